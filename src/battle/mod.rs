@@ -1,0 +1,1 @@
+//! A world and its scripts: order, step, capture, restore, hash.

@@ -1,0 +1,1 @@
+//! Missions, rules, plans and script sources, from the binary or from disk, validated into one `Setup`.

@@ -1,0 +1,1 @@
+//! Lua: the sandbox, the game API, and the capture and restore of state.

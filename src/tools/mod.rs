@@ -1,0 +1,1 @@
+//! What authors and developers run over battles: checks, tests, tournaments and benchmarks.
