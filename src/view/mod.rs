@@ -1,1 +1,6 @@
 //! The window: screens, drawing, input and sound.
+
+pub mod camera;
+pub mod paint;
+pub mod scene;
+pub mod sound;

@@ -1,0 +1,17 @@
+//! A painter that collects a whole frame as quads, and the one draw call that shows them.
+//!
+//! Colours are premultiplied, so light is a colour with no alpha and needs no second blend mode. Discs, glows and
+//! smooth lines are cut from their quads by the shader, so there is no texture either. Painting needs no display.
+
+mod colour;
+mod gpu;
+mod marks;
+mod mesh;
+mod painter;
+mod shapes;
+
+pub use colour::{Colour, Tint};
+pub use gpu::{Gpu, Picture};
+pub use mesh::Mesh;
+pub use painter::Painter;
+pub use shapes::polar;

@@ -1,0 +1,96 @@
+//! Drawings of single things, in metres with y up. They know nothing of the world, so icons and ghosts reuse them.
+
+mod devices;
+mod materials;
+mod parts;
+mod weapons;
+
+pub use materials::{MaterialLook, Piece, draw_joint};
+pub(super) use parts::{flag, footing, pine};
+
+use super::Livery;
+use crate::view::paint::Painter;
+
+/// The shipped devices, as things to draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::EnumIter)]
+#[strum(serialize_all = "snake_case")]
+pub enum DeviceLook {
+    Reactor,
+    Mine,
+    Turbine,
+    Store,
+    Battery,
+    Sandbags,
+    Workshop,
+    Factory,
+    MachineGun,
+    Sniper,
+    Mortar,
+    Flak,
+    Missiles,
+    Cannon,
+    Laser,
+}
+
+/// The state of a device's moving parts.
+#[derive(Clone, Copy, Debug)]
+pub struct Pose {
+    pub livery: Livery,
+    /// A weapon's elevation in radians.
+    pub aim: f32,
+    /// From 1, just fired, to 0.
+    pub recoil: f32,
+    /// Turns wheels and blades.
+    pub seconds: f32,
+    /// From 0 to 1: how full a store is, how near a weapon is to loaded, how much wind a turbine has.
+    pub level: f32,
+    /// From 0 to 1.
+    pub health: f32,
+}
+
+impl Pose {
+    /// Whole, full and still, aiming at `aim` radians.
+    pub fn at_rest(livery: Livery, aim: f32) -> Self {
+        Self { livery, aim, recoil: 0.0, seconds: 0.0, level: 1.0, health: 1.0 }
+    }
+}
+
+impl DeviceLook {
+    /// The look that rules call `name`. Any other name is drawn as a store.
+    pub fn named(name: &str) -> Self {
+        name.parse().unwrap_or(Self::Store)
+    }
+
+    /// Paints the device standing on the origin and facing right.
+    pub fn draw(self, painter: &mut Painter, pose: &Pose) {
+        let draw = match self {
+            Self::Reactor => devices::reactor,
+            Self::Mine => devices::mine,
+            Self::Turbine => devices::turbine,
+            Self::Store => devices::store,
+            Self::Battery => devices::battery,
+            Self::Sandbags => devices::sandbags,
+            Self::Workshop => devices::workshop,
+            Self::Factory => devices::factory,
+            Self::MachineGun => weapons::machine_gun,
+            Self::Sniper => weapons::sniper,
+            Self::Mortar => weapons::mortar,
+            Self::Flak => weapons::flak,
+            Self::Missiles => weapons::missiles,
+            Self::Cannon => weapons::cannon,
+            Self::Laser => weapons::laser,
+        };
+        draw(painter, pose);
+    }
+
+    /// Paints the device to fill a square of `side` pixels at `corner`.
+    pub fn icon(self, painter: &mut Painter, livery: Livery, corner: glam::Vec2, side: f32) {
+        let aim_degrees: f32 = match self {
+            Self::Mortar => 60.0,
+            Self::Flak | Self::Missiles => 45.0,
+            Self::Sniper => 12.0,
+            _ => 24.0,
+        };
+        painter.fitted(corner, side, |painter| self.draw(painter, &Pose::at_rest(livery, aim_degrees.to_radians())));
+    }
+}

@@ -1,0 +1,5 @@
+pub mod alsa;
+mod cues;
+pub mod mixer;
+mod synth;
+pub use cues::Cue;
