@@ -1,1 +1,57 @@
 //! The world: orders in, events out. No Lua, files, clock, threads or graphics.
+//!
+//! Results are the same bit for bit on every CPU, so this layer uses `+ - * /`, `sqrt` and `libm` only,
+//! and never iterates over a hash map.
+
+mod combat;
+mod describe;
+mod economy;
+mod event;
+mod falling;
+mod fort;
+pub mod geometry;
+mod ids;
+pub mod limits;
+mod map;
+mod orders;
+mod piece;
+mod plan;
+mod random;
+mod revive;
+mod rules;
+mod story;
+mod terrain;
+#[cfg(test)]
+pub(crate) mod tests;
+pub mod time;
+mod truss;
+mod upkeep;
+mod victory;
+mod world;
+
+pub use combat::{Aim, Contact, Flight, Hit, Projectile, Sight};
+pub use economy::{Economy, Resources};
+pub use event::{Blame, Cause, Event, EventKind, What};
+pub use fort::{Fort, Mark, Tally};
+pub use geometry::{Rect, Vec2};
+pub use ids::{Giver, Id, Slot, Team};
+pub use map::{Map, Site};
+pub use orders::{Action, Draft, End, Made, Order, Point, Power, Refusal, Spot, Work};
+pub use piece::{Condition, Device, Gun, Joint, Mount, Strut};
+pub use plan::{Plan, PlanFault, Step};
+pub use random::Random;
+pub use rules::{Behaviour, DeviceType, DeviceTypeId, Material, MaterialId, RuleFault, Rules, Weapon};
+pub use story::{CameraMove, Countdown, Hint, HintTarget, Message, Objective, Progress, Question, Story};
+pub use terrain::{Ground, Terrain};
+pub use time::{TICKS_PER_SECOND, Tick};
+pub use truss::Solver;
+pub use victory::Outcome;
+pub use world::{Seat, World};
+
+/// Raised when the same orders would give another battle; the old behaviour stays for older records.
+pub const SIM_VERSION: u32 = 1;
+
+/// For `skip_serializing_if`: a field at its default is left out, so adding one keeps old hashes.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,31 @@
+//! A beam is a shot that makes its whole flight within one tick.
+
+use crate::sim::{Blame, DeviceTypeId, Event, EventKind, Id, Projectile, Vec2, What, World};
+
+const MOST_BOUNCES: usize = 4;
+
+impl World {
+    pub(in crate::sim) fn shine(&mut self, from: Vec2, velocity: Vec2, kind: DeviceTypeId, blame: Blame) {
+        let rules = self.rules.clone();
+        let weapon = rules.weapon(kind);
+        let mut shot = Projectile::new(Id::default(), kind, weapon, blame, from, velocity);
+        let (range, mut start) = ((weapon.speed * weapon.flight_seconds).min(1_000.0), from);
+        // The first leg is the stretch in which it passes through its own fort.
+        let mut leg = rules.battle.muzzle_clearance.min(range);
+        for _ in 0..=MOST_BOUNCES + 1 {
+            let (to, turned_by) = (shot.at + shot.velocity.normalize_or_zero() * leg, shot.turned_by);
+            let goes_on = self.sweep(&mut shot, weapon, to);
+            let (first_leg, turned) = (shot.leaving.take().is_some(), shot.turned_by != turned_by);
+            if goes_on && first_leg {
+                leg = range - leg;
+                continue;
+            }
+            let event = Event::new(EventKind::Beam, blame.by, start).towards(shot.at).blaming(blame);
+            self.raise(Event { id: blame.source, what: Some(What::Device(kind)), ..event });
+            if !(goes_on && turned) {
+                break;
+            }
+            (start, leg) = (shot.at, range);
+        }
+    }
+}

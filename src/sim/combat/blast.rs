@@ -1,0 +1,134 @@
+//! Explosions: damage that fades with distance and behind cover, a push, and sometimes fire.
+
+use serde::{Deserialize, Serialize};
+
+use crate::sim::geometry::{Rect, Segment, Vec2};
+use crate::sim::time::ticks;
+use crate::sim::{Blame, DeviceTypeId, Event, EventKind, Fort, Id, Rules, What, World};
+
+/// The most speed that one push gives a joint, in metres a second.
+const HARDEST_PUSH: f32 = 8.0;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Blast {
+    pub at: Vec2,
+    pub kind: DeviceTypeId,
+    /// Whether it is one of that weapon's shots that explodes, and not the device itself.
+    pub of_shot: bool,
+    pub blame: Blame,
+}
+
+/// Something within reach of a blast.
+struct Victim {
+    id: Id,
+    /// Its nearest point.
+    at: Vec2,
+    /// A strut's line, or the width that a device shows to the blast.
+    outline: Segment,
+    /// The share of the blast that gets past it.
+    passes: f32,
+}
+
+impl World {
+    /// Devices that these blasts destroy explode in the next step.
+    pub(in crate::sim) fn set_off_blasts(&mut self) {
+        for blast in std::mem::take(&mut self.blasts) {
+            self.set_off(&blast);
+        }
+        self.projectiles.retain(|shot| !shot.spent);
+    }
+
+    fn set_off(&mut self, blast: &Blast) {
+        let rules = self.rules.clone();
+        let burst = if blast.of_shot { &rules.weapon(blast.kind).blast } else { &rules[blast.kind].explodes };
+        let event = Event::new(EventKind::Blast, None, blast.at).sized(burst.radius).blaming(blast.blame);
+        self.raise(Event { what: Some(What::Device(blast.kind)), ..event });
+        let fade = |at: Vec2| 1.0 - at.distance(blast.at) / burst.radius;
+
+        let victims = self.victims(blast.at, burst.radius);
+        for victim in &victims {
+            let cover = cover(&victims, victim, blast.at);
+            if cover > 0.5 && victim.at.distance(blast.at) < burst.fire_radius {
+                self.ignite(victim.id, blast.blame);
+            }
+            self.drop_shield(victim.id, blast.blame);
+            self.damage(victim.id, burst.damage * fade(victim.at) * cover, blast.blame);
+        }
+        for fort in self.forts.iter_mut().filter(|fort| fort.bounds().touches(Rect::around(blast.at, burst.radius))) {
+            for joint in 0..fort.joints.len() {
+                let at = fort.joints[joint].at;
+                if fade(at) > 0.0 {
+                    fort.push(&rules, joint, (at - blast.at).normalize_or_zero() * burst.push * fade(at));
+                }
+            }
+        }
+        let guards = blast.of_shot && rules.weapon(blast.kind).fuse > 0.0;
+        for index in if guards { self.threats() } else { Vec::new() } {
+            let shot = &self.projectiles[index];
+            if fade(shot.at) > 0.0 && self.are_foes(blast.blame.by, shot.blame.by) {
+                self.damage_projectile(index, burst.damage * fade(shot.at), blast.blame);
+            }
+        }
+    }
+
+    fn victims(&self, centre: Vec2, radius: f32) -> Vec<Victim> {
+        let (area, mut victims) = (Rect::around(centre, radius), Vec::new());
+        for fort in self.forts.iter().filter(|fort| fort.bounds().touches(area)) {
+            victims.extend(fort.struts_near(area).map(|strut| {
+                let passes =
+                    if fort.blocks(&self.rules, strut) { self.rules[strut.material].passes_blast } else { 1.0 };
+                Victim { id: strut.id, at: fort.line(strut).nearest(centre), outline: fort.line(strut), passes }
+            }));
+            victims.extend(fort.devices.iter().map(|device| {
+                let kind = &self.rules[device.kind];
+                let middle = device.centre(kind);
+                let side = (centre - middle).normalize_or_zero().perp() * kind.radius;
+                let at = middle + (centre - middle).clamp_length_max(kind.radius);
+                Victim {
+                    id: device.id,
+                    at,
+                    outline: Segment::new(middle - side, middle + side),
+                    passes: kind.passes_blast,
+                }
+            }));
+        }
+        victims.retain(|victim| victim.at.distance(centre) < radius);
+        victims
+    }
+
+    fn drop_shield(&mut self, id: Id, blame: Blame) {
+        let Some((fort, index)) = self.find_strut(id) else { return };
+        let fort = &mut self.forts[fort];
+        let drop_ticks = ticks(self.rules[fort.struts[index].material].drop_seconds);
+        if drop_ticks > 0 && std::mem::replace(&mut fort.struts[index].open_ticks, drop_ticks) == 0 {
+            let event = fort.strut_event(EventKind::ShieldDropped, &fort.struts[index]);
+            self.raise(event.blaming(blame));
+        }
+    }
+}
+
+/// The share of a blast that gets through everything in between.
+fn cover(victims: &[Victim], victim: &Victim, centre: Vec2) -> f32 {
+    // Aimed a little way into the victim, so that a strut behind a joint is sheltered and one beside it is not.
+    let inside = victim.at + (victim.outline.at(0.5) - victim.at).clamp_length_max(0.2);
+    let path = Segment::new(centre, inside);
+    let between =
+        |other: &&Victim| other.passes < 1.0 && other.id != victim.id && path.crossing(other.outline).is_some();
+    victims.iter().filter(between).fold(1.0, |share, other| share * other.passes)
+}
+
+impl Fort {
+    /// Gives a joint an impulse, in newton seconds.
+    pub(super) fn push(&mut self, rules: &Rules, joint: usize, impulse: Vec2) {
+        if !self.joints[joint].footing {
+            let gained = impulse / self.mass(rules, joint);
+            let joint = &mut self.joints[joint];
+            joint.velocity += gained.clamp_length_max(HARDEST_PUSH);
+            joint.calm_ticks = 0;
+        }
+    }
+
+    fn mass(&mut self, rules: &Rules, joint: usize) -> f32 {
+        self.truss(rules).masses[joint]
+    }
+}

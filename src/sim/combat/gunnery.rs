@@ -1,0 +1,160 @@
+//! Weapons at work: reloading, waiting for doors, and letting their rounds go.
+
+use crate::sim::geometry::{Vec2, heading};
+use crate::sim::time::{count_down, ticks};
+use crate::sim::{
+    Aim, Behaviour, Blame, Cause, Device, DeviceTypeId, EventKind, Fort, Gun, Id, Mount, Refusal, Resources, Tick,
+    Weapon, World,
+};
+
+/// A weapon that could not fire by itself tries again this often.
+const RETRY_TICKS: Tick = 6;
+
+impl Weapon {
+    /// What its shots do to whatever they strike.
+    pub fn cause(&self) -> Cause {
+        match self.behaviour {
+            Behaviour::Bullet => Cause::Bullet,
+            Behaviour::Shell | Behaviour::Missile => Cause::Impact,
+            Behaviour::Beam => Cause::Beam,
+        }
+    }
+
+    pub fn round_ticks(&self) -> Tick {
+        ticks(self.round_seconds).max(1)
+    }
+}
+
+impl World {
+    /// The point that a fort's missiles fly to: its own mark, or else an ally's.
+    pub fn mark_for(&self, fort: &Fort) -> Option<Vec2> {
+        let allies = self.forts.iter().filter(|other| other.team == fort.team);
+        fort.mark.or_else(|| allies.filter_map(|ally| ally.mark).next()).map(|mark| mark.at)
+    }
+
+    /// Checks all but the cost of a volley. Returns the doors that must open for it.
+    pub(in crate::sim) fn check_volley(&self, fort: &Fort, device: &Device, aim: Aim) -> Result<Vec<Id>, Refusal> {
+        let gun = device.gun.as_ref().ok_or(Refusal::NotAWeapon)?;
+        let weapon = self.rules.weapon(device.kind);
+        Refusal::Unfinished.unless(device.is_working())?;
+        Refusal::BadAngle.unless(weapon.can_aim(aim))?;
+        let doors = self.in_the_way(fort, self.flight(device, aim));
+        let is_door = |&id: &Id| fort.strut(id).is_some_and(|strut| self.rules[strut.material].is_door());
+        Refusal::Blocked.unless(doors.iter().all(is_door))?;
+        Refusal::NoMark.unless(weapon.behaviour != Behaviour::Missile || self.mark_for(fort).is_some())?;
+        Refusal::Reloading.unless(gun.is_ready())?;
+        Ok(doors)
+    }
+
+    /// Opens the doors and queues the rounds of a volley that has been paid for.
+    pub(in crate::sim) fn start_volley(&mut self, fort: usize, device: usize, doors: &[Id]) {
+        let (rules, fort) = (&self.rules, &mut self.forts[fort]);
+        let weapon = rules.weapon(fort.devices[device].kind);
+        let doors: Vec<usize> = doors.iter().filter_map(|&id| fort.strut_index(id)).collect();
+        let to_open = |&door: &usize| {
+            let door = &fort.struts[door];
+            rules[door.material].door_ticks().saturating_sub(door.swing_ticks)
+        };
+        let wait = doors.iter().map(to_open).max().unwrap_or(0);
+        for door in doors {
+            let door = &mut fort.struts[door];
+            let hold = wait + weapon.rounds * weapon.round_ticks() + ticks(rules[door.material].open_seconds);
+            door.open_ticks = door.open_ticks.max(hold);
+        }
+        fort.tally.volleys = fort.tally.volleys.saturating_add(1);
+        let gun = fort.gun_mut(device);
+        (gun.rounds, gun.wait_ticks, gun.reload_ticks) = (weapon.rounds, wait, ticks(weapon.reload_seconds));
+    }
+
+    pub(in crate::sim) fn work_guns(&mut self) {
+        let threats = self.threats();
+        let mut beams = Vec::new();
+        for fort in 0..self.forts.len() {
+            for index in 0..self.forts[fort].devices.len() {
+                let live = !self.forts[fort].out && self.forts[fort].devices[index].is_working();
+                let Some(gun) = self.forts[fort].devices[index].gun.as_mut().filter(|_| live) else { continue };
+                count_down(&mut gun.reload_ticks);
+                count_down(&mut gun.wait_ticks);
+                if gun.rounds > 0 && gun.wait_ticks == 0 {
+                    beams.extend(self.fire_round(fort, index, &threats));
+                } else if gun.is_ready() && self.tick.is_multiple_of(RETRY_TICKS) {
+                    self.fire_unbidden(fort, index, &threats);
+                }
+            }
+        }
+        // Beams destroy things at once, so they wait until the lists above are no longer being walked.
+        beams.into_iter().for_each(|(from, velocity, kind, blame)| self.shine(from, velocity, kind, blame));
+    }
+
+    /// Defence comes before keeping up fire.
+    fn fire_unbidden(&mut self, fort: usize, index: usize, threats: &[usize]) {
+        let (owner, device) = (&self.forts[fort], &self.forts[fort].devices[index]);
+        let guarding = self.aim_at_threat(owner, device, threats);
+        let kept =
+            device.gun.as_ref().filter(|gun| gun.keep_firing && !owner.locks.contains("fire")).map(|gun| gun.aim);
+        let Some(aim) = guarding.or(kept) else { return };
+        let cost = self.price(self.rules.weapon(device.kind).cost());
+        if let Ok(doors) = owner.stock.covers(cost).and_then(|()| self.check_volley(owner, device, aim)) {
+            self.forts[fort].pay(cost);
+            self.forts[fort].gun_mut(index).guarding = guarding;
+            self.start_volley(fort, index, &doors);
+        }
+    }
+
+    /// Returns a beam to be shone, if that is what the round is.
+    fn fire_round(
+        &mut self,
+        fort: usize,
+        index: usize,
+        threats: &[usize],
+    ) -> Option<(Vec2, Vec2, DeviceTypeId, Blame)> {
+        let rules = self.rules.clone();
+        let tracked = self.aim_at_threat(&self.forts[fort], &self.forts[fort].devices[index], threats);
+        let weapon = rules.weapon(self.forts[fort].devices[index].kind);
+        let gun = self.forts[fort].gun_mut(index);
+        gun.guarding = gun.guarding.map(|last| tracked.unwrap_or(last));
+        (gun.rounds, gun.wait_ticks) = (gun.rounds - 1, weapon.round_ticks());
+        let (aim, round) = (gun.pointing(), weapon.rounds.saturating_sub(gun.rounds));
+
+        let velocity = self.scatter(weapon, weapon.velocity(aim));
+        let (owner, device) = (&self.forts[fort], &self.forts[fort].devices[index]);
+        let blame =
+            Blame { cause: weapon.cause(), by: Some(owner.slot), weapon: Some(device.kind), source: Some(device.id) };
+        let event = owner.device_event(EventKind::Fired, &rules, device).towards(velocity).sized(round as f32);
+        let (from, kind, mount) = (event.at, device.kind, device.mount);
+        self.raise(event.blaming(blame));
+        self.recoil(fort, mount, aim.direction() * -weapon.recoil);
+        if weapon.behaviour == Behaviour::Beam {
+            return Some((from, velocity, kind, blame));
+        }
+        self.launch(from, velocity, kind, blame, None);
+        None
+    }
+
+    pub(in crate::sim) fn scatter(&mut self, weapon: &Weapon, velocity: Vec2) -> Vec2 {
+        let turn = heading(weapon.scatter_degrees * self.random.scatter());
+        turn.rotate(velocity) * (1.0 + weapon.scatter_speed * self.random.scatter())
+    }
+
+    fn recoil(&mut self, fort: usize, mount: Mount, impulse: Vec2) {
+        let fort = &mut self.forts[fort];
+        if let Mount::Strut { strut, along } = mount
+            && let Some([a, b]) = fort.strut(strut).map(|strut| strut.ends)
+            && impulse != Vec2::ZERO
+        {
+            fort.push(&self.rules, a as usize, impulse * (1.0 - along));
+            fort.push(&self.rules, b as usize, impulse * along);
+        }
+    }
+
+    /// What something costs in this battle: nothing, where building is free.
+    pub(in crate::sim) fn price(&self, cost: Resources) -> Resources {
+        if self.rules.battle.free_building { Resources::default() } else { cost }
+    }
+}
+
+impl Fort {
+    pub(in crate::sim) fn gun_mut(&mut self, device: usize) -> &mut Gun {
+        self.devices[device].gun.as_mut().expect("the caller has checked that it is a weapon")
+    }
+}

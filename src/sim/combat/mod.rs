@@ -1,0 +1,16 @@
+//! Weapons and what they do: aiming, firing, flight, blasts, fire and damage.
+
+mod ballistics;
+mod beam;
+mod blast;
+mod burning;
+mod damage;
+mod defence;
+mod gunnery;
+mod projectile;
+mod ray;
+
+pub use ballistics::{Aim, Flight};
+pub(super) use blast::Blast;
+pub use projectile::Projectile;
+pub use ray::{Contact, Hit, Sight};

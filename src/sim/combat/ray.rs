@@ -1,0 +1,83 @@
+//! What a straight path meets first.
+
+use crate::sim::geometry::{Segment, Vec2};
+use crate::sim::{Id, Slot, World};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Contact {
+    Ground,
+    Strut(Slot, Id),
+    Device(Slot, Id),
+}
+
+impl Contact {
+    pub fn id(self) -> Option<Id> {
+        match self {
+            Contact::Ground => None,
+            Contact::Strut(_, id) | Contact::Device(_, id) => Some(id),
+        }
+    }
+
+    pub fn slot(self) -> Option<Slot> {
+        match self {
+            Contact::Ground => None,
+            Contact::Strut(slot, _) | Contact::Device(slot, _) => Some(slot),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    pub contact: Contact,
+    pub at: Vec2,
+    /// How far along the path, from 0 to 1.
+    pub fraction: f32,
+}
+
+/// What a path can meet, besides the ground and struts that block shots.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sight {
+    pub devices: bool,
+    /// A fort to pass through.
+    pub skip_fort: Option<Slot>,
+    /// A strut or device to pass through.
+    pub skip: Option<Id>,
+}
+
+impl Sight {
+    pub const SHOT: Self = Self { devices: true, skip_fort: None, skip: None };
+    pub const WIND: Self = Self { devices: false, ..Self::SHOT };
+}
+
+impl World {
+    pub fn cast(&self, path: Segment, sight: Sight) -> Option<Hit> {
+        let mut first = self.map.terrain().cast(path).map(|(fraction, _)| (fraction, Contact::Ground));
+        let mut meet = |fraction: f32, contact: Contact| {
+            if first.is_none_or(|(best, _)| fraction < best) && (sight.skip != contact.id()) {
+                first = Some((fraction, contact));
+            }
+        };
+        let area = path.bounds().grown(0.1);
+        for fort in self.forts.iter().filter(|fort| fort.bounds().touches(area) && Some(fort.slot) != sight.skip_fort) {
+            for strut in fort.struts_near(area) {
+                let line = fort.line(strut);
+                if line.bounds().touches(area)
+                    && let Some(fraction) = path.crossing(line)
+                    && fort.blocks(&self.rules, strut)
+                {
+                    meet(fraction, Contact::Strut(fort.slot, strut.id));
+                }
+            }
+            for device in fort.devices.iter().filter(|_| sight.devices) {
+                let kind = &self.rules[device.kind];
+                let centre = device.centre(kind);
+                if area.grown(kind.radius).contains(centre)
+                    && let Some(fraction) = path.entering(centre, kind.radius)
+                {
+                    meet(fraction, Contact::Device(fort.slot, device.id));
+                }
+            }
+        }
+        first.map(|(fraction, contact)| Hit { contact, at: path.at(fraction), fraction })
+    }
+}

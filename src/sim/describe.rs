@@ -1,0 +1,65 @@
+//! Events in words.
+
+use super::{Blame, Cause, Event, EventKind, What, World};
+
+impl World {
+    /// One line for a log. It reads only the rules and the event, so any world of the battle gives the same words.
+    pub fn describe(&self, event: &Event) -> String {
+        let (thing, name) = (self.thing(event), event.name.as_deref().unwrap_or_default());
+        let slot = event.slot.map_or_else(String::new, |slot| format!("slot {slot}"));
+        let why = event.blame.map_or_else(String::new, |blame| self.why(blame));
+        let place = format!("at {:.1}, {:.1}", event.at.x, event.at.y);
+        match event.kind {
+            EventKind::Started => format!("{thing} started {place}"),
+            EventKind::Built => format!("{thing} built {place}"),
+            EventKind::Fired => format!("{thing} fired"),
+            EventKind::Hit => format!("{thing} hit {place} {why}"),
+            EventKind::Blast => format!("a blast {place} {why}"),
+            EventKind::Beam => format!("a beam from {thing}"),
+            EventKind::Reflected => format!("{thing} turned back a shot {place}"),
+            EventKind::Intercepted => format!("a shot from {thing} was shot down {why}"),
+            EventKind::Damaged => format!("{thing} lost {:.0} health {why}", event.amount),
+            EventKind::StrutDestroyed | EventKind::DeviceDestroyed => format!("{thing} destroyed {why}"),
+            EventKind::Collapsed => format!("{} of {slot}'s struts fell {place}", event.amount),
+            EventKind::Ignited => format!("{thing} caught fire {place} {why}"),
+            EventKind::Extinguished => format!("the fire on {thing} is out"),
+            EventKind::Repaired => format!("{thing} repaired"),
+            EventKind::DoorOpened => format!("{thing} opened"),
+            EventKind::DoorClosed => format!("{thing} closed"),
+            EventKind::ShieldDropped => format!("{thing} dropped {why}"),
+            EventKind::PowerCut => format!("{slot} has no energy for its shields"),
+            EventKind::Marked => format!("{thing} marked a target {place}"),
+            EventKind::Refused => format!("{slot}'s order was refused: {name}"),
+            EventKind::SlotOut => format!("{slot} is out"),
+            EventKind::Objective => format!("objective {name} {}", objective_verb(event.amount)),
+            EventKind::Answered => format!("{slot} answered {name} with choice {}", event.amount),
+            EventKind::Message | EventKind::Decided => name.to_owned(),
+        }
+    }
+
+    fn thing(&self, event: &Event) -> String {
+        let Some(what) = event.what else { return "the ground".into() };
+        let owner = event.slot.map_or_else(|| "the mission's".into(), |slot| format!("slot {slot}'s"));
+        let kind = what.name(&self.rules).replace('_', " ");
+        match (what, &event.name) {
+            (What::Material(_), _) => format!("{owner} {kind} strut"),
+            (What::Device(_), Some(name)) => format!("{owner} {kind} {name:?}"),
+            (What::Device(_), None) => format!("{owner} {kind}"),
+        }
+    }
+
+    fn why(&self, blame: Blame) -> String {
+        let cause: &str = blame.cause.into();
+        let weapon = blame.weapon.map(|weapon| self.rules[weapon].name.replace('_', " "));
+        match (blame.by.filter(|_| blame.cause != Cause::Sold), weapon) {
+            (Some(by), Some(weapon)) => format!("({cause}, slot {by}'s {weapon})"),
+            (Some(by), None) => format!("({cause}, slot {by})"),
+            (None, Some(weapon)) => format!("({cause}, {weapon})"),
+            (None, None) => format!("({cause})"),
+        }
+    }
+}
+
+fn objective_verb(progress: f32) -> &'static str {
+    ["set", "done", "failed"].get(progress as usize).unwrap_or(&"changed")
+}

@@ -1,0 +1,275 @@
+//! Everything that one slot owns. Each list is kept in order of id, so a look-up is a binary search.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::geometry::{Rect, Segment, Vec2, least};
+use super::truss::Truss;
+use super::{Blame, Device, Id, Joint, Mount, Resources, Rules, Slot, Strut, Team, Tick, is_default};
+
+/// Struts made one after another lie close together, so one box round each run of them speeds up every search.
+const RUN: usize = 16;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Fort {
+    pub slot: Slot,
+    pub team: Team,
+    /// It has lost its last reactor, surrendered, or was never there.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub out: bool,
+    pub stock: Resources,
+    pub joints: Vec<Joint>,
+    pub struts: Vec<Strut>,
+    pub devices: Vec<Device>,
+    /// Until its shields have power again.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cut_ticks: Tick,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mark: Option<Mark>,
+    /// Materials, devices and orders that the mission forbids.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub locks: BTreeSet<String>,
+    /// What last destroyed one of its struts, and so answers for whatever breaks or falls next.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub weakened_by: Option<Blame>,
+    pub tally: Tally,
+    #[serde(skip)]
+    pub(super) truss: Option<std::sync::Arc<Truss>>,
+    #[serde(skip)]
+    runs: Vec<Rect>,
+    #[serde(skip)]
+    bounds: Rect,
+}
+
+/// The point that a sniper has picked out for missiles.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mark {
+    pub at: Vec2,
+    pub sniper: Id,
+    pub until: Tick,
+}
+
+/// Running totals, for the result screen.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tally {
+    pub metal_spent: f32,
+    pub damage_dealt: f32,
+    pub damage_taken: f32,
+    pub pieces_built: u32,
+    pub pieces_lost: u32,
+    pub volleys: u32,
+}
+
+impl Fort {
+    pub(super) fn new(slot: Slot, team: Team, stock: Resources) -> Self {
+        Self {
+            slot,
+            team,
+            out: false,
+            stock,
+            joints: Vec::new(),
+            struts: Vec::new(),
+            devices: Vec::new(),
+            cut_ticks: 0,
+            mark: None,
+            locks: BTreeSet::new(),
+            weakened_by: None,
+            tally: Tally::default(),
+            truss: None,
+            runs: Vec::new(),
+            bounds: Rect::EMPTY,
+        }
+    }
+
+    pub fn joint(&self, id: Id) -> Option<&Joint> {
+        self.joint_index(id).map(|index| &self.joints[index])
+    }
+
+    pub fn strut(&self, id: Id) -> Option<&Strut> {
+        self.strut_index(id).map(|index| &self.struts[index])
+    }
+
+    pub fn device(&self, id: Id) -> Option<&Device> {
+        self.device_index(id).map(|index| &self.devices[index])
+    }
+
+    pub(super) fn joint_index(&self, id: Id) -> Option<usize> {
+        self.joints.binary_search_by_key(&id, |joint| joint.id).ok()
+    }
+
+    pub(super) fn strut_index(&self, id: Id) -> Option<usize> {
+        self.struts.binary_search_by_key(&id, |strut| strut.id).ok()
+    }
+
+    pub(super) fn device_index(&self, id: Id) -> Option<usize> {
+        self.devices.binary_search_by_key(&id, |device| device.id).ok()
+    }
+
+    /// The box round all of its struts and devices.
+    pub fn bounds(&self) -> Rect {
+        self.bounds
+    }
+
+    pub fn line(&self, strut: &Strut) -> Segment {
+        Segment::new(self.joints[strut.ends[0] as usize].at, self.joints[strut.ends[1] as usize].at)
+    }
+
+    /// In newtons: positive in tension, negative in compression.
+    pub fn force(&self, rules: &Rules, strut: &Strut) -> f32 {
+        let (material, stretch) = (&rules[strut.material], self.line(strut).length() - strut.rest);
+        if material.slack && stretch < 0.0 { 0.0 } else { material.stiffness * stretch }
+    }
+
+    /// The force as a share of what breaks the strut.
+    pub fn stress(&self, rules: &Rules, strut: &Strut) -> f32 {
+        self.force(rules, strut) / strength(rules, strut)
+    }
+
+    pub fn is_loose(&self, strut: &Strut) -> bool {
+        self.joints[strut.ends[0] as usize].loose_ticks > 0
+    }
+
+    /// Whether it stops shots just now: not backing, an open door, a shield that is down, or debris.
+    pub fn blocks(&self, rules: &Rules, strut: &Strut) -> bool {
+        let material = &rules[strut.material];
+        let unpowered = material.upkeep > 0.0 && self.cut_ticks > 0;
+        let open = if material.is_door() { strut.openness(material) > 0.5 } else { strut.open_ticks > 0 };
+        material.solid && !unpowered && !open && !self.is_loose(strut)
+    }
+
+    /// Every strut that touches `area`, in order of id, and some that lie near it.
+    pub fn struts_near(&self, area: Rect) -> impl Iterator<Item = &Strut> {
+        let runs = if self.bounds.touches(area) { &self.runs[..] } else { &[] };
+        runs.iter()
+            .zip(self.struts.chunks(RUN))
+            .filter(move |(run, _)| run.touches(area))
+            .flat_map(|(_, struts)| struts)
+    }
+
+    pub fn nearest_joint(&self, point: Vec2, reach: f32) -> Option<&Joint> {
+        let joints = self.joints.iter().map(|joint| (joint.at.distance_squared(point), joint));
+        least(joints).filter(|(squared, _)| *squared <= reach * reach).map(|(_, joint)| joint)
+    }
+
+    /// The nearest strut within `reach` among those that are `wanted`.
+    pub fn nearest_strut(&self, point: Vec2, reach: f32, wanted: impl Fn(&Strut) -> bool) -> Option<&Strut> {
+        let struts = self.struts_near(Rect::around(point, reach)).filter(|strut| wanted(strut));
+        let nearest = least(struts.map(|strut| (self.line(strut).distance(point), strut)));
+        nearest.filter(|(distance, _)| *distance <= reach).map(|(_, strut)| strut)
+    }
+
+    pub fn struts_at(&self, joint: &Joint) -> impl Iterator<Item = &Strut> {
+        let id = joint.id;
+        self.struts_near(Rect::around(joint.at, 0.0)).filter(move |strut| strut.joints.contains(&id))
+    }
+
+    pub fn strut_between(&self, a: Id, b: Id) -> Option<&Strut> {
+        self.struts_at(self.joint(a)?).find(|strut| a != b && strut.joints.contains(&b))
+    }
+
+    pub(super) fn add_joint(&mut self, joint: Joint) {
+        let index = self.joints.partition_point(|other| other.id < joint.id);
+        self.joints.insert(index, joint);
+        self.shift_ends(index as u32, |end| end + 1);
+    }
+
+    /// Its joints must be there. Call [`Fort::changed`] afterwards, as after every addition and removal.
+    pub(super) fn add_strut(&mut self, mut strut: Strut) {
+        strut.ends = strut.joints.map(|id| self.joint_index(id).expect("a strut's joints are made first") as u32);
+        let index = self.struts.partition_point(|other| other.id < strut.id);
+        self.struts.insert(index, strut);
+        self.wake(index);
+    }
+
+    pub(super) fn add_device(&mut self, device: Device) {
+        self.wake_under(&device);
+        let index = self.devices.partition_point(|other| other.id < device.id);
+        self.devices.insert(index, device);
+    }
+
+    /// Removes the struts at these places, in rising order, and any joint that is left bare.
+    pub(super) fn remove_struts(&mut self, places: &[usize]) {
+        places.iter().for_each(|&index| self.wake(index));
+        let mut index = 0..;
+        self.struts.retain(|_| index.next().is_some_and(|index| places.binary_search(&index).is_err()));
+        let mut used = vec![false; self.joints.len()];
+        self.struts.iter().flat_map(|strut| strut.ends).for_each(|end| used[end as usize] = true);
+        if used.contains(&false) {
+            let kept_before = |kept: &mut u32, &used: &bool| Some(std::mem::replace(kept, *kept + u32::from(used)));
+            let moved: Vec<u32> = used.iter().scan(0, kept_before).collect();
+            self.shift_ends(0, |end| moved[end as usize]);
+            let mut used = used.into_iter();
+            self.joints.retain(|_| used.next() == Some(true));
+        }
+    }
+
+    pub(super) fn remove_device(&mut self, index: usize) -> Device {
+        let device = self.devices.remove(index);
+        self.wake_under(&device);
+        device
+    }
+
+    pub(super) fn wake(&mut self, strut: usize) {
+        for end in self.struts[strut].ends {
+            self.joints[end as usize].calm_ticks = 0;
+        }
+    }
+
+    pub(super) fn wake_under(&mut self, device: &Device) {
+        if let Some(strut) = device.strut().and_then(|id| self.strut_index(id)) {
+            self.wake(strut);
+        }
+    }
+
+    /// Drops what was worked out from the old shape, weights or materials.
+    pub(super) fn changed(&mut self, rules: &Rules) {
+        self.truss = None;
+        self.measure(rules);
+    }
+
+    /// Carries each device along with its strut.
+    pub(super) fn carry_devices(&mut self) {
+        for index in 0..self.devices.len() {
+            if let Mount::Strut { strut, along } = self.devices[index].mount
+                && let Some(line) = self.strut(strut).map(|strut| self.line(strut))
+            {
+                let device = &mut self.devices[index];
+                (device.at, device.up) = (line.at(along), upright(line));
+            }
+        }
+    }
+
+    /// Works out the boxes again, after something has moved.
+    pub(super) fn measure(&mut self, rules: &Rules) {
+        let mut runs = std::mem::take(&mut self.runs);
+        runs.clear();
+        let round = |run: &[Strut]| run.iter().fold(Rect::EMPTY, |all, strut| all.join(self.line(strut).bounds()));
+        runs.extend(self.struts.chunks(RUN).map(round));
+        let devices = self.devices.iter().map(|device| {
+            let kind = &rules[device.kind];
+            Rect::around(device.centre(kind), kind.radius)
+        });
+        self.bounds = runs.iter().copied().chain(devices).fold(Rect::EMPTY, Rect::join);
+        self.runs = runs;
+    }
+
+    fn shift_ends(&mut self, from: u32, shift: impl Fn(u32) -> u32) {
+        for end in self.struts.iter_mut().flat_map(|strut| &mut strut.ends).filter(|end| **end >= from) {
+            *end = shift(*end);
+        }
+    }
+}
+
+/// The force that breaks a strut.
+pub(super) fn strength(rules: &Rules, strut: &Strut) -> f32 {
+    let share = if strut.condition.is_finished() { 1.0 } else { rules.building.unfinished_strength };
+    rules[strut.material].strength * share
+}
+
+/// The upward unit vector at right angles to a floor.
+pub(super) fn upright(floor: Segment) -> Vec2 {
+    let normal = floor.direction().perp();
+    if normal.y < 0.0 { -normal } else { normal }
+}

@@ -1,0 +1,166 @@
+//! Turns a saved world, which may come from a stranger, back into one that is safe to step.
+
+use std::sync::Arc;
+
+use super::map::FAR;
+use super::{
+    Blame, Condition, Device, DeviceTypeId, Event, Fort, Giver, Id, Map, MaterialId, Mount, Projectile, Rules, Slot,
+    Strut, Tick, Vec2, What, World, limits,
+};
+
+/// No timer or tick is above this, so that adding two of them cannot overflow.
+const LONGEST: Tick = 1 << 30;
+
+type Verdict = Result<(), String>;
+
+fn require(holds: bool, what: &str) -> Verdict {
+    if holds { Ok(()) } else { Err(format!("the saved world has {what}")) }
+}
+
+fn sane(points: impl IntoIterator<Item = Vec2>) -> Verdict {
+    let near = |point: Vec2| point.abs().cmple(Vec2::splat(2.0 * FAR)).all();
+    require(points.into_iter().all(near), "a position or speed that is out of range")
+}
+
+fn amounts(amounts: impl IntoIterator<Item = f32>) -> Verdict {
+    require(amounts.into_iter().all(|amount| (0.0..1e30).contains(&amount)), "an amount that is out of range")
+}
+
+impl World {
+    /// Gives a deserialised world its rules and map, checks every index, id and number, and rebuilds its caches.
+    pub fn revive(mut self, rules: Arc<Rules>, map: Arc<Map>) -> Result<Self, String> {
+        (self.rules, self.map) = (rules, map);
+        require(self.tick < LONGEST, "a tick that is out of range")?;
+        require(self.forts.len() == self.map.sites.len(), "another number of forts than its map")?;
+        require(self.orders.len() == Giver::COUNT, "a damaged count of orders")?;
+        require(self.projectiles.len() <= limits::PROJECTILES, "more projectiles than the limit")?;
+        require(
+            self.blasts.len() <= limits::PROJECTILES + limits::SLOTS * limits::DEVICES_PER_FORT,
+            "too many blasts",
+        )?;
+        require(self.story.objectives.len() <= limits::LIST_ITEMS, "more objectives than the limit")?;
+        for (fort, slot) in self.forts.iter().zip(Slot::all()) {
+            require(fort.slot == slot, "forts out of order")?;
+            self.check_fort(fort)?;
+        }
+        self.check_ids()?;
+        self.projectiles.iter().try_for_each(|shot| self.check_projectile(shot))?;
+        self.events.iter().try_for_each(|event| self.check_event(event))?;
+        for blast in &self.blasts {
+            self.check_type(blast.kind, blast.of_shot).and(self.check_blame(blast.blame)).and(sane([blast.at]))?;
+        }
+        for fort in &mut self.forts {
+            link(fort)?;
+            fort.changed(&self.rules);
+        }
+        Ok(self)
+    }
+
+    fn check_fort(&self, fort: &Fort) -> Verdict {
+        require(fort.joints.len() <= limits::JOINTS_PER_FORT, "more joints in a fort than the limit")?;
+        require(fort.struts.len() <= limits::STRUTS_PER_FORT, "more struts in a fort than the limit")?;
+        require(fort.devices.len() <= limits::DEVICES_PER_FORT, "more devices in a fort than the limit")?;
+        let sorted = fort.joints.is_sorted_by_key(|joint| joint.id)
+            && fort.struts.is_sorted_by_key(|strut| strut.id)
+            && fort.devices.is_sorted_by_key(|device| device.id);
+        require(sorted, "ids out of order")?;
+        amounts([fort.stock.metal, fort.stock.energy, fort.tally.damage_dealt, fort.tally.damage_taken])?;
+        sane(fort.joints.iter().flat_map(|joint| [joint.at, joint.velocity]).chain(fort.mark.map(|mark| mark.at)))?;
+        require(fort.joints.iter().all(|joint| !joint.footing || joint.velocity == Vec2::ZERO), "a moving footing")?;
+        fort.weakened_by.map_or(Ok(()), |blame| self.check_blame(blame))?;
+        fort.struts.iter().try_for_each(|strut| self.check_strut(strut))?;
+        fort.devices.iter().try_for_each(|device| self.check_device(fort, device))
+    }
+
+    /// No two things share an id, and none has one that a later order would give.
+    fn check_ids(&self) -> Verdict {
+        let mut ids: Vec<Id> = Vec::new();
+        for fort in &self.forts {
+            ids.extend(fort.joints.iter().map(|joint| joint.id));
+            ids.extend(fort.struts.iter().map(|strut| strut.id));
+            ids.extend(fort.devices.iter().map(|device| device.id));
+        }
+        ids.sort();
+        let given = |id: &Id| {
+            let (giver, order) = id.origin();
+            self.orders.get(giver).is_some_and(|count| order <= u64::from(count.total))
+        };
+        require(ids.is_sorted_by(|a, b| a < b) && ids.iter().all(given), "an id that was given twice, or never")
+    }
+
+    fn check_strut(&self, strut: &Strut) -> Verdict {
+        [Some(strut.material), strut.was]
+            .into_iter()
+            .flatten()
+            .try_for_each(|material| self.check_material(material))?;
+        require((0.1..=60.0).contains(&strut.rest), "a strut of an impossible length")?;
+        strut.lit_by.map_or(Ok(()), |blame| self.check_blame(blame))?;
+        check_condition(&strut.condition, self.rules[strut.material].health)
+    }
+
+    fn check_device(&self, fort: &Fort, device: &Device) -> Verdict {
+        self.check_type(device.kind, device.gun.is_some())?;
+        check_condition(&device.condition, self.rules[device.kind].health)?;
+        sane([device.at, device.up * FAR, Vec2::splat(device.wind)]).and(amounts([device.wind]))?;
+        match device.mount {
+            Mount::Ground => Ok(()),
+            Mount::Falling { velocity, blame } => sane([velocity]).and(self.check_blame(blame)),
+            Mount::Strut { strut, along } => {
+                require(fort.strut(strut).is_some() && (0.0..=1.0).contains(&along), "a device on no strut")
+            }
+        }
+    }
+
+    fn check_projectile(&self, shot: &Projectile) -> Verdict {
+        self.check_type(shot.kind, true).and(self.check_blame(shot.blame))?;
+        require(shot.blame.weapon == Some(shot.kind), "a shot from two weapons")?;
+        sane([shot.at, shot.velocity].into_iter().chain(shot.leaving).chain(shot.target))?;
+        amounts([shot.punch, shot.health])
+    }
+
+    fn check_event(&self, event: &Event) -> Verdict {
+        match event.what {
+            Some(What::Material(material)) => self.check_material(material)?,
+            Some(What::Device(kind)) => self.check_type(kind, false)?,
+            None => {}
+        }
+        event.blame.map_or(Ok(()), |blame| self.check_blame(blame))?;
+        self.check_slot(event.slot).and(sane([event.at].into_iter().chain(event.to))).and(amounts([event.amount]))
+    }
+
+    fn check_blame(&self, blame: Blame) -> Verdict {
+        self.check_slot(blame.by).and(blame.weapon.map_or(Ok(()), |kind| self.check_type(kind, false)))
+    }
+
+    fn check_slot(&self, slot: Option<Slot>) -> Verdict {
+        require(slot.is_none_or(|slot| self.fort(slot).is_some()), "a slot that its map lacks")
+    }
+
+    fn check_material(&self, material: MaterialId) -> Verdict {
+        require(usize::from(material.0) < self.rules.materials.len(), "a material that its rules lack")
+    }
+
+    fn check_type(&self, kind: DeviceTypeId, armed: bool) -> Verdict {
+        let kind = self.rules.devices.get(usize::from(kind.0));
+        require(kind.is_some_and(|kind| !armed || kind.weapon.is_some()), "a device or weapon that its rules lack")
+    }
+}
+
+fn check_condition(condition: &Condition, health: f32) -> Verdict {
+    require((0.0..=health * 1.001).contains(&condition.damage), "a piece with more damage than health")
+}
+
+/// Finds each strut's joints, and sees that each joint has a strut.
+fn link(fort: &mut Fort) -> Verdict {
+    let mut degrees = vec![0; fort.joints.len()];
+    for index in 0..fort.struts.len() {
+        let [Some(a), Some(b)] = fort.struts[index].joints.map(|id| fort.joint_index(id)) else {
+            return require(false, "a strut without its joints");
+        };
+        require(a != b, "a strut from a joint to itself")?;
+        fort.struts[index].ends = [a as u32, b as u32];
+        (degrees[a], degrees[b]) = (degrees[a] + 1, degrees[b] + 1);
+    }
+    let joined = degrees.iter().all(|degree| (1..=limits::STRUTS_PER_JOINT).contains(degree));
+    require(joined, "a joint with no strut, or with more than the limit")
+}

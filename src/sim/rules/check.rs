@@ -1,0 +1,83 @@
+//! Refuses rules that the engine cannot run.
+
+use super::{DeviceType, Material, Rules};
+use crate::sim::limits;
+use crate::sim::time::TICK_SECONDS;
+
+/// A bad value, and the dotted key that it has in its TOML file.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{key}: {message}")]
+pub struct RuleFault {
+    pub key: String,
+    pub message: String,
+}
+
+impl RuleFault {
+    pub fn new(key: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { key: key.into(), message: message.into() }
+    }
+}
+
+impl Rules {
+    pub fn check(&self) -> Result<(), RuleFault> {
+        self.battle.check("battle")?;
+        self.start.check("start")?;
+        self.physics.check("physics")?;
+        self.building.check("building")?;
+        self.fire.check("fire")?;
+        self.wind.check("wind")?;
+        for (key, count) in [("materials", self.materials.len()), ("devices", self.devices.len())] {
+            if count > limits::KINDS {
+                return Err(RuleFault::new(key, format!("{count} kinds is past the limit of {}", limits::KINDS)));
+            }
+        }
+        self.materials.iter().try_for_each(|material| self.check_material(material))?;
+        self.devices.iter().try_for_each(|device| self.check_device(device))
+    }
+
+    fn check_material(&self, material: &Material) -> Result<(), RuleFault> {
+        let path = format!("materials.{}", material.name);
+        self.check_name(&material.name, &path)?;
+        material.check(&path)?;
+        material.takes.check(&format!("{path}.takes"))?;
+        // An explicit spring gains energy without end unless the mass at its ends is at least this.
+        let substep = TICK_SECONDS / self.physics.substeps as f32;
+        let least_mass = material.stiffness * substep * substep / 2.0 + material.damping * substep;
+        if material.mass < least_mass {
+            let least_mass = (least_mass * 10.0).ceil() / 10.0;
+            let remedy = format!("raise mass to {least_mass}, lower stiffness or damping, or raise physics.substeps");
+            return Err(RuleFault::new(path, format!("unstable, so forts would shake apart: {remedy}")));
+        }
+        Ok(())
+    }
+
+    fn check_device(&self, device: &DeviceType) -> Result<(), RuleFault> {
+        let path = format!("{}.{}", if device.weapon.is_some() { "weapons" } else { "devices" }, device.name);
+        self.check_name(&device.name, &path)?;
+        device.check(&path)?;
+        device.takes.check(&format!("{path}.takes"))?;
+        device.explodes.check(&format!("{path}.explodes"))?;
+        if !device.needs.is_empty() && self.device_named(&device.needs).is_none() {
+            return Err(RuleFault::new(format!("{path}.needs"), format!("there is no device {:?}", device.needs)));
+        }
+        let Some(weapon) = &device.weapon else { return Ok(()) };
+        weapon.check(&path)?;
+        weapon.blast.check(&format!("{path}.blast"))?;
+        if weapon.min_angle > weapon.max_angle {
+            return Err(RuleFault::new(path, "min_angle must not be above max_angle"));
+        }
+        Ok(())
+    }
+
+    fn check_name(&self, name: &str, path: &str) -> Result<(), RuleFault> {
+        let plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_';
+        if !(1..=limits::NAME_BYTES).contains(&name.len()) || !name.chars().all(plain) {
+            let message = format!("a name is 1 to {} of the characters a-z, 0-9 and _", limits::NAME_BYTES);
+            return Err(RuleFault::new(path, message));
+        }
+        if self.material_names().chain(self.device_names()).filter(|&other| other == name).count() > 1 {
+            return Err(RuleFault::new(path, "a material, device or weapon has this name already"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,73 @@
+//! Every number that tunes the game. scripts/rules.toml holds the values and says what each means.
+
+mod check;
+mod tables;
+
+use std::ops::Index;
+
+use serde::{Deserialize, Serialize};
+
+pub use check::RuleFault;
+use tables::{BattleRules, Building, Fire, Physics, Start, Wind};
+pub use tables::{Behaviour, DeviceType, Material, Weapon};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct MaterialId(pub u8);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct DeviceTypeId(pub u8);
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Rules {
+    pub battle: BattleRules,
+    pub start: Start,
+    pub physics: Physics,
+    pub building: Building,
+    pub fire: Fire,
+    pub wind: Wind,
+    pub materials: Vec<Material>,
+    /// Plain devices, then weapons.
+    pub devices: Vec<DeviceType>,
+}
+
+impl Rules {
+    pub fn material_named(&self, name: &str) -> Option<MaterialId> {
+        self.materials.iter().position(|material| material.name == name).map(|index| MaterialId(index as u8))
+    }
+
+    pub fn device_named(&self, name: &str) -> Option<DeviceTypeId> {
+        self.devices.iter().position(|device| device.name == name).map(|index| DeviceTypeId(index as u8))
+    }
+
+    pub fn material_names(&self) -> impl Iterator<Item = &str> {
+        self.materials.iter().map(|material| material.name.as_str())
+    }
+
+    pub fn device_names(&self) -> impl Iterator<Item = &str> {
+        self.devices.iter().map(|device| device.name.as_str())
+    }
+
+    /// The weapon behind a shot or a gun, which only a weapon's type can have.
+    pub fn weapon(&self, kind: DeviceTypeId) -> &Weapon {
+        self[kind].weapon.as_ref().expect("shots and guns are made only for weapons")
+    }
+}
+
+impl Index<MaterialId> for Rules {
+    type Output = Material;
+
+    fn index(&self, id: MaterialId) -> &Material {
+        &self.materials[usize::from(id.0)]
+    }
+}
+
+impl Index<DeviceTypeId> for Rules {
+    type Output = DeviceType;
+
+    fn index(&self, id: DeviceTypeId) -> &DeviceType {
+        &self.devices[usize::from(id.0)]
+    }
+}

@@ -1,0 +1,92 @@
+//! What a mission shows its players. It is battle state, so it is right after any seek.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Id, Slot, Tick, Vec2, is_default};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Story {
+    #[serde(skip_serializing_if = "is_default")]
+    pub objectives: Vec<Objective>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub message: Option<Message>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub countdown: Option<Countdown>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub hint: Option<Hint>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub camera: Option<CameraMove>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub question: Option<Question>,
+    /// The AI that the mission has put in a slot in place of the Setup's, or None to leave the slot idle.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ais: Vec<(Slot, Option<String>)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Objective {
+    pub name: String,
+    pub text: String,
+    pub optional: bool,
+    pub progress: Progress,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Progress {
+    Open,
+    Done,
+    Failed,
+}
+
+/// A line of dialogue.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Message {
+    pub speaker: Option<String>,
+    pub text: String,
+    /// Without an end, it stays until it is replaced.
+    pub until: Option<Tick>,
+}
+
+/// A clock on the screen. The script decides what happens at zero.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Countdown {
+    pub label: String,
+    pub ends: Tick,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Hint {
+    pub target: HintTarget,
+    pub text: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum HintTarget {
+    /// A material, device or order, by name, in the toolbar.
+    Tool(String),
+    Point(Vec2),
+    /// A drag from one point to another.
+    Drag(Vec2, Vec2),
+    Thing(Id),
+}
+
+/// Asks the players' cameras to go somewhere, once.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CameraMove {
+    pub at: Vec2,
+    /// Metres to fit across the screen.
+    pub width: f32,
+    pub tick: Tick,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    pub name: String,
+    /// Who may answer; anyone, without one.
+    pub slot: Option<Slot>,
+    pub text: String,
+    pub choices: Vec<String>,
+}

@@ -1,0 +1,186 @@
+//! A fort's connected structures, laid out for the solver. All of it follows from the fort's saved state.
+
+use std::ops::Range;
+
+use wide::f32x4;
+
+use crate::sim::fort::strength;
+use crate::sim::time::TICK_SECONDS;
+use crate::sim::{Fort, Joint, Mount, Rules};
+
+#[derive(Debug)]
+pub struct Truss {
+    pub structures: Vec<Structure>,
+    /// By joint, with the devices that it carries.
+    pub masses: Vec<f32>,
+}
+
+#[derive(Debug, Default)]
+pub struct Structure {
+    pub grounded: bool,
+    /// Places in the fort's list: free joints by their number of struts, then footings.
+    pub joints: Vec<u32>,
+    /// Places in the fort's list, in order.
+    pub struts: Vec<u32>,
+    pub(super) springs: Vec<Springs>,
+    pub(super) bodies: Vec<Bodies>,
+    /// For four joints at once, the entry in the force table that each adds next.
+    pub(super) rows: Vec<[u16; 4]>,
+}
+
+/// Four struts side by side. Spare lanes have no stiffness.
+#[derive(Debug)]
+pub(super) struct Springs {
+    pub from: [u16; 4],
+    pub to: [u16; 4],
+    pub rest: f32x4,
+    pub stiffness: f32x4,
+    pub damping: f32x4,
+    /// The least tension that it gives: 0 for rope, and no limit for the rest.
+    pub floor: f32x4,
+    pub strength: f32x4,
+}
+
+/// Four joints that are next to each other in the structure's list, as two vectors of `[x, y, x, y]`.
+/// Lanes that fall on a footing or past the end are all zero, so they stay put.
+#[derive(Debug)]
+pub(super) struct Bodies {
+    pub rows: Range<usize>,
+    /// The speed gained in a substep from a newton.
+    pub gain: [f32x4; 2],
+    /// The speed gained in a substep from gravity.
+    pub fall: [f32x4; 2],
+    /// The share of speed that drag leaves.
+    pub keep: [f32x4; 2],
+}
+
+impl Truss {
+    pub fn new(fort: &Fort, rules: &Rules) -> Self {
+        let (masses, mut structures) = (masses(fort, rules), connect(fort));
+        let mut degrees = vec![0; fort.joints.len()];
+        fort.struts.iter().flat_map(|strut| strut.ends).for_each(|end| degrees[end as usize] += 1);
+        let mut places = vec![0; fort.joints.len()];
+        for structure in &mut structures {
+            structure.joints.sort_by_key(|&joint| (fort.joints[joint as usize].footing, degrees[joint as usize]));
+            structure.joints.iter().zip(0..).for_each(|(&joint, place)| places[joint as usize] = place);
+            structure.lay_springs(fort, rules, &places);
+            structure.lay_bodies(fort, rules, &masses, &degrees);
+            structure.lay_rows(fort, &places);
+        }
+        Self { structures, masses }
+    }
+}
+
+impl Structure {
+    /// Each group of springs has eight entries: four pulls on `from`, then four on `to`. One more stays zero.
+    pub(super) fn force_entries(&self) -> usize {
+        self.springs.len() * 8 + 1
+    }
+
+    fn lay_springs(&mut self, fort: &Fort, rules: &Rules, places: &[u16]) {
+        let springs = self.struts.chunks(4).map(|four| {
+            let struts: [_; 4] = std::array::from_fn(|lane| four.get(lane).map(|&index| &fort.struts[index as usize]));
+            let ends = |end: usize| struts.map(|strut| strut.map_or(0, |strut| places[strut.ends[end] as usize]));
+            let materials = struts.map(|strut| strut.map(|strut| &rules[strut.material]));
+            Springs {
+                from: ends(0),
+                to: ends(1),
+                rest: struts.map(|strut| strut.map_or(0.0, |strut| strut.rest)).into(),
+                stiffness: materials.map(|material| material.map_or(0.0, |material| material.stiffness)).into(),
+                damping: materials.map(|material| material.map_or(0.0, |material| material.damping)).into(),
+                floor: materials.map(|material| if material.is_some_and(|m| m.slack) { 0.0 } else { f32::MIN }).into(),
+                strength: struts.map(|strut| strut.map_or(1.0, |strut| strength(rules, strut))).into(),
+            }
+        });
+        self.springs = springs.collect();
+    }
+
+    fn lay_bodies(&mut self, fort: &Fort, rules: &Rules, masses: &[f32], degrees: &[usize]) {
+        let (physics, seconds) = (&rules.physics, TICK_SECONDS / rules.physics.substeps as f32);
+        let forces_on = |joint: &Joint| match (self.grounded, joint.prop_ticks) {
+            (false, _) => (physics.gravity, physics.loose_drag),
+            (true, 0) => (physics.gravity, physics.drag),
+            (true, _) => (0.0, physics.propped_drag),
+        };
+        let free = self.joints.partition_point(|&joint| !fort.joints[joint as usize].footing);
+        let mut rows = 0;
+        let bodies = self.joints[..free].chunks(4).map(|four| {
+            let (mut gain, mut fall, mut keep) = ([[0.0; 2]; 4], [[0.0; 2]; 4], [[0.0; 2]; 4]);
+            for (lane, &index) in four.iter().enumerate() {
+                let (gravity, drag) = forces_on(&fort.joints[index as usize]);
+                gain[lane] = [seconds / masses[index as usize]; 2];
+                fall[lane] = [0.0, -gravity * seconds];
+                keep[lane] = [1.0 - drag * seconds; 2];
+            }
+            let first = rows;
+            rows += degrees[four[four.len() - 1] as usize];
+            Bodies { rows: first..rows, gain: pairs(gain), fall: pairs(fall), keep: pairs(keep) }
+        });
+        self.bodies = bodies.collect();
+        self.rows = vec![[self.force_entries() as u16 - 1; 4]; rows];
+    }
+
+    fn lay_rows(&mut self, fort: &Fort, places: &[u16]) {
+        let mut filled = vec![0; self.joints.len()];
+        for (order, &strut) in self.struts.iter().enumerate() {
+            for (side, end) in fort.struts[strut as usize].ends.into_iter().enumerate() {
+                if !fort.joints[end as usize].footing {
+                    let place = usize::from(places[end as usize]);
+                    let row = self.bodies[place / 4].rows.start + filled[place];
+                    self.rows[row][place % 4] = (order / 4 * 8 + side * 4 + order % 4) as u16;
+                    filled[place] += 1;
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn pairs([a, b, c, d]: [[f32; 2]; 4]) -> [f32x4; 2] {
+    [[a[0], a[1], b[0], b[1]].into(), [c[0], c[1], d[0], d[1]].into()]
+}
+
+fn masses(fort: &Fort, rules: &Rules) -> Vec<f32> {
+    let mut masses = vec![0.0; fort.joints.len()];
+    for strut in &fort.struts {
+        strut.ends.iter().for_each(|&end| masses[end as usize] += rules[strut.material].mass);
+    }
+    for device in &fort.devices {
+        if let Mount::Strut { strut, along } = device.mount
+            && let Some(strut) = fort.strut(strut)
+        {
+            masses[strut.ends[0] as usize] += rules[device.kind].mass * (1.0 - along);
+            masses[strut.ends[1] as usize] += rules[device.kind].mass * along;
+        }
+    }
+    masses
+}
+
+/// Sorts joints and struts into structures, by union and find.
+fn connect(fort: &Fort) -> Vec<Structure> {
+    fn root(parents: &mut [u32], mut joint: u32) -> usize {
+        while parents[joint as usize] != joint {
+            parents[joint as usize] = parents[parents[joint as usize] as usize];
+            joint = parents[joint as usize];
+        }
+        joint as usize
+    }
+    let mut parents: Vec<u32> = (0..fort.joints.len() as u32).collect();
+    for strut in &fort.struts {
+        let [a, b] = strut.ends.map(|end| root(&mut parents, end));
+        parents[a.max(b)] = a.min(b) as u32;
+    }
+    let (mut structures, mut home) = (Vec::<Structure>::new(), vec![0; fort.joints.len()]);
+    for (index, joint) in fort.joints.iter().enumerate() {
+        let first = root(&mut parents, index as u32);
+        home[index] = if first == index { structures.len() } else { home[first] };
+        if first == index {
+            structures.push(Structure::default());
+        }
+        structures[home[index]].joints.push(index as u32);
+        structures[home[index]].grounded |= joint.footing;
+    }
+    for (strut, index) in fort.struts.iter().zip(0..) {
+        structures[home[strut.ends[0] as usize]].struts.push(index);
+    }
+    structures
+}
