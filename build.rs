@@ -1,17 +1,28 @@
-//! Compiles the unmodified Lua of the `lua-src` crate, configured by our own header.
+//! Compiles the unmodified Lua of the `lua-src` crate, configured by our own header, and the sandbox around it.
 
-const HEADERS: &str = "src/script/native";
+const NATIVE: &str = "src/script/native";
+const SOURCES: [&str; 3] = ["library.c", "limits.c", "trace.c"];
 
 fn main() {
-    println!("cargo:rerun-if-changed={HEADERS}");
+    let files = std::fs::read_dir(NATIVE).expect("the package holds its C sources").flatten().map(|entry| entry.path());
+    for file in files.filter(|file| file.extension().is_some_and(|extension| extension != "rs")) {
+        println!("cargo:rerun-if-changed={}", file.display());
+    }
+
     let given = std::env::var("CFLAGS").unwrap_or_default();
     // Without -ffp-contract=off, C compilers fuse a*b+c on some CPUs and results differ between machines.
-    let flags = format!("{given} -I{HEADERS} -DLUA_USER_H=<redoubt.h> -ffp-contract=off");
+    let flags = format!("{given} -I{NATIVE} -DLUA_USER_H=<redoubt.h> -ffp-contract=off");
     // SAFETY: a build script has one thread. `lua-src` takes extra flags only from the environment.
     unsafe { std::env::set_var("CFLAGS", flags) };
 
+    // Both libraries are linked whole: they need each other, and mlua, later on the linker's command line, needs Lua.
     let lua = lua_src::Build::new().opt_level("2").debug(false).build(lua_src::Lua54);
     println!("cargo:rustc-link-search=native={}", lua.lib_dir().display());
-    // Whole, because mlua comes later on the linker's command line and needs parts that we do not.
     println!("cargo:rustc-link-lib=static:+whole-archive={}", lua.libs()[0]);
+    cc::Build::new()
+        .files(SOURCES.map(|name| format!("{NATIVE}/{name}")))
+        .include(lua.include_dir())
+        .opt_level(2)
+        .link_lib_modifier("+whole-archive")
+        .compile("sandbox");
 }

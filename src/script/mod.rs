@@ -1,1 +1,18 @@
 //! Lua: the sandbox, the game API, and the capture and restore of state.
+
+mod chunks;
+mod fault;
+mod limits;
+mod log;
+mod native;
+mod natives;
+mod state;
+mod vm;
+
+pub use fault::Fault;
+pub use natives::charge;
+pub use state::Snapshot;
+pub use vm::{Launch, Modules, Vm};
+
+#[cfg(test)]
+mod tests;

@@ -1,1 +1,158 @@
-/* Configures Lua: lua.h includes this in every one of its source files. */
+/* Configures Lua so that a script's behaviour depends on the contents of its values alone, and all its work is paid for.
+ *
+ * lua.h includes this in every one of Lua's source files. Each defines <name>_c first, so a change can be made to one
+ * file only. A state that rd_open did not make gets the same language and no limits. */
+#if LUA_VERSION_RELEASE_NUM != 50409
+#error "check every redirection in redoubt.h against the new Lua"
+#endif
+
+#include <setjmp.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "sandbox.h"
+
+/* Numbers: one library of maths on every system, and one NaN. */
+
+double rd_pow(double, double);
+#define luai_numpow(L, a, b) ((void)L, (b) == 2 ? (a) * (a) : rd_pow(a, b))
+#undef lua_number2str
+#define lua_number2str(s, size, n) ((n) != (n) ? snprintf(s, size, "nan") : snprintf(s, size, "%.14g", (double)(n)))
+#undef lua_pointer2str
+#define lua_pointer2str(s, size, p) snprintf(s, size, "0x%llx", (unsigned long long)(uintptr_t)(p))
+
+#if defined(lmathlib_c)
+double rd_sin(double), rd_cos(double), rd_tan(double), rd_asin(double), rd_acos(double), rd_atan2(double, double);
+double rd_exp(double), rd_log(double), rd_log2(double), rd_log10(double);
+double rd_sinh(double), rd_cosh(double), rd_tanh(double);
+#define sin rd_sin
+#define cos rd_cos
+#define tan rd_tan
+#define asin rd_asin
+#define acos rd_acos
+#define atan2 rd_atan2
+#define exp rd_exp
+#define log rd_log
+#define log2 rd_log2
+#define log10 rd_log10
+#define sinh rd_sinh
+#define cosh rd_cosh
+#define tanh rd_tanh
+#define pow rd_pow
+#endif
+
+/* The core. */
+
+#if defined(lvm_c) || defined(lapi_c)
+#define luaH_getn rd_length                    /* #, rawlen and the table library */
+#define luaC_checkfinalizer rd_check_finalizer /* no __gc on tables */
+#define luaO_str2num rd_string_to_number
+#endif
+
+#if defined(lvm_c)
+#define strcoll rd_collate
+#define luaS_eqlngstr rd_equal_strings
+#define luaS_createlngstrobj rd_new_long_string
+int rd_collate(const char *, const char *);
+#include "ldebug.h"
+/* Counting in line, where Lua would call out for each instruction, takes most of the cost out of the hook. */
+#define luaG_traceexec(L, pc)                                         \
+  (luai_likely(L->hookcount > 1 && L->hookmask == LUA_MASKCOUNT)      \
+       ? (L->hookcount--, ci->u.l.savedpc = (pc) + 1, 1)          \
+       : (luaG_traceexec)(L, pc))
+#endif
+
+#if defined(ltable_c)
+#define luaS_eqlngstr rd_equal_keys
+#include "lstate.h"
+/* Its one use is where a table `t` gains a key, which is what makes a sorted index stale. */
+#undef setnodekey
+#define setnodekey(L, to, key)                                 \
+  {                                                            \
+    (to)->u.key_val = (key)->value_;                           \
+    (to)->u.key_tt = (key)->tt_;                               \
+    if (G(L)->frealloc == rd_allocate) rd_drop_index(t->node); \
+  }
+#endif
+
+#if defined(ldo_c)
+/* Runaway recursion must reach this before the memory limit. Only here: the registry's index is derived from it. */
+#undef LUAI_MAXSTACK
+#define LUAI_MAXSTACK 100000
+#if defined(LUA_USE_POSIX)
+#define LUAI_THROW(L, c) (rd_before_throw(L), _longjmp((c)->b, 1))
+#define LUAI_TRY(L, c, a) if (_setjmp((c)->b) == 0) { a }
+#else
+#define LUAI_THROW(L, c) (rd_before_throw(L), longjmp((c)->b, 1))
+#define LUAI_TRY(L, c, a) if (setjmp((c)->b) == 0) { a }
+#endif
+#define luai_jmpbuf jmp_buf
+#include "lstate.h"
+/* Its one use is for __call, where each link of a chain moves every argument above `func`. */
+#define luaT_gettmbyobj(L, o, event) (rd_pay(L->top.p - func), (luaT_gettmbyobj)(L, o, event))
+#endif
+
+#if defined(lgc_c)
+#undef strchr
+#define strchr(s, c) ((const char *)0) /* its one use is to read __mode */
+#include "ldo.h"
+/* Shrinking inside the handler of a stack overflow would change what a second overflow does. */
+#define luaD_shrinkstack(L) luaE_shrinkCI(L)
+#endif
+
+#if defined(lcode_c)
+/* Joining lists of jumps is quadratic. Compiled code is cached, so only the clock may stop it. */
+#define while(condition) while (rd_toil_or_stop(16), (condition))
+#endif
+
+/* The libraries. */
+
+#if defined(lauxlib_c)
+#define lua_getstack rd_author_frame /* errors blame the script, not the prelude */
+#endif
+
+#if defined(lauxlib_c) || defined(lstrlib_c)
+#define lua_topointer rd_label /* tostring and %p */
+#define lua_pushlstring rd_push_string
+#endif
+
+#if defined(lbaselib_c)
+#define lua_tolstring rd_to_string
+#endif
+
+#if defined(lstrlib_c)
+#define luaL_checknumber rd_check_number
+#define luaL_checklstring rd_check_string
+#undef memchr
+#undef memcmp
+#define memchr rd_find_byte
+#define memcmp(a, b, size) (rd_pay((size) / RD_BYTES_PER_STEP), (memcmp)(a, b, size))
+void *rd_find_byte(const void *, int, size_t);
+#endif
+
+#if defined(lstrlib_c) || defined(lutf8lib_c)
+/* Every loop of the pattern matcher, of rep, format, pack and utf8 passes through one of these two. */
+#define while(condition) while (rd_pay(1), (condition))
+#define switch(value) switch (rd_pay(1), (value))
+#endif
+
+#if defined(ltablib_c)
+#define lua_geti rd_get_item            /* move, insert, concat and sort pay for each item */
+#define l_randomizePivot() 0x9e3779b9u /* not from the clock */
+#endif
+
+/* `lua-src` does not publish Lua's private headers, so our code that needs them is compiled inside one of its files. */
+#if defined(ldump_c)
+#include "ldo.h"
+#include "lfunc.h"
+#include "lgc.h"
+#include "lstate.h"
+#include "lstring.h"
+#include "ltable.h"
+#include "lundump.h"
+#include "lvm.h"
+
+#include "core.inc"
+#include "order.inc"
+#include "heap.inc"
+#endif

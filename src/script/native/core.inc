@@ -1,0 +1,98 @@
+/* Stand-ins that redoubt.h gives to Lua's core, and the tags of values. Uses Lua's private headers. */
+
+/* Labels look like addresses, and have the same width for a long time. */
+#define RD_FIRST_LABEL 0x10000000u
+
+rd_Sandbox *rd_sandbox(lua_State *L) { return G(L)->frealloc == rd_allocate ? G(L)->ud : NULL; }
+
+/* Raised as a memory error, which needs no room on the stack and runs no message handler. */
+void rd_unwind(lua_State *L) { luaD_throw(L, LUA_ERRMEM); }
+
+int rd_since_hook(lua_State *L) { return L->basehookcount - L->hookcount; }
+
+int rd_is_prelude(const void *call_info) {
+  const CallInfo *call = call_info;
+  return isLua(call) && rd_tag(clLvalue(s2v(call->func.p))->p)->label == RD_PRELUDE;
+}
+
+void rd_check_finalizer(lua_State *L, GCObject *object, Table *metatable) {
+  if (object->tt != LUA_VTABLE) luaC_checkfinalizer(L, object, metatable);
+}
+
+size_t rd_string_to_number(const char *text, TValue *number) {
+  rd_spend(strlen(text));
+  return luaO_str2num(text, number);
+}
+
+/* By bytes, whatever the locale. */
+int rd_collate(const char *a, const char *b) {
+  size_t same = 0;
+  while (a[same] && a[same] == b[same]) same++;
+  rd_spend(1 + same / 2);
+  return (unsigned char)a[same] - (unsigned char)b[same];
+}
+
+/* Paid for even when both are one object, which a restore may change. */
+int rd_equal_strings(TString *a, TString *b) {
+  if (a->u.lnglen == b->u.lnglen) rd_spend(a->u.lnglen / RD_BYTES_PER_STEP);
+  return luaS_eqlngstr(a, b);
+}
+
+int rd_equal_keys(TString *a, TString *b) {
+  rd_toil(a->u.lnglen);
+  return luaS_eqlngstr(a, b);
+}
+
+TString *rd_new_long_string(lua_State *L, size_t length) {
+  TString *string = luaS_createlngstrobj(L, length);
+  rd_spend(length / RD_BYTES_PER_STEP);
+  return string;
+}
+
+/* FNV-1a, kept in the string's tag. */
+static uint64_t rd_digest(const TString *string) {
+  rd_Tag *tag = rd_tag(string);
+  if (!tag->label) {
+    uint64_t digest = UINT64_C(0xcbf29ce484222325);
+    for (size_t i = 0; i < tsslen(string); i++) digest = (digest ^ (unsigned char)getstr(string)[i]) * UINT64_C(0x100000001b3);
+    rd_toil(tsslen(string));
+    tag->label = digest | 1;
+  }
+  return tag->label;
+}
+
+/* The tag of a table or function, or NULL. */
+static rd_Tag *rd_tag_of(rd_Sandbox *sandbox, const TValue *value) {
+  if (ttistable(value) || ttisclosure(value)) return rd_tag(gcvalue(value));
+  if (!ttislcf(value)) return NULL;
+  for (int i = 0; i < sandbox->builtin_count; i++)
+    if (sandbox->builtins[i].function == fvalue(value)) return &sandbox->builtins[i].tag;
+  return NULL;
+}
+
+/* enrol(function) gives a built-in function its place in the order of births. Returns whether it had none. */
+int rd_enrol(lua_State *L) {
+  rd_Sandbox *sandbox = rd_sandbox(L);
+  const TValue *function = s2v(L->ci->func.p + 1);
+  if (L->top.p == L->ci->func.p + 1 || !ttislcf(function) || rd_tag_of(sandbox, function)) return 0;
+  if (sandbox->builtin_count == RD_MAX_BUILTINS) return 0;
+  sandbox->builtins[sandbox->builtin_count].function = fvalue(function);
+  sandbox->builtins[sandbox->builtin_count++].tag.birth = ++sandbox->births;
+  setbtvalue(s2v(L->top.p++));
+  return 1;
+}
+
+const void *(lua_topointer)(lua_State *L, int index);
+
+/* What tostring and %p show in place of an address. `index` counts from the bottom of the stack. */
+const void *rd_label(lua_State *L, int index) {
+  rd_Sandbox *sandbox = rd_sandbox(L);
+  if (!sandbox) return lua_topointer(L, index);
+  const TValue *value = s2v(L->ci->func.p + index);
+  if (L->ci->func.p + index >= L->top.p) return NULL;
+  if (ttisstring(value)) return (const void *)(uintptr_t)rd_digest(tsvalue(value));
+  rd_Tag *tag = rd_tag_of(sandbox, value);
+  if (!tag) return NULL;
+  if (!tag->label) tag->label = ++sandbox->labels;
+  return (const void *)(uintptr_t)(RD_FIRST_LABEL + tag->label);
+}

@@ -1,0 +1,144 @@
+//! The C functions beside this file, and the maths that they call back.
+
+use std::ffi::{c_char, c_int, c_uint, c_void};
+use std::ptr::NonNull;
+
+use mlua::ffi::{lua_State, lua_Writer};
+use strum::FromRepr;
+
+use super::value::{Cell, Closure, Code, Str, Table, Value};
+
+#[repr(C)]
+pub struct Sandbox([u8; 0]);
+
+type Open = NonNull<Sandbox>;
+
+/// Why a script was stopped in a way that it cannot catch.
+#[derive(Clone, Copy, Debug, PartialEq, FromRepr)]
+#[repr(i32)]
+pub enum Stop {
+    Instructions = 1,
+    Memory,
+    Clock,
+    /// A function of the game's API panicked.
+    Panic,
+}
+
+/// Where code came from.
+#[derive(Clone, Copy, Debug, PartialEq, FromRepr)]
+#[repr(i32)]
+pub enum Source {
+    Prelude = 1,
+    File,
+    Loaded,
+}
+
+#[repr(C)]
+pub struct Meter {
+    pub fuel: i64,
+    pub seconds: f64,
+    memory: usize,
+    pub stop: c_int,
+    pub position: [c_char; 128],
+    pub traceback: [c_char; 2048],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct Tag {
+    pub birth: u64,
+    pub label: u64,
+}
+
+#[repr(C)]
+pub struct CodeInfo<'h> {
+    pub children: *const Code<'h>,
+    pub child_count: usize,
+    pub upvalue_count: usize,
+    pub chunk_name: Option<Str<'h>>,
+    pub text: Option<Str<'h>>,
+    pub number: u64,
+    pub source: c_int,
+    pub line: c_int,
+}
+
+unsafe extern "C" {
+    pub fn rd_open() -> *mut Sandbox;
+    pub fn rd_close(sandbox: Open);
+    pub fn rd_state(sandbox: Open) -> *mut lua_State;
+    pub fn rd_random(sandbox: Open) -> *mut [u64; 4];
+    pub fn rd_labels(sandbox: Open) -> *mut u64;
+
+    pub fn rd_begin(sandbox: Open, fuel: i64, seconds: f64, memory: usize) -> *const Meter;
+    pub fn rd_end(sandbox: Open);
+    pub fn rd_spend(steps: i64) -> c_int;
+    pub fn rd_poll(sandbox: Open, toil: usize) -> c_int;
+
+    pub fn rd_inspect(sandbox: Open);
+    pub fn rd_resume(sandbox: Open);
+    pub fn rd_pin(sandbox: Open, value: Value);
+    pub fn rd_push(state: *mut lua_State, value: Value);
+    pub fn rd_pop<'h>(state: *mut lua_State) -> Value<'h>;
+    pub fn rd_value_tag(sandbox: Open, value: Value) -> *mut Tag;
+    pub fn rd_compare(sandbox: Open, a: Value, b: Value) -> c_int;
+
+    pub fn rd_new_string<'h>(sandbox: Open, bytes: *const u8, length: usize) -> Str<'h>;
+    pub fn rd_bytes(string: Str, length: &mut usize) -> *const u8;
+
+    pub fn rd_new_table<'h>(sandbox: Open, items: c_uint, fields: c_uint) -> Table<'h>;
+    pub fn rd_capacity(table: Table) -> usize;
+    pub fn rd_entries<'h>(sandbox: Open, table: Table<'h>, out: *mut Value<'h>) -> usize;
+    pub fn rd_is_empty(sandbox: Open, table: Table) -> c_int;
+    pub fn rd_get<'h>(sandbox: Open, table: Table<'h>, key: Value<'h>) -> Value<'h>;
+    pub fn rd_set<'h>(sandbox: Open, table: Table<'h>, key: Value<'h>, value: Value<'h>);
+    pub fn rd_metatable(table: Table<'_>) -> Option<Table<'_>>;
+    pub fn rd_set_metatable<'h>(sandbox: Open, table: Table<'h>, metatable: Option<Table<'h>>);
+
+    pub fn rd_new_cell<'h>(sandbox: Open) -> Cell<'h>;
+    pub fn rd_cell_value(cell: Cell<'_>) -> Value<'_>;
+    pub fn rd_set_cell<'h>(sandbox: Open, cell: Cell<'h>, value: Value<'h>);
+    pub fn rd_new_closure<'h>(sandbox: Open, code: Code<'h>, cells: *const Cell<'h>) -> Closure<'h>;
+    pub fn rd_code(closure: Closure<'_>) -> Code<'_>;
+    pub fn rd_cells<'h>(closure: Closure<'h>, count: &mut usize) -> *const Cell<'h>;
+
+    pub fn rd_compile<'h>(
+        sandbox: Open,
+        bytes: *const u8,
+        length: usize,
+        name: *const c_char,
+        mode: *const c_char,
+    ) -> Value<'h>;
+    pub fn rd_dump(sandbox: Open, code: Code, writer: lua_Writer, out: *mut c_void);
+    pub fn rd_code_info(code: Code<'_>) -> CodeInfo<'_>;
+    pub fn rd_stamp<'h>(sandbox: Open, code: Code<'h>, source: c_int, number: u64, text: Option<Str<'h>>);
+    pub fn rd_upvalue<'h>(code: Code<'h>, index: usize, outer: &mut c_int) -> Option<Str<'h>>;
+    pub fn rd_code_hash(code: Code) -> u32;
+}
+
+/// The system's maths differs in the last bit from one system to the next; the `libm` crate does not.
+macro_rules! export_maths {
+    ($($export:ident = $function:ident($($argument:ident),*);)*) => {$(
+        // SAFETY: nothing else in the program has a symbol that starts with `rd_`.
+        #[unsafe(no_mangle)]
+        extern "C" fn $export($($argument: f64),*) -> f64 {
+            libm::$function($($argument),*)
+        }
+    )*};
+}
+
+export_maths! {
+    rd_pow = pow(x, y);
+    rd_sin = sin(x);
+    rd_cos = cos(x);
+    rd_tan = tan(x);
+    rd_asin = asin(x);
+    rd_acos = acos(x);
+    rd_atan2 = atan2(y, x);
+    rd_exp = exp(x);
+    rd_log = log(x);
+    rd_log2 = log2(x);
+    rd_log10 = log10(x);
+    rd_sinh = sinh(x);
+    rd_cosh = cosh(x);
+    rd_tanh = tanh(x);
+}

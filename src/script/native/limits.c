@@ -1,0 +1,172 @@
+/* The limits on instructions, memory and time. A stop is sticky: once made, every instruction raises it again, so
+ * neither pcall nor a __close method can outlast it. */
+#if defined(_WIN32)
+#include <windows.h>
+#endif
+#include <time.h>
+
+#include "lua.h"
+#include "sandbox.h"
+
+#define HOOK_INSTRUCTIONS 1000
+#define REVIEW_STEPS (HOOK_INSTRUCTIONS * RD_STEPS_PER_INSTRUCTION)
+#define REVIEW_TOIL (1 << 20)
+/* Reading the processor clock is a system call, so it is read only after this much wall time. */
+#define CPU_READING_SECONDS 0.005
+
+RD_THREAD_LOCAL rd_Sandbox *rd_running;
+
+#if defined(_WIN32)
+static double wall_seconds(void) { return GetTickCount64() / 1e3; }
+
+static double cpu_seconds(void) {
+  FILETIME created, ended, kernel, user;
+  GetThreadTimes(GetCurrentThread(), &created, &ended, &kernel, &user);
+  double high = (double)kernel.dwHighDateTime + user.dwHighDateTime;
+  return (high * 4294967296.0 + kernel.dwLowDateTime + user.dwLowDateTime) / 1e7;
+}
+#else
+static double seconds_on(clockid_t clock) {
+  struct timespec now;
+  clock_gettime(clock, &now);
+  return now.tv_sec + now.tv_nsec / 1e9;
+}
+
+static double wall_seconds(void) { return seconds_on(CLOCK_MONOTONIC); }
+static double cpu_seconds(void) { return seconds_on(CLOCK_THREAD_CPUTIME_ID); }
+#endif
+
+/* Only this thread's processor time counts, so a loaded or suspended machine stops nobody. */
+static void look_at_clock(rd_Sandbox *sandbox) {
+  double wall = wall_seconds();
+  sandbox->toil = 0;
+  if (sandbox->wall_mark < 0) sandbox->wall_mark = wall;
+  if (wall - sandbox->wall_mark < CPU_READING_SECONDS) return;
+
+  double cpu = cpu_seconds();
+  if (sandbox->cpu_mark >= 0) sandbox->meter.seconds -= cpu - sandbox->cpu_mark;
+  sandbox->wall_mark = wall;
+  sandbox->cpu_mark = cpu;
+  if (sandbox->meter.seconds < 0) rd_halt(sandbox, RD_CLOCK);
+}
+
+/* Garbage does not count against the limit. */
+static int is_over_memory(rd_Sandbox *sandbox) {
+  if (sandbox->used > sandbox->meter.memory) lua_gc(sandbox->L, LUA_GCCOLLECT);
+  return sandbox->used > sandbox->meter.memory;
+}
+
+static void hook(lua_State *L, lua_Debug *frame) {
+  rd_Sandbox *sandbox = rd_sandbox(L);
+  (void)frame;
+  if (!sandbox->meter.stop) {
+    if (sandbox->refused || is_over_memory(sandbox)) rd_halt(sandbox, RD_MEMORY);
+    sandbox->meter.fuel -= REVIEW_STEPS;
+    rd_review(sandbox);
+  }
+  if (sandbox->meter.stop) rd_unwind(L);
+}
+
+/* Stops the script at its next instruction or payment. Safe anywhere, also inside the allocator. */
+void rd_halt(rd_Sandbox *sandbox, int reason) {
+  if (sandbox->meter.stop) return;
+  sandbox->meter.stop = reason;
+  sandbox->meter.traceback[0] = '\0';
+  sandbox->next_review = INT64_MAX;
+  lua_sethook(sandbox->L, hook, LUA_MASKCOUNT, 1);
+}
+
+void rd_review(rd_Sandbox *sandbox) {
+  int64_t fuel = sandbox->meter.fuel;
+  if (fuel < 0) rd_halt(sandbox, RD_INSTRUCTIONS);
+  if (sandbox->meter.stop) return;
+  sandbox->next_review = fuel > REVIEW_STEPS ? fuel - REVIEW_STEPS : 0;
+  look_at_clock(sandbox);
+}
+
+/* Pays without raising an error, and says whether the script may go on. */
+int rd_spend(int64_t steps) {
+  rd_Sandbox *sandbox = rd_running;
+  if (!sandbox) return 1;
+  if (sandbox->meter.stop) return 0;
+  if (!sandbox->inspecting && (sandbox->meter.fuel -= steps) < sandbox->next_review) rd_review(sandbox);
+  return !sandbox->meter.stop;
+}
+
+void rd_toil(size_t amount) {
+  rd_Sandbox *sandbox = rd_running;
+  if (sandbox && (sandbox->toil += amount) >= REVIEW_TOIL) look_at_clock(sandbox);
+}
+
+void rd_toil_or_stop(size_t amount) {
+  rd_toil(amount);
+  if (rd_running && rd_running->meter.stop) rd_unwind(rd_running->L);
+}
+
+/* Runs before every error unwinds the stack: the last moment at which a stop's place is known. */
+void rd_before_throw(lua_State *L) {
+  rd_Sandbox *sandbox = rd_sandbox(L);
+  if (!sandbox || sandbox != rd_running) return;
+  if (sandbox->refused) rd_halt(sandbox, RD_MEMORY);
+  if (sandbox->meter.stop && !sandbox->meter.traceback[0]) rd_trace(L, 0, &sandbox->meter);
+}
+
+void *rd_allocate(void *owner, void *block, size_t old_size, size_t size) {
+  rd_Sandbox *sandbox = owner;
+  rd_Tag *tag = block ? rd_tag(block) : NULL;
+  if (!block) old_size = 0; /* Lua passes the kind of object here */
+  if (size == 0) {
+    if (block) rd_drop_index(block);
+    free(tag);
+    sandbox->used -= old_size;
+    return NULL;
+  }
+
+  size_t others = sandbox->used - old_size;
+  int too_much = size > old_size && !sandbox->inspecting && (others > sandbox->ceiling || size > sandbox->ceiling - others);
+  tag = too_much ? NULL : realloc(tag, sizeof(rd_Tag) + size);
+  rd_toil(tag ? size : REVIEW_TOIL);
+  if (!tag) {
+    sandbox->refused = size;
+    return NULL;
+  }
+  if (sandbox->refused == size) sandbox->refused = 0; /* Lua collected, and asked again */
+  sandbox->used = others + size;
+  if (!block) *tag = (rd_Tag){.birth = ++sandbox->births};
+  return tag + 1;
+}
+
+/* Starts a run under limits, and returns the meter that the run will fill in. */
+const rd_Meter *rd_begin(rd_Sandbox *sandbox, int64_t fuel, double seconds, size_t memory) {
+  rd_Meter *meter = &sandbox->meter;
+  meter->fuel = fuel;
+  meter->seconds = seconds;
+  meter->memory = memory;
+  meter->stop = RD_RUNNING;
+  meter->position[0] = meter->traceback[0] = '\0';
+  sandbox->next_review = fuel > REVIEW_STEPS ? fuel - REVIEW_STEPS : 0;
+  sandbox->wall_mark = sandbox->cpu_mark = -1;
+  sandbox->toil = sandbox->refused = 0;
+  /* The ceiling leaves room for garbage between hooks. A script that crept past the limit in callbacks too short to
+   * meet a hook is stopped where it next allocates. */
+  sandbox->ceiling = is_over_memory(sandbox) ? 0 : 2 * memory;
+  sandbox->outer = rd_running;
+  rd_running = sandbox;
+  lua_sethook(sandbox->L, hook, LUA_MASKCOUNT, HOOK_INSTRUCTIONS);
+  return meter;
+}
+
+void rd_end(rd_Sandbox *sandbox) {
+  if (sandbox->refused) rd_halt(sandbox, RD_MEMORY);
+  sandbox->meter.fuel -= (int64_t)rd_since_hook(sandbox->L) * RD_STEPS_PER_INSTRUCTION;
+  lua_sethook(sandbox->L, NULL, 0, 0);
+  sandbox->ceiling = SIZE_MAX / 2;
+  rd_running = sandbox->outer;
+}
+
+/* For long work by Rust inside a run: the reason to give it up, if there is one. */
+int rd_poll(rd_Sandbox *sandbox, size_t toil) {
+  rd_toil(toil);
+  if (sandbox->used > sandbox->ceiling) rd_halt(sandbox, RD_MEMORY);
+  return sandbox->meter.stop;
+}

@@ -1,0 +1,120 @@
+//! The only unsafe part of the runtime: a Lua state under limits, and a safe view of its heap.
+//!
+//! Whatever can raise a Lua error is written in C, beside these files, so no error jumps over a frame of ours.
+
+mod ffi;
+mod heap;
+mod value;
+
+use std::cell::RefCell;
+use std::ffi::{CStr, c_char};
+use std::ptr::NonNull;
+
+pub use ffi::{Source, Stop};
+pub use heap::{Bytecode, Heap, Pin, Pins};
+pub use value::{Cell, Closure, Code, Str, Table, Value};
+
+/// C counts work in fractions of an instruction.
+const STEPS_PER_INSTRUCTION: i64 = 16;
+
+/// What one run may use.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    pub instructions: u64,
+    pub cpu_seconds: f64,
+    pub memory_bytes: usize,
+}
+
+/// How a run went.
+pub struct Usage {
+    pub instructions: u64,
+    pub cpu_seconds: f64,
+    pub stop: Option<Stop>,
+    /// The `file:line` of a stop or an uncaught error; empty if there was none, or no script was running.
+    pub position: String,
+    pub traceback: String,
+}
+
+/// One Lua state, with the standard libraries that a script may have.
+pub struct State {
+    sandbox: NonNull<ffi::Sandbox>,
+    lua: NonNull<mlua::Lua>,
+    /// The lifetime is a placeholder: Lua keeps these alive until the state closes.
+    pins: RefCell<Vec<Value<'static>>>,
+}
+
+impl State {
+    pub fn open() -> State {
+        // SAFETY: the Lua state is new and valid, and mlua keeps the handle that it returns until that state closes.
+        unsafe {
+            let sandbox = NonNull::new(ffi::rd_open()).expect("the system has memory for a Lua state");
+            let lua = mlua::Lua::get_or_init_from_ptr(ffi::rd_state(sandbox));
+            State { sandbox, lua: NonNull::from(lua), pins: RefCell::default() }
+        }
+    }
+
+    /// The handle must not be cloned into anything that outlives this state.
+    pub fn lua(&self) -> &mlua::Lua {
+        // SAFETY: it lives until `drop`.
+        unsafe { self.lua.as_ref() }
+    }
+
+    /// Lends the heap. Nothing is collected meanwhile, and the lifetime keeps each value to this one loan.
+    pub fn inspect<R>(&self, work: impl for<'h> FnOnce(Heap<'h>) -> R) -> R {
+        // SAFETY: the sandbox is open, and the two calls are paired even if `work` panics.
+        unsafe { ffi::rd_inspect(self.sandbox) };
+        let _resume = Finally(|| unsafe { ffi::rd_resume(self.sandbox) });
+        work(Heap::new(self))
+    }
+
+    /// Does `work` under limits. Runs of one state do not nest, nor start while its heap is lent.
+    pub fn run<R>(&self, allowance: Allowance, work: impl FnOnce() -> R) -> (R, Usage) {
+        let fuel = steps(allowance.instructions);
+        // SAFETY: as in `inspect`.
+        let meter = unsafe { ffi::rd_begin(self.sandbox, fuel, allowance.cpu_seconds, allowance.memory_bytes) };
+        let end = Finally(|| unsafe { ffi::rd_end(self.sandbox) });
+        let result = work();
+        drop(end);
+
+        // SAFETY: the meter is part of the sandbox, and nothing writes to it between runs.
+        let meter = unsafe { &*meter };
+        let usage = Usage {
+            instructions: (fuel.saturating_sub(meter.fuel) / STEPS_PER_INSTRUCTION) as u64,
+            cpu_seconds: allowance.cpu_seconds - meter.seconds,
+            stop: Stop::from_repr(meter.stop),
+            position: text(&meter.position),
+            traceback: text(&meter.traceback),
+        };
+        (result, usage)
+    }
+}
+
+impl Drop for State {
+    fn drop(&mut self) {
+        // SAFETY: every loan has ended, and the handles that mlua gave out hold its state weakly.
+        unsafe { ffi::rd_close(self.sandbox) }
+    }
+}
+
+/// Pays from the budget of the script that this thread is running, and says whether it may go on.
+pub fn spend(instructions: u64) -> bool {
+    // SAFETY: it raises no error, and does nothing outside a run.
+    unsafe { ffi::rd_spend(steps(instructions)) != 0 }
+}
+
+fn steps(instructions: u64) -> i64 {
+    instructions.min(1 << 48) as i64 * STEPS_PER_INSTRUCTION
+}
+
+fn text(buffer: &[c_char]) -> String {
+    // SAFETY: C fills these buffers with snprintf, which ends them.
+    unsafe { CStr::from_ptr(buffer.as_ptr()) }.to_string_lossy().into_owned()
+}
+
+struct Finally<F: FnMut()>(F);
+
+impl<F: FnMut()> Drop for Finally<F> {
+    fn drop(&mut self) {
+        self.0();
+    }
+}

@@ -1,0 +1,111 @@
+/* What the parts of the sandbox share. Whatever can raise a Lua error is in C, so that none jumps over a Rust frame. */
+#ifndef redoubt_sandbox_h
+#define redoubt_sandbox_h
+
+#include <stdint.h>
+#include <stdlib.h>
+
+#if defined(_MSC_VER)
+#define RD_THREAD_LOCAL __declspec(thread)
+#else
+#define RD_THREAD_LOCAL _Thread_local
+#endif
+
+/* Work is paid for in steps, by amounts that depend on contents alone. Toil is work whose amount depends on how memory
+ * happens to be laid out, roughly in bytes touched: it is not paid for, and only prompts a look at the clock. */
+#define RD_STEPS_PER_INSTRUCTION 16
+#define RD_BYTES_PER_STEP 8
+
+/* Why a script was stopped. The order is that of `Stop` in ffi.rs. */
+enum { RD_RUNNING, RD_INSTRUCTIONS, RD_MEMORY, RD_CLOCK, RD_PANIC };
+
+/* Where a function's code came from. The order is that of `Source` in ffi.rs. */
+enum { RD_UNKNOWN, RD_PRELUDE, RD_FILE, RD_LOADED };
+
+/* Precedes every block that Lua allocates. */
+typedef struct rd_Tag {
+  uint64_t birth; /* the order of allocation, or RD_INDEXED; of code, its number */
+  union {
+    uint64_t label;         /* of an object, what tostring shows; of a string, a digest; of code, its source */
+    struct rd_Index *index; /* of a table's nodes, their sorted order */
+  };
+} rd_Tag;
+
+#define RD_INDEXED UINT64_MAX /* marks a table's nodes whose tag owns an index */
+#define rd_tag(block) ((rd_Tag *)(block) - 1)
+
+/* The limits of one run, and how it went. `Meter` in ffi.rs has the same layout. */
+typedef struct rd_Meter {
+  int64_t fuel;       /* steps left */
+  double seconds;     /* of processor time left */
+  size_t memory;      /* bytes allowed */
+  int stop;
+  char position[128]; /* "file:line" of the stop or error, if a script was running */
+  char traceback[2048];
+} rd_Meter;
+
+#define RD_MAX_BUILTINS 256
+
+typedef struct rd_Sandbox {
+  lua_State *L;
+  rd_Meter meter;
+  struct rd_Sandbox *outer; /* what rd_running was before this run */
+  int64_t next_review;      /* the fuel at which to look at the limits again */
+  size_t toil;
+  double wall_mark, cpu_mark; /* the last readings of each clock in this run; negative before the first */
+  size_t used, ceiling, refused;
+  int inspecting; /* while Rust holds pointers into the heap, nothing is collected, refused or paid for */
+  uint64_t births, labels;
+  uint64_t *random;
+  void *pins;
+  size_t pin_count;
+  /* A C function without upvalues is not allocated, so its tag is here. */
+  struct { lua_CFunction function; rd_Tag tag; } builtins[RD_MAX_BUILTINS];
+  int builtin_count;
+} rd_Sandbox;
+
+/* The sandbox whose script this thread is running, if any. */
+extern RD_THREAD_LOCAL rd_Sandbox *rd_running;
+
+/* limits.c */
+void *rd_allocate(void *sandbox, void *block, size_t old_size, size_t size);
+void rd_halt(rd_Sandbox *sandbox, int reason);
+void rd_review(rd_Sandbox *sandbox);
+int rd_spend(int64_t steps);
+void rd_toil(size_t amount);
+void rd_toil_or_stop(size_t amount);
+void rd_before_throw(lua_State *L);
+
+/* trace.c */
+void rd_trace(lua_State *L, int level, rd_Meter *into);
+int rd_author_frame(lua_State *L, int level, lua_Debug *frame);
+
+/* core.inc */
+rd_Sandbox *rd_sandbox(lua_State *L);
+void rd_unwind(lua_State *L);
+int rd_since_hook(lua_State *L);
+int rd_is_prelude(const void *call_info);
+const void *rd_label(lua_State *L, int index);
+int rd_enrol(lua_State *L);
+
+/* order.inc */
+int rd_step(lua_State *L);
+
+/* Pays, and unwinds the script if it has been stopped. Only for places where Lua may raise an error. */
+static inline void rd_pay(int64_t steps) {
+  rd_Sandbox *sandbox = rd_running;
+  if (sandbox && (sandbox->meter.fuel -= steps) < sandbox->next_review) {
+    rd_review(sandbox);
+    if (sandbox->meter.stop) rd_unwind(sandbox->L);
+  }
+}
+
+static inline void rd_drop_index(void *nodes) {
+  rd_Tag *tag = rd_tag(nodes);
+  if (tag->birth == RD_INDEXED) {
+    free(tag->index);
+    tag->birth = 0;
+  }
+}
+
+#endif

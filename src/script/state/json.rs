@@ -1,0 +1,253 @@
+//! Writes Lua values as JSON. What JSON cannot hold is an object tagged with `"$"`.
+//!
+//! Each table or function is written out once, at its shortest path, and referred to from everywhere else.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+use serde_json::{Map, Value as Json, json};
+
+use super::baseline::Baseline;
+use super::paths;
+use crate::script::chunks::Chunks;
+use crate::script::native::{Closure, Heap, Table, Value};
+
+/// Readers of JSON limit its depth, so what lies deeper goes on under `$deep`.
+const MAX_DEPTH: usize = 24;
+/// A longer string is written only once, and is not used as a key.
+const LONG_STRING_BYTES: usize = 256;
+/// Beyond this, readers of JSON round an integer.
+const MAX_EXACT_INTEGER: u64 = 1 << 53;
+/// The place of the whole document.
+const TOP: usize = 0;
+
+#[derive(Clone, Copy)]
+pub struct Context<'a, 'h> {
+    pub heap: Heap<'h>,
+    pub baseline: &'a Baseline,
+    pub chunks: &'a Chunks,
+    pub main: &'a str,
+}
+
+pub fn render<'h>(context: Context<'_, 'h>, variables: impl Iterator<Item = (String, Value<'h>)>) -> Json {
+    let (places, homes, queue) = Default::default();
+    let mut tree = Tree { context, places, homes, queue, deep: None, deep_count: 0 };
+    tree.add(None, String::new(), json!({}));
+    // One variable at a time, so that all of `data` is written under `data`.
+    for (name, value) in variables {
+        tree.put(TOP, name, value);
+        while let Some((place, object)) = tree.queue.pop_front() {
+            tree.expand(place, object);
+        }
+    }
+    tree.assemble()
+}
+
+/// The JSON key for a Lua key, if it can have one. A string that looks like another kind of key is quoted.
+pub fn key(key: Value) -> Option<String> {
+    match key {
+        Value::Int(number) => Some(number.to_string()),
+        Value::False | Value::True | Value::Float(_) => Some(format!("[{}]", paths::text(key, 0))),
+        Value::Str(string) if string.bytes().len() <= LONG_STRING_BYTES => {
+            let text = str::from_utf8(string.bytes()).ok()?;
+            let is_ambiguous = text.starts_with(['$', '[']) || text.parse::<i64>().is_ok();
+            Some(if is_ambiguous { format!("[{text:?}]") } else { text.to_owned() })
+        }
+        _ => None,
+    }
+}
+
+/// A flat list in place of recursion. A place always comes after its parent.
+struct Tree<'a, 'h> {
+    context: Context<'a, 'h>,
+    places: Vec<Place>,
+    homes: FxHashMap<Home<'h>, usize>,
+    queue: VecDeque<(usize, Value<'h>)>,
+    deep: Option<usize>,
+    deep_count: usize,
+}
+
+struct Place {
+    parent: Option<usize>,
+    /// In a list, the index as Lua counts it.
+    key: String,
+    depth: usize,
+    json: Json,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Home<'h> {
+    Object(Value<'h>),
+    /// By contents, since a restore may join equal strings.
+    Text(&'h [u8]),
+}
+
+impl<'h> Tree<'_, 'h> {
+    fn add(&mut self, parent: Option<usize>, key: String, json: Json) -> usize {
+        let depth = parent.map_or(0, |parent| self.places[parent].depth + 1);
+        self.places.push(Place { parent, key, depth, json });
+        self.places.len() - 1
+    }
+
+    fn put(&mut self, parent: usize, key: String, value: Value<'h>) {
+        let place = self.add(Some(parent), key, Json::Null);
+        self.places[place].json = match value {
+            Value::Str(string) if string.bytes().len() > LONG_STRING_BYTES => {
+                self.long_string(place, value, string.bytes())
+            }
+            Value::Table(_) if self.is_engine_table(value, parent) => json!({ "$": "table", "name": self.name(value) }),
+            Value::Table(_) | Value::Closure(_) => self.object(place, value),
+            Value::Native(_) | Value::Builtin(_) => json!({ "$": "function", "name": self.name(value) }),
+            _ => scalar(value),
+        };
+    }
+
+    fn long_string(&mut self, place: usize, value: Value<'h>, bytes: &'h [u8]) -> Json {
+        let known = self.homes.get(&Home::Object(value)).copied();
+        let home = known.unwrap_or_else(|| *self.homes.entry(Home::Text(bytes)).or_insert(place));
+        self.homes.insert(Home::Object(value), home);
+        if home == place { scalar(value) } else { self.reference(home) }
+    }
+
+    /// Returns what to write at `place` for now.
+    fn object(&mut self, place: usize, object: Value<'h>) -> Json {
+        if let Value::Closure(closure) = object
+            && self.own_upvalues(closure).next().is_none()
+        {
+            return self.function(closure);
+        }
+        if let Some(&home) = self.homes.get(&Home::Object(object)) {
+            return self.reference(home);
+        }
+        let mut home = place;
+        if self.places[place].depth > MAX_DEPTH {
+            let deep = self.deep.unwrap_or_else(|| self.add(Some(TOP), "$deep".to_owned(), json!([])));
+            (self.deep, self.deep_count) = (Some(deep), self.deep_count + 1);
+            home = self.add(Some(deep), self.deep_count.to_string(), Json::Null);
+        }
+        self.homes.insert(Home::Object(object), home);
+        self.queue.push_back((home, object));
+        if home == place { Json::Null } else { self.reference(home) }
+    }
+
+    fn expand(&mut self, place: usize, object: Value<'h>) {
+        match object {
+            Value::Table(table) => self.expand_table(place, table),
+            Value::Closure(closure) => {
+                self.places[place].json = self.function(closure);
+                let upvalues = self.add(Some(place), "upvalues".to_owned(), json!({}));
+                for (name, value) in self.own_upvalues(closure).collect::<Vec<_>>() {
+                    self.put(upvalues, name, value);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn expand_table(&mut self, place: usize, table: Table<'h>) {
+        let mut entries = Vec::new();
+        self.context.heap.entries(table, &mut entries);
+        let entries: &[[Value; 2]] = entries.as_chunks().0;
+        let metatable = table.metatable();
+        let is_sequence = entries.iter().zip(1..).all(|(entry, index)| entry[0] == Value::Int(index));
+        let is_list = is_sequence && !entries.is_empty() && metatable == Value::Nil;
+        self.places[place].json = if is_list { json!([]) } else { json!({}) };
+
+        let mut others = Vec::new();
+        for &[lua_key, value] in entries {
+            match key(lua_key) {
+                Some(key) => self.put(place, key, value),
+                None => others.push([lua_key, value]),
+            }
+        }
+        if !others.is_empty() {
+            let list = self.add(Some(place), "$entries".to_owned(), json!([]));
+            for (index, [key, value]) in (1..).zip(others) {
+                let entry = self.add(Some(list), format!("{index}"), json!({}));
+                self.put(entry, "key".to_owned(), key);
+                self.put(entry, "value".to_owned(), value);
+            }
+        }
+        // A class that the top level made is code rather than state. If play changes it, it is a variable of its own.
+        if let Some(name) = self.name(metatable) {
+            self.add(Some(place), "$metatable".to_owned(), json!({ "$": "table", "name": name }));
+        } else if metatable != Value::Nil {
+            self.put(place, "$metatable".to_owned(), metatable);
+        }
+    }
+
+    fn function(&self, closure: Closure<'h>) -> Json {
+        let code = closure.code();
+        let name = self.name(Value::Closure(closure)).unwrap_or_else(|| match self.context.chunks.place(code) {
+            Some(place) if place.file.is_prelude => "(built in)".to_owned(),
+            Some(place) => format!("{}:{}", place.file.path, code.line()),
+            None => format!("(load):{}", code.line()),
+        });
+        json!({ "$": "function", "name": name })
+    }
+
+    /// Leaves out the locals of files, which are variables of their own, and all that the prelude's functions use.
+    fn own_upvalues(&self, closure: Closure<'h>) -> impl Iterator<Item = (String, Value<'h>)> {
+        let Context { baseline, chunks, .. } = self.context;
+        let is_builtin = chunks.place(closure.code()).is_some_and(|place| place.file.is_prelude)
+            && baseline.find(Value::Closure(closure)).is_some();
+        let is_root =
+            move |cell| baseline.find(Value::Cell(cell)).is_some_and(|node| baseline.nodes()[node].parent.is_none());
+        let globals = baseline.root("_G");
+        (closure.code().upvalues().zip(closure.cells()))
+            .filter(move |&(_, &cell)| !is_builtin && !is_root(cell) && baseline.find(cell.value()) != globals)
+            .map(|(upvalue, cell)| (paths::text(Value::Str(upvalue.name), LONG_STRING_BYTES), cell.value()))
+    }
+
+    /// The globals are never written out, and a library only as a variable of its own.
+    fn is_engine_table(&self, table: Value<'h>, parent: usize) -> bool {
+        let baseline = self.context.baseline;
+        let root = baseline.find(table).filter(|&node| baseline.nodes()[node].parent.is_none());
+        root.is_some() && (parent != TOP || root == baseline.root("_G"))
+    }
+
+    fn name(&self, object: Value<'h>) -> Option<String> {
+        let Context { heap, baseline, .. } = self.context;
+        let path = std::iter::successors(Some(baseline.find(object)?), |&node| baseline.nodes()[node].parent);
+        Some(paths::show(path.map(|node| baseline.step(heap, node)), |file| file == self.context.main))
+    }
+
+    fn reference(&self, home: usize) -> Json {
+        let places = std::iter::successors(Some(&self.places[home]), |place| Some(&self.places[place.parent?]));
+        let mut keys: Vec<&str> =
+            places.filter(|place| place.parent.is_some()).map(|place| place.key.as_str()).collect();
+        keys.reverse();
+        json!({ "$": "ref", "path": keys.join(".") })
+    }
+
+    fn assemble(mut self) -> Json {
+        let mut children: Vec<Vec<(String, Json)>> = vec![Vec::new(); self.places.len()];
+        loop {
+            let (Some(mut place), Some(own)) = (self.places.pop(), children.pop()) else { return Map::new().into() };
+            match &mut place.json {
+                Json::Array(list) => list.extend(own.into_iter().rev().map(|(_, json)| json)),
+                Json::Object(map) => map.extend(own.into_iter().rev()),
+                _ => {}
+            }
+            match place.parent {
+                Some(parent) => children[parent].push((place.key, place.json)),
+                None => return place.json,
+            }
+        }
+    }
+}
+
+fn scalar(value: Value) -> Json {
+    match value {
+        Value::False | Value::True => (value == Value::True).into(),
+        Value::Int(number) if number.unsigned_abs() <= MAX_EXACT_INTEGER => number.into(),
+        Value::Int(number) => json!({ "$": "integer", "value": number.to_string() }),
+        Value::Float(bits) if f64::from_bits(bits).is_finite() => f64::from_bits(bits).into(),
+        Value::Float(bits) => json!({ "$": "float", "value": f64::from_bits(bits).to_string().to_lowercase() }),
+        Value::Str(string) => match str::from_utf8(string.bytes()) {
+            Ok(text) => text.into(),
+            Err(_) => json!({ "$": "bytes", "value": string.bytes().escape_ascii().to_string() }),
+        },
+        _ => Json::Null,
+    }
+}

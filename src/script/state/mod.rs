@@ -1,0 +1,20 @@
+//! A script's state as plain data.
+//!
+//! When the top level has run, all that it made is given a name and remembered as the baseline. A snapshot holds only
+//! what differs from that, and is restored by running the top level again and patching the result.
+
+mod baseline;
+mod capture;
+mod changes;
+mod json;
+mod paths;
+mod relink;
+mod restore;
+mod snapshot;
+mod variables;
+
+pub use baseline::Baseline;
+pub use capture::capture;
+pub use restore::restore;
+pub use snapshot::Snapshot;
+pub use variables::variables;

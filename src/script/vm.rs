@@ -1,0 +1,265 @@
+//! One script's virtual machine: launching it, running its callbacks, and saving it.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use mlua::{Function, IntoLua, IntoLuaMulti, LuaString};
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::Fault;
+use super::chunks::{Chunks, PRELUDE};
+use super::limits::Budget;
+use super::native::{Heap, Pin, State, Value};
+use super::natives::{self, Shared};
+use super::state::{self, Baseline, Snapshot};
+
+/// Where source comes from.
+pub trait Modules {
+    /// The decoded text of a file such as `mission.lua` or `ai/build.lua`. The answer for a path must never change.
+    fn source(&self, path: &str) -> Option<Arc<[u8]>>;
+}
+
+pub struct Launch<'a> {
+    pub main: &'a str,
+    pub modules: Rc<dyn Modules>,
+    pub seed: u64,
+    /// A multiplier on the memory and clock limits: 1 in live play, 4 in playback.
+    pub patience: u32,
+    /// Makes the game's API: a table of namespaces, which become globals. They hold functions and plain tables. The
+    /// functions must return only plain data, made afresh for each call.
+    pub api: &'a dyn Fn(&mlua::Lua) -> mlua::Result<mlua::Table>,
+    pub event_kinds: &'a [&'a str],
+}
+
+pub struct Vm {
+    entries: Entries,
+    baseline: Baseline,
+    runner: Runner,
+    /// Whether it has done nothing since it was launched.
+    is_fresh: bool,
+}
+
+/// Runs Lua under the limits.
+struct Runner {
+    attempt: Function,
+    main: String,
+    budget: Budget,
+    instructions: u64,
+    shared: Rc<Shared>,
+}
+
+/// The prelude's callbacks, and the tables that tell whether one would have anything to do.
+struct Entries {
+    start: Function,
+    deliver: Function,
+    tick: Function,
+    finish: Function,
+    globals: Pin,
+    on_tick: Pin,
+    timers: Pin,
+    waiting_timers: Pin,
+    tick_handlers: Pin,
+    handlers: FxHashMap<Vec<u8>, Pin>,
+}
+
+impl Vm {
+    /// Runs the script's top level, and names everything that it made.
+    pub fn launch(launch: Launch) -> Result<Vm, Fault> {
+        let chunks = Chunks::new(launch.modules).into();
+        let shared = Rc::new(Shared { state: State::open(), chunks, log: Default::default(), tick: 0.into() });
+        let native =
+            (launch.api)(shared.state.lua()).and_then(|api| natives::table(&shared, api, launch.event_kinds))?;
+        let (main, budget) = (launch.main.to_owned(), Budget::new(launch.patience));
+        let mut runner = Runner { attempt: native.get("attempt")?, main, budget, instructions: 0, shared };
+
+        seed_random(&runner.shared.state, launch.seed);
+        for (path, _) in PRELUDE {
+            runner.run_file(path, &native)?;
+        }
+        runner.end_tick();
+        runner.run_file(launch.main, ())?;
+        runner.end_tick();
+
+        let roots: mlua::Table = native.get("roots")?;
+        let shared = &runner.shared;
+        let (entries, baseline) = shared.state.inspect(|heap| {
+            let baseline = Baseline::take(heap, &shared.chunks.borrow(), heap.import(&roots)?);
+            mlua::Result::Ok((Entries::find(heap, &roots)?, baseline))
+        })?;
+        Ok(Vm { entries, baseline, runner, is_fresh: true })
+    }
+
+    /// Runs `on_start` and the handlers of `start`. Timers made at the top level count from this tick.
+    pub fn start(&mut self, tick: u32) -> Result<(), Fault> {
+        self.enter(tick);
+        let outcome = self.runner.call(&self.entries.start, tick);
+        self.runner.end_tick();
+        outcome
+    }
+
+    /// Whether there is a handler for events of this kind.
+    pub fn listens(&self, kind: &str) -> bool {
+        let Some(&handlers) = self.entries.handlers.get(kind.as_bytes()) else { return false };
+        self.runner.shared.state.inspect(|heap| has_entries(heap, handlers))
+    }
+
+    pub fn deliver(&mut self, tick: u32, kind: &str, event: impl IntoLua) -> Result<(), Fault> {
+        self.enter(tick);
+        if self.listens(kind) { self.runner.call(&self.entries.deliver, (kind, event)) } else { Ok(()) }
+    }
+
+    /// Runs the timers that are due, `on_tick` and the handlers of `tick`. Call it for every tick, after the events.
+    pub fn tick(&mut self, tick: u32) -> Result<(), Fault> {
+        self.enter(tick);
+        let is_due = self.runner.shared.state.inspect(|heap| self.entries.is_due(heap, tick));
+        let outcome = if is_due { self.runner.call(&self.entries.tick, tick) } else { Ok(()) };
+        self.runner.end_tick();
+        outcome
+    }
+
+    /// Runs `on_finish` and the handlers of `finish`.
+    pub fn finish(&mut self, result: impl IntoLua) -> Result<(), Fault> {
+        self.enter(self.runner.shared.tick.get());
+        let outcome = self.runner.call(&self.entries.finish, result);
+        self.runner.end_tick();
+        outcome
+    }
+
+    fn enter(&mut self, tick: u32) {
+        self.is_fresh = false;
+        self.runner.instructions = 0;
+        self.runner.shared.tick.set(tick);
+    }
+
+    /// The lines logged since the last call.
+    pub fn take_log(&mut self) -> Vec<String> {
+        self.runner.shared.log.borrow_mut().take()
+    }
+
+    /// How many instructions the last callback was charged.
+    pub fn instructions(&self) -> u64 {
+        self.runner.instructions
+    }
+
+    /// Starts a fresh stream for `math.random`.
+    pub fn reseed(&mut self, seed: u64) {
+        seed_random(&self.runner.shared.state, seed);
+    }
+
+    /// All that has changed since the top level ran. Take it between ticks.
+    pub fn capture(&mut self) -> Snapshot {
+        let shared = &self.runner.shared;
+        shared.state.inspect(|heap| state::capture(heap, &self.baseline, &shared.chunks.borrow(), shared.tick.get()))
+    }
+
+    /// Brings a VM that was just launched to the state of a snapshot. Returns what could not be carried over exactly,
+    /// which is nothing unless the script has been edited. After an error the VM is of no further use.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<Vec<String>, Fault> {
+        let refusal = |why: &str| Fault::new(&format!("{}: cannot restore its state: {why}", self.runner.main));
+        if !self.is_fresh {
+            return Err(refusal("the script has already run"));
+        }
+        let shared = &self.runner.shared;
+        let (outcome, _) = shared.state.run(self.runner.budget.for_restore(), || {
+            shared.state.inspect(|heap| state::restore(heap, &self.baseline, &mut shared.chunks.borrow_mut(), snapshot))
+        });
+        let outcome = outcome.map_err(|why| refusal(&why.to_string()));
+        self.enter(snapshot.tick());
+        // The top level has been heard already, when the script joined the battle.
+        self.take_log();
+        outcome
+    }
+
+    /// `data`, and every other variable that has changed, as JSON.
+    pub fn variables(&mut self) -> serde_json::Value {
+        let (shared, main) = (&self.runner.shared, &self.runner.main);
+        shared.state.inspect(|heap| state::variables(heap, &self.baseline, &shared.chunks.borrow(), main))
+    }
+}
+
+impl Runner {
+    fn run_file(&mut self, path: &str, arguments: impl IntoLuaMulti) -> Result<(), Fault> {
+        let (shared, attempt) = (self.shared.clone(), self.attempt.clone());
+        self.run(|| match natives::main_chunk(&shared, path)? {
+            Some((chunk, _)) => attempt.call((chunk, arguments)),
+            None => Err(mlua::Error::runtime("there is no such script")),
+        })
+    }
+
+    fn call(&mut self, function: &Function, arguments: impl IntoLuaMulti) -> Result<(), Fault> {
+        // Making the arguments is the game's work, so it is done outside the limits.
+        let arguments = arguments.into_lua_multi(self.shared.state.lua())?;
+        let attempt = self.attempt.clone();
+        self.run(|| attempt.call((function, arguments)))
+    }
+
+    /// `work` gives the text of the script's error, if it had one.
+    fn run(&mut self, work: impl FnOnce() -> mlua::Result<Option<LuaString>>) -> Result<(), Fault> {
+        let allowance = self.budget.for_callback();
+        let (outcome, usage) = self.shared.state.run(allowance, work);
+        self.budget.spend(&usage);
+        self.instructions = usage.instructions;
+        match (usage.stop, outcome) {
+            (Some(stop), _) => Err(Fault::stop(stop, usage, allowance, &self.main)),
+            (None, Ok(None)) => Ok(()),
+            (None, Ok(Some(message))) => Err(Fault::error(&message.to_string_lossy(), usage, &self.main)),
+            (None, Err(error)) => Err(Fault::error(&natives::word(&error, "?"), usage, &self.main)),
+        }
+    }
+
+    /// What is counted for each tick starts afresh wherever a keyframe can fall, so none of it has to be saved.
+    fn end_tick(&mut self) {
+        self.budget.end_tick();
+        self.shared.log.borrow_mut().end_tick();
+    }
+}
+
+impl Entries {
+    fn find(heap: Heap, roots: &mlua::Table) -> mlua::Result<Entries> {
+        let pin = |value: mlua::Value| heap.import(value).map(|value| heap.pin(value));
+        let by_kind: mlua::Table = roots.get("$handlers")?;
+        let mut handlers = FxHashMap::default();
+        by_kind.for_each(|kind: LuaString, of_kind| {
+            handlers.insert(kind.as_bytes().to_vec(), pin(of_kind)?);
+            Ok(())
+        })?;
+        Ok(Entries {
+            start: roots.get("$start")?,
+            deliver: roots.get("$deliver")?,
+            tick: roots.get("$tick")?,
+            finish: roots.get("$finish")?,
+            globals: pin(roots.get("_G")?)?,
+            on_tick: heap.pin(Value::Str(heap.new_string(b"on_tick"))),
+            timers: pin(roots.get("$timers")?)?,
+            waiting_timers: pin(roots.get("$waiting")?)?,
+            tick_handlers: pin(by_kind.get("tick")?)?,
+            handlers,
+        })
+    }
+
+    fn is_due(&self, heap: Heap, tick: u32) -> bool {
+        let holds =
+            |table: Pin, key| heap.pinned(table).table().is_some_and(|table| heap.get(table, key) != Value::Nil);
+        holds(self.globals, heap.pinned(self.on_tick))
+            || holds(self.timers, Value::Int(tick.into()))
+            || has_entries(heap, self.tick_handlers)
+            || has_entries(heap, self.waiting_timers)
+    }
+}
+
+fn has_entries(heap: Heap, table: Pin) -> bool {
+    heap.pinned(table).table().is_some_and(|table| !heap.is_empty(table))
+}
+
+fn seed_random(state: &State, seed: u64) {
+    let words = [0, 1, 2, 3].map(|word| xxh3_64_with_seed(&seed.to_le_bytes(), word));
+    state.inspect(|heap| heap.random().set(words));
+}
+
+/// A failure of the game's own Lua code, such as its API, and not of the script.
+impl From<mlua::Error> for Fault {
+    fn from(error: mlua::Error) -> Fault {
+        Fault::new(&natives::word(&error, "?"))
+    }
+}
