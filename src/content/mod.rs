@@ -1,1 +1,37 @@
 //! Missions, rules, plans and script sources, from the binary or from disk, validated into one `Setup`.
+
+mod assemble;
+mod document;
+mod folder;
+mod mission;
+mod options;
+pub mod plans;
+mod program;
+mod request;
+pub mod rules;
+mod setup;
+pub mod shipped;
+#[cfg(test)]
+mod tests;
+pub mod text;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+pub use assemble::{Discover, assemble, recast};
+pub use folder::Folder;
+pub use mission::{Mission, MissionSlot};
+pub use options::{OptionSpec, OptionValue};
+pub use program::{Finder, Program};
+pub use request::{LEVELS, Request, Who};
+pub use setup::{About, Control, Player, Script, Setup};
+
+/// The player's data folder. It is not made here, since headless commands write to it only when asked.
+pub fn home() -> Result<PathBuf> {
+    if let Some(home) = std::env::var_os("REDOUBT_HOME").filter(|home| !home.is_empty()) {
+        return Ok(home.into());
+    }
+    let folders = directories::ProjectDirs::from("", "", "redoubt");
+    Ok(folders.context("this system has no data folder; set REDOUBT_HOME to one")?.data_dir().to_owned())
+}

@@ -16,7 +16,7 @@ const METRES: RangeInclusive<f32> = 0.0..=50.0;
 const ELEVATION: RangeInclusive<f32> = -90.0..=90.0;
 
 macro_rules! table {
-    ($name:ident { $($(#[$meta:meta])* $field:ident: $type:ty $(= $range:expr)?,)* }) => {
+    ($name:ident { $($(#[$meta:meta])* $field:ident: $type:ty $(= $range:expr)?),* $(,)? }) => {
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
         #[serde(default)]
         pub struct $name {

@@ -1,0 +1,238 @@
+//! From a request to a Setup: reads the mission, and every plan and script that it and its players need.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, bail, ensure};
+
+use super::{
+    About, Control, Finder, Folder, LEVELS, Mission, OptionSpec, Player, Program, Request, Script, Setup, Who, options,
+    plans, shipped, text,
+};
+use crate::sim::{Random, Slot, Team};
+
+/// Runs a script's top level to learn which files it loads, which only the layers below this one can do.
+/// With a slot it is that slot's AI, and without one a mission script.
+pub type Discover<'a> = &'a dyn Fn(&Finder, &Setup, Option<Slot>) -> Result<Vec<String>>;
+
+/// The shipped script that builds a plan for a human.
+const BUILDER: &str = "builder";
+
+pub fn assemble(request: &Request, discover: Discover) -> Result<Setup> {
+    let mission = Mission::open(&request.mission)?;
+    let named = request.slots.iter().map(|given| given.0).chain(request.teams.iter().map(|given| given.0));
+    check_slots(named.chain(request.strategies.iter().map(|given| given.0)), mission.slots.len(), &mission.name)?;
+    let (finders, specs) = mission_scripts(&mission, request)?;
+    let has_file = finders
+        .iter()
+        .skip(usize::from(mission.has_script))
+        .any(|(_, finder)| matches!(finder.folder, Folder::Disk(_)));
+    let mut rules = mission.rules.clone();
+    if request.sandbox {
+        (rules.battle.free_building, rules.battle.reactors_decide) = (true, false);
+    }
+    let setup = Setup {
+        seed: request.seed,
+        mission: about(&mission, request),
+        options: options::settle(&specs, &request.options, has_file)?,
+        rules: Arc::new(rules),
+        map: Arc::new(mission.map.clone()),
+        players: Vec::new(),
+        scripts: Vec::new(),
+        ais: BTreeMap::new(),
+        plans: BTreeMap::new(),
+    };
+    let mut assembly = Assembly { setup, discover, found: Vec::new() };
+    assembly.add_players(&mission, request)?;
+    assembly.add_spares(&mission)?;
+    for (name, finder) in finders {
+        let program = assembly.program(&finder, None)?;
+        assembly.setup.scripts.push(Script { name, program });
+    }
+    assembly.setup.validate()?;
+    Ok(assembly.setup)
+}
+
+/// The same battle with other players in some slots. An AI that the battle has already keeps its recorded source.
+pub fn recast(setup: &Setup, slots: &[(Slot, Who)], discover: Discover) -> Result<Setup> {
+    check_slots(slots.iter().map(|given| given.0), setup.players.len(), &setup.mission.name)?;
+    let mut assembly = Assembly { setup: setup.clone(), discover, found: Vec::new() };
+    for (slot, who) in slots {
+        let was_empty = setup.players[slot.index()].control == Control::Empty;
+        ensure!(
+            was_empty == (*who == Who::Empty),
+            "a slot cannot become or stop being empty once the battle has begun"
+        );
+        let control = assembly.control(*slot, who, None)?;
+        let player = &mut assembly.setup.players[slot.index()];
+        player.builder.take_if(|_| control != Control::Human);
+        player.control = control;
+    }
+    Ok(assembly.setup)
+}
+
+fn check_slots(mut slots: impl Iterator<Item = Slot>, count: usize, mission: &str) -> Result<()> {
+    match slots.find(|slot| slot.index() >= count) {
+        Some(slot) => bail!("{mission:?} has slots 1 to {count}, so there is no slot {slot}"),
+        None => Ok(()),
+    }
+}
+
+/// The last word that a request has on a slot.
+fn given<T>(list: &[(Slot, T)], slot: Slot) -> Option<&T> {
+    list.iter().rfind(|(other, _)| *other == slot).map(|(_, value)| value)
+}
+
+fn about(mission: &Mission, request: &Request) -> About {
+    let hero = Slot::all().zip(&mission.slots).find(|(_, slot)| slot.player == Who::Human);
+    let team = hero.map_or(Team::FIRST, |(number, slot)| *given(&request.teams, number).unwrap_or(&slot.team));
+    About { name: mission.name.clone(), title: mission.title.clone(), about: mission.about.clone(), team }
+}
+
+type NamedFinders = Vec<(String, Finder)>;
+
+/// The mission's script and the added ones, with all the options that they declare.
+fn mission_scripts(mission: &Mission, request: &Request) -> Result<(NamedFinders, BTreeMap<String, OptionSpec>)> {
+    let script_of = |mission: &Mission| Finder { folder: mission.folder.clone(), main: "mission.lua".into() };
+    let mut finders: NamedFinders =
+        mission.has_script.then(|| ("mission".into(), script_of(mission))).into_iter().collect();
+    let mut specs = mission.options.clone();
+    for path in &request.scripts {
+        let name = path.to_string_lossy().to_lowercase();
+        if !path.is_file() && shipped::missions().contains(&name) {
+            let added = Mission::open(&name)?;
+            ensure!(added.addable && added.has_script, "the mission {name:?} cannot be added to another");
+            finders.push((name, script_of(&added)));
+            specs = added.options.into_iter().chain(specs).collect();
+        } else {
+            finders.push((path.file_stem().unwrap_or_default().to_string_lossy().into(), Finder::for_file(path)?));
+        }
+    }
+    Ok((finders, specs))
+}
+
+struct Assembly<'a> {
+    setup: Setup,
+    discover: Discover<'a>,
+    /// The name that each AI script was given, by where it was found.
+    found: Vec<(Folder, String, String)>,
+}
+
+impl Assembly<'_> {
+    fn add_players(&mut self, mission: &Mission, request: &Request) -> Result<()> {
+        for (number, slot) in Slot::all().zip(&mission.slots) {
+            let key = |key: &str| format!("slot.{}.{key}", number.index());
+            let fort = slot.plan.as_ref().map(|plan| self.add_plan(mission, &key("plan"), plan)).transpose()?;
+            let (team, name) = (*given(&request.teams, number).unwrap_or(&slot.team), slot.name.clone());
+            let strategy = self.strategy(mission, request, number)?;
+            let (control, names) = (Control::Idle, slot.names.clone());
+            self.setup.players.push(Player { team, control, name, fort, names, strategy, builder: None });
+
+            let asked = given(&request.slots, number);
+            let human = *asked.unwrap_or(&slot.player) == Who::Human;
+            let control = match request.stand_in.as_ref().filter(|_| human).or(asked) {
+                Some(who) => self.control(number, who, None)?,
+                None => self.control(number, &slot.player, Some((mission, &key("player"))))?,
+            };
+            if control == Control::Human && given(&request.strategies, number).is_some() {
+                self.setup.players[number.index()].builder = Some(self.add_shipped_ai(BUILDER, number)?);
+            }
+            self.setup.players[number.index()].control = control;
+        }
+        Ok(())
+    }
+
+    /// The plans and AIs that the mission's script may call on.
+    fn add_spares(&mut self, mission: &Mission) -> Result<()> {
+        for (index, plan) in mission.plans.iter().enumerate() {
+            self.add_plan(mission, &format!("plans.{index}"), plan)?;
+        }
+        for (index, ai) in mission.ais.iter().enumerate() {
+            let Ok(who) = ai.parse();
+            self.control(Slot::FIRST, &who, Some((mission, &format!("ais.{index}"))))?;
+        }
+        Ok(())
+    }
+
+    /// The plan that was asked for, or else one of those that suit the slot, by the seed.
+    fn strategy(&mut self, mission: &Mission, request: &Request, slot: Slot) -> Result<Option<String>> {
+        if let Some(choice) = given(&request.strategies, slot) {
+            let (mut name, plan) = plans::chosen(choice, &mission.folder, &self.setup.rules)?;
+            if self.setup.plans.get(&name).is_some_and(|other| **other != plan) {
+                name = format!("{name} ({slot})");
+            }
+            self.setup.plans.insert(name.clone(), Arc::new(plan));
+            return Ok(Some(name));
+        }
+        let fitting = &mission.slots[slot.index()].strategies;
+        if fitting.is_empty() {
+            return Ok(None);
+        }
+        let index = Random::new(request.seed, &format!("strategy{slot}")).below(fitting.len());
+        self.add_plan(mission, &format!("slot.{}.strategies.{index}", slot.index()), &fitting[index]).map(Some)
+    }
+
+    fn add_plan(&mut self, mission: &Mission, key: &str, name: &str) -> Result<String> {
+        if !self.setup.plans.contains_key(name) {
+            let plan = plans::named(name, &mission.folder, &self.setup.rules)?;
+            let plan = plan.ok_or_else(|| mission.document.error(key, plans::unknown(name)))?;
+            self.setup.plans.insert(name.into(), Arc::new(plan));
+        }
+        Ok(name.into())
+    }
+
+    /// A script that a key of mission.toml names is in the mission's folder; any other is a path.
+    fn control(&mut self, slot: Slot, who: &Who, key: Option<(&Mission, &str)>) -> Result<Control> {
+        let name = match who {
+            Who::Human => return Ok(Control::Human),
+            Who::Idle => return Ok(Control::Idle),
+            Who::Empty => return Ok(Control::Empty),
+            Who::Ai(level) if LEVELS.contains(&level.as_str()) => {
+                return self.add_shipped_ai(level, slot).map(Control::Ai);
+            }
+            Who::Ai(name) => name,
+        };
+        let words = ["human", "idle", "empty"].into_iter().chain(LEVELS);
+        let unknown = format!("{} (or give the path of an AI script)", text::unknown("player", name, words));
+        let finder = match key {
+            Some((mission, _)) if mission.folder.read(name)?.is_some() => {
+                Finder { folder: mission.folder.clone(), main: name.clone() }
+            }
+            Some((mission, key)) => return Err(mission.document.error(key, unknown)),
+            None if Path::new(name).exists() || name.contains(['.', '/', '\\']) => Finder::for_file(Path::new(name))?,
+            None => return Err(anyhow!(unknown)),
+        };
+        self.add_ai(&finder, slot).map(Control::Ai)
+    }
+
+    fn add_shipped_ai(&mut self, name: &str, slot: Slot) -> Result<String> {
+        if !self.setup.ais.contains_key(name) {
+            let finder = Finder { folder: Folder::Shipped("scripts".into()), main: format!("ai/{name}.lua") };
+            let program = self.program(&finder, Some(slot))?;
+            self.setup.ais.insert(name.into(), program);
+        }
+        Ok(name.into())
+    }
+
+    /// It goes by its file's name, with a number if another script has that name.
+    fn add_ai(&mut self, finder: &Finder, slot: Slot) -> Result<String> {
+        if let Some((.., name)) =
+            self.found.iter().find(|(folder, main, _)| (folder, main) == (&finder.folder, &finder.main))
+        {
+            return Ok(name.clone());
+        }
+        let program = self.program(finder, Some(slot))?;
+        let is_free = |name: &String| self.setup.ais.get(name).is_none_or(|other| *other == program);
+        let mut names =
+            (1..).map(|count| if count == 1 { finder.main.clone() } else { format!("{} ({count})", finder.main) });
+        let name = names.find(is_free).unwrap_or_default();
+        self.found.push((finder.folder.clone(), finder.main.clone(), name.clone()));
+        self.setup.ais.insert(name.clone(), program);
+        Ok(name)
+    }
+
+    fn program(&self, finder: &Finder, slot: Option<Slot>) -> Result<Arc<Program>> {
+        finder.gather((self.discover)(finder, &self.setup, slot)?).map(Arc::new)
+    }
+}

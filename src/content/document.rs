@@ -1,0 +1,66 @@
+//! A TOML file, and messages that point at its lines.
+
+use anyhow::{Error, Result, anyhow};
+use serde::de::DeserializeOwned;
+use toml::de::{DeTable, DeValue};
+
+use super::text;
+use crate::sim::RuleFault;
+
+#[derive(Clone, Debug)]
+pub(super) struct Document {
+    name: String,
+    text: String,
+}
+
+impl Document {
+    pub fn new(name: String, bytes: &[u8]) -> Self {
+        Self { name, text: text::decode(bytes) }
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|error| {
+            let line = self.line_at(error.span().map_or(0, |span| span.start));
+            anyhow!("{}:{line}: {}", self.name, reword(error.message()))
+        })
+    }
+
+    /// An error about a dotted key such as `slot.0.plan`, on that key's line or else its nearest parent's.
+    pub fn error(&self, key: &str, message: impl std::fmt::Display) -> Error {
+        // People count a file's tables from 1.
+        let part =
+            |part: &str| part.parse::<usize>().map_or_else(|_| format!(".{part}"), |index| format!("[{}]", index + 1));
+        let shown: String = key.split('.').map(part).collect();
+        anyhow!("{}:{}: {}: {message}", self.name, self.line_at(self.offset_of(key)), &shown[1..])
+    }
+
+    pub fn fault(&self, fault: RuleFault) -> Error {
+        self.error(&fault.key, fault.message)
+    }
+
+    fn offset_of(&self, key: &str) -> usize {
+        let Ok(root) = DeTable::parse(&self.text) else { return 0 };
+        let root = DeValue::Table(root.into_inner());
+        let (mut value, mut offset) = (&root, 0);
+        for part in key.split('.') {
+            let Some(inner) = value.get(part).or_else(|| value.get(part.parse::<usize>().ok()?)) else { break };
+            (value, offset) = (inner.get_ref(), inner.span().start);
+        }
+        offset
+    }
+
+    fn line_at(&self, offset: usize) -> usize {
+        1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+    }
+}
+
+/// Turns serde's ``unknown field `x`, expected one of `a`, `b` `` into advice.
+fn reword(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    match (message.split(' ').take(2).collect::<Vec<_>>().as_slice(), quoted.next()) {
+        (["unknown", "field"], Some(wrong)) => text::unknown("key", wrong, quoted),
+        (["unknown", "variant"], Some(wrong)) => text::unknown("choice", wrong, quoted),
+        (["missing", "field"], Some(key)) => format!("the key {key:?} is missing"),
+        _ => message.replace('\n', "; "),
+    }
+}

@@ -1,0 +1,82 @@
+//! What a command line or a menu asks to play, before any file has been read.
+
+use std::convert::Infallible;
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use crate::sim::{Slot, Team};
+
+/// The shipped AIs, weakest first.
+pub const LEVELS: [&str; 3] = ["easy", "normal", "hard"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Request {
+    /// A shipped name, a mission in the player's data folder, or a folder.
+    pub mission: String,
+    pub slots: Vec<(Slot, Who)>,
+    /// Who plays any slot that is still left to a human after `slots`.
+    pub stand_in: Option<Who>,
+    pub teams: Vec<(Slot, Team)>,
+    /// The plan that a slot's AI builds, by name or path. For a human's slot, it is built for them.
+    pub strategies: Vec<(Slot, String)>,
+    /// More mission scripts: files, or the names of missions that can be added to any battle.
+    pub scripts: Vec<PathBuf>,
+    pub options: Vec<(String, String)>,
+    /// Free building, and no victory.
+    pub sandbox: bool,
+    pub seed: u64,
+}
+
+impl Request {
+    pub fn new(mission: &str, seed: u64) -> Self {
+        let (slots, teams, strategies, scripts, options) = Default::default();
+        Self {
+            mission: mission.into(),
+            slots,
+            stand_in: None,
+            teams,
+            strategies,
+            scripts,
+            options,
+            sandbox: false,
+            seed,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Who {
+    Human,
+    /// A fort that nobody runs.
+    Idle,
+    /// No fort at all.
+    Empty,
+    /// One of [`LEVELS`], or the path of a script.
+    Ai(String),
+}
+
+impl FromStr for Who {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        Ok(match text.trim().to_lowercase().as_str() {
+            "human" => Who::Human,
+            "idle" => Who::Idle,
+            "empty" => Who::Empty,
+            level if LEVELS.contains(&level) => Who::Ai(level.into()),
+            _ => Who::Ai(text.into()),
+        })
+    }
+}
+
+impl fmt::Display for Who {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Who::Human => "human",
+            Who::Idle => "idle",
+            Who::Empty => "empty",
+            Who::Ai(name) => name,
+        })
+    }
+}

@@ -1,0 +1,172 @@
+//! Everything that a battle is made from. A record holds it whole, and so needs no other file.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::{OptionValue, Program};
+use crate::sim::{Giver, Map, Plan, Power, Rules, Seat, Slot, Team, World, is_default, limits};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Setup {
+    pub seed: u64,
+    pub mission: About,
+    pub options: BTreeMap<String, OptionValue>,
+    pub rules: Arc<Rules>,
+    pub map: Arc<Map>,
+    /// By slot.
+    pub players: Vec<Player>,
+    /// Mission scripts, in the order that they run.
+    pub scripts: Vec<Script>,
+    /// The AIs that players or the mission use, by name.
+    pub ais: BTreeMap<String, Arc<Program>>,
+    pub plans: BTreeMap<String, Arc<Plan>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct About {
+    /// Its folder's name.
+    pub name: String,
+    pub title: String,
+    pub about: String,
+    /// The team that the mission is written for, which is the one that `mission.lose` defeats.
+    pub team: Team,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Script {
+    pub name: String,
+    pub program: Arc<Program>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Player {
+    pub team: Team,
+    pub control: Control,
+    /// What the mission or an online player calls this slot.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: Option<String>,
+    /// The plan of the fort that it starts with.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fort: Option<String>,
+    /// Names for devices of that fort, each with the type of device that it goes to.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub names: BTreeMap<String, String>,
+    /// The plan that an AI builds here.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub strategy: Option<String>,
+    /// The AI that builds that plan for a human.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub builder: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Control {
+    Human,
+    Idle,
+    Empty,
+    /// A key of [`Setup::ais`].
+    Ai(String),
+}
+
+impl Control {
+    /// `human`, `idle`, `empty`, or the AI's name.
+    pub fn label(&self) -> &str {
+        match self {
+            Control::Human => "human",
+            Control::Idle => "idle",
+            Control::Empty => "empty",
+            Control::Ai(name) => name,
+        }
+    }
+
+    pub fn ai(&self) -> Option<&String> {
+        if let Control::Ai(name) = self { Some(name) } else { None }
+    }
+}
+
+impl Player {
+    /// Its name, or else who plays it.
+    pub fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or(self.control.label())
+    }
+}
+
+impl Setup {
+    pub fn slots(&self) -> impl Iterator<Item = (Slot, &Player)> {
+        Slot::all().zip(&self.players)
+    }
+
+    pub fn player(&self, slot: Slot) -> Option<&Player> {
+        self.players.get(slot.index())
+    }
+
+    pub fn humans(&self) -> impl Iterator<Item = Slot> {
+        self.slots().filter(|(_, player)| player.control == Control::Human).map(|(slot, _)| slot)
+    }
+
+    /// Checks one that came from a record or a peer.
+    pub fn validate(&self) -> Result<()> {
+        self.rules.check().context("bad rules")?;
+        self.map.check().context("bad map")?;
+        ensure!(self.players.len() == self.map.sites.len(), "the players do not match the map's slots");
+        ensure!(
+            self.scripts.len() <= limits::MISSION_SCRIPTS,
+            "a battle has at most {} mission scripts",
+            limits::MISSION_SCRIPTS
+        );
+        let counts = [self.plans.len(), self.ais.len(), self.options.len()];
+        ensure!(
+            counts.iter().all(|&count| count <= limits::LIST_ITEMS),
+            "a battle has at most {} plans, AIs or options",
+            limits::LIST_ITEMS
+        );
+        let mut names: BTreeSet<String> =
+            Slot::all().flat_map(|slot| [format!("ai{slot}"), format!("builder{slot}")]).collect();
+        for script in &self.scripts {
+            ensure!(names.insert(script.name.clone()), "the script name {:?} is taken; rename the file", script.name);
+        }
+        self.scripts
+            .iter()
+            .map(|script| &script.program)
+            .chain(self.ais.values())
+            .try_for_each(|program| program.check())?;
+        for (name, plan) in &self.plans {
+            plan.check(&self.rules).with_context(|| format!("bad plan {name:?}"))?;
+        }
+        for (slot, player) in self.slots() {
+            let has_plans = player.fort.iter().chain(&player.strategy).all(|plan| self.plans.contains_key(plan));
+            let has_ais = player.control.ai().into_iter().chain(&player.builder).all(|ai| self.ais.contains_key(ai));
+            ensure!(has_plans && has_ais, "slot {slot} uses a plan or an AI that the battle lacks");
+        }
+        Ok(())
+    }
+
+    /// The world at tick 0, before any script has run.
+    pub fn world(&self) -> Result<World> {
+        let seats: Vec<Seat> = self
+            .players
+            .iter()
+            .map(|player| Seat { team: player.team, empty: player.control == Control::Empty })
+            .collect();
+        let mut world = World::new(self.rules.clone(), self.map.clone(), &seats, self.seed);
+        for (slot, player) in self.slots().filter(|(_, player)| player.control != Control::Empty) {
+            if let Some((name, plan)) = player.fort.as_ref().and_then(|name| self.plans.get_key_value(name)) {
+                world
+                    .prebuild(Giver::Start(slot), slot, plan, None)
+                    .with_context(|| format!("slot {slot} cannot start with the plan {name:?}"))?;
+            }
+            for (name, kind) in &player.names {
+                let devices = world.forts()[slot.index()].devices.iter();
+                let device =
+                    devices.filter(|device| device.name.is_none()).find(|device| self.rules[device.kind].name == *kind);
+                let device = device.with_context(|| format!("slot {slot}'s fort has no {kind:?} to name {name:?}"))?.id;
+                world.wield(Giver::Start(slot), Power::Name { device, name: name.clone() })?;
+            }
+        }
+        Ok(world)
+    }
+}

@@ -1,0 +1,45 @@
+//! Reading small files as people save them, and finding the name that they meant.
+
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+/// The size of one script, plan or mission.toml.
+pub const FILE_BYTES: usize = 1 << 20;
+
+/// UTF-8, unless a byte-order mark says UTF-16.
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+/// Reads a file of at most [`FILE_BYTES`].
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let cannot = || format!("cannot read {}", path.display());
+    ensure!(path.metadata().with_context(cannot)?.is_file(), "{} is not a file", path.display());
+    let mut bytes = Vec::new();
+    let file = std::fs::File::open(path).with_context(cannot)?;
+    file.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes).with_context(cannot)?;
+    ensure!(bytes.len() <= FILE_BYTES, "{} is past the limit of {} MB a file", path.display(), FILE_BYTES >> 20);
+    Ok(bytes)
+}
+
+/// The name most like `wrong`, and whether it is near enough to be a slip of the hand.
+pub fn nearest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Option<(&'a str, bool)> {
+    let wrong: String = wrong.chars().take(100).flat_map(char::to_lowercase).collect();
+    let distances = names.into_iter().map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name));
+    let (distance, name) = distances.min_by_key(|(distance, _)| *distance)?;
+    Some((name, distance <= 1 + wrong.len() / 4))
+}
+
+/// `there is no material "timbr"; did you mean "timber"?`, or else a list of those that there are.
+pub fn unknown<'a>(sort: &str, wrong: &str, names: impl IntoIterator<Item = &'a str>) -> String {
+    let (names, shown): (Vec<&str>, String) = (names.into_iter().collect(), wrong.chars().take(100).collect());
+    let advice = match nearest(wrong, names.iter().copied()) {
+        Some((name, true)) => format!("; did you mean {name:?}?"),
+        Some((name, false)) if names.len() > 16 => format!("; the nearest is {name:?}"),
+        Some(_) => format!("; choose from {}", names.join(", ")),
+        None => String::new(),
+    };
+    format!("there is no {sort} {shown:?}{advice}")
+}
