@@ -20,7 +20,10 @@ impl Dice {
         Self::new(u64::from(point.x.to_bits()) << 32 | u64::from(point.y.to_bits()))
     }
 
-    /// From 0 up to 1.
+    /// A seed for more dice.
+pub fn seed(&mut self) -> u64 { self.0.next_u64() }
+
+/// From 0 up to 1.
     #[inline]
     pub fn unit(&mut self) -> f32 {
         (self.0.next_u64() >> 40) as f32 / (1 << 24) as f32

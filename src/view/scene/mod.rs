@@ -1,14 +1,100 @@
-//! Draws the battlefield.
+//! Draws one moment of a battle. The picture depends only on the world and its recent events, so it is right after
+//! a seek, in pause and in reverse, and drawing cannot change the battle.
 
-pub mod art;
-pub mod backdrop;
+mod art;
+mod backdrop;
 mod dice;
-pub mod effects;
-pub mod land;
+mod effects;
+mod fort;
+mod framing;
+mod land;
+mod moment;
 mod palette;
 mod team;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use glam::Vec2;
 
 pub use art::{DeviceLook, MaterialLook, Piece, Pose, draw_joint};
 pub use dice::Dice;
+pub use fort::{draw_device, stress_colour};
+pub use framing::{fort_view, overview};
+pub use moment::{EVENT_TICKS, Moment, RecentEvents};
 pub use palette::Palette;
 pub use team::Livery;
+
+use super::camera::Camera;
+use super::paint::Painter;
+use crate::sim::Map;
+use backdrop::Backdrop;
+use fort::{FortView, Interior};
+use land::Land;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// In place of the map's own.
+    pub palette: Option<&'static Palette>,
+    /// Colours each strut by how near it is to breaking.
+    pub stress: bool,
+    /// How much explosions shake the view: 0 for not at all, 1 for the usual amount.
+    pub shake: f32,
+}
+
+/// What is kept between frames to save work. One scene can draw any battle, but a change of map takes some milliseconds.
+#[derive(Default)]
+pub struct Scene {
+    stage: Option<Stage>,
+    interiors: Vec<Interior>,
+}
+
+/// The parts of the picture that depend only on the map.
+struct Stage {
+    map: Arc<Map>,
+    palette: &'static Palette,
+    backdrop: Backdrop,
+    land: Land,
+}
+
+impl Stage {
+    fn new(map: &Arc<Map>, palette: &'static Palette) -> Self {
+        let middle = map.sites.iter().map(|site| site.origin).sum::<Vec2>() / map.sites.len() as f32;
+        let seed = 3 + map.grounds.iter().map(|ground| ground.points.len() as u64).sum::<u64>();
+        let anchor = Vec2::new(map.bounds.centre().x, middle.y);
+        let backdrop = Backdrop::new(palette, seed, anchor, map.bounds.size().x);
+        Self { map: map.clone(), palette, backdrop, land: Land::new(map, palette) }
+    }
+
+    fn shows(&self, map: &Map, palette: &Palette) -> bool {
+        let own = &self.map;
+        self.palette.name == palette.name && (own.bounds, &own.grounds, &own.ore, &own.sites) == (map.bounds, &map.grounds, &map.ore, &map.sites)
+    }
+}
+
+impl Scene {
+    /// Paints everything in the camera's viewport, and a little beyond it.
+    pub fn draw(&mut self, painter: &mut Painter, camera: &Camera, moment: &Moment, options: &Options) {
+        let (world, seconds) = (moment.world, moment.seconds());
+        let palette = options.palette.unwrap_or_else(|| Palette::named(&world.map().palette));
+        self.stage.take_if(|stage| !stage.shows(world.map(), palette));
+        let stage = self.stage.get_or_insert_with(|| Stage::new(world.map(), palette));
+        let camera = &Camera { centre: camera.centre + effects::shake(moment, camera) * options.shake, ..*camera };
+
+        self.interiors.resize_with(world.forts().len(), Interior::default);
+        let forts = world.forts().iter().zip(&mut self.interiors);
+        let forts: Vec<FortView> = forts.filter_map(|(fort, interior)| FortView::new(fort, interior, moment, camera, palette)).collect();
+
+        stage.backdrop.draw(painter, camera, seconds);
+        painter.within(camera.transform(), |painter| {
+            stage.land.draw(painter, camera);
+            forts.iter().for_each(|fort| fort.smoke(painter));
+            effects::trails(painter, moment, camera, palette);
+            forts.iter().for_each(|fort| fort.draw(painter));
+            forts.iter().filter(|_| options.stress).for_each(|fort| fort.stress(painter));
+            effects::draw(painter, moment, camera, palette);
+        });
+        backdrop::weather(painter, palette, camera, seconds);
+    }
+}

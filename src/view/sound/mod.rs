@@ -1,5 +1,83 @@
-pub mod alsa;
+//! Sound, all of it synthesised when the game starts. Without a device the game is silent, and says so once.
+
+#[cfg(target_os = "linux")]
+mod alsa;
+mod battle;
 mod cues;
-pub mod mixer;
+mod mixer;
 mod synth;
+#[cfg(test)]
+mod tests;
+
+use std::time::Instant;
+
 pub use cues::Cue;
+
+use super::camera::Camera;
+use crate::sim::{Event, World};
+use battle::Listener;
+use mixer::{Mixer, Voice};
+
+#[cfg(target_os = "linux")]
+type Device = alsa::Alsa;
+#[cfg(not(target_os = "linux"))]
+type Device = kira::DefaultBackend;
+
+/// Each from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Volumes {
+    pub master: f32,
+    /// The battle.
+    pub effects: f32,
+    pub interface: f32,
+}
+
+impl Default for Volumes {
+    fn default() -> Self {
+        Self { master: 0.8, effects: 1.0, interface: 1.0 }
+    }
+}
+
+pub struct Sound {
+    mixer: Option<Mixer<Device>>,
+    listener: Listener,
+    opened: Instant,
+    pub volumes: Volumes,
+}
+
+impl Sound {
+    /// Opens the default device. Make one for each run of the game.
+    pub fn open() -> Self {
+        let mixer = Mixer::open(Default::default()).inspect_err(|error| eprintln!("note: the game is silent: {error}"));
+        Self { mixer: mixer.ok(), listener: Listener::default(), opened: Instant::now(), volumes: Volumes::default() }
+    }
+
+    /// Whether there is no device to play on.
+    pub fn is_silent(&self) -> bool {
+        self.mixer.is_none()
+    }
+
+    /// Plays a sound of the interface.
+    pub fn play(&mut self, cue: Cue) {
+        let gain = loudness(self.volumes.master * self.volumes.interface);
+        if let Some(mixer) = &mut self.mixer {
+            mixer.play(Voice { cue, gain, pan: 0.0, rate: 1.0 });
+        }
+    }
+
+    /// Plays what happened in the steps since the last call, and whatever burns or creaks, as heard from the camera.
+    /// Call it only while the battle runs forwards.
+    pub fn hear(&mut self, world: &World, events: &[Event], camera: &Camera) {
+        let gain = loudness(self.volumes.master * self.volumes.effects);
+        if let Some(mixer) = &mut self.mixer {
+            for voice in self.listener.hear(world, events, camera, self.opened.elapsed()) {
+                mixer.play(Voice { gain: voice.gain * gain, ..voice });
+            }
+        }
+    }
+}
+
+/// Squared, so that the middle of a slider sounds about half as loud.
+fn loudness(volume: f32) -> f32 {
+    volume.clamp(0.0, 1.0).powi(2)
+}

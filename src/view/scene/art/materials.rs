@@ -11,7 +11,7 @@ const MEDIUM: f32 = 8.0;
 const FINE: f32 = 14.0;
 const WOOD_OUTLINE: Colour = Colour::hex(0x24151f);
 
-/// The shipped materials, as things to draw, in the order in which they are layered.
+/// The shipped materials, as things to draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::EnumIter)]
 #[strum(serialize_all = "snake_case")]
 pub enum MaterialLook {
@@ -54,7 +54,9 @@ impl MaterialLook {
         name.parse().unwrap_or(Self::Timber)
     }
 
-    pub fn draw(self, painter: &mut Painter, piece: &Piece) {
+    pub fn is_metal(self) -> bool { matches!(self, Self::Armour | Self::Door | Self::Shield) }
+
+pub fn draw(self, painter: &mut Painter, piece: &Piece) {
         if self == Self::Rope {
             return rope(painter, piece);
         }
@@ -74,7 +76,7 @@ impl MaterialLook {
                 Self::Armour => armour(painter, piece, length),
                 Self::Door => door(painter, piece, length),
                 Self::Shield => shield(painter, piece, length),
-                _ => timber(painter, piece, length, (to - from).abs().min_element() > 0.3 * whole),
+                _ => timber(painter, piece, length, is_brace(to - from)),
             }
         });
     }
@@ -97,6 +99,9 @@ impl MaterialLook {
         });
     }
 }
+
+/// Whether a strut that spans this is a diagonal, not a beam or a post.
+pub fn is_brace(span: Vec2) -> bool { span.abs().min_element() > 0.3 * span.abs().max_element() }
 
 pub fn draw_joint(painter: &mut Painter, at: Vec2) {
     if painter.scale() < MEDIUM {

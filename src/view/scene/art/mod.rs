@@ -6,10 +6,15 @@ mod parts;
 mod weapons;
 
 pub use materials::{MaterialLook, Piece, draw_joint};
+pub(super) use materials::is_brace;
 pub(super) use parts::{flag, footing, pine};
 
 use super::Livery;
+use crate::sim::DeviceType;
 use crate::view::paint::Painter;
+
+/// A device stands on top of its beam, this far above the beam's centre line.
+pub(super) const FLOOR: f32 = 0.15;
 
 /// The shipped devices, as things to draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::EnumIter)]
@@ -61,7 +66,13 @@ impl DeviceLook {
         name.parse().unwrap_or(Self::Store)
     }
 
-    /// Paints the device standing on the origin and facing right.
+    /// The scale at which the drawing's pivot or middle lies at the centre of a device of this type.
+pub(super) fn size_for(self, kind: &DeviceType) -> f32 {
+let middle = match self { Self::Turbine => 3.0, Self::Reactor => 1.7, Self::Mine => 0.95, Self::Cannon | Self::Laser => 0.88, Self::MachineGun => 0.85, Self::Missiles => 0.8, Self::Sniper | Self::Flak | Self::Factory => 0.7, Self::Battery | Self::Workshop => 0.65, Self::Store | Self::Mortar | Self::Sandbags => 0.5, };
+((kind.height - FLOOR) / middle).max(0.5)
+}
+
+/// Paints the device standing on the origin and facing right.
     pub fn draw(self, painter: &mut Painter, pose: &Pose) {
         let draw = match self {
             Self::Reactor => devices::reactor,

@@ -111,7 +111,7 @@ impl Effect<'_> {
             // Each runs a little fast, so that the last has cleared when the event is forgotten.
             let age = (self.age - 0.1 - 0.13 * step) * 1.3;
             if age >= 0.0 {
-                Effect { at, age, seed: self.seed + 1 + link, ..*self }.blast(painter, radius);
+                Effect { at, age, seed: self.seed ^ (1 + link), ..*self }.blast(painter, radius);
             }
         }
         self.blast(painter, 4.6);

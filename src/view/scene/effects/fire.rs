@@ -7,7 +7,7 @@ use glam::{Vec2, vec2};
 use super::particles::stream;
 use crate::view::paint::{Colour, Painter};
 use crate::view::scene::dice::{Dice, wave};
-use crate::view::scene::palette::Palette;
+use crate::view::scene::palette::{ENERGY, Palette};
 
 const TONGUE_LAYERS: [(Colour, f32); 3] =
     [(Colour::hex(0xe2381c), 1.0), (Colour::hex(0xff8c22), 0.7), (Colour::hex(0xffe07a), 0.38)];
@@ -86,5 +86,26 @@ fn tongue(painter: &mut Painter, foot: Vec2, size: Vec2, phase: f32, steps: usiz
         let above = rib(step);
         painter.shaded([below.0, below.1, above.1, above.0], [colour; 4]);
         below = above;
+    }
+}
+
+/// Thin smoke from a badly hurt device.
+pub fn smoulder(painter: &mut Painter, palette: &Palette, at: Vec2, seed: u64, seconds: f32) {
+    for (mut dice, spent) in stream(seed, seconds, 4.0, 2.0) {
+        let centre = at + vec2(spent * spent + dice.spread(0.3), 3.0 * spent);
+        painter.soft(centre, 0.4 + 0.9 * spent, palette.smoke.alpha(3.3 * spent * (1.0 - spent).powi(2)));
+        if spent < 0.08 {
+            painter.soft(at + dice.direction() * 0.4, 0.35, Colour::hex(0xffd27a).light(dice.unit()));
+        }
+    }
+}
+
+/// Small green crosses that rise from whatever is being repaired.
+pub fn repair_sparkle(painter: &mut Painter, [from, to]: [Vec2; 2], seed: u64, seconds: f32) {
+    for (mut dice, spent) in stream(seed, seconds, 1.5, 0.9) {
+        let centre = from.lerp(to, dice.unit()) + Vec2::Y * spent * 0.8;
+        for arm in [Vec2::X * 0.17, Vec2::Y * 0.17] {
+            painter.line(centre - arm, centre + arm, 0.1, ENERGY.alpha(2.0 * (1.0 - spent)));
+        }
     }
 }

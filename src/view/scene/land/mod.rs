@@ -6,19 +6,17 @@ mod surface;
 use glam::Vec2;
 
 use super::palette::Palette;
+use crate::sim::{Ground, Map, Rect};
 use crate::view::camera::Camera;
 use crate::view::paint::{Mesh, Painter};
 use surface::Dresser;
 
 /// Pixels to a metre from which stones and grass are drawn.
 const DETAIL_SCALE: f32 = 7.0;
+const MESH_SCALE: f32 = 16.0;
+/// How far ground is drawn beyond the map.
+const EXTENSION: f32 = 480.0;
 const FACE_LENGTH: f32 = 1.9;
-
-/// A polygon of rock, anticlockwise.
-pub struct Rock {
-    pub outline: Vec<Vec2>,
-    pub buildable: bool,
-}
 
 /// A short stretch of the boundary between rock and air.
 #[derive(Clone, Copy)]
@@ -54,52 +52,73 @@ fn edges(outline: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> + '_ {
 }
 
 pub struct Land {
-    rock: Mesh,
+    /// In broad strokes and in fine ones.
+    rock: [Mesh; 2],
     detail: Mesh,
     dressing: Mesh,
 }
 
 impl Land {
-    /// `solid` tells whether a point is in rock, and `wild` whether trees may grow there.
-    pub fn new(
-        palette: &Palette,
-        rocks: &[Rock],
-        ore: &[Vec2],
-        solid: &dyn Fn(Vec2) -> bool,
-        wild: &dyn Fn(Vec2) -> bool,
-        sun_x: f32,
-    ) -> Self {
-        let faces: Vec<Face> =
-            rocks.iter().flat_map(faces).filter(|face| !solid(face.middle() + face.normal * 0.05)).collect();
-        let dresser = Dresser { palette, faces: &faces, solid, sun_x };
+    pub fn new(map: &Map, palette: &Palette) -> Self {
+        let rocks: Vec<Ground> = map.grounds.iter().map(|ground| extended(ground, map.bounds)).collect();
+        let drawn = map.bounds.grown(EXTENSION - 1.0);
+        let mapped = map.grounds.iter().flat_map(Ground::edges).fold(map.bounds, |all, edge| all.join(edge.bounds())).grown(-0.01);
+        let solid = &|point: Vec2| map.terrain().contains(point.max(mapped.min).min(mapped.max));
+        let exposed = |face: &Face| drawn.contains(face.middle()) && !solid(face.middle() + face.normal * 0.05);
+        let faces: Vec<Face> = rocks.iter().flat_map(faces).filter(exposed).collect();
+        let dresser = Dresser { palette, faces: &faces, solid, sun_x: map.bounds.centre().x };
         let ground = || faces.iter().filter(|face| face.is_ground());
-        let rock = Mesh::new(22.0, |painter| {
-            ground().filter(|face| face.buildable && wild(face.middle())).for_each(|face| dresser.tree(painter, face));
-            rocks.iter().for_each(|rock| strata::fill(painter, palette, &rock.outline, &faces));
+        let is_wild = |face: &&Face| {
+            let near = |point: Vec2, reach: f32| point.distance(face.middle()) < reach;
+            face.normal.y > 0.8 && !map.sites.iter().any(|site| site.zone.grown(1.0).contains(face.middle())) && !map.ore.iter().any(|&spot| near(spot, 4.0))
+        };
+        let rock = [5.0, 1.5].map(|slab_width| {
+            Mesh::new(MESH_SCALE, |painter| {
+                ground().filter(is_wild).for_each(|face| dresser.tree(painter, face));
+                rocks.iter().for_each(|rock| strata::fill(painter, palette, &rock.points, &faces, slab_width));
+            })
         });
-        let detail = Mesh::new(22.0, |painter| {
+        let detail = Mesh::new(MESH_SCALE, |painter| {
             ground().for_each(|face| dresser.stones(painter, face));
             ground().filter(|face| face.buildable).for_each(|face| dresser.grass(painter, face));
         });
-        let dressing = Mesh::new(22.0, |painter| {
+        let dressing = Mesh::new(MESH_SCALE, |painter| {
             faces.iter().filter(|face| !face.is_ground()).for_each(|face| dresser.cliff(painter, face));
             ground().for_each(|face| dresser.ground(painter, face));
-            ore.iter().for_each(|&spot| surface::ore(painter, palette, spot));
+            map.ore.iter().for_each(|&spot| surface::ore(painter, palette, spot));
         });
         Self { rock, detail, dressing }
     }
 
     pub fn draw(&self, painter: &mut Painter, camera: &Camera) {
-        painter.mesh(&self.rock, camera.viewport);
-        if camera.scale >= DETAIL_SCALE {
+        let close = camera.scale >= DETAIL_SCALE;
+        painter.mesh(&self.rock[usize::from(close)], camera.viewport);
+        if close {
             painter.mesh(&self.detail, camera.viewport);
         }
         painter.mesh(&self.dressing, camera.viewport);
     }
 }
 
-fn faces(rock: &Rock) -> impl Iterator<Item = Face> + '_ {
-    edges(&rock.outline).flat_map(move |(from, to)| {
+/// The same ground, anticlockwise, with each edge that lies on or past the map's bounds pushed far out of sight.
+fn extended(ground: &Ground, bounds: Rect) -> Ground {
+    let mut corners = ground.points.clone();
+    if ground.area() < 0.0 {
+        corners.reverse();
+    }
+    let push = |(a, b): (Vec2, Vec2)| Vec2::from(a.min(b).cmpge(bounds.max)) - Vec2::from(a.max(b).cmple(bounds.min));
+    let pushes: Vec<Vec2> = edges(&corners).map(push).collect();
+    let spread = |(index, &corner): (usize, &Vec2)| {
+        let (before, after) = (pushes[(index + pushes.len() - 1) % pushes.len()], pushes[index]);
+        [before, (before + after).clamp(Vec2::NEG_ONE, Vec2::ONE), after].map(|push| corner + push * EXTENSION)
+    };
+    let mut points: Vec<Vec2> = corners.iter().enumerate().flat_map(spread).collect();
+    points.dedup();
+    Ground { points, buildable: ground.buildable }
+}
+
+fn faces(rock: &Ground) -> impl Iterator<Item = Face> + '_ {
+    edges(&rock.points).flat_map(move |(from, to)| {
         let (count, normal) = ((from.distance(to) / FACE_LENGTH).ceil(), -(to - from).normalize_or_zero().perp());
         let at = move |step: usize| from.lerp(to, step as f32 / count);
         (0..count as usize).map(move |step| Face {

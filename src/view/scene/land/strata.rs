@@ -9,7 +9,7 @@ use crate::view::paint::{Colour, Painter};
 use crate::view::scene::dice::{scatter, wave};
 use crate::view::scene::palette::Palette;
 
-const SLAB_WIDTH: f32 = 1.5;
+
 const LAYER_HEIGHT: f32 = 1.7;
 /// Rock this far from the air is drawn in one colour.
 pub const DARK_DEPTH: f32 = 24.0;
@@ -36,10 +36,10 @@ fn seam(layer: i64, x: f32) -> f32 {
     LAYER_HEIGHT * (layer as f32 + 0.4 * scatter(3, layer)) + roll + 0.14 * wave(layer as u64, x / 1.5)
 }
 
-pub fn fill(painter: &mut Painter, palette: &Palette, outline: &[Vec2], faces: &[Face]) {
+pub fn fill(painter: &mut Painter, palette: &Palette, outline: &[Vec2], faces: &[Face], slab_width: f32) {
     let mut cuts: Vec<f32> = outline.iter().map(|point| point.x).collect();
     let (left, right) = cuts.iter().fold((f32::MAX, f32::MIN), |(left, right), &x| (left.min(x), right.max(x)));
-    cuts.extend(((left / SLAB_WIDTH).ceil() as i32..=(right / SLAB_WIDTH) as i32).map(|step| step as f32 * SLAB_WIDTH));
+    cuts.extend(((left / slab_width).ceil() as i32..=(right / slab_width) as i32).map(|step| step as f32 * slab_width));
     cuts.sort_by(f32::total_cmp);
     cuts.dedup();
     for slab in cuts.windows(2).map(|pair| [pair[0], pair[1]]) {

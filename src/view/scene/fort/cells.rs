@@ -1,0 +1,184 @@
+//! Finds the cells that a fort's struts enclose, and decides how each is walled. It is worked out again only when
+//! a piece is added, finished or lost.
+
+use std::hash::{Hash, Hasher};
+
+use glam::Vec2;
+use rustc_hash::FxHasher;
+
+use crate::sim::geometry::least;
+use crate::sim::{Device, Fort, Rules, Strut};
+use crate::view::scene::MaterialLook;
+use crate::view::scene::dice::scatter;
+
+const MOST_CORNERS: usize = 12;
+/// In square metres. Anything larger is a courtyard, not a room.
+const LARGEST_CELL: f32 = 30.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wall {
+    Planks,
+    Window,
+    /// Planks in the team's colour.
+    Painted,
+    /// The dark inside, behind a device.
+    Room,
+}
+
+#[derive(Debug)]
+pub struct Cell {
+    /// Places in the fort's joints, starting with the two ends of its most level side.
+    pub corners: Vec<usize>,
+    /// Places in the fort's struts.
+    pub sides: Vec<usize>,
+    pub wall: Wall,
+    /// From 0 to 1, so that neighbours differ a little.
+    pub grain: f32,
+}
+
+#[derive(Debug, Default)]
+pub struct Interior {
+    /// A hash of the pieces that the rest was worked out from.
+    pieces: u64,
+    pub cells: Vec<Cell>,
+    /// For each device, whether it has a wall behind it.
+    pub indoors: Vec<bool>,
+    pub flag_joint: Option<usize>,
+}
+
+/// A strut as seen from one of its joints.
+#[derive(Clone, Copy)]
+struct Link {
+    to: usize,
+    strut: usize,
+}
+
+impl Interior {
+    pub fn update(&mut self, fort: &Fort, rules: &Rules, looks: &[MaterialLook], facing: f32) {
+        let mut hasher = FxHasher::default();
+        fort.struts.iter().for_each(|strut| (strut.id, strut.ends, strut.material.0, is_framed(strut)).hash(&mut hasher));
+        fort.devices.iter().for_each(|device| (device.id, device.is_working()).hash(&mut hasher));
+        (fort.joints.len(), facing < 0.0).hash(&mut hasher);
+        if std::mem::replace(&mut self.pieces, hasher.finish()) == self.pieces {
+            return;
+        }
+        let look = |strut: &Strut| looks[usize::from(strut.material.0)];
+        let links = links(fort, |strut| is_framed(strut) && !matches!(look(strut), MaterialLook::Rope | MaterialLook::Shield));
+        let housed = || fort.devices.iter().filter(|device| !rules[device.kind].wind_driven);
+        let eaves = housed().map(|device| device.centre(&rules[device.kind]).y + rules[device.kind].radius + 1.0).fold(f32::MIN, f32::max);
+        // Bare timber above the highest room is a mast, and stays open to the sky.
+        let is_walled = |outline: &Vec<Link>| {
+            middle(fort, outline).y < eaves || outline.iter().any(|link| look(&fort.struts[link.strut]) != MaterialLook::Timber)
+        };
+        self.cells = halls(fort, &links).chain(triangles(&links)).filter(is_walled).map(|outline| cell(fort, outline)).collect();
+        self.indoors = fort.devices.iter().map(|device| furnish(&mut self.cells, fort, rules, device)).collect();
+        self.cells.sort_by_key(|cell| cell.wall == Wall::Room);
+        self.flag_joint = flag_joint(fort, &links, facing);
+    }
+}
+
+/// A strut that is only changing its material keeps its walls.
+fn is_framed(strut: &Strut) -> bool {
+    strut.condition.is_finished() || strut.was.is_some()
+}
+
+/// The chosen struts at each joint, anticlockwise.
+fn links(fort: &Fort, chosen: impl Fn(&Strut) -> bool) -> Vec<Vec<Link>> {
+    let mut links = vec![Vec::new(); fort.joints.len()];
+    for (index, strut) in fort.struts.iter().enumerate().filter(|(_, strut)| chosen(strut)) {
+        let [a, b] = strut.ends.map(|end| end as usize);
+        links[a].push(Link { to: b, strut: index });
+        links[b].push(Link { to: a, strut: index });
+    }
+    for (joint, links) in fort.joints.iter().zip(&mut links) {
+        links.sort_by_cached_key(|link| ((fort.joints[link.to].at - joint.at).to_angle() * 1e4) as i32);
+    }
+    links
+}
+
+/// Every three struts that close. Unlike a walk round faces, this is not misled by braces that cross.
+fn triangles(links: &[Vec<Link>]) -> impl Iterator<Item = Vec<Link>> {
+    let onward = move |from: usize| links[from].iter().copied().filter(move |link| link.to > from);
+    (0..links.len()).flat_map(move |first| {
+        let closing = move |last: Link| links[last.to].iter().copied().find(|link| link.to == first);
+        onward(first).flat_map(move |a| onward(a.to).filter_map(move |b| Some(vec![a, b, closing(b)?])))
+    })
+}
+
+/// Cells of four sides or more, found by always taking the sharpest left turn.
+fn halls<'a>(fort: &'a Fort, links: &'a [Vec<Link>]) -> impl Iterator<Item = Vec<Link>> {
+    let walk = move |start: usize, first: Link| {
+        let mut outline = [first; MOST_CORNERS];
+        for count in 1..MOST_CORNERS {
+            let (last, around) = (outline[count - 1], &links[outline[count - 1].to]);
+            let back = around.iter().position(|link| link.strut == last.strut)?;
+            let next = around[(back + around.len() - 1) % around.len()];
+            // Each cell is walked once, from its first joint.
+            if next.to < start || next.strut == last.strut {
+                return None;
+            }
+            outline[count] = next;
+            if next.to == start {
+                return (count >= 3).then(|| outline[..=count].to_vec());
+            }
+        }
+        None
+    };
+    let walks = (0..links.len()).flat_map(move |start| links[start].iter().filter(move |link| link.to > start).filter_map(move |&link| walk(start, link)));
+    walks.filter(move |outline| (0.0..LARGEST_CELL).contains(&area(fort, outline)))
+}
+
+fn middle(fort: &Fort, outline: &[Link]) -> Vec2 {
+    outline.iter().map(|link| fort.joints[link.to].at).sum::<Vec2>() / outline.len() as f32
+}
+
+/// Positive for an anticlockwise outline.
+fn area(fort: &Fort, outline: &[Link]) -> f32 {
+    let corner = |index: usize| fort.joints[outline[index % outline.len()].to].at - fort.joints[outline[0].to].at;
+    (0..outline.len()).map(|index| corner(index).perp_dot(corner(index + 1))).sum::<f32>() / 2.0
+}
+
+fn cell(fort: &Fort, mut outline: Vec<Link>) -> Cell {
+    let strut = |link: &Link| &fort.struts[link.strut];
+    let slopes = outline.iter().enumerate().map(|(index, link)| (fort.line(strut(link)).direction().y.abs(), index));
+    let floor = least(slopes).map_or(0, |(_, index)| index);
+    // A link leads to a corner, so the link before the floor leads to the floor's start.
+    outline.rotate_left(floor);
+    outline.rotate_right(1);
+    // Both halves of a braced box share their longest side, and so their paint.
+    let brace = least(outline.iter().map(|link| (-strut(link).rest, strut(link).id))).map_or(0, |(_, id)| id.0 as i64);
+    let grain = scatter(1, outline.iter().map(|link| strut(link).id.0 as i64).fold(0, i64::wrapping_add));
+    let wall = match scatter(2, brace) {
+        _ if outline.len() > 4 => Wall::Room,
+        luck if luck < 0.17 => Wall::Painted,
+        _ if grain < 0.16 && area(fort, &outline).abs() > 1.5 => Wall::Window,
+        _ => Wall::Planks,
+    };
+    Cell { corners: outline.iter().map(|link| link.to).collect(), sides: outline.iter().map(|link| link.strut).collect(), wall, grain }
+}
+
+/// Turns the cells behind a device into a room. Returns whether there were any.
+fn furnish(cells: &mut [Cell], fort: &Fort, rules: &Rules, device: &Device) -> bool {
+    let kind = &rules[device.kind];
+    let (centre, reach) = (device.centre(kind), (1.7 * kind.radius).max(1.15));
+    let mut indoors = false;
+    for cell in cells.iter_mut().filter(|cell| fort.joints[cell.corners[0]].at.distance_squared(centre) < 64.0) {
+        let middle = cell.corners.iter().map(|&corner| fort.joints[corner].at).sum::<Vec2>() / cell.corners.len() as f32;
+        if middle.distance(centre) < reach && (middle - device.at).dot(device.up) > 0.0 {
+            (cell.wall, indoors) = (Wall::Room, true);
+        }
+    }
+    indoors
+}
+
+/// The highest joint, towards the back, where a flag would be clear of devices.
+fn flag_joint(fort: &Fort, links: &[Vec<Link>], facing: f32) -> Option<usize> {
+    let is_free = |&index: &usize| {
+        let joint = &fort.joints[index];
+        let crowds = |device: &Device| (device.at - joint.at - Vec2::X * 0.7).abs().cmplt(Vec2::new(1.5, 1.0)).all();
+        let is_covered = links[index].iter().any(|link| fort.joints[link.to].at.y > joint.at.y + 1.0);
+        links[index].len() >= 2 && joint.loose_ticks == 0 && !is_covered && !fort.devices.iter().any(crowds)
+    };
+    let rank = |index: usize| (0.1 * fort.joints[index].at.x * facing - fort.joints[index].at.y, index);
+    least((0..fort.joints.len()).filter(is_free).map(rank)).map(|(_, index)| index)
+}

@@ -1,0 +1,172 @@
+//! Draws a fort, layer by layer: walls, struts, devices, joints, fire.
+
+mod cells;
+mod devices;
+mod walls;
+
+use glam::Vec2;
+
+pub use cells::Interior;
+pub use devices::draw_device;
+
+use super::art::{flag, footing};
+use super::dice::scatter;
+use super::effects::{Fire, repair_sparkle};
+use super::palette::{INK, Palette};
+use super::{Livery, MaterialLook, Moment, Piece, draw_joint};
+use crate::sim::time::seconds;
+use crate::sim::{Fort, Rules, Strut};
+use crate::view::camera::Camera;
+use crate::view::paint::{Colour, Painter, Tint};
+
+/// Below this many pixels to a metre, joints are too small to see.
+const JOINT_SCALE: f32 = 4.5;
+/// How far smoke and light reach beyond a fort.
+const HALO: f32 = 16.0;
+
+/// The struts that are drawn behind the devices come first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Layer {
+    Rope,
+    Backing,
+    Brace,
+    Beam,
+    Plate,
+    Shield,
+}
+
+/// A fort at one moment, as far as it is in view.
+pub struct FortView<'a> {
+    fort: &'a Fort,
+    rules: &'a Rules,
+    interior: &'a Interior,
+    moment: &'a Moment<'a>,
+    camera: &'a Camera,
+    palette: &'a Palette,
+    livery: Livery,
+    facing: f32,
+    /// Where each joint is between ticks.
+    joints: Vec<Vec2>,
+    /// Back to front.
+    struts: Vec<(Layer, MaterialLook, &'a Strut)>,
+}
+
+impl<'a> FortView<'a> {
+    /// Nothing, if the fort is out of view.
+    pub fn new(fort: &'a Fort, interior: &'a mut Interior, moment: &'a Moment, camera: &'a Camera, palette: &'a Palette) -> Option<Self> {
+        let (min, max) = camera.visible();
+        if !fort.bounds().grown(HALO).touches(crate::sim::Rect { min, max }) {
+            return None;
+        }
+        let (rules, facing) = (&**moment.world.rules(), moment.world.site(fort).facing());
+        let looks: Vec<MaterialLook> = rules.materials.iter().map(|material| MaterialLook::named(&material.look)).collect();
+        interior.update(fort, rules, &looks, facing);
+        let joints: Vec<Vec2> = fort.joints.iter().map(|joint| joint.at - joint.velocity * moment.lag()).collect();
+        let in_view = |strut: &'a Strut| {
+            let ([from, to], look) = (strut.ends.map(|end| joints[end as usize]), looks[usize::from(strut.material.0)]);
+            camera.sees(from, strut.rest + 1.0).then(|| (layer(look, from, to), look, strut))
+        };
+        let mut struts: Vec<_> = fort.struts.iter().filter_map(in_view).collect();
+        struts.sort_by_key(|&(layer, ..)| layer);
+        let livery = Livery::of(fort.team.number());
+        Some(Self { fort, rules, interior, moment, camera, palette, livery, facing, joints, struts })
+    }
+
+    pub fn draw(&self, painter: &mut Painter) {
+        let (behind, before) = self.struts.split_at(self.struts.partition_point(|&(layer, ..)| layer < Layer::Beam));
+        // A beaten fort's lights go out.
+        painter.tinted(Tint::wash(self.palette.depths, if self.fort.out { 0.35 } else { 0.0 }), |painter| {
+            if let Some(joint) = self.interior.flag_joint.filter(|_| !self.fort.out) {
+                painter.at(self.joints[joint], 0.0, |painter| flag(painter, self.livery, self.moment.seconds()));
+            }
+            self.walls(painter);
+            self.footings(painter);
+            behind.iter().for_each(|&(_, look, strut)| look.draw(painter, &self.piece(look, strut)));
+            self.devices(painter);
+            before.iter().for_each(|&(_, look, strut)| look.draw(painter, &self.piece(look, strut)));
+            if painter.scale() >= JOINT_SCALE {
+                self.joints.iter().filter(|&&at| self.camera.sees(at, 0.3)).for_each(|&at| draw_joint(painter, at));
+            }
+        });
+        for &(.., strut) in self.struts.iter().filter(|(.., strut)| strut.condition.repairing) {
+            repair_sparkle(painter, self.ends(strut), strut.id.0, self.moment.seconds());
+        }
+        self.fires().for_each(|fire| fire.flames(painter, self.palette));
+        self.gauges(painter);
+    }
+
+    /// The smoke that rises behind the fort.
+    pub fn smoke(&self, painter: &mut Painter) {
+        self.fires().for_each(|fire| fire.smoke(painter, self.palette));
+    }
+
+    pub fn stress(&self, painter: &mut Painter) {
+        for &(.., strut) in &self.struts {
+            let ([from, to], stress) = (self.ends(strut), self.fort.stress(self.rules, strut));
+            let width = 0.16 + 0.3 * stress.abs().min(1.0);
+            painter.line(from, to, width + 0.2, INK);
+            painter.line(from, to, width, stress_colour(stress));
+        }
+    }
+
+    fn ends(&self, strut: &Strut) -> [Vec2; 2] {
+        strut.ends.map(|end| self.joints[end as usize])
+    }
+
+    fn piece(&self, look: MaterialLook, strut: &Strut) -> Piece {
+        let (material, ends) = (&self.rules[strut.material], self.ends(strut));
+        let give = match look {
+            MaterialLook::Door => strut.openness(material),
+            MaterialLook::Shield => f32::from(!self.fort.blocks(self.rules, strut)),
+            // A parabola of this depth takes up the slack.
+            MaterialLook::Rope => (0.375 * strut.rest * (strut.rest - ends[0].distance(ends[1])).max(0.0)).sqrt() + 0.008 * strut.rest,
+            _ => 0.0,
+        };
+        Piece {
+            ends,
+            livery: self.livery,
+            health: 1.0 - strut.condition.damage / material.health,
+            built: if strut.condition.is_finished() { 1.0 } else { strut.condition.progress(material.build_seconds) },
+            give,
+            facing: self.facing,
+            grain: scatter(0, strut.id.0 as i64),
+            seconds: self.moment.seconds(),
+        }
+    }
+
+    fn footings(&self, painter: &mut Painter) {
+        let terrain = self.moment.world.map().terrain();
+        for joint in self.fort.joints.iter().filter(|joint| joint.footing && self.camera.sees(joint.at, 1.0)) {
+            footing(painter, joint.at, terrain.surface_near(joint.at, 0.5).map_or(Vec2::Y, |(_, edge)| edge.normal));
+        }
+    }
+
+    fn fires(&self) -> impl Iterator<Item = Fire> {
+        let burning = self.fort.struts.iter().filter(|strut| strut.is_burning());
+        let fire = |strut: &Strut| {
+            let left = seconds(strut.fire_ticks);
+            let strength = left.min(0.35 + 0.6 * (self.rules.fire.burn_seconds - left).max(0.0)).min(1.0);
+            Fire { ends: self.ends(strut), height: 0.3 + 1.9 * strength, seed: strut.id.0, seconds: self.moment.seconds() }
+        };
+        burning.map(fire).filter(|fire| self.camera.sees(fire.ends[0], HALO))
+    }
+}
+
+fn layer(look: MaterialLook, from: Vec2, to: Vec2) -> Layer {
+    match look {
+        MaterialLook::Rope => Layer::Rope,
+        MaterialLook::Backing => Layer::Backing,
+        MaterialLook::Timber if super::art::is_brace(to - from) => Layer::Brace,
+        MaterialLook::Timber => Layer::Beam,
+        MaterialLook::Armour | MaterialLook::Door => Layer::Plate,
+        MaterialLook::Shield => Layer::Shield,
+    }
+}
+
+/// Orange for compression (below 0) and blue for tension, brighter towards breaking at 1.
+pub fn stress_colour(stress: f32) -> Colour {
+    const EASY: Colour = Colour::hex(0x4a4f66);
+    let compression = [EASY, Colour::hex(0xe0701a), Colour::hex(0xffe45c)];
+    let tension = [EASY, Colour::hex(0x2f7dff), Colour::hex(0xb8f4ff)];
+    Colour::ramp(if stress < 0.0 { &compression } else { &tension }, stress.abs().sqrt())
+}

@@ -1,0 +1,125 @@
+//! Chooses the sounds of a battle: which cue for which event, how loud, and from which side.
+
+use std::time::Duration;
+
+use glam::Vec2;
+use strum::EnumCount;
+
+use super::Cue;
+use super::mixer::Voice;
+use crate::sim::{Cause, DeviceType, Event, EventKind, Rules, What, World};
+use crate::view::camera::Camera;
+use crate::view::scene::{DeviceLook, Dice, MaterialLook};
+
+/// A strut creaks from this share of its breaking load.
+const CREAK_STRESS: f32 = 0.6;
+
+#[derive(Default)]
+pub struct Listener {
+    /// For each cue, when it may next play, and how loud a voice must be to cut in before then.
+    rests: [(Duration, f32); Cue::COUNT],
+}
+
+impl Listener {
+    /// The voices to start at `now`, on any steady clock.
+    pub fn hear(&mut self, world: &World, events: &[Event], camera: &Camera, now: Duration) -> Vec<Voice> {
+        let happenings = events.iter().filter_map(|event| Some((cue_for(world.rules(), event)?, event.at, 1.0)));
+        let voice = |(cue, at, strength): (Cue, Vec2, f32)| {
+            let (gain, pan) = placement(camera, at);
+            Voice { cue, gain: gain * strength, pan, rate: 1.0 + Dice::new(now.as_micros() as u64 + cue as u64).spread(0.07) }
+        };
+        let mut voices: Vec<Voice> = happenings.chain(self.lasting(world, now)).map(voice).collect();
+        voices.sort_by(|a, b| b.gain.total_cmp(&a.gain));
+        voices.retain(|voice| self.admits(voice, now));
+        voices
+    }
+
+    /// Copies of one sound close together only blur, so each cue rests after it plays, unless for a much louder one.
+    fn admits(&mut self, voice: &Voice, now: Duration) -> bool {
+        let (until, louder) = &mut self.rests[voice.cue as usize];
+        let admitted = now >= *until || voice.gain > *louder;
+        if admitted {
+            let rest_milliseconds = match voice.cue {
+                Cue::Creak => 900,
+                Cue::Fire => 500,
+                Cue::Hammer | Cue::Built | Cue::HitShield => 160,
+                _ => 55,
+            };
+            (*until, *louder) = (now + Duration::from_millis(rest_milliseconds), voice.gain * 2.0);
+        }
+        admitted
+    }
+
+    /// Fire and strain, which go on without events. They are looked for only when one of them could play.
+    fn lasting<'a>(&self, world: &'a World, now: Duration) -> impl Iterator<Item = (Cue, Vec2, f32)> + use<'a> {
+        let due = [Cue::Fire, Cue::Creak].map(|cue| now >= self.rests[cue as usize].0);
+        world.forts().iter().flat_map(move |fort| {
+            fort.struts.iter().filter_map(move |strut| {
+                // A structure that has come to rest is quiet, however loaded.
+                let moving = fort.joints[strut.ends[0] as usize].velocity.length_squared() > 1e-4;
+                let stress = if due[1] && moving { fort.stress(world.rules(), strut).abs() } else { 0.0 };
+                match (due[0] && strut.is_burning(), stress > CREAK_STRESS) {
+                    (true, _) => Some((Cue::Fire, fort.line(strut).from, 1.0)),
+                    (_, true) => Some((Cue::Creak, fort.line(strut).from, stress.min(1.0))),
+                    _ => None,
+                }
+            })
+        })
+    }
+}
+
+/// The gain and pan of a sound at `point`. It fades beyond the edge of the view, and as the view draws back.
+fn placement(camera: &Camera, point: Vec2) -> (f32, f32) {
+    let half = camera.viewport.size() / (2.0 * camera.scale);
+    let offset = point - camera.centre;
+    let outside = (offset.abs() - half).max(Vec2::ZERO).length();
+    let closeness = (45.0 / half.x).sqrt().clamp(0.45, 1.0);
+    (closeness / (1.0 + outside / 25.0), (0.6 * offset.x / half.x).clamp(-0.85, 0.85))
+}
+
+fn cue_for(rules: &Rules, event: &Event) -> Option<Cue> {
+    let cause = event.blame.map(|blame| blame.cause);
+    let (material, device) = match event.what {
+        Some(What::Material(material)) => (Some(MaterialLook::named(&rules[material].look)), None),
+        Some(What::Device(kind)) => (None, Some(&rules[kind])),
+        None => (None, None),
+    };
+    let soft = |kind: &DeviceType| DeviceLook::named(&kind.look) == DeviceLook::Sandbags;
+    let wooden = material.is_some_and(|look| !look.is_metal());
+    Some(match event.kind {
+        EventKind::Started => Cue::Hammer,
+        EventKind::Built => Cue::Built,
+        EventKind::Fired => report(device?, event.amount)?,
+        EventKind::Hit | EventKind::Reflected if cause == Some(Cause::Beam) => return None,
+        EventKind::Hit if wooden => Cue::HitWood,
+        EventKind::Hit if material.is_none() && device.is_none_or(soft) => Cue::HitEarth,
+        EventKind::Hit => Cue::HitMetal,
+        EventKind::Reflected | EventKind::ShieldDropped => Cue::HitShield,
+        EventKind::Blast if device?.vital => Cue::Meltdown,
+        EventKind::Blast if device?.weapon.as_ref().is_some_and(|weapon| weapon.fuse > 0.0) => Cue::Burst,
+        EventKind::Blast => Cue::Blast,
+        EventKind::Intercepted => Cue::Burst,
+        EventKind::StrutDestroyed | EventKind::DeviceDestroyed => match material {
+            _ if cause == Some(Cause::Sold) => Cue::Sold,
+            Some(MaterialLook::Rope) => Cue::RopeSnaps,
+            _ if wooden => Cue::WoodBreaks,
+            _ => Cue::MetalBreaks,
+        },
+        EventKind::Collapsed => Cue::Creak,
+        EventKind::Ignited => Cue::Fire,
+        _ => return None,
+    })
+}
+
+/// The sound of a weapon's `round`th round.
+fn report(weapon: &DeviceType, round: f32) -> Option<Cue> {
+    Some(match DeviceLook::named(&weapon.look) {
+        DeviceLook::Laser => return (round <= 1.0).then_some(Cue::Laser),
+        DeviceLook::Sniper => Cue::Sniper,
+        DeviceLook::Mortar => Cue::Mortar,
+        DeviceLook::Flak => Cue::Flak,
+        DeviceLook::Missiles => Cue::Missile,
+        DeviceLook::Cannon => Cue::Cannon,
+        _ => Cue::MachineGun,
+    })
+}
