@@ -26,7 +26,7 @@ pub enum EventKind {
     Beam,
     /// The shield `id` turned back a bullet or a beam.
     Reflected,
-    /// The shell or missile `id` was shot down.
+    /// The shell or missile `id` was shot down. `to` is its velocity.
     Intercepted,
     /// A strut or device lost `amount` of health.
     Damaged,

@@ -49,7 +49,8 @@ impl World {
             (shot.health, shot.spent) = (0.0, true);
             let event =
                 Event::new(EventKind::Intercepted, shot.blame.by, shot.at).about(shot.id, What::Device(shot.kind));
-            self.raise(event.blaming(blame));
+            let event = event.towards(shot.velocity);
+ self.raise(event.blaming(blame));
         }
     }
 

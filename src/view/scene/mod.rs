@@ -20,6 +20,7 @@ use glam::Vec2;
 
 pub use art::{DeviceLook, MaterialLook, Piece, Pose, draw_joint};
 pub use dice::Dice;
+pub(super) use effects::is_airburst;
 pub use fort::{draw_device, stress_colour};
 pub use framing::{fort_view, overview};
 pub use moment::{EVENT_TICKS, Moment, RecentEvents};

@@ -9,7 +9,7 @@ use super::Cue;
 use super::mixer::Voice;
 use crate::sim::{Cause, DeviceType, Event, EventKind, Rules, What, World};
 use crate::view::camera::Camera;
-use crate::view::scene::{DeviceLook, Dice, MaterialLook};
+use crate::view::scene::{DeviceLook, Dice, MaterialLook, is_airburst};
 
 /// A strut creaks from this share of its breaking load.
 const CREAK_STRESS: f32 = 0.6;
@@ -96,7 +96,7 @@ fn cue_for(rules: &Rules, event: &Event) -> Option<Cue> {
         EventKind::Hit => Cue::HitMetal,
         EventKind::Reflected | EventKind::ShieldDropped => Cue::HitShield,
         EventKind::Blast if device?.vital => Cue::Meltdown,
-        EventKind::Blast if device?.weapon.as_ref().is_some_and(|weapon| weapon.fuse > 0.0) => Cue::Burst,
+        EventKind::Blast if is_airburst(rules, event) => Cue::Burst,
         EventKind::Blast => Cue::Blast,
         EventKind::Intercepted => Cue::Burst,
         EventKind::StrutDestroyed | EventKind::DeviceDestroyed => match material {

@@ -10,7 +10,7 @@ use crate::view::paint::{Colour, Painter, polar};
 use crate::view::scene::palette::{BRIGHT_STEEL, DARK_STEEL, ENERGY, INK, LAMPLIGHT, PALE_STEEL, STEEL, WHITE};
 
 pub fn reactor(painter: &mut Painter, pose: &Pose) {
-    let (core, livery) = (vec2(0.0, 1.7), pose.livery);
+    let (core, livery) = (vec2(0.0, 1.22), pose.livery);
     reactor_frame(painter);
     painter.disc(core, 1.28, INK);
     painter.disc(core, 1.2, STEEL);
@@ -34,16 +34,16 @@ pub fn reactor(painter: &mut Painter, pose: &Pose) {
 
 fn reactor_frame(painter: &mut Painter) {
     for side in [-1.0, 1.0] {
-        painter.line((side * 1.42, 0.0), (side * 1.42, 1.83), 0.26, DARK_STEEL);
-        painter.line((side * 1.55, 1.7), (0.0, 1.7), 0.26, DARK_STEEL);
-        painter.line((side * 1.37, 0.0), (side * 1.37, 1.6), 0.06, STEEL);
-        for clamp in [0.5, 1.1] {
+        painter.line((side * 1.42, 0.0), (side * 1.42, 1.35), 0.26, DARK_STEEL);
+        painter.line((side * 1.55, 1.22), (0.0, 1.22), 0.26, DARK_STEEL);
+        painter.line((side * 1.37, 0.0), (side * 1.37, 1.15), 0.06, STEEL);
+        for clamp in [0.35, 0.8] {
             painter.rect((side * 1.42 - 0.19, clamp), (0.38, 0.12), PALE_STEEL);
         }
     }
-    painter.rect((-0.3, 2.6), (0.6, 0.7), DARK_STEEL);
-    painter.rect((-0.45, 3.05), (0.9, 0.14), PALE_STEEL);
-    trapezoid(painter, (0.0, 0.0), 2.3, 1.5, 0.9, DARK_STEEL);
+    painter.rect((-0.3, 2.2), (0.6, 0.7), DARK_STEEL);
+    painter.rect((-0.45, 2.62), (0.9, 0.14), PALE_STEEL);
+    trapezoid(painter, (0.0, 0.0), 2.4, 1.9, 0.7, DARK_STEEL);
     painter.rect((-1.2, 0.0), (2.4, 0.2), STEEL);
 }
 

@@ -68,7 +68,7 @@ impl DeviceLook {
 
     /// The scale at which the drawing's pivot or middle lies at the centre of a device of this type.
 pub(super) fn size_for(self, kind: &DeviceType) -> f32 {
-let middle = match self { Self::Turbine => 3.0, Self::Reactor => 1.7, Self::Mine => 0.95, Self::Cannon | Self::Laser => 0.88, Self::MachineGun => 0.85, Self::Missiles => 0.8, Self::Sniper | Self::Flak | Self::Factory => 0.7, Self::Battery | Self::Workshop => 0.65, Self::Store | Self::Mortar | Self::Sandbags => 0.5, };
+let middle = match self { Self::Turbine => 3.0, Self::Reactor => 1.22, Self::Mine => 0.95, Self::Cannon | Self::Laser => 0.88, Self::MachineGun => 0.85, Self::Missiles => 0.8, Self::Sniper | Self::Flak | Self::Factory => 0.7, Self::Workshop | Self::Sandbags => 0.68, Self::Store | Self::Battery => 0.58, Self::Mortar => 0.54, };
 ((kind.height - FLOOR) / middle).max(0.5)
 }
 

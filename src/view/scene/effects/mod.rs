@@ -65,6 +65,11 @@ fn cause(event: &Event) -> Option<Cause> {
     event.blame.map(|blame| blame.cause)
 }
 
+/// Whether an explosion is of a shell made to burst beside other shells.
+pub fn is_airburst(rules: &Rules, event: &Event) -> bool {
+matches!(event.what, Some(What::Device(kind)) if rules[kind].weapon.as_ref().is_some_and(|weapon| weapon.fuse > 0.0))
+}
+
 fn blast_radius(event: &Event) -> f32 {
     if event.kind == EventKind::Blast { event.amount } else { 0.0 }
 }
@@ -92,13 +97,16 @@ impl Effect<'_> {
         let (to, dust) = (event.to.unwrap_or(event.at), self.palette.fog.mix(self.palette.smoke, 0.45));
         match (event.kind, device) {
             (EventKind::Fired, Some(kind)) => self.muzzle(painter, kind, to.normalize_or_zero()),
-            (EventKind::Beam, Some(kind)) => self.beam(painter, kind, event, to),
+            (EventKind::Beam, Some(kind)) => {
+let is_its_start = |(other, _): (&Event, f32)| other.kind == EventKind::Reflected && other.at == event.at;
+self.beam(painter, kind, to, moment.recent(ticks(lasts(event))).any(is_its_start));
+}
             (EventKind::Blast, Some(kind)) if kind.vital => {
                 let fallen = |(other, _): &(&Event, f32)| other.kind == EventKind::DeviceDestroyed && other.at == event.at;
                 let owner = moment.recent(EVENT_TICKS).rfind(fallen).and_then(|(other, _)| other.slot);
                 self.meltdown(painter, moment.livery(owner).glow);
             }
-            (EventKind::Blast, Some(kind)) if kind.weapon.as_ref().is_some_and(|weapon| weapon.fuse > 0.0) => self.burst(painter, event.amount * 0.45),
+            (EventKind::Blast, _) if is_airburst(rules, event) => self.burst(painter, event.amount * 0.28),
             (EventKind::Blast, _) => self.blast(painter, event.amount * 0.62),
             (EventKind::Intercepted, _) => self.burst(painter, 1.0),
             (EventKind::Hit, _) => self.impact(painter, event, chips(rules, event.what), dust),
@@ -167,9 +175,9 @@ pub fn shake(moment: &Moment, camera: &Camera) -> Vec2 {
     const MOST_PIXELS: f32 = 12.0;
     let jolt = |(event, age): (&Event, f32)| {
         let nearness = (1.2 - event.at.distance(camera.centre) * camera.scale / camera.viewport.w).clamp(0.0, 1.0);
-        (blast_radius(event) - 1.5).max(0.0) * nearness * (1.0 - age / SECONDS).max(0.0).powi(2)
+        blast_radius(event) * nearness * (1.0 - age / SECONDS).max(0.0).powi(2)
     };
-    let metres = 0.1 * moment.recent(ticks(SECONDS)).map(jolt).sum::<f32>();
+    let metres = 0.05 * moment.recent(ticks(SECONDS)).filter(|(event, _)| !is_airburst(moment.world.rules(), event)).map(jolt).sum::<f32>();
     let phase = moment.seconds() * 28.0;
     vec2(wave(1, phase), wave(2, phase)) * metres.min(MOST_PIXELS / camera.scale)
 }

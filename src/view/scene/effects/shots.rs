@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::Effect;
 use crate::sim::time::{TICK_SECONDS, seconds};
-use crate::sim::{Behaviour, DeviceType, Event};
+use crate::sim::{Behaviour, DeviceType};
 use crate::view::camera::Camera;
 use crate::view::paint::{Colour, Painter};
 use crate::view::scene::dice::scatter;
@@ -51,13 +51,12 @@ impl Effect<'_> {
     }
 
     /// One round of a beam, which shows until the next takes its place.
-    pub fn beam(&self, painter: &mut Painter, kind: &DeviceType, event: &Event, to: Vec2) {
+    pub fn beam(&self, painter: &mut Painter, kind: &DeviceType, to: Vec2, reflected: bool) {
         let round = kind.weapon.as_ref().map_or(TICK_SECONDS, |weapon| seconds(weapon.round_ticks()));
         if self.age > round + 1e-4 {
             return;
         }
-        // A reflected leg starts at the shield, and has no weapon of its own.
-        let reflected = event.id.is_none();
+        
         let barrel = if reflected { 0.0 } else { muzzle_of(kind).0.min(self.at.distance(to)) };
         let from = self.at + (to - self.at).normalize_or_zero() * barrel;
         let width = self.dice(9).range(0.85, 1.15) * if reflected { 0.75 } else { 1.0 } * painter.pixels(9.0).max(1.0);
