@@ -21,9 +21,11 @@ impl Dice {
     }
 
     /// A seed for more dice.
-pub fn seed(&mut self) -> u64 { self.0.next_u64() }
+    pub fn seed(&mut self) -> u64 {
+        self.0.next_u64()
+    }
 
-/// From 0 up to 1.
+    /// From 0 up to 1.
     #[inline]
     pub fn unit(&mut self) -> f32 {
         (self.0.next_u64() >> 40) as f32 / (1 << 24) as f32

@@ -70,7 +70,8 @@ impl Stage {
 
     fn shows(&self, map: &Map, palette: &Palette) -> bool {
         let own = &self.map;
-        self.palette.name == palette.name && (own.bounds, &own.grounds, &own.ore, &own.sites) == (map.bounds, &map.grounds, &map.ore, &map.sites)
+        self.palette.name == palette.name
+            && (own.bounds, &own.grounds, &own.ore, &own.sites) == (map.bounds, &map.grounds, &map.ore, &map.sites)
     }
 }
 
@@ -85,7 +86,8 @@ impl Scene {
 
         self.interiors.resize_with(world.forts().len(), Interior::default);
         let forts = world.forts().iter().zip(&mut self.interiors);
-        let forts: Vec<FortView> = forts.filter_map(|(fort, interior)| FortView::new(fort, interior, moment, camera, palette)).collect();
+        let forts: Vec<FortView> =
+            forts.filter_map(|(fort, interior)| FortView::new(fort, interior, moment, camera, palette)).collect();
 
         stage.backdrop.draw(painter, camera, seconds);
         painter.within(camera.transform(), |painter| {

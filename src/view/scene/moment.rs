@@ -36,7 +36,9 @@ impl<'a> Moment<'a> {
         let (now, fraction) = (self.world.tick(), self.fraction);
         let past = &self.events[..self.events.partition_point(|event| event.tick <= now)];
         let first = past.partition_point(|event| now.saturating_sub(event.tick) >= ticks);
-        past[first..].iter().map(move |event| (event, (now.saturating_sub(event.tick) as f32 + fraction) * TICK_SECONDS))
+        past[first..]
+            .iter()
+            .map(move |event| (event, (now.saturating_sub(event.tick) as f32 + fraction) * TICK_SECONDS))
     }
 
     /// The livery of a slot's team. What a mission fires wears the last one.

@@ -26,7 +26,12 @@ impl Listener {
         let happenings = events.iter().filter_map(|event| Some((cue_for(world.rules(), event)?, event.at, 1.0)));
         let voice = |(cue, at, strength): (Cue, Vec2, f32)| {
             let (gain, pan) = placement(camera, at);
-            Voice { cue, gain: gain * strength, pan, rate: 1.0 + Dice::new(now.as_micros() as u64 + cue as u64).spread(0.07) }
+            Voice {
+                cue,
+                gain: gain * strength,
+                pan,
+                rate: 1.0 + Dice::new(now.as_micros() as u64 + cue as u64).spread(0.07),
+            }
         };
         let mut voices: Vec<Voice> = happenings.chain(self.lasting(world, now)).map(voice).collect();
         voices.sort_by(|a, b| b.gain.total_cmp(&a.gain));

@@ -54,9 +54,11 @@ impl MaterialLook {
         name.parse().unwrap_or(Self::Timber)
     }
 
-    pub fn is_metal(self) -> bool { matches!(self, Self::Armour | Self::Door | Self::Shield) }
+    pub fn is_metal(self) -> bool {
+        matches!(self, Self::Armour | Self::Door | Self::Shield)
+    }
 
-pub fn draw(self, painter: &mut Painter, piece: &Piece) {
+    pub fn draw(self, painter: &mut Painter, piece: &Piece) {
         if self == Self::Rope {
             return rope(painter, piece);
         }
@@ -101,7 +103,9 @@ pub fn draw(self, painter: &mut Painter, piece: &Piece) {
 }
 
 /// Whether a strut that spans this is a diagonal, not a beam or a post.
-pub fn is_brace(span: Vec2) -> bool { span.abs().min_element() > 0.3 * span.abs().max_element() }
+pub fn is_brace(span: Vec2) -> bool {
+    span.abs().min_element() > 0.3 * span.abs().max_element()
+}
 
 pub fn draw_joint(painter: &mut Painter, at: Vec2) {
     if painter.scale() < MEDIUM {

@@ -5,8 +5,8 @@ mod materials;
 mod parts;
 mod weapons;
 
-pub use materials::{MaterialLook, Piece, draw_joint};
 pub(super) use materials::is_brace;
+pub use materials::{MaterialLook, Piece, draw_joint};
 pub(super) use parts::{flag, footing, pine};
 
 use super::Livery;
@@ -67,12 +67,23 @@ impl DeviceLook {
     }
 
     /// The scale at which the drawing's pivot or middle lies at the centre of a device of this type.
-pub(super) fn size_for(self, kind: &DeviceType) -> f32 {
-let middle = match self { Self::Turbine => 3.0, Self::Reactor => 1.22, Self::Mine => 0.95, Self::Cannon | Self::Laser => 0.88, Self::MachineGun => 0.85, Self::Missiles => 0.8, Self::Sniper | Self::Flak | Self::Factory => 0.7, Self::Workshop | Self::Sandbags => 0.68, Self::Store | Self::Battery => 0.58, Self::Mortar => 0.54, };
-((kind.height - FLOOR) / middle).max(0.5)
-}
+    pub(super) fn size_for(self, kind: &DeviceType) -> f32 {
+        let middle = match self {
+            Self::Turbine => 3.0,
+            Self::Reactor => 1.22,
+            Self::Mine => 0.95,
+            Self::Cannon | Self::Laser => 0.88,
+            Self::MachineGun => 0.85,
+            Self::Missiles => 0.8,
+            Self::Sniper | Self::Flak | Self::Factory => 0.7,
+            Self::Workshop | Self::Sandbags => 0.68,
+            Self::Store | Self::Battery => 0.58,
+            Self::Mortar => 0.54,
+        };
+        ((kind.height - FLOOR) / middle).max(0.5)
+    }
 
-/// Paints the device standing on the origin and facing right.
+    /// Paints the device standing on the origin and facing right.
     pub fn draw(self, painter: &mut Painter, pose: &Pose) {
         let draw = match self {
             Self::Reactor => devices::reactor,

@@ -36,7 +36,10 @@ struct Effect<'a> {
 
 /// Paints shots in flight and the effects of recent events, in metres.
 pub fn draw(painter: &mut Painter, moment: &Moment, camera: &Camera, palette: &Palette) {
-    let shows = |(event, age): &(&Event, f32)| *age < lasts(event) && (event.kind == EventKind::Beam || camera.sees(event.at, 14.0 + 6.0 * blast_radius(event)));
+    let shows = |(event, age): &(&Event, f32)| {
+        *age < lasts(event)
+            && (event.kind == EventKind::Beam || camera.sees(event.at, 14.0 + 6.0 * blast_radius(event)))
+    };
     let mut shown: Vec<(&Event, f32)> = moment.recent(EVENT_TICKS).rev().filter(shows).take(MOST_EFFECTS).collect();
     // Oldest first, and fireballs over the splinters that they throw.
     shown.reverse();
@@ -54,7 +57,11 @@ fn lasts(event: &Event) -> f32 {
     match event.kind {
         EventKind::Blast | EventKind::DeviceDestroyed => 3.0,
         EventKind::Fired | EventKind::Hit if matches!(cause(event), Some(Cause::Bullet | Cause::Beam)) => 0.5,
-        EventKind::Fired | EventKind::Hit | EventKind::Intercepted | EventKind::StrutDestroyed | EventKind::Extinguished => 1.8,
+        EventKind::Fired
+        | EventKind::Hit
+        | EventKind::Intercepted
+        | EventKind::StrutDestroyed
+        | EventKind::Extinguished => 1.8,
         EventKind::Built | EventKind::Reflected | EventKind::ShieldDropped => 0.5,
         EventKind::Beam => 0.25,
         _ => 0.0,
@@ -67,7 +74,7 @@ fn cause(event: &Event) -> Option<Cause> {
 
 /// Whether an explosion is of a shell made to burst beside other shells.
 pub fn is_airburst(rules: &Rules, event: &Event) -> bool {
-matches!(event.what, Some(What::Device(kind)) if rules[kind].weapon.as_ref().is_some_and(|weapon| weapon.fuse > 0.0))
+    matches!(event.what, Some(What::Device(kind)) if rules[kind].weapon.as_ref().is_some_and(|weapon| weapon.fuse > 0.0))
 }
 
 fn blast_radius(event: &Event) -> f32 {
@@ -98,11 +105,13 @@ impl Effect<'_> {
         match (event.kind, device) {
             (EventKind::Fired, Some(kind)) => self.muzzle(painter, kind, to.normalize_or_zero()),
             (EventKind::Beam, Some(kind)) => {
-let is_its_start = |(other, _): (&Event, f32)| other.kind == EventKind::Reflected && other.at == event.at;
-self.beam(painter, kind, to, moment.recent(ticks(lasts(event))).any(is_its_start));
-}
+                let is_its_start =
+                    |(other, _): (&Event, f32)| other.kind == EventKind::Reflected && other.at == event.at;
+                self.beam(painter, kind, to, moment.recent(ticks(lasts(event))).any(is_its_start));
+            }
             (EventKind::Blast, Some(kind)) if kind.vital => {
-                let fallen = |(other, _): &(&Event, f32)| other.kind == EventKind::DeviceDestroyed && other.at == event.at;
+                let fallen =
+                    |(other, _): &(&Event, f32)| other.kind == EventKind::DeviceDestroyed && other.at == event.at;
                 let owner = moment.recent(EVENT_TICKS).rfind(fallen).and_then(|(other, _)| other.slot);
                 self.meltdown(painter, moment.livery(owner).glow);
             }
@@ -110,7 +119,9 @@ self.beam(painter, kind, to, moment.recent(ticks(lasts(event))).any(is_its_start
             (EventKind::Blast, _) => self.blast(painter, event.amount * 0.62),
             (EventKind::Intercepted, _) => self.burst(painter, 1.0),
             (EventKind::Hit, _) => self.impact(painter, event, chips(rules, event.what), dust),
-            (EventKind::Reflected, _) => self.shield_ripple(painter, to.normalize_or_zero(), cause(event) == Some(Cause::Beam)),
+            (EventKind::Reflected, _) => {
+                self.shield_ripple(painter, to.normalize_or_zero(), cause(event) == Some(Cause::Beam))
+            }
             (EventKind::ShieldDropped, _) => self.sparks(painter, 12, 2.0, Vec2::ZERO, SHIELD_LIGHT),
             (EventKind::Extinguished, _) => self.cloud(painter, 0.9, 1.8, WHITE.alpha(0.35)),
             (EventKind::Built, _) => self.finished(painter, device.map_or(0.0, |kind| kind.radius)),
@@ -164,7 +175,13 @@ self.beam(painter, kind, to, moment.recent(ticks(lasts(event))).any(is_its_start
         }
         let (spent, angle) = (self.age / 0.5, outward.to_angle());
         self.flash(painter, 2.2, 0.3, Colour::hex(0x2a8cff).alpha(0.6));
-        painter.arc(self.at, 0.3 + 1.9 * spent, [angle - 1.35, angle + 1.35], 0.07, SHIELD_LIGHT.alpha(0.9 * (1.0 - spent)));
+        painter.arc(
+            self.at,
+            0.3 + 1.9 * spent,
+            [angle - 1.35, angle + 1.35],
+            0.07,
+            SHIELD_LIGHT.alpha(0.9 * (1.0 - spent)),
+        );
         self.sparks(painter, 3, 1.6, outward, SHIELD_LIGHT);
     }
 }
@@ -177,7 +194,12 @@ pub fn shake(moment: &Moment, camera: &Camera) -> Vec2 {
         let nearness = (1.2 - event.at.distance(camera.centre) * camera.scale / camera.viewport.w).clamp(0.0, 1.0);
         blast_radius(event) * nearness * (1.0 - age / SECONDS).max(0.0).powi(2)
     };
-    let metres = 0.05 * moment.recent(ticks(SECONDS)).filter(|(event, _)| !is_airburst(moment.world.rules(), event)).map(jolt).sum::<f32>();
+    let metres = 0.05
+        * moment
+            .recent(ticks(SECONDS))
+            .filter(|(event, _)| !is_airburst(moment.world.rules(), event))
+            .map(jolt)
+            .sum::<f32>();
     let phase = moment.seconds() * 28.0;
     vec2(wave(1, phase), wave(2, phase)) * metres.min(MOST_PIXELS / camera.scale)
 }

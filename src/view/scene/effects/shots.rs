@@ -56,7 +56,7 @@ impl Effect<'_> {
         if self.age > round + 1e-4 {
             return;
         }
-        
+
         let barrel = if reflected { 0.0 } else { muzzle_of(kind).0.min(self.at.distance(to)) };
         let from = self.at + (to - self.at).normalize_or_zero() * barrel;
         let width = self.dice(9).range(0.85, 1.15) * if reflected { 0.75 } else { 1.0 } * painter.pixels(9.0).max(1.0);
@@ -109,7 +109,10 @@ fn tracer(painter: &mut Painter, tail: Vec2, width: f32, colour: Colour) {
 fn shell(painter: &mut Painter, team: Colour, tail: Vec2) {
     painter.streak(tail, Vec2::ZERO, 0.16, Colour::hex(0xffc070));
     painter.soft((-0.2, 0.0), 1.1, Colour::hex(0xffb060).light(0.4));
-    painter.polygon(&[(-0.38, -0.2), (0.15, -0.2), (0.38, -0.13), (0.54, 0.0), (0.38, 0.13), (0.15, 0.2), (-0.38, 0.2)], INK);
+    painter.polygon(
+        &[(-0.38, -0.2), (0.15, -0.2), (0.38, -0.13), (0.54, 0.0), (0.38, 0.13), (0.15, 0.2), (-0.38, 0.2)],
+        INK,
+    );
     painter.polygon(&[(-0.33, -0.14), (0.15, -0.14), (0.44, 0.0), (0.15, 0.14), (-0.33, 0.14)], PALE_STEEL);
     painter.rect((-0.33, -0.04), (0.5, 0.08), WHITE);
     painter.rect((-0.3, -0.15), (0.26, 0.3), team);
@@ -117,7 +120,10 @@ fn shell(painter: &mut Painter, team: Colour, tail: Vec2) {
 
 fn slug(painter: &mut Painter, tail: Vec2) {
     for (share, half, colour) in [(1.0, 0.26, Colour::hex(0xff7a2a).alpha(0.8)), (0.7, 0.1, Colour::hex(0xfffbe8))] {
-        painter.shaded([tail * share, Vec2::NEG_Y * half, Vec2::Y * half, tail * share], [Colour::CLEAR, colour, colour, Colour::CLEAR]);
+        painter.shaded(
+            [tail * share, Vec2::NEG_Y * half, Vec2::Y * half, tail * share],
+            [Colour::CLEAR, colour, colour, Colour::CLEAR],
+        );
     }
     painter.soft(Vec2::ZERO, 1.2, Colour::hex(0xff9a40).light(0.45));
     painter.polygon(&[(-0.2, -0.2), (0.35, -0.2), (0.75, 0.0), (0.35, 0.2), (-0.2, 0.2)], INK);

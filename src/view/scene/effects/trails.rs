@@ -28,7 +28,14 @@ pub fn trails(painter: &mut Painter, moment: &Moment, camera: &Camera, palette: 
     let (world, rules) = (moment.world, moment.world.rules());
     let flying = world.projectiles().iter().rev().filter(|shot| smokes(world, shot.kind)).map(|shot| {
         let (kind, at, velocity) = (shot.kind, shot.at, shot.velocity);
-        Track { kind, muzzle: muzzle(world, shot.blame), at, velocity, tick: world.tick(), seconds: seconds(shot.age_ticks) }
+        Track {
+            kind,
+            muzzle: muzzle(world, shot.blame),
+            at,
+            velocity,
+            tick: world.tick(),
+            seconds: seconds(shot.age_ticks),
+        }
     });
     let ended = moment.recent(ticks(LIFE_SECONDS)).rev().filter_map(|(event, _)| ended(world, event));
     let in_view = |track: &Track| camera.sees(track.at, track.velocity.length() * LIFE_SECONDS + 10.0);
@@ -39,7 +46,9 @@ pub fn trails(painter: &mut Painter, moment: &Moment, camera: &Camera, palette: 
 }
 
 fn smokes(world: &World, kind: DeviceTypeId) -> bool {
-    let smoky = |weapon: &crate::sim::Weapon| matches!(weapon.behaviour, Behaviour::Shell | Behaviour::Missile) && weapon.fuse == 0.0;
+    let smoky = |weapon: &crate::sim::Weapon| {
+        matches!(weapon.behaviour, Behaviour::Shell | Behaviour::Missile) && weapon.fuse == 0.0
+    };
     world.rules()[kind].weapon.as_ref().is_some_and(smoky)
 }
 

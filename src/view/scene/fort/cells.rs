@@ -56,21 +56,28 @@ struct Link {
 impl Interior {
     pub fn update(&mut self, fort: &Fort, rules: &Rules, looks: &[MaterialLook], facing: f32) {
         let mut hasher = FxHasher::default();
-        fort.struts.iter().for_each(|strut| (strut.id, strut.ends, strut.material.0, is_framed(strut)).hash(&mut hasher));
+        fort.struts
+            .iter()
+            .for_each(|strut| (strut.id, strut.ends, strut.material.0, is_framed(strut)).hash(&mut hasher));
         fort.devices.iter().for_each(|device| (device.id, device.is_working()).hash(&mut hasher));
         (fort.joints.len(), facing < 0.0).hash(&mut hasher);
         if std::mem::replace(&mut self.pieces, hasher.finish()) == self.pieces {
             return;
         }
         let look = |strut: &Strut| looks[usize::from(strut.material.0)];
-        let links = links(fort, |strut| is_framed(strut) && !matches!(look(strut), MaterialLook::Rope | MaterialLook::Shield));
+        let links =
+            links(fort, |strut| is_framed(strut) && !matches!(look(strut), MaterialLook::Rope | MaterialLook::Shield));
         let housed = || fort.devices.iter().filter(|device| !rules[device.kind].wind_driven);
-        let eaves = housed().map(|device| device.centre(&rules[device.kind]).y + rules[device.kind].radius + 1.0).fold(f32::MIN, f32::max);
+        let eaves = housed()
+            .map(|device| device.centre(&rules[device.kind]).y + rules[device.kind].radius + 1.0)
+            .fold(f32::MIN, f32::max);
         // Bare timber above the highest room is a mast, and stays open to the sky.
         let is_walled = |outline: &Vec<Link>| {
-            middle(fort, outline).y < eaves || outline.iter().any(|link| look(&fort.struts[link.strut]) != MaterialLook::Timber)
+            middle(fort, outline).y < eaves
+                || outline.iter().any(|link| look(&fort.struts[link.strut]) != MaterialLook::Timber)
         };
-        self.cells = halls(fort, &links).chain(triangles(&links)).filter(is_walled).map(|outline| cell(fort, outline)).collect();
+        self.cells =
+            halls(fort, &links).chain(triangles(&links)).filter(is_walled).map(|outline| cell(fort, outline)).collect();
         self.indoors = fort.devices.iter().map(|device| furnish(&mut self.cells, fort, rules, device)).collect();
         self.cells.sort_by_key(|cell| cell.wall == Wall::Room);
         self.flag_joint = flag_joint(fort, &links, facing);
@@ -124,7 +131,9 @@ fn halls<'a>(fort: &'a Fort, links: &'a [Vec<Link>]) -> impl Iterator<Item = Vec
         }
         None
     };
-    let walks = (0..links.len()).flat_map(move |start| links[start].iter().filter(move |link| link.to > start).filter_map(move |&link| walk(start, link)));
+    let walks = (0..links.len()).flat_map(move |start| {
+        links[start].iter().filter(move |link| link.to > start).filter_map(move |&link| walk(start, link))
+    });
     walks.filter(move |outline| (0.0..LARGEST_CELL).contains(&area(fort, outline)))
 }
 
@@ -154,7 +163,12 @@ fn cell(fort: &Fort, mut outline: Vec<Link>) -> Cell {
         _ if grain < 0.16 && area(fort, &outline).abs() > 1.5 => Wall::Window,
         _ => Wall::Planks,
     };
-    Cell { corners: outline.iter().map(|link| link.to).collect(), sides: outline.iter().map(|link| link.strut).collect(), wall, grain }
+    Cell {
+        corners: outline.iter().map(|link| link.to).collect(),
+        sides: outline.iter().map(|link| link.strut).collect(),
+        wall,
+        grain,
+    }
 }
 
 /// Turns the cells behind a device into a room. Returns whether there were any.
@@ -163,7 +177,8 @@ fn furnish(cells: &mut [Cell], fort: &Fort, rules: &Rules, device: &Device) -> b
     let (centre, reach) = (device.centre(kind), (1.7 * kind.radius).max(1.15));
     let mut indoors = false;
     for cell in cells.iter_mut().filter(|cell| fort.joints[cell.corners[0]].at.distance_squared(centre) < 64.0) {
-        let middle = cell.corners.iter().map(|&corner| fort.joints[corner].at).sum::<Vec2>() / cell.corners.len() as f32;
+        let middle =
+            cell.corners.iter().map(|&corner| fort.joints[corner].at).sum::<Vec2>() / cell.corners.len() as f32;
         if middle.distance(centre) < reach && (middle - device.at).dot(device.up) > 0.0 {
             (cell.wall, indoors) = (Wall::Room, true);
         }

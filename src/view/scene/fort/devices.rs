@@ -12,7 +12,6 @@ use crate::view::scene::effects::{repair_sparkle, smoulder};
 use crate::view::scene::palette::{CHAR, ENERGY, INK, SCAFFOLD};
 use crate::view::scene::{DeviceLook, Pose};
 
-
 const RECOIL_SECONDS: f32 = 0.55;
 
 /// Paints a device of this type with its base at `at`, sized so that it covers what shots hit.
@@ -28,11 +27,18 @@ impl FortView<'_> {
     /// Each device in view, its place in the fort's list, and where its base is between ticks.
     fn placed_devices(&self) -> impl Iterator<Item = (usize, &Device, Vec2)> {
         let base = |device: &Device| match device.mount {
-            Mount::Strut { strut, along } => self.fort.strut(strut).map(|strut| self.ends(strut)).map_or(device.at, |[a, b]| a.lerp(b, along)),
+            Mount::Strut { strut, along } => {
+                self.fort.strut(strut).map(|strut| self.ends(strut)).map_or(device.at, |[a, b]| a.lerp(b, along))
+            }
             Mount::Falling { velocity, .. } => device.at - velocity * self.moment.lag(),
             Mount::Ground => device.at,
         };
-        let in_view = self.fort.devices.iter().enumerate().filter(|(_, device)| self.camera.sees(device.at, self.rules[device.kind].height + 5.0));
+        let in_view = self
+            .fort
+            .devices
+            .iter()
+            .enumerate()
+            .filter(|(_, device)| self.camera.sees(device.at, self.rules[device.kind].height + 5.0));
         in_view.map(move |(index, device)| (index, device, base(device)))
     }
 
@@ -44,7 +50,11 @@ impl FortView<'_> {
             let kind = &self.rules[device.kind];
             let (facing, mut pose) = self.pose(device, kind);
             if kind.energy_cap > 0.0 || kind.metal_cap > 0.0 {
-                pose.level = if kind.energy_cap > 0.0 { self.fort.stock.energy / cap.energy } else { self.fort.stock.metal / cap.metal };
+                pose.level = if kind.energy_cap > 0.0 {
+                    self.fort.stock.energy / cap.energy
+                } else {
+                    self.fort.stock.metal / cap.metal
+                };
             }
             if let Some((_, age)) = shots.iter().rfind(|(event, _)| event.id == Some(device.id)) {
                 pose.recoil = (1.0 - age / RECOIL_SECONDS).max(0.0).powi(2);
@@ -88,7 +98,12 @@ impl FortView<'_> {
                 smoulder(painter, self.palette, centre, device.id.0, seconds);
             }
             if device.condition.repairing {
-                repair_sparkle(painter, [centre - Vec2::X * kind.radius, centre + Vec2::X * kind.radius], device.id.0, seconds);
+                repair_sparkle(
+                    painter,
+                    [centre - Vec2::X * kind.radius, centre + Vec2::X * kind.radius],
+                    device.id.0,
+                    seconds,
+                );
             }
             if !device.condition.is_finished() {
                 gauge(painter, base, device.condition.progress(kind.build_seconds), SCAFFOLD);
@@ -101,7 +116,8 @@ impl FortView<'_> {
 
 fn lamp(painter: &mut Painter) {
     let (bright, dim) = (Colour::hex(0xffb765).light(0.3), Colour::hex(0xffb765).light(0.03));
-    painter.shaded([vec2(-0.12, 1.76), vec2(0.12, 1.76), vec2(0.95, 0.15), vec2(-0.95, 0.15)], [bright, bright, dim, dim]);
+    painter
+        .shaded([vec2(-0.12, 1.76), vec2(0.12, 1.76), vec2(0.95, 0.15), vec2(-0.95, 0.15)], [bright, bright, dim, dim]);
     painter.soft((0.0, 1.3), 1.5, Colour::hex(0xff9c4a).light(0.24));
     painter.disc((0.0, 1.7), 0.09, Colour::hex(0xfff0c4));
 }
@@ -113,7 +129,11 @@ fn scaffold(painter: &mut Painter, kind: &DeviceType) {
         painter.line((side, 0.0), (side, height + 0.15), 0.07, SCAFFOLD);
     }
     for lift in 0..lifts as usize {
-        let (low, high, side) = (height * lift as f32 / lifts, height * (lift + 1) as f32 / lifts, if lift % 2 == 0 { half } else { -half });
+        let (low, high, side) = (
+            height * lift as f32 / lifts,
+            height * (lift + 1) as f32 / lifts,
+            if lift % 2 == 0 { half } else { -half },
+        );
         painter.line((-half, high), (half, high), 0.06, SCAFFOLD);
         painter.line((-side, low), (side, high), 0.04, SCAFFOLD.alpha(0.7));
     }

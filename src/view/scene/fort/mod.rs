@@ -53,13 +53,20 @@ pub struct FortView<'a> {
 
 impl<'a> FortView<'a> {
     /// Nothing, if the fort is out of view.
-    pub fn new(fort: &'a Fort, interior: &'a mut Interior, moment: &'a Moment, camera: &'a Camera, palette: &'a Palette) -> Option<Self> {
+    pub fn new(
+        fort: &'a Fort,
+        interior: &'a mut Interior,
+        moment: &'a Moment,
+        camera: &'a Camera,
+        palette: &'a Palette,
+    ) -> Option<Self> {
         let (min, max) = camera.visible();
         if !fort.bounds().grown(HALO).touches(crate::sim::Rect { min, max }) {
             return None;
         }
         let (rules, facing) = (&**moment.world.rules(), moment.world.site(fort).facing());
-        let looks: Vec<MaterialLook> = rules.materials.iter().map(|material| MaterialLook::named(&material.look)).collect();
+        let looks: Vec<MaterialLook> =
+            rules.materials.iter().map(|material| MaterialLook::named(&material.look)).collect();
         interior.update(fort, rules, &looks, facing);
         let joints: Vec<Vec2> = fort.joints.iter().map(|joint| joint.at - joint.velocity * moment.lag()).collect();
         let in_view = |strut: &'a Strut| {
@@ -119,7 +126,9 @@ impl<'a> FortView<'a> {
             MaterialLook::Door => strut.openness(material),
             MaterialLook::Shield => f32::from(!self.fort.blocks(self.rules, strut)),
             // A parabola of this depth takes up the slack.
-            MaterialLook::Rope => (0.375 * strut.rest * (strut.rest - ends[0].distance(ends[1])).max(0.0)).sqrt() + 0.008 * strut.rest,
+            MaterialLook::Rope => {
+                (0.375 * strut.rest * (strut.rest - ends[0].distance(ends[1])).max(0.0)).sqrt() + 0.008 * strut.rest
+            }
             _ => 0.0,
         };
         Piece {
@@ -146,7 +155,12 @@ impl<'a> FortView<'a> {
         let fire = |strut: &Strut| {
             let left = seconds(strut.fire_ticks);
             let strength = left.min(0.35 + 0.6 * (self.rules.fire.burn_seconds - left).max(0.0)).min(1.0);
-            Fire { ends: self.ends(strut), height: 0.3 + 1.9 * strength, seed: strut.id.0, seconds: self.moment.seconds() }
+            Fire {
+                ends: self.ends(strut),
+                height: 0.3 + 1.9 * strength,
+                seed: strut.id.0,
+                seconds: self.moment.seconds(),
+            }
         };
         burning.map(fire).filter(|fire| self.camera.sees(fire.ends[0], HALO))
     }

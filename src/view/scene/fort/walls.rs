@@ -30,11 +30,15 @@ impl FortView<'_> {
     }
 
     fn boards(&self, painter: &mut Painter, cell: &Cell, outline: &[Vec2], middle: Vec2) {
-        let harm = |&side: &usize| self.fort.struts[side].condition.damage / self.rules[self.fort.struts[side].material].health;
+        let harm = |&side: &usize| {
+            self.fort.struts[side].condition.damage / self.rules[self.fort.struts[side].material].health
+        };
         let soot = 0.14 * cell.grain + 0.9 * cell.sides.iter().map(harm).sum::<f32>() / cell.sides.len() as f32;
         let (low, high) = match cell.wall {
             Wall::Planks | Wall::Window => (Colour::hex(0x6c3f31), Colour::hex(0x3d2329)),
-            Wall::Painted => (self.livery.colour.mix(SOOT, 0.08), self.livery.colour.mix(self.livery.glow, 0.6).mix(SOOT, 0.36)),
+            Wall::Painted => {
+                (self.livery.colour.mix(SOOT, 0.08), self.livery.colour.mix(self.livery.glow, 0.6).mix(SOOT, 0.36))
+            }
             Wall::Room => (Colour::hex(0x2f2335), Colour::hex(0x181322)),
         };
         let (low, high) = (low.mix(SOOT, soot), high.mix(SOOT, soot));
@@ -55,14 +59,23 @@ fn planks(painter: &mut Painter, outline: &[Vec2]) {
         let offset = outline[index % outline.len()] - origin;
         vec2(offset.dot(along), along.perp_dot(offset))
     };
-    let (low, high) = (0..outline.len()).map(|index| local(index).y).fold((0.0_f32, 0.0_f32), |(low, high), y| (low.min(y), high.max(y)));
-    let rows = ((low + 0.2).max(-8.0) / PLANK_HEIGHT).ceil() as i32..=((high - 0.2).min(8.0) / PLANK_HEIGHT).floor() as i32;
+    let (low, high) = (0..outline.len())
+        .map(|index| local(index).y)
+        .fold((0.0_f32, 0.0_f32), |(low, high), y| (low.min(y), high.max(y)));
+    let rows =
+        ((low + 0.2).max(-8.0) / PLANK_HEIGHT).ceil() as i32..=((high - 0.2).min(8.0) / PLANK_HEIGHT).floor() as i32;
     for y in rows.map(|row| row as f32 * PLANK_HEIGHT) {
-        let crossings = (0..outline.len()).map(|index| (local(index), local(index + 1))).filter(|(a, b)| (a.y < y) != (b.y < y));
+        let crossings =
+            (0..outline.len()).map(|index| (local(index), local(index + 1))).filter(|(a, b)| (a.y < y) != (b.y < y));
         let xs = crossings.map(|(a, b)| a.x + (b.x - a.x) * (y - a.y) / (b.y - a.y));
         let (left, right) = xs.fold((f32::MAX, f32::MIN), |(left, right), x| (left.min(x), right.max(x)));
         if left < right {
-            painter.line(origin + along.rotate(vec2(left, y)), origin + along.rotate(vec2(right, y)), 0.04, SOOT.alpha(0.45));
+            painter.line(
+                origin + along.rotate(vec2(left, y)),
+                origin + along.rotate(vec2(right, y)),
+                0.04,
+                SOOT.alpha(0.45),
+            );
         }
     }
 }

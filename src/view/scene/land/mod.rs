@@ -62,7 +62,12 @@ impl Land {
     pub fn new(map: &Map, palette: &Palette) -> Self {
         let rocks: Vec<Ground> = map.grounds.iter().map(|ground| extended(ground, map.bounds)).collect();
         let drawn = map.bounds.grown(EXTENSION - 1.0);
-        let mapped = map.grounds.iter().flat_map(Ground::edges).fold(map.bounds, |all, edge| all.join(edge.bounds())).grown(-0.01);
+        let mapped = map
+            .grounds
+            .iter()
+            .flat_map(Ground::edges)
+            .fold(map.bounds, |all, edge| all.join(edge.bounds()))
+            .grown(-0.01);
         let solid = &|point: Vec2| map.terrain().contains(point.max(mapped.min).min(mapped.max));
         let exposed = |face: &Face| drawn.contains(face.middle()) && !solid(face.middle() + face.normal * 0.05);
         let faces: Vec<Face> = rocks.iter().flat_map(faces).filter(exposed).collect();
@@ -70,7 +75,9 @@ impl Land {
         let ground = || faces.iter().filter(|face| face.is_ground());
         let is_wild = |face: &&Face| {
             let near = |point: Vec2, reach: f32| point.distance(face.middle()) < reach;
-            face.normal.y > 0.8 && !map.sites.iter().any(|site| site.zone.grown(1.0).contains(face.middle())) && !map.ore.iter().any(|&spot| near(spot, 4.0))
+            face.normal.y > 0.8
+                && !map.sites.iter().any(|site| site.zone.grown(1.0).contains(face.middle()))
+                && !map.ore.iter().any(|&spot| near(spot, 4.0))
         };
         let rock = [5.0, 1.5].map(|slab_width| {
             Mesh::new(MESH_SCALE, |painter| {

@@ -9,7 +9,6 @@ use crate::view::paint::{Colour, Painter};
 use crate::view::scene::dice::{scatter, wave};
 use crate::view::scene::palette::Palette;
 
-
 const LAYER_HEIGHT: f32 = 1.7;
 /// Rock this far from the air is drawn in one colour.
 pub const DARK_DEPTH: f32 = 24.0;
