@@ -12,7 +12,7 @@ mod moment;
 mod palette;
 mod team;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 
 use std::sync::Arc;
 

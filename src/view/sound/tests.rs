@@ -1,1 +1,98 @@
+//! Tests of captured sound. The mixer runs on a backend that keeps its samples.
 
+use std::convert::Infallible;
+use std::sync::mpsc::{Sender, channel};
+use std::time::Duration;
+
+use glam::vec2;
+use kira::backend::{Backend, Renderer};
+use macroquad::math::Rect;
+use strum::IntoEnumIterator;
+
+use super::mixer::CEILING;
+use super::synth::SAMPLE_RATE;
+use super::*;
+use crate::view::scene::tests::crossfire::{crossfire, step};
+
+struct Capture(Sender<Renderer>);
+
+impl Backend for Capture {
+    type Settings = Sender<Renderer>;
+    type Error = Infallible;
+
+    fn setup(sender: Self::Settings, _: usize) -> Result<(Self, u32), Infallible> {
+        Ok((Self(sender), SAMPLE_RATE))
+    }
+
+    fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {
+        self.0.send(renderer).unwrap();
+        Ok(())
+    }
+}
+
+/// A mixer, and a function that returns the next tick's worth of its output, left and right in turn.
+fn capture() -> (Mixer<Capture>, impl FnMut() -> Vec<f32>) {
+    let (sender, receiver) = channel();
+    let mixer = Mixer::open(sender).unwrap();
+    let mut renderer = receiver.recv().unwrap();
+    (mixer, move || {
+        let mut samples = vec![0.0; 2 * SAMPLE_RATE as usize / 60];
+        renderer.on_start_processing();
+        renderer.process(&mut samples, 2);
+        samples
+    })
+}
+
+fn peak(samples: &[f32]) -> f32 {
+    samples.iter().fold(0.0, |peak, sample| peak.max(sample.abs()))
+}
+
+fn level<'a>(samples: impl ExactSizeIterator<Item = &'a f32>) -> f32 {
+    let count = samples.len() as f32;
+    (samples.map(|sample| sample * sample).sum::<f32>() / count).sqrt()
+}
+
+#[test]
+fn every_cue_is_audible_within_range_and_ends_without_a_click() {
+    for cue in Cue::iter() {
+        let samples = cue.samples();
+        assert!(level(samples.iter()) > 0.008 && peak(&samples) <= 1.001, "{cue:?}");
+        assert!(samples[0].abs() < 0.01 && peak(&samples[samples.len() - 20..]) < 0.01, "{cue:?}");
+    }
+}
+
+#[test]
+fn a_salvo_does_not_clip() {
+    let (mut mixer, mut next_tick) = capture();
+    assert_eq!(peak(&next_tick()), 0.0);
+    (0..40).for_each(|_| mixer.play(Voice { cue: Cue::Cannon, gain: 1.0, pan: -0.8, rate: 1.0 }));
+    let loudest = peak(&(0..30).flat_map(|_| next_tick()).collect::<Vec<_>>());
+    assert!((0.8..=CEILING + 1e-4).contains(&loudest), "{loudest}");
+}
+
+#[test]
+fn a_battle_is_heard_from_the_side_that_it_is_on() {
+    let (mut mixer, mut next_tick) = capture();
+    let (mut world, mut listener, mut samples, mut heard) = (crossfire(), Listener::default(), Vec::new(), Vec::new());
+    let camera = Camera::fit(vec2(20.0, 0.0), vec2(80.0, 30.0), Rect::new(0.0, 0.0, 1280.0, 720.0));
+    for tick in 0..240 {
+        let events = step(&mut world);
+        for voice in listener.hear(&world, &events, &camera, Duration::from_secs(tick) / 60) {
+            heard.push(voice.cue);
+            mixer.play(voice);
+        }
+        samples.extend(next_tick());
+    }
+    let (left, right) = (level(samples.iter().step_by(2)), level(samples[1..].iter().step_by(2)));
+    assert!(left > 0.03 && left > 1.3 * right && peak(&samples) <= CEILING + 1e-4, "{left} {right}");
+    for cue in [Cue::MachineGun, Cue::Sniper, Cue::Mortar, Cue::Flak, Cue::Missile, Cue::Cannon, Cue::Laser, Cue::Blast, Cue::WoodBreaks] {
+        assert!(heard.contains(&cue), "{cue:?}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_missing_device_is_an_error_not_a_panic() {
+    let error = Mixer::<Device>::open(Some(c"no_such_device")).err().unwrap().to_string();
+    assert!(error.contains("no sound device") || error.contains("not installed"), "{error}");
+}

@@ -85,7 +85,7 @@ impl Effect<'_> {
     pub fn burst(&self, painter: &mut Painter, radius: f32) {
         const LIFE: f32 = 0.3;
         self.cloud(painter, radius * 1.3, 1.8, self.palette.smoke.alpha(0.55));
-        self.flash(painter, radius * 2.8, 0.5, Colour::hex(0xff8a3a).alpha(0.8));
+        self.flash(painter, radius * 2.8, 0.5, Colour::hex(0xff8a3a).alpha(0.6));
         self.sparks(painter, 18, radius * 2.0, Vec2::ZERO, Colour::hex(0xffe0a0));
         if self.age < LIFE {
             let size = radius * (0.6 + self.age * 10.0).min(1.1) * (1.0 - (self.age / LIFE).powi(3));

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::sim::time::{TICK_SECONDS, seconds, ticks};
-use crate::sim::{Behaviour, Blame, DeviceTypeId, Event, EventKind, Tick, What, World};
+use crate::sim::{Behaviour, DeviceTypeId, Event, EventKind, Id, Tick, What, World};
 use crate::view::camera::Camera;
 use crate::view::paint::{Colour, Painter};
 use crate::view::scene::{DeviceLook, Dice, Moment, Palette};
@@ -30,7 +30,7 @@ pub fn trails(painter: &mut Painter, moment: &Moment, camera: &Camera, palette: 
         let (kind, at, velocity) = (shot.kind, shot.at, shot.velocity);
         Track {
             kind,
-            muzzle: muzzle(world, shot.blame),
+            muzzle: muzzle(world, shot.blame.source),
             at,
             velocity,
             tick: world.tick(),
@@ -40,7 +40,7 @@ pub fn trails(painter: &mut Painter, moment: &Moment, camera: &Camera, palette: 
     let ended = moment.recent(ticks(LIFE_SECONDS)).rev().filter_map(|(event, _)| ended(world, event));
     let in_view = |track: &Track| camera.sees(track.at, track.velocity.length() * LIFE_SECONDS + 10.0);
     for track in flying.chain(ended).filter(in_view).take(MOST_TRAILS) {
-        let strength = if DeviceLook::named(&rules[track.kind].look) == DeviceLook::Cannon { 0.35 } else { 1.0 };
+        let strength = if DeviceLook::named(&rules[track.kind].look) == DeviceLook::Cannon { 0.25 } else { 1.0 };
         track.draw(painter, moment, palette.trail.alpha(strength));
     }
 }
@@ -52,16 +52,20 @@ fn smokes(world: &World, kind: DeviceTypeId) -> bool {
     world.rules()[kind].weapon.as_ref().is_some_and(smoky)
 }
 
-fn muzzle(world: &World, blame: Blame) -> Option<(Vec2, Vec2)> {
-    let (_, device) = world.device(blame.source?)?;
+fn muzzle(world: &World, weapon: Option<Id>) -> Option<(Vec2, Vec2)> {
+    let (_, device) = world.device(weapon?)?;
     Some((device.centre(&world.rules()[device.kind]), device.gun.as_ref()?.aim.direction()))
 }
 
 /// The shot that this event was the end of, if any.
 fn ended(world: &World, event: &Event) -> Option<Track> {
     let (kind, muzzle) = match (event.kind, event.what) {
-        (EventKind::Intercepted, Some(What::Device(kind))) => (kind, None),
-        (EventKind::Hit, _) => (event.blame?.weapon?, muzzle(world, event.blame?)),
+        // The event does not say which weapon fired the shot, and any of its kind in that fort will do.
+(EventKind::Intercepted, Some(What::Device(kind))) => {
+let devices = event.slot.and_then(|slot| world.fort(slot)).map_or(&[][..], |fort| &fort.devices);
+(kind, muzzle(world, devices.iter().find(|device| device.kind == kind).map(|device| device.id)))
+}
+        (EventKind::Hit, _) => (event.blame?.weapon?, muzzle(world, event.blame?.source)),
         _ => return None,
     };
     let velocity = event.to.filter(|_| smokes(world, kind))?;
@@ -84,12 +88,12 @@ impl Track {
             velocity = earlier;
             // The tick names the puff, so each keeps its shape as the shot moves on.
             let (mut dice, spent) = (Dice::new(tick.into()), spent.max(0.0));
-            let (radius, opacity) = (size * (0.26 + 1.0 * spent), 0.6 * (1.0 - spent).powf(1.6));
+            let (radius, opacity) = (size * (0.3 + 1.25 * spent), 0.72 * (1.0 - spent).powf(1.7));
             if back > 0 {
-                painter.soft_line(at, ahead, radius * 1.7, [colour.alpha(opacity * 0.8); 2]);
+                painter.soft_line(at, ahead, radius * 1.7, [colour.alpha(opacity * 0.9); 2]);
             }
-            let drift = Vec2::new(dice.spread(0.3), dice.spread(0.3) + 0.4 * spent) * spent;
-            painter.soft(at + drift, radius * dice.range(0.8, 1.45), colour.alpha(opacity * 0.6));
+            let drift = Vec2::new(dice.spread(0.5), dice.spread(0.5) + 0.4 * spent) * spent.sqrt() * size;
+            painter.soft(at + drift, radius * dice.range(0.8, 1.45), colour.alpha(opacity * (0.15 + 1.6 * spent).min(0.6)));
         }
     }
 

@@ -69,7 +69,7 @@ impl Interior {
             links(fort, |strut| is_framed(strut) && !matches!(look(strut), MaterialLook::Rope | MaterialLook::Shield));
         let housed = || fort.devices.iter().filter(|device| !rules[device.kind].wind_driven);
         let eaves = housed()
-            .map(|device| device.centre(&rules[device.kind]).y + rules[device.kind].radius + 1.0)
+            .map(|device| device.centre(&rules[device.kind]).y + 2.0 * rules[device.kind].radius - 0.3)
             .fold(f32::MIN, f32::max);
         // Bare timber above the highest room is a mast, and stays open to the sky.
         let is_walled = |outline: &Vec<Link>| {
@@ -80,7 +80,7 @@ impl Interior {
             halls(fort, &links).chain(triangles(&links)).filter(is_walled).map(|outline| cell(fort, outline)).collect();
         self.indoors = fort.devices.iter().map(|device| furnish(&mut self.cells, fort, rules, device)).collect();
         self.cells.sort_by_key(|cell| cell.wall == Wall::Room);
-        self.flag_joint = flag_joint(fort, &links, facing);
+        self.flag_joint = flag_joint(fort, rules, &links, facing);
     }
 }
 
@@ -159,7 +159,7 @@ fn cell(fort: &Fort, mut outline: Vec<Link>) -> Cell {
     let grain = scatter(1, outline.iter().map(|link| strut(link).id.0 as i64).fold(0, i64::wrapping_add));
     let wall = match scatter(2, brace) {
         _ if outline.len() > 4 => Wall::Room,
-        luck if luck < 0.17 => Wall::Painted,
+        luck if luck < 0.15 => Wall::Painted,
         _ if grain < 0.16 && area(fort, &outline).abs() > 1.5 => Wall::Window,
         _ => Wall::Planks,
     };
@@ -187,10 +187,12 @@ fn furnish(cells: &mut [Cell], fort: &Fort, rules: &Rules, device: &Device) -> b
 }
 
 /// The highest joint, towards the back, where a flag would be clear of devices.
-fn flag_joint(fort: &Fort, links: &[Vec<Link>], facing: f32) -> Option<usize> {
+fn flag_joint(fort: &Fort, rules: &Rules, links: &[Vec<Link>], facing: f32) -> Option<usize> {
     let is_free = |&index: &usize| {
         let joint = &fort.joints[index];
-        let crowds = |device: &Device| (device.at - joint.at - Vec2::X * 0.7).abs().cmplt(Vec2::new(1.5, 1.0)).all();
+        let crowds = |device: &Device| {
+let reach = Vec2::new(0.6 + 2.0 * rules[device.kind].radius, 1.0);
+(device.at - joint.at - Vec2::X * 0.7).abs().cmplt(reach).all() };
         let is_covered = links[index].iter().any(|link| fort.joints[link.to].at.y > joint.at.y + 1.0);
         links[index].len() >= 2 && joint.loose_ticks == 0 && !is_covered && !fort.devices.iter().any(crowds)
     };

@@ -44,7 +44,8 @@ pub struct FortView<'a> {
     camera: &'a Camera,
     palette: &'a Palette,
     livery: Livery,
-    facing: f32,
+    origin: Vec2,
+facing: f32,
     /// Where each joint is between ticks.
     joints: Vec<Vec2>,
     /// Back to front.
@@ -64,7 +65,8 @@ impl<'a> FortView<'a> {
         if !fort.bounds().grown(HALO).touches(crate::sim::Rect { min, max }) {
             return None;
         }
-        let (rules, facing) = (&**moment.world.rules(), moment.world.site(fort).facing());
+        let (rules, site) = (&**moment.world.rules(), moment.world.site(fort));
+let facing = site.facing();
         let looks: Vec<MaterialLook> =
             rules.materials.iter().map(|material| MaterialLook::named(&material.look)).collect();
         interior.update(fort, rules, &looks, facing);
@@ -76,7 +78,7 @@ impl<'a> FortView<'a> {
         let mut struts: Vec<_> = fort.struts.iter().filter_map(in_view).collect();
         struts.sort_by_key(|&(layer, ..)| layer);
         let livery = Livery::of(fort.team.number());
-        Some(Self { fort, rules, interior, moment, camera, palette, livery, facing, joints, struts })
+        Some(Self { fort, rules, interior, moment, camera, palette, livery, origin: site.origin, facing, joints, struts })
     }
 
     pub fn draw(&self, painter: &mut Painter) {
@@ -139,8 +141,8 @@ impl<'a> FortView<'a> {
             give,
             facing: self.facing,
             grain: scatter(0, strut.id.0 as i64),
-            seconds: self.moment.seconds(),
-        }
+            shadow: (0.45 - (ends[0] - self.origin).dot(Vec2::new(0.05 * self.facing, 0.03))).clamp(0.0, 1.0),
+seconds: self.moment.seconds() }
     }
 
     fn footings(&self, painter: &mut Painter) {

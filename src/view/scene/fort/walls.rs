@@ -33,11 +33,11 @@ impl FortView<'_> {
         let harm = |&side: &usize| {
             self.fort.struts[side].condition.damage / self.rules[self.fort.struts[side].material].health
         };
-        let soot = 0.14 * cell.grain + 0.9 * cell.sides.iter().map(harm).sum::<f32>() / cell.sides.len() as f32;
+        let soot = 0.1 * cell.grain + 0.9 * cell.sides.iter().map(harm).sum::<f32>() / cell.sides.len() as f32;
         let (low, high) = match cell.wall {
             Wall::Planks | Wall::Window => (Colour::hex(0x6c3f31), Colour::hex(0x3d2329)),
             Wall::Painted => {
-                (self.livery.colour.mix(SOOT, 0.08), self.livery.colour.mix(self.livery.glow, 0.6).mix(SOOT, 0.36))
+                (self.livery.colour, self.livery.glow.mix(SOOT, 0.24))
             }
             Wall::Room => (Colour::hex(0x2f2335), Colour::hex(0x181322)),
         };
@@ -74,7 +74,7 @@ fn planks(painter: &mut Painter, outline: &[Vec2]) {
                 origin + along.rotate(vec2(left, y)),
                 origin + along.rotate(vec2(right, y)),
                 0.04,
-                SOOT.alpha(0.45),
+                SOOT.alpha(0.38),
             );
         }
     }

@@ -1,0 +1,100 @@
+//! Tests of the scene. They paint quads and need no display.
+
+mod colours;
+pub(in crate::view) mod crossfire;
+
+use glam::vec2;
+use macroquad::math::Rect;
+
+use super::*;
+use crate::content::{Request, Who, assemble, shipped};
+use crate::sim::{Event, EventKind, Tick, World};
+use crossfire::{crossfire, step};
+
+const VIEWPORT: Rect = Rect { x: 0.0, y: 0.0, w: 1280.0, h: 720.0 };
+const EVERYTHING: Options = Options { palette: None, stress: true, shake: 1.0 };
+
+fn paint(scene: &mut Scene, world: &World, events: &[Event]) -> Painter {
+    let mut painter = Painter::default();
+    scene.draw(&mut painter, &overview(world, VIEWPORT), &Moment { world, events, fraction: 0.4 }, &EVERYTHING);
+    painter
+}
+
+/// The world at `tick`, and every event up to it.
+fn fought_until(tick: Tick) -> (World, Vec<Event>) {
+    let mut world = crossfire();
+    let events = (0..tick).flat_map(|_| step(&mut world)).collect();
+    (world, events)
+}
+
+#[test]
+fn a_moment_looks_the_same_however_it_was_reached() {
+    let (end, all_events) = fought_until(400);
+    let (mut world, mut recent, mut played) = (crossfire(), RecentEvents::default(), Scene::default());
+    while world.tick() < 170 {
+        let events = step(&mut world);
+        recent.add(world.tick(), &events);
+        paint(&mut played, &world, recent.events());
+    }
+    let mut rewound = Scene::default();
+    paint(&mut rewound, &end, &all_events);
+
+    let expected = paint(&mut played, &world, recent.events());
+    assert!(expected == paint(&mut rewound, &world, &all_events), "after a seek back");
+    assert!(expected == paint(&mut played, &world, recent.events()), "in pause");
+    assert!(expected != paint(&mut played, &world, &[]), "the events were drawn");
+}
+
+#[test]
+fn each_kind_of_event_that_is_drawn_is_kept() {
+    let (mut world, mut scene, mut drawn) = (crossfire(), Scene::default(), Vec::new());
+    let mut tried = Vec::new();
+    while world.tick() < 300 {
+        for event in step(&mut world) {
+            if !tried.contains(&event.kind) {
+                tried.push(event.kind);
+                let shows = paint(&mut scene, &world, std::slice::from_ref(&event)) != paint(&mut scene, &world, &[]);
+                assert_eq!(shows, RecentEvents::shows(&event), "{:?}", event.kind);
+                drawn.extend(shows.then_some(event.kind));
+            }
+        }
+    }
+    for kind in [EventKind::Fired, EventKind::Hit, EventKind::Blast, EventKind::Beam, EventKind::StrutDestroyed] {
+        assert!(drawn.contains(&kind), "{kind:?} never came up");
+    }
+}
+
+#[test]
+fn zooming_about_for_longer_takes_no_more_memory() {
+    let ((world, events), mut scene, mut painter) = (fought_until(80), Scene::default(), Painter::default());
+    let mut sweep = |frames: usize| {
+        let mut camera = Camera { scale: Camera::MIN_SCALE, ..overview(&world, VIEWPORT) };
+        for _ in 0..frames {
+            camera.zoom_at(vec2(300.0, 500.0), 60.0_f32.powf(1.0 / frames as f32));
+            painter.clear();
+            scene.draw(&mut painter, &camera, &Moment::new(&world, &events), &EVERYTHING);
+        }
+        painter.bytes_held()
+    };
+    let held = sweep(20);
+    assert!(sweep(200) <= 2 * held && held <= 8 << 20, "{held}");
+}
+
+#[test]
+fn every_shipped_map_names_a_palette_and_all_three_are_used() {
+    let palette = |mission: String| {
+        let request = Request { stand_in: Some(Who::Idle), ..Request::new(&mission, 1) };
+        let world = assemble(&request, &|_, _, _| Ok(Vec::new())).unwrap().world().unwrap();
+        assert!(paint(&mut Scene::default(), &world, &[]).quad_count() > 1000, "{mission}");
+        world.map().palette.clone()
+    };
+    let used: std::collections::BTreeSet<String> = shipped::missions().into_iter().map(palette).collect();
+    assert_eq!(Vec::from_iter(used), Palette::ALL.map(|palette| palette.name));
+}
+
+#[test]
+fn every_shipped_material_and_device_has_a_drawing_of_its_own() {
+    let rules = crossfire().rules().clone();
+    rules.materials.iter().for_each(|material| assert!(material.look.parse::<MaterialLook>().is_ok(), "{}", material.look));
+    rules.devices.iter().for_each(|device| assert!(device.look.parse::<DeviceLook>().is_ok(), "{}", device.look));
+}
