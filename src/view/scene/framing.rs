@@ -10,7 +10,11 @@ use crate::view::camera::Camera;
 fn extent(world: &World, fort: &Fort) -> Rect {
     let site = world.site(fort);
     let standing = fort.joints.iter().filter(|joint| joint.loose_ticks == 0).map(|joint| joint.at);
-    let devices = fort.devices.iter().filter(|device| device.strut().is_some()).map(|device| device.at + device.up * (world.rules()[device.kind].height + 2.0));
+    let devices = fort
+        .devices
+        .iter()
+        .filter(|device| device.strut().is_some())
+        .map(|device| device.at + device.up * (world.rules()[device.kind].height + 2.0));
     let plot = Rect::between(site.origin - vec2(7.0, 0.0), site.origin + vec2(7.0, 12.0));
     standing.chain(devices).fold(plot, |extent, point| extent.join(Rect::around(point, 0.0)))
 }
@@ -31,6 +35,7 @@ pub fn overview(world: &World, viewport: Viewport) -> Camera {
 
 /// One fort, with its mines.
 pub fn fort_view(world: &World, fort: &Fort, viewport: Viewport) -> Camera {
-    let on_the_ground = fort.devices.iter().filter(|device| device.is_working()).map(|device| Rect::around(device.at, 0.0));
-frame(on_the_ground.fold(extent(world, fort).grown(2.0), Rect::join), viewport)
+    let on_the_ground =
+        fort.devices.iter().filter(|device| device.is_working()).map(|device| Rect::around(device.at, 0.0));
+    frame(on_the_ground.fold(extent(world, fort).grown(2.0), Rect::join), viewport)
 }

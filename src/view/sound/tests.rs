@@ -85,7 +85,17 @@ fn a_battle_is_heard_from_the_side_that_it_is_on() {
     }
     let (left, right) = (level(samples.iter().step_by(2)), level(samples[1..].iter().step_by(2)));
     assert!(left > 0.03 && left > 1.3 * right && peak(&samples) <= CEILING + 1e-4, "{left} {right}");
-    for cue in [Cue::MachineGun, Cue::Sniper, Cue::Mortar, Cue::Flak, Cue::Missile, Cue::Cannon, Cue::Laser, Cue::Blast, Cue::WoodBreaks] {
+    for cue in [
+        Cue::MachineGun,
+        Cue::Sniper,
+        Cue::Mortar,
+        Cue::Flak,
+        Cue::Missile,
+        Cue::Cannon,
+        Cue::Laser,
+        Cue::Blast,
+        Cue::WoodBreaks,
+    ] {
         assert!(heard.contains(&cue), "{cue:?}");
     }
 }

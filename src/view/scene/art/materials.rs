@@ -38,15 +38,25 @@ pub struct Piece {
     pub facing: f32,
     /// From 0 to 1, the same for a strut in every frame, so that no two look alike.
     pub grain: f32,
-/// From 0 to 1: how deep in the fort's own shadow it lies.
-pub shadow: f32,
+    /// From 0 to 1: how deep in the fort's own shadow it lies.
+    pub shadow: f32,
     pub seconds: f32,
 }
 
 impl Piece {
     /// A whole, finished strut.
     pub fn new(from: Vec2, to: Vec2, livery: Livery) -> Self {
-        Self { ends: [from, to], livery, health: 1.0, built: 1.0, give: 0.0, facing: 1.0, grain: 0.5, shadow: 0.0, seconds: 0.0 }
+        Self {
+            ends: [from, to],
+            livery,
+            health: 1.0,
+            built: 1.0,
+            give: 0.0,
+            facing: 1.0,
+            grain: 0.5,
+            shadow: 0.0,
+            seconds: 0.0,
+        }
     }
 }
 
@@ -138,7 +148,7 @@ fn timber(painter: &mut Painter, piece: &Piece, length: f32, brace: bool) {
     let (width, shade) = if brace { (0.19, 0.18) } else { (0.3, 0.0) };
     let burnt = (1.0 - piece.health) * 0.8;
     let shaded = |colour: Colour| colour.mix(Colour::hex(0x472a48), 0.42 * piece.shadow);
-let wood = shaded(Colour::hex(0xb9783f).mix(Colour::hex(0xd0935a), piece.grain)).mix(CHAR, burnt + shade);
+    let wood = shaded(Colour::hex(0xb9783f).mix(Colour::hex(0xd0935a), piece.grain)).mix(CHAR, burnt + shade);
     bar(painter, 0.0, length, width + 0.11, WOOD_OUTLINE);
     bar(painter, 0.0, length, width, wood);
     if painter.scale() >= MEDIUM {

@@ -119,9 +119,7 @@ impl Effect<'_> {
             (EventKind::Blast, _) => self.blast(painter, event.amount * 0.62),
             (EventKind::Intercepted, _) => self.burst(painter, 1.0),
             (EventKind::Hit, _) => self.impact(painter, event, chips(rules, event.what), dust),
-            (EventKind::Reflected, _) => {
-                self.shield_ripple(painter, to.normalize_or_zero(), cause(event) == Some(Cause::Beam))
-            }
+            (EventKind::Reflected, _) => self.shield_ripple(painter, to.normalize_or_zero()),
             (EventKind::ShieldDropped, _) => self.sparks(painter, 12, 2.0, Vec2::ZERO, SHIELD_LIGHT),
             (EventKind::Extinguished, _) => self.cloud(painter, 0.9, 1.8, WHITE.alpha(0.35)),
             (EventKind::Built, _) => self.finished(painter, device.map_or(0.0, |kind| kind.radius)),
@@ -168,19 +166,15 @@ impl Effect<'_> {
     }
 
     /// Arcs that spread from a shield in the direction that it sent the shot.
-    fn shield_ripple(&self, painter: &mut Painter, outward: Vec2, from_beam: bool) {
-        // A beam raises this event on every tick; a few of them are enough.
-        if from_beam && self.dice(7).unit() > 0.2 {
-            return;
-        }
+    fn shield_ripple(&self, painter: &mut Painter, outward: Vec2) {
         let (spent, angle) = (self.age / 0.5, outward.to_angle());
-        self.flash(painter, 2.2, 0.3, Colour::hex(0x2a8cff).alpha(0.6));
+        self.flash(painter, 2.2, 0.3, Colour::hex(0x2a8cff).alpha(0.3));
         painter.arc(
             self.at,
-            0.3 + 1.9 * spent,
+            0.3 + 2.4 * spent,
             [angle - 1.35, angle + 1.35],
-            0.07,
-            SHIELD_LIGHT.alpha(0.9 * (1.0 - spent)),
+            0.05,
+            SHIELD_LIGHT.alpha(self.dice(7).range(0.2, 1.0) * (1.0 - spent)),
         );
         self.sparks(painter, 3, 1.6, outward, SHIELD_LIGHT);
     }

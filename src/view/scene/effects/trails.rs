@@ -61,10 +61,10 @@ fn muzzle(world: &World, weapon: Option<Id>) -> Option<(Vec2, Vec2)> {
 fn ended(world: &World, event: &Event) -> Option<Track> {
     let (kind, muzzle) = match (event.kind, event.what) {
         // The event does not say which weapon fired the shot, and any of its kind in that fort will do.
-(EventKind::Intercepted, Some(What::Device(kind))) => {
-let devices = event.slot.and_then(|slot| world.fort(slot)).map_or(&[][..], |fort| &fort.devices);
-(kind, muzzle(world, devices.iter().find(|device| device.kind == kind).map(|device| device.id)))
-}
+        (EventKind::Intercepted, Some(What::Device(kind))) => {
+            let devices = event.slot.and_then(|slot| world.fort(slot)).map_or(&[][..], |fort| &fort.devices);
+            (kind, muzzle(world, devices.iter().find(|device| device.kind == kind).map(|device| device.id)))
+        }
         (EventKind::Hit, _) => (event.blame?.weapon?, muzzle(world, event.blame?.source)),
         _ => return None,
     };
@@ -93,7 +93,11 @@ impl Track {
                 painter.soft_line(at, ahead, radius * 1.7, [colour.alpha(opacity * 0.9); 2]);
             }
             let drift = Vec2::new(dice.spread(0.5), dice.spread(0.5) + 0.4 * spent) * spent.sqrt() * size;
-            painter.soft(at + drift, radius * dice.range(0.8, 1.45), colour.alpha(opacity * (0.15 + 1.6 * spent).min(0.6)));
+            painter.soft(
+                at + drift,
+                radius * dice.range(0.8, 1.45),
+                colour.alpha(opacity * (0.15 + 1.6 * spent).min(0.6)),
+            );
         }
     }
 

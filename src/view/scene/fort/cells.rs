@@ -191,8 +191,9 @@ fn flag_joint(fort: &Fort, rules: &Rules, links: &[Vec<Link>], facing: f32) -> O
     let is_free = |&index: &usize| {
         let joint = &fort.joints[index];
         let crowds = |device: &Device| {
-let reach = Vec2::new(0.6 + 2.0 * rules[device.kind].radius, 1.0);
-(device.at - joint.at - Vec2::X * 0.7).abs().cmplt(reach).all() };
+            let reach = Vec2::new(0.6 + 2.0 * rules[device.kind].radius, 1.0);
+            (device.at - joint.at - Vec2::X * 0.7).abs().cmplt(reach).all()
+        };
         let is_covered = links[index].iter().any(|link| fort.joints[link.to].at.y > joint.at.y + 1.0);
         links[index].len() >= 2 && joint.loose_ticks == 0 && !is_covered && !fort.devices.iter().any(crowds)
     };

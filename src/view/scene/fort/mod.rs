@@ -45,7 +45,7 @@ pub struct FortView<'a> {
     palette: &'a Palette,
     livery: Livery,
     origin: Vec2,
-facing: f32,
+    facing: f32,
     /// Where each joint is between ticks.
     joints: Vec<Vec2>,
     /// Back to front.
@@ -66,7 +66,7 @@ impl<'a> FortView<'a> {
             return None;
         }
         let (rules, site) = (&**moment.world.rules(), moment.world.site(fort));
-let facing = site.facing();
+        let facing = site.facing();
         let looks: Vec<MaterialLook> =
             rules.materials.iter().map(|material| MaterialLook::named(&material.look)).collect();
         interior.update(fort, rules, &looks, facing);
@@ -78,7 +78,19 @@ let facing = site.facing();
         let mut struts: Vec<_> = fort.struts.iter().filter_map(in_view).collect();
         struts.sort_by_key(|&(layer, ..)| layer);
         let livery = Livery::of(fort.team.number());
-        Some(Self { fort, rules, interior, moment, camera, palette, livery, origin: site.origin, facing, joints, struts })
+        Some(Self {
+            fort,
+            rules,
+            interior,
+            moment,
+            camera,
+            palette,
+            livery,
+            origin: site.origin,
+            facing,
+            joints,
+            struts,
+        })
     }
 
     pub fn draw(&self, painter: &mut Painter) {
@@ -142,7 +154,8 @@ let facing = site.facing();
             facing: self.facing,
             grain: scatter(0, strut.id.0 as i64),
             shadow: (0.45 - (ends[0] - self.origin).dot(Vec2::new(0.05 * self.facing, 0.03))).clamp(0.0, 1.0),
-seconds: self.moment.seconds() }
+            seconds: self.moment.seconds(),
+        }
     }
 
     fn footings(&self, painter: &mut Painter) {

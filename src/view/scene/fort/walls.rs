@@ -36,9 +36,7 @@ impl FortView<'_> {
         let soot = 0.1 * cell.grain + 0.9 * cell.sides.iter().map(harm).sum::<f32>() / cell.sides.len() as f32;
         let (low, high) = match cell.wall {
             Wall::Planks | Wall::Window => (Colour::hex(0x6c3f31), Colour::hex(0x3d2329)),
-            Wall::Painted => {
-                (self.livery.colour, self.livery.glow.mix(SOOT, 0.24))
-            }
+            Wall::Painted => (self.livery.colour, self.livery.glow.mix(SOOT, 0.24)),
             Wall::Room => (Colour::hex(0x2f2335), Colour::hex(0x181322)),
         };
         let (low, high) = (low.mix(SOOT, soot), high.mix(SOOT, soot));

@@ -25,10 +25,20 @@ const DEVICES: [(&str, Vec2); 7] = [
     ("factory", vec2(5.0, 8.0)),
 ];
 
+/// The start of a mission, with nobody playing.
+pub fn unplayed(mission: &str) -> World {
+    let idle = |count: usize| Request {
+        slots: Slot::all().take(count).map(|slot| (slot, Who::Idle)).collect(),
+        ..Request::new(mission, 1)
+    };
+    // A request for more slots than the mission has is refused.
+    let setup = (1..=8).rev().find_map(|count| assemble(&idle(count), &|_, _, _| Ok(Vec::new())).ok());
+    setup.unwrap().world().unwrap()
+}
+
 /// The two forts of `duel`, enlarged and armed.
 pub fn crossfire() -> World {
-    let request = Request { stand_in: Some(Who::Idle), slots: Slot::all().take(2).map(|slot| (slot, Who::Idle)).collect(), ..Request::new("duel", 1) };
-    let mut world = assemble(&request, &|_, _, _| Ok(Vec::new())).unwrap().world().unwrap();
+    let mut world = unplayed("duel");
     for slot in Slot::all().take(2) {
         let site = world.map().sites[slot.index()].clone();
         let place = |offset: Vec2| site.origin + site.mirror(offset);
@@ -54,12 +64,22 @@ fn struts() -> Vec<(&'static str, Vec2, Vec2)> {
             let corner = vec2(column as f32, row as f32) * 2.0;
             let [a, b, c, d] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|step| corner + 2.0 * step);
             let gun_deck = column == 4 && row % 2 == 1;
-            let (front, brace) = if gun_deck { ("door", "backing") } else if column == 4 { ("armour", "timber") } else { ("timber", "timber") };
+            let (front, brace) = if gun_deck {
+                ("door", "backing")
+            } else if column == 4 {
+                ("armour", "timber")
+            } else {
+                ("timber", "timber")
+            };
             struts.extend([("timber", a, b), ("timber", a, d), (front, b, c), ("timber", d, c), (brace, a, c)]);
         }
     }
     let prow = vec2(11.5, 9.0);
-    struts.extend([("shield", vec2(10.0, 8.0), prow), ("shield", vec2(10.0, 10.0), prow), ("rope", vec2(-4.0, 12.0), vec2(-9.0, 0.0))]);
+    struts.extend([
+        ("shield", vec2(10.0, 8.0), prow),
+        ("shield", vec2(10.0, 10.0), prow),
+        ("rope", vec2(-4.0, 12.0), vec2(-9.0, 0.0)),
+    ]);
     struts
 }
 
@@ -68,10 +88,16 @@ fn open_fire(world: &mut World, slot: Slot, facing: f32) {
     for device in world.fort(slot).unwrap().devices.clone().into_iter().filter(|device| device.gun.is_some()) {
         let (kind, weapon) = (&rules[device.kind], rules.weapon(device.kind));
         let target = vec2(21.0 * facing, if kind.name == "laser" { 7.0 + facing * 1.6 } else { 5.0 });
-        let aim = weapon.solve_at(&rules, target - device.centre(kind) + vec2(8.0 * facing, 4.0), weapon.min_angle.max(55.0));
+        let aim =
+            weapon.solve_at(&rules, target - device.centre(kind) + vec2(8.0 * facing, 4.0), weapon.min_angle.max(55.0));
         let direct = weapon.solve(&rules, target - device.centre(kind), false);
         let aim = weapon.limit(if weapon.min_angle > 10.0 { aim.or(direct) } else { direct }.unwrap());
-        let order = Order::Aim { weapon: device.id.into(), angle: aim.angle, power: aim.power, keep_firing: weapon.guards == 0.0 };
+        let order = Order::Aim {
+            weapon: device.id.into(),
+            angle: aim.angle,
+            power: aim.power,
+            keep_firing: weapon.guards == 0.0,
+        };
         world.order(Giver::Player(slot), slot, &order).unwrap();
     }
 }

@@ -7,9 +7,9 @@ use glam::vec2;
 use macroquad::math::Rect;
 
 use super::*;
-use crate::content::{Request, Who, assemble, shipped};
+use crate::content::shipped;
 use crate::sim::{Event, EventKind, Tick, World};
-use crossfire::{crossfire, step};
+use crossfire::{crossfire, step, unplayed};
 
 const VIEWPORT: Rect = Rect { x: 0.0, y: 0.0, w: 1280.0, h: 720.0 };
 const EVERYTHING: Options = Options { palette: None, stress: true, shake: 1.0 };
@@ -83,8 +83,7 @@ fn zooming_about_for_longer_takes_no_more_memory() {
 #[test]
 fn every_shipped_map_names_a_palette_and_all_three_are_used() {
     let palette = |mission: String| {
-        let request = Request { stand_in: Some(Who::Idle), ..Request::new(&mission, 1) };
-        let world = assemble(&request, &|_, _, _| Ok(Vec::new())).unwrap().world().unwrap();
+        let world = unplayed(&mission);
         assert!(paint(&mut Scene::default(), &world, &[]).quad_count() > 1000, "{mission}");
         world.map().palette.clone()
     };
@@ -95,6 +94,9 @@ fn every_shipped_map_names_a_palette_and_all_three_are_used() {
 #[test]
 fn every_shipped_material_and_device_has_a_drawing_of_its_own() {
     let rules = crossfire().rules().clone();
-    rules.materials.iter().for_each(|material| assert!(material.look.parse::<MaterialLook>().is_ok(), "{}", material.look));
+    rules
+        .materials
+        .iter()
+        .for_each(|material| assert!(material.look.parse::<MaterialLook>().is_ok(), "{}", material.look));
     rules.devices.iter().for_each(|device| assert!(device.look.parse::<DeviceLook>().is_ok(), "{}", device.look));
 }
