@@ -1,9 +1,11 @@
-//! Views that show a whole battle, or one fort, well placed in the picture.
+//! Views that show a whole battle, one fort or the action, well placed in the picture.
 
 use glam::vec2;
 use macroquad::math::Rect as Viewport;
 
-use crate::sim::{Fort, Rect, World};
+use super::{EVENT_TICKS, Moment, is_airburst};
+use crate::sim::geometry::least;
+use crate::sim::{EventKind, Fort, Rect, World};
 use crate::view::camera::Camera;
 
 /// A fort and the room that it is about to grow into, but not its outlying mines, or debris on its way down a chasm.
@@ -38,4 +40,36 @@ pub fn fort_view(world: &World, fort: &Fort, viewport: Viewport) -> Camera {
     let on_the_ground =
         fort.devices.iter().filter(|device| device.is_working()).map(|device| Rect::around(device.at, 0.0));
     frame(on_the_ground.fold(extent(world, fort).grown(2.0), Rect::join), viewport)
+}
+
+/// The fort that is being shelled hardest , or is about to be, or else every fort.
+/// It jumps as the action does, so ease a camera towards it.
+pub fn action_view(moment: &Moment, viewport: Viewport) -> Camera {
+    const LOOK_AHEAD_SECONDS: f32 = 1.2;
+    let (world, rules) = (moment.world, moment.world.rules());
+    let shells = world.projectiles().iter().filter(|shot| rules.weapon(shot.kind).fuse == 0.0).map(|shot| {
+        let blast = &rules.weapon(shot.kind).blast;
+        (
+            shot.at + shot.velocity * LOOK_AHEAD_SECONDS.min(30.0 / shot.velocity.length()),
+            blast.radius * 0.6,
+            shot.blame.by,
+        )
+    });
+    let blasts =
+        moment.recent(EVENT_TICKS).filter(|(event, _)| event.kind == EventKind::Blast && !is_airburst(rules, event));
+    let blows: Vec<_> = shells.chain(blasts.map(|(event, _)| (event.at, event.amount.powi(2) / 3.0, None))).collect();
+    let heat = |fort: &Fort| {
+        let area = extent(world, fort);
+        let near = blows.iter().filter(|(at, _, by)| *by != Some(fort.slot) && area.grown(12.0).contains(*at));
+        (-near.map(|(_, weight, _)| weight).sum::<f32>(), area)
+    };
+    let heats: Vec<(f32, Rect)> = world.forts().iter().map(heat).collect();
+    match least(heats.iter().copied()) {
+        // Forts that are hit about as hard stay in the picture together, or the view would swing between them.
+        Some((most, _)) if most < 0.0 => {
+            let busy = heats.iter().filter(|(heat, _)| *heat < 0.5 * most);
+            frame(busy.fold(Rect::EMPTY, |all, (_, area)| all.join(area.grown(3.0))), viewport)
+        }
+        _ => overview(world, viewport),
+    }
 }

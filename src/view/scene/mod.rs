@@ -22,7 +22,7 @@ pub use art::{DeviceLook, MaterialLook, Piece, Pose, draw_joint};
 pub use dice::Dice;
 pub(super) use effects::is_airburst;
 pub use fort::{draw_device, stress_colour};
-pub use framing::{fort_view, overview};
+pub use framing::{action_view, fort_view, overview};
 pub use moment::{EVENT_TICKS, Moment, RecentEvents};
 pub use palette::Palette;
 pub use team::Livery;

@@ -50,6 +50,10 @@ impl<B: Backend> Mixer<B> {
         Ok(Self { manager, cues: Cue::iter().map(synthesise).collect() })
     }
 
+    pub fn backend(&mut self) -> &mut B {
+        self.manager.backend_mut()
+    }
+
     pub fn play(&mut self, voice: Voice) {
         if voice.gain > 0.002 {
             let sound = self.cues[voice.cue as usize].volume(Decibels(20.0 * voice.gain.log10()));

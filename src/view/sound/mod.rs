@@ -8,10 +8,12 @@ mod mixer;
 mod synth;
 #[cfg(test)]
 mod tests;
+mod track;
 
 use std::time::Instant;
 
 pub use cues::Cue;
+pub use track::Soundtrack;
 
 use super::camera::Camera;
 use crate::sim::{Event, World};

@@ -1,47 +1,18 @@
-//! Tests of captured sound. The mixer runs on a backend that keeps its samples.
+//! Tests of captured sound.
 
-use std::convert::Infallible;
-use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
 use glam::vec2;
-use kira::backend::{Backend, Renderer};
 use macroquad::math::Rect;
 use strum::IntoEnumIterator;
 
 use super::mixer::CEILING;
 use super::synth::SAMPLE_RATE;
+use super::track::Capture;
 use super::*;
 use crate::view::scene::tests::crossfire::{crossfire, step};
 
-struct Capture(Sender<Renderer>);
-
-impl Backend for Capture {
-    type Settings = Sender<Renderer>;
-    type Error = Infallible;
-
-    fn setup(sender: Self::Settings, _: usize) -> Result<(Self, u32), Infallible> {
-        Ok((Self(sender), SAMPLE_RATE))
-    }
-
-    fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {
-        self.0.send(renderer).unwrap();
-        Ok(())
-    }
-}
-
-/// A mixer, and a function that returns the next tick's worth of its output, left and right in turn.
-fn capture() -> (Mixer<Capture>, impl FnMut() -> Vec<f32>) {
-    let (sender, receiver) = channel();
-    let mixer = Mixer::open(sender).unwrap();
-    let mut renderer = receiver.recv().unwrap();
-    (mixer, move || {
-        let mut samples = vec![0.0; 2 * SAMPLE_RATE as usize / 60];
-        renderer.on_start_processing();
-        renderer.process(&mut samples, 2);
-        samples
-    })
-}
+const FRAMES_A_TICK: usize = SAMPLE_RATE as usize / 60;
 
 fn peak(samples: &[f32]) -> f32 {
     samples.iter().fold(0.0, |peak, sample| peak.max(sample.abs()))
@@ -63,16 +34,16 @@ fn every_cue_is_audible_within_range_and_ends_without_a_click() {
 
 #[test]
 fn a_salvo_does_not_clip() {
-    let (mut mixer, mut next_tick) = capture();
-    assert_eq!(peak(&next_tick()), 0.0);
+    let Ok(mut mixer) = Mixer::<Capture>::open(());
+    assert_eq!(peak(&mixer.capture(FRAMES_A_TICK)), 0.0);
     (0..40).for_each(|_| mixer.play(Voice { cue: Cue::Cannon, gain: 1.0, pan: -0.8, rate: 1.0 }));
-    let loudest = peak(&(0..30).flat_map(|_| next_tick()).collect::<Vec<_>>());
+    let loudest = peak(&mixer.capture(30 * FRAMES_A_TICK));
     assert!((0.8..=CEILING + 1e-4).contains(&loudest), "{loudest}");
 }
 
 #[test]
 fn a_battle_is_heard_from_the_side_that_it_is_on() {
-    let (mut mixer, mut next_tick) = capture();
+    let Ok(mut mixer) = Mixer::<Capture>::open(());
     let (mut world, mut listener, mut samples, mut heard) = (crossfire(), Listener::default(), Vec::new(), Vec::new());
     let camera = Camera::fit(vec2(20.0, 0.0), vec2(80.0, 30.0), Rect::new(0.0, 0.0, 1280.0, 720.0));
     for tick in 0..240 {
@@ -81,7 +52,7 @@ fn a_battle_is_heard_from_the_side_that_it_is_on() {
             heard.push(voice.cue);
             mixer.play(voice);
         }
-        samples.extend(next_tick());
+        samples.extend(mixer.capture(FRAMES_A_TICK));
     }
     let (left, right) = (level(samples.iter().step_by(2)), level(samples[1..].iter().step_by(2)));
     assert!(left > 0.03 && left > 1.3 * right && peak(&samples) <= CEILING + 1e-4, "{left} {right}");
