@@ -28,7 +28,7 @@ pub use palette::Palette;
 pub use team::Livery;
 
 use super::camera::Camera;
-use super::paint::Painter;
+use super::paint::{Painter, Tint};
 use crate::sim::Map;
 use backdrop::Backdrop;
 use fort::{FortView, Interior};
@@ -94,7 +94,8 @@ impl Scene {
             stage.land.draw(painter, camera);
             forts.iter().for_each(|fort| fort.smoke(painter));
             effects::trails(painter, moment, camera, palette);
-            forts.iter().for_each(|fort| fort.draw(painter));
+            let dimmed = Tint::wash(palette.depths, if options.stress { 0.5 } else { 0.0 });
+            painter.tinted(dimmed, |painter| forts.iter().for_each(|fort| fort.draw(painter)));
             forts.iter().filter(|_| options.stress).for_each(|fort| fort.stress(painter));
             effects::draw(painter, moment, camera, palette);
         });

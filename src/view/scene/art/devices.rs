@@ -19,7 +19,7 @@ pub fn reactor(painter: &mut Painter, pose: &Pose) {
     // The pulse deepens and gains a flutter as the reactor is hurt.
     let flutter = (1.0 - pose.health) * (pose.seconds * 13.0).sin();
     let pulse = 1.0 + 0.1 * (pose.seconds * 2.2).sin() + 0.3 * flutter;
-    painter.soft(core, 4.2, livery.glow.light(0.36 * pulse));
+    painter.soft(core, 4.2, livery.glow.light(0.25 * pulse));
     for segment in 0..8 {
         let lit = (segment as f32) < pose.health * 8.0;
         let colour = if lit { livery.colour.mix(WHITE, 0.2) } else { DARK_STEEL };
@@ -28,7 +28,7 @@ pub fn reactor(painter: &mut Painter, pose: &Pose) {
         painter.disc(polar(core, 1.1, segment as f32 * TAU / 8.0), 0.05, INK);
     }
     livery.emblem(painter, core, 0.52, livery.colour);
-    painter.soft(core, 1.4, livery.glow.light(0.6 * pulse));
+    painter.soft(core, 1.4, livery.glow.light(0.5 * pulse));
     livery.emblem(painter, core, 0.35, WHITE);
 }
 

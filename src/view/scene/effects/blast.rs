@@ -26,7 +26,7 @@ impl Effect<'_> {
     pub fn blast(&self, painter: &mut Painter, radius: f32) {
         let life = 0.55 + 0.17 * radius.min(5.0);
         self.cloud(painter, radius * 1.5, 2.8, self.palette.smoke.alpha(0.75));
-        self.flash(painter, radius * 4.5, life, FIRELIGHT.alpha(0.6));
+        self.flash(painter, radius * 4.5, life, FIRELIGHT.alpha(0.48));
         self.ripple(painter, radius * 2.3, 0.45, Colour::hex(0xffe9c8).alpha(0.5));
         if self.age < life {
             self.fireball(painter, radius, self.age / life);
@@ -98,26 +98,27 @@ impl Effect<'_> {
     /// Rays of the reactor's own light, a white flash, and a chain of explosions that climbs.
     pub fn meltdown(&self, painter: &mut Painter, glow: Colour) {
         let mut dice = self.dice(6);
-        self.flash(painter, 46.0, 2.2, glow.alpha(0.6));
+        self.flash(painter, 46.0, 2.2, glow.alpha(0.35));
         for _ in 0..12 {
             let tip = self.at + dice.direction() * dice.range(14.0, 34.0) * (0.3 + self.age * 3.0).min(1.0);
             let light = glow.mix(WHITE, 0.5).light(0.7 - self.age * dice.range(0.5, 1.0));
             painter.soft_line(self.at, tip, dice.range(0.8, 2.6), [light, Colour::CLEAR]);
         }
-        for link in 0..6 {
+        self.blast(painter, 4.4);
+        for link in 0..7 {
             let step = link as f32;
-            let at = self.at + dice.direction() * dice.range(1.5, 4.5) + Vec2::Y * step * 1.1;
+            let at = self.at + dice.direction() * dice.range(2.5, 5.5) + Vec2::Y * (1.5 + step * 0.9);
             let radius = dice.range(1.7, 3.0);
             // Each runs a little fast, so that the last has cleared when the event is forgotten.
-            let age = (self.age - 0.1 - 0.13 * step) * 1.3;
+            let age = (self.age - 0.15 - 0.14 * step) * 1.5;
             if age >= 0.0 {
                 Effect { at, age, seed: self.seed ^ (1 + link), ..*self }.blast(painter, radius);
             }
         }
-        self.blast(painter, 4.6);
+
         self.splinters(painter, 40, 38.0, Vec2::ZERO, METAL_CHIPS);
         self.ripple(painter, 30.0, 1.1, glow.mix(WHITE, 0.4));
         self.ripple(painter, 17.0, 1.4, glow);
-        self.flash(painter, 22.0, 0.4, WHITE);
+        self.flash(painter, 22.0, 0.3, WHITE);
     }
 }

@@ -15,7 +15,7 @@ use super::dice::wave;
 use super::palette::{SCAFFOLD, WHITE};
 use super::{DeviceLook, Dice, EVENT_TICKS, MaterialLook, Moment, Palette};
 use crate::sim::time::ticks;
-use crate::sim::{Cause, Event, EventKind, Rules, What};
+use crate::sim::{Cause, Event, EventKind, Rules, Terrain, What};
 use crate::view::camera::Camera;
 use crate::view::paint::{Colour, Painter};
 use particles::{Chips, EARTH_CHIPS, METAL_CHIPS, WOOD_CHIPS};
@@ -32,6 +32,7 @@ struct Effect<'a> {
     age: f32,
     seed: u64,
     palette: &'a Palette,
+    terrain: &'a Terrain,
 }
 
 /// Paints shots in flight and the effects of recent events, in metres.
@@ -48,7 +49,7 @@ pub fn draw(painter: &mut Painter, moment: &Moment, camera: &Camera, palette: &P
     shots::projectiles(painter, moment, camera);
     for (event, age) in shown {
         let seed = Dice::at(event.at).seed() ^ u64::from(event.tick);
-        Effect { at: event.at, age, seed, palette }.show(painter, event, moment);
+        Effect { at: event.at, age, seed, palette, terrain: moment.world.map().terrain() }.show(painter, event, moment);
     }
 }
 

@@ -36,14 +36,18 @@ impl Effect<'_> {
     pub fn splinters(&self, painter: &mut Painter, count: usize, speed: f32, along: Vec2, [face, shadow, edge]: Chips) {
         const LIFE: f32 = 1.7;
         let mut dice = self.dice(2);
+        if self.age >= LIFE {
+            return;
+        }
         let (flown, fallen) = (coasted(self.age, 1.8), 4.0 * self.age * self.age);
-        for _ in 0..if self.age < LIFE { count } else { 0 } {
+        let floor = self.terrain.below(self.at + Vec2::Y * 0.5).map_or(f32::MIN, |ground| ground.y);
+        for _ in 0..count {
             let velocity = (dice.direction() + Vec2::Y * 0.35) * speed * dice.range(0.3, 1.0);
             let centre = self.at + along * dice.spread(1.0) + velocity * flown - Vec2::Y * fallen;
             let size = ((LIFE * dice.range(0.5, 1.0) - self.age) * 4.0).min(1.0);
             let (half, colour) = (dice.range(0.12, 0.45) * size, dice.pick(&[face, shadow, shadow.mix(face, 0.5)]));
             let (angle, thickness) = (dice.spread(3.0) + dice.spread(12.0) * self.age, 0.08 * size);
-            if size > 0.0 {
+            if size > 0.0 && centre.y > floor {
                 painter.at(centre, angle, |painter| {
                     painter.polygon(
                         &[(-half, -thickness), (half * 0.6, -thickness), (half, thickness), (-half * 0.7, thickness)],
@@ -65,7 +69,7 @@ impl Effect<'_> {
             painter.soft(
                 centre,
                 radius * dice.range(0.7, 1.1) * (0.6 * spread + 0.7 * spent + 0.2),
-                colour.alpha((1.0 - spent).powi(2)),
+                colour.alpha((1.0 - spent).powf(1.5)),
             );
         }
     }
@@ -75,8 +79,8 @@ impl Effect<'_> {
         let left = 1.0 - self.age / life;
         if (0.0..=1.0).contains(&left) {
             let reach = radius * (1.0 - 0.85 * left * left);
-            painter.ring(self.at, reach, 0.04 + radius * 0.012, colour.light(left));
-            painter.ring(self.at, reach * 0.94, radius * 0.1, colour.light(left * 0.16));
+            painter.ring(self.at, reach, (0.04 + radius * 0.01) * left, colour.light(left));
+            painter.ring(self.at, reach * 0.94, radius * 0.1, colour.light(left * left * 0.16));
         }
     }
 

@@ -7,10 +7,12 @@ use glam::Vec2;
 use rustc_hash::FxHasher;
 
 use crate::sim::geometry::least;
-use crate::sim::{Device, Fort, Rules, Strut};
+use crate::sim::{Device, Fort, Joint, Rules, Strut};
 use crate::view::scene::MaterialLook;
 use crate::view::scene::dice::scatter;
 
+/// A flag looks for a place among this many of the highest joints.
+const ROOF_JOINTS: usize = 32;
 const MOST_CORNERS: usize = 12;
 /// In square metres. Anything larger is a courtyard, not a room.
 const LARGEST_CELL: f32 = 30.0;
@@ -194,9 +196,14 @@ fn flag_joint(fort: &Fort, rules: &Rules, links: &[Vec<Link>], facing: f32) -> O
             let reach = Vec2::new(0.6 + 2.0 * rules[device.kind].radius, 1.0);
             (device.at - joint.at - Vec2::X * 0.7).abs().cmplt(reach).all()
         };
-        let is_covered = links[index].iter().any(|link| fort.joints[link.to].at.y > joint.at.y + 1.0);
-        links[index].len() >= 2 && joint.loose_ticks == 0 && !is_covered && !fort.devices.iter().any(crowds)
+        let covers = |other: &Joint| other.at.y > joint.at.y + 1.0 && (other.at.x - joint.at.x - 0.9).abs() < 1.3;
+        links[index].len() >= 2
+            && joint.loose_ticks == 0
+            && !fort.joints.iter().any(covers)
+            && !fort.devices.iter().any(crowds)
     };
-    let rank = |index: usize| (0.1 * fort.joints[index].at.x * facing - fort.joints[index].at.y, index);
-    least((0..fort.joints.len()).filter(is_free).map(rank)).map(|(_, index)| index)
+    let rank = |index: usize| 0.1 * fort.joints[index].at.x * facing - fort.joints[index].at.y;
+    let mut candidates: Vec<usize> = (0..fort.joints.len()).collect();
+    candidates.sort_by(|&a, &b| rank(a).total_cmp(&rank(b)));
+    candidates.into_iter().take(ROOF_JOINTS).find(is_free)
 }

@@ -14,6 +14,7 @@ use super::dice::scatter;
 use super::effects::{Fire, repair_sparkle};
 use super::palette::{INK, Palette};
 use super::{Livery, MaterialLook, Moment, Piece, draw_joint};
+use crate::sim::geometry::least;
 use crate::sim::time::seconds;
 use crate::sim::{Fort, Rules, Strut};
 use crate::view::camera::Camera;
@@ -97,8 +98,8 @@ impl<'a> FortView<'a> {
         let (behind, before) = self.struts.split_at(self.struts.partition_point(|&(layer, ..)| layer < Layer::Beam));
         // A beaten fort's lights go out.
         painter.tinted(Tint::wash(self.palette.depths, if self.fort.out { 0.35 } else { 0.0 }), |painter| {
-            if let Some(joint) = self.interior.flag_joint.filter(|_| !self.fort.out) {
-                painter.at(self.joints[joint], 0.0, |painter| flag(painter, self.livery, self.moment.seconds()));
+            if let Some(foot) = self.flagpole() {
+                painter.at(foot, 0.0, |painter| flag(painter, self.livery, self.moment.seconds()));
             }
             self.walls(painter);
             self.footings(painter);
@@ -119,6 +120,12 @@ impl<'a> FortView<'a> {
     /// The smoke that rises behind the fort.
     pub fn smoke(&self, painter: &mut Painter) {
         self.fires().for_each(|fire| fire.smoke(painter, self.palette));
+        if self.fort.out && self.fort.tally.damage_taken > 0.0 {
+            for (seed, side) in [(1, -1.5), (2, 0.0), (3, 1.5)] {
+                let ends = [self.origin + Vec2::new(side, -1.0); 2];
+                Fire { ends, height: 2.6, seed, seconds: self.moment.seconds() }.smoke(painter, self.palette);
+            }
+        }
     }
 
     pub fn stress(&self, painter: &mut Painter) {
@@ -130,6 +137,26 @@ impl<'a> FortView<'a> {
         }
     }
 
+    /// On the roof, or on the ground behind the fort when the roof is full.
+    fn flagpole(&self) -> Option<Vec2> {
+        let on_the_ground = || {
+            let footings =
+                self.fort.joints.iter().filter(|joint| joint.footing && self.fort.struts_at(joint).nth(1).is_some());
+            let (_, rear) = least(footings.map(|joint| (joint.at.x * self.facing, joint.at)))?;
+            let beside = rear + Vec2::X * if self.facing > 0.0 { -2.8 } else { 0.9 };
+            Some(self.moment.world.map().terrain().surface_near(beside, 0.5)?.0)
+        };
+        self.interior.flag_joint.map(|joint| self.joints[joint]).or_else(on_the_ground).filter(|_| !self.fort.out)
+    }
+
+    /// The depth of the parabola that takes up a rope's slack, as far as the ground lets it hang.
+    fn sag(&self, rest: f32, [from, to]: [Vec2; 2]) -> f32 {
+        let (sag, middle) =
+            ((0.375 * rest * (rest - from.distance(to)).max(0.0)).sqrt() + 0.008 * rest, (from + to) / 2.0);
+        let ground = (sag > 0.3).then(|| self.moment.world.map().terrain().below(middle + Vec2::Y * 0.3)).flatten();
+        ground.map_or(sag, |ground| sag.min(0.6 * (middle.y - ground.y)))
+    }
+
     fn ends(&self, strut: &Strut) -> [Vec2; 2] {
         strut.ends.map(|end| self.joints[end as usize])
     }
@@ -139,10 +166,8 @@ impl<'a> FortView<'a> {
         let give = match look {
             MaterialLook::Door => strut.openness(material),
             MaterialLook::Shield => f32::from(!self.fort.blocks(self.rules, strut)),
-            // A parabola of this depth takes up the slack.
-            MaterialLook::Rope => {
-                (0.375 * strut.rest * (strut.rest - ends[0].distance(ends[1])).max(0.0)).sqrt() + 0.008 * strut.rest
-            }
+
+            MaterialLook::Rope => self.sag(strut.rest, ends),
             _ => 0.0,
         };
         Piece {
@@ -194,8 +219,8 @@ fn layer(look: MaterialLook, from: Vec2, to: Vec2) -> Layer {
 
 /// Orange for compression (below 0) and blue for tension, brighter towards breaking at 1.
 pub fn stress_colour(stress: f32) -> Colour {
-    const EASY: Colour = Colour::hex(0x4a4f66);
+    const EASY: Colour = Colour::hex(0x6a6f86);
     let compression = [EASY, Colour::hex(0xe0701a), Colour::hex(0xffe45c)];
     let tension = [EASY, Colour::hex(0x2f7dff), Colour::hex(0xb8f4ff)];
-    Colour::ramp(if stress < 0.0 { &compression } else { &tension }, stress.abs().sqrt())
+    Colour::ramp(if stress < 0.0 { &compression } else { &tension }, stress.abs().powf(0.4))
 }

@@ -37,6 +37,13 @@ impl Dresser<'_> {
         let glint = top.lerp(knee, dice.range(0.0, 0.6)) + inward * dice.range(0.1, 0.7);
         painter.polygon(&[top, glint, knee], stone.mix(palette.fog, dice.range(0.15, 0.45) * light));
         painter.line(top, knee, 0.08, palette.rim.alpha(0.6 * light));
+        if face.normal.y < -0.7 {
+            let (root, half) = (face.from.lerp(face.to, dice.unit()), Vec2::X * dice.range(0.15, 0.4));
+            painter.polygon(
+                &[root - half, root + half, root - Vec2::Y * dice.range(0.3, 1.2)],
+                stone.mix(palette.far_ridge, 0.2),
+            );
+        }
     }
 
     /// Turf or snow where one may build, and bare hatched rock where one may not.
