@@ -1,1 +1,216 @@
-//! A world and its scripts: order, step, capture, restore, hash.
+//! A world and its scripts. Live play, playback, seeking, continuing and online play all go through
+//! [`Battle::order`] and [`Battle::step`], so nothing below here can tell them apart.
+
+mod difference;
+mod keyframe;
+mod path;
+mod prepare;
+mod report;
+mod roster;
+mod runner;
+mod state;
+#[cfg(test)]
+pub(crate) mod tests;
+
+use std::cell::{Ref, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, ensure};
+
+pub use difference::{Difference, first_difference};
+pub use keyframe::{Keyframe, hash, show_hash};
+pub use path::select;
+pub use prepare::{prepare, recast};
+pub use report::{Line, Report, ScriptError};
+use roster::roster;
+use runner::Runner;
+pub use state::world_json;
+
+use crate::content::Setup;
+use crate::sim::{Giver, Made, Order, Random, Refusal, Slot, TICKS_PER_SECOND, Tick, World};
+
+/// From this many struts on, keyframes come twice as often, so that a seek has half as far to step.
+const LARGE: usize = 1_200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Live,
+    /// Scripts get more memory and time, so that what passed live passes again on a slower machine.
+    Playback,
+}
+
+pub struct Battle {
+    stage: Stage,
+    /// Mission scripts, then AIs by slot.
+    runners: Vec<Runner>,
+    /// The mission's changes of AI that `runners` was made for.
+    cast: Vec<(Slot, Option<String>)>,
+    report: Report,
+}
+
+/// What every script of a battle shares.
+struct Stage {
+    setup: Arc<Setup>,
+    world: Rc<RefCell<World>>,
+    mode: Mode,
+}
+
+impl Battle {
+    /// The battle at tick 0, after every script's `on_start`.
+    pub fn start(setup: Arc<Setup>) -> Result<Self> {
+        let mut battle = Self::without_scripts(setup.world()?, setup, Mode::Live);
+        battle.cast_scripts();
+        battle.end_step();
+        Ok(battle)
+    }
+
+    pub fn restore(setup: Arc<Setup>, keyframe: &Keyframe, mode: Mode) -> Result<Self> {
+        let mut battle = Self::without_scripts(keyframe.world(&setup)?, setup, mode);
+        let parts = roster(&battle.stage.setup, &battle.cast);
+        let names = keyframe.scripts.iter().map(|saved| &saved.name);
+        ensure!(parts.iter().map(|part| &part.name).eq(names), "the keyframe holds other scripts than the battle has");
+        for (part, saved) in parts.into_iter().zip(&keyframe.scripts) {
+            let (runner, lost) = Runner::restore(&battle.stage, part, saved)?;
+            lost.first()
+                .map_or(Ok(()), |lost| Err(anyhow!("the keyframe does not fit the script {}: {lost}", saved.name)))?;
+            battle.runners.push(runner);
+        }
+        Ok(battle)
+    }
+
+    fn without_scripts(world: World, setup: Arc<Setup>, mode: Mode) -> Self {
+        let cast = world.story().ais.clone();
+        let stage = Stage { setup, world: Rc::new(RefCell::new(world)), mode };
+        Self { stage, runners: Vec::new(), cast, report: Report::default() }
+    }
+
+    /// Goes on with other players or other sources, and returns what could not be carried into edited scripts.
+    /// The caller records an anchor. After an error the battle is as it was.
+    pub fn adopt(&mut self, setup: Arc<Setup>) -> Result<Vec<String>> {
+        let keyframe = self.capture();
+        let mut world = keyframe.world(&setup)?;
+        for (slot, player) in setup.slots() {
+            if self.stage.setup.player(slot).is_none_or(|before| before.control != player.control) {
+                world.forget_ai(slot);
+            }
+        }
+        let mut next = Self::without_scripts(world, setup, self.stage.mode);
+        let mut losses = Vec::new();
+        for part in roster(&next.stage.setup, &next.cast) {
+            let mut before = self.runners.iter().zip(&keyframe.scripts);
+            let Some((runner, saved)) = before.find(|(runner, _)| runner.part.is_same_player(&part)) else { continue };
+            let saved =
+                if runner.part.program == part.program { Some(saved.clone()) } else { saved.given_another_chance() };
+            if let Some(saved) = saved {
+                let (runner, lost) = Runner::restore(&next.stage, part, &saved)?;
+                losses.extend(lost.into_iter().map(|lost| format!("{}: {lost}", saved.name)));
+                next.runners.push(runner);
+            }
+        }
+        next.report = std::mem::take(&mut self.report);
+        *self = next;
+        let was_over = self.world().outcome().is_some();
+        self.cast_scripts();
+        if !was_over {
+            self.end_step();
+        }
+        Ok(losses)
+    }
+
+    /// A human's order, between ticks. A refused one also changes the battle, so a record needs them all.
+    pub fn order(&mut self, slot: Slot, order: &Order) -> Result<Made, Refusal> {
+        self.stage.world.borrow_mut().order(Giver::Player(slot), slot, order)
+    }
+
+    /// Goes on by one tick, unless the battle is over.
+    pub fn step(&mut self) {
+        if self.world().outcome().is_some() {
+            return;
+        }
+        self.stage.world.borrow_mut().step();
+        let events = self.stage.world.borrow_mut().take_events();
+        for runner in &mut self.runners {
+            runner.step(&self.stage, &events, &mut self.report);
+        }
+        self.report.events.extend(events);
+        self.end_step();
+    }
+
+    fn end_step(&mut self) {
+        if self.world().story().ais != self.cast {
+            self.cast_scripts();
+        }
+        let Some(outcome) = self.world().outcome().cloned() else { return };
+        for runner in &mut self.runners {
+            runner.finish(&self.stage, &outcome, &mut self.report);
+        }
+        self.report.events.extend(self.stage.world.borrow_mut().take_events());
+    }
+
+    /// Starts each script that should be running and is not, and drops each that should not be.
+    fn cast_scripts(&mut self) {
+        let cast = self.world().story().ais.clone();
+        let mut running = std::mem::take(&mut self.runners);
+        for part in roster(&self.stage.setup, &cast) {
+            let kept = running.iter().position(|runner| runner.part.is_same_player(&part));
+            let runner =
+                kept.map_or_else(|| Runner::start(&self.stage, part, &mut self.report), |kept| running.remove(kept));
+            self.runners.push(runner);
+        }
+        self.cast = cast;
+    }
+
+    /// What has happened since the last call. It grows until it is taken.
+    pub fn take_report(&mut self) -> Report {
+        std::mem::take(&mut self.report)
+    }
+
+    /// Whether a script has been stopped for memory or time since the last call, which playback cannot work out.
+    pub fn needs_anchor(&mut self) -> bool {
+        self.runners.iter_mut().fold(false, |needed, runner| runner.take_surprise() || needed)
+    }
+
+    /// The scripts that have stopped, by name.
+    pub fn errors(&self) -> impl Iterator<Item = (&str, &ScriptError)> {
+        self.runners.iter().filter_map(|runner| Some((runner.part.name.as_str(), runner.error()?)))
+    }
+
+    pub fn capture(&mut self) -> Keyframe {
+        let scripts = self.runners.iter_mut().map(Runner::capture).collect();
+        Keyframe::new(self.world().clone(), scripts)
+    }
+
+    /// The hash of everything in a keyframe.
+    pub fn hash(&mut self) -> u64 {
+        hash(&self.capture().encode())
+    }
+
+    /// The cheaper hash that is kept each second.
+    pub fn world_hash(&self) -> u64 {
+        hash(&keyframe::encode(&*self.world()))
+    }
+
+    pub fn keyframe_due(&self) -> bool {
+        let seconds = if self.world().size() < LARGE { 10 } else { 5 };
+        self.tick().is_multiple_of(seconds * TICKS_PER_SECOND)
+    }
+
+    /// Gives the world and every script a fresh random stream, so that the battle goes on another way.
+    pub fn reseed(&mut self, seed: u64) {
+        self.stage.world.borrow_mut().reseed(seed);
+        self.runners.iter_mut().for_each(|runner| runner.reseed(Random::seed_for(seed, &runner.part.name)));
+    }
+
+    pub fn tick(&self) -> Tick {
+        self.world().tick()
+    }
+
+    pub fn world(&self) -> Ref<'_, World> {
+        self.stage.world.borrow()
+    }
+
+    pub fn setup(&self) -> &Arc<Setup> {
+        &self.stage.setup
+    }
+}

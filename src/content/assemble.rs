@@ -13,8 +13,8 @@ use super::{
 use crate::sim::{Random, Slot, Team};
 
 /// Runs a script's top level to learn which files it loads, which only the layers below this one can do.
-/// With a slot it is that slot's AI, and without one a mission script.
-pub type Discover<'a> = &'a dyn Fn(&Finder, &Setup, Option<Slot>) -> Result<Vec<String>>;
+/// It is given the script's name and, for an AI, its slot.
+pub type Discover<'a> = &'a dyn Fn(&Finder, &Setup, &str, Option<Slot>) -> Result<Vec<String>>;
 
 /// The shipped script that builds a plan for a human.
 const BUILDER: &str = "builder";
@@ -47,7 +47,7 @@ pub fn assemble(request: &Request, discover: Discover) -> Result<Setup> {
     assembly.add_players(&mission, request)?;
     assembly.add_spares(&mission)?;
     for (name, finder) in finders {
-        let program = assembly.program(&finder, None)?;
+        let program = assembly.program(&finder, &name, None)?;
         assembly.setup.scripts.push(Script { name, program });
     }
     assembly.setup.validate()?;
@@ -209,7 +209,7 @@ impl Assembly<'_> {
     fn add_shipped_ai(&mut self, name: &str, slot: Slot) -> Result<String> {
         if !self.setup.ais.contains_key(name) {
             let finder = Finder { folder: Folder::Shipped("scripts".into()), main: format!("ai/{name}.lua") };
-            let program = self.program(&finder, Some(slot))?;
+            let program = self.program(&finder, &format!("ai{slot}"), Some(slot))?;
             self.setup.ais.insert(name.into(), program);
         }
         Ok(name.into())
@@ -222,7 +222,7 @@ impl Assembly<'_> {
         {
             return Ok(name.clone());
         }
-        let program = self.program(finder, Some(slot))?;
+        let program = self.program(finder, &format!("ai{slot}"), Some(slot))?;
         let is_free = |name: &String| self.setup.ais.get(name).is_none_or(|other| *other == program);
         let mut names =
             (1..).map(|count| if count == 1 { finder.main.clone() } else { format!("{} ({count})", finder.main) });
@@ -232,7 +232,7 @@ impl Assembly<'_> {
         Ok(name)
     }
 
-    fn program(&self, finder: &Finder, slot: Option<Slot>) -> Result<Arc<Program>> {
-        finder.gather((self.discover)(finder, &self.setup, slot)?).map(Arc::new)
+    fn program(&self, finder: &Finder, name: &str, slot: Option<Slot>) -> Result<Arc<Program>> {
+        finder.gather((self.discover)(finder, &self.setup, name, slot)?).map(Arc::new)
     }
 }

@@ -1,5 +1,6 @@
 //! Lua: the sandbox, the game API, and the capture and restore of state.
 
+pub mod api;
 mod chunks;
 mod fault;
 mod limits;

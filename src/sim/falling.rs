@@ -85,8 +85,7 @@ impl World {
 
     pub(super) fn drop_devices(&mut self) {
         for fort in 0..self.forts.len() {
-            let falling =
-                self.forts[fort].devices.iter().filter(|device| matches!(device.mount, Mount::Falling { .. }));
+            let falling = self.forts[fort].devices.iter().filter(|device| device.is_falling());
             for id in falling.map(|device| device.id).collect::<Vec<_>>() {
                 self.drop_device(fort, id);
             }

@@ -152,7 +152,11 @@ impl Device {
     }
 
     pub fn is_working(&self) -> bool {
-        self.condition.is_finished() && !matches!(self.mount, Mount::Falling { .. })
+        self.condition.is_finished() && !self.is_falling()
+    }
+
+    pub fn is_falling(&self) -> bool {
+        matches!(self.mount, Mount::Falling { .. })
     }
 
     pub fn strut(&self) -> Option<Id> {

@@ -8,7 +8,7 @@ use super::combat::Blast;
 use super::truss::Scratch;
 use super::{
     Blame, Device, Event, Fort, Giver, Id, Joint, Map, Outcome, Projectile, Random, Resources, Rules, Site, Slot,
-    Solver, Story, Strut, TICKS_PER_SECOND, Team, Tick, is_default,
+    Solver, Story, Strut, TICKS_PER_SECOND, Team, Tick, What, is_default,
 };
 
 /// How one of the map's sites is used in this battle.
@@ -158,6 +158,12 @@ impl World {
     pub fn device_named(&self, name: &str) -> Option<(&Fort, &Device)> {
         let named = |device: &&Device| device.name.as_deref() == Some(name);
         self.forts.iter().find_map(|fort| Some((fort, fort.devices.iter().find(named)?)))
+    }
+
+    /// The material of a strut, or the type of a device.
+    pub fn what(&self, id: Id) -> Option<What> {
+        let material = self.strut(id).map(|(_, strut)| What::Material(strut.material));
+        material.or_else(|| self.device(id).map(|(_, device)| What::Device(device.kind)))
     }
 
     /// The id that the giver's next order will give to the first thing it makes.

@@ -82,6 +82,14 @@ impl Weapon {
         Some(Aim::along(Vec2::new(gravity * offset.x, if high { squared + root } else { flat })))
     }
 
+    /// An aim that it can take to reach `offset`: the flat arc, or else one at the middle of its elevations,
+    /// or else the high arc.
+    pub fn aim_at(&self, rules: &Rules, offset: Vec2) -> Option<Aim> {
+        let middle = self.solve_at(rules, offset, (self.min_angle + self.max_angle) / 2.0);
+        let aims = [self.solve(rules, offset, false), middle, self.solve(rules, offset, true)];
+        aims.into_iter().flatten().find(|&aim| self.can_aim(aim))
+    }
+
     /// The aim at this elevation whose power carries the shot through `offset`, if it has that power.
     pub fn solve_at(&self, rules: &Rules, offset: Vec2, elevation: f32) -> Option<Aim> {
         let (slope, reach) = (heading(elevation), offset.x.abs());

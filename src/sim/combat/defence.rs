@@ -50,7 +50,7 @@ impl World {
             let event =
                 Event::new(EventKind::Intercepted, shot.blame.by, shot.at).about(shot.id, What::Device(shot.kind));
             let event = event.towards(shot.velocity);
- self.raise(event.blaming(blame));
+            self.raise(event.blaming(blame));
         }
     }
 

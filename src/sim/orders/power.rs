@@ -118,7 +118,7 @@ impl World {
     }
 
     fn existing(&self, piece: Id) -> Result<Id, Refusal> {
-        Refusal::NotFound.unless(self.strut(piece).is_some() || self.device(piece).is_some()).map(|()| piece)
+        self.what(piece).map(|_| piece).ok_or(Refusal::NotFound)
     }
 
     fn set_objective(&mut self, objective: Objective) -> Result<(), Refusal> {

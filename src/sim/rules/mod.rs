@@ -7,6 +7,7 @@ use std::ops::Index;
 
 use serde::{Deserialize, Serialize};
 
+use super::What;
 pub use check::RuleFault;
 use tables::{BattleRules, Building, Fire, Physics, Start, Wind};
 pub use tables::{Behaviour, DeviceType, Material, Weapon};
@@ -40,6 +41,11 @@ impl Rules {
 
     pub fn device_named(&self, name: &str) -> Option<DeviceTypeId> {
         self.devices.iter().position(|device| device.name == name).map(|index| DeviceTypeId(index as u8))
+    }
+
+    /// A material or a device: no two share a name.
+    pub fn named(&self, name: &str) -> Option<What> {
+        self.material_named(name).map(What::Material).or_else(|| self.device_named(name).map(What::Device))
     }
 
     pub fn material_names(&self) -> impl Iterator<Item = &str> {

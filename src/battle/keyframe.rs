@@ -1,0 +1,70 @@
+//! The whole battle at one tick. One serialisation serves saving, hashing and comparing.
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::ScriptError;
+use crate::content::Setup;
+use crate::script::Snapshot;
+use crate::sim::{Tick, World};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Keyframe {
+    /// Private, because one that was decoded has no rules and has not been checked.
+    world: World,
+    pub(super) scripts: Vec<SavedScript>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct SavedScript {
+    pub name: String,
+    /// A stopped script may have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub state: Option<Snapshot>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<ScriptError>,
+}
+
+impl SavedScript {
+    /// Its state without its error, for edited code to go on from. Without a state it must start anew.
+    pub fn given_another_chance(&self) -> Option<Self> {
+        self.state.is_some().then(|| Self { error: None, ..self.clone() })
+    }
+}
+
+impl Keyframe {
+    pub(super) fn new(world: World, scripts: Vec<SavedScript>) -> Self {
+        Self { world, scripts }
+    }
+
+    /// MessagePack with named fields.
+    pub fn encode(&self) -> Vec<u8> {
+        encode(self)
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
+        rmp_serde::from_slice(bytes).context("the keyframe is damaged")
+    }
+
+    pub fn tick(&self) -> Tick {
+        self.world.tick()
+    }
+
+    /// Its world, checked, without the cost of starting any script.
+    pub fn world(&self, setup: &Setup) -> Result<World> {
+        self.world.clone().revive(setup.rules.clone(), setup.map.clone()).map_err(anyhow::Error::msg)
+    }
+}
+
+pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
+    rmp_serde::to_vec_named(value).expect("a battle's state is plain data")
+}
+
+pub fn hash(encoded: &[u8]) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(encoded)
+}
+
+/// How a hash is printed. It is text because a JSON number cannot hold 64 bits.
+pub fn show_hash(hash: u64) -> String {
+    format!("{hash:016x}")
+}

@@ -1,0 +1,156 @@
+//! One script in a battle. An error stops it alone, and the battle goes on.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use mlua::{IntoLua, Lua, Value};
+use strum::VariantNames;
+
+use super::keyframe::{SavedScript, encode};
+use super::roster::Part;
+use super::{Line, Mode, Report, ScriptError, Stage};
+use crate::content::Program;
+use crate::script::api::{self, Context};
+use crate::script::{Fault, Launch, Modules, Vm};
+use crate::sim::{Event, EventKind, Outcome, Random};
+
+/// A stopped script keeps its state, to be looked at or carried into a fix, unless it is larger than this:
+/// what a runaway loop piled up would be in every later keyframe.
+const KEPT_STATE_BYTES: usize = 256 << 10;
+
+pub(super) struct Runner {
+    pub part: Part,
+    vm: Option<Vm>,
+    error: Option<ScriptError>,
+    /// It has met an error that playback cannot repeat, and no anchor knows yet.
+    surprised: bool,
+}
+
+impl Modules for Arc<Program> {
+    fn source(&self, path: &str) -> Option<Arc<[u8]>> {
+        Program::source(self, path)
+    }
+}
+
+/// Runs a script's top level, and from then on lets it use the world.
+pub(super) fn launch(
+    context: Context,
+    name: &str,
+    main: &str,
+    modules: Rc<dyn Modules>,
+    mode: Mode,
+) -> Result<Vm, Fault> {
+    let (seed, context) = (Random::seed_for(context.setup.seed, name), Rc::new(context));
+    let patience = if mode == Mode::Live { 1 } else { 4 };
+    let api = |lua: &Lua| api::install(lua, &context);
+    let vm = Vm::launch(Launch { main, modules, seed, patience, api: &api, event_kinds: EventKind::VARIANTS });
+    context.awake.set(true);
+    vm
+}
+
+/// Makes a table only once the VM asks for it.
+struct Deferred<F>(F);
+
+impl<F: FnOnce(&Lua) -> mlua::Result<mlua::Table>> IntoLua for Deferred<F> {
+    fn into_lua(self, lua: &Lua) -> mlua::Result<Value> {
+        self.0(lua).map(Value::Table)
+    }
+}
+
+impl Part {
+    fn launch(&self, stage: &Stage) -> Result<Vm, Fault> {
+        let (setup, world) = (stage.setup.clone(), Some(stage.world.clone()));
+        let context = Context { setup, giver: self.giver, slot: self.slot, world, awake: Cell::new(false) };
+        launch(context, &self.name, &self.program.main, Rc::new(self.program.clone()), stage.mode)
+    }
+}
+
+impl Runner {
+    /// The script joins the battle: its top level runs, then `on_start`.
+    pub fn start(stage: &Stage, part: Part, report: &mut Report) -> Self {
+        let (launched, tick) = (part.launch(stage), stage.world.borrow().tick());
+        let mut runner = Self { part, vm: None, error: None, surprised: false };
+        match launched {
+            Ok(vm) => runner.vm = Some(vm),
+            Err(fault) => runner.stop(stage, fault, report),
+        }
+        runner.run(stage, report, |vm| vm.start(tick));
+        runner
+    }
+
+    /// Also returns what could not be carried over, which is nothing unless the source has been edited.
+    pub fn restore(stage: &Stage, part: Part, saved: &SavedScript) -> Result<(Self, Vec<String>)> {
+        ensure!(
+            saved.state.is_some() || saved.error.is_some(),
+            "the keyframe holds nothing for the script {}",
+            part.name
+        );
+        let mut runner = Self { part, vm: None, error: saved.error.clone(), surprised: false };
+        let Some(state) = &saved.state else { return Ok((runner, Vec::new())) };
+        let lost = runner.vm.insert(runner.part.launch(stage)?).restore(state)?;
+        Ok((runner, lost))
+    }
+
+    pub fn step(&mut self, stage: &Stage, events: &[Event], report: &mut Report) {
+        let tick = stage.world.borrow().tick();
+        self.run(stage, report, |vm| {
+            for event in events {
+                let table = Deferred(|lua: &Lua| api::event(lua, &stage.world.borrow(), event));
+                vm.deliver(tick, event.kind.name(), table)?;
+            }
+            vm.tick(tick)
+        });
+    }
+
+    pub fn finish(&mut self, stage: &Stage, outcome: &Outcome, report: &mut Report) {
+        self.run(stage, report, |vm| vm.finish(Deferred(|lua: &Lua| api::outcome(lua, outcome))));
+    }
+
+    fn run(&mut self, stage: &Stage, report: &mut Report, work: impl FnOnce(&mut Vm) -> Result<(), Fault>) {
+        let Some(vm) = self.vm.as_mut().filter(|_| self.error.is_none()) else { return };
+        let result = work(vm);
+        for text in vm.take_log() {
+            report.lines.push(self.line(stage, "log", text));
+        }
+        if let Err(fault) = result {
+            self.stop(stage, fault, report);
+        }
+    }
+
+    fn stop(&mut self, stage: &Stage, Fault { message, traceback, repeatable }: Fault, report: &mut Report) {
+        let error = ScriptError { tick: stage.world.borrow().tick(), message, traceback, repeatable };
+        report.lines.push(self.line(stage, "error", error.text()));
+        self.vm.take_if(|vm| !repeatable || encode(&vm.capture()).len() > KEPT_STATE_BYTES);
+        (self.error, self.surprised) = (Some(error), !repeatable);
+    }
+
+    fn line(&self, stage: &Stage, kind: &'static str, text: String) -> Line {
+        Line { tick: stage.world.borrow().tick(), source: self.part.name.clone(), kind, slot: self.part.slot, text }
+    }
+
+    pub fn error(&self) -> Option<&ScriptError> {
+        self.error.as_ref()
+    }
+
+    pub fn take_surprise(&mut self) -> bool {
+        std::mem::take(&mut self.surprised)
+    }
+
+    pub fn capture(&mut self) -> SavedScript {
+        SavedScript {
+            name: self.part.name.clone(),
+            state: self.vm.as_mut().map(Vm::capture),
+            error: self.error.clone(),
+        }
+    }
+
+    pub fn variables(&mut self) -> Option<serde_json::Value> {
+        self.vm.as_mut().map(Vm::variables)
+    }
+
+    pub fn reseed(&mut self, seed: u64) {
+        self.vm.iter_mut().for_each(|vm| vm.reseed(seed));
+    }
+}

@@ -1,0 +1,57 @@
+//! The whole battle as JSON, for people and tools to read.
+
+use serde_json::{Map, Value, json};
+
+use super::{Battle, show_hash};
+use crate::sim::{Rules, World};
+
+impl Battle {
+    pub fn state(&mut self) -> Value {
+        let (hash, world) = (show_hash(self.hash()), world_json(&self.world()));
+        json!({ "tick": self.tick(), "hash": hash, "world": world, "scripts": self.variables() })
+    }
+
+    /// Each script's `data` and other changed variables, by the script's name. A stopped one also has `$error`.
+    pub fn variables(&mut self) -> Value {
+        let scripts = self.runners.iter_mut().map(|runner| {
+            let mut variables = runner.variables().unwrap_or_else(|| json!({ "data": null }));
+            if let Some(error) = runner.error() {
+                variables["$error"] = json!(error);
+            }
+            (runner.part.name.clone(), variables)
+        });
+        Value::Object(scripts.collect())
+    }
+}
+
+/// The saved form, with each index into the rules turned into its name.
+pub fn world_json(world: &World) -> Value {
+    // By way of text, so that an f32 keeps its own shortest digits.
+    let text = serde_json::to_string(world).expect("a world is plain data");
+    let mut json: Value = serde_json::from_str(&text).expect("it has just been written");
+    json["random"] = json["random"].to_string().into();
+    name_kinds(&mut json, world.rules());
+    json
+}
+
+fn name_kinds(json: &mut Value, rules: &Rules) {
+    match json {
+        Value::Array(items) => items.iter_mut().for_each(|item| name_kinds(item, rules)),
+        Value::Object(fields) => name_fields(fields, rules),
+        _ => {}
+    }
+}
+
+fn name_fields(fields: &mut Map<String, Value>, rules: &Rules) {
+    for (key, value) in fields {
+        let name = match (key.as_str(), value.as_u64()) {
+            ("material" | "was", Some(index)) => rules.material_names().nth(index as usize),
+            ("kind" | "weapon" | "device", Some(index)) => rules.device_names().nth(index as usize),
+            _ => None,
+        };
+        match name {
+            Some(name) => *value = name.into(),
+            None => name_kinds(value, rules),
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! One call from Lua: taking its arguments, and giving its answer.
+
+use std::cell::{Ref, RefCell};
+
+use mlua::{IntoLua, IntoLuaMulti, Lua, MultiValue, Table, Value};
+
+use super::Context;
+use super::argument::Argument;
+use crate::content::text;
+use crate::script::charge;
+use crate::sim::{Made, Power, Refusal, World};
+
+/// What every call costs, in Lua instructions.
+const CALL_COST: u64 = 40;
+
+pub struct Function {
+    /// As LuaLS writes it: `device(id: integer|string): Device?`.
+    pub signature: &'static str,
+    pub about: &'static str,
+    pub(super) run: fn(&mut Call) -> Answer,
+}
+
+impl Function {
+    pub fn name(&self) -> &'static str {
+        self.signature.split('(').next().unwrap_or_default()
+    }
+}
+
+/// Why a call has no answer.
+pub(super) enum Stop {
+    /// The script gets `nil, reason`.
+    Refused(Refusal),
+    /// A mistake in the script, which raises an error that names the function.
+    Mistake(String),
+    Lua(mlua::Error),
+}
+
+impl From<Refusal> for Stop {
+    fn from(refusal: Refusal) -> Self {
+        Stop::Refused(refusal)
+    }
+}
+
+impl From<mlua::Error> for Stop {
+    fn from(error: mlua::Error) -> Self {
+        Stop::Lua(error)
+    }
+}
+
+pub(super) type Answer = Result<Value, Stop>;
+
+pub(super) struct Call<'a> {
+    pub lua: &'a Lua,
+    pub context: &'a Context,
+    pub world: &'a RefCell<World>,
+    arguments: MultiValue,
+    taken: usize,
+}
+
+impl<'a> Call<'a> {
+    pub fn run(
+        lua: &Lua,
+        context: &Context,
+        space: &str,
+        function: &Function,
+        arguments: MultiValue,
+    ) -> mlua::Result<MultiValue> {
+        let mistake = |what: &str| mlua::Error::runtime(format!("{space}.{}: {what}", function.name()));
+        let Some(world) = context.world.as_deref().filter(|_| context.awake.get()) else {
+            return Err(mistake(
+                "the top level runs again at every restore, so it cannot use the world; do this in on_start",
+            ));
+        };
+        charge(lua, CALL_COST)?;
+        match (function.run)(&mut Call { lua, context, world, arguments, taken: 0 }) {
+            Ok(value) => value.into_lua_multi(lua),
+            Err(Stop::Refused(refusal)) => (Value::Nil, refusal.name()).into_lua_multi(lua),
+            Err(Stop::Mistake(what)) => Err(mistake(&what)),
+            Err(Stop::Lua(error)) => Err(error),
+        }
+    }
+
+    pub fn world(&self) -> Ref<'a, World> {
+        self.world.borrow()
+    }
+
+    /// The next argument.
+    pub fn next<T: Argument>(&mut self) -> Result<T, Stop> {
+        self.taken += 1;
+        let value = self.arguments.pop_front().unwrap_or(Value::Nil);
+        T::read(&value, self).map_err(|stop| stop.within(|| format!("bad argument #{}", self.taken)))
+    }
+
+    /// The next argument as a table of named values, which may be left out. A key that is not listed is a mistake.
+    pub fn options(&mut self, keys: &[&str]) -> Result<Options, Stop> {
+        let table: Option<Table> = self.next()?;
+        let mut strays = Vec::new();
+        if let Some(table) = &table {
+            table.for_each(|key: Value, _: Value| {
+                let name = key.as_string().map(|name| name.to_string_lossy());
+                strays.extend(
+                    Some(name.unwrap_or_else(|| key.type_name().into())).filter(|name| !keys.contains(&name.as_str())),
+                );
+                Ok(())
+            })?;
+        }
+        // The least of them, because the table's own order is not the same in every process.
+        match strays.iter().min() {
+            Some(stray) => Err(Stop::Mistake(text::unknown("key", stray, keys.iter().copied()))),
+            None => Ok(Options(table)),
+        }
+    }
+
+    pub fn charge(&self, instructions: usize) -> Result<(), Stop> {
+        Ok(charge(self.lua, instructions as u64)?)
+    }
+
+    pub fn answer(&self, value: impl IntoLua) -> Answer {
+        Ok(value.into_lua(self.lua)?)
+    }
+
+    /// Answers with a table, or with nil if there is none.
+    pub fn found(&self, table: Option<mlua::Result<Table>>) -> Answer {
+        self.answer(table.transpose()?)
+    }
+
+    pub fn list(&self, tables: impl Iterator<Item = mlua::Result<Table>>) -> Answer {
+        let list = self.lua.create_table()?;
+        for table in tables {
+            self.charge(2 * CALL_COST as usize)?;
+            list.raw_push(table?)?;
+        }
+        self.answer(list)
+    }
+
+    pub fn wield(&self, power: Power) -> Result<Made, Stop> {
+        self.charge(200 + self.world().size() / 4)?;
+        Ok(self.world.borrow_mut().wield(self.context.giver, power)?)
+    }
+
+    /// Wields a power that makes nothing, and answers true.
+    pub fn done(&self, power: Power) -> Answer {
+        self.wield(power).map(|_| Value::Boolean(true))
+    }
+}
+
+impl Stop {
+    pub fn within(self, place: impl FnOnce() -> String) -> Self {
+        match self {
+            Stop::Mistake(what) => Stop::Mistake(format!("{} ({what})", place())),
+            other => other,
+        }
+    }
+}
+
+pub(super) struct Options(Option<Table>);
+
+impl Options {
+    pub fn get<T: Argument>(&self, key: &str, call: &Call) -> Result<T, Stop> {
+        let value = self.0.as_ref().map_or(Ok(Value::Nil), |table| table.raw_get(key))?;
+        T::read(&value, call).map_err(|stop| stop.within(|| format!("bad `{key}`")))
+    }
+}

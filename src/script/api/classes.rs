@@ -1,0 +1,284 @@
+//! The plain tables that the API returns, each field declared once with its manual entry.
+
+use mlua::{IntoLua, Lua, Table, Value};
+use serde::Serialize;
+use serde_json::Value as Json;
+
+use crate::content::Player;
+use crate::sim::time::seconds;
+use crate::sim::{
+    Aim, Contact, Device, Event, Fort, Hit, Id, Joint, Made, Outcome, Projectile, Rect, Resources, Slot, Strut, Team,
+    Vec2, World,
+};
+
+pub struct Class {
+    pub name: &'static str,
+    pub about: &'static str,
+    /// As (name, type, description).
+    pub fields: &'static [(&'static str, &'static str, &'static str)],
+}
+
+macro_rules! classes {
+    ($(
+        #[doc = $about:literal]
+        $class:ident = fn $make:ident($lua:ident $(, $argument:ident: $type:ty)*) $(with { $($setup:stmt;)* })? {
+            $($(#[doc = $field_about:literal])? $field:ident: $lua_type:literal = $value:expr,)*
+        }
+    )*) => {
+        pub const CLASSES: &[Class] = &[$(Class {
+            name: stringify!($class),
+            about: $about,
+            fields: &[$((stringify!($field), $lua_type, concat!($($field_about)?)),)*],
+        },)*];
+
+        $(pub fn $make($lua: &Lua $(, $argument: $type)*) -> mlua::Result<Table> {
+            $($($setup)*)?
+            let table = $lua.create_table_with_capacity(0, [$(stringify!($field)),*].len())?;
+            $(set(&table, stringify!($field), $value.into_lua($lua)?)?;)*
+            Ok(table)
+        })*
+    };
+}
+
+classes! {
+    /// A position or an offset. Any table with `x` and `y` will do as an argument, and so will `{ x, y }`.
+    Point = fn point(lua, at: Vec2) {
+        x: "number" = at.x,
+        y: "number" = at.y,
+    }
+
+    /// A box, as the least and the greatest of each coordinate.
+    Region = fn region(lua, area: Rect) {
+        x: "number[]" = [area.min.x, area.max.x],
+        y: "number[]" = [area.min.y, area.max.y],
+    }
+
+    /// One fort's place in the battle.
+    Slot = fn slot(lua, world: &World, fort: &Fort, player: &Player) with { let site = world.site(fort); } {
+        slot: "integer" = fort.slot.number(),
+        team: "integer" = fort.team.number(),
+        /// `human`, `idle`, `empty` or the name of an AI.
+        player: "string" = player.control.label(),
+        /// It has lost its last reactor, surrendered, or was never there.
+        out: "boolean" = fort.out,
+        /// Its reactors' share of full health.
+        health: "number" = fort.reactor_health(world.rules()),
+        /// The point that its plans are measured from.
+        origin: "Point" = point(lua, site.origin)?,
+        /// 1 if it faces right and -1 if left: what a plan's x is multiplied by.
+        facing: "integer" = site.facing() as i64,
+        /// Where it may build.
+        zone: "Region" = region(lua, site.zone)?,
+        /// The box round all that it has, if it has anything.
+        bounds: "Region?" = fort.bounds().min.is_finite().then(|| region(lua, fort.bounds())).transpose()?,
+        /// Where its missiles would fly.
+        mark: "Point?" = maybe_point(lua, world.mark_for(fort))?,
+    }
+
+    /// A fort's stock, caps and income a second.
+    Resources = fn resources(lua, world: &World, fort: &Fort) with { let economy = fort.economy(world.rules()); } {
+        metal: "number" = fort.stock.metal,
+        energy: "number" = fort.stock.energy,
+        metal_cap: "number" = economy.cap.metal,
+        energy_cap: "number" = economy.cap.energy,
+        metal_rate: "number" = economy.income.metal,
+        /// Less what its shields draw.
+        energy_rate: "number" = economy.income.energy - economy.upkeep,
+    }
+
+    /// What an order costs. A refund is negative.
+    Cost = fn cost(lua, cost: Resources) {
+        metal: "number" = cost.metal,
+        energy: "number" = cost.energy,
+    }
+
+    /// Where struts meet.
+    Joint = fn joint(lua, fort: &Fort, joint: &Joint) {
+        id: "integer" = joint.id.0,
+        slot: "integer" = fort.slot.number(),
+        x: "number" = joint.at.x,
+        y: "number" = joint.at.y,
+        /// It is fixed in the ground.
+        footing: "boolean" = joint.footing,
+        /// It is cut off from every footing.
+        loose: "boolean" = joint.loose_ticks > 0,
+    }
+
+    /// A length of one material between two joints. `x` and `y` are its middle.
+    Strut = fn strut(lua, world: &World, fort: &Fort, strut: &Strut) with {
+        let (rules, middle) = (world.rules(), fort.line(strut).at(0.5));
+    } {
+        id: "integer" = strut.id.0,
+        slot: "integer" = fort.slot.number(),
+        material: "string" = rules[strut.material].name.as_str(),
+        from: "integer" = strut.joints[0].0,
+        to: "integer" = strut.joints[1].0,
+        x: "number" = middle.x,
+        y: "number" = middle.y,
+        length: "number" = strut.rest,
+        /// Its share of full health.
+        health: "number" = 1.0 - strut.condition.damage / rules[strut.material].health,
+        /// Its load as a share of what breaks it: positive in tension, negative in compression.
+        stress: "number" = fort.stress(rules, strut),
+        finished: "boolean" = strut.condition.is_finished(),
+        repairing: "boolean" = strut.condition.repairing,
+        burning: "boolean" = strut.is_burning(),
+        /// It stops shots just now: false for backing, an open door, or a shield that is down.
+        blocks: "boolean" = fort.blocks(rules, strut),
+        /// A device can stand on it.
+        floor: "boolean" = fort.is_floor(rules, strut),
+        loose: "boolean" = fort.is_loose(strut),
+    }
+
+    /// A device or a weapon. `x` and `y` are its centre, which is where a weapon's shots start.
+    Device = fn device(lua, world: &World, fort: &Fort, device: &Device) with {
+        let (kind, gun) = (&world.rules()[device.kind], device.gun.as_ref());
+    } {
+        id: "integer" = device.id.0,
+        slot: "integer" = fort.slot.number(),
+        /// Such as `reactor` or `mortar`.
+        kind: "string" = kind.name.as_str(),
+        /// Given by the mission.
+        name: "string?" = device.name.as_deref(),
+        x: "number" = device.centre(kind).x,
+        y: "number" = device.centre(kind).y,
+        /// The strut that it stands on.
+        strut: "integer?" = device.strut().map(|id| id.0),
+        /// Its share of full health.
+        health: "number" = 1.0 - device.condition.damage / kind.health,
+        finished: "boolean" = device.condition.is_finished(),
+        repairing: "boolean" = device.condition.repairing,
+        falling: "boolean" = device.is_falling(),
+        /// A turbine's share of its full rate.
+        wind: "number?" = kind.wind_driven.then_some(device.wind),
+        /// Whether a weapon can fire now. This and the rest are nil for other devices.
+        ready: "boolean?" = gun.map(|gun| gun.is_ready() && device.is_working()),
+        /// Seconds until it has reloaded.
+        reload: "number?" = gun.map(|gun| seconds(gun.reload_ticks)),
+        angle: "number?" = gun.map(|gun| gun.aim.degrees()),
+        power: "number?" = gun.map(|gun| gun.aim.share()),
+        keep_firing: "boolean?" = gun.map(|gun| gun.keep_firing),
+        group: "integer?" = gun.map(|gun| gun.group),
+    }
+
+    /// A shot in flight.
+    Projectile = fn projectile(lua, world: &World, shot: &Projectile) {
+        id: "integer" = shot.id.0,
+        /// Who fired it; nil for a mission's own.
+        slot: "integer?" = shot.blame.by.map(Slot::number),
+        weapon: "string" = world.rules()[shot.kind].name.as_str(),
+        /// The id of that weapon.
+        source: "integer?" = shot.blame.source.map(|id| id.0),
+        x: "number" = shot.at.x,
+        y: "number" = shot.at.y,
+        vx: "number" = shot.velocity.x,
+        vy: "number" = shot.velocity.y,
+    }
+
+    /// What a ray or a shot meets first, and where.
+    Hit = fn hit(lua, world: &World, hit: Hit) {
+        kind: "'ground'|'strut'|'device'" = match hit.contact {
+            Contact::Ground => "ground",
+            Contact::Strut(..) => "strut",
+            Contact::Device(..) => "device",
+        },
+        id: "integer?" = hit.contact.id().map(|id| id.0),
+        slot: "integer?" = hit.contact.slot().map(Slot::number),
+        /// Its material, or its type of device.
+        what: "string?" = hit.contact.id().and_then(|id| world.what(id)).map(|what| what.name(world.rules())),
+        x: "number" = hit.at.x,
+        y: "number" = hit.at.y,
+    }
+
+    /// How to lay a weapon.
+    Aim = fn aim(lua, aim: Aim) {
+        /// Degrees anticlockwise from the right.
+        angle: "number" = f64::from(aim.angle) / 100.0,
+        /// From 0 to 1.
+        power: "number" = f64::from(aim.power) / f64::from(Aim::FULL_POWER),
+    }
+
+    /// What a building order made.
+    Made = fn made(lua, made: &Made) {
+        /// The new struts.
+        struts: "integer[]" = ids(&made.struts),
+        /// A strut's two ends in the order given; or a box's two old corners, then the two that they were pulled to.
+        joints: "integer[]" = ids(&made.joints),
+    }
+
+    /// Something that happened. Each kind of event says which of these it has.
+    Event = fn event(lua, world: &World, event: &Event) with { let (rules, blame) = (world.rules(), event.blame); } {
+        kind: "string" = event.kind.name(),
+        tick: "integer" = event.tick,
+        /// Whose thing it happened to.
+        slot: "integer?" = event.slot.map(Slot::number),
+        team: "integer?" = event.slot.and_then(|slot| world.fort(slot)).map(|fort| fort.team.number()),
+        id: "integer?" = event.id.map(|id| id.0),
+        /// The thing's material, or its type of device.
+        what: "string?" = event.what.map(|what| what.name(rules)),
+        /// The name that the mission gave a device, unless the kind says otherwise.
+        name: "string?" = event.name.as_deref(),
+        x: "number" = event.at.x,
+        y: "number" = event.at.y,
+        to: "Point?" = maybe_point(lua, event.to)?,
+        amount: "number" = number(f64::from(event.amount)),
+        /// One of bullet, impact, blast, beam, fire, crush, strain, fall, sold and script.
+        cause: "string?" = blame.map(|blame| <&str>::from(blame.cause)),
+        /// The slot behind it.
+        by: "integer?" = blame.and_then(|blame| blame.by).map(Slot::number),
+        /// The type of the weapon behind it, or of the device that exploded.
+        weapon: "string?" = blame.and_then(|blame| blame.weapon).map(|kind| rules[kind].name.as_str()),
+        /// The id of that weapon or device.
+        source: "integer?" = blame.and_then(|blame| blame.source).map(|id| id.0),
+    }
+
+    /// How the battle ended.
+    Result = fn outcome(lua, outcome: &Outcome) {
+        outcome: "'win'|'draw'" = if outcome.winner.is_some() { "win" } else { "draw" },
+        /// A team.
+        winner: "integer?" = outcome.winner.map(Team::number),
+        reason: "string" = outcome.reason.as_str(),
+    }
+}
+
+fn set(table: &Table, field: &str, value: Value) -> mlua::Result<()> {
+    if value.is_nil() { Ok(()) } else { table.raw_set(field, value) }
+}
+
+fn maybe_point(lua: &Lua, at: Option<Vec2>) -> mlua::Result<Option<Table>> {
+    at.map(|at| point(lua, at)).transpose()
+}
+
+pub fn ids(ids: &[Id]) -> Vec<u64> {
+    ids.iter().map(|id| id.0).collect()
+}
+
+/// A whole number is an integer, so that it prints without a point and can index a list.
+fn number(number: f64) -> Value {
+    if number == (number as i64) as f64 { Value::Integer(number as i64) } else { Value::Number(number) }
+}
+
+/// Rules, options or a plan's step as plain Lua, with each number as its file wrote it.
+pub fn plain(lua: &Lua, value: &impl Serialize) -> mlua::Result<Value> {
+    let json = serde_json::to_string(value).and_then(|text| serde_json::from_str(&text));
+    from_json(lua, json.map_err(mlua::Error::runtime)?)
+}
+
+fn from_json(lua: &Lua, json: Json) -> mlua::Result<Value> {
+    match json {
+        Json::Null => Ok(Value::Nil),
+        Json::Bool(flag) => Ok(Value::Boolean(flag)),
+        Json::Number(value) => {
+            Ok(value.as_i64().map_or_else(|| Value::Number(value.as_f64().unwrap_or_default()), Value::Integer))
+        }
+        Json::String(text) => text.into_lua(lua),
+        Json::Array(items) => {
+            items.into_iter().map(|item| from_json(lua, item)).collect::<mlua::Result<Vec<_>>>()?.into_lua(lua)
+        }
+        Json::Object(fields) => {
+            let table = lua.create_table_with_capacity(0, fields.len())?;
+            fields.into_iter().try_for_each(|(field, value)| set(&table, &field, from_json(lua, value)?))?;
+            Ok(Value::Table(table))
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! `world`: what never changes in a battle, which is its ground, regions, rules and plans.
+
+use std::sync::Arc;
+
+use super::classes::{self, plain};
+use super::{Answer, Call, Function, Stop};
+use crate::content::text;
+use crate::sim::{Plan, Rect, Slot, Vec2, What};
+
+/// What turning a table of rules into Lua costs, in instructions.
+const RULES_COST: usize = 2_000;
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function {
+        signature: "bounds(): Region",
+        about: "The whole map.",
+        run: |call| call.answer(classes::region(call.lua, call.world().map().bounds)?),
+    },
+    Function {
+        signature: "region(name: string): Region?",
+        about: "A region of mission.toml.",
+        run: |call| {
+            let area: Rect = call.next()?;
+            call.answer(classes::region(call.lua, area)?)
+        },
+    },
+    Function {
+        signature: "terrain(): { points: number[][], buildable: boolean }[]",
+        about: "The polygons of the ground.",
+        run: |call| {
+            let grounds = &call.context.setup.map.grounds;
+            call.charge(grounds.iter().map(|ground| 60 * ground.points.len()).sum())?;
+            Ok(plain(call.lua, grounds)?)
+        },
+    },
+    Function {
+        signature: "ground(point: Point): Point?",
+        about: "The first ground straight below a point.",
+        run: |call| {
+            let point: Vec2 = call.next()?;
+            call.charge(100)?;
+            call.found(call.world().map().terrain().below(point).map(|ground| classes::point(call.lua, ground)))
+        },
+    },
+    Function {
+        signature: "free_ore(slot: integer, near: Point): Point?",
+        about: "The nearest ore in a slot's zone that has no mine on it.",
+        run: |call| {
+            let (slot, near) = (call.next::<Slot>()?, call.next()?);
+            call.charge(200)?;
+            call.found(call.world().free_ore(slot, near).map(|ore| classes::point(call.lua, ore)))
+        },
+    },
+    Function {
+        signature: "wind(hub: Point): number",
+        about: "The share of its full rate that a turbine would give with its hub at this point.",
+        run: |call| {
+            let hub = call.next()?;
+            call.charge(200 + call.world().size() / 4)?;
+            call.answer(call.world().wind_at(hub, 1.0))
+        },
+    },
+    Function {
+        signature: "rules(name: string?): table",
+        about: "The rules for a material, a device or a weapon, or a section such as `physics`, keyed as in rules.toml; \
+                a weapon's own keys are under `weapon`. With no name, the lists of names `materials` and `devices`.",
+        run: rules,
+    },
+    Function {
+        signature: "plan_length(plan: string): integer",
+        about: "The number of steps in a plan.",
+        run: |call| {
+            let plan: Arc<Plan> = call.next()?;
+            call.answer(plan.steps.len())
+        },
+    },
+    Function {
+        signature: "plan_step(plan: string, number: integer): table?",
+        about: "One step of a plan, as its file has it. Reading steps as they are needed keeps them out of keyframes.",
+        run: |call| {
+            let (plan, number) = (call.next::<Arc<Plan>>()?, call.next::<i64>()?);
+            call.charge(150)?;
+            Ok(plain(
+                call.lua,
+                &usize::try_from(number).ok().and_then(|number| plan.steps.get(number.checked_sub(1)?)),
+            )?)
+        },
+    },
+];
+
+fn rules(call: &mut Call) -> Answer {
+    let (name, rules, lua) = (call.next::<Option<String>>()?, &call.context.setup.rules, call.lua);
+    call.charge(RULES_COST)?;
+    let Some(name) = name else {
+        let names =
+            [("materials", rules.material_names().collect::<Vec<_>>()), ("devices", rules.device_names().collect())];
+        return call.answer(lua.create_table_from(names)?);
+    };
+    Ok(match (rules.named(&name), name.as_str()) {
+        (Some(What::Material(material)), _) => plain(lua, &rules[material]),
+        (Some(What::Device(kind)), _) => plain(lua, &rules[kind]),
+        (None, "battle") => plain(lua, &rules.battle),
+        (None, "start") => plain(lua, &rules.start),
+        (None, "physics") => plain(lua, &rules.physics),
+        (None, "building") => plain(lua, &rules.building),
+        (None, "fire") => plain(lua, &rules.fire),
+        (None, "wind") => plain(lua, &rules.wind),
+        (None, _) => {
+            let sections = ["battle", "start", "physics", "building", "fire", "wind"].into_iter();
+            let names = sections.chain(rules.material_names()).chain(rules.device_names());
+            return Err(Stop::Mistake(text::unknown("table of rules", &name, names)));
+        }
+    }?)
+}

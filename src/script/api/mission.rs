@@ -1,0 +1,149 @@
+//! `mission`: powers over the world.
+
+use std::sync::Arc;
+
+use mlua::Value;
+use strum::VariantNames;
+
+use super::argument::Argument;
+use super::{Answer, Call, Function, Stop, orders};
+use crate::content::text;
+use crate::sim::{Order, Plan, Power, Rect, Resources, Slot};
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function {
+        signature: "lock(slot: integer, tools: string|string[]): boolean?, string?",
+        about: "Forbids a slot some materials, devices or orders, such as `armour`, `cannon` or `sell`.",
+        run: |call| lock(call, true),
+    },
+    Function {
+        signature: "unlock(slot: integer, tools: string|string[]): boolean?, string?",
+        about: "Allows them again.",
+        run: |call| lock(call, false),
+    },
+    Function {
+        signature: "give(slot: integer, amounts: { metal: number?, energy: number? }): boolean?, string?",
+        about: "Adds to a slot's stock, up to its caps, or takes from it with a negative amount.",
+        run: |call| {
+            let (slot, options) = (call.next()?, call.options(&["metal", "energy"])?);
+            let amount = |key| options.get::<Option<f32>>(key, call).map(Option::unwrap_or_default);
+            call.done(Power::Give { slot, resources: Resources { metal: amount("metal")?, energy: amount("energy")? } })
+        },
+    },
+    Function {
+        signature: "order(slot: integer, order: string, ...: any): any, string?",
+        about: "Gives an order for a slot as its player would, at its cost: `mission.order(2, \"fire\", \"gun\", 135, 0.6)`.",
+        run: |call| {
+            let (slot, order) = (call.next()?, orders::named(call)?);
+            orders::give(call, slot, &order)
+        },
+    },
+    Function {
+        signature: "grant(slot: integer, order: string, ...: any): any, string?",
+        about: "The same, but free, finished at once, and whatever the slot's zone, locks and tech.",
+        run: |call| {
+            let (slot, order) = (call.next()?, orders::named(call)?);
+            orders::report(call, &call.wield(Power::Spawn { slot, order })?)
+        },
+    },
+    Function {
+        signature: "spawn(slot: integer, device: string, at: Place, name: string?): integer?, string?",
+        about: "Makes a finished device on the floor near a place, or else on the ground below it, and returns its id.",
+        run: |call| {
+            let (slot, device, at, name) =
+                (call.next()?, call.next()?, call.next::<Rect>()?, call.next::<Option<String>>()?);
+            let made =
+                call.wield(Power::Spawn { slot, order: Order::Place { device, at: at.centre().into(), on: None } })?;
+            if let Some((device, name)) = made.device.zip(name) {
+                call.wield(Power::Name { device, name })?;
+            }
+            orders::report(call, &made)
+        },
+    },
+    Function {
+        signature: "prebuild(slot: integer, plan: string, origin: Point?): boolean?, string?",
+        about: "Builds a whole plan at once, measured from `origin` or else the slot's own. It stops at a step that is refused.",
+        run: |call| {
+            let (slot, plan, origin) = (call.next::<Slot>()?, call.next::<Arc<Plan>>()?, call.next()?);
+            call.charge(plan.steps.len() * (100 + (plan.steps.len() + call.world().size()) / 20))?;
+            call.done(Power::Prebuild { slot, plan, origin })
+        },
+    },
+    Function {
+        signature: "name(device: integer, name: string): boolean?, string?",
+        about: "Names a device, for `world.device` and for events.",
+        run: |call| {
+            let power = Power::Name { device: call.next()?, name: call.next()? };
+            call.done(power)
+        },
+    },
+    Function {
+        signature: "volley(volley: { weapon: string, from: Place, at: Place, count: integer?, slot: integer? }): boolean?, string?",
+        about: "Fires `count` shots out of thin air, each from a random point of `from` to one of `at`. They are a \
+                `slot`'s shots, or else enemies to everyone.",
+        run: |call| {
+            let options = call.options(&["weapon", "from", "at", "count", "slot"])?;
+            let (from, at, by) = (options.get("from", call)?, options.get("at", call)?, options.get("slot", call)?);
+            let count = options.get::<Option<u8>>("count", call)?.unwrap_or(1);
+            call.charge(usize::from(count) * 200)?;
+            call.done(Power::Volley { weapon: options.get("weapon", call)?, from, at, count: count.into(), by })
+        },
+    },
+    Function {
+        signature: "ignite(strut: integer): boolean?, string?",
+        about: "Sets a strut alight, if it is one that burns.",
+        run: |call| {
+            let strut = call.next()?;
+            call.done(Power::Ignite(strut))
+        },
+    },
+    Function {
+        signature: "damage(thing: integer|string, amount: number): boolean?, string?",
+        about: "Takes health from a strut or a device.",
+        run: |call| {
+            let power = Power::Damage { piece: call.next()?, amount: call.next()? };
+            call.done(power)
+        },
+    },
+    Function {
+        signature: "destroy(thing: integer|string): boolean?, string?",
+        about: "Destroys a strut or a device, with the cause `script`.",
+        run: |call| {
+            let piece = call.next()?;
+            call.done(Power::Destroy(piece))
+        },
+    },
+    Function {
+        signature: "set_ai(slot: integer, ai: string): boolean?, string?",
+        about: "Hands a slot that no person plays to `idle`, or to an AI listed under `ais` in mission.toml, \
+                which starts at the end of this tick.",
+        run: |call| {
+            let (slot, name, ais) = (call.next()?, call.next::<String>()?, &call.context.setup.ais);
+            if name != "idle" && !ais.contains_key(&name) {
+                let unknown = text::unknown("AI", &name, ais.keys().map(String::as_str).chain(["idle"]));
+                return Err(Stop::Mistake(format!("{unknown} (list it under `ais` in mission.toml)")));
+            }
+            call.done(Power::SetAi { slot, ai: Some(name).filter(|name| name != "idle") })
+        },
+    },
+];
+
+/// Passes the name of a material, a device or an order.
+pub(super) fn tool(call: &Call, name: String) -> Result<String, Stop> {
+    let rules = &call.context.setup.rules;
+    let names = || rules.material_names().chain(rules.device_names()).chain(Order::VARIANTS.iter().copied());
+    if names().any(|known| known == name) {
+        Ok(name)
+    } else {
+        Err(Stop::Mistake(text::unknown("tool", &name, names())))
+    }
+}
+
+fn lock(call: &mut Call, locked: bool) -> Answer {
+    let (slot, tools) = (call.next()?, call.next::<Value>()?);
+    let tools = if tools.is_table() { Vec::read(&tools, call)? } else { vec![String::read(&tools, call)?] };
+    for name in tools {
+        call.wield(Power::Lock { slot, tool: tool(call, name)?, locked })?;
+    }
+    Ok(Value::Boolean(true))
+}

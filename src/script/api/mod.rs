@@ -1,0 +1,97 @@
+//! The game's Lua API: `world`, `fort` and `mission`. Each function is declared once, with its manual entry.
+
+mod aiming;
+mod argument;
+mod call;
+mod classes;
+mod filter;
+mod fort;
+mod land;
+mod mission;
+mod orders;
+mod story;
+mod world;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use mlua::{Lua, MultiValue, Table};
+
+pub use call::Function;
+use call::{Answer, Call, Stop};
+pub use classes::{CLASSES, Class, event, outcome};
+
+use crate::content::Setup;
+use crate::sim::{Giver, Slot, World};
+
+/// A global table of functions.
+pub struct Namespace {
+    pub name: &'static str,
+    pub about: &'static str,
+    /// Values that are there from the top level on, as (name, type, description).
+    pub constants: &'static [(&'static str, &'static str, &'static str)],
+    pub functions: &'static [&'static [Function]],
+}
+
+pub const WORLD: Namespace = Namespace {
+    name: "world",
+    about: "Reads the battle. Every script has it, from `on_start` on. Positions are in metres, with y upwards.",
+    constants: &[],
+    functions: &[world::FUNCTIONS, land::FUNCTIONS, aiming::FUNCTIONS],
+};
+
+pub const FORT: Namespace = Namespace {
+    name: "fort",
+    about: "An AI's orders for its own slot, the same as a player's. Each returns what it made, or `nil, reason`.",
+    constants: &[("slot", "integer", "The slot that it plays."), ("plan", "string?", "The plan chosen for it.")],
+    functions: &[orders::FUNCTIONS, fort::FUNCTIONS],
+};
+
+pub const MISSION: Namespace = Namespace {
+    name: "mission",
+    about: "A mission script's powers. Those that can fail return `nil, reason`.",
+    constants: &[
+        ("options", "table<string, any>", "The values of the options in mission.toml."),
+        ("team", "integer", "The team that the mission is written for: that of its first human slot."),
+    ],
+    functions: &[story::FUNCTIONS, mission::FUNCTIONS],
+};
+
+/// Whom one VM's functions act for.
+pub struct Context {
+    pub setup: Arc<Setup>,
+    pub giver: Giver,
+    /// An AI's slot. A mission script has none.
+    pub slot: Option<Slot>,
+    /// None only while it is being found out which modules a script loads.
+    pub world: Option<Rc<RefCell<World>>>,
+    /// Set once the top level has run. It runs again at every restore, so it must not see the world.
+    pub awake: Cell<bool>,
+}
+
+/// Makes the namespaces that this script may use.
+pub fn install(lua: &Lua, context: &Rc<Context>) -> mlua::Result<Table> {
+    let own = if let Some(slot) = context.slot {
+        let fort = bind(lua, &FORT, context)?;
+        fort.raw_set("slot", slot.number())?;
+        fort.raw_set("plan", context.setup.player(slot).and_then(|player| player.strategy.as_deref()))?;
+        (FORT.name, fort)
+    } else {
+        let mission = bind(lua, &MISSION, context)?;
+        mission.raw_set("options", classes::plain(lua, &context.setup.options)?)?;
+        mission.raw_set("team", context.setup.mission.team.number())?;
+        (MISSION.name, mission)
+    };
+    lua.create_table_from([(WORLD.name, bind(lua, &WORLD, context)?), own])
+}
+
+fn bind(lua: &Lua, namespace: &'static Namespace, context: &Rc<Context>) -> mlua::Result<Table> {
+    let table = lua.create_table()?;
+    for function in namespace.functions.iter().copied().flatten() {
+        let context = context.clone();
+        let run = move |lua: &Lua, arguments: MultiValue| Call::run(lua, &context, namespace.name, function, arguments);
+        table.raw_set(function.name(), lua.create_function(run)?)?;
+    }
+    Ok(table)
+}
