@@ -28,7 +28,7 @@ size_t rd_string_to_number(const char *text, TValue *number) {
 int rd_collate(const char *a, const char *b) {
   size_t same = 0;
   while (a[same] && a[same] == b[same]) same++;
-  rd_spend(1 + same / 2);
+  rd_spend(8 + same / 2);
   return (unsigned char)a[same] - (unsigned char)b[same];
 }
 

@@ -91,6 +91,54 @@ static int traceback(lua_State *L) {
   return 1;
 }
 
+/* debug.getmetatable(value) */
+static int raw_metatable(lua_State *L) {
+  luaL_checkany(L, 1);
+  if (!lua_getmetatable(L, 1)) lua_pushnil(L);
+  return 1;
+}
+
+static void set_text(lua_State *L, const char *key, const char *text) {
+  lua_pushstring(L, text);
+  lua_setfield(L, -2, key);
+}
+
+static void set_integer(lua_State *L, const char *key, int number) {
+  lua_pushinteger(L, number);
+  lua_setfield(L, -2, key);
+}
+
+/* debug.getinfo(function or level), without `func`: the functions on the stack are not all for a script to hold. */
+static int describe_function(lua_State *L) {
+  lua_Debug frame;
+  rd_pay(50 * RD_STEPS_PER_INSTRUCTION);
+  if (lua_isfunction(L, 1)) {
+    lua_settop(L, 1);
+    lua_getinfo(L, ">Slnu", &frame);
+  } else {
+    lua_Integer level = luaL_checkinteger(L, 1);
+    if (level < 0 || level > LUAI_MAXSTACK || !rd_author_frame(L, (int)level, &frame)) {
+      lua_pushnil(L);
+      return 1;
+    }
+    lua_getinfo(L, "Slnu", &frame);
+  }
+  rd_toil(frame.srclen);
+  lua_createtable(L, 0, 10);
+  set_text(L, "source", frame.source);
+  set_text(L, "short_src", frame.short_src);
+  set_text(L, "what", frame.what);
+  set_text(L, "name", frame.name);
+  set_text(L, "namewhat", frame.namewhat);
+  set_integer(L, "currentline", frame.currentline);
+  set_integer(L, "linedefined", frame.linedefined);
+  set_integer(L, "lastlinedefined", frame.lastlinedefined);
+  set_integer(L, "nparams", frame.nparams);
+  lua_pushboolean(L, frame.isvararg);
+  lua_setfield(L, -2, "isvararg");
+  return 1;
+}
+
 /* Calls a function written with mlua, whose errors are userdata that no keyframe could hold, and raises them as
  * strings. Upvalues: the function, its name, and a function that words the error. */
 static int guarded(lua_State *L) {
@@ -154,8 +202,9 @@ static void open_libraries(lua_State *L) {
       {"math", luaopen_math},    {"utf8", luaopen_utf8},     {NULL, NULL},
   };
   static const luaL_Reg natives[] = {
-      {"next", sorted_next}, {"pairs", sorted_pairs}, {"traceback", traceback}, {"guard", guard},
-      {"attempt", attempt},  {"enrol", rd_enrol},     {NULL, NULL},
+      {"next", sorted_next},          {"pairs", sorted_pairs}, {"traceback", traceback}, {"getmetatable", raw_metatable},
+      {"getinfo", describe_function}, {"guard", guard},        {"attempt", attempt},     {"enrol", rd_enrol},
+      {NULL, NULL},
   };
   for (const luaL_Reg *library = libraries; library->name; library++) luaL_requiref(L, library->name, library->func, 1);
 

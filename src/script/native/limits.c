@@ -67,6 +67,14 @@ static void hook(lua_State *L, lua_Debug *frame) {
   if (sandbox->meter.stop) rd_unwind(L);
 }
 
+/* For a script that passed the memory limit in callbacks too short to meet a hook: waits for a line to blame. */
+static void stop_in_script(lua_State *L, lua_Debug *frame) {
+  rd_toil_or_stop(REVIEW_TOIL / HOOK_INSTRUCTIONS);
+  if (rd_is_prelude(frame->i_ci)) return;
+  rd_halt(rd_sandbox(L), RD_MEMORY);
+  rd_unwind(L);
+}
+
 /* Stops the script at its next instruction or payment. Safe anywhere, also inside the allocator. */
 void rd_halt(rd_Sandbox *sandbox, int reason) {
   if (sandbox->meter.stop) return;
@@ -147,17 +155,16 @@ const rd_Meter *rd_begin(rd_Sandbox *sandbox, int64_t fuel, double seconds, size
   sandbox->next_review = fuel > REVIEW_STEPS ? fuel - REVIEW_STEPS : 0;
   sandbox->wall_mark = sandbox->cpu_mark = -1;
   sandbox->toil = sandbox->refused = 0;
-  /* The ceiling leaves room for garbage between hooks. A script that crept past the limit in callbacks too short to
-   * meet a hook is stopped where it next allocates. */
-  sandbox->ceiling = is_over_memory(sandbox) ? 0 : 2 * memory;
+  sandbox->ceiling = 2 * memory; /* leaves room for garbage between hooks */
+  int has_crept_over = is_over_memory(sandbox);
   sandbox->outer = rd_running;
   rd_running = sandbox;
-  lua_sethook(sandbox->L, hook, LUA_MASKCOUNT, HOOK_INSTRUCTIONS);
+  lua_sethook(sandbox->L, has_crept_over ? stop_in_script : hook, LUA_MASKCOUNT, has_crept_over ? 1 : HOOK_INSTRUCTIONS);
   return meter;
 }
 
 void rd_end(rd_Sandbox *sandbox) {
-  if (sandbox->refused) rd_halt(sandbox, RD_MEMORY);
+  if (sandbox->refused || lua_gethook(sandbox->L) == stop_in_script) rd_halt(sandbox, RD_MEMORY);
   sandbox->meter.fuel -= (int64_t)rd_since_hook(sandbox->L) * RD_STEPS_PER_INSTRUCTION;
   lua_sethook(sandbox->L, NULL, 0, 0);
   sandbox->ceiling = SIZE_MAX / 2;

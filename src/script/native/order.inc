@@ -7,6 +7,7 @@
 #define RD_COMPARED_BYTES 256
 /* A table with no more nodes than this is searched without an index. */
 #define RD_FEW_NODES 4
+#define RD_SCANS_PER_SORT 8
 
 static inline int rd_has(Table *table, lua_Unsigned base, lua_Unsigned step) {
   if (step > (lua_Unsigned)LUA_MAXINTEGER - base) return 0;
@@ -163,13 +164,11 @@ static Node *rd_node_above(lua_State *L, Table *table, const TValue *key) {
   if (isdummy(table)) return NULL;
   if (sizenode(table) <= RD_FEW_NODES) return rd_scan_above(L, table, key);
 
-  /* Sorting pays only if the keys stay the same, so the first question since a change is answered by a scan. */
+  /* Sorting pays only if the keys stay the same for a while. A walk suggests that more than a look at the first key. */
   rd_Tag *tag = rd_tag(table->node);
-  if (tag->birth != RD_INDEXED)
-    *tag = (rd_Tag){.birth = RD_INDEXED, .index = NULL};
-  else if (!tag->index)
-    tag->index = rd_build_index(L, table);
-  rd_Index *index = tag->index;
+  rd_Index *index = tag->birth == RD_INDEXED ? tag->index : NULL;
+  if (!index && (tag->scans += key ? RD_SCANS_PER_SORT / 2 : 1) > RD_SCANS_PER_SORT && (index = rd_build_index(L, table)))
+    *tag = (rd_Tag){.birth = RD_INDEXED, .index = index};
   if (!index) {
     rd_toil((size_t)sizenode(table) * 32);
     return rd_scan_above(L, table, key);

@@ -43,6 +43,9 @@ double rd_sinh(double), rd_cosh(double), rd_tanh(double);
 
 /* The core. */
 
+/* Runaway recursion must reach this before the memory limit. */
+#define RD_MAX_STACK 100000
+
 #if defined(lvm_c) || defined(lapi_c)
 #define luaH_getn rd_length                    /* #, rawlen and the table library */
 #define luaC_checkfinalizer rd_check_finalizer /* no __gc on tables */
@@ -76,9 +79,8 @@ int rd_collate(const char *, const char *);
 #endif
 
 #if defined(ldo_c)
-/* Runaway recursion must reach this before the memory limit. Only here: the registry's index is derived from it. */
 #undef LUAI_MAXSTACK
-#define LUAI_MAXSTACK 100000
+#define LUAI_MAXSTACK RD_MAX_STACK /* only here: the registry's index is derived from it */
 #if defined(LUA_USE_POSIX)
 #define LUAI_THROW(L, c) (rd_before_throw(L), _longjmp((c)->b, 1))
 #define LUAI_TRY(L, c, a) if (_setjmp((c)->b) == 0) { a }
@@ -96,13 +98,14 @@ int rd_collate(const char *, const char *);
 #undef strchr
 #define strchr(s, c) ((const char *)0) /* its one use is to read __mode */
 #include "ldo.h"
-/* Shrinking inside the handler of a stack overflow would change what a second overflow does. */
+/* If the collector resized a stack that is near its limit, it would change how that stack overflows. */
 #define luaD_shrinkstack(L) luaE_shrinkCI(L)
+#define luaD_checkminstack(L) (L->top.p - L->stack.p < RD_MAX_STACK - 1000 && (luaD_checkminstack)(L))
 #endif
 
-#if defined(lcode_c)
-/* Joining lists of jumps is quadratic. Compiled code is cached, so only the clock may stop it. */
-#define while(condition) while (rd_toil_or_stop(16), (condition))
+#if defined(lcode_c) || defined(lparser_c)
+/* Long lists of jumps or labels take quadratic time. Compiled code is cached, so only the clock may stop that. */
+#define while(condition) while (rd_toil_or_stop(256), (condition))
 #endif
 
 /* The libraries. */

@@ -5,6 +5,7 @@
 local native = ...
 
 next, pairs = native.next, native.pairs
+debug = { getinfo = native.getinfo, getmetatable = native.getmetatable, traceback = native.traceback }
 
 local error, getmetatable, pairs, select, tostring, type = error, getmetatable, pairs, select, tostring, type
 local concat, find, sub, tointeger = table.concat, string.find, string.sub, math.tointeger
@@ -30,8 +31,7 @@ local function enrol(prefix, functions)
 end
 
 enrol("", _G)
-for _, name in ipairs { "string", "table", "math", "utf8" } do enrol(name .. ".", _G[name]) end
-enrol("debug.", { traceback = native.traceback })
+for _, name in ipairs { "debug", "math", "string", "table", "utf8" } do enrol(name .. ".", _G[name]) end
 enrol("", roots["$strings"])
 enrol("", roots)
 
@@ -131,9 +131,10 @@ local NO_FILES <const> = "scripts cannot use files; write with log(), keep state
 leave_out(_G, "", { "dofile", "loadfile" }, "use require")
 leave_out(string, "string.", { "dump" }, "there is no bytecode; keep the function itself, which is saved")
 
-coroutine = leave_out({}, "coroutine.", { "close", "create", "resume", "running", "status", "wrap", "yield" },
+coroutine = leave_out({}, "coroutine.", { "close", "create", "resume", "status", "wrap", "yield" },
   'a paused coroutine cannot be saved; wait with timer.after, events.on or require "sequence"')
 coroutine.isyieldable = function() return false end
+coroutine.running = function() return nil, true end
 
 io = leave_out({}, "io.", {
   "close", "flush", "input", "lines", "open", "output", "popen", "read", "tmpfile", "type", "write",
@@ -142,10 +143,11 @@ for _, stream in ipairs { "stdin", "stdout", "stderr" } do
   io[stream] = leave_out({}, "io." .. stream .. ":", { "flush", "lines", "read", "setvbuf", "write" }, NO_FILES)
 end
 
-debug = leave_out({ traceback = native.traceback }, "debug.", {
-  "debug", "gethook", "getinfo", "getlocal", "getmetatable", "getregistry", "getupvalue", "getuservalue", "sethook",
-  "setlocal", "setmetatable", "setupvalue", "setuservalue", "upvalueid", "upvaluejoin",
+leave_out(debug, "debug.", {
+  "debug", "getlocal", "getregistry", "getupvalue", "getuservalue", "sethook", "setlocal", "setmetatable", "setupvalue",
+  "setuservalue", "upvalueid", "upvaluejoin",
 }, "use debug.traceback, log() or `redoubt state`")
+debug.gethook = function() return "external hook" end
 
 local NO_CALENDAR <const> = "a replay has no calendar; use os.clock() or world.tick() for the battle's time"
 

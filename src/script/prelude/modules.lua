@@ -1,7 +1,7 @@
 -- `require` and `load`. Both take source text only.
 local native = ...
 
-local error, select, setmetatable, type = error, select, setmetatable, type
+local error, pcall, select, setmetatable, type = error, pcall, select, setmetatable, type
 local concat, find, gsub, sub = table.concat, string.find, string.gsub, string.sub
 local compile, open_module = native.compile, native.open_module
 local globals = _G
@@ -60,8 +60,6 @@ local function read_all(reader)
     pieces[#pieces + 1] = piece
   end
 end
-
-local pcall = pcall
 
 ---@param chunk string|function
 ---@param name? string

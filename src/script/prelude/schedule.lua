@@ -1,7 +1,7 @@
 -- Timers, event handlers, and the callbacks through which the game runs a script.
 local native = ...
 
-local error, next, rawget, select, tostring, type = error, next, rawget, select, tostring, type
+local error, getmetatable, next, rawget, select, type = error, getmetatable, next, rawget, select, type
 local floor, pack, unpack = math.floor, table.pack, table.unpack
 local now, unknown_kind = native.now, native.unknown_kind
 local globals = _G
@@ -9,9 +9,10 @@ local globals = _G
 local TICKS_PER_SECOND <const> = 60
 local LONGEST_WAIT_TICKS <const> = 1 << 40
 
--- Handles count up, so `next` gives timers and handlers in order of creation. Those made in play start high, and so
--- keep clear of any that an edit adds to the top level.
-local last_top_level_handle, last_handle, started = 0, 1000000, false
+-- Handles count up, so `next` gives timers and handlers in order of creation. The top level's timers, its handlers and
+-- all that play makes each have a range of their own, so that an edit to one does not renumber the others.
+local last_top_level = { timer = 0, handler = 500000 }
+local last_handle, started = 1000000, false
 
 local agenda = {}   -- due tick -> handle -> timer
 local due_of = {}   -- handle -> due tick
@@ -21,14 +22,15 @@ local handlers = {} -- kind -> handle -> handler
 for _, kind in ipairs(native.event_kinds) do handlers[kind] = {} end
 native.roots["$timers"], native.roots["$waiting"], native.roots["$handlers"] = agenda, waiting, handlers
 
+---@param of "timer"|"handler"
 ---@return integer
-local function new_handle()
+local function new_handle(of)
   if started then
     last_handle = last_handle + 1
     return last_handle
   end
-  last_top_level_handle = last_top_level_handle + 1
-  return last_top_level_handle
+  last_top_level[of] = last_top_level[of] + 1
+  return last_top_level[of]
 end
 
 ---@param name string
@@ -38,8 +40,6 @@ end
 local function bad_argument(name, position, expected, value)
   error("bad argument #" .. position .. " to '" .. name .. "' (" .. expected .. " expected, got " .. type(value) .. ")")
 end
-
-local getmetatable = getmetatable
 
 ---@param value any
 ---@return boolean
@@ -69,7 +69,7 @@ local function add_timer(name, repeats, seconds, fn, ...)
   local ticks = (seconds + 0.0) * TICKS_PER_SECOND + 0.5
   ticks = ticks < 1 and 1 or ticks > LONGEST_WAIT_TICKS and LONGEST_WAIT_TICKS or floor(ticks)
 
-  local handle = new_handle()
+  local handle = new_handle("timer")
   local entry = { ticks = ticks, repeats = repeats, fn = fn, args = select("#", ...) > 0 and pack(...) or nil }
   if started then schedule(handle, entry, now() + ticks) else waiting[handle] = entry end
   return handle
@@ -146,7 +146,7 @@ function events.on(kind, filter, fn)
   if filter ~= nil and type(filter) ~= "table" then bad_argument("events.on", 2, "table", filter) end
   if not is_callable(fn) then bad_argument("events.on", 3, "function", fn) end
 
-  local handle, handler = new_handle(), { fn = fn, filter = filter and {} }
+  local handle, handler = new_handle("handler"), { fn = fn, filter = filter and {} }
   for field, value in next, filter or {} do handler.filter[field] = value end
   handlers[kind][handle] = handler
   return handle
@@ -197,7 +197,7 @@ local function announce(name, kind, ...)
   local callback = rawget(globals, name)
   if callback then
     if type(callback) ~= "function" and not is_callable(callback) then
-      error(name .. " must be a function, not " .. tostring(callback))
+      error(name .. " must be a function, not a " .. type(callback))
     end
     callback(...)
   end

@@ -16,6 +16,7 @@ use crate::script::native::{Closure, Heap, Table, Value};
 const MAX_DEPTH: usize = 24;
 /// A longer string is written only once, and is not used as a key.
 const LONG_STRING_BYTES: usize = 256;
+const MAX_PATH_BYTES: usize = 400;
 /// Beyond this, readers of JSON round an integer.
 const MAX_EXACT_INTEGER: u64 = 1 << 53;
 /// The place of the whole document.
@@ -217,7 +218,9 @@ impl<'h> Tree<'_, 'h> {
         let mut keys: Vec<&str> =
             places.filter(|place| place.parent.is_some()).map(|place| place.key.as_str()).collect();
         keys.reverse();
-        json!({ "$": "ref", "path": keys.join(".") })
+        let mut path = keys.join(".");
+        path.truncate(path.floor_char_boundary(MAX_PATH_BYTES));
+        json!({ "$": "ref", "path": path })
     }
 
     fn assemble(mut self) -> Json {

@@ -7,6 +7,8 @@ use crate::script::native::Value;
 const MAX_STEPS: usize = 16;
 const MAX_KEY_BYTES: usize = 60;
 const MAX_ROOT_BYTES: usize = 500;
+const ENGINE_ROOTS: [(&str, &str); 3] =
+    [("$modules", "package.loaded"), ("$handlers", "<handlers>"), ("$waiting", "<timers of the top level>")];
 
 /// `steps` go backwards, from the thing itself to its root. A local of a file is shown with the file unless `is_bare`
 /// says otherwise of that file.
@@ -19,7 +21,7 @@ pub fn show<'h>(steps: impl Iterator<Item = Step<Value<'h>>>, is_bare: impl Fn(&
                 let name = text(name, MAX_ROOT_BYTES);
                 match name.rsplit_once(':') {
                     Some((file, local)) if is_bare(file) => path += local,
-                    _ => path += &name,
+                    _ => path += ENGINE_ROOTS.iter().find(|(root, _)| *root == name).map_or(&name, |(_, shown)| shown),
                 }
             }
             Step::Field(key @ Value::Str(string)) if is_identifier(string.bytes()) => {

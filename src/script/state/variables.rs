@@ -12,34 +12,36 @@ use super::snapshot::Step;
 use crate::script::chunks::Chunks;
 use crate::script::native::{Heap, Value};
 
-/// The prelude's tables that an author would recognise, beside the globals.
-const SHOWN_ROOTS: [&str; 3] = ["$timers", "$handlers", "$modules"];
+/// Tables whose fields are each a variable, and what is put before the field's name.
+const NAMESPACES: [(&str, &str); 3] = [("_G", ""), ("$modules", "$module:"), ("$handlers", "$handlers:")];
 
 pub fn variables(heap: Heap, baseline: &Baseline, chunks: &Chunks, main: &str) -> serde_json::Value {
-    let globals_node = baseline.root("_G").expect("the prelude names the globals");
-    let globals = baseline.object(heap, globals_node).table().expect("the globals are a table");
-    let global = |name: &[u8]| heap.get(globals, Value::Str(heap.new_string(name)));
+    let namespaces = NAMESPACES.map(|(root, prefix)| (baseline.root(root).expect("the prelude names it"), prefix));
+    let prefix = |node| namespaces.iter().find(|(namespace, _)| *namespace == node).map(|(_, prefix)| *prefix);
+    let get = |node, key| baseline.object(heap, node).table().map_or(Value::Nil, |table| heap.get(table, key));
+    let global = |name: &[u8]| get(namespaces[0].0, Value::Str(heap.new_string(name)));
+    let field = |node, key| {
+        let (prefix, name) = (prefix(node)?, json::key(key)?);
+        Some((format!("{prefix}{}", if prefix.is_empty() { name } else { name.replace('.', "/") }), get(node, key)))
+    };
 
     let mut chosen = BTreeMap::new();
     let mut visited = FxHashSet::default();
     for (node, difference) in changes(heap, baseline) {
-        let mut changed_globals = Vec::new();
-        if node == globals_node {
-            changed_globals.extend(difference.fields.iter().step_by(2));
-        } else if difference.values().next().is_some() {
-            let top = holder(baseline, node, globals_node, &mut visited);
-            match top.map(|top| (baseline.step(heap, top), baseline.object(heap, top))) {
-                Some((Step::Field(key), _)) => changed_globals.push(key),
-                Some((Step::Root(name), object)) => {
+        if prefix(node).is_some() {
+            chosen.extend(difference.fields.iter().step_by(2).filter_map(|&key| field(node, key)));
+        } else if difference.values().next().is_some()
+            && let Some(top) = holder(baseline, node, |parent| prefix(parent).is_some(), &mut visited)
+        {
+            chosen.extend(match (baseline.nodes()[top].parent, baseline.step(heap, top), baseline.object(heap, top)) {
+                (Some(namespace), Step::Field(key), _) => field(namespace, key),
+                (_, Step::Root(name), object) => {
                     let name = root_name(&paths::text(name, usize::MAX), main, |local| global(local) != Value::Nil);
-                    chosen.extend(
-                        name.map(|name| (name, if let Value::Cell(cell) = object { cell.value() } else { object })),
-                    );
+                    name.map(|name| (name, if let Value::Cell(cell) = object { cell.value() } else { object }))
                 }
-                _ => {}
-            }
+                _ => None,
+            });
         }
-        chosen.extend(changed_globals.into_iter().filter_map(|key| Some((json::key(key)?, heap.get(globals, key)))));
     }
     chosen.remove("data");
     let data = ("data".to_owned(), global(b"data"));
@@ -47,11 +49,16 @@ pub fn variables(heap: Heap, baseline: &Baseline, chunks: &Chunks, main: &str) -
     json::render(Context { heap, baseline, chunks, main }, [data].into_iter().chain(own).chain(internal))
 }
 
-/// The root or global on a node's path. Gives nothing if that has been found before.
-fn holder(baseline: &Baseline, mut node: NodeId, globals: NodeId, visited: &mut FxHashSet<NodeId>) -> Option<NodeId> {
+/// The root, or the field of a namespace, on a node's path. Gives nothing if that has been found before.
+fn holder(
+    baseline: &Baseline,
+    mut node: NodeId,
+    is_namespace: impl Fn(NodeId) -> bool,
+    visited: &mut FxHashSet<NodeId>,
+) -> Option<NodeId> {
     while visited.insert(node) {
         match baseline.nodes()[node].parent {
-            Some(parent) if parent != globals => node = parent,
+            Some(parent) if !is_namespace(parent) => node = parent,
             _ => return Some(node),
         }
     }
@@ -59,7 +66,7 @@ fn holder(baseline: &Baseline, mut node: NodeId, globals: NodeId, visited: &mut 
 }
 
 /// A local of the main file goes by its own name, unless a global has it too. Others get their module's, as in
-/// `ai/build:queue`, without the dot that would end a part of a path. The prelude's own are not shown.
+/// `ai/build:queue`, without the dot that would end a part of a path. Of the prelude's, only timers show.
 fn root_name(root: &str, main: &str, is_global: impl Fn(&[u8]) -> bool) -> Option<String> {
     match root.rsplit_once(':') {
         Some((file, local)) if file == main && !is_global(local.as_bytes()) => Some(local.to_owned()),
@@ -67,6 +74,6 @@ fn root_name(root: &str, main: &str, is_global: impl Fn(&[u8]) -> bool) -> Optio
             Some(format!("{}:{local}", file.strip_suffix(".lua").unwrap_or(file)))
         }
         Some(_) => None,
-        None => (!root.starts_with('$') || SHOWN_ROOTS.contains(&root)).then(|| root.to_owned()),
+        None => (!root.starts_with('$') || root == "$timers").then(|| root.to_owned()),
     }
 }

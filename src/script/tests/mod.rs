@@ -1,6 +1,13 @@
 //! Tests of the runtime alone, with a small stand-in for the game's API.
 
+mod callbacks;
+mod damage;
+mod edits;
+mod library;
+mod random_heaps;
+mod sandbox;
 mod saving;
+mod variables;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -10,7 +17,7 @@ use mlua::Lua;
 
 use super::{Fault, Launch, Modules, Snapshot, Vm, charge};
 
-/// A script's files. The first is its main one.
+/// The files of a script, which starts in `main.lua`.
 #[derive(Clone)]
 struct Script {
     files: BTreeMap<String, Arc<[u8]>>,
