@@ -4,6 +4,7 @@ use std::ffi::{CStr, c_char, c_int, c_long, c_uint, c_ulong, c_void};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use kira::backend::{Backend, Renderer};
@@ -110,6 +111,8 @@ impl Backend for Alsa {
             {
                 renderer.on_start_processing();
                 renderer.process(&mut mixed, 2);
+// A device that writes to a file or to nothing never waits, and would take a whole core.
+std::thread::sleep(Duration::from_millis(3));
             }
         })?);
         Ok(())

@@ -6,6 +6,7 @@ use kira::info::Info;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundSettings};
 use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings, Capacities, Decibels, Frame};
+use rayon::prelude::*;
 use strum::IntoEnumIterator;
 
 use super::Cue;
@@ -47,7 +48,7 @@ impl<B: Backend> Mixer<B> {
             settings: StaticSoundSettings::default(),
             slice: None,
         };
-        Ok(Self { manager, cues: Cue::iter().map(synthesise).collect() })
+        Ok(Self { manager, cues: Vec::from_iter(Cue::iter()).into_par_iter().map(synthesise).collect() })
     }
 
     pub fn backend(&mut self) -> &mut B {
