@@ -1,1 +1,99 @@
-//! Arguments and printing.
+//! The command line: arguments in, printing out. The work is done in the layers above.
+//!
+//! A command is a clap `Args` struct with a doc comment, an example in `after_help`, and
+//! `fn run(self) -> Result<Verdict>`. An `Err` is a refusal: it is printed as one line, with status 2.
+
+mod arguments;
+mod copy;
+mod export;
+mod info;
+mod library;
+mod log;
+mod orders;
+mod output;
+mod run;
+mod share;
+mod state;
+mod transcript;
+mod verify;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+macro_rules! commands {
+    ($($(#[$condition:meta])* $name:ident($arguments:ty),)*) => {
+        #[derive(Subcommand)]
+        enum Command {
+            $($(#[$condition])* $name($arguments),)*
+        }
+
+        impl Command {
+            fn run(self) -> Result<Verdict> {
+                match self {
+                    $($(#[$condition])* Self::$name(arguments) => arguments.run(),)*
+                }
+            }
+        }
+    };
+}
+
+// In the order of `--help`.
+commands! {
+    Run(run::Run),
+    Info(info::Info),
+    Log(log::Log),
+    State(state::State),
+    Trace(state::Trace),
+    Verify(verify::Verify),
+    List(library::List),
+    Rename(library::Rename),
+    Remove(library::Remove),
+    Mark(library::Mark),
+    Tidy(library::Tidy),
+    Clip(copy::Clip),
+    Compact(copy::Compact),
+    Share(share::Share),
+    Import(share::Import),
+    Export(export::Export),
+    Dictionary(share::Dictionary),
+}
+
+/// Build a fort, shell theirs, and replay any moment of it. With no command, opens the menu.
+#[derive(Parser)]
+#[command(name = "redoubt", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+const EXAMPLES: &str = "Examples:
+  redoubt run duel --slot 1=hard --slot 2=easy --seed 1 --out a.replay
+  redoubt log a.replay --around 1:30";
+
+/// How a command ended, and so its exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Verdict {
+    Passed = 0,
+    /// The thing checked failed: a desync, a failed test or a script error.
+    Failed = 1,
+    /// The call or its input is refused.
+    Refused = 2,
+}
+
+impl Verdict {
+    fn passed_if(is_good: bool) -> Self {
+        if is_good { Self::Passed } else { Self::Failed }
+    }
+}
+
+/// Runs the process's command line.
+pub fn main() -> ExitCode {
+    let verdict = Cli::parse().command.map_or_else(menu, Command::run).unwrap_or_else(|error| output::refuse(&error));
+    ExitCode::from(verdict as u8)
+}
+
+fn menu() -> Result<Verdict> {
+    anyhow::bail!("this build has no window; `redoubt run` plays a battle headless, and `--help` lists the commands")
+}

@@ -1,1 +1,48 @@
-//! The `.replay` file: its format, recording, playback and seeking, and the player's library.
+//! The `.replay` file: recording a battle, playing it back, seeking, continuing, and the player's library.
+//!
+//! [`Live`] is a battle being recorded, [`Record`] what it has recorded, and [`Playback`] a cursor in that.
+//! docs/file-format.md specifies the bytes.
+
+mod block;
+mod columns;
+mod contents;
+mod edit;
+mod encoder;
+mod entry;
+mod files;
+mod flaw;
+mod index;
+mod library;
+pub mod limits;
+mod live;
+mod packing;
+mod playback;
+mod reader;
+mod recorder;
+mod report;
+mod share;
+mod sink;
+mod snapshot;
+mod summary;
+mod time;
+mod verify;
+
+pub use block::FORMAT_VERSION;
+pub use contents::{Record, build};
+pub use entry::{Camera, Chat, Checkpoint, Highlight, Input, Mark, StampedOrder};
+pub use files::{check_distinct, replace_file};
+pub use flaw::Flaw;
+pub use index::Index;
+pub use library::{Budget, EXTENSION, Library, Listing, QUICKSAVE, Status, Tidied};
+pub use live::Live;
+pub use playback::{Parting, Playback};
+pub use recorder::Saving;
+pub use report::{Log, lines};
+pub use share::make_dictionary;
+pub use snapshot::{Anchor, Snapshot, pack_keyframe, unpack_keyframe};
+pub use summary::{Player, Summary, result_text};
+pub use time::{Time, moment};
+pub use verify::verify;
+
+/// Told how many more ticks have been played, from any thread. `&|_| ()` ignores them.
+pub type Progress<'a> = &'a (dyn Fn(crate::sim::Tick) + Sync);

@@ -1,0 +1,119 @@
+//! The arguments that many commands share: SETUP and FILE. TIME is `record::Time`, which clap parses as it is.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::output;
+use crate::battle;
+use crate::content::{Request, Setup, Who};
+use crate::record::{self, Library, Record};
+use crate::sim::Slot;
+
+/// `[MISSION] [--slot N=WHO]... [--script FILE]... [--option KEY=VALUE]... [--seed N]`
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct SetupArgs {
+    /// A shipped mission or map, or a mission folder [default: duel]
+    pub mission: Option<String>,
+    /// Who plays a slot: human, idle, easy, normal, hard, or the path of an AI script
+    #[arg(long = "slot", value_name = "N=WHO", value_parser = parse_player)]
+    pub slots: Vec<(Slot, Who)>,
+    /// Add a mission script
+    #[arg(long = "script", value_name = "FILE")]
+    pub scripts: Vec<PathBuf>,
+    /// Set one of the mission's options
+    #[arg(long = "option", value_name = "KEY=VALUE", value_parser = parse_option)]
+    pub options: Vec<(String, String)>,
+    /// The same seed and orders give the same battle
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+impl SetupArgs {
+    /// What headless commands use when there is no `--seed`, so that they repeat.
+    pub const HEADLESS_SEED: u64 = 1;
+
+    pub fn request(&self, default_seed: u64) -> Request {
+        Request {
+            slots: self.slots.clone(),
+            scripts: self.scripts.clone(),
+            options: self.options.clone(),
+            ..Request::new(self.mission.as_deref().unwrap_or("duel"), self.seed.unwrap_or(default_seed))
+        }
+    }
+
+    /// The Setup for a headless battle: `normal` plays any slot left to a human, unless `has_orders`.
+    pub fn headless(&self, has_orders: bool) -> Result<Arc<Setup>> {
+        let request = Request { stand_in: (!has_orders).then(stand_in), ..self.request(Self::HEADLESS_SEED) };
+        battle::prepare(&request).map(Arc::new)
+    }
+}
+
+/// Who plays for a human in a headless battle.
+pub fn stand_in() -> Who {
+    Who::Ai("normal".into())
+}
+
+/// `N=WHO`
+pub fn parse_player(text: &str) -> Result<(Slot, Who)> {
+    let (slot, who) = text.split_once('=').context("write N=WHO, such as 2=hard")?;
+    Ok((slot.parse().map_err(anyhow::Error::msg)?, who.trim().parse()?))
+}
+
+fn parse_option(text: &str) -> Result<(String, String)> {
+    let (key, value) = text.split_once('=').context("write KEY=VALUE, such as shells=5")?;
+    ensure!(!key.trim().is_empty(), "the option's name is missing before `=`");
+    Ok((key.trim().to_owned(), value.trim().to_owned()))
+}
+
+/// The positional FILE.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct FileArg {
+    /// A path, a name in the library, or `latest`
+    pub file: PathBuf,
+}
+
+impl FileArg {
+    pub fn open(&self) -> Result<Opened> {
+        Opened::new(&self.file)
+    }
+}
+
+/// The path that a FILE means.
+pub fn find(file: &Path) -> Result<PathBuf> {
+    // A plain path must work where there is no data folder.
+    if file.is_file() { Ok(file.to_owned()) } else { Library::open()?.find(file) }
+}
+
+pub struct Opened {
+    pub path: PathBuf,
+    pub record: Arc<Record>,
+}
+
+impl Opened {
+    /// Finds and opens a FILE, and warns of its flaws.
+    pub fn new(file: &Path) -> Result<Self> {
+        let path = find(file)?;
+        let opened = Self { record: Arc::new(Record::open(&path)?), path };
+        opened.warn(opened.record.flaws());
+        Ok(opened)
+    }
+
+    /// Prints each warning after the file's name.
+    pub fn warn(&self, warnings: Vec<impl std::fmt::Display>) {
+        warnings.iter().for_each(|warning| output::warn(format!("{}: {warning}", self.path.display())));
+    }
+
+    /// Puts the file's name before an error.
+    pub fn about<T>(&self, result: Result<T>) -> Result<T> {
+        result.with_context(|| self.path.display().to_string())
+    }
+
+    /// Refuses an output that would overwrite this input.
+    pub fn protect_from(&self, output: &Path) -> Result<()> {
+        record::check_distinct(&self.path, output)
+    }
+}

@@ -1,0 +1,80 @@
+//! `redoubt clip` and `redoubt compact`: a smaller record made from another.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::Verdict;
+use super::arguments::FileArg;
+use super::log::window;
+use super::output::{self, Format, size};
+use crate::record::{Record, Time};
+use crate::sim::time::clock;
+
+/// Copy a stretch of a record into a record of its own
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  redoubt clip latest --from m1-10 --to m1+5 --out collapse.replay")]
+pub struct Clip {
+    #[command(flatten)]
+    file: FileArg,
+    /// 90 (seconds), 1:30, t5400 (a tick), m1 or m1-5 (a mark, less seconds) [default: the start]
+    #[arg(long, value_name = "TIME")]
+    from: Option<Time>,
+    /// [default: end]
+    #[arg(long, value_name = "TIME")]
+    to: Option<Time>,
+    /// Write the clip here
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Clip {
+    pub fn run(self) -> Result<Verdict> {
+        let opened = self.file.open()?;
+        opened.protect_from(&self.out)?;
+        let clip = window(&opened.record, self.from, self.to).and_then(|(from, to)| opened.record.clip(from, to));
+        write(&opened.about(clip)?, &self.out, self.format)
+    }
+}
+
+/// Copy a record without its keyframes: far smaller, plays the same, and slower to seek in
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  redoubt compact a.replay --out small.replay")]
+pub struct Compact {
+    #[command(flatten)]
+    file: FileArg,
+    /// Write the compact record here
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Compact {
+    pub fn run(self) -> Result<Verdict> {
+        let opened = self.file.open()?;
+        opened.protect_from(&self.out)?;
+        let bar = output::progress("compacting", opened.record.end() - opened.record.start());
+        let compact = opened.about(opened.record.compact(&|ticks| bar.inc(ticks.into())))?;
+        drop(bar);
+        let kept = compact.keyframes().iter().filter(|keyframe| keyframe.anchor.is_none()).count();
+        if kept > 0 {
+            opened.warn(vec![format!("{kept} keyframes could not be rebuilt, so they are kept; see `redoubt verify`")]);
+        }
+        write(&compact, &self.out, self.format)
+    }
+}
+
+/// Writes `record`, and says so.
+pub fn write(record: &Record, out: &Path, format: Format) -> Result<Verdict> {
+    record.write(out)?;
+    let (name, bytes) = (out.display().to_string(), out.metadata()?.len());
+    format.print(
+        &json!({"file": name, "start": record.start(), "tick": record.end(), "bytes": bytes}),
+        format!("wrote {name}: {} to {}, {}", clock(record.start()), clock(record.end()), size(bytes)),
+    )?;
+    Ok(Verdict::Passed)
+}

@@ -1,0 +1,84 @@
+//! `redoubt log`: a record's events and script output, got by playing it.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, ensure};
+
+use super::Verdict;
+use super::arguments::FileArg;
+use super::output::{self, Format};
+use super::transcript::print_line;
+use crate::record::{self, Record, Time, moment};
+use crate::sim::{Slot, TICKS_PER_SECOND, Tick};
+
+/// Print a record's events and script output
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  redoubt log latest --around m1
+  redoubt log a.replay --from 1:00 --to 1:30 --slot 2 --kind built")]
+pub struct Log {
+    #[command(flatten)]
+    file: FileArg,
+    /// 90 (seconds), 1:30, t5400 (a tick), m1 or m1-5 (a mark, less seconds)
+    #[arg(long, value_name = "TIME")]
+    from: Option<Time>,
+    /// [default: end]
+    #[arg(long, value_name = "TIME")]
+    to: Option<Time>,
+    /// From 20 seconds before this to 5 after
+    #[arg(long, value_name = "TIME", conflicts_with_all = ["from", "to"])]
+    around: Option<Time>,
+    /// Only lines about this slot
+    #[arg(long, value_name = "N")]
+    slot: Option<Slot>,
+    /// Only lines of this kind, such as log, error or built. Minor events, such as damaged, show only this way
+    #[arg(long, value_name = "K", value_delimiter = ',')]
+    kind: Vec<String>,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Log {
+    pub fn run(self) -> Result<Verdict> {
+        let opened = self.file.open()?;
+        let (from, to) = opened.about(self.window(&opened.record))?;
+        let mut log = opened.about(record::Log::new(opened.record.clone(), from, to, &self.kind))?;
+        let (mut other_kinds, mut has_matched) = (BTreeSet::new(), false);
+        while !output::is_closed()
+            && let Some(line) = opened.about(log.next().transpose())?
+        {
+            if !self.kind.is_empty() && !self.kind.iter().any(|kind| kind.eq_ignore_ascii_case(line.kind)) {
+                other_kinds.insert(line.kind);
+            } else if self.slot.is_none() || self.slot == line.slot {
+                has_matched = true;
+                print_line(self.format, &line)?;
+            }
+        }
+        opened.warn(log.take_warnings());
+        if !has_matched && !other_kinds.is_empty() && !self.format.json {
+            output::note(format!(
+                "no line matches; the other kinds here are {}",
+                Vec::from_iter(other_kinds).join(", ")
+            ));
+        }
+        Ok(Verdict::Passed)
+    }
+
+    fn window(&self, record: &Record) -> Result<(Tick, Tick)> {
+        let Some(around) = self.around else { return window(record, self.from, self.to) };
+        let tick = around.tick(record)?;
+        let (from, to) = (tick.saturating_sub(20 * TICKS_PER_SECOND), tick + 5 * TICKS_PER_SECOND);
+        window(record, Some(Time::Tick(from)), Some(Time::Tick(to)))
+    }
+}
+
+/// The part of `--from` to `--to` that `record` has. Refused when there is none.
+pub fn window(record: &Record, from: Option<Time>, to: Option<Time>) -> Result<(Tick, Tick)> {
+    let from = from.map_or(Ok(record.start()), |from| from.tick(record))?;
+    let to = to.map_or(Ok(record.end().max(from)), |to| to.tick(record))?;
+    if from > record.end() || to < record.start() {
+        record.check_covers(if from > record.end() { from } else { to })?;
+    }
+    ensure!(from <= to, "--from {} is after --to {}", moment(from), moment(to));
+    Ok((from.max(record.start()), to.min(record.end())))
+}

@@ -1,0 +1,122 @@
+//! Results to standard output; warnings, errors and progress to standard error. All printing goes through here,
+//! so that a stranger's text never reaches a terminal as control codes and a closed pipe is no error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+
+use super::Verdict;
+
+static IS_CLOSED: AtomicBool = AtomicBool::new(false);
+
+/// The `--json` flag of every headless command.
+#[derive(clap::Args, Clone, Copy)]
+pub struct Format {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Format {
+    /// One result, in whichever form was asked for.
+    pub fn print(self, value: &impl Serialize, text: impl Display) -> Result<()> {
+        if self.json { json(value) } else { say(text) }
+    }
+}
+
+/// One or more lines of text.
+pub fn say(text: impl Display) -> Result<()> {
+    write_line(&plain(&text.to_string(), "\n"))
+}
+
+/// One line of JSON.
+pub fn json(value: &impl Serialize) -> Result<()> {
+    write_line(&serde_json::to_string(value)?)
+}
+
+fn write_line(line: &str) -> Result<()> {
+    match writeln!(io::stdout().lock(), "{line}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            IS_CLOSED.store(true, Ordering::Relaxed);
+            Ok(())
+        }
+        result => result.context("cannot write to standard output"),
+    }
+}
+
+/// Whether the reader has gone, as `head` does. A command that only prints can then stop early.
+pub fn is_closed() -> bool {
+    IS_CLOSED.load(Ordering::Relaxed)
+}
+
+pub fn note(text: impl Display) {
+    complain("note", text);
+}
+
+pub fn warn(text: impl Display) {
+    complain("warning", text);
+}
+
+pub fn refuse(error: &anyhow::Error) -> Verdict {
+    complain("error", format!("{error:#}"));
+    Verdict::Refused
+}
+
+fn complain(level: &str, text: impl Display) {
+    // With standard error gone too, there is nobody left to tell.
+    let _ = writeln!(io::stderr().lock(), "{level}: {}", plain(text.to_string().trim_end(), "\n  "));
+}
+
+/// `text` with its control characters spelt out, and `newline` for each line break.
+pub fn plain(text: &str, newline: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\n' => out.push_str(newline),
+            '\t' => out.push_str("  "),
+            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => out.extend(c.escape_unicode()),
+            _ if c.is_control() => out.extend(c.escape_default()),
+            _ => out.push(c),
+        }
+    }
+    out
+}
+
+/// Rows with their columns lined up.
+pub fn table(rows: &[Vec<String>]) -> String {
+    let rows: Vec<Vec<String>> = rows.iter().map(|row| row.iter().map(|cell| plain(cell, " ")).collect()).collect();
+    // A row's last cell is not padded, so it does not widen its column either.
+    let width = |column: usize| {
+        rows.iter().filter(|row| column + 1 < row.len()).map(|row| row[column].chars().count()).max().unwrap_or(0)
+    };
+    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(|at| width(at).min(80)).collect();
+    let line = |row: &Vec<String>| {
+        let cells: Vec<String> = row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+        cells.join("  ").trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// `812 B`, `61.4 kB` or `3.2 MB`.
+pub fn size(bytes: u64) -> String {
+    match bytes {
+        ..1_000 => format!("{bytes} B"),
+        1_000..1_000_000 => format!("{:.1} kB", bytes as f64 / 1e3),
+        _ => format!("{:.1} MB", bytes as f64 / 1e6),
+    }
+}
+
+/// A bar that shows only on a terminal, and goes when it is dropped.
+pub fn progress(doing: &'static str, length: impl Into<u64>) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%").expect("the template is well formed");
+    ProgressBar::new(length.into()).with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear)
+}
+
+/// `1 mark` or `2 marks`.
+pub fn count(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

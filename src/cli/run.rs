@@ -1,0 +1,112 @@
+//! `redoubt run`: a battle with no window, new or continued.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use indicatif::ProgressBar;
+
+use super::Verdict;
+use super::arguments::{Opened, SetupArgs, stand_in};
+use super::orders::Orders;
+use super::output::{self, Format};
+use super::transcript::Transcript;
+use crate::record::{Live, Playback, Time, limits, moment};
+use crate::sim::{TICKS_PER_SECOND, Tick};
+
+const DEFAULT_TICKS: Tick = 30 * 60 * TICKS_PER_SECOND;
+
+/// Play a battle headless, or continue a recorded one
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  redoubt run duel --slot 1=hard --slot 2=easy --seed 1 --out a.replay
+  redoubt run --from a.replay --at 2:00 --slot 2=hard --out b.replay")]
+pub struct Run {
+    #[command(flatten)]
+    setup: SetupArgs,
+    /// Continue this record: a path, a name in the library, or `latest`
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["mission", "scripts", "options", "seed"])]
+    from: Option<PathBuf>,
+    /// Where to continue from; later orders are dropped [default: end]
+    #[arg(long, value_name = "TIME", requires = "from")]
+    at: Option<Time>,
+    /// Stop here if there is no result yet: 90 (seconds), 1:30 or t5400 [default: 30:00]
+    #[arg(long, value_name = "TIME")]
+    until: Option<Time>,
+    /// Write the record here
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Orders for the human slots, as JSON Lines. Without it, `normal` plays them
+    #[arg(long, value_name = "FILE")]
+    orders: Option<PathBuf>,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Run {
+    pub fn run(self) -> Result<Verdict> {
+        let (mut live, until) = match &self.from {
+            Some(file) => self.resume(&Opened::new(file)?)?,
+            None => {
+                let until = self.until.map_or(Ok(DEFAULT_TICKS), Time::deadline)?;
+                (Live::start(self.setup.headless(self.orders.is_some())?)?, until)
+            }
+        };
+        let mut orders = match &self.orders {
+            Some(path) => Orders::read(path, &Vec::from_iter(live.setup().humans()))?,
+            None => Orders::default(),
+        };
+        orders.skip_to(live.tick(), live.record().orders());
+        if let Some(out) = &self.out {
+            live.record_to(out)?;
+        }
+        let mut transcript = Transcript::new(self.format);
+        self.play(&mut live, until, orders, &mut transcript)?;
+        let record = live.close()?;
+        live.take_warnings().into_iter().for_each(output::warn);
+        let hash = match record.inputs().last() {
+            // The battle at a tick is what it was before that tick's orders, here as in `state`.
+            Some(input) if input.tick() == record.end() => Playback::at(record.clone().into(), record.end())?.hash(),
+            _ => live.battle_mut().hash(),
+        };
+        transcript.finish(record.end(), hash, record.outcome())
+    }
+
+    /// The battle with its new players, and the tick to stop at.
+    fn resume(&self, from: &Opened) -> Result<(Live, Tick)> {
+        self.out.iter().try_for_each(|out| from.protect_from(out))?;
+        let at = from.about(self.at.unwrap_or(Time::End).within(&from.record))?;
+        let default = if at < DEFAULT_TICKS { DEFAULT_TICKS } else { limits::BATTLE_TICKS.min(at + DEFAULT_TICKS) };
+        let until = from.about(self.until.map_or(Ok(default), |until| until.tick(&from.record)))?;
+        ensure!(until >= at, "--until {} is before {}, where the battle continues from", moment(until), moment(at));
+        let mut live = from.about(Live::resume(&from.record, at))?;
+        if live.record().outcome().is_some() {
+            output::note(format!("the battle is over at {}; give an earlier --at to play on from there", moment(at)));
+            return Ok((live, at));
+        }
+        live.recast(&self.setup.slots)?;
+        if self.orders.is_none() {
+            live.recast(&Vec::from_iter(live.setup().humans().map(|slot| (slot, stand_in()))))?;
+        }
+        Ok((live, until))
+    }
+
+    fn play(&self, live: &mut Live, until: Tick, mut orders: Orders, transcript: &mut Transcript) -> Result<()> {
+        // On a terminal, the lines themselves show the progress.
+        let ticks = until - live.tick();
+        let bar =
+            if std::io::stdout().is_terminal() { ProgressBar::hidden() } else { output::progress("playing", ticks) };
+        transcript.follow(live)?;
+        let is_wanted = || self.out.is_some() || !output::is_closed();
+        while live.tick() < until.min(limits::BATTLE_TICKS) && live.record().outcome().is_none() && is_wanted() {
+            while let Some(stamped) = orders.next_due(live.tick()) {
+                // A refusal is an event, and is printed with the rest.
+                let _ = live.order(stamped.slot, &stamped.order);
+            }
+            live.step();
+            transcript.follow(live)?;
+            bar.inc(1);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,90 @@
+//! `redoubt share` and `redoubt import`: a record to and from one line of text.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use super::arguments::FileArg;
+use super::output::{self, Format};
+use super::{Verdict, copy};
+use crate::content;
+use crate::record::{self, Record, limits};
+
+/// Print a record as a share code: one line of text, without the chat
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  redoubt share latest > code.txt")]
+pub struct Share {
+    #[command(flatten)]
+    file: FileArg,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Share {
+    pub fn run(self) -> Result<Verdict> {
+        let opened = self.file.open()?;
+        let bar = output::progress("compacting", opened.record.end() - opened.record.start());
+        let code = opened.about(opened.record.share_code(&|ticks| bar.inc(ticks.into())))?;
+        drop(bar);
+        self.format.print(&json!({"code": code, "text": opened.record.summary().headline()}), &code)?;
+        Ok(Verdict::Passed)
+    }
+}
+
+/// Turn a share code back into a full record
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  redoubt import \"redoubt1:KLUv/WD...\" --out a.replay
+  redoubt import - --out a.replay < code.txt")]
+pub struct Import {
+    /// The code, however it was wrapped; or a file that holds it; or - for standard input
+    #[arg(required = true)]
+    code: Vec<String>,
+    /// Write the record here
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Import {
+    pub fn run(self) -> Result<Verdict> {
+        let text = match &self.code[..] {
+            [dash] if dash == "-" => read(io::stdin()).context("cannot read standard input")?,
+            [file] if Path::new(file).is_file() => File::open(file).and_then(read).with_context(|| file.clone())?,
+            words => words.concat(),
+        };
+        let compact = Record::from_share_code(&text)?;
+        let bar = output::progress("expanding", compact.end() - compact.start());
+        let record = compact.expand(&|ticks| bar.inc(ticks.into()))?;
+        drop(bar);
+        record.flaws().into_iter().for_each(output::warn);
+        copy::write(&record, &self.out, self.format)
+    }
+}
+
+/// Enough to hold any code, or else to be refused as too long.
+fn read(source: impl Read) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    source.take(8 * limits::SHARE_CODE_CHARS as u64).read_to_end(&mut bytes)?;
+    Ok(content::text::decode(&bytes))
+}
+
+/// For making a release: write a share-code dictionary of the content in this build
+#[derive(clap::Args)]
+#[command(hide = true, after_help = "Example:\n  redoubt dictionary --out src/record/dictionaries/2.zst")]
+pub struct Dictionary {
+    /// Write the dictionary here
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+impl Dictionary {
+    pub fn run(self) -> Result<Verdict> {
+        record::replace_file(&self.out, &record::make_dictionary()?)?;
+        Ok(Verdict::Passed)
+    }
+}

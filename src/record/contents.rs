@@ -1,0 +1,238 @@
+//! A record in memory, whether read from a file or still growing. A clone shares its keyframes, so it is cheap.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+
+use super::encoder::{Encoder, Style};
+use super::entry::{CameraSample, Entry};
+use super::{Camera, Chat, Checkpoint, Flaw, Highlight, Input, Mark, Snapshot, StampedOrder, files, moment};
+use crate::content::Setup;
+use crate::sim::{Outcome, SIM_VERSION, Tick};
+
+#[derive(Clone, Default)]
+pub struct Record {
+    pub(super) sim_version: u32,
+    pub(super) header: Header,
+    /// The first is an anchor. Never empty, once built.
+    pub(super) keyframes: Vec<Snapshot>,
+    pub(super) inputs: Vec<Input>,
+    pub(super) hashes: Vec<Checkpoint>,
+    pub(super) marks: Vec<Mark>,
+    pub(super) chat: Vec<Chat>,
+    pub(super) camera: Vec<CameraSample>,
+    pub(super) highlights: Vec<Highlight>,
+    pub(super) end: Tick,
+    pub(super) outcome: Option<Outcome>,
+    /// The full hash after the last input.
+    pub(super) final_hash: Option<u64>,
+    /// When it was last played, in milliseconds since 1970.
+    pub(super) date_ms: i64,
+    pub(super) picture: Bytes,
+    pub(super) is_compact: bool,
+    pub(super) file_flaws: Vec<Flaw>,
+    pub(super) bytes_by_kind: Vec<(&'static str, u64)>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Header {
+    pub build: String,
+    /// When the recording began, in milliseconds since 1970.
+    pub date_ms: i64,
+}
+
+/// This game's release, and its commit where that is known.
+pub fn build() -> String {
+    let commit = option_env!("REDOUBT_COMMIT").map(|commit| format!("+{commit}"));
+    format!("{}{}", env!("CARGO_PKG_VERSION"), commit.unwrap_or_default())
+}
+
+pub(super) fn now_ms() -> i64 {
+    jiff::Timestamp::now().as_millisecond()
+}
+
+impl Record {
+    pub(super) fn new(anchor: Snapshot) -> Self {
+        let header = Header { build: build(), date_ms: now_ms() };
+        let mut record = Self { sim_version: SIM_VERSION, date_ms: header.date_ms, header, ..Self::default() };
+        record.push(Entry::Keyframe(anchor));
+        record
+    }
+
+    /// Tick 0, but for a clip or a late join.
+    pub fn start(&self) -> Tick {
+        self.keyframes[0].tick
+    }
+
+    pub fn end(&self) -> Tick {
+        self.end
+    }
+
+    /// `None` makes this a save.
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.outcome.as_ref()
+    }
+
+    /// The Setup at the start. Players and scripts may change later, at an anchor.
+    pub fn setup(&self) -> &Arc<Setup> {
+        self.keyframes[0].setup()
+    }
+
+    /// The release that began the recording.
+    pub fn build(&self) -> &str {
+        &self.header.build
+    }
+
+    pub fn sim_version(&self) -> u32 {
+        self.sim_version
+    }
+
+    /// The battle on arriving at certain ticks, in order.
+    pub fn keyframes(&self) -> &[Snapshot] {
+        &self.keyframes
+    }
+
+    pub fn inputs(&self) -> &[Input] {
+        &self.inputs
+    }
+
+    pub fn orders(&self) -> impl Iterator<Item = &StampedOrder> {
+        self.inputs.iter().filter_map(|input| if let Input::Order(order) = input { Some(order) } else { None })
+    }
+
+    /// Every anchor in order, whether it stands for a step or comes among a tick's orders.
+    pub fn anchors(&self) -> Vec<&Snapshot> {
+        let between =
+            self.inputs.iter().filter_map(|input| if let Input::Anchor(at) = input { Some(at) } else { None });
+        let mut anchors: Vec<_> = self.keyframes.iter().filter(|at| at.anchor.is_some()).chain(between).collect();
+        anchors.sort_by_key(|anchor| anchor.tick);
+        anchors
+    }
+
+    pub fn hashes(&self) -> &[Checkpoint] {
+        &self.hashes
+    }
+
+    pub fn marks(&self) -> &[Mark] {
+        &self.marks
+    }
+
+    pub fn chat(&self) -> &[Chat] {
+        &self.chat
+    }
+
+    pub fn highlights(&self) -> &[Highlight] {
+        &self.highlights
+    }
+
+    /// A PNG, if the window gave one.
+    pub fn picture(&self) -> Option<&[u8]> {
+        (!self.picture.is_empty()).then_some(&self.picture)
+    }
+
+    /// What the player saw at `tick`, which may fall between two. `None` for a battle played headless.
+    pub fn camera_at(&self, tick: f32) -> Option<Camera> {
+        let index = self.camera.partition_point(|sample| sample.tick as f32 <= tick);
+        let before = self.camera.get(index.saturating_sub(1))?;
+        Some(before.towards(self.camera.get(index).unwrap_or(before), tick))
+    }
+
+    /// How the file's bytes were spent; empty for a record that was not read from one.
+    pub fn bytes_by_kind(&self) -> &[(&'static str, u64)] {
+        &self.bytes_by_kind
+    }
+
+    /// All that keeps this record from being whole, to be shown as warnings.
+    pub fn flaws(&self) -> Vec<Flaw> {
+        let lost = self.keyframes.iter().filter_map(|at| Some(Flaw::Lost { from: at.lost_from()?, to: Some(at.tick) }));
+        self.file_flaws.iter().cloned().chain(lost).collect()
+    }
+
+    /// Refuses a tick that cannot be shown.
+    pub fn check_covers(&self, tick: Tick) -> Result<()> {
+        ensure!(
+            (self.start()..=self.end).contains(&tick),
+            "{} is outside the record, which runs from {} to {}",
+            moment(tick),
+            moment(self.start()),
+            moment(self.end)
+        );
+        match self.gap_at(tick) {
+            Some(next) => bail!("{} is lost from the record, which picks up at {}", moment(tick), moment(next.tick)),
+            None => Ok(()),
+        }
+    }
+
+    /// The anchor that ends the lost stretch which `tick` falls in.
+    pub(super) fn gap_at(&self, tick: Tick) -> Option<&Snapshot> {
+        self.keyframe_after(tick).filter(|next| next.lost_from().is_some_and(|from| from < tick))
+    }
+
+    pub(super) fn keyframe_after(&self, tick: Tick) -> Option<&Snapshot> {
+        self.keyframes.get(self.keyframes.partition_point(|keyframe| keyframe.tick <= tick))
+    }
+
+    /// Adds a mark, in place of any on the same tick.
+    pub fn add_mark(&mut self, mark: Mark) {
+        match self.marks.binary_search_by_key(&mark.tick, |other| other.tick) {
+            Ok(index) => self.marks[index] = mark,
+            Err(index) => self.marks.insert(index, mark),
+        }
+    }
+
+    pub fn release_mark(&mut self, tick: Tick) {
+        self.marks.retain(|mark| mark.tick != tick);
+    }
+
+    pub(super) fn push(&mut self, entry: Entry) {
+        if matches!(entry, Entry::Keyframe(_) | Entry::Hash(_) | Entry::Input(_)) {
+            self.end = self.end.max(entry.tick());
+        }
+        match entry {
+            Entry::Keyframe(snapshot) => self.keyframes.push(snapshot),
+            Entry::Hash(checkpoint) => self.hashes.push(checkpoint),
+            Entry::Input(input) => self.inputs.push(input),
+            Entry::Mark(mark) => self.add_mark(mark),
+            Entry::Chat(chat) => self.chat.push(chat),
+            Entry::Camera(sample) => self.camera.push(sample),
+            Entry::Highlight(highlight) => self.highlights.push(highlight),
+        }
+    }
+
+    /// Everything, in the order in which a file holds it.
+    pub(super) fn entries(&self) -> Vec<Entry> {
+        let mut entries: Vec<Entry> = self.keyframes.iter().cloned().map(Entry::Keyframe).collect();
+        entries.extend(self.hashes.iter().copied().map(Entry::Hash));
+        entries.extend(self.inputs.iter().cloned().map(Entry::Input));
+        entries.extend(self.marks.iter().cloned().map(Entry::Mark));
+        entries.extend(self.chat.iter().cloned().map(Entry::Chat));
+        entries.extend(self.camera.iter().copied().map(Entry::Camera));
+        entries.extend(self.highlights.iter().cloned().map(Entry::Highlight));
+        // Stable, so the order above holds within a tick.
+        entries.sort_by_key(Entry::tick);
+        entries
+    }
+
+    /// A new record, dated now, of the entries that `keep` accepts. The caller sees that it begins with an anchor.
+    pub(super) fn filtered(&self, keep: impl FnMut(&Entry) -> bool) -> Self {
+        let (sim_version, header) = (self.sim_version, self.header.clone());
+        let mut record = Self { sim_version, header, date_ms: now_ms(), ..Self::default() };
+        self.entries().into_iter().filter(keep).for_each(|entry| record.push(entry));
+        record
+    }
+
+    /// The whole file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut encoder = Encoder::begin(self, Style::File);
+        encoder.close(self);
+        encoder.take_bytes()
+    }
+
+    /// Writes the file whole, or leaves what was at `path`. It replaces only a record that no game is writing.
+    pub fn write(&self, path: &Path) -> Result<()> {
+        files::replace_file(&files::destination(path)?, &self.to_bytes())
+    }
+}

@@ -1,0 +1,114 @@
+//! New records from old: a clip, a compact record and its expansion, and a file changed in place.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+
+use super::entry::{CameraSample, Entry};
+use super::verify::play;
+use super::{Anchor, Checkpoint, Flaw, Parting, Playback, Progress, Record, files, moment, report};
+use crate::sim::{TICKS_PER_SECOND, Tick};
+
+const TICKS_PER_MINUTE: Tick = 60 * TICKS_PER_SECOND;
+
+impl Record {
+    /// The stretch from `from` to `to` as a record of its own. It keeps the battle's clock.
+    pub fn clip(&self, from: Tick, to: Tick) -> Result<Self> {
+        self.check_covers(from)?;
+        self.check_covers(to)?;
+        ensure!(from < to, "a clip must end after it begins, but runs from {} to {}", moment(from), moment(to));
+        let mut playback = Playback::at(Arc::new(self.clone()), from)?;
+        let opening = match self.keyframes[0].anchor.as_deref() {
+            Some(anchor) if from == self.start() => Anchor { lost_from: None, ..anchor.clone() },
+            _ => Anchor { reason: "the clip begins".into(), ..Anchor::default() },
+        };
+        let mut clip = self.filtered(|entry| match entry {
+            Entry::Keyframe(keyframe) => (from + 1..=to).contains(&keyframe.tick),
+            _ => (from..=to).contains(&entry.tick()),
+        });
+        clip.keyframes.insert(0, playback.snapshot().anchored(opening));
+        // A camera that stood still has no sample in the clip.
+        let still = self.camera.iter().rfind(|sample| sample.tick < from);
+        clip.camera.splice(..0, still.map(|&sample| CameraSample { tick: from, ..sample }));
+        clip.picture = self.picture.clone();
+        playback.seek(to)?;
+        clip.end_as(&mut playback)?;
+        Ok(clip)
+    }
+
+    /// Without the keyframes that playing rebuilds exactly, and with one hash a minute and no camera.
+    pub fn compact(&self, progress: Progress) -> Result<Self> {
+        let mut playback = Playback::new(Arc::new(self.clone()))?;
+        play(&mut playback, self.end, progress)?;
+        playback.finish()?;
+        let partings = playback.partings();
+        let unmatched = |tick: Tick| {
+            let covers = |parting: &Parting| parting.adopted.as_ref().is_none_or(|(until, _)| tick <= *until);
+            partings.iter().any(|parting| parting.tick <= tick && covers(parting))
+        };
+        let mut compact = self.clone();
+        compact.keyframes.retain(|keyframe| keyframe.anchor.is_some() || unmatched(keyframe.tick));
+        compact.hashes.retain(|at| at.tick.is_multiple_of(TICKS_PER_MINUTE) || unmatched(at.tick));
+        compact.camera.clear();
+        compact.is_compact = true;
+        if self.final_hash.is_none() {
+            compact.end_as(&mut playback)?;
+        }
+        Ok(compact)
+    }
+
+    /// With all its keyframes, hashes and big events again. Fails unless it plays as recorded.
+    pub fn expand(&self, progress: Progress) -> Result<Self> {
+        let mut playback = Playback::new(Arc::new(self.clone()))?;
+        let kept: HashSet<Tick> = self.keyframes.iter().map(|keyframe| keyframe.tick).collect();
+        let mut full = Self { hashes: Vec::new(), highlights: Vec::new(), is_compact: false, ..self.clone() };
+        full.keyframes[0].state = playback.snapshot().state;
+        while playback.step()? {
+            let tick = playback.tick();
+            let report = playback.take_report();
+            full.highlights.extend(report::highlights(&report, &playback.world()));
+            if playback.battle().keyframe_due() && !kept.contains(&tick) {
+                let keyframe = playback.snapshot();
+                keyframe.state.iter().for_each(|state| drop(state.packed()));
+                full.keyframes.push(keyframe);
+            }
+            if tick.is_multiple_of(TICKS_PER_SECOND) {
+                full.hashes.push(Checkpoint { tick, hash: playback.battle().world_hash() });
+                progress(TICKS_PER_SECOND);
+            }
+        }
+        playback.finish()?;
+        if let Some(parting) = playback.partings().first() {
+            bail!("{parting}; it was recorded by Redoubt {}", self.build());
+        }
+        full.keyframes.sort_by_key(|keyframe| keyframe.tick);
+        Ok(full)
+    }
+
+    /// Changes the record at `path`, such as to add or release a mark, through a new file and a rename.
+    /// One that was cut short is closed on the way. One that is damaged or being written is refused.
+    pub fn edit(path: &Path, change: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let _lock = files::hold(path)?;
+        let mut record = Self::open(path)?;
+        if let Some(damage) = record.file_flaws.iter().find(|flaw| matches!(flaw, Flaw::Damaged { .. })) {
+            bail!("{}: {damage}, so it is left as it is; `redoubt clip` copies what remains", path.display());
+        }
+        if record.final_hash.is_none() {
+            let mut playback = Playback::at(Arc::new(record.clone()), record.end)?;
+            record.end_as(&mut playback)?;
+        }
+        change(&mut record)?;
+        files::replace_file(&std::fs::canonicalize(path)?, &record.to_bytes())
+    }
+
+    /// Ends where `playback` stands.
+    fn end_as(&mut self, playback: &mut Playback) -> Result<()> {
+        playback.give_orders()?;
+        self.end = playback.tick();
+        self.final_hash = Some(playback.hash());
+        self.outcome = playback.world().outcome().cloned();
+        Ok(())
+    }
+}

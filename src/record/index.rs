@@ -1,0 +1,96 @@
+//! Extra keyframes, made in memory by a background thread, that shorten a viewer's seeks.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use anyhow::Result;
+
+use super::{Playback, Record, Snapshot};
+use crate::sim::{TICKS_PER_SECOND, Tick};
+
+/// A shared handle. The thread ends at the end of the record, or when the last handle is dropped.
+#[derive(Clone)]
+pub struct Index(Arc<Mutex<Keyframes>>);
+
+struct Keyframes {
+    /// With each one's packed size.
+    by_tick: BTreeMap<Tick, (Snapshot, usize)>,
+    spacing_ticks: Tick,
+    bytes: usize,
+    budget_bytes: usize,
+    reached: Tick,
+    is_done: bool,
+}
+
+impl Index {
+    pub const DEFAULT_BUDGET_BYTES: usize = 128_000_000;
+
+    /// Starts at a keyframe a second, and thins them out evenly to stay within `budget_bytes`.
+    pub fn spawn(record: Arc<Record>, budget_bytes: usize) -> Self {
+        let index = Self(Arc::new(Mutex::new(Keyframes {
+            by_tick: BTreeMap::new(),
+            spacing_ticks: TICKS_PER_SECOND,
+            bytes: 0,
+            budget_bytes,
+            reached: record.start(),
+            is_done: false,
+        })));
+        let weak = Arc::downgrade(&index.0);
+        std::thread::spawn(move || {
+            // The viewer's own playback will meet any error too, and report it.
+            let _ = fill(record, &weak);
+            weak.upgrade().into_iter().for_each(|index| Self(index).lock().is_done = true);
+        });
+        index
+    }
+
+    /// How far the thread has played.
+    pub fn reached(&self) -> Tick {
+        self.lock().reached
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.lock().is_done
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.lock().bytes
+    }
+
+    pub(super) fn before(&self, tick: Tick) -> Option<Snapshot> {
+        self.lock().by_tick.range(..=tick).next_back().map(|(_, (snapshot, _))| snapshot.clone())
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Keyframes> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn fill(record: Arc<Record>, index: &Weak<Mutex<Keyframes>>) -> Result<()> {
+    let mut playback = Playback::new(record)?;
+    while let Some(index) = index.upgrade().map(Index)
+        && playback.step()?
+    {
+        playback.take_report();
+        let tick = playback.tick();
+        if tick.is_multiple_of(index.lock().spacing_ticks) {
+            let snapshot = playback.snapshot();
+            let bytes = snapshot.state.as_ref().map_or(0, |state| state.packed().len());
+            index.lock().insert(snapshot, bytes);
+        }
+        index.lock().reached = tick;
+    }
+    Ok(())
+}
+
+impl Keyframes {
+    fn insert(&mut self, snapshot: Snapshot, bytes: usize) {
+        self.bytes += bytes;
+        self.by_tick.insert(snapshot.tick, (snapshot, bytes));
+        while self.bytes > self.budget_bytes {
+            self.spacing_ticks *= 2;
+            self.by_tick.retain(|tick, _| tick.is_multiple_of(self.spacing_ticks));
+            self.bytes = self.by_tick.values().map(|(_, bytes)| bytes).sum();
+        }
+    }
+}

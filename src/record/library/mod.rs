@@ -1,0 +1,144 @@
+//! The player's records: two folders of files and nothing else, so that games, and people, can share them freely.
+//!
+//! `replays/automatic` holds every battle played, within a budget. A record with a name, be it a save, a clip or a
+//! renamed battle, is in `replays` itself, and only the player removes it.
+
+mod budget;
+mod listing;
+mod names;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+pub use budget::{Budget, Tidied};
+pub use listing::{Listing, Status};
+
+use super::summary::local_date;
+use super::{Record, files};
+use crate::content;
+
+pub const EXTENSION: &str = "replay";
+pub const QUICKSAVE: &str = "quicksave";
+const LATEST: &str = "latest";
+
+#[derive(Clone, Debug)]
+pub struct Library {
+    folder: PathBuf,
+}
+
+impl Library {
+    /// The one in the data folder. Nothing is made until something is written.
+    pub fn open() -> Result<Self> {
+        Ok(Self::at(&content::home()?))
+    }
+
+    /// The one in the data folder `home`.
+    pub fn at(home: &Path) -> Self {
+        Self { folder: home.join("replays") }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    fn automatic_folder(&self) -> PathBuf {
+        self.folder.join("automatic")
+    }
+
+    /// The name to try first for a new recording.
+    pub(super) fn automatic_path(&self, record: &Record) -> PathBuf {
+        let date = local_date(record.date_ms, "%Y-%m-%d-%H%M%S");
+        self.automatic_folder().join(format!("{date}-{}.{EXTENSION}", names::slug(&record.summary().mission)))
+    }
+
+    /// Where a save or a clip called `name` goes. It may exist: names that differ only in case are one name.
+    pub fn named_path(&self, name: &str) -> Result<PathBuf> {
+        let path = self.folder.join(names::file_name(name)?);
+        Ok(named(&self.folder, name).unwrap_or(path))
+    }
+
+    /// The file that a command's FILE means: a path, a name in the library, or `latest`.
+    pub fn find(&self, file: &Path) -> Result<PathBuf> {
+        if file.is_file() {
+            return Ok(file.to_owned());
+        }
+        let name = file.to_string_lossy();
+        if name.eq_ignore_ascii_case(LATEST) {
+            let latest = self.list().into_iter().find(|listing| listing.summary.is_some());
+            let empty = || format!("there is no latest record in {}; play a battle first", self.folder.display());
+            return latest.map(|listing| listing.path).with_context(empty);
+        }
+        let stem = name.strip_suffix(&format!(".{EXTENSION}")).unwrap_or(&name);
+        let folders = [self.folder.clone(), self.automatic_folder()];
+        match [&*name, stem].iter().find_map(|name| folders.iter().find_map(|folder| named(folder, name))) {
+            Some(path) => Ok(path),
+            None if file.exists() => bail!("{name}: not a plain file; give a .replay file"),
+            None => bail!("{name}: no such file, and no record of that name; `redoubt list` shows the library"),
+        }
+    }
+
+    /// Gives a record of the library a name, which also takes it out of the budget. Returns its new path.
+    pub fn rename(&self, path: &Path, name: &str) -> Result<PathBuf> {
+        let is_ours = |folder: &PathBuf| {
+            let parent = fs::canonicalize(path).ok().and_then(|path| Some(path.parent()?.to_owned()));
+            parent.is_some() && parent == fs::canonicalize(folder).ok()
+        };
+        ensure!(
+            [self.folder.clone(), self.automatic_folder()].iter().any(is_ours),
+            "{}: not in the library; to add it, copy it into {}",
+            path.display(),
+            self.folder.display()
+        );
+        let target = self.folder.join(names::file_name(name)?);
+        let _locks = (self.lock()?, files::hold(path)?);
+        let is_taken = named(&self.folder, name).is_some_and(|other| files::check_distinct(path, &other).is_ok());
+        ensure!(!is_taken, "there is already a record called {name:?}; choose another name, or remove that one");
+        fs::rename(path, &target).with_context(|| files::cannot_write(&target))?;
+        Ok(target)
+    }
+
+    /// Deletes a record. It refuses one that is being written, and a file that is plainly something else.
+    pub fn remove(path: &Path) -> Result<()> {
+        let lock = files::hold(path)?;
+        ensure!(
+            has_extension(path) || files::looks_like_record(&lock)?,
+            "{}: not a Redoubt record, so it is left alone",
+            path.display()
+        );
+        fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))
+    }
+
+    /// Keeps two games from giving out the same name at once.
+    fn lock(&self) -> Result<fs::File> {
+        let lock = self.lock_file(".names.lock")?;
+        lock.lock().with_context(|| files::cannot_write(&self.folder))?;
+        Ok(lock)
+    }
+
+    fn lock_file(&self, name: &str) -> Result<fs::File> {
+        fs::create_dir_all(&self.folder)
+            .and_then(|()| fs::File::create(self.folder.join(name)))
+            .with_context(|| files::cannot_write(&self.folder))
+    }
+}
+
+fn has_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
+}
+
+fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn records_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    files_in(folder).filter(|path| has_extension(path) && path.is_file())
+}
+
+/// The record called `name`, in that very case if there is one.
+fn named(folder: &Path, name: &str) -> Option<PathBuf> {
+    let (name, lower) = (name.trim(), name.trim().to_lowercase());
+    let matches = records_in(folder).filter(|path| names::of(path).to_lowercase() == lower);
+    matches.max_by_key(|path| names::of(path) == name)
+}

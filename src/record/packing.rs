@@ -1,0 +1,68 @@
+//! Payloads: MessagePack with named fields, behind one byte that says how it is packed.
+
+use anyhow::{Context, Result, bail};
+use bytes::Bytes;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{columns, limits};
+
+const PLAIN: u8 = 0;
+const ZSTD: u8 = 1;
+const COLUMNS: u8 = 2;
+const COLUMNS_ZSTD: u8 = COLUMNS | ZSTD;
+const LEVEL: i32 = 3;
+/// Below this, a zstd frame's own overhead eats what it saves.
+const WORTH_COMPRESSING_BYTES: usize = 96;
+/// Below this, so does the table of columns.
+const WORTH_COLUMNS_BYTES: usize = 2_000;
+
+pub(super) fn encode<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
+    rmp_serde::to_vec_named(value).expect("every recorded type has a MessagePack form")
+}
+
+pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    let mut deserializer = rmp_serde::Deserializer::from_read_ref(bytes);
+    deserializer.set_max_depth(limits::NESTING);
+    Ok(T::deserialize(&mut deserializer)?)
+}
+
+pub(super) fn plain(raw: &[u8]) -> Bytes {
+    [&[PLAIN], raw].concat().into()
+}
+
+/// In columns where that pays, but not yet compressed.
+pub(super) fn shuffle(raw: &[u8]) -> Bytes {
+    let columns = (raw.len() >= WORTH_COLUMNS_BYTES).then(|| columns::split(raw)).flatten();
+    columns.map_or_else(|| plain(raw), |columns| [&[COLUMNS], &columns[..]].concat().into())
+}
+
+pub(super) fn pack(raw: &[u8]) -> Bytes {
+    let shuffled = shuffle(raw);
+    if raw.len() < WORTH_COMPRESSING_BYTES {
+        return shuffled;
+    }
+    let frame = zstd::bulk::compress(&shuffled[1..], LEVEL).expect("compressing into memory cannot fail");
+    [&[shuffled[0] | ZSTD], &frame[..]].concat().into()
+}
+
+pub(super) fn unpack(packed: &[u8], limit: usize) -> Result<Vec<u8>> {
+    match packed {
+        [PLAIN, raw @ ..] => limits::check("a block", raw.len() as u64, limit).map(|()| raw.to_vec()),
+        [ZSTD, frame @ ..] => decompress(frame, limit),
+        [COLUMNS, shuffled @ ..] => columns::join(shuffled, limit),
+        [COLUMNS_ZSTD, frame @ ..] => columns::join(&decompress(frame, limit)?, limit),
+        _ => bail!("a block is packed in an unknown way"),
+    }
+}
+
+fn decompress(frame: &[u8], limit: usize) -> Result<Vec<u8>> {
+    Ok(zstd::bulk::decompress(frame, stated_size(frame, limit)?)?)
+}
+
+/// The size that a zstd frame says it unpacks to, once that is known to be within `limit`.
+pub(super) fn stated_size(frame: &[u8], limit: usize) -> Result<usize> {
+    let size = zstd::decompressed_size(frame).context("a block does not state its size")?;
+    limits::check("a block", size, limit)?;
+    Ok(size as usize)
+}

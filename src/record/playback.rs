@@ -1,0 +1,287 @@
+//! A cursor in a record: restore the keyframe at or before a tick, then step with the recorded orders.
+
+use std::cell::Ref;
+use std::fmt;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::snapshot::Edition;
+use super::{Index, Input, Record, Snapshot, moment, report};
+use crate::battle::{self, Battle, Mode, Report};
+use crate::sim::{Tick, World};
+
+/// "At tick N" is the battle after N steps, before the orders stamped N.
+pub struct Playback {
+    record: Arc<Record>,
+    index: Option<Index>,
+    battle: Battle,
+    edition: Arc<Edition>,
+    next_input: usize,
+    report: Report,
+    partings: Vec<Parting>,
+    /// The last parting has not yet been ended by a keyframe.
+    is_parted: bool,
+    warnings: Vec<String>,
+}
+
+/// Playback did not give what was recorded.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parting {
+    /// The first stored hash that did not match.
+    pub tick: Tick,
+    /// The keyframe that playback then adopted, and the first value that differed there.
+    pub adopted: Option<(Tick, String)>,
+}
+
+impl fmt::Display for Parting {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "playback parts from the record at {}", moment(self.tick))?;
+        match &self.adopted {
+            Some((tick, difference)) => write!(f, "; against the keyframe at {}, {difference}", moment(*tick)),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Playback {
+    /// At the record's start.
+    pub fn new(record: Arc<Record>) -> Result<Self> {
+        let start = record.start();
+        Self::at(record, start)
+    }
+
+    /// At `tick`, or as near as the record goes.
+    pub fn at(record: Arc<Record>, tick: Tick) -> Result<Self> {
+        let tick = nearest(&record, tick);
+        let mut warnings = Vec::new();
+        let (snapshot, battle) = restore_before(&record, tick, &mut warnings)?;
+        let mut playback = Self::from_battle(record.clone(), snapshot, battle);
+        playback.warnings = warnings;
+        playback.step_to(tick)?;
+        Ok(playback)
+    }
+
+    /// At one of the record's keyframes, with no falling back on an earlier one.
+    pub(super) fn from_keyframe(record: Arc<Record>, keyframe: &Snapshot) -> Result<Self> {
+        Ok(Self::from_battle(record, keyframe, keyframe.restore(Mode::Playback)?))
+    }
+
+    fn from_battle(record: Arc<Record>, snapshot: &Snapshot, battle: Battle) -> Self {
+        Self {
+            index: None,
+            battle,
+            edition: snapshot.edition.clone(),
+            next_input: first_input(&record, snapshot.tick),
+            report: report::of_anchor(snapshot),
+            partings: Vec::new(),
+            is_parted: false,
+            warnings: Vec::new(),
+            record,
+        }
+    }
+
+    /// Seeks from the keyframes of `index` too, which must be of the same record.
+    pub fn use_index(&mut self, index: Index) {
+        self.index = Some(index);
+    }
+
+    pub fn record(&self) -> &Arc<Record> {
+        &self.record
+    }
+
+    pub fn tick(&self) -> Tick {
+        self.battle.tick()
+    }
+
+    pub fn world(&self) -> Ref<'_, World> {
+        self.battle.world()
+    }
+
+    pub fn battle(&self) -> &Battle {
+        &self.battle
+    }
+
+    /// For `capture` and `state`.
+    pub fn battle_mut(&mut self) -> &mut Battle {
+        &mut self.battle
+    }
+
+    /// Goes to `tick`, or as near as the record goes: a tick that is lost gives the first after it.
+    /// The report then holds the last step's events at most.
+    pub fn seek(&mut self, tick: Tick) -> Result<()> {
+        let record = self.record.clone();
+        let tick = nearest(&record, tick);
+        let stored = record.keyframes[..record.keyframes.partition_point(|at| at.tick <= tick)].last();
+        let stored_tick = stored.map_or(0, |at| at.tick);
+        let indexed = self.index.as_ref().and_then(|index| index.before(tick)).filter(|at| at.tick > stored_tick);
+        let has_given_orders = self.next_input > first_input(&record, self.tick());
+        let can_step = self.tick() + Tick::from(has_given_orders) <= tick;
+        if !can_step || self.tick() < indexed.as_ref().map_or(stored_tick, |at| at.tick) {
+            self.report = Report::default();
+            match indexed {
+                Some(snapshot) => self.arrive(&snapshot, snapshot.restore(Mode::Playback)?),
+                None => {
+                    let (snapshot, battle) = restore_before(&record, tick, &mut self.warnings)?;
+                    self.arrive(snapshot, battle);
+                }
+            }
+        }
+        self.step_to(tick)
+    }
+
+    /// Plays on to `tick` without skipping any, and drops what is reported on the way.
+    pub fn step_to(&mut self, tick: Tick) -> Result<()> {
+        while self.tick() < tick.min(self.record.end) {
+            self.take_report();
+            self.step()?;
+        }
+        Ok(())
+    }
+
+    /// Advances one tick, or over a lost stretch. `false` at the end of the record.
+    pub fn step(&mut self) -> Result<bool> {
+        let (record, tick) = (self.record.clone(), self.tick());
+        if tick >= record.end {
+            return Ok(false);
+        }
+        self.give_orders()?;
+        let next = record.keyframe_after(tick).filter(|at| at.lost_from().unwrap_or(at.tick - 1) <= tick);
+        match next {
+            Some(anchor) if anchor.anchor.is_some() => self.arrive(anchor, anchor.restore(Mode::Playback)?),
+            _ => {
+                self.battle.step();
+                self.check_world();
+                next.into_iter().for_each(|keyframe| self.check_keyframe(keyframe));
+            }
+        }
+        ensure!(self.tick() > tick, "the record goes on past {}, where its battle stops", moment(tick));
+        Ok(true)
+    }
+
+    /// Applies the orders and anchors stamped with this tick, as the next step would. They are applied only once.
+    pub fn give_orders(&mut self) -> Result<()> {
+        let record = self.record.clone();
+        while let Some(input) = record.inputs.get(self.next_input).filter(|input| input.tick() == self.tick()) {
+            match input {
+                // A refusal is in the report, as it was when the order was first given.
+                Input::Order(stamped) => drop(self.battle.order(stamped.slot, &stamped.order)),
+                Input::Anchor(anchor) => self.adopt(anchor, anchor.restore(Mode::Playback)?),
+            }
+            self.next_input += 1;
+        }
+        Ok(())
+    }
+
+    /// Events and script output since the last call.
+    pub fn take_report(&mut self) -> Report {
+        let mut report = std::mem::take(&mut self.report);
+        report::extend(&mut report, self.battle.take_report());
+        report
+    }
+
+    /// Partings and unusable keyframes met since the last call. For lost seconds, see `Record::flaws`.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    /// Every parting met so far.
+    pub fn partings(&self) -> &[Parting] {
+        &self.partings
+    }
+
+    /// The hash of the whole battle as it stands.
+    pub fn hash(&mut self) -> u64 {
+        self.battle.hash()
+    }
+
+    pub(super) fn snapshot(&mut self) -> Snapshot {
+        Snapshot::take(&mut self.battle, &self.edition)
+    }
+
+    /// Plays to the very end, last orders included, and checks the closing hash.
+    pub(super) fn finish(&mut self) -> Result<()> {
+        self.step_to(self.record.end)?;
+        self.give_orders()?;
+        if self.record.final_hash.is_some_and(|hash| hash != self.hash()) {
+            self.part();
+        }
+        Ok(())
+    }
+
+    fn arrive(&mut self, snapshot: &Snapshot, battle: Battle) {
+        self.adopt(snapshot, battle);
+        self.next_input = first_input(&self.record, snapshot.tick);
+    }
+
+    fn adopt(&mut self, snapshot: &Snapshot, battle: Battle) {
+        if battle.tick() == self.tick() || battle.tick() == self.tick() + 1 {
+            self.report = self.take_report();
+        }
+        report::extend(&mut self.report, report::of_anchor(snapshot));
+        (self.battle, self.edition, self.is_parted) = (battle, snapshot.edition.clone(), false);
+    }
+
+    fn check_world(&mut self) {
+        let hashes = &self.record.hashes;
+        let stored = hashes.binary_search_by_key(&self.tick(), |checkpoint| checkpoint.tick);
+        if stored.is_ok_and(|index| hashes[index].hash != self.battle.world_hash()) || self.battle.needs_anchor() {
+            self.part();
+        }
+    }
+
+    fn check_keyframe(&mut self, keyframe: &Snapshot) {
+        if self.hash() == keyframe.hash {
+            self.is_parted = false;
+            return;
+        }
+        self.part();
+        match keyframe.restore(Mode::Playback) {
+            Ok(mut recorded) => {
+                let difference = battle::first_difference(&mut self.battle, &mut recorded);
+                let difference = difference.map_or("the hashes differ".to_owned(), |found| found.to_string());
+                if let Some(parting) = self.partings.last_mut() {
+                    parting.adopted = Some((keyframe.tick, difference));
+                }
+                self.arrive(keyframe, recorded);
+            }
+            Err(error) => self.warnings.push(format!("{error:#}")),
+        }
+    }
+
+    fn part(&mut self) {
+        if std::mem::replace(&mut self.is_parted, true) {
+            return;
+        }
+        let parting = Parting { tick: self.tick(), adopted: None };
+        // Scrubbing crosses the same place again and again.
+        match self.partings.iter().position(|known| known.tick == parting.tick) {
+            Some(index) => drop(self.partings.remove(index)),
+            None => self.warnings.push(parting.to_string()),
+        }
+        self.partings.push(parting);
+    }
+}
+
+fn nearest(record: &Record, tick: Tick) -> Tick {
+    let tick = tick.clamp(record.start(), record.end);
+    record.gap_at(tick).map_or(tick, |anchor| anchor.tick)
+}
+
+fn first_input(record: &Record, tick: Tick) -> usize {
+    record.inputs.partition_point(|input| input.tick() < tick)
+}
+
+/// The last keyframe at or before `tick` that restores. One that does not is passed over, unless it is an anchor.
+fn restore_before<'a>(record: &'a Record, tick: Tick, warnings: &mut Vec<String>) -> Result<(&'a Snapshot, Battle)> {
+    let mut index = record.keyframes.partition_point(|keyframe| keyframe.tick <= tick) - 1;
+    loop {
+        let keyframe = &record.keyframes[index];
+        match keyframe.restore(Mode::Playback) {
+            Ok(battle) => return Ok((keyframe, battle)),
+            Err(error) if keyframe.anchor.is_some() => return Err(error),
+            Err(error) => warnings.push(format!("{error:#}; it is rebuilt from the one before")),
+        }
+        index -= 1;
+    }
+}

@@ -1,0 +1,89 @@
+//! Share codes: a compact record as one line of text.
+//!
+//! Most of a compact record is its Setup, and most Setups are shipped content, so a code is compressed against a
+//! numbered dictionary of that content.
+
+use anyhow::{Context, Result, ensure};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+use bytes::Bytes;
+
+use super::encoder::{Encoder, Style};
+use super::{Progress, Record, Snapshot, block, limits, packing};
+use crate::battle;
+use crate::content::{Request, shipped};
+
+/// Dictionary 1 and onwards, each compressed. Once released, one is never changed or removed: codes in old chat
+/// logs need it. New codes use the last.
+const DICTIONARIES: &[&[u8]] = &[include_bytes!("dictionaries/1.zst")];
+const PREFIX: &str = "redoubt";
+const LEVEL: i32 = 19;
+
+impl Record {
+    /// `redoubt1:`, the compact record in base 64, and a full stop. Chat, the camera and the picture stay out.
+    pub fn share_code(&self, progress: Progress) -> Result<String> {
+        let number = DICTIONARIES.len();
+        let code = encode(self.compact(progress)?, number, &dictionary(number)?)?;
+        limits::check("the share code", code.len() as u64, limits::SHARE_CODE_CHARS)
+            .context("send the file instead")?;
+        Ok(code)
+    }
+
+    /// The compact record in the first share code in `text`, however that was wrapped, quoted or padded.
+    pub fn from_share_code(text: &str) -> Result<Self> {
+        limits::check("the text", text.len() as u64, 2 * limits::SHARE_CODE_CHARS)?;
+        let (number, body) = find_code(text)?;
+        let bytes = STANDARD_NO_PAD.decode(body).ok();
+        let frame = bytes.as_deref().and_then(block::checked);
+        let frame = frame.context("the share code is incomplete or was changed on the way; copy all of it again")?;
+        let size = packing::stated_size(frame, limits::JOURNAL_BYTES)?;
+        let blocks = zstd::bulk::Decompressor::with_dictionary(&dictionary(number)?)?.decompress(frame, size);
+        Self::from_bare(blocks.context("the share code does not fit this game's dictionary")?.into())
+    }
+}
+
+pub(super) fn encode(mut compact: Record, number: usize, dictionary: &[u8]) -> Result<String> {
+    let opening = Snapshot { state: None, ..compact.keyframes[0].clone() };
+    if opening.tick == 0 && opening.keyframe().is_ok() {
+        compact.keyframes[0] = opening;
+    }
+    let compact = Record { chat: Vec::new(), highlights: Vec::new(), picture: Bytes::new(), ..compact };
+    let mut encoder = Encoder::begin(&compact, Style::Share);
+    encoder.close(&compact);
+    let mut bytes = zstd::bulk::Compressor::with_dictionary(LEVEL, dictionary)?.compress(&encoder.take_bytes())?;
+    bytes.extend(block::checksum(&bytes).to_le_bytes());
+    Ok(format!("{PREFIX}{number}:{}.", STANDARD_NO_PAD.encode(bytes)))
+}
+
+/// The dictionary's number and the base 64, with all that a code never holds dropped first.
+fn find_code(text: &str) -> Result<(usize, String)> {
+    let text: String = text.chars().filter(|&c| c.is_ascii_alphanumeric() || "+/:.".contains(c)).collect();
+    let lower = text.to_ascii_lowercase();
+    let found = lower.match_indices(PREFIX).find_map(|(start, _)| {
+        let rest = &text[start + PREFIX.len()..];
+        let (digits, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
+        Some((digits.parse().ok()?, rest.strip_prefix(':')?.split('.').next()?.to_owned()))
+    });
+    found.context("not a share code; one begins with `redoubt1:`, and `redoubt share` prints it")
+}
+
+fn dictionary(number: usize) -> Result<Vec<u8>> {
+    ensure!(number <= DICTIONARIES.len(), "the share code is from a newer Redoubt; update the game to play it");
+    let packed = number.checked_sub(1).map(|index| DICTIONARIES[index]).context("no share code has dictionary 0")?;
+    Ok(zstd::decode_all(packed)?)
+}
+
+/// A dictionary of the content shipped today, compressed as `dictionaries/` keeps them.
+pub fn make_dictionary() -> Result<Vec<u8>> {
+    // zstd reaches the end of a dictionary most cheaply, so the commonest battle goes last.
+    let mut dictionary: Vec<u8> = Vec::new();
+    for path in shipped::paths().iter().filter(|path| path.ends_with(".lua") && !path.ends_with("test.lua")) {
+        dictionary.extend(shipped::file(path).unwrap_or_default().iter());
+    }
+    let mut missions = shipped::missions();
+    missions.sort_by_key(|mission| mission == "duel");
+    for mission in missions {
+        dictionary.extend(packing::encode(&battle::prepare(&Request::new(&mission, 1))?));
+    }
+    Ok(zstd::bulk::compress(&dictionary, LEVEL)?)
+}

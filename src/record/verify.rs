@@ -1,0 +1,59 @@
+//! Plays a record from its start, and again from every keyframe, against all that it stores.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use rayon::prelude::*;
+
+use super::{Playback, Progress, Record, Snapshot, moment};
+use crate::sim::{TICKS_PER_SECOND, Tick};
+
+/// Everything wrong with `record`, in words; nothing if it is whole and plays exactly.
+/// `progress` is told of twice the record's ticks.
+pub fn verify(record: &Arc<Record>, progress: Progress) -> Vec<String> {
+    let describe = |result: Result<Vec<String>>| result.unwrap_or_else(|error| vec![format!("{error:#}")]);
+    let (straight, stretches) = rayon::join(
+        || describe(play_straight(record, progress)),
+        || -> Vec<String> {
+            record.keyframes.par_iter().flat_map(|from| describe(play_stretch(record, from, progress))).collect()
+        },
+    );
+    let mut faults: Vec<String> = record.flaws().iter().map(ToString::to_string).collect();
+    // Where straight play parts, the stretch that holds that place does too, and would only say it again.
+    let is_new = |fault: &String| !straight.iter().any(|known| fault.ends_with(known));
+    let stretches: Vec<String> = stretches.into_iter().filter(is_new).collect();
+    faults.extend(straight.into_iter().chain(stretches));
+    faults
+}
+
+fn play_straight(record: &Arc<Record>, progress: Progress) -> Result<Vec<String>> {
+    let mut playback = Playback::new(record.clone())?;
+    play(&mut playback, record.end, progress)?;
+    playback.finish()?;
+    let mut faults: Vec<String> = playback.partings().iter().map(ToString::to_string).collect();
+    if record.final_hash.is_some() && playback.world().outcome() != record.outcome() {
+        faults.push("the battle does not end with the recorded result".to_owned());
+    }
+    Ok(faults)
+}
+
+fn play_stretch(record: &Arc<Record>, from: &Snapshot, progress: Progress) -> Result<Vec<String>> {
+    let mut playback = Playback::from_keyframe(record.clone(), from)?;
+    let place = moment(from.tick);
+    ensure!(playback.hash() == from.hash, "the keyframe at {place} changes when it is restored");
+    match record.keyframe_after(from.tick) {
+        Some(next) => play(&mut playback, next.tick, progress)?,
+        None => play(&mut playback, record.end, progress).and_then(|()| playback.finish())?,
+    }
+    Ok(playback.partings().iter().map(|parting| format!("from the keyframe at {place}, {parting}")).collect())
+}
+
+/// Steps to `end`, telling `progress` each second.
+pub(super) fn play(playback: &mut Playback, end: Tick, progress: Progress) -> Result<()> {
+    while playback.tick() < end {
+        let before = playback.tick();
+        playback.step_to(end.min(before + TICKS_PER_SECOND))?;
+        progress(playback.tick() - before);
+    }
+    Ok(())
+}

@@ -1,0 +1,4 @@
+//! Tests of the `redoubt` binary that need no display, a module for each topic.
+
+mod records;
+mod sandbox;
