@@ -28,6 +28,7 @@ use runner::Runner;
 pub use state::world_json;
 
 use crate::content::Setup;
+use crate::script::api::Onlooker;
 use crate::sim::{Giver, Made, Order, Random, Refusal, Slot, TICKS_PER_SECOND, Tick, World};
 
 /// From this many struts on, keyframes come twice as often, so that a seek has half as far to step.
@@ -208,6 +209,11 @@ impl Battle {
 
     pub fn world(&self) -> Ref<'_, World> {
         self.stage.world.borrow()
+    }
+
+    /// The Lua API over this battle's world, for a test. It serves until the battle adopts another Setup.
+    pub fn onlooker(&self) -> Onlooker {
+        Onlooker::new(self.stage.setup.clone(), self.stage.world.clone())
     }
 
     pub fn setup(&self) -> &Arc<Setup> {

@@ -11,6 +11,11 @@ impl Battle {
         json!({ "tick": self.tick(), "hash": hash, "world": world, "scripts": self.variables() })
     }
 
+    /// One script's `data` and other changed variables, unless it is not in the battle or has lost its state.
+    pub fn variables_of(&mut self, name: &str) -> Option<Value> {
+        self.runners.iter_mut().find(|runner| runner.part.name == name)?.variables()
+    }
+
     /// Each script's `data` and other changed variables, by the script's name. A stopped one also has `$error`.
     pub fn variables(&mut self) -> Value {
         let scripts = self.runners.iter_mut().map(|runner| {

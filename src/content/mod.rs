@@ -1,6 +1,7 @@
 //! Missions, rules, plans and script sources, from the binary or from disk, validated into one `Setup`.
 
 mod assemble;
+mod catalogue;
 mod document;
 mod folder;
 mod mission;
@@ -20,6 +21,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 pub use assemble::{Discover, assemble, recast};
+pub use catalogue::Catalogue;
 pub use folder::Folder;
 pub use mission::{Mission, MissionSlot};
 pub use options::{OptionSpec, OptionValue};

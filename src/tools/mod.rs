@@ -1,1 +1,3 @@
 //! What authors and developers run over battles: checks, tests, tournaments and benchmarks.
+
+pub mod campaign;

@@ -65,14 +65,25 @@ impl<'a> Call<'a> {
         function: &Function,
         arguments: MultiValue,
     ) -> mlua::Result<MultiValue> {
-        let mistake = |what: &str| mlua::Error::runtime(format!("{space}.{}: {what}", function.name()));
+        Self::run_with(lua, context, (space, function.name()), arguments, function.run)
+    }
+
+    /// The name, with its namespace, is for error messages.
+    pub fn run_with(
+        lua: &Lua,
+        context: &Context,
+        (space, name): (&str, &str),
+        arguments: MultiValue,
+        work: impl FnOnce(&mut Call) -> Answer,
+    ) -> mlua::Result<MultiValue> {
+        let mistake = |what: &str| mlua::Error::runtime(format!("{space}.{name}: {what}"));
         let Some(world) = context.world.as_deref().filter(|_| context.awake.get()) else {
             return Err(mistake(
                 "the top level runs again at every restore, so it cannot use the world; do this in on_start",
             ));
         };
         charge(lua, CALL_COST)?;
-        match (function.run)(&mut Call { lua, context, world, arguments, taken: 0 }) {
+        match work(&mut Call { lua, context, world, arguments, taken: 0 }) {
             Ok(value) => value.into_lua_multi(lua),
             Err(Stop::Refused(refusal)) => (Value::Nil, refusal.name()).into_lua_multi(lua),
             Err(Stop::Mistake(what)) => Err(mistake(&what)),

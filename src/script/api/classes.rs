@@ -7,8 +7,8 @@ use serde_json::Value as Json;
 use crate::content::Player;
 use crate::sim::time::seconds;
 use crate::sim::{
-    Aim, Contact, Device, Event, Fort, Hit, Id, Joint, Made, Outcome, Projectile, Rect, Resources, Slot, Strut, Team,
-    Vec2, World,
+    Aim, Contact, Device, Event, Fort, Hit, Id, Joint, Made, Outcome, Projectile, Rect, Resources, Slot, Story, Strut,
+    Team, Vec2, World,
 };
 
 pub struct Class {
@@ -230,6 +230,16 @@ classes! {
         weapon: "string?" = blame.and_then(|blame| blame.weapon).map(|kind| rules[kind].name.as_str()),
         /// The id of that weapon or device.
         source: "integer?" = blame.and_then(|blame| blame.source).map(|id| id.0),
+    }
+
+    /// What a mission shows its players.
+    Story = fn story(lua, story: &Story) {
+        objectives: "{ name: string, text: string, optional: boolean, progress: 'open'|'done'|'failed' }[]" =
+            plain(lua, &story.objectives)?,
+        message: "{ text: string, speaker: string? }?" = plain(lua, &story.message)?,
+        /// `target` has one of the keys `tool`, `thing`, `point` and `drag`.
+        hint: "{ target: table, text: string? }?" = plain(lua, &story.hint)?,
+        question: "{ name: string, text: string, choices: string[], slot: integer? }?" = plain(lua, &story.question)?,
     }
 
     /// How the battle ended.

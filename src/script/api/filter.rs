@@ -1,5 +1,6 @@
 //! The filter that `world.count` and the lists take.
 
+use super::declared::FILTER;
 use super::{Call, Stop};
 use crate::content::text;
 use crate::sim::{Condition, Device, Fort, Joint, Projectile, Rect, Slot, Strut, Team, Vec2, What, World};
@@ -27,8 +28,7 @@ pub(super) struct Filter {
 impl Filter {
     /// Takes the next argument, and charges for a walk through the forts that it covers.
     pub fn take(call: &mut Call) -> Result<Self, Stop> {
-        let options =
-            call.options(&["slot", "team", "kind", "region", "finished", "damaged", "repairing", "burning"])?;
+        let options = call.options(&FILTER.fields.iter().map(|field| field.0).collect::<Vec<_>>())?;
         let (world, flag) = (call.world(), |key| options.get(key, call));
         let filter = Self {
             slot: options.get("slot", call)?,

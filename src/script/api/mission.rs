@@ -8,7 +8,7 @@ use strum::VariantNames;
 use super::argument::Argument;
 use super::{Answer, Call, Function, Stop, orders};
 use crate::content::text;
-use crate::sim::{Order, Plan, Power, Rect, Resources, Slot};
+use crate::sim::{Order, Plan, Power, Rect, Refusal, Resources, Slot};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
@@ -20,6 +20,11 @@ pub(super) const FUNCTIONS: &[Function] = &[
         signature: "unlock(slot: integer, tools: string|string[]): boolean?, string?",
         about: "Allows them again.",
         run: |call| lock(call, false),
+    },
+    Function {
+        signature: "allow_only(slot: integer, tools: string[]): boolean?, string?",
+        about: "Locks every material and device but these, and unlocks these. Locks on orders stay as they are.",
+        run: allow_only,
     },
     Function {
         signature: "give(slot: integer, amounts: { metal: number?, energy: number? }): boolean?, string?",
@@ -61,10 +66,11 @@ pub(super) const FUNCTIONS: &[Function] = &[
         },
     },
     Function {
-        signature: "prebuild(slot: integer, plan: string, origin: Point?): boolean?, string?",
+        signature: "prebuild(slot: integer, plan: string, origin: Place?): boolean?, string?",
         about: "Builds a whole plan at once, measured from `origin` or else the slot's own. It stops at a step that is refused.",
         run: |call| {
-            let (slot, plan, origin) = (call.next::<Slot>()?, call.next::<Arc<Plan>>()?, call.next()?);
+            let (slot, plan) = (call.next::<Slot>()?, call.next::<Arc<Plan>>()?);
+            let origin = call.next::<Option<Rect>>()?.map(Rect::centre);
             call.charge(plan.steps.len() * (100 + (plan.steps.len() + call.world().size()) / 20))?;
             call.done(Power::Prebuild { slot, plan, origin })
         },
@@ -74,6 +80,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
         about: "Names a device, for `world.device` and for events.",
         run: |call| {
             let power = Power::Name { device: call.next()?, name: call.next()? };
+            call.done(power)
+        },
+    },
+    Function {
+        signature: "move(device: integer|string, to: Point): boolean?, string?",
+        about: "Stands a device on its fort's floor nearest to a point. Called every tick, it rolls a wagon over a bridge.",
+        run: |call| {
+            let power = Power::Move { device: call.next()?, to: call.next()? };
             call.done(power)
         },
     },
@@ -119,6 +133,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
                 which starts at the end of this tick.",
         run: |call| {
             let (slot, name, ais) = (call.next()?, call.next::<String>()?, &call.context.setup.ais);
+            if call.context.setup.humans().any(|human| human == slot) {
+                return Err(Refusal::NotYours.into());
+            }
             if name != "idle" && !ais.contains_key(&name) {
                 let unknown = text::unknown("AI", &name, ais.keys().map(String::as_str).chain(["idle"]));
                 return Err(Stop::Mistake(format!("{unknown} (list it under `ais` in mission.toml)")));
@@ -144,6 +161,16 @@ fn lock(call: &mut Call, locked: bool) -> Answer {
     let tools = if tools.is_table() { Vec::read(&tools, call)? } else { vec![String::read(&tools, call)?] };
     for name in tools {
         call.wield(Power::Lock { slot, tool: tool(call, name)?, locked })?;
+    }
+    Ok(Value::Boolean(true))
+}
+
+fn allow_only(call: &mut Call) -> Answer {
+    let (slot, names) = (call.next()?, call.next::<Vec<String>>()?);
+    let allowed = names.into_iter().map(|name| tool(call, name)).collect::<Result<Vec<_>, _>>()?;
+    let rules = &call.context.setup.rules;
+    for name in rules.material_names().chain(rules.device_names()) {
+        call.wield(Power::Lock { slot, tool: name.into(), locked: !allowed.iter().any(|tool| tool == name) })?;
     }
     Ok(Value::Boolean(true))
 }

@@ -4,10 +4,12 @@ mod aiming;
 mod argument;
 mod call;
 mod classes;
+pub mod declared;
 mod filter;
 mod fort;
 mod land;
 mod mission;
+mod onlooker;
 mod orders;
 mod story;
 mod world;
@@ -20,7 +22,8 @@ use mlua::{Lua, MultiValue, Table};
 
 pub use call::Function;
 use call::{Answer, Call, Stop};
-pub use classes::{CLASSES, Class, event, outcome};
+pub use classes::{CLASSES, Class, event, outcome, plain};
+pub use onlooker::{ORDERS, Onlooker};
 
 use crate::content::Setup;
 use crate::sim::{Giver, Slot, World};

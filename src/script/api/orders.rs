@@ -78,9 +78,15 @@ orders! {
 
 /// The rest of the arguments as an order's name, followed by what `fort` takes for it.
 pub(super) fn named(call: &mut Call) -> Result<Order, Stop> {
-    let (name, names) = (call.next::<String>()?, || FUNCTIONS.iter().map(Function::name));
+    let name: String = call.next()?;
+    read(&name, call)
+}
+
+/// The rest of the arguments as what `fort` takes for an order.
+pub(super) fn read(name: &str, call: &mut Call) -> Result<Order, Stop> {
+    let names = || FUNCTIONS.iter().map(Function::name);
     let index = names().position(|known| known == name);
-    READERS[index.ok_or_else(|| Stop::Mistake(text::unknown("order", &name, names())))?](call)
+    READERS[index.ok_or_else(|| Stop::Mistake(text::unknown("order", name, names())))?](call)
 }
 
 pub(super) fn own_slot(call: &Call) -> Slot {

@@ -161,6 +161,24 @@ pub(super) const FUNCTIONS: &[Function] = &[
         },
     },
     Function {
+        signature: "story(): Story",
+        about: "All that the mission is showing.",
+        run: |call| {
+            let world = call.world();
+            call.charge(500 + 100 * world.story().objectives.len())?;
+            call.answer(classes::story(call.lua, world.story())?)
+        },
+    },
+    Function {
+        signature: "locked(slot: integer, tool: string): boolean",
+        about: "Whether the mission has locked a material, a device or an order for a slot.",
+        run: |call| {
+            let (slot, tool) = (call.next::<Slot>()?, call.next()?);
+            let tool = super::mission::tool(call, tool)?;
+            call.answer(call.world().forts()[slot.index()].locks.contains(&tool))
+        },
+    },
+    Function {
         signature: "countdown(): number?",
         about: "The seconds left on the mission's countdown, if it shows one.",
         run: |call| {

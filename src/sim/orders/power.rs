@@ -5,8 +5,8 @@ use std::sync::Arc;
 use crate::sim::geometry::{Rect, Vec2};
 use crate::sim::map::FAR;
 use crate::sim::{
-    Behaviour, Blame, CameraMove, Cause, Countdown, Event, EventKind, Giver, Hint, HintTarget, Id, Made, Message,
-    Objective, Order, Outcome, Plan, Question, Refusal, Resources, Slot, World, limits,
+    Behaviour, Blame, CameraMove, Cause, Countdown, Device, Event, EventKind, Giver, Hint, HintTarget, Id, Made,
+    Message, Mount, Objective, Order, Outcome, Plan, Question, Refusal, Resources, Slot, World, limits,
 };
 
 #[derive(Clone, Debug)]
@@ -53,6 +53,11 @@ pub enum Power {
     Name {
         device: Id,
         name: String,
+    },
+    /// Stands a device on its fort's floor nearest to a point.
+    Move {
+        device: Id,
+        to: Vec2,
     },
     /// Shots out of thin air, each from a random point of `from` to one of `at`.
     Volley {
@@ -102,6 +107,7 @@ impl World {
                 let (fort, index) = self.find_device(device).ok_or(Refusal::NotFound)?;
                 self.forts[fort].devices[index].name = Some(name);
             }
+            Power::Move { device, to } => self.move_device(device, to)?,
             Power::Volley { weapon, from, at, count, by } => self.volley(&weapon, from, at, count, by)?,
             Power::Ignite(strut) => self.existing(strut).map(|strut| self.ignite(strut, by_script))?,
             Power::Damage { piece, amount } => {
@@ -161,6 +167,20 @@ impl World {
         Ok(())
     }
 
+    fn move_device(&mut self, id: Id, to: Vec2) -> Result<(), Refusal> {
+        let (fort, index) = self.find_device(id).ok_or(Refusal::NotFound)?;
+        let (rules, fort) = (&self.rules, &mut self.forts[fort]);
+        Refusal::Loose.unless(!fort.devices[index].is_falling())?;
+        let floor = fort.nearest_strut(to, rules.building.device_snap, |strut| fort.is_floor(rules, strut));
+        let floor = floor.ok_or(Refusal::NoFloor)?;
+        let mount = Mount::Strut { strut: floor.id, along: fort.line(floor).project(to).clamp(0.0, 1.0) };
+        let device = fort.remove_device(index);
+        fort.add_device(Device { mount, ..device });
+        fort.carry_devices();
+        fort.changed(rules);
+        Ok(())
+    }
+
     fn volley(&mut self, weapon: &str, from: Rect, at: Rect, count: u32, by: Option<Slot>) -> Result<(), Refusal> {
         let rules = self.rules.clone();
         let kind = rules.device_named(weapon).ok_or(Refusal::UnknownDevice)?;
@@ -212,6 +232,7 @@ impl Power {
             &Power::Camera { at, width } => points.extend([at, Vec2::new(width, 1.0 / width)]),
             Power::Lock { tool: text, .. } | Power::Name { name: text, .. } => texts.push(text),
             Power::Give { resources, .. } => points.push(Vec2::new(resources.metal, resources.energy) / FAR),
+            &Power::Move { to, .. } => points.push(to),
             Power::Prebuild { origin, .. } => points.extend(origin),
             Power::Volley { from, at, .. } => points.extend([from.min, from.max, at.min, at.max]),
             &Power::Damage { amount, .. } => points.push(Vec2::splat(amount / FAR)),

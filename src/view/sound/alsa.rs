@@ -111,8 +111,8 @@ impl Backend for Alsa {
             {
                 renderer.on_start_processing();
                 renderer.process(&mut mixed, 2);
-// A device that writes to a file or to nothing never waits, and would take a whole core.
-std::thread::sleep(Duration::from_millis(3));
+                // A device that writes to a file or to nothing never waits, and would take a whole core.
+                std::thread::sleep(Duration::from_millis(3));
             }
         })?);
         Ok(())
