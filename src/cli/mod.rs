@@ -94,6 +94,12 @@ pub fn main() -> ExitCode {
     ExitCode::from(verdict as u8)
 }
 
+#[cfg(feature = "view")]
+fn menu() -> Result<Verdict> {
+    crate::view::menu().map(|()| Verdict::Passed)
+}
+
+#[cfg(not(feature = "view"))]
 fn menu() -> Result<Verdict> {
     anyhow::bail!("this build has no window; `redoubt run` plays a battle headless, and `--help` lists the commands")
 }

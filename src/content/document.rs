@@ -8,7 +8,7 @@ use super::text;
 use crate::sim::RuleFault;
 
 #[derive(Clone, Debug)]
-pub(super) struct Document {
+pub(crate) struct Document {
     name: String,
     text: String,
 }

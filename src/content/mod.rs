@@ -22,6 +22,8 @@ use anyhow::{Context, Result};
 
 pub use assemble::{Discover, assemble, recast};
 pub use catalogue::Catalogue;
+#[cfg(feature = "view")]
+pub(crate) use document::Document;
 pub use folder::Folder;
 pub use mission::{Mission, MissionSlot};
 pub use options::{OptionSpec, OptionValue};

@@ -1,7 +1,19 @@
 //! The window: screens, drawing, input and sound.
 
+mod app;
 pub mod camera;
 pub mod display;
+pub mod keys;
+mod pacer;
 pub mod paint;
 pub mod scene;
+pub mod screens;
+pub mod settings;
+mod shell;
 pub mod sound;
+pub mod steering;
+pub mod story;
+pub mod ui;
+
+pub use app::{App, Go, Screen};
+pub use shell::{menu, run};

@@ -1,0 +1,195 @@
+//! What each key does. The player can change any of these.
+
+use std::collections::BTreeMap;
+
+use egui::{Context, Key};
+use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr, VariantArray};
+
+/// Those from `Timber` on pick the material or device of that name.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, EnumString, IntoStaticStr, VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Action {
+    PanUp,
+    PanLeft,
+    PanDown,
+    PanRight,
+    ZoomIn,
+    ZoomOut,
+    NextFort,
+    Overview,
+    Stress,
+    Repair,
+    Sell,
+    FireAgain,
+    KeepFiring,
+    Pause,
+    Slower,
+    Faster,
+    Help,
+    QuickSave,
+    InstantReplay,
+    Mark,
+    QuickLoad,
+    FullScreen,
+    Timber,
+    Backing,
+    Armour,
+    Door,
+    Rope,
+    Shield,
+    Mine,
+    Turbine,
+    Store,
+    Battery,
+    Sandbags,
+    Workshop,
+    Factory,
+    MachineGun,
+    Sniper,
+    Mortar,
+    Flak,
+    Missiles,
+    Cannon,
+    Laser,
+}
+
+impl Action {
+    /// The one that picks this material or device, if it is a shipped one.
+    pub fn for_tool(name: &str) -> Option<Self> {
+        name.parse().ok().filter(|action| *action >= Self::Timber)
+    }
+
+    pub fn label(self) -> String {
+        super::ui::title(self.into())
+    }
+
+    fn usual_key(self) -> Key {
+        use Action::*;
+        match self {
+            PanUp => Key::W,
+            PanLeft => Key::A,
+            PanDown => Key::S,
+            PanRight => Key::D,
+            ZoomIn => Key::Equals,
+            ZoomOut => Key::Minus,
+            NextFort => Key::Tab,
+            Overview => Key::Home,
+            Stress => Key::P,
+            Repair => Key::R,
+            Sell => Key::Delete,
+            FireAgain => Key::Enter,
+            KeepFiring => Key::Period,
+            Pause => Key::Space,
+            Slower => Key::OpenBracket,
+            Faster => Key::CloseBracket,
+            Help => Key::F1,
+            QuickSave => Key::F5,
+            InstantReplay => Key::F7,
+            Mark => Key::F8,
+            QuickLoad => Key::F9,
+            FullScreen => Key::F11,
+            Timber => Key::Z,
+            Backing => Key::X,
+            Armour => Key::C,
+            Door => Key::V,
+            Rope => Key::B,
+            Shield => Key::N,
+            Mine => Key::Q,
+            Turbine => Key::E,
+            Store => Key::T,
+            Battery => Key::Y,
+            Sandbags => Key::U,
+            Workshop => Key::I,
+            Factory => Key::O,
+            MachineGun => Key::F,
+            Sniper => Key::G,
+            Mortar => Key::H,
+            Flak => Key::J,
+            Missiles => Key::K,
+            Cannon => Key::L,
+            Laser => Key::M,
+        }
+    }
+
+    /// A second key, for keyboards that lack the first or hide it.
+    fn spare_key(self) -> Option<Key> {
+        match self {
+            Self::Sell => Some(Key::Backspace),
+            Self::ZoomIn => Some(Key::Plus),
+            _ => None,
+        }
+    }
+}
+
+/// The keys that differ from the usual ones.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "BTreeMap<Action, String>", into = "BTreeMap<Action, String>")]
+pub struct Keys(BTreeMap<Action, Key>);
+
+impl Keys {
+    pub fn key(&self, action: Action) -> Key {
+        self.0.get(&action).copied().unwrap_or(action.usual_key())
+    }
+
+    /// The key as it is printed on a keyboard.
+    pub fn name(&self, action: Action) -> &'static str {
+        self.key(action).symbol_or_name()
+    }
+
+    /// Whatever had the key gets this action's old one, so that no key does two things and no action has none.
+    pub fn bind(&mut self, action: Action, key: Key) {
+        if let Some(other) = self.action(key) {
+            self.0.insert(other, self.key(action));
+        }
+        self.0.insert(action, key);
+        self.0.retain(|action, key| action.usual_key() != *key);
+    }
+
+    /// Whether its key went down in this frame, with no Ctrl and while nothing else has the keyboard.
+    pub fn pressed(&self, ctx: &Context, action: Action) -> bool {
+        let is_press = |event: &egui::Event| {
+            matches!(event, egui::Event::Key { key, pressed: true, repeat: false, modifiers, .. }
+                if !modifiers.command && self.all(action).any(|bound| bound == *key))
+        };
+        !ctx.wants_keyboard_input() && ctx.input(|input| input.events.iter().any(is_press))
+    }
+
+    /// Whether its key is down, or was tapped within this frame.
+    pub fn held(&self, ctx: &Context, action: Action) -> bool {
+        let is_down = |input: &egui::InputState| self.all(action).any(|key| input.key_down(key));
+        let is_held = ctx.input(|input| !input.modifiers.command && is_down(input));
+        (is_held && !ctx.wants_keyboard_input()) || self.pressed(ctx, action)
+    }
+
+    fn action(&self, key: Key) -> Option<Action> {
+        Action::VARIANTS.iter().copied().find(|&action| self.key(action) == key)
+    }
+
+    fn all(&self, action: Action) -> impl Iterator<Item = Key> {
+        action.spare_key().filter(|&spare| self.action(spare).is_none()).into_iter().chain([self.key(action)])
+    }
+}
+
+impl TryFrom<BTreeMap<Action, String>> for Keys {
+    type Error = String;
+
+    fn try_from(names: BTreeMap<Action, String>) -> Result<Self, String> {
+        let mut keys = Self::default();
+        for (action, name) in names {
+            let spelt = Key::ALL.iter().copied().find(|key| key.name().eq_ignore_ascii_case(name.trim()));
+            let unknown = || crate::content::text::unknown("key", &name, Key::ALL.iter().map(|key| key.name()));
+            keys.bind(action, spelt.or(Key::from_name(&name)).ok_or_else(unknown)?);
+        }
+        Ok(keys)
+    }
+}
+
+impl From<Keys> for BTreeMap<Action, String> {
+    fn from(keys: Keys) -> Self {
+        keys.0.into_iter().map(|(action, key)| (action, key.name().into())).collect()
+    }
+}

@@ -1,0 +1,118 @@
+//! The frame loop, and the stack of screens.
+
+use anyhow::Result;
+use egui::{Key, Modifiers};
+use macroquad::input::{is_quit_requested, prevent_quit};
+use macroquad::window::{Conf, next_frame, set_fullscreen};
+
+use super::keys::Action;
+use super::pacer::Pacer;
+use super::screens::Menu;
+use super::settings::Settings;
+use super::sound::Cue;
+use super::ui::{Bridge, Probe};
+use super::{App, Go, Screen, display};
+
+/// Opens the window on the menu.
+pub fn menu() -> Result<()> {
+    run(|_| Ok(Go::Menu))
+}
+
+/// Opens the window where `first` says, with the menu behind that, and returns when the player quits.
+pub fn run(first: impl FnOnce(&mut App) -> Result<Go> + 'static) -> Result<()> {
+    let (settings, trouble) = Settings::load();
+    let conf = Conf {
+        window_title: "Redoubt".into(),
+        window_width: settings.window[0].into(),
+        window_height: settings.window[1].into(),
+        fullscreen: settings.full_screen,
+        high_dpi: true,
+        sample_count: if settings.smooth_edges { 4 } else { 1 },
+        ..Conf::default()
+    };
+    let ended = display::run(conf, "`redoubt run` plays a battle without one", async move {
+        prevent_quit();
+        let mut shell = Shell::new(App::new(settings));
+        trouble.into_iter().for_each(|trouble| shell.app.warn(trouble));
+        let go = first(&mut shell.app)?;
+        shell.go(go);
+        let (mut bridge, mut pacer) = (Bridge::new(shell.app.settings.interface_scale), Pacer::new());
+        while !shell.screens.is_empty() {
+            shell.app.seconds = pacer.wait(shell.app.settings.frame_limit);
+            shell.frame(&mut bridge);
+            next_frame().await;
+        }
+        Ok(())
+    });
+    ended?.unwrap_or(Ok(()))
+}
+
+struct Shell {
+    app: App,
+    /// The menu is at the bottom. When it has gone, the game is over.
+    screens: Vec<Box<dyn Screen>>,
+    /// As they were last applied and written.
+    kept: Settings,
+    probe: Option<Probe>,
+}
+
+impl Shell {
+    fn new(app: App) -> Self {
+        Self { kept: app.settings.clone(), screens: vec![Box::new(Menu::default())], probe: Probe::open(), app }
+    }
+
+    fn frame(&mut self, bridge: &mut Bridge) {
+        let mut go = None;
+        self.app.sound.volumes = self.app.settings.volumes();
+        bridge.run(self.kept.interface_scale, |ctx, is_busy| {
+            let Some(screen) = self.screens.last_mut() else { return };
+            go = screen.show(&mut self.app, ctx).or(go.take());
+            self.app.toasts.show(ctx, self.app.seconds);
+            if let Some(probe) = &mut self.probe {
+                probe.write(ctx, screen.as_ref(), is_busy || go.is_some());
+            }
+            if ctx.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Q)) {
+                go = Some(Go::Quit);
+            }
+            self.attend(ctx);
+        });
+        if let Some(go) = if is_quit_requested() { Some(Go::Quit) } else { go } {
+            self.go(go);
+        }
+    }
+
+    /// What happens on every screen.
+    fn attend(&mut self, ctx: &egui::Context) {
+        self.app.settings.full_screen ^= self.app.settings.keys.pressed(ctx, Action::FullScreen);
+        if ctx.output(|output| output.events.iter().any(|event| matches!(event, egui::output::OutputEvent::Clicked(_))))
+        {
+            self.app.sound.play(Cue::Click);
+        }
+        // Not in mid-drag, or a slider would write the file each frame, and the scale's would run from the pointer.
+        if self.app.settings != self.kept && !ctx.input(|input| input.pointer.any_down()) {
+            if self.app.settings.full_screen != self.kept.full_screen {
+                set_fullscreen(self.app.settings.full_screen);
+            }
+            self.kept = self.app.settings.clone();
+            self.app.attempt(self.kept.save());
+        }
+    }
+
+    fn go(&mut self, go: Go) {
+        let depth = self.screens.len();
+        let (keep, next) = match go {
+            Go::Push(screen) => (depth, Some(screen)),
+            Go::Replace(screen) => ((depth - 1).max(1), Some(screen)),
+            Go::Afresh(screen) => (1, Some(screen)),
+            Go::Back => ((depth - 1).max(1), None),
+            Go::Menu => (1, None),
+            Go::Quit => (0, None),
+        };
+        self.screens.drain(keep..).rev().for_each(|mut screen| screen.leave(&mut self.app));
+        match (next, self.screens.last_mut()) {
+            (Some(next), _) => self.screens.push(next),
+            (None, Some(top)) => top.uncovered(&mut self.app),
+            (None, None) => {}
+        }
+    }
+}

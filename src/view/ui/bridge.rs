@@ -1,0 +1,47 @@
+//! Runs egui for one frame, and paints it over the scene.
+
+use egui::Context;
+use egui_miniquad::EguiMq;
+use macroquad::miniquad::RenderingBackend;
+use macroquad::window::{get_internal_gl, screen_dpi_scale};
+
+use super::input::Input;
+use super::{SMALLEST, theme, viewport};
+
+pub struct Bridge {
+    egui: EguiMq,
+    input: Input,
+}
+
+impl Bridge {
+    pub fn new(scale: f32) -> Self {
+        let mut bridge = Self { egui: EguiMq::new(graphics()), input: Input::new() };
+        theme::install(bridge.egui.egui_ctx());
+        // The fonts and the scale take hold a frame late.
+        bridge.run(scale, |_, _| ());
+        bridge
+    }
+
+    /// `show` is also told whether more input is waiting for later frames.
+    pub fn run(&mut self, scale: f32, mut show: impl FnMut(&Context, bool)) {
+        let fitting = (viewport().w / SMALLEST.x).min(viewport().h / SMALLEST.y).max(0.25);
+        // In steps, because egui draws its fonts afresh for each scale and a window is resized by the pixel.
+        let scale = scale.min((fitting * 24.0).floor() / 24.0);
+        self.egui.egui_ctx().set_pixels_per_point(scale * screen_dpi_scale());
+        let mut unknown_keys = self.input.feed(&mut self.egui);
+        let is_busy = self.input.is_waiting();
+        self.egui.run(graphics(), |_, ctx| {
+            super::input::add_keys(ctx, &mut unknown_keys);
+            show(ctx, is_busy);
+        });
+        self.egui.draw(graphics());
+    }
+}
+
+pub(super) fn graphics() -> &'static mut dyn RenderingBackend {
+    // SAFETY: macroquad checks that this is its thread. Each borrow ends with the call that it is passed to, and
+    // `EguiMq::run`, during which a screen draws, only hands its own on to a closure that ignores it.
+    let mut internal = unsafe { get_internal_gl() };
+    internal.flush();
+    internal.quad_context
+}

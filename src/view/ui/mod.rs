@@ -1,0 +1,70 @@
+//! Panels and text: egui joined to the window, the theme, and the widgets that screens share.
+//!
+//! egui measures in points, which grow with the interface scale; a camera measures in the window's logical pixels.
+
+mod bridge;
+mod icons;
+mod input;
+mod layout;
+mod probe;
+pub mod theme;
+mod toasts;
+mod widgets;
+
+use egui::{Context, Pos2, pos2};
+use glam::{Vec2, vec2};
+use macroquad::math::Rect;
+use macroquad::window::{screen_dpi_scale, screen_height, screen_width};
+
+pub(super) use bridge::Bridge;
+pub use icons::{Icon, Icons, texture_of};
+pub use layout::{dialog, escape, float, page, unfocus};
+pub(super) use probe::Probe;
+pub use probe::name_area;
+pub(super) use toasts::{Toasts, Tone};
+pub use widgets::*;
+
+/// Every screen fits in this many points. A smaller window lowers the interface scale to suit.
+pub const SMALLEST: egui::Vec2 = egui::vec2(960.0, 540.0);
+
+/// The whole window, for a camera.
+pub fn viewport() -> Rect {
+    Rect::new(0.0, 0.0, screen_width(), screen_height())
+}
+
+/// A camera's pixels to one of egui's points.
+pub fn zoom(ctx: &Context) -> f32 {
+    ctx.pixels_per_point() / screen_dpi_scale()
+}
+
+pub fn to_pixel(ctx: &Context, point: Pos2) -> Vec2 {
+    vec2(point.x, point.y) * zoom(ctx)
+}
+
+pub fn to_point(ctx: &Context, pixel: Vec2) -> Pos2 {
+    pos2(pixel.x, pixel.y) / zoom(ctx)
+}
+
+pub fn to_viewport(ctx: &Context, area: egui::Rect) -> Rect {
+    let area = area * zoom(ctx);
+    Rect::new(area.left(), area.top(), area.width(), area.height())
+}
+
+/// `machine_gun` as `Machine gun`.
+pub fn title(name: &str) -> String {
+    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A whole number with commas: `3,180`.
+pub fn grouped(number: f32) -> String {
+    let digits = (number.abs() as u64).to_string();
+    let mut text = String::from(if number <= -1.0 { "−" } else { "" });
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}

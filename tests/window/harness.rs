@@ -1,0 +1,267 @@
+//! Runs the real game on a display of its own, and works it with a real mouse and keyboard through xdotool.
+//!
+//! Nothing here waits for a fixed time. The game writes what each frame shows to a file, and every step waits on that.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+const PATIENCE: Duration = Duration::from_secs(180);
+const SIZE: [u32; 2] = [960, 540];
+
+/// A place in the window, in pixels.
+pub type Pixel = [f64; 2];
+
+/// What one frame showed.
+pub struct Frame(Value);
+
+impl Frame {
+    pub fn screen(&self) -> &str {
+        self.0["screen"].as_str().unwrap()
+    }
+
+    /// What the screen's `facts` gave.
+    pub fn facts(&self) -> &Value {
+        &self.0["facts"]
+    }
+
+    pub fn texts(&self) -> Vec<&str> {
+        self.labels().map(|label| label["text"].as_str().unwrap()).collect()
+    }
+
+    /// Whether any text holds these words.
+    pub fn shows(&self, words: &str) -> bool {
+        self.texts().iter().any(|text| text.contains(words))
+    }
+
+    /// The left, top, right and bottom of the frontmost text or named widget that reads exactly so.
+    pub fn area(&self, text: &str) -> Option<[f64; 4]> {
+        serde_json::from_value(self.labels().rfind(|label| label["text"] == text)?["area"].clone()).ok()
+    }
+
+    fn labels(&self) -> std::slice::Iter<'_, Value> {
+        self.0["labels"].as_array().unwrap().iter()
+    }
+
+    fn number(&self) -> u64 {
+        self.0["frame"].as_u64().unwrap()
+    }
+}
+
+/// Ends its process when it goes, also if the test fails.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub struct Game {
+    game: Option<Process>,
+    _server: Process,
+    display: String,
+    home: TempDir,
+}
+
+impl Game {
+    /// A display and an empty data folder, with no game running yet.
+    pub fn new() -> Self {
+        let [width, height] = SIZE;
+        let mut server = Command::new("Xvfb");
+        // With -displayfd it finds a free display, and prints its number once it is ready.
+        server.args([
+            "-displayfd",
+            "1",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-screen",
+            "0",
+            &format!("{width}x{height}x24"),
+        ]);
+        let mut server = Process(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb starts"));
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        assert!(!number.trim().is_empty(), "Xvfb ended without opening a display");
+        let game =
+            Self { game: None, _server: server, display: format!(":{}", number.trim()), home: TempDir::new().unwrap() };
+        game.write_settings("tutorial_offered = true");
+        game
+    }
+
+    /// The game on a new display, with these arguments.
+    pub fn start(arguments: &[&str]) -> Self {
+        let mut game = Self::new();
+        game.launch(arguments);
+        game
+    }
+
+    /// These lines, after those that keep drawing cheap.
+    pub fn write_settings(&self, lines: &str) {
+        let cheap = format!("window = {SIZE:?}\nframe_limit = 15\nsmooth_edges = false\n");
+        fs::write(self.home().join("settings.toml"), cheap + lines).unwrap();
+    }
+
+    /// The data folder, which is also where commands run.
+    pub fn home(&self) -> &Path {
+        self.home.path()
+    }
+
+    pub fn launch(&mut self, arguments: &[&str]) {
+        self.kill();
+        let _ = fs::remove_file(self.probe());
+        let mut command = self.command(arguments);
+        command.env("REDOUBT_PROBE", self.probe()).stderr(fs::File::create(self.home().join("stderr")).unwrap());
+        self.game = Some(Process(command.spawn().unwrap()));
+        self.settle();
+        // With no window manager, keys go to the window under the pointer.
+        self.hover([480.0, 200.0]);
+    }
+
+    /// `redoubt` on this display and data folder.
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_redoubt"));
+        command.args(arguments).current_dir(self.home()).env("REDOUBT_HOME", self.home()).env("DISPLAY", &self.display);
+        command.env("ALSA_CONFIG_PATH", self.home().join("no-sound")).env("LP_NUM_THREADS", "0");
+        command
+    }
+
+    /// What a headless command prints. It must succeed.
+    pub fn output(&self, arguments: &[&str]) -> String {
+        let output = self.command(arguments).output().unwrap();
+        assert!(output.status.success(), "{arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    pub fn json(&self, arguments: &[&str]) -> Value {
+        serde_json::from_str(&self.output(&[arguments, &["--json"]].concat())).unwrap()
+    }
+
+    /// Closes the window as a player would, and waits for a clean exit.
+    pub fn quit(&mut self) {
+        self.send(&["key", "ctrl+q"]);
+        let status = poll(|| self.game.as_mut().unwrap().0.try_wait().unwrap()).expect("the game quits");
+        assert!(status.success(), "the game ended with {status}: {}", self.errors());
+    }
+
+    /// Ends the game as a crash would.
+    pub fn kill(&mut self) {
+        self.game = None;
+    }
+
+    /// The first frame from now on that is `wanted`.
+    #[track_caller]
+    pub fn until(&mut self, what: &str, wanted: impl Fn(&Frame) -> bool) -> Frame {
+        let found = poll(|| {
+            let ended = self.game.as_mut().expect("a game is running").0.try_wait().unwrap();
+            assert!(ended.is_none(), "the game ended while waiting for {what}: {}", self.errors());
+            self.read().filter(&wanted)
+        });
+        found.unwrap_or_else(|| {
+            let last = self.read().map(|frame| format!("{} {} {:?}", frame.screen(), frame.facts(), frame.texts()));
+            panic!("gave up waiting for {what}; the last frame was {last:?}")
+        })
+    }
+
+    #[track_caller]
+    pub fn until_screen(&mut self, name: &str) -> Frame {
+        self.until(&format!("the screen {name:?}"), |frame| frame.screen() == name)
+    }
+
+    #[track_caller]
+    pub fn until_text(&mut self, words: &str) -> Frame {
+        self.until(&format!("the words {words:?}"), |frame| frame.shows(words))
+    }
+
+    /// A frame that shows the effect of all input so far.
+    pub fn settle(&mut self) -> Frame {
+        // The frame under way may have missed the input, and a new panel takes one frame to find its size.
+        let sent = self.read().map_or(0, |frame| frame.number());
+        let done = self.until("input to be taken", |frame| frame.number() > sent + 1 && frame.0["busy"] == false);
+        self.until("the next frame", |frame| frame.number() > done.number() + 1)
+    }
+
+    /// Runs xdotool, such as `["keydown", "shift"]`, and waits for the game to act on it.
+    pub fn xdotool(&mut self, arguments: &[&str]) -> Frame {
+        self.send(arguments);
+        self.settle()
+    }
+
+    /// Presses keys by their X names, with spaces between: `"F5 ctrl+z space"`.
+    pub fn keys(&mut self, keys: &str) -> Frame {
+        self.xdotool(&["key"].into_iter().chain(keys.split(' ')).collect::<Vec<_>>())
+    }
+
+    pub fn type_text(&mut self, text: &str) -> Frame {
+        self.xdotool(&["type", "--", text])
+    }
+
+    pub fn hover(&mut self, at: Pixel) -> Frame {
+        self.mouse(&[(at, "")])
+    }
+
+    /// Waits for a text or a named widget, and clicks it.
+    #[track_caller]
+    pub fn click(&mut self, text: &str) -> Frame {
+        let frame = self.until(&format!("the button {text:?}"), |frame| frame.area(text).is_some());
+        let [left, top, right, bottom] = frame.area(text).unwrap();
+        self.click_at([(left + right) / 2.0, (top + bottom) / 2.0])
+    }
+
+    pub fn click_at(&mut self, at: Pixel) -> Frame {
+        self.mouse(&[(at, "click 1")])
+    }
+
+    pub fn drag(&mut self, from: Pixel, to: Pixel) -> Frame {
+        self.mouse(&[(from, "mousedown 1"), (to, "mouseup 1")])
+    }
+
+    /// Moves to each place in turn and does what xdotool is told there, such as `"click 3"`.
+    pub fn mouse(&mut self, steps: &[(Pixel, &str)]) -> Frame {
+        let step = |([x, y], then): &(Pixel, &str)| format!("mousemove {} {} {then} ", x.round(), y.round());
+        self.xdotool(&steps.iter().map(step).collect::<String>().split_whitespace().collect::<Vec<_>>())
+    }
+
+    /// Saves a picture of the window as NAME.png in the folder `REDOUBT_SHOTS`, if that is set.
+    pub fn shot(&self, name: &str) {
+        if let Some(folder) = std::env::var_os("REDOUBT_SHOTS") {
+            let mut import = Command::new("import");
+            import.args(["-display", &self.display, "-window", "root"]);
+            assert!(import.arg(Path::new(&folder).join(format!("{name}.png"))).status().unwrap().success());
+        }
+    }
+
+    fn send(&self, arguments: &[&str]) {
+        let status = Command::new("xdotool").args(arguments).env("DISPLAY", &self.display).status();
+        assert!(status.expect("xdotool starts").success(), "xdotool {arguments:?} failed");
+    }
+
+    fn probe(&self) -> PathBuf {
+        self.home().join("probe.json")
+    }
+
+    fn read(&self) -> Option<Frame> {
+        serde_json::from_slice(&fs::read(self.probe()).ok()?).ok().map(Frame)
+    }
+
+    fn errors(&self) -> String {
+        fs::read_to_string(self.home().join("stderr")).unwrap_or_default()
+    }
+}
+
+fn poll<T>(mut look: impl FnMut() -> Option<T>) -> Option<T> {
+    let start = Instant::now();
+    loop {
+        match look() {
+            None if start.elapsed() < PATIENCE => std::thread::sleep(Duration::from_millis(20)),
+            found => return found,
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Tests of the real window. They need Xvfb and xdotool: `cargo test --test window -- --ignored`.
+#![cfg(feature = "view")]
+
+mod harness;
+mod screens;
