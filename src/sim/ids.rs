@@ -110,6 +110,10 @@ impl Id {
         Self(self.0 + part as u64 * 100)
     }
 
+    pub fn is_from(self, giver: Giver) -> bool {
+        self.origin().0 == giver.index()
+    }
+
     /// The giver's index, and which of its orders made this.
     pub(super) fn origin(self) -> (usize, u64) {
         ((self.0 % 100) as usize, self.0 / 1000)

@@ -1,0 +1,58 @@
+//! `redoubt plan`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::Verdict;
+use super::arguments::FileArg;
+use super::output::{self, Format};
+use crate::record::{self, Playback, Time};
+use crate::sim::Slot;
+use crate::sim::time::clock;
+use crate::tools::survey;
+
+/// Turn a fort from a record into a plan that the AI can build
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  redoubt plan latest --slot 1 --out tower.toml
+  redoubt play duel --slot 2=hard --plan 2=tower.toml")]
+pub struct Plan {
+    #[command(flatten)]
+    file: FileArg,
+    /// Whose fort
+    #[arg(long, value_name = "N")]
+    slot: Slot,
+    /// The moment to take it from [default: when it was largest]
+    #[arg(long, value_name = "TIME")]
+    at: Option<Time>,
+    /// Where to write it [default: among your plans, where Skirmish lists it]
+    #[arg(long, value_name = "PLAN")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Plan {
+    pub fn run(self) -> Result<Verdict> {
+        let opened = self.file.open()?;
+        let record = &opened.record;
+        let tick = opened.about(self.at.map_or_else(|| survey::finest_hour(record, self.slot), |at| at.within(record)))?;
+        let mut playback = opened.about(Playback::at(record.clone(), tick))?;
+        playback.give_orders()?;
+        let title = self.out.as_ref().unwrap_or(&opened.path).file_stem().unwrap_or_default().to_string_lossy();
+        let plan = opened.about(survey::survey(&playback.world(), self.slot, &title))?;
+        let path = match &self.out {
+            Some(path) => {
+                opened.protect_from(path)?;
+                record::replace_file(path, survey::plan_text(&plan)?.as_bytes()).map(|()| path.clone())?
+            }
+            None => survey::keep_plan(&plan)?,
+        };
+        let steps = output::count(plan.steps.len(), "step");
+        let text = format!("Wrote {}: {steps}, from slot {}'s fort at {}", path.display(), self.slot, clock(tick));
+        self.format.print(&json!({ "path": path.to_string_lossy(), "steps": plan.steps.len(), "tick": tick }), text)?;
+        Ok(Verdict::Passed)
+    }
+}
