@@ -45,5 +45,5 @@ fn time_from_start(recording: &Recording) -> Result<Duration> {
         elapsed += time;
         played.map(|_| elapsed)
     };
-    (1..=STRETCHES).map(reach).collect::<Result<Vec<_>>>().map(|times| mean(&times))
+    (1..=STRETCHES).map(reach).collect::<Result<Vec<Duration>>>().map(|times| mean(&times))
 }
