@@ -6,7 +6,9 @@ fn a_strut_is_paid_for_at_once_and_finished_later() {
     let (before, timber) = (range.fort(WEST).stock, range.material("timber").clone());
     let made = range.order(WEST, &build("timber", at(-30.0, 0.1), at(-30.0, 2.0))).unwrap();
     assert_eq!(range.fort(WEST).stock, before + timber.cost(2.0) * -1.0);
-    assert!(range.world.joint(made.joints[0]).unwrap().1.footing && !range.world.joint(made.joints[1]).unwrap().1.footing);
+    assert!(
+        range.world.joint(made.joints[0]).unwrap().1.footing && !range.world.joint(made.joints[1]).unwrap().1.footing
+    );
 
     range.run(timber.build_seconds);
     let kinds: Vec<_> = range.events.iter().map(|event| (event.kind, event.tick, event.id)).collect();
@@ -165,12 +167,19 @@ fn one_givers_orders_do_not_shift_anothers_ids() {
 #[test]
 fn limits_on_orders_struts_devices_and_shots_are_kept() {
     let mut range = Range::new();
-    let refusals: Vec<_> = (0..=limits::ORDERS_PER_SECOND).map(|_| range.order(WEST, &place("mine", Vec2::ZERO))).collect();
+    let refusals: Vec<_> =
+        (0..=limits::ORDERS_PER_SECOND).map(|_| range.order(WEST, &place("mine", Vec2::ZERO))).collect();
     assert_eq!(refusals[refusals.len() - 2..], [Err(Refusal::NoOre), Err(Refusal::TooManyOrders)]);
     range.run(1.0);
 
     range.tower(-30.0, 4);
-    let spoke = |turn: usize| build("rope", at(-30.0, 8.0), at(-30.0, 8.0) + geometry::heading(25.0 + 11.0 * turn as f32) * 5.0 * (1.0 + (turn % 2) as f32 * 0.1));
+    let spoke = |turn: usize| {
+        build(
+            "rope",
+            at(-30.0, 8.0),
+            at(-30.0, 8.0) + geometry::heading(25.0 + 11.0 * turn as f32) * 5.0 * (1.0 + (turn % 2) as f32 * 0.1),
+        )
+    };
     let spokes: Vec<_> = (0..limits::STRUTS_PER_JOINT).map(|turn| range.order(WEST, &spoke(turn)).err()).collect();
     assert_eq!((spokes[0], spokes[limits::STRUTS_PER_JOINT - 1]), (None, Some(Refusal::Full)));
 

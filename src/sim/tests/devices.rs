@@ -77,13 +77,22 @@ fn a_battery_explodes_and_the_blame_goes_to_whoever_hit_it() {
     range.wield(Power::Damage { piece: battery, amount: range.kind("battery").health - 1.0 });
     range.run(0.3);
     let hurt = range.seen(EventKind::Damaged).into_iter().find(|event| event.id == Some(store)).unwrap();
-    assert_eq!(hurt.blame, Some(Blame { cause: Cause::Blast, by: Some(WEST), weapon: range.world.rules.device_named("battery"), source: Some(battery) }));
+    assert_eq!(
+        hurt.blame,
+        Some(Blame {
+            cause: Cause::Blast,
+            by: Some(WEST),
+            weapon: range.world.rules.device_named("battery"),
+            source: Some(battery)
+        })
+    );
 }
 
 #[test]
 fn sandbags_soak_up_shots() {
     let mut range = Range::new();
-    let (sniper, bags, store) = (range.device("sniper", -10.0, 0.0), range.device("sandbags", 10.0, 0.0), range.device("store", 13.0, 0.0));
+    let (sniper, bags, store) =
+        (range.device("sniper", -10.0, 0.0), range.device("sandbags", 10.0, 0.0), range.device("store", 13.0, 0.0));
     (0..5).for_each(|_| range.shoot(sniper, range.centre(store)));
     assert!(range.has(bags) && range.harm(bags) > 0.0 && range.harm(store) == 0.0);
 }
@@ -94,7 +103,10 @@ fn a_workshop_unlocks_the_middle_weapons_and_a_factory_the_heavy_ones() {
     range.tower(-30.0, 0);
     let unlocked = |range: &Range| -> Vec<String> {
         let weapons = range.world.rules.devices.iter().filter(|kind| kind.weapon.is_some());
-        weapons.map(|kind| kind.name.clone()).filter(|name| range.world.check(WEST, &place(name, at(-29.0, 0.0))).is_ok()).collect()
+        weapons
+            .map(|kind| kind.name.clone())
+            .filter(|name| range.world.check(WEST, &place(name, at(-29.0, 0.0))).is_ok())
+            .collect()
     };
     assert_eq!(unlocked(&range), ["machine_gun", "sniper"]);
     assert_eq!(range.order(WEST, &place("mortar", at(-29.0, 0.0))), Err(Refusal::NoTech));

@@ -11,15 +11,23 @@ pub fn random_order(world: &World, slot: Slot, random: &mut Random) -> Order {
     let (joint, strut) = (fort.joints.get(pick(fort.joints.len())), fort.struts.get(pick(fort.struts.len())));
     let device = fort.devices.get(pick(fort.devices.len())).map_or(Id(pick(9_999) as u64), |device| device.id);
     let rules = world.rules();
-    let material = rules.material_names().chain(["timber"; 4]).chain([""]).nth(pick(rules.materials.len() + 5)).unwrap().to_owned();
+    let material = rules
+        .material_names()
+        .chain(["timber"; 4])
+        .chain([""])
+        .nth(pick(rules.materials.len() + 5))
+        .unwrap()
+        .to_owned();
     let kind = rules.device_names().nth(pick(rules.devices.len() + 1)).unwrap_or("\u{1b}").to_owned();
     let wild = [0, 1, -1, i32::MAX, i32::MIN, 36_001];
-    let (angle, power) = if pick(10) == 0 { (wild[pick(6)], wild[pick(6)]) } else { (pick(22_000) as i32 - 2_000, pick(10_001) as i32) };
+    let (angle, power) =
+        if pick(10) == 0 { (wild[pick(6)], wild[pick(6)]) } else { (pick(22_000) as i32 - 2_000, pick(10_001) as i32) };
     let (choice, is_wild, keep_firing) = (pick(24), pick(20) == 0, pick(3) > 0);
     let reach = Vec2::new(random.between(-3.0, 3.0), random.between(-2.0, 3.0));
     let near = joint.map_or(world.site(fort).origin, |joint| joint.at);
     let at = if is_wild { Point(angle, power) } else { (near + reach).into() };
-    let (from, strut) = (joint.map_or(near.into(), |joint| joint.id.into()), strut.map_or(Spot::At(at), |strut| strut.id.into()));
+    let (from, strut) =
+        (joint.map_or(near.into(), |joint| joint.id.into()), strut.map_or(Spot::At(at), |strut| strut.id.into()));
     match choice {
         0..4 => Order::Build { material, from, to: Spot::At(at) },
         4..8 => Order::Box { material, strut, offset: if is_wild { at } else { reach.into() }, brace: None },
@@ -78,7 +86,20 @@ fn random_orders_from_eight_slots_break_nothing_and_restore_equals_live() {
         }
     }
     use EventKind::*;
-    for kind in [Built, Refused, Fired, Hit, Blast, Beam, Ignited, Repaired, Collapsed, StrutDestroyed, DeviceDestroyed, DoorOpened] {
+    for kind in [
+        Built,
+        Refused,
+        Fired,
+        Hit,
+        Blast,
+        Beam,
+        Ignited,
+        Repaired,
+        Collapsed,
+        StrutDestroyed,
+        DeviceDestroyed,
+        DoorOpened,
+    ] {
         assert!(seen.contains(&kind), "the fuzzer never raised {kind:?}");
     }
 }

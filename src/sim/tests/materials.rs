@@ -35,7 +35,11 @@ fn timber_carries_devices_and_stops_shots_and_wind() {
 fn fire_spreads_along_timber_backing_and_rope_but_not_armour() {
     let mut range = Range::with(|rules| rules.fire.spread_per_second = 2.0);
     let row = ["timber", "backing", "rope", "timber", "armour", "timber"].into_iter().zip(0..);
-    let row: Vec<Id> = row.map(|(material, cell)| range.strut(material, at(10.0 + 2.0 * cell as f32, 0.0), at(12.0 + 2.0 * cell as f32, 0.0))).collect();
+    let row: Vec<Id> = row
+        .map(|(material, cell)| {
+            range.strut(material, at(10.0 + 2.0 * cell as f32, 0.0), at(12.0 + 2.0 * cell as f32, 0.0))
+        })
+        .collect();
     let store = range.device("store", 11.0, 0.0);
     range.wield(Power::Ignite(row[0]));
     range.run(60.0);
@@ -75,7 +79,8 @@ fn armour_is_heavy_and_beats_its_price_in_timber_against_blasts_and_bullets() {
 #[test]
 fn a_door_opens_for_its_weapon_and_leaves_it_exposed_meanwhile() {
     let mut range = Range::new();
-    let (ours, theirs, door) = (range.device("sniper", -13.0, 0.0), range.device("cannon", 13.0, 0.0), range.wall("door", 10.0));
+    let (ours, theirs, door) =
+        (range.device("sniper", -13.0, 0.0), range.device("cannon", 13.0, 0.0), range.wall("door", 10.0));
     range.shoot(ours, range.centre(theirs));
     assert_eq!(range.harm(theirs), 0.0);
 
@@ -106,10 +111,17 @@ fn rope_is_long_anchors_in_any_ground_and_only_pulls() {
     let stay = range.order(east(), &build("rope", at(56.0, 8.0), at(66.0, 0.0))).unwrap();
     assert_eq!(range.order(east(), &build("timber", stay.joints[1], at(66.0, 2.0))), Err(Refusal::BadGround));
 
-    let [rope, post] = [("rope", 20.0), ("timber", 30.0)].map(|(material, x)| range.strut(material, at(x, 0.0), at(x, 3.0)));
+    let [rope, post] =
+        [("rope", 20.0), ("timber", 30.0)].map(|(material, x)| range.strut(material, at(x, 0.0), at(x, 3.0)));
     let hanging = range.strut("rope", at(54.0, 8.0), at(53.9, 5.0));
     range.run(20.0);
-    let force = |id| range.world.strut(id).map(|(fort, strut)| (fort.force(&range.world.rules, strut), fort.line(strut).length())).unwrap();
+    let force = |id| {
+        range
+            .world
+            .strut(id)
+            .map(|(fort, strut)| (fort.force(&range.world.rules, strut), fort.line(strut).length()))
+            .unwrap()
+    };
     assert!(force(post).0 < 0.0 && force(hanging).0 > 0.0);
     assert!(force(rope).0 == 0.0 && force(rope).1 < 0.1, "a rope stood up: {:?}", force(rope));
 }

@@ -54,11 +54,20 @@ impl Range {
     pub fn with(change: impl FnOnce(&mut Rules)) -> Self {
         let mut rules = crate::content::rules::standard().unwrap();
         change(&mut rules);
-        let slab = |left, right, buildable| Ground { points: vec![at(left, 0.0), at(right, 0.0), at(right, -9.0), at(left, -9.0)], buildable };
-        let site = |side: f32| Site { origin: at(30.0 * side, 0.0), faces_left: side > 0.0, zone: Rect::between(at(0.0, -1.0), at(80.0 * side, 60.0)) };
+        let slab = |left, right, buildable| Ground {
+            points: vec![at(left, 0.0), at(right, 0.0), at(right, -9.0), at(left, -9.0)],
+            buildable,
+        };
+        let site = |side: f32| Site {
+            origin: at(30.0 * side, 0.0),
+            faces_left: side > 0.0,
+            zone: Rect::between(at(0.0, -1.0), at(80.0 * side, 60.0)),
+        };
         let mut map = Map::default();
-        (map.bounds, map.ore) = (Rect::between(at(-100.0, -10.0), at(100.0, 80.0)), vec![at(-50.0, 0.0), at(50.0, 0.0)]);
-        (map.grounds, map.sites) = (vec![slab(-90.0, 60.0, true), slab(60.0, 90.0, false)], vec![site(-1.0), site(1.0)]);
+        (map.bounds, map.ore) =
+            (Rect::between(at(-100.0, -10.0), at(100.0, 80.0)), vec![at(-50.0, 0.0), at(50.0, 0.0)]);
+        (map.grounds, map.sites) =
+            (vec![slab(-90.0, 60.0, true), slab(60.0, 90.0, false)], vec![site(-1.0), site(1.0)]);
         map.check().unwrap();
         let seats: Vec<Seat> = Team::all().take(2).map(|team| Seat { team, empty: false }).collect();
         Self { world: World::new(Arc::new(rules), Arc::new(map), &seats, 7), events: Vec::new() }
@@ -120,7 +129,9 @@ impl Range {
     /// Fires, and waits until the shots have landed and the weapon has reloaded.
     pub fn shoot(&mut self, weapon: Id, target: Vec2) {
         self.try_fire(weapon, target).unwrap();
-        let reloading = |range: &Self| range.world.device(weapon).is_some_and(|(_, device)| !device.gun.as_ref().unwrap().is_ready());
+        let reloading = |range: &Self| {
+            range.world.device(weapon).is_some_and(|(_, device)| !device.gun.as_ref().unwrap().is_ready())
+        };
         while reloading(self) || !self.world.projectiles.is_empty() {
             self.run(0.5);
         }

@@ -13,7 +13,8 @@ fn forces_agree_with_the_method_of_joints() {
     range.device("sandbags", -18.5, 2.0);
     range.run(40.0);
 
-    let (end, load, gravity) = (range.material("timber").mass, range.kind("sandbags").mass, range.world.rules.physics.gravity);
+    let (end, load, gravity) =
+        (range.material("timber").mass, range.kind("sandbags").mass, range.world.rules.physics.gravity);
     let (on_c, on_d) = ((3.0 * end + 0.25 * load) * gravity, (2.0 * end + 0.75 * load) * gravity);
     let root_two = 2.0_f32.sqrt();
     // At D, the diagonal bears the weight and CD holds it back. At C, AC holds CD, and BC bears AC's pull and C's weight.
@@ -27,15 +28,25 @@ fn forces_agree_with_the_method_of_joints() {
 /// Each new joint is tied to three or four near ones, in any solid material, so the web is stiff but untidy.
 fn random_web(seed: u64) -> Range {
     let (mut range, mut random) = (Range::new(), Random::new(seed, "web"));
-    (0..6).for_each(|cell| _ = range.strut("timber", at(-40.0 + 2.0 * cell as f32, 0.0), at(-38.0 + 2.0 * cell as f32, 0.0)));
+    (0..6).for_each(|cell| {
+        _ = range.strut("timber", at(-40.0 + 2.0 * cell as f32, 0.0), at(-38.0 + 2.0 * cell as f32, 0.0))
+    });
     for _ in 0..80 {
         let point = at(random.between(-40.0, -28.0), random.between(0.8, 9.0));
-        let near: Vec<Joint> = range.fort(WEST).joints.iter().filter(|joint| joint.at.distance(point) < 2.9).cloned().collect();
+        let near: Vec<Joint> =
+            range.fort(WEST).joints.iter().filter(|joint| joint.at.distance(point) < 2.9).cloned().collect();
         let mut trial = range.world.clone();
-        let tied: Vec<Vec2> = near.iter().take(4).filter_map(|joint| {
-            let order = build(["timber", "backing", "armour", "shield"][random.below(4)], joint.id, point);
-            trial.wield(Giver::Mission(0), Power::Spawn { slot: WEST, order }).ok().map(|_| (joint.at - point).normalize())
-        }).collect();
+        let tied: Vec<Vec2> = near
+            .iter()
+            .take(4)
+            .filter_map(|joint| {
+                let order = build(["timber", "backing", "armour", "shield"][random.below(4)], joint.id, point);
+                trial
+                    .wield(Giver::Mission(0), Power::Spawn { slot: WEST, order })
+                    .ok()
+                    .map(|_| (joint.at - point).normalize())
+            })
+            .collect();
         if tied.iter().any(|a| tied.iter().any(|b| a.perp_dot(*b) > 0.5)) {
             range.world = trial;
         }

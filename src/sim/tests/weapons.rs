@@ -14,7 +14,8 @@ fn shells_through(guards: &[&str]) -> usize {
 /// A sniper and a missile launcher in the west; the sniper has marked a store in the east.
 fn marked_range() -> (Range, [Id; 3]) {
     let mut range = Range::new();
-    let (sniper, missiles, target) = (range.device("sniper", -20.0, 0.0), range.device("missiles", -30.0, 0.0), range.device("mine", 50.0, 0.0));
+    let (sniper, missiles, target) =
+        (range.device("sniper", -20.0, 0.0), range.device("missiles", -30.0, 0.0), range.device("mine", 50.0, 0.0));
     assert_eq!(range.try_fire(missiles, at(0.0, 40.0)), Err(Refusal::NoMark));
     range.shoot(sniper, range.centre(target));
     (range, [sniper, missiles, target])
@@ -31,7 +32,9 @@ fn falls_to_a_sniper(kind: &str) -> bool {
     let (sniper, victim) = (range.device("sniper", -20.0, 0.0), range.device(kind, 20.0, 0.0));
     let target = range.centre(victim);
     (0..2).for_each(|_| range.shoot(sniper, target));
-    range.fate(victim).is_some_and(|blame| (blame.cause, blame.by, blame.source) == (Cause::Bullet, Some(WEST), Some(sniper)))
+    range
+        .fate(victim)
+        .is_some_and(|blame| (blame.cause, blame.by, blame.source) == (Cause::Bullet, Some(WEST), Some(sniper)))
 }
 
 /// What one volley does to a reactor behind walls at these x, and sandbags at those.
@@ -146,7 +149,8 @@ fn missiles_are_countered_by_flak_and_by_killing_the_sniper() {
 #[test]
 fn a_cannon_punches_through_several_layers_then_explodes() {
     let (range, harm) = harm_to_reactor("cannon", "timber", &[22.0, 24.0, 26.0], &[]);
-    let pierced = range.seen(EventKind::StrutDestroyed).into_iter().filter(|event| event.blame.unwrap().cause == Cause::Impact);
+    let pierced =
+        range.seen(EventKind::StrutDestroyed).into_iter().filter(|event| event.blame.unwrap().cause == Cause::Impact);
     assert_eq!(pierced.count(), 3);
     assert!(harm > 0.0 && range.seen(EventKind::Blast)[0].at.x > 26.0);
 }
@@ -161,22 +165,26 @@ fn a_cannon_is_countered_by_depth_and_by_sandbags() {
 #[test]
 fn a_laser_cuts_and_ignites_along_a_line() {
     let (range, harm) = harm_to_reactor("laser", "timber", &[22.0, 24.0], &[]);
-    let cut = range.seen(EventKind::StrutDestroyed).into_iter().filter(|event| event.blame.unwrap().cause == Cause::Beam);
+    let cut =
+        range.seen(EventKind::StrutDestroyed).into_iter().filter(|event| event.blame.unwrap().cause == Cause::Beam);
     assert!(cut.count() == 2 && harm > 0.0 && !range.seen(EventKind::Ignited).is_empty());
 }
 
 #[test]
 fn a_laser_is_countered_by_a_shield_that_sends_it_back() {
     let (range, harm) = harm_to_reactor("laser", "shield", &[6.0], &[]);
-    let returned = range.seen(EventKind::Damaged).into_iter().find(|event| event.slot == Some(WEST)).unwrap().blame.unwrap();
+    let returned =
+        range.seen(EventKind::Damaged).into_iter().find(|event| event.slot == Some(WEST)).unwrap().blame.unwrap();
     assert_eq!((harm, returned.cause, returned.by), (0.0, Cause::Beam, Some(east())));
 }
 
 #[test]
 fn no_speed_carries_a_shot_through_a_wall() {
-    let mut range = Range::with(|rules| rules.devices.iter_mut().filter_map(|kind| kind.weapon.as_mut()).for_each(|weapon| {
-        (weapon.speed, weapon.damage) = (1_000.0, 0.01);
-    }));
+    let mut range = Range::with(|rules| {
+        rules.devices.iter_mut().filter_map(|kind| kind.weapon.as_mut()).for_each(|weapon| {
+            (weapon.speed, weapon.damage) = (1_000.0, 0.01);
+        })
+    });
     let (wall, store) = (range.wall("timber", 10.0), range.device("store", 13.0, 0.0));
     for start in 0..100 {
         range.volley("sniper", at(-20.0 + 0.17 * start as f32, 0.7), range.centre(store), 1);
@@ -210,13 +218,18 @@ fn a_weapon_keeps_firing_when_told_to_and_its_shots_scatter() {
     range.order(WEST, &aim(false)).unwrap();
     range.run(30.0);
     let landings: Vec<f32> = range.seen(EventKind::Hit).iter().map(|hit| hit.at.x).collect();
-    assert!(landings.len() == 3 && landings[0] != landings[1] && (landings[0] - landings[1]).abs() < 5.0, "{landings:?}");
+    assert!(
+        landings.len() == 3 && landings[0] != landings[1] && (landings[0] - landings[1]).abs() < 5.0,
+        "{landings:?}"
+    );
 }
 
 #[test]
 fn a_solved_arc_passes_through_its_target() {
     let range = Range::new();
-    for (name, offset) in [("mortar", at(60.0, 8.0)), ("mortar", at(-45.0, -12.0)), ("cannon", at(-70.0, 5.0)), ("sniper", at(40.0, 9.0))] {
+    for (name, offset) in
+        [("mortar", at(60.0, 8.0)), ("mortar", at(-45.0, -12.0)), ("cannon", at(-70.0, 5.0)), ("sniper", at(40.0, 9.0))]
+    {
         let (rules, weapon) = (&range.world.rules, range.kind(name).weapon.as_ref().unwrap());
         let velocity = weapon.velocity(weapon.aim_at(rules, offset).unwrap());
         let flight = Flight { from: Vec2::ZERO, velocity, fall: weapon.fall(rules), seconds: 60.0 };

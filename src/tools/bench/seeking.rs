@@ -41,7 +41,7 @@ fn time_from_start(recording: &Recording) -> Result<Duration> {
     let mut playback = Playback::at(record.clone(), 0)?;
     let reach = |stretch| {
         let (played, time) =
-            timed(|| playback.play_to(record.end() / STRETCHES * stretch - record.end() / STRETCHES / 2));
+            timed(|| playback.step_to(record.end() / STRETCHES * stretch - record.end() / STRETCHES / 2));
         elapsed += time;
         played.map(|_| elapsed)
     };
