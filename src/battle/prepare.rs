@@ -46,7 +46,9 @@ fn discover(finder: &Finder, setup: &Setup, name: &str, slot: Option<Slot>) -> R
     let witness = Rc::new(Witness { finder: finder.clone(), asked: RefCell::default() });
     let setup = Arc::new(setup.clone());
     let context = Context { setup, giver: Giver::World, slot, world: None, awake: Cell::new(false) };
-    if launch(context, name, &finder.main, witness.clone(), Mode::Live).is_err() {
+    // Without a traceback, it never began to run.
+    let launched = launch(context, name, &finder.main, witness.clone(), Mode::Live);
+    if launched.is_err_and(|fault| fault.repeatable && fault.traceback.is_empty()) {
         check_syntax(finder)?;
     }
     Ok(witness.asked.take().into_keys().collect())

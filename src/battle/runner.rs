@@ -119,8 +119,9 @@ impl Runner {
         }
     }
 
-    fn stop(&mut self, stage: &Stage, Fault { message, traceback, repeatable }: Fault, report: &mut Report) {
+    fn stop(&mut self, stage: &Stage, Fault { message, traceback, repeatable, log }: Fault, report: &mut Report) {
         let error = ScriptError { tick: stage.world.borrow().tick(), message, traceback, repeatable };
+        report.lines.extend(log.into_iter().map(|text| self.line(stage, "log", text)));
         report.lines.push(self.line(stage, "error", error.text()));
         self.vm.take_if(|vm| !repeatable || encode(&vm.capture()).len() > KEPT_STATE_BYTES);
         (self.error, self.surprised) = (Some(error), !repeatable);

@@ -4,6 +4,7 @@
 //! `fn run(self) -> Result<Verdict>`. An `Err` is a refusal: it is printed as one line, with status 2.
 
 mod arguments;
+mod check;
 mod copy;
 mod export;
 mod info;
@@ -47,6 +48,7 @@ commands! {
     State(state::State),
     Trace(state::Trace),
     Verify(verify::Verify),
+    Check(check::Check),
     List(library::List),
     Rename(library::Rename),
     Remove(library::Remove),

@@ -14,7 +14,7 @@ use super::transcript::Transcript;
 use crate::record::{Live, Playback, Time, limits, moment};
 use crate::sim::{TICKS_PER_SECOND, Tick};
 
-const DEFAULT_TICKS: Tick = 30 * 60 * TICKS_PER_SECOND;
+pub const DEFAULT_TICKS: Tick = 30 * 60 * TICKS_PER_SECOND;
 
 /// Play a battle headless, or continue a recorded one
 #[derive(clap::Args)]

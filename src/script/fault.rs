@@ -14,12 +14,14 @@ pub struct Fault {
     pub traceback: String,
     /// Whether every playback meets it at the same point. A stop for memory or time is not, and needs an anchor.
     pub repeatable: bool,
+    /// What the top level had logged, if that is what failed: there is no VM left to take it from.
+    pub log: Vec<String>,
 }
 
 impl Fault {
     pub(super) fn new(message: &str) -> Fault {
         let line = message.trim_end().chars().take(MAX_MESSAGE_CHARS).map(|c| if c.is_control() { ' ' } else { c });
-        Fault { message: line.collect(), traceback: String::new(), repeatable: true }
+        Fault { message: line.collect(), traceback: String::new(), repeatable: true, log: Vec::new() }
     }
 
     /// An error that the script did not catch. Where it names no line of the script, the line that raised it is added.

@@ -6,7 +6,7 @@ use super::native::{Allowance, Usage};
 pub const CALLBACK_INSTRUCTIONS: u64 = 5_000_000;
 pub const TICK_INSTRUCTIONS: u64 = 20_000_000;
 /// Catches the work that cannot be counted the same way in every playback.
-pub const CPU_SECONDS_PER_TICK: f64 = 1.0;
+pub const CPU_SECONDS_PER_TICK: f64 = 0.8;
 pub const MEMORY_BYTES: usize = 64 << 20;
 /// A restore rebuilds in one go what may have taken many ticks to make.
 const CPU_SECONDS_PER_RESTORE: f64 = 5.0;

@@ -19,6 +19,8 @@ pub struct Shared {
     pub chunks: RefCell<Chunks>,
     pub log: RefCell<Log>,
     pub tick: Cell<u32>,
+    /// Whether it has done more than run its top level.
+    pub has_started: Cell<bool>,
 }
 
 /// Lets a costly function of the game's API pay from the running script's budget. The amount must depend only on the
@@ -98,7 +100,8 @@ fn compile(
 
 fn open_module(shared: &Shared, name: LuaString) -> mlua::Result<(Function, String)> {
     let name = shorten(&name);
-    let stem = name.replace('.', "/");
+    // Libraries that build names from `...` often begin them with a separator.
+    let stem = name.split(['.', '/']).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/");
     let paths = [format!("{stem}.lua"), format!("{stem}/init.lua")];
     if !chunks::is_plain_path(&paths[0]) || name.len() >= MAX_MODULE_NAME_BYTES {
         let advice = "name a module in the script's folder or below it, like \"waves\" or \"lib.waves\"";
@@ -112,7 +115,11 @@ fn open_module(shared: &Shared, name: LuaString) -> mlua::Result<(Function, Stri
     }
     let advice = match name.strip_suffix(".lua") {
         Some(bare) => format!("leave out the extension: require \"{bare}\""),
-        None => format!("there is no {} or {} among the battle's scripts", paths[0], paths[1]),
+        None if shared.has_started.get() => format!(
+            "there is no {} in the battle; name it by a literal string, or require it at the top level",
+            paths[0]
+        ),
+        None => format!("there is no {} or {} beside the script", paths[0], paths[1]),
     };
     Err(Error::runtime(format!("module '{name}' not found: {advice}")))
 }

@@ -36,8 +36,6 @@ pub struct Vm {
     entries: Entries,
     baseline: Baseline,
     runner: Runner,
-    /// Whether it has done nothing since it was launched.
-    is_fresh: bool,
 }
 
 /// Runs Lua under the limits.
@@ -67,7 +65,8 @@ impl Vm {
     /// Runs the script's top level, and names everything that it made.
     pub fn launch(launch: Launch) -> Result<Vm, Fault> {
         let chunks = Chunks::new(launch.modules).into();
-        let shared = Rc::new(Shared { state: State::open(), chunks, log: Default::default(), tick: 0.into() });
+        let (log, tick, has_started) = Default::default();
+        let shared = Rc::new(Shared { state: State::open(), chunks, log, tick, has_started });
         let native =
             (launch.api)(shared.state.lua()).and_then(|api| natives::table(&shared, api, launch.event_kinds))?;
         let (main, budget) = (launch.main.to_owned(), Budget::new(launch.patience));
@@ -78,7 +77,9 @@ impl Vm {
             runner.run_file(path, &native)?;
         }
         runner.end_tick();
-        runner.run_file(launch.main, ())?;
+        runner
+            .run_file(launch.main, ())
+            .map_err(|fault| Fault { log: runner.shared.log.borrow_mut().take(), ..fault })?;
         runner.end_tick();
 
         let roots: mlua::Table = native.get("roots")?;
@@ -87,7 +88,7 @@ impl Vm {
             let baseline = Baseline::take(heap, &shared.chunks.borrow(), heap.import(&roots)?);
             mlua::Result::Ok((Entries::find(heap, &roots)?, baseline))
         })?;
-        Ok(Vm { entries, baseline, runner, is_fresh: true })
+        Ok(Vm { entries, baseline, runner })
     }
 
     /// Runs `on_start` and the handlers of `start`. Timers made at the top level count from this tick.
@@ -127,7 +128,7 @@ impl Vm {
     }
 
     fn enter(&mut self, tick: u32) {
-        self.is_fresh = false;
+        self.runner.shared.has_started.set(true);
         self.runner.instructions = 0;
         self.runner.shared.tick.set(tick);
     }
@@ -157,7 +158,7 @@ impl Vm {
     /// which is nothing unless the script has been edited. After an error the VM is of no further use.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<Vec<String>, Fault> {
         let refusal = |why: &str| Fault::new(&format!("{}: cannot restore its state: {why}", self.runner.main));
-        if !self.is_fresh {
+        if self.runner.shared.has_started.get() {
             return Err(refusal("the script has already run"));
         }
         let shared = &self.runner.shared;

@@ -3,4 +3,5 @@
 pub mod arena;
 pub mod bench;
 pub mod campaign;
+pub mod check;
 pub mod survey;

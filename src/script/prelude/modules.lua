@@ -33,7 +33,7 @@ local Loading = { __close = function(mark) loading[mark.key] = nil end }
 function require(name)
   if type(name) ~= "string" then error("bad argument #1 to 'require' (string expected, got " .. type(name) .. ")") end
   if loaded[name] then return loaded[name] end
-  local key = gsub(name, "/", ".")
+  local key = gsub(gsub(name, "[./]+", "."), "^%.", "")
   if loaded[key] then return loaded[key] end
   if loading[key] then error("module '" .. name .. "' requires itself; move what is shared to a module of its own") end
 

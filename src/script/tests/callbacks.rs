@@ -108,10 +108,15 @@ fn a_traceback_shows_only_the_authors_frames() {
 
 #[test]
 fn require_runs_a_module_once_and_explains_a_circle() {
-    let main = script("log(require 'a/b') log(require 'a.b') log(pcall(require, 'c')) log(pcall(require, 'c'))");
+    let main = script("log(require 'a/b') log(require '/a.b') log(pcall(require, 'c')) log(pcall(require, 'c'))");
     let log = main.with("a/b.lua", "log(...)").with("c.lua", "require 'c'").log(0);
     let circle = "false c.lua:1: module 'c' requires itself; move what is shared to a module of its own";
     assert_eq!(log, ["a/b a/b.lua", "true a/b.lua", "true", circle, circle]);
+}
+
+#[test]
+fn what_a_failing_top_level_logged_is_kept() {
+    assert_eq!(script("log('so far') error('no further')").fault(0).log, ["so far"]);
 }
 
 #[test]

@@ -1,0 +1,78 @@
+//! `redoubt check`: does a battle go on exactly the same after a restore?
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::Verdict;
+use super::arguments::SetupArgs;
+use super::orders::Orders;
+use super::output::{self, Format};
+use super::run::DEFAULT_TICKS;
+use super::transcript::{outcome_json, print_line, result_with_reason};
+use crate::battle::show_hash;
+use crate::record::{Time, moment};
+use crate::sim::Tick;
+use crate::tools::check::{self, Findings};
+
+/// Validate a mission, then play it beside a twin that is restored again and again
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  redoubt check my-mission
+  redoubt check duel --script waves.lua --until 20 --every-tick")]
+pub struct Check {
+    #[command(flatten)]
+    setup: SetupArgs,
+    /// Stop here if there is no result yet: 90 (seconds), 1:30 or t5400 [default: 30:00]
+    #[arg(long, value_name = "TIME")]
+    until: Option<Time>,
+    /// Restore the twin at every tick, not only at each keyframe
+    #[arg(long)]
+    every_tick: bool,
+    /// Orders for the human slots, as JSON Lines. Without it, `normal` plays them
+    #[arg(long, value_name = "FILE")]
+    orders: Option<PathBuf>,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Check {
+    pub fn run(self) -> Result<Verdict> {
+        let until = self.until.map_or(Ok(DEFAULT_TICKS), Time::deadline)?;
+        let setup = self.setup.headless(self.orders.is_some())?;
+        let humans = Vec::from_iter(setup.humans());
+        let mut orders = self.orders.as_ref().map_or(Ok(Orders::default()), |path| Orders::read(path, &humans))?;
+        let orders = std::iter::from_fn(|| orders.next_due(Tick::MAX)).collect();
+
+        let bar = output::progress("checking", until);
+        let findings =
+            check::Check { setup, orders, until, every_tick: self.every_tick }.run(&|ticks| bar.inc(ticks.into()))?;
+        drop(bar);
+        findings.errors.iter().try_for_each(|error| print_line(self.format, error))?;
+        self.format.print(&summary_json(&findings), summary(&findings))?;
+        Ok(Verdict::passed_if(findings.passed()))
+    }
+}
+
+fn summary_json(findings: &Findings) -> Value {
+    let (outcome, winner) = outcome_json(findings.outcome.as_ref());
+    json!({
+        "kind": "summary", "ok": findings.passed(), "tick": findings.tick, "hash": show_hash(findings.hash),
+        "outcome": outcome, "winner": winner, "restores": findings.restores, "parting": findings.parting,
+    })
+}
+
+fn summary(findings: &Findings) -> String {
+    if let Some(parting) = &findings.parting {
+        let (at, restored_at) = (moment(parting.tick), moment(parting.restored_at));
+        return format!("failed: the battle and a twin restored at {restored_at} part at {at}: {}", parting.difference);
+    }
+    let verdict = match findings.errors.len() {
+        0 => "ok:".to_owned(),
+        stopped => format!("failed: {} stopped; otherwise", output::count(stopped, "script")),
+    };
+    let (restores, at) = (output::count(findings.restores, "restore"), moment(findings.tick));
+    let (result, hash) = (result_with_reason(findings.outcome.as_ref()), show_hash(findings.hash));
+    format!("{verdict} the same after {restores}. {result} at {at}, hash {hash}")
+}
