@@ -7,6 +7,8 @@ mod arguments;
 mod check;
 mod copy;
 mod export;
+#[cfg(feature = "view")]
+mod film;
 mod info;
 mod library;
 mod log;
@@ -59,6 +61,10 @@ commands! {
     Share(share::Share),
     Import(share::Import),
     Export(export::Export),
+    #[cfg(feature = "view")]
+    Shot(film::Shot),
+    #[cfg(feature = "view")]
+    Video(film::Video),
     Dictionary(share::Dictionary),
 }
 

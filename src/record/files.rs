@@ -73,9 +73,14 @@ pub(super) fn draft_for(path: &Path) -> Result<NamedTempFile> {
 
 /// Puts `bytes` at `path` whole, or leaves what was there.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_file(path, |file| file.write_all(bytes).with_context(|| cannot_write(path)))
+}
+
+/// Puts all that `write` writes at `path`, or leaves what was there.
+pub fn write_file(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
     let mut draft = draft_for(path)?;
-    let file = draft.as_file_mut();
-    file.write_all(bytes).and_then(|()| file.sync_all()).with_context(|| cannot_write(path))?;
+    write(draft.as_file_mut())?;
+    draft.as_file().sync_all().with_context(|| cannot_write(path))?;
     draft.persist(path).map_err(|failure| failure.error).with_context(|| cannot_write(path))?;
     Ok(())
 }

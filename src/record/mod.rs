@@ -30,7 +30,7 @@ mod verify;
 pub use block::FORMAT_VERSION;
 pub use contents::{Record, build};
 pub use entry::{Camera, Chat, Checkpoint, Highlight, Input, Mark, StampedOrder};
-pub use files::{check_distinct, replace_file};
+pub use files::{check_distinct, replace_file, write_file};
 pub use flaw::Flaw;
 pub use index::Index;
 pub use library::{Budget, EXTENSION, Library, Listing, QUICKSAVE, Status, Tidied};

@@ -7,8 +7,9 @@ use glam::vec2;
 use macroquad::math::Rect;
 
 use super::*;
-use crate::content::shipped;
-use crate::sim::{Event, EventKind, Tick, World};
+use crate::battle::Battle;
+use crate::content::{Request, Who, shipped};
+use crate::sim::{Event, EventKind, Slot, Tick, World};
 use crossfire::{crossfire, step, unplayed};
 
 const VIEWPORT: Rect = Rect { x: 0.0, y: 0.0, w: 1280.0, h: 720.0 };
@@ -43,6 +44,35 @@ fn a_moment_looks_the_same_however_it_was_reached() {
     assert!(expected == paint(&mut rewound, &world, &all_events), "after a seek back");
     assert!(expected == paint(&mut played, &world, recent.events()), "in pause");
     assert!(expected != paint(&mut played, &world, &[]), "the events were drawn");
+}
+
+#[test]
+fn drawing_and_camera_moves_leave_the_hash_alone() {
+    let hash_after = |watch: bool| {
+        let setup = crate::battle::prepare(&Request {
+            slots: Slot::all().take(2).map(|slot| (slot, Who::Idle)).collect(),
+            ..Request::new("duel", 1)
+        });
+        let mut battle = Battle::start(Arc::new(setup.unwrap())).unwrap();
+        let start = battle.hash();
+        if watch {
+            assert!(crate::view::bench::measure(&mut battle, 300).most_quads > 1000);
+        }
+        while battle.tick() < 400 {
+            battle.step();
+        }
+        assert_ne!(battle.hash(), start);
+        battle.hash()
+    };
+    assert_eq!(hash_after(true), hash_after(false));
+
+    let mut watched = crossfire();
+    let (mut scene, mut events) = (Scene::default(), Vec::new());
+    while watched.tick() < 200 {
+        events.extend(step(&mut watched));
+        paint(&mut scene, &watched, &events);
+    }
+    assert_eq!(rmp_serde::to_vec(&watched).unwrap(), rmp_serde::to_vec(&fought_until(200).0).unwrap());
 }
 
 #[test]

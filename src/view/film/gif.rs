@@ -1,0 +1,78 @@
+//! Writes a GIF with one palette for all its frames. Unchanged pixels are left transparent, which keeps it small.
+
+use std::io::Write;
+
+use anyhow::Result;
+use color_quant::NeuQuant;
+
+use super::Size;
+use super::reel::Reel;
+
+/// The one index that is not a colour.
+const UNCHANGED: u8 = 255;
+/// The palette is learnt from this many moments, so that it has the colours of fire before there is any.
+const SAMPLES: u32 = 8;
+/// Ordered dithering hides bands in the sky and, unlike error diffusion, stays put from frame to frame.
+const DITHER: [[i16; 4]; 4] = [[-4, 0, -3, 1], [2, -2, 3, -1], [-2, 2, -3, 1], [4, 0, 3, -1]];
+
+pub fn write(reel: &mut Reel, file: &mut impl Write, progress: &mut dyn FnMut()) -> Result<()> {
+    let (Size(width, height), rate) = (reel.film.size, u32::from(reel.film.frames_a_second));
+    let mut palette = Palette::learn(reel)?;
+    let mut encoder = gif::Encoder::new(file, width, height, &palette.colours.color_map_rgb())?;
+    encoder.set_repeat(gif::Repeat::Infinite)?;
+    let (mut shown, mut count) = (vec![UNCHANGED; usize::from(width) * usize::from(height)], 0);
+    reel.roll(None, |pixels| {
+        let change = |(place, (pixel, shown)): (usize, (&[u8], &mut u8))| {
+            let index = palette.index(pixel, DITHER[place / usize::from(width) % 4][place % usize::from(width) % 4]);
+            if std::mem::replace(shown, index) == index { UNCHANGED } else { index }
+        };
+        let buffer = pixels.chunks_exact(4).zip(&mut shown).enumerate().map(change).collect();
+        // Delays are whole hundredths of a second, so they take turns to be long.
+        let delay = (100 * (count + 1) / rate - 100 * count / rate) as u16;
+        encoder.write_frame(&gif::Frame {
+            width,
+            height,
+            buffer,
+            delay,
+            transparent: Some(UNCHANGED),
+            ..gif::Frame::default()
+        })?;
+        count += 1;
+        progress();
+        Ok(())
+    })?;
+    encoder.into_inner()?;
+    Ok(())
+}
+
+struct Palette {
+    colours: NeuQuant,
+    /// The nearest index for each colour of 6 bits a channel, once it has been looked up.
+    nearest: Vec<u8>,
+}
+
+impl Palette {
+    fn learn(reel: &mut Reel) -> Result<Self> {
+        let (from, length) = (f64::from(reel.film.from), f64::from(reel.film.to - reel.film.from));
+        let mut samples = Vec::new();
+        for sample in 0..SAMPLES {
+            let pixels = reel.shoot(from + length * f64::from(sample) / f64::from(SAMPLES - 1))?;
+            // Edges count for more than open sky, or the forts' few pixels would get few colours.
+            let pairs = pixels.chunks_exact(8).step_by(1 + pixels.len() / 2_000_000).enumerate();
+            let kept = pairs.filter(|(index, pair)| {
+                index % 7 == 0 || pair[0].abs_diff(pair[4]) > 16 || pair[2].abs_diff(pair[6]) > 16
+            });
+            samples.extend(kept.flat_map(|(_, pair)| [pair[0], pair[1], pair[2], 255]));
+        }
+        Ok(Self { colours: NeuQuant::new(1, UNCHANGED.into(), &samples), nearest: vec![UNCHANGED; 1 << 18] })
+    }
+
+    fn index(&mut self, pixel: &[u8], dither: i16) -> u8 {
+        let [red, green, blue] = [0, 1, 2].map(|channel| (i16::from(pixel[channel]) + dither).clamp(0, 255) as u8 >> 2);
+        let nearest = &mut self.nearest[usize::from(red) << 12 | usize::from(green) << 6 | usize::from(blue)];
+        if *nearest == UNCHANGED {
+            *nearest = self.colours.index_of(&[red << 2 | 2, green << 2 | 2, blue << 2 | 2, 255]) as u8;
+        }
+        *nearest
+    }
+}
