@@ -2,7 +2,8 @@
 
 use glam::{Vec2, vec2};
 
-use crate::content::{Request, Who, assemble};
+use crate::battle::prepare;
+use crate::content::{Request, Who};
 use crate::sim::{Event, Giver, Order, Power, Resources, Slot, World};
 
 const MISSION: Giver = Giver::Mission(0);
@@ -32,7 +33,7 @@ pub fn unplayed(mission: &str) -> World {
         ..Request::new(mission, 1)
     };
     // A request for more slots than the mission has is refused.
-    let setup = (1..=8).rev().find_map(|count| assemble(&idle(count), &|_, _, _| Ok(Vec::new())).ok());
+    let setup = (1..=8).rev().find_map(|count| prepare(&idle(count)).ok());
     setup.unwrap().world().unwrap()
 }
 
