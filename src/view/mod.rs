@@ -1,14 +1,12 @@
 //! The window: screens, drawing, input and sound.
 
 mod app;
-pub mod camera;
-pub mod display;
-pub mod keys;
-mod pacer;
 pub mod bench;
 pub mod camera;
 pub mod display;
 pub mod film;
+pub mod keys;
+mod pacer;
 pub mod paint;
 pub mod scene;
 pub mod screens;
