@@ -29,7 +29,7 @@ pub use state::world_json;
 
 use crate::content::Setup;
 use crate::script::api::Onlooker;
-use crate::sim::{Giver, Made, Order, Random, Refusal, Slot, TICKS_PER_SECOND, Tick, World};
+use crate::sim::{Giver, Id, Made, Order, Random, Refusal, Slot, TICKS_PER_SECOND, Tick, World};
 
 /// From this many struts on, keyframes come twice as often, so that a seek has half as far to step.
 const LARGE: usize = 1_200;
@@ -201,6 +201,11 @@ impl Battle {
     pub fn reseed(&mut self, seed: u64) {
         self.stage.world.borrow_mut().reseed(seed);
         self.runners.iter_mut().for_each(|runner| runner.reseed(Random::seed_for(seed, &runner.part.name)));
+    }
+
+    /// Takes away the rounds that a weapon is about to fire, to learn what they were worth.
+    pub fn withhold(&mut self, weapon: Id) {
+        self.stage.world.borrow_mut().withhold(weapon);
     }
 
     pub fn tick(&self) -> Tick {

@@ -40,9 +40,11 @@ impl Analyse {
         let opened = self.file.open()?;
         let record = opened.record.clone();
         if let Some(time) = self.shot {
-            let fired = opened.about(time.within(&record).and_then(|tick| analysis::find_shot(&record, tick, self.slot)))?;
+            let fired =
+                opened.about(time.within(&record).and_then(|tick| analysis::find_shot(&record, tick, self.slot)))?;
             let value = opened.about(wait(&Job::shot(record, fired)))?;
-            let [decision, luck] = [value.decision, value.luck].map(|part| format!("{:+.1} ± {:.1}", part.mean * 100.0, part.error * 100.0));
+            let [decision, luck] = [value.decision, value.luck]
+                .map(|part| format!("{:+.1} ± {:.1}", part.mean * 100.0, part.error * 100.0));
             self.format.print(&value, format!("{}\nIn points: decision {decision}, luck {luck}", value.text))?;
         } else {
             let cache = if self.no_cache { Cache { folder: None } } else { Cache::usual() };
@@ -68,12 +70,23 @@ fn describe(chart: &Analysis) -> String {
     let teams = chart.chances.iter().take(1).flat_map(|chance| chance.teams.keys()).map(|team| format!("Team {team}"));
     let mut rows = vec![["Time".into()].into_iter().chain(teams).collect()];
     rows.extend(chart.chances.iter().map(|chance| {
-        let cells = chance.teams.values().zip(chance.errors.values()).map(|(share, error)| format!("{:3.0}% ± {:.0}", share * 100.0, error * 200.0));
-        let bar = chance.teams.values().take(1).map(|share| format!("{:.<30}", "#".repeat((share * 30.0).round() as usize)));
+        let cells = chance
+            .teams
+            .values()
+            .zip(chance.errors.values())
+            .map(|(share, error)| format!("{:3.0}% ± {:.0}", share * 100.0, error * 200.0));
+        let bar =
+            chance.teams.values().take(1).map(|share| format!("{:.<30}", "#".repeat((share * 30.0).round() as usize)));
         [clock(chance.tick)].into_iter().chain(cells).chain(bar).collect::<Vec<_>>()
     }));
     let points = chart.turning_points.iter().map(|point| {
-        format!("\n  {}  {} ({:+.0} points for team {})", clock(point.tick), point.text, point.change * 100.0, point.team)
+        format!(
+            "\n  {}  {} ({:+.0} points for team {})",
+            clock(point.tick),
+            point.text,
+            point.change * 100.0,
+            point.team
+        )
     });
     let points = if chart.turning_points.is_empty() { " none".into() } else { points.collect::<String>() };
     format!("{}\n\nTurning points:{points}\n\n{} The band is two standard errors.", output::table(&rows), chart.method)
@@ -99,7 +112,10 @@ impl Fit {
         let bar = output::progress("Playing", last - first + 1);
         let evaluation = fitting::fit(self.seeds, &|| bar.inc(1))?;
         bar.finish_and_clear();
-        let text = format!("# Written by `redoubt fit --seeds {first}-{last}`: see docs/analysis.md.\n{}", toml::to_string(&evaluation)?);
+        let text = format!(
+            "# Written by `redoubt fit --seeds {first}-{last}`: see docs/analysis.md.\n{}",
+            toml::to_string(&evaluation)?
+        );
         self.out.iter().try_for_each(|path| record::replace_file(path, text.as_bytes()))?;
         self.format.print(&evaluation, text.trim_end()).map(|()| Verdict::Passed)
     }
@@ -129,7 +145,12 @@ fn tabulate(calibration: &Calibration) -> String {
     let names = (0..10).map(|tenth| format!("{}-{}%", tenth * 10, tenth * 10 + 10)).chain(["All".into()]);
     let mut rows = vec![["Chance", "Forecasts", "Predicted", "Real"].map(String::from).to_vec()];
     rows.extend(names.zip(calibration.tenths.iter().chain([&calibration.overall])).map(|(name, bin)| {
-        vec![name, bin.forecasts.to_string(), format!("{:.1}%", bin.predicted * 100.0), format!("{:.1}%", bin.real * 100.0)]
+        vec![
+            name,
+            bin.forecasts.to_string(),
+            format!("{:.1}%", bin.predicted * 100.0),
+            format!("{:.1}%", bin.real * 100.0),
+        ]
     }));
     let moments: Vec<String> = calibration.brier_by_moment.iter().map(|brier| format!("{brier:.3}")).collect();
     let Calibration { duels, brier, brier_from_health, .. } = calibration;

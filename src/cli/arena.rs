@@ -87,7 +87,11 @@ impl Arena {
     fn gather(&self) -> Result<Vec<Bout>> {
         let (mut bouts, mut seen) = (Vec::new(), std::collections::BTreeSet::new());
         for path in &self.join {
-            bouts.extend(read(path)?.into_iter().filter(|bout| seen.insert((bout.mission.clone(), bout.sides.clone(), bout.seed.clone()))));
+            bouts.extend(
+                read(path)?
+                    .into_iter()
+                    .filter(|bout| seen.insert((bout.mission.clone(), bout.sides.clone(), bout.seed.clone()))),
+            );
         }
         ensure!(!bouts.is_empty(), "these files hold no battles; write them with `redoubt arena --json`");
         Ok(bouts)
@@ -106,7 +110,7 @@ fn read(path: &Path) -> Result<Vec<Bout>> {
     Ok(bouts)
 }
 
-fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>> {
+pub fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>> {
     let (first, last) = text.split_once('-').or(text.split_once("..")).unwrap_or((text, text));
     let seeds = first.trim().parse().ok().zip(last.trim().parse().ok()).filter(|(first, last)| first <= last);
     let (first, last): (u64, u64) = seeds.context("write the first seed and the last, such as 1-50")?;
@@ -116,21 +120,39 @@ fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>> {
 
 fn describe(standings: &Standings) -> String {
     let row = |cells: &[&str]| cells.iter().map(ToString::to_string).collect::<Vec<_>>();
-    let mut pairings = vec![row(&["Pairing", "Battles", "First wins (95%)", "Second wins", "Drawn", "Unfinished", "Median", "90% by", "Longest"])];
+    let mut pairings = vec![row(&[
+        "Pairing",
+        "Battles",
+        "First wins (95%)",
+        "Second wins",
+        "Drawn",
+        "Unfinished",
+        "Median",
+        "90% by",
+        "Longest",
+    ])];
     pairings.extend(standings.pairings.iter().map(|pairing| {
         let name = format!("{} v {} on {}", pairing.entrants[0], pairing.entrants[1], pairing.mission);
-        let [battles, draws, unfinished] = [pairing.wins[0].battles, pairing.draws, pairing.unfinished].map(|count| count.to_string());
+        let [battles, draws, unfinished] =
+            [pairing.wins[0].battles, pairing.draws, pairing.unfinished].map(|count| count.to_string());
         let [median, p90, longest] = [pairing.median_tick, pairing.p90_tick, pairing.longest_tick].map(clock);
         vec![name, battles, rate(pairing.wins[0]), rate(pairing.wins[1]), draws, unfinished, median, p90, longest]
     }));
     let mut plans = vec![row(&["Plan", "Battles against others", "Wins (95%)"])];
-    plans.extend(standings.plans.iter().map(|(plan, &share)| vec![plan.clone(), share.battles.to_string(), rate(share)]));
-    let (mut kinds, each) = (vec![row(&["Kind", "Built in", "Pieces a battle", "First, median", "Damage a battle"])], standings.battles as f64);
+    plans.extend(
+        standings.plans.iter().map(|(plan, &share)| vec![plan.clone(), share.battles.to_string(), rate(share)]),
+    );
+    let (mut kinds, each) = (
+        vec![row(&["Kind", "Built in", "Pieces a battle", "First, median", "Damage a battle"])],
+        standings.battles as f64,
+    );
     kinds.extend(standings.kinds.iter().map(|(kind, used)| {
-        let (share, pieces) = (format!("{:.0}%", used.battles as f64 / each * 100.0), format!("{:.1}", used.pieces as f64 / each));
+        let (share, pieces) =
+            (format!("{:.0}%", used.battles as f64 / each * 100.0), format!("{:.1}", used.pieces as f64 / each));
         vec![kind.clone(), share, pieces, clock(used.median_first_tick), format!("{:.0}", used.damage / each)]
     }));
-    let tables = [pairings, plans, kinds].into_iter().filter(|rows| rows.len() > 1).map(|rows| output::table(&rows) + "\n\n");
+    let tables =
+        [pairings, plans, kinds].into_iter().filter(|rows| rows.len() > 1).map(|rows| output::table(&rows) + "\n\n");
     format!(
         "{}Longest stall: {} s; battles with one of a minute: {}. Most struts that a side brought down by itself: {}.",
         tables.collect::<String>(),

@@ -30,18 +30,24 @@ impl Bench {
             output::warn("this is a debug build; the targets are for `cargo run --release`");
         }
         let bench = bench::Bench::new()?;
-        let wanted = |section: &&Section| self.only.is_empty() || self.only.iter().any(|name| name.eq_ignore_ascii_case(section.name));
+        let wanted = |section: &&Section| {
+            self.only.is_empty() || self.only.iter().any(|name| name.eq_ignore_ascii_case(section.name))
+        };
         for section in sections().filter(wanted).take_while(|_| !output::is_closed()) {
             let figures = (section.measure)(&bench)?;
             let table = output::table(&figures.iter().map(row).collect::<Vec<_>>());
-            self.format.print(&json!({ "section": section.name, "figures": figures }), format!("{}\n{table}\n", section.name))?;
+            self.format.print(
+                &json!({ "section": section.name, "figures": figures }),
+                format!("{}\n{table}\n", section.name),
+            )?;
         }
         Ok(Verdict::Passed)
     }
 }
 
 fn row(figure: &Figure) -> Vec<String> {
-    let amount = |value: f64| format!("{value:.*} {}", if value < 10.0 { 2 } else { usize::from(value < 100.0) }, figure.unit);
+    let amount =
+        |value: f64| format!("{value:.*} {}", if value < 10.0 { 2 } else { usize::from(value < 100.0) }, figure.unit);
     let target = match figure.target {
         Some(Target::AtLeast(least)) => format!("at least {least} {}", figure.unit),
         Some(Target::AtMost(most)) => format!("at most {most} {}", figure.unit),

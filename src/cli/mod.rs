@@ -3,7 +3,10 @@
 //! A command is a clap `Args` struct with a doc comment, an example in `after_help`, and
 //! `fn run(self) -> Result<Verdict>`. An `Err` is a refusal: it is printed as one line, with status 2.
 
+mod analyse;
+mod arena;
 mod arguments;
+mod bench;
 mod check;
 mod copy;
 mod export;
@@ -14,6 +17,7 @@ mod library;
 mod log;
 mod orders;
 mod output;
+mod plan;
 mod run;
 mod share;
 mod state;
@@ -65,6 +69,12 @@ commands! {
     Shot(film::Shot),
     #[cfg(feature = "view")]
     Video(film::Video),
+    Plan(plan::Plan),
+    Analyse(analyse::Analyse),
+    Fit(analyse::Fit),
+    Calibrate(analyse::Calibrate),
+    Arena(arena::Arena),
+    Bench(bench::Bench),
     Dictionary(share::Dictionary),
 }
 

@@ -38,7 +38,8 @@ impl Plan {
     pub fn run(self) -> Result<Verdict> {
         let opened = self.file.open()?;
         let record = &opened.record;
-        let tick = opened.about(self.at.map_or_else(|| survey::finest_hour(record, self.slot), |at| at.within(record)))?;
+        let tick =
+            opened.about(self.at.map_or_else(|| survey::finest_hour(record, self.slot), |at| at.within(record)))?;
         let mut playback = opened.about(Playback::at(record.clone(), tick))?;
         playback.give_orders()?;
         let title = self.out.as_ref().unwrap_or(&opened.path).file_stem().unwrap_or_default().to_string_lossy();

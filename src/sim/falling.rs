@@ -133,9 +133,11 @@ impl World {
     }
 
     fn landing(&self, fort: usize, contact: Contact, at: Vec2) -> Option<Mount> {
-        let Some(id) = contact.id() else { return Some(Mount::Ground) };
+        // By place, because a floor that lies on the ground is met at the same point as the ground.
         let fort = &self.forts[fort];
-        let floor = fort.strut(id).filter(|strut| fort.is_floor(&self.rules, strut))?;
-        Some(Mount::Strut { strut: id, along: fort.line(floor).project(at).clamp(0.0, 1.0) })
+        match fort.nearest_strut(at, 0.05, |strut| fort.is_floor(&self.rules, strut)) {
+            Some(floor) => Some(Mount::Strut { strut: floor.id, along: fort.line(floor).project(at).clamp(0.0, 1.0) }),
+            None => (contact == Contact::Ground).then_some(Mount::Ground),
+        }
     }
 }

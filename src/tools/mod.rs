@@ -1,5 +1,6 @@
 //! What authors and developers run over battles: checks, tests, tournaments and benchmarks.
 
+pub mod analysis;
 pub mod arena;
 pub mod bench;
 pub mod campaign;

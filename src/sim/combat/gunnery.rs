@@ -66,6 +66,13 @@ impl World {
         (gun.rounds, gun.wait_ticks, gun.reload_ticks) = (weapon.rounds, wait, ticks(weapon.reload_seconds));
     }
 
+    /// Takes away the rounds that a weapon is about to fire. It reloads as if it had fired them.
+    pub fn withhold(&mut self, weapon: Id) {
+        if let Some((fort, index)) = self.find_device(weapon) {
+            self.forts[fort].devices[index].gun.iter_mut().for_each(|gun| gun.rounds = 0);
+        }
+    }
+
     pub(in crate::sim) fn work_guns(&mut self) {
         let threats = self.threats();
         let mut beams = Vec::new();

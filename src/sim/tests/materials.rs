@@ -113,7 +113,7 @@ fn rope_is_long_anchors_in_any_ground_and_only_pulls() {
 
     let [rope, post] =
         [("rope", 20.0), ("timber", 30.0)].map(|(material, x)| range.strut(material, at(x, 0.0), at(x, 3.0)));
-    let hanging = range.strut("rope", at(54.0, 8.0), at(53.9, 5.0));
+    let hanging = range.strut("rope", at(54.0, 8.0), at(53.0, 5.0));
     range.run(20.0);
     let force = |id| {
         range

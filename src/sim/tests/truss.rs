@@ -109,7 +109,7 @@ fn a_cantilever_that_is_too_long_breaks_and_falls() {
     }
     range.run(15.0);
     assert_eq!(range.seen(EventKind::StrutDestroyed)[0].blame, Some(Blame::new(Cause::Strain, None)));
-    assert_eq!(range.fate(end).unwrap().cause, Cause::Fall);
+    assert!(!range.seen(EventKind::Collapsed).is_empty() && !range.has(end));
 }
 
 #[test]

@@ -21,7 +21,12 @@ impl Cache {
     /// `REDOUBT_CACHE`, or else the system's cache folder.
     pub fn usual() -> Self {
         let system = || directories::ProjectDirs::from("", "", "redoubt").map(|folders| folders.cache_dir().to_owned());
-        Self { folder: std::env::var_os("REDOUBT_CACHE").map(PathBuf::from).or_else(system).map(|folder| folder.join("analyses")) }
+        Self {
+            folder: std::env::var_os("REDOUBT_CACHE")
+                .map(PathBuf::from)
+                .or_else(system)
+                .map(|folder| folder.join("analyses")),
+        }
     }
 
     /// A cache that cannot be read or written only costs time, so its failures are not reported.
@@ -45,7 +50,9 @@ fn key(record: &Arc<Record>) -> Result<u64> {
 fn keep(folder: &Path, path: &Path, chart: &Analysis) -> Result<()> {
     std::fs::create_dir_all(folder)?;
     record::replace_file(path, &serde_json::to_vec(chart)?)?;
-    let dated = std::fs::read_dir(folder)?.flatten().filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.path())));
+    let dated = std::fs::read_dir(folder)?
+        .flatten()
+        .filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.path())));
     let mut files: Vec<_> = dated.collect();
     files.sort();
     Ok(files.iter().rev().skip(KEPT).try_for_each(|(_, path)| std::fs::remove_file(path))?)

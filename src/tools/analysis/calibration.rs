@@ -43,14 +43,17 @@ pub struct Bin {
 
 /// `played` is called after each duel.
 pub fn calibrate(seeds: RangeInclusive<u64>, played: &(dyn Fn() + Sync)) -> Result<Calibration> {
-    let duels = seeds.collect::<Vec<_>>().into_par_iter().with_max_len(1).map(|seed| forecasts(seed).inspect(|_| played()));
+    let duels =
+        seeds.collect::<Vec<_>>().into_par_iter().with_max_len(1).map(|seed| forecasts(seed).inspect(|_| played()));
     Ok(Calibration::of(&duels.collect::<Result<Vec<_>>>()?.concat()))
 }
 
 /// Made as the chart makes them, at the keyframes nearest to the five moments.
 fn forecasts(seed: u64) -> Result<Vec<Forecast>> {
     let mut keyframes = Vec::new();
-    let won = duel(seed, |battle| keyframes.extend(battle.keyframe_due().then(|| (battle.setup().clone(), battle.capture()))))?;
+    let won = duel(seed, |battle| {
+        keyframes.extend(battle.keyframe_due().then(|| (battle.setup().clone(), battle.capture())))
+    })?;
     let forecast = |tenths: usize| {
         let (setup, keyframe) = &keyframes[keyframes.len() * tenths / 10];
         let (method, mut battle) = (Method::of(setup)?, Battle::restore(setup.clone(), keyframe, Mode::Playback)?);
@@ -66,10 +69,16 @@ impl Calibration {
     /// The forecasts come a duel at a time.
     pub(super) fn of(forecasts: &[Forecast]) -> Self {
         let miss = |chance: f64, forecast: &Forecast| (chance - forecast.won) * (chance - forecast.won);
-        let brier = |first, step| mean(forecasts.iter().skip(first).step_by(step).map(|forecast| miss(forecast.chance, forecast)));
+        let brier = |first, step| {
+            mean(forecasts.iter().skip(first).step_by(step).map(|forecast| miss(forecast.chance, forecast)))
+        };
         let bin = |holds: &dyn Fn(f64) -> bool| {
             let inside = || forecasts.iter().filter(|forecast| holds(forecast.chance));
-            Bin { forecasts: inside().count(), predicted: mean(inside().map(|one| one.chance)), real: mean(inside().map(|one| one.won)) }
+            Bin {
+                forecasts: inside().count(),
+                predicted: mean(inside().map(|one| one.chance)),
+                real: mean(inside().map(|one| one.won)),
+            }
         };
         Self {
             duels: forecasts.len() / MOMENTS.len(),

@@ -15,7 +15,8 @@ const MOMENTS: u64 = 24;
 /// The result depends on the record alone, and not on the number of threads.
 pub fn analyse(record: &Arc<Record>, watch: &Watch) -> Result<Analysis> {
     let method = Method::of(record.setup())?;
-    let mut moments = spread(record).into_par_iter().map(|tick| Moment::at(record, tick, &method)).collect::<Result<Vec<_>>>()?;
+    let mut moments =
+        spread(record).into_par_iter().map(|tick| Moment::at(record, tick, &method)).collect::<Result<Vec<_>>>()?;
     moments.dedup_by_key(|moment| moment.tick());
     watch.expect_playouts((moments.len() + turning::EXTRA_MOMENTS) * method.playouts());
     let chart = |moments: &[Moment]| {

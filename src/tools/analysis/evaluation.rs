@@ -55,7 +55,10 @@ impl Evaluation {
     pub(super) fn new(weights: Features, health_alone: f64) -> Self {
         let round = |weight: f64| (weight * 1e3).round() / 1e3;
         let pairs = MEASURES.iter().zip(weights.as_chunks::<2>().0);
-        Self { weights: pairs.map(|(measure, pair)| (measure.name.into(), pair.map(round))).collect(), health_alone: round(health_alone) }
+        Self {
+            weights: pairs.map(|(measure, pair)| (measure.name.into(), pair.map(round))).collect(),
+            health_alone: round(health_alone),
+        }
     }
 
     /// For each of `teams`, in that order.
@@ -116,5 +119,7 @@ fn guns(fort: &Fort, rules: &Rules, guards: bool, working: bool) -> f32 {
 /// What its devices that unlock others are worth in metal.
 fn tech(fort: &Fort, rules: &Rules) -> f32 {
     let kinds = fort.devices.iter().map(|device| &rules[device.kind]);
-    kinds.filter(|kind| rules.devices.iter().any(|other| other.needs == kind.name)).fold(0.0, |sum, kind| sum + kind.metal)
+    kinds
+        .filter(|kind| rules.devices.iter().any(|other| other.needs == kind.name))
+        .fold(0.0, |sum, kind| sum + kind.metal)
 }

@@ -23,10 +23,17 @@ pub(super) struct Method {
 
 impl Method {
     pub fn of(setup: &Setup) -> Result<Self> {
-        let decides = |source: &[u8]| [".win", ".lose", ".draw"].iter().any(|call| String::from_utf8_lossy(source).contains(call));
-        let has_own_rule = setup.scripts.iter().flat_map(|script| script.program.files.values()).any(|source| decides(source));
-        ensure!(has_own_rule || setup.rules.battle.reactors_decide, "nobody can win this battle, so there is nothing to analyse");
-        let mut teams: Vec<Team> = Team::all().filter(|&team| setup.players.iter().any(|player| player.team == team)).collect();
+        let decides = |source: &[u8]| {
+            [".win", ".lose", ".draw"].iter().any(|call| String::from_utf8_lossy(source).contains(call))
+        };
+        let has_own_rule =
+            setup.scripts.iter().flat_map(|script| script.program.files.values()).any(|source| decides(source));
+        ensure!(
+            has_own_rule || setup.rules.battle.reactors_decide,
+            "nobody can win this battle, so there is nothing to analyse"
+        );
+        let mut teams: Vec<Team> =
+            Team::all().filter(|&team| setup.players.iter().any(|player| player.team == team)).collect();
         if let [alone] = teams[..] {
             // `mission.lose` gives the win to the first other team, even one that has no fort.
             teams = Team::all().filter(|&team| team != alone).take(1).chain([alone]).collect();
@@ -48,17 +55,30 @@ impl Method {
     pub fn describe(&self) -> String {
         let (playouts, seconds) = (self.playouts(), self.horizon() / TICKS_PER_SECOND);
         let scoring = if self.has_own_rule {
-            format!("to the end, since the mission has its own rule for winning; any still going after {} minutes is scored by an evaluation that does not know that rule", seconds / 60)
+            format!(
+                "to the end, since the mission has its own rule for winning; any still going after {} minutes is scored by an evaluation that does not know that rule",
+                seconds / 60
+            )
         } else {
             format!("for {seconds} s and scored by a fitted evaluation")
         };
-        format!("Each moment is played on {playouts} times {scoring}. Each playout has fresh luck, the normal AI stands in for people, and the mission keeps running.")
+        format!(
+            "Each moment is played on {playouts} times {scoring}. Each playout has fresh luck, the normal AI stands in for people, and the mission keeps running."
+        )
     }
 
     /// Brings every moment up to `count` playouts, on all cores. Playout number N has the same luck at each moment.
     pub fn sample(&self, moments: &mut [Moment], count: usize, watch: &Watch) -> Result<()> {
-        let wanted: Vec<(usize, usize)> = moments.iter().enumerate().flat_map(|(place, moment)| (moment.scores.len()..count).map(move |number| (place, number))).collect();
-        let scores: Vec<_> = wanted.par_iter().with_max_len(1).map(|&(place, number)| self.play(&moments[place], number, watch)).collect::<Result<_>>()?;
+        let wanted: Vec<(usize, usize)> = moments
+            .iter()
+            .enumerate()
+            .flat_map(|(place, moment)| (moment.scores.len()..count).map(move |number| (place, number)))
+            .collect();
+        let scores: Vec<_> = wanted
+            .par_iter()
+            .with_max_len(1)
+            .map(|&(place, number)| self.play(&moments[place], number, watch))
+            .collect::<Result<_>>()?;
         wanted.into_iter().zip(scores).for_each(|((place, _), score)| moments[place].scores.push(score));
         Ok(())
     }
@@ -116,7 +136,14 @@ impl Moment {
     }
 
     pub fn chance(&self, method: &Method) -> Chance {
-        let by_team = |part: fn(Estimate) -> f64| method.teams.iter().enumerate().map(|(place, &team)| (team, part(self.estimate(place)))).collect();
-        Chance { tick: self.tick(), teams: by_team(|estimate| estimate.mean), errors: by_team(|estimate| estimate.error), playouts: self.scores.len() }
+        let by_team = |part: fn(Estimate) -> f64| {
+            method.teams.iter().enumerate().map(|(place, &team)| (team, part(self.estimate(place)))).collect()
+        };
+        Chance {
+            tick: self.tick(),
+            teams: by_team(|estimate| estimate.mean),
+            errors: by_team(|estimate| estimate.error),
+            playouts: self.scores.len(),
+        }
     }
 }

@@ -28,5 +28,6 @@ pub fn threshold(comparisons: usize, pairs: usize) -> f64 {
     let z = steps.take(800).find(|&z| tail(z) * comparisons as f64 <= 0.05).unwrap_or(10.0);
     // The first two terms of Student's correction, for an error that is itself estimated.
     let freedom = pairs.max(2) as f64 - 1.0;
-    z + z * (z * z + 1.0) / (4.0 * freedom) + z * (5.0 * z * z * z * z + 16.0 * z * z + 3.0) / (96.0 * freedom * freedom)
+    z + z * (z * z + 1.0) / (4.0 * freedom)
+        + z * (5.0 * z * z * z * z + 16.0 * z * z + 3.0) / (96.0 * freedom * freedom)
 }

@@ -45,7 +45,12 @@ pub fn find_shot(record: &Arc<Record>, tick: Tick, slot: Option<Slot>) -> Result
 /// `fired` is the event of a volley's first round.
 pub fn judge_shot(record: &Arc<Record>, fired: &Event, watch: &Watch) -> Result<ShotValue> {
     let method = Method::of(record.setup())?;
-    let (slot, weapon, what) = fired.slot.zip(fired.id).zip(fired.what).map(|((slot, id), what)| (slot, id, what)).context("that is not a shot")?;
+    let (slot, weapon, what) = fired
+        .slot
+        .zip(fired.id)
+        .zip(fired.what)
+        .map(|((slot, id), what)| (slot, id, what))
+        .context("that is not a shot")?;
     let poised = || {
         let mut playback = Playback::at(record.clone(), fired.tick.saturating_sub(1))?;
         playback.give_orders().map(|_| playback)
@@ -54,7 +59,10 @@ pub fn judge_shot(record: &Arc<Record>, fired: &Event, watch: &Watch) -> Result<
     held.battle_mut().withhold(weapon);
     while landed.step()? && is_in_flight(&landed.world(), weapon) {}
 
-    let mut moments = [held, poised()?, landed].into_iter().map(|mut playback| Moment::of(playback.battle_mut(), &method)).collect::<Result<Vec<_>>>()?;
+    let mut moments = [held, poised()?, landed]
+        .into_iter()
+        .map(|mut playback| Moment::of(playback.battle_mut(), &method))
+        .collect::<Result<Vec<_>>>()?;
     let until = moments[2].until;
     moments.iter_mut().for_each(|moment| moment.until = until);
     watch.expect_playouts(6 * method.playouts());
@@ -64,7 +72,8 @@ pub fn judge_shot(record: &Arc<Record>, fired: &Event, watch: &Watch) -> Result<
     let place = method.teams.partition_point(|&other| other < team);
     let (decision, luck) = (moments[1].gain_since(&moments[0], place), moments[2].gain_since(&moments[1], place));
     let weapon = what.name(&record.setup().rules).to_owned();
-    let text = format!("{} at {}: {}.", capitalised(&owned(Some(slot), &weapon)), clock(fired.tick), verdict(decision, luck));
+    let text =
+        format!("{} at {}: {}.", capitalised(&owned(Some(slot), &weapon)), clock(fired.tick), verdict(decision, luck));
     Ok(ShotValue { tick: fired.tick, slot, team, weapon, decision, luck, text })
 }
 
@@ -81,7 +90,14 @@ pub(super) fn verdict(decision: Estimate, luck: Estimate) -> String {
         let is_clear = part.mean.abs() >= f64::max(0.03, 1.5 * part.error);
         is_clear.then(|| format!("{} ({:+.0} points)", if part.mean > 0.0 { good } else { bad }, part.mean * 100.0))
     };
-    let parts = [say(decision, ["a good shot to take", "a bad shot to take"]), say(luck, ["it fell luckily", "it fell unluckily"])];
+    let parts = [
+        say(decision, ["a good shot to take", "a bad shot to take"]),
+        say(luck, ["it fell luckily", "it fell unluckily"]),
+    ];
     let parts: Vec<String> = parts.into_iter().flatten().collect();
-    if parts.is_empty() { "neither the decision nor its luck made a clear difference".into() } else { parts.join(", and ") }
+    if parts.is_empty() {
+        "neither the decision nor its luck made a clear difference".into()
+    } else {
+        parts.join(", and ")
+    }
 }

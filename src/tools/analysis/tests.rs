@@ -114,7 +114,11 @@ fn regression_recovers_known_weights() {
 
 #[test]
 fn a_calibration_adds_up() {
-    let forecasts = [(0.5, 1.0), (0.5, 0.0), (1.0, 1.0), (0.25, 1.0), (0.0, 0.0)].map(|(chance, won)| Forecast { chance, from_health: 0.5, won });
+    let forecasts = [(0.5, 1.0), (0.5, 0.0), (1.0, 1.0), (0.25, 1.0), (0.0, 0.0)].map(|(chance, won)| Forecast {
+        chance,
+        from_health: 0.5,
+        won,
+    });
     let calibration = Calibration::of(&forecasts);
     assert_eq!((calibration.brier, calibration.brier_from_health), ((0.25 + 0.25 + 0.5625) / 5.0, 0.25));
     assert_eq!(calibration.tenths[5], Bin { forecasts: 2, predicted: 0.5, real: 0.5 });

@@ -27,7 +27,12 @@ struct Swing {
 }
 
 /// The moments that it adds stay in the list, in order.
-pub(super) fn find(record: &Arc<Record>, method: &Method, moments: &mut Vec<Moment>, watch: &Watch) -> Result<Vec<TurningPoint>> {
+pub(super) fn find(
+    record: &Arc<Record>,
+    method: &Method,
+    moments: &mut Vec<Moment>,
+    watch: &Watch,
+) -> Result<Vec<TurningPoint>> {
     // With two teams, one's gain is the other's loss, so a pair of moments is one comparison.
     let comparisons = moments.len().saturating_sub(1) * (method.teams.len() - 1);
     let errors = threshold(comparisons, method.playouts());
@@ -57,7 +62,14 @@ fn swing(pair: &[Moment], method: &Method) -> Option<Swing> {
 }
 
 /// Halves the stretch again and again, keeping the half with more of the change.
-fn narrow(record: &Arc<Record>, method: &Method, moments: &mut Vec<Moment>, swing: &Swing, halvings: usize, watch: &Watch) -> Result<[Tick; 2]> {
+fn narrow(
+    record: &Arc<Record>,
+    method: &Method,
+    moments: &mut Vec<Moment>,
+    swing: &Swing,
+    halvings: usize,
+    watch: &Watch,
+) -> Result<[Tick; 2]> {
     let mut first = moments.partition_point(|moment| moment.tick() < swing.between[0]);
     for _ in 0..halvings {
         let [from, to] = [first, first + 1].map(|place| moments[place].tick());
@@ -70,7 +82,8 @@ fn narrow(record: &Arc<Record>, method: &Method, moments: &mut Vec<Moment>, swin
         }
         moments.insert(first + 1, middle);
         method.sample(&mut moments[first + 1..=first + 1], method.playouts(), watch)?;
-        let [early, late] = [first, first + 1].map(|place| moments[place + 1].gain_since(&moments[place], swing.team).mean);
+        let [early, late] =
+            [first, first + 1].map(|place| moments[place + 1].gain_since(&moments[place], swing.team).mean);
         first += usize::from(late > early);
     }
     Ok([first, first + 1].map(|place| moments[place].tick()))
@@ -104,7 +117,10 @@ fn tell(world: &World, event: &Event, team: Team) -> Option<(f32, String)> {
     if event.kind == EventKind::Decided {
         return Some((400.0, event.name.clone()?));
     }
-    let (slot, kind) = (event.slot?, event.what.and_then(|what| if let What::Device(kind) = what { Some(&rules[kind]) } else { None }));
+    let (slot, kind) = (
+        event.slot?,
+        event.what.and_then(|what| if let What::Device(kind) = what { Some(&rules[kind]) } else { None }),
+    );
     let thing = kind.map_or_else(String::new, |kind| owned(Some(slot), &kind.name));
     let cause = event.blame.map(|blame| blame.cause);
     let culprit = event.blame.and_then(|blame| Some(owned(blame.by, &rules[blame.weapon?].name)));
@@ -113,8 +129,12 @@ fn tell(world: &World, event: &Event, team: Team) -> Option<(f32, String)> {
         (true, EventKind::Started, Some(kind), _) => (kind.metal / 4.0, format!("work began on {thing}")),
         (true, ..) => return None,
         (_, EventKind::SlotOut, ..) => (500.0, format!("slot {slot} went out of the battle")),
-        (_, EventKind::Collapsed, ..) => (event.amount * 10.0, format!("{} of slot {slot}'s struts came down", event.amount)),
-        (_, EventKind::Damaged, Some(kind), Some(culprit)) if kind.vital => (event.amount, format!("{culprit} hit {thing}")),
+        (_, EventKind::Collapsed, ..) => {
+            (event.amount * 10.0, format!("{} of slot {slot}'s struts came down", event.amount))
+        }
+        (_, EventKind::Damaged, Some(kind), Some(culprit)) if kind.vital => {
+            (event.amount, format!("{culprit} hit {thing}"))
+        }
         (_, EventKind::StrutDestroyed, _, Some(culprit)) => (5.0, format!("{culprit} broke into slot {slot}'s fort")),
         (_, EventKind::DeviceDestroyed, Some(kind), culprit) => (
             kind.metal + if kind.vital { kind.health } else { kind.explodes.damage },
