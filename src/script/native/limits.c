@@ -52,7 +52,7 @@ static void look_at_clock(rd_Sandbox *sandbox) {
 
 /* Garbage does not count against the limit. */
 static int is_over_memory(rd_Sandbox *sandbox) {
-  if (sandbox->used > sandbox->meter.memory) lua_gc(sandbox->L, LUA_GCCOLLECT);
+  if (sandbox->used > sandbox->meter.memory && !sandbox->inspecting) lua_gc(sandbox->L, LUA_GCCOLLECT);
   return sandbox->used > sandbox->meter.memory;
 }
 

@@ -41,6 +41,7 @@ pub struct State {
     lua: NonNull<mlua::Lua>,
     /// The lifetime is a placeholder: Lua keeps these alive until the state closes.
     pins: RefCell<Vec<Value<'static>>>,
+    is_running: std::cell::Cell<bool>,
 }
 
 impl State {
@@ -49,7 +50,7 @@ impl State {
         unsafe {
             let sandbox = NonNull::new(ffi::rd_open()).expect("the system has memory for a Lua state");
             let lua = mlua::Lua::get_or_init_from_ptr(ffi::rd_state(sandbox));
-            State { sandbox, lua: NonNull::from(lua), pins: RefCell::default() }
+            State { sandbox, lua: NonNull::from(lua), pins: RefCell::default(), is_running: false.into() }
         }
     }
 
@@ -67,14 +68,16 @@ impl State {
         work(Heap::new(self))
     }
 
-    /// Does `work` under limits. Runs of one state do not nest, nor start while its heap is lent.
+    /// Does `work` under limits. Runs of one state do not nest.
     pub fn run<R>(&self, allowance: Allowance, work: impl FnOnce() -> R) -> (R, Usage) {
+        assert!(!self.is_running.replace(true), "a script is not run from inside itself");
         let fuel = steps(allowance.instructions);
         // SAFETY: as in `inspect`.
         let meter = unsafe { ffi::rd_begin(self.sandbox, fuel, allowance.cpu_seconds, allowance.memory_bytes) };
         let end = Finally(|| unsafe { ffi::rd_end(self.sandbox) });
         let result = work();
         drop(end);
+        self.is_running.set(false);
 
         // SAFETY: the meter is part of the sandbox, and nothing writes to it between runs.
         let meter = unsafe { &*meter };

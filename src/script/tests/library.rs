@@ -1,6 +1,6 @@
 //! The standard library: as the manual says where it is definite, and always the same where it is not.
 
-use super::script;
+use super::{Script, script};
 
 #[test]
 fn the_library_follows_the_manual() {
@@ -47,7 +47,7 @@ fn a_large_table_can_be_drained_with_next() {
         for i = 1, 100000 do t['k' .. i] = i end
         while next(t) do t[next(t)], n = nil, n + 1 end
         log(n)";
-    assert_eq!(script(source).log(0), ["100000"]);
+    assert_eq!(Script { patience: 4, ..script(source) }.log(0), ["100000"]);
 }
 
 #[test]

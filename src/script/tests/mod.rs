@@ -31,7 +31,8 @@ impl Modules for Script {
 }
 
 fn script(main: &str) -> Script {
-    Script { files: BTreeMap::new(), patience: 1 }.with("main.lua", main)
+    // Patient, so that only the tests of the clock depend on the machine's speed.
+    Script { files: BTreeMap::new(), patience: 100 }.with("main.lua", main)
 }
 
 fn api(lua: &Lua) -> mlua::Result<mlua::Table> {
@@ -48,6 +49,11 @@ impl Script {
     fn with(mut self, path: &str, source: &str) -> Script {
         self.files.insert(path.to_owned(), source.as_bytes().into());
         self
+    }
+
+    /// With the limits of live play.
+    fn live(self) -> Script {
+        Script { patience: 1, ..self }
     }
 
     fn launch(&self) -> Result<Vm, Fault> {

@@ -10,7 +10,8 @@ const DEADLINE: Duration = Duration::from_secs(60);
 /// Runs `body` as line 2, inside a callback, and returns the fault's message after the position.
 fn stop(body: &str, repeatable: bool) -> String {
     let started = Instant::now();
-    let fault = script(&format!("function on_tick()\n{body}\nlog('survived') end")).fault(1);
+    let runaway = script(&format!("function on_tick()\n{body}\nlog('survived') end"));
+    let fault = if repeatable { runaway } else { runaway.live() }.fault(1);
     assert!(started.elapsed() < DEADLINE, "{body}");
     assert_eq!(fault.repeatable, repeatable, "{body}: {fault}");
     assert!(fault.traceback.contains("main.lua:2"), "{body}: {}", fault.traceback);
@@ -117,7 +118,7 @@ fn memory_bombs_are_stopped_and_cannot_be_caught() {
 
 #[test]
 fn a_slow_leak_is_stopped_and_playback_allows_more() {
-    let mut leaky = script("local s = ('x'):rep(1e6)\nfunction on_tick(tick) data[tick] = s .. tick end");
+    let mut leaky = script("local s = ('x'):rep(1e6)\nfunction on_tick(tick) data[tick] = s .. tick end").live();
     let fault = leaky.fault(80);
     assert!(fault.message.starts_with("main.lua:2: stopped: over the memory limit") && !fault.repeatable, "{fault}");
     leaky.patience = 4;
@@ -128,7 +129,7 @@ fn a_slow_leak_is_stopped_and_playback_allows_more() {
 fn garbage_does_not_count_as_memory() {
     let churn = "local s = ('x'):rep(1e6)
         function on_tick(tick) data[tick % 55] = s .. tick; local _ = table.concat { s, s } end";
-    assert!(script(churn).play(120).is_ok());
+    assert!(script(churn).live().play(120).is_ok());
 }
 
 #[test]

@@ -78,7 +78,7 @@ fn a_long_string_is_stored_once() {
 fn texts_given_to_load_are_not_kept_for_ever() {
     // 100 MB of text in all, which is over the memory limit.
     let loader = script("function on_tick(tick) data.f = load('return ' .. tick .. ' --' .. ('x'):rep(1e6)) end");
-    assert!(bytes(&loader.play(100).unwrap().capture()).len() < 1_100_000);
+    assert!(bytes(&loader.live().play(100).unwrap().capture()).len() < 1_100_000);
 }
 
 const WALK: &str = "function on_tick()

@@ -3,6 +3,7 @@
 mod playing;
 mod scaling;
 pub mod scenes;
+mod scripts;
 mod seeking;
 mod sharing;
 
@@ -24,6 +25,7 @@ pub struct Section {
 pub const SECTIONS: &[Section] = &[
     Section { name: "duel", measure: |bench| bench.scene(Scene::Duel) },
     Section { name: "large", measure: |bench| bench.scene(Scene::Large) },
+    Section { name: "scripts", measure: scripts::measure },
     Section { name: "share", measure: sharing::measure },
     Section { name: "huge", measure: scaling::by_size },
     Section { name: "long", measure: scaling::by_length },
