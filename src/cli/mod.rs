@@ -23,6 +23,8 @@ mod share;
 mod state;
 mod transcript;
 mod verify;
+#[cfg(feature = "view")]
+mod watch;
 
 use std::process::ExitCode;
 
@@ -48,6 +50,8 @@ macro_rules! commands {
 
 // In the order of `--help`.
 commands! {
+    #[cfg(feature = "view")]
+    Watch(watch::Watch),
     Run(run::Run),
     Info(info::Info),
     Log(log::Log),

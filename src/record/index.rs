@@ -27,6 +27,15 @@ impl Index {
 
     /// Starts at a keyframe a second, and thins them out evenly to stay within `budget_bytes`.
     pub fn spawn(record: Arc<Record>, budget_bytes: usize) -> Self {
+        Self::spawn_watching(record, budget_bytes, |_| ())
+    }
+
+    /// The same, and shows the thread's cursor to `watch` after each step.
+    pub(super) fn spawn_watching(
+        record: Arc<Record>,
+        budget_bytes: usize,
+        watch: impl FnMut(&mut Playback) + Send + 'static,
+    ) -> Self {
         let index = Self(Arc::new(Mutex::new(Keyframes {
             by_tick: BTreeMap::new(),
             spacing_ticks: TICKS_PER_SECOND,
@@ -38,7 +47,7 @@ impl Index {
         let weak = Arc::downgrade(&index.0);
         std::thread::spawn(move || {
             // The viewer's own playback will meet any error too, and report it.
-            let _ = fill(record, &weak);
+            let _ = fill(record, &weak, watch);
             weak.upgrade().into_iter().for_each(|index| Self(index).lock().is_done = true);
         });
         index
@@ -66,11 +75,12 @@ impl Index {
     }
 }
 
-fn fill(record: Arc<Record>, index: &Weak<Mutex<Keyframes>>) -> Result<()> {
+fn fill(record: Arc<Record>, index: &Weak<Mutex<Keyframes>>, mut watch: impl FnMut(&mut Playback)) -> Result<()> {
     let mut playback = Playback::new(record)?;
     while let Some(index) = index.upgrade().map(Index)
         && playback.step()?
     {
+        watch(&mut playback);
         playback.take_report();
         let tick = playback.tick();
         if tick.is_multiple_of(index.lock().spacing_ticks) {

@@ -6,6 +6,7 @@
 mod block;
 mod columns;
 mod contents;
+mod deck;
 mod edit;
 mod encoder;
 mod entry;
@@ -29,6 +30,7 @@ mod verify;
 
 pub use block::FORMAT_VERSION;
 pub use contents::{Record, build};
+pub use deck::{Blow, Clock, Deck, Findings, LOG_LINES, RECENT_TICKS, SPEEDS, Still, Variables};
 pub use entry::{Camera, Chat, Checkpoint, Highlight, Input, Mark, StampedOrder};
 pub use files::{check_distinct, replace_file, write_file};
 pub use flaw::Flaw;
@@ -40,7 +42,7 @@ pub use recorder::Saving;
 pub use report::{Log, lines};
 pub use share::make_dictionary;
 pub use snapshot::{Anchor, Snapshot, pack_keyframe, unpack_keyframe};
-pub use summary::{Player, Summary, result_text};
+pub use summary::{Player, Summary, result_text, size_text};
 pub use time::{Time, moment};
 pub use verify::verify;
 

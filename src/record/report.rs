@@ -33,14 +33,17 @@ pub(super) fn line(tick: Tick, source: &str, kind: &'static str, text: &str) -> 
 }
 
 pub(super) fn highlights(report: &Report, world: &World) -> Vec<Highlight> {
-    let highlight = |event: &Event| Highlight {
+    report.events.iter().filter(|event| event.is_big()).map(|event| highlight(event, world)).collect()
+}
+
+pub(super) fn highlight(event: &Event, world: &World) -> Highlight {
+    Highlight {
         tick: event.tick,
         kind: event.kind.name().into(),
         slot: event.slot,
         at: event.slot.map(|_| event.at.into()),
         text: world.describe(event),
-    };
-    report.events.iter().filter(|event| event.is_big()).map(highlight).collect()
+    }
 }
 
 pub(super) fn extend(report: &mut Report, more: Report) {
@@ -73,6 +76,19 @@ pub(super) fn of_anchor(snapshot: &Snapshot) -> Report {
     Report { lines: snapshot.anchor.iter().flat_map(|anchor| &anchor.lines).map(revive).collect(), events: Vec::new() }
 }
 
+/// A record's marks and chat as lines, in order.
+pub(super) fn notes(record: &Record) -> VecDeque<Line> {
+    let marks = record.marks.iter().zip(1..);
+    let marks = marks.map(|(mark, n)| line(mark.tick, "record", "mark", format!("m{n} {}", mark.text).trim_end()));
+    let chat = record.chat.iter().map(|chat| match &*chat.name {
+        "" => line(chat.tick, "record", "notice", &chat.text),
+        name => line(chat.tick, "record", "chat", &format!("{name}: {}", chat.text)),
+    });
+    let mut notes: Vec<Line> = marks.chain(chat).collect();
+    notes.sort_by_key(|line| line.tick);
+    notes.into()
+}
+
 /// The lines of a stretch of a record, in order: events, script output, anchors, marks and chat.
 pub struct Log {
     playback: Playback,
@@ -88,18 +104,11 @@ pub struct Log {
 impl Log {
     /// From `from` to `to`, both included. Minor events are left out, but for those of `minor_kinds`.
     pub fn new(record: Arc<Record>, from: Tick, to: Tick, minor_kinds: &[String]) -> Result<Self> {
-        let marks = record.marks.iter().zip(1..);
-        let marks = marks.map(|(mark, n)| line(mark.tick, "record", "mark", format!("m{n} {}", mark.text).trim_end()));
-        let chat = record.chat.iter().map(|chat| match &*chat.name {
-            "" => line(chat.tick, "record", "notice", &chat.text),
-            name => line(chat.tick, "record", "chat", &format!("{name}: {}", chat.text)),
-        });
-        let mut notes: Vec<Line> = marks.chain(chat).collect();
-        notes.sort_by_key(|line| line.tick);
+        let notes = notes(&record);
         // The step that arrives at `from` is the first with anything to say.
         let playback = Playback::at(record, from.saturating_sub(1))?;
         let minor_kinds = minor_kinds.iter().map(|kind| kind.to_lowercase()).collect();
-        Ok(Self { playback, from, to, minor_kinds, notes: notes.into(), ready: VecDeque::new(), is_over: false })
+        Ok(Self { playback, from, to, minor_kinds, notes, ready: VecDeque::new(), is_over: false })
     }
 
     pub fn take_warnings(&mut self) -> Vec<String> {

@@ -109,6 +109,15 @@ pub fn result_text(outcome: Option<&Outcome>) -> String {
     }
 }
 
+/// `812 B`, `61.4 kB` or `3.2 MB`.
+pub fn size_text(bytes: u64) -> String {
+    match bytes {
+        ..1_000 => format!("{bytes} B"),
+        1_000..1_000_000 => format!("{:.1} kB", bytes as f64 / 1e3),
+        _ => format!("{:.1} MB", bytes as f64 / 1e6),
+    }
+}
+
 pub(super) fn local_date(date_ms: i64, format: &str) -> String {
     let date = Timestamp::from_millisecond(date_ms).unwrap_or_default();
     date.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime(format).to_string()

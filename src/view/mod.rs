@@ -16,6 +16,7 @@ pub mod sound;
 pub mod steering;
 pub mod story;
 pub mod ui;
+pub mod viewer;
 
 pub use app::{App, Go, Screen};
 pub use shell::{menu, run};

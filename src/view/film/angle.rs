@@ -64,7 +64,7 @@ impl Angle {
     }
 
     /// Where the camera would be at this moment, were it not eased.
-    pub(super) fn view(self, record: &Record, moment: &Moment, viewport: Rect) -> Camera {
+    pub fn view(self, record: &Record, moment: &Moment, viewport: Rect) -> Camera {
         let world = moment.world;
         let view = match self {
             Self::All => None,
@@ -82,7 +82,7 @@ impl Angle {
 }
 
 /// Eases a camera towards the view that it is given, and holds still while that changes only a little.
-pub(super) struct Operator {
+pub struct Operator {
     camera: Camera,
     goal: Camera,
     /// Follows the goal, and is followed by the camera, so that moves start gently as well as end so.

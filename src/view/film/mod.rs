@@ -13,6 +13,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 pub use angle::Angle;
+pub(super) use angle::Operator;
 
 use super::scene::Options;
 use crate::record::{Record, write_file};

@@ -3,6 +3,7 @@
 use egui::{Align2, Area, Color32, Context, Id, LayerId, Mesh, Rect, Sense, Ui, pos2, vec2};
 
 use crate::view::ui::{self, theme};
+use crate::view::viewer::Shelf;
 use crate::view::{App, Go, Screen};
 
 const WIDTH: f32 = 250.0;
@@ -13,7 +14,11 @@ struct Entry {
     open: fn(&mut App) -> Option<Go>,
 }
 
-const ENTRIES: &[Entry] = &[Entry { name: "Quit", about: "", open: |_| Some(Go::Quit) }];
+const ENTRIES: &[Entry] = &[
+    Entry { name: "Continue", about: "a saved battle", open: |_| Some(Go::push(Shelf::saves())) },
+    Entry { name: "Replays", about: "every battle so far", open: |_| Some(Go::push(Shelf::replays())) },
+    Entry { name: "Quit", about: "", open: |_| Some(Go::Quit) },
+];
 
 #[derive(Default)]
 pub struct Menu {}

@@ -1,0 +1,78 @@
+//! The cursor that follows the clock, and fills the cache with what it needs most.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::cache::{Cache, batch_length};
+use super::clock::{Wish, playable};
+use crate::record::{Playback, Record, moment};
+use crate::sim::{TICKS_PER_SECOND, Tick};
+
+/// Does one short job: the clock's world, else its recent events, else the worlds to come. `false` if there was none.
+pub(super) fn serve(playback: &mut Playback, cache: &Cache, wish: Wish) -> Result<bool> {
+    let record = playback.record().clone();
+    let batch = batch_length(&playback.world()) as Tick;
+    // A battle can only be stepped forwards, so in reverse each seek is made to pay for a whole batch.
+    let run_up = if wish.is_reversed { batch * wish.stride } else { 0 };
+    let (world, events) = {
+        let cache = cache.lock();
+        let world = wanted(&record, wish, batch).find(|&tick| !cache.has_world(tick));
+        (world, cache.missing_events(&record, wish.tick).filter(|_| world != Some(wish.tick)))
+    };
+    match (events, world) {
+        (Some((first, last)), _) => {
+            go_to(playback, cache, playable(&record, (first - 1).saturating_sub(run_up), true))?;
+            while playback.tick() < last {
+                step(playback, cache)?;
+            }
+        }
+        (None, Some(tick)) => {
+            go_to(playback, cache, playable(&record, tick.saturating_sub(run_up), false))?;
+            while playback.tick() < tick {
+                if playback.tick().is_multiple_of(wish.stride) {
+                    keep_world(playback, cache);
+                }
+                step(playback, cache)?;
+            }
+            ensure!(playback.tick() == tick, "the record does not play to {}", moment(tick));
+            keep_world(playback, cache);
+        }
+        (None, None) => return Ok(false),
+    }
+    Ok(true)
+}
+
+/// The ticks that the clock will show, soonest first.
+fn wanted(record: &Record, wish: Wish, batch: Tick) -> impl Iterator<Item = Tick> {
+    let first = wish.tick.next_multiple_of(wish.stride);
+    let coming = (0..if wish.is_playing { batch } else { 0 }).map(move |count| {
+        let away = count * wish.stride;
+        playable(record, if wish.is_reversed { first.saturating_sub(away) } else { first + away }, wish.is_reversed)
+    });
+    std::iter::once(wish.tick).chain(coming)
+}
+
+/// A short way forwards is stepped, which also gives its events.
+fn go_to(playback: &mut Playback, cache: &Cache, tick: Tick) -> Result<()> {
+    if tick.checked_sub(playback.tick()).is_none_or(|ahead| ahead > TICKS_PER_SECOND / 2) {
+        playback.seek(tick)?;
+    }
+    while playback.tick() < tick {
+        step(playback, cache)?;
+    }
+    Ok(())
+}
+
+fn step(playback: &mut Playback, cache: &Cache) -> Result<()> {
+    playback.take_report();
+    ensure!(playback.step()?, "the record ends at {}", moment(playback.tick()));
+    let events = playback.take_report().events;
+    cache.lock().add_events(playback.tick(), events);
+    Ok(())
+}
+
+fn keep_world(playback: &Playback, cache: &Cache) {
+    let world = Arc::new(playback.world().clone());
+    cache.lock().add_world(world);
+}

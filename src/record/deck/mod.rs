@@ -1,0 +1,147 @@
+//! What a viewer plays a record on: forwards, backwards or by jumps, without the frame ever waiting.
+//!
+//! The frame moves a [`Clock`], and draws the cached world nearest to it. Threads with cursors of their own fill the
+//! cache ahead of the clock, make previews, read the scripts' variables, and survey the whole record once.
+
+mod blow;
+mod cache;
+mod clock;
+mod head;
+mod survey;
+mod variables;
+mod worker;
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+
+pub use blow::Blow;
+pub use clock::{Clock, SPEEDS};
+pub use survey::{Findings, LOG_LINES};
+pub use variables::Variables;
+
+use super::{Index, Record};
+use crate::sim::{Event, TICKS_PER_SECOND, Tick, World};
+use cache::Cache;
+use clock::Wish;
+use survey::Finding;
+use worker::{Crew, Errand, Worker};
+
+/// How far back a [`Still`]'s events go.
+pub const RECENT_TICKS: Tick = 3 * TICKS_PER_SECOND;
+
+/// All that is needed to draw one tick.
+#[derive(Clone)]
+pub struct Still {
+    pub world: Arc<World>,
+    /// Oldest first. Just after a seek into a part not yet surveyed, some may be missing.
+    pub events: Vec<Event>,
+}
+
+pub struct Deck {
+    pub clock: Clock,
+    pub findings: Findings,
+    cache: Cache,
+    index: Option<Index>,
+    news: Receiver<Finding>,
+    head: Worker<Wish>,
+    previews: Errand<Arc<World>>,
+    variables: Errand<Arc<Variables>>,
+    still: Option<Still>,
+}
+
+impl Deck {
+    /// For a few seconds of a record. It is paused at the start.
+    pub fn new(record: Arc<Record>) -> Self {
+        Self::open(record, false)
+    }
+
+    /// For the whole of one. A thread plays it through, to index it and to fill in [`Self::findings`].
+    pub fn surveying(record: Arc<Record>) -> Self {
+        Self::open(record, true)
+    }
+
+    fn open(record: Arc<Record>, is_surveyed: bool) -> Self {
+        let (cache, (tell, news)) = (Cache::default(), mpsc::channel());
+        let index = is_surveyed.then(|| survey::spawn(&record, cache.clone(), tell.clone()));
+        let crew = Crew { record: record.clone(), index: index.clone(), tell };
+        let filled = cache.clone();
+        Self {
+            head: crew.hire(|wish: Wish| wish.tick, move |playback, wish| head::serve(playback, &filled, wish)),
+            previews: Errand::new(&crew, |playback, tick| {
+                playback.seek(tick)?;
+                Ok(Arc::new(playback.world().clone()))
+            }),
+            variables: Errand::new(&crew, |playback, tick| Variables::read(playback, tick).map(Arc::new)),
+            findings: Findings::new(&record),
+            clock: Clock::new(record),
+            still: None,
+            cache,
+            index,
+            news,
+        }
+    }
+
+    /// Call it once a frame. The clock runs only while the worlds keep up with it.
+    /// Returns the events that playing forwards has just passed, which are those to be heard.
+    pub fn advance(&mut self, seconds: f32) -> Vec<Event> {
+        for finding in self.news.try_iter() {
+            if matches!(finding, Finding::Failure(_)) {
+                self.clock.pause();
+            }
+            self.findings.add(finding);
+        }
+        let from = self.clock.tick();
+        if self.cache.lock().has_world(from) {
+            self.clock.advance(seconds);
+        }
+        let wish = self.clock.wish();
+        self.head.ask(wish);
+        let mut cache = self.cache.lock();
+        cache.playhead = wish.tick;
+        self.still = cache.nearest_world(wish.tick).map(|world| cache.still(world));
+        cache.events(from + 1, wish.tick)
+    }
+
+    /// The clock's tick or, until that is ready, the nearest at hand.
+    pub fn still(&self) -> Option<&Still> {
+        self.still.as_ref()
+    }
+
+    /// How far the clock has come from the tick before the still's, from 0 to 1.
+    pub fn fraction(&self) -> f32 {
+        if self.is_shown() { self.clock.fraction() } else { 1.0 }
+    }
+
+    /// Whether the still is of the clock's tick.
+    pub fn is_shown(&self) -> bool {
+        self.still.as_ref().is_some_and(|still| still.world.tick() == self.clock.tick())
+    }
+
+    /// Whether it also has all its events.
+    pub fn is_settled(&self) -> bool {
+        let cache = self.cache.lock();
+        self.is_shown() && cache.missing_events(self.clock.record(), self.clock.tick()).is_none()
+    }
+
+    /// Asks for a look at `tick`, away from the clock, and gives the last look that is ready.
+    pub fn preview(&mut self, tick: Tick) -> Option<Still> {
+        self.previews.ask(tick).map(|world| self.cache.lock().still(world))
+    }
+
+    /// Asks for the scripts' variables at the clock, a few times a second while it runs, and gives the last read.
+    pub fn variables(&mut self) -> Option<Arc<Variables>> {
+        let (tick, running) = (self.clock.tick(), self.clock.is_playing());
+        let spacing = if running { (self.clock.speed() * 15.0) as Tick } else { 1 };
+        self.variables.ask(tick - tick % spacing.max(1))
+    }
+
+    /// The tick that the survey has reached, while it is under way.
+    pub fn surveyed(&self) -> Option<Tick> {
+        self.index.as_ref().filter(|index| !index.is_done()).map(Index::reached)
+    }
+
+    /// What the index and the cache hold.
+    pub fn bytes(&self) -> usize {
+        self.index.as_ref().map_or(0, Index::bytes) + self.cache.lock().bytes()
+    }
+}

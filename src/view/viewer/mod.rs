@@ -1,0 +1,205 @@
+//! Watching records: the viewer, the instant replays, and the screens that list the library.
+//!
+//! Keys and buttons alike give a `Command`, which `obey` carries out. All playing is done by a `record::Deck`.
+
+mod chores;
+mod clip;
+mod command;
+mod controls;
+mod help;
+mod inspector;
+mod marks;
+mod obey;
+mod overlay;
+mod parts;
+mod question;
+mod replay;
+mod selection;
+mod shelf;
+mod stage;
+mod takeover;
+mod timeline;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use egui::{Align, CentralPanel, Context, Frame, Layout, Rect, Sense, TopBottomPanel, UiBuilder, pos2, vec2};
+use serde_json::{Value, json};
+
+pub use replay::Replay;
+pub use shelf::Shelf;
+
+use super::scene::Moment;
+use super::ui::theme::{GAP, MARGIN};
+use super::{App, Go, Screen, story, ui};
+use crate::content::Setup;
+use crate::record::{Deck, Record};
+use crate::sim::{Event, Id, Tick};
+use command::Command;
+use controls::Controls;
+use inspector::Inspector;
+use marks::Source;
+use obey::Dialog;
+use selection::Card;
+use stage::Stage;
+use timeline::{Hover, Preview, Timeline};
+
+/// Left of the timeline, for its captions.
+const GUTTER: f32 = 116.0;
+/// Faster than this, a battle's sounds are only noise.
+const FASTEST_HEARD: f32 = 2.0;
+
+pub struct Viewer {
+    source: Source,
+    deck: Deck,
+    /// Each Setup of the record, with the tick from which it holds.
+    setups: Vec<(Tick, Arc<Setup>)>,
+    stage: Stage,
+    timeline: Timeline,
+    preview: Preview,
+    inspector: Inspector,
+    is_inspecting: bool,
+    selected: Option<Id>,
+    dialog: Option<Dialog>,
+    warnings_read: usize,
+    /// The log's search had the keyboard, so Escape only leaves that.
+    was_typing: bool,
+}
+
+impl Viewer {
+    /// Plays `record` from its start. Marks are written to `path`.
+    pub fn new(record: Arc<Record>, path: Option<PathBuf>) -> Self {
+        let mut deck = Deck::surveying(record.clone());
+        deck.clock.play(false);
+        Self {
+            deck,
+            setups: record.anchors().iter().map(|anchor| (anchor.tick, anchor.setup().clone())).collect(),
+            source: Source { record, path, chores: Default::default() },
+            stage: Stage::default(),
+            timeline: Timeline::default(),
+            preview: Preview::default(),
+            inspector: Inspector::default(),
+            is_inspecting: false,
+            selected: None,
+            dialog: None,
+            warnings_read: 0,
+            was_typing: false,
+        }
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        Ok(Self::new(Arc::new(Record::open(path)?), Some(path.to_owned())))
+    }
+
+    /// Paused at `tick`.
+    pub fn at(mut self, tick: Tick) -> Self {
+        self.deck.clock.pause();
+        self.deck.clock.seek(tick);
+        self
+    }
+
+    fn setup(&self) -> Arc<Setup> {
+        let later = self.setups.partition_point(|(tick, _)| *tick <= self.deck.clock.tick());
+        self.setups[later.saturating_sub(1)].1.clone()
+    }
+
+    /// The timeline and the buttons. Returns what the pointer is over.
+    fn dock(&mut self, app: &mut App, ctx: &Context, commands: &mut Vec<Command>) -> Option<Hover> {
+        let height = 10.0 + timeline::HEIGHT + controls::HEIGHT;
+        let panel = TopBottomPanel::bottom("dock").exact_height(height).frame(Frame::new().fill(parts::DOCK));
+        let shown = panel.show(ctx, |ui| {
+            let (upper, lower) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - controls::HEIGHT);
+            let area = Rect::from_min_max(upper.min + vec2(GUTTER, 10.0), upper.max - vec2(MARGIN + GAP, 0.0));
+            let hover = self.timeline.show(ui, area, &self.deck, &self.source.record, commands);
+            let caption = Rect::from_min_max(pos2(MARGIN, area.bottom() - 56.0), pos2(GUTTER, area.bottom()));
+            ui.new_child(UiBuilder::new().max_rect(caption)).label(ui::caps("Events"));
+            let row = UiBuilder::new().max_rect(lower.shrink2(vec2(MARGIN, 0.0)));
+            Controls { clock: &self.deck.clock, aim: self.stage.aim(), keys: &app.settings.keys, commands }
+                .show(&mut ui.new_child(row.layout(Layout::left_to_right(Align::Center))));
+            hover
+        });
+        shown.inner
+    }
+
+    /// The battle, and all that floats over it.
+    fn battlefield(&mut self, app: &mut App, ctx: &Context, heard: &[Event], commands: &mut Vec<Command>) {
+        let field = |ui: &mut egui::Ui| ui.allocate_rect(ui.max_rect(), Sense::CLICK | Sense::DRAG);
+        let field = CentralPanel::default().frame(Frame::NONE).show(ctx, field).inner;
+        let (setup, record) = (self.setup(), &self.source.record);
+        let switches = overlay::Switches { stress: self.stage.stress, inspector: self.is_inspecting };
+        overlay::title(ctx, &setup, &app.settings.keys, switches, commands);
+        let Some(still) = self.deck.still() else { return };
+        let (world, clock) = (&*still.world, &self.deck.clock);
+        let moment = Moment { world, events: &still.events, fraction: self.deck.fraction() };
+        let camera = self.stage.steer(app, &field, record, &moment);
+        if let Some(pointer) = field.interact_pointer_pos().filter(|_| field.clicked()) {
+            self.selected = selection::pick(world, &camera, ui::to_pixel(ctx, pointer));
+        }
+        self.stage.paint(app, ctx, record, &moment, &camera);
+        let card = self.selected.and_then(|id| Card::of(world, id));
+        card.iter().for_each(|card| card.frame(app, &camera));
+        app.gpu.show(&mut app.painter, camera.viewport);
+        if clock.is_playing() && !clock.is_reversed() && clock.speed() <= FASTEST_HEARD && !self.timeline.is_held {
+            app.sound.hear(world, heard, &camera);
+        }
+
+        let sides = overlay::sides(app, ctx, &setup, world, commands);
+        let docks = ctx.screen_rect().max - field.rect.max;
+        story::objectives(ctx, world, vec2(docks.x, sides.height() + GAP));
+        story::dialogue(ctx, world, docks.y, false);
+        card.iter().for_each(|card| card.show(app, ctx, world, &camera, |_| ()));
+    }
+
+    fn tell(&mut self, app: &mut App, ctx: &Context) {
+        for result in self.source.chores.done() {
+            app.attempt(result).into_iter().for_each(|words| app.notify(words));
+        }
+        let unread = &self.deck.findings.warnings[self.warnings_read..];
+        if !unread.is_empty() && overlay::warnings(ctx, unread) {
+            self.warnings_read += unread.len();
+        }
+    }
+}
+
+impl Screen for Viewer {
+    fn name(&self) -> &'static str {
+        "viewer"
+    }
+
+    fn show(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
+        let had_dialog = self.dialog.is_some();
+        let mut commands = if had_dialog { Vec::new() } else { self.keys(app, ctx) };
+        let heard = self.deck.advance(if self.timeline.is_held || had_dialog { 0.0 } else { app.seconds });
+        let hover = self.dock(app, ctx, &mut commands);
+        if self.is_inspecting {
+            self.inspector.show(ctx, &mut self.deck, &mut commands);
+        }
+        self.battlefield(app, ctx, &heard, &mut commands);
+        if let Some(hover) = hover {
+            self.preview.show(app, ctx, &mut self.stage.scene, &mut self.deck, &hover, ctx.available_rect().bottom());
+        }
+        self.tell(app, ctx);
+        // Tab flips between forts here, so it must not also lead into the log's search.
+        if !had_dialog && ctx.input(|input| input.key_pressed(egui::Key::Tab)) {
+            ui::unfocus(ctx);
+        }
+        self.was_typing = ctx.wants_keyboard_input();
+        let answered = self.converse(app, ctx);
+        commands.into_iter().filter_map(|command| self.obey(app, command)).last().or(answered)
+    }
+
+    fn facts(&self) -> Value {
+        let (clock, camera) = (&self.deck.clock, self.stage.camera());
+        json!({
+            "tick": clock.tick(),
+            "shown": self.deck.still().map(|still| still.world.tick()),
+            "is_playing": clock.is_playing(),
+            "is_reversed": clock.is_reversed(),
+            "is_settled": self.deck.is_settled() && self.source.chores.is_idle(),
+            "speed": clock.speed(),
+            "camera": self.stage.aim().name(),
+            "transform": camera.map(|camera| camera.transform().to_cols_array()),
+        })
+    }
+}

@@ -1,0 +1,38 @@
+//! From ticks to places along a timeline or a chart, and back.
+
+use egui::Rangef;
+
+use crate::sim::{TICKS_PER_SECOND, Tick};
+
+#[derive(Clone, Copy)]
+pub struct Scale {
+    span: Rangef,
+    start: Tick,
+    end: Tick,
+}
+
+impl Scale {
+    pub fn new(span: Rangef, start: Tick, end: Tick) -> Self {
+        Self { span, start, end }
+    }
+
+    pub fn x(self, tick: Tick) -> f32 {
+        self.span.min + (tick.clamp(self.start, self.end) - self.start) as f32 * self.points_a_tick()
+    }
+
+    pub fn tick(self, x: f32) -> Tick {
+        (self.start + ((self.span.clamp(x) - self.span.min) / self.points_a_tick()).round() as Tick).min(self.end)
+    }
+
+    /// The times to label: round ones, at least `room` points apart.
+    pub fn round_ticks(self, room: f32) -> impl Iterator<Item = Tick> {
+        let steps = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600].map(|seconds| seconds * TICKS_PER_SECOND);
+        let step = steps.into_iter().find(|&step| step as f32 * self.points_a_tick() >= room);
+        let step = step.unwrap_or(7200 * TICKS_PER_SECOND);
+        (self.start.next_multiple_of(step)..=self.end).step_by(step as usize)
+    }
+
+    fn points_a_tick(self) -> f32 {
+        self.span.span() / (self.end - self.start).max(1) as f32
+    }
+}
