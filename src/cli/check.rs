@@ -70,9 +70,9 @@ fn summary(findings: &Findings) -> String {
     }
     let verdict = match findings.errors.len() {
         0 => "ok:".to_owned(),
-        stopped => format!("failed: {} stopped; otherwise", output::count(stopped, "script")),
+        stopped => format!("failed: {} stopped;", output::count(stopped, "script")),
     };
     let (restores, at) = (output::count(findings.restores, "restore"), moment(findings.tick));
     let (result, hash) = (result_with_reason(findings.outcome.as_ref()), show_hash(findings.hash));
-    format!("{verdict} the same after {restores}. {result} at {at}, hash {hash}")
+    format!("{verdict} {result} at {at}, hash {hash}, and the same after {restores}")
 }

@@ -6,7 +6,7 @@ function on_tick(tick)
   units[tick % 2 == 0 and {} or function() return tick end] = tick
   units[({ math.sin, string.rep, world.joint, next })[tick % 4 + 1]] = -tick
   if tick % 3 == 0 then units[next(units)] = nil end
-  sparse[math.random(10)] = math.random(2) == 1 or nil
+  sparse[math.random(10)] = math.random(2) == 1 and tick or nil
   if tick == 9 then math.randomseed() end
   if tick == 14 then math.randomseed(42) end
 

@@ -1,6 +1,6 @@
 -- Errors that the script catches are plain values, and the same after every restore.
 ---@diagnostic disable: param-type-mismatch
-alias, another_alias = string.rep, string.rep
+_G.alias, _G.another_alias = string.rep, string.rep
 
 local function depth_of(recurse)
   local depth = 0
@@ -10,7 +10,7 @@ local function depth_of(recurse)
 end
 
 function on_tick(tick)
-  data.library = select(2, pcall(alias))
+  data.library = select(2, pcall(_G.alias))
   data.game = select(2, pcall(function() world.joint({}) end))
   data.own = select(2, pcall(error, { code = tick }))
   data.traced = select(2, xpcall(error, debug.traceback, "traced"))

@@ -1,4 +1,5 @@
 -- Code that arrives in play.
+---@diagnostic disable: different-requires, param-type-mismatch
 local template = "local total = ...; return function(n) total = total + n; return total end"
 local made_at_top = assert(load("return function(n) return function() n = n + 1; return n end end"))()
 

@@ -1,4 +1,6 @@
 -- State that is not in `data`: locals, globals, tables that began as settings, and a patched library.
+-- luacheck: globals distance string.shout
+---@diagnostic disable: lowercase-global, redefined-local, cast-local-type
 local fuel, retired = 100, "not yet"
 local settings = { burn = 1, limits = { low = 10 }, note = "temporary" }
 distance = 0

@@ -13,7 +13,8 @@ function on_start()
   local ring = setmetatable({ turns = 0 }, Shape)
   ring.next, ring[ring] = { next = ring }, ring
   data.ring, data.same, data.globals = ring, ring, _G
-  data.keys = { "a", "b", [0] = 0, [-3] = 1, [2.5] = 2, [math.huge] = 3, [true] = 4, [false] = 5, [bytes] = 6, [log] = 7 }
+  data.keys = { "a", "b", [0] = 0, [-3] = 1, [2.5] = 2, [math.huge] = 3, [true] = 4, [false] = 5 }
+  data.keys[bytes], data.keys[log] = 6, 7
   data.numbers = { math.mininteger, math.maxinteger, 2 ^ 53, 5e-324, -math.huge, 1 / 3, -(0 / 0) }
   data.own_class = setmetatable({}, { __metatable = "hidden", __len = function() return 42 end })
   data.weak = setmetatable({ {} }, { __mode = "v" })

@@ -207,6 +207,15 @@ static void open_libraries(lua_State *L) {
       {NULL, NULL},
   };
   for (const luaL_Reg *library = libraries; library->name; library++) luaL_requiref(L, library->name, library->func, 1);
+  /* These reach files, bytecode or the collector. They go before any Lua runs, so that nothing can keep hold of one. */
+  static const char *const removed[] = {"collectgarbage", "dofile", "load", "loadfile", "print", "warn", NULL};
+  for (const char *const *name = removed; *name; name++) {
+    lua_pushnil(L);
+    lua_setglobal(L, *name);
+  }
+  lua_getglobal(L, "string");
+  lua_pushnil(L);
+  lua_setfield(L, -2, "dump");
 
   lua_newtable(L);
   luaL_setfuncs(L, natives, 0);

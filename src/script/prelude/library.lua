@@ -2,6 +2,8 @@
 --
 -- The prelude's state is saved like any script's, by name. Its locals, its roots and the order of its functions are
 -- therefore part of the record format.
+-- luacheck: ignore 121 122, globals data log
+---@diagnostic disable: duplicate-set-field, lowercase-global
 local native = ...
 
 next, pairs = native.next, native.pairs
@@ -50,7 +52,7 @@ local warning = false
 ---@param message string
 ---@param ... string
 function warn(message, ...)
-  if type(message) ~= "string" then error("bad argument #1 to 'warn' (string expected, got " .. type(message) .. ")") end
+  if type(message) ~= "string" then error("bad argument #1 to 'warn' (string expected)") end
   if ... == nil and sub(message, 1, 1) == "@" then
     warning = message == "@on" or warning and message ~= "@off"
   elseif warning then
@@ -73,7 +75,7 @@ end
 
 ---Without arguments, stock Lua would seed from the clock.
 ---@param ... integer
----@return integer, integer
+---@return integer?, integer?
 function math.randomseed(...)
   if select("#", ...) > 0 then return randomseed(...) end
   return randomseed(random(0), random(0))
@@ -153,7 +155,7 @@ local NO_CALENDAR <const> = "a replay has no calendar; use os.clock() or world.t
 
 os = leave_out({}, "os.", { "remove", "rename", "tmpname" }, NO_FILES)
 leave_out(os, "os.", { "date" }, NO_CALENDAR)
-leave_out(os, "os.", { "execute", "getenv", "setlocale" }, "scripts cannot reach the system; use mission.options for settings")
+leave_out(os, "os.", { "execute", "getenv", "setlocale" }, "scripts cannot reach the system; use mission.options")
 leave_out(os, "os.", { "exit" }, "end the battle with mission.win or mission.lose, or this script with error()")
 
 ---@return number seconds of battle
@@ -171,7 +173,9 @@ end
 ---@return number
 function os.difftime(later, earlier) return later - earlier + 0.0 end
 
-for _, name in ipairs { "coroutine", "debug", "io", "math", "os", "string", "table", "utf8" } do roots[name] = _G[name] end
+for _, name in ipairs { "coroutine", "debug", "io", "math", "os", "string", "table", "utf8" } do
+  roots[name] = _G[name]
+end
 
 local guarded = {}
 

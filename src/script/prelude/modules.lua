@@ -1,4 +1,6 @@
 -- `require` and `load`. Both take source text only.
+-- luacheck: ignore 121
+---@diagnostic disable: lowercase-global
 local native = ...
 
 local error, pcall, select, setmetatable, type = error, pcall, select, setmetatable, type
@@ -76,7 +78,7 @@ function load(chunk, name, mode, ...)
     error("bad argument #1 to 'load' (function expected, got " .. type(chunk) .. ")")
   end
   if sub(chunk, 1, 1) == "\27" then return nil, "attempt to load a binary chunk (only source text can be loaded)" end
-  if mode and not find(mode, "t", 1, true) then return nil, "attempt to load a text chunk (mode is '" .. mode .. "')" end
+  if mode and not find(mode, "t") then return nil, "attempt to load a text chunk (mode is '" .. mode .. "')" end
   if select("#", ...) == 0 then return compile(chunk, name or chunk, globals) end
   return compile(chunk, name or chunk, (...))
 end

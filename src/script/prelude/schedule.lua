@@ -1,4 +1,6 @@
 -- Timers, event handlers, and the callbacks through which the game runs a script.
+-- luacheck: globals timer events
+---@diagnostic disable: duplicate-set-field, lowercase-global
 local native = ...
 
 local error, getmetatable, next, rawget, select, type = error, getmetatable, next, rawget, select, type
@@ -94,7 +96,8 @@ function timer.every(seconds, fn, ...) return add_timer("timer.every", true, sec
 ---@param handle integer?
 ---@return boolean cancelled false if there was no such timer left
 function timer.cancel(handle)
-  if handle ~= nil and type(handle) ~= "number" then bad_argument("timer.cancel", 1, "handle", handle) end
+  if handle == nil then return false end
+  if type(handle) ~= "number" then bad_argument("timer.cancel", 1, "handle", handle) end
   if waiting[handle] then
     waiting[handle] = nil
     return true
@@ -155,7 +158,8 @@ end
 ---@param handle integer?
 ---@return boolean removed false if there was no such handler left
 function events.off(handle)
-  if handle ~= nil and type(handle) ~= "number" then bad_argument("events.off", 1, "handle", handle) end
+  if handle == nil then return false end
+  if type(handle) ~= "number" then bad_argument("events.off", 1, "handle", handle) end
   for _, of_kind in next, handlers do
     if of_kind[handle] then
       of_kind[handle] = nil

@@ -57,7 +57,8 @@ for key in pairs(crowd) do
   visits, crowd[key] = visits + 1, nil
 end
 same(joined(visits, next(crowd)), "103,nil")
-for i, value in ipairs(setmetatable({}, { __index = function(_, i) return i < 3 and i or nil end })) do same(value, i) end
+local virtual = setmetatable({}, { __index = function(_, i) return i < 3 and i or nil end })
+for i, value in ipairs(virtual) do same(value, i) end
 
 -- load
 same(load("return 1 + ...")(2), 3)
@@ -107,7 +108,8 @@ fails("out of bounds", table.insert, {}, 3, 0)
 assert("a" < "b" and "a" < "ab" and "a\0a" < "a\0b" and "Z" < "a" and "z" < "\200")
 assert(("x"):rep(50) == ("x"):rep(49) .. "x" and ("x"):rep(50) ~= ("x"):rep(49) .. "y")
 same(joined(("ab"):rep(2, "-"), ("x"):rep(-1), ("a.b"):find(".", 1, true)), "ab-ab,,2,2")
-same(joined(1e15, 1e100, -0.0, 1 / 0, 3 // 0.5, 2 ^ 10, "0x10" + 1, tonumber("z", 36)), "1e+15,1e+100,-0.0,inf,6.0,1024.0,17,35")
+same(joined(1e15, 1e100, -0.0, 1 / 0, 3 // 0.5, 2 ^ 10), "1e+15,1e+100,-0.0,inf,6.0,1024.0")
+same(joined("0x10" + 1, tonumber("z", 36)), "17,35")
 same(("%5.2f|%q|%p"):format(math.pi, 1 / 0, 1), " 3.14|1e9999|(null)")
 same(("%p"):format(list), tostring(list):match("0x%x+"))
 assert(tostring({}) ~= tostring(list) and tostring(print):find("^function: "))
