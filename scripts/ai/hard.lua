@@ -1,1 +1,2 @@
-require "ai.easy"
+-- Quick, accurate, and with every tactic.
+require("ai.brain").play(require("ai.levels").hard)

@@ -1,1 +1,2 @@
-require "ai.easy"
+-- An even opponent, which answers what it sees.
+require("ai.brain").play(require("ai.levels").normal)

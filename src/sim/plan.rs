@@ -77,6 +77,20 @@ impl Plan {
         }
         Ok(())
     }
+
+    /// Where a label's joint would be if nothing sagged, measured as the plan is.
+    pub fn place_of(&self, label: &str) -> Option<Vec2> {
+        let (mut label, mut offsets) = (label, Vec2::ZERO);
+        for step in self.steps.iter().rev() {
+            if step.joint.as_deref() == Some(label) {
+                return Some(step.at? + offsets);
+            }
+            if let Some(offset) = step.offset.filter(|_| step.to.as_deref() == Some(label)) {
+                (label, offsets) = (step.from.as_deref()?, offsets + offset);
+            }
+        }
+        None
+    }
 }
 
 impl Step {

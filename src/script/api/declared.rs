@@ -75,6 +75,7 @@ pub const FILTER: Class = Class {
         ("damaged", "boolean?", ""),
         ("repairing", "boolean?", ""),
         ("burning", "boolean?", ""),
+        ("floor", "boolean?", "A strut that a device can stand on."),
     ],
 };
 

@@ -23,6 +23,7 @@ pub(super) struct Filter {
     damaged: Option<bool>,
     repairing: Option<bool>,
     burning: Option<bool>,
+    floor: Option<bool>,
 }
 
 impl Filter {
@@ -39,6 +40,7 @@ impl Filter {
             damaged: flag("damaged")?,
             repairing: flag("repairing")?,
             burning: flag("burning")?,
+            floor: flag("floor")?,
         };
         call.charge(filter.forts(&world).map(|fort| fort.struts.len()).sum::<usize>() / 2 + world.projectiles().len())?;
         Ok(filter)
@@ -63,6 +65,7 @@ impl Filter {
         struts.filter(|(fort, strut)| {
             self.is_kind(&["strut"], What::Material(strut.material))
                 && self.is_in(&strut.condition, strut.is_burning())
+                && self.floor.is_none_or(|floor| floor == fort.is_floor(world.rules(), strut))
                 && self.covers(|| fort.line(strut).at(0.5))
         })
     }
@@ -74,6 +77,7 @@ impl Filter {
                 if device.gun.is_some() { &["device", "weapon"] } else { &["device"] },
                 What::Device(device.kind),
             ) && self.is_in(&device.condition, false)
+                && matches(self.floor, false)
                 && self.covers(|| device.centre(&world.rules()[device.kind]))
         })
     }

@@ -43,6 +43,16 @@ pub(super) const FUNCTIONS: &[Function] = &[
         },
     },
     Function {
+        signature: "footing(point: Point): Point?",
+        about: "Where a strut that ended at this point would be fixed in the ground, a cliff or a ceiling, if it would be.",
+        run: |call| {
+            let (point, world) = (call.next()?, call.world());
+            call.charge(100)?;
+            let surface = world.map().terrain().surface_near(point, world.rules().building.snap);
+            call.found(surface.map(|(at, _)| classes::point(call.lua, at)))
+        },
+    },
+    Function {
         signature: "free_ore(slot: integer, near: Point): Point?",
         about: "The nearest ore in a slot's zone that has no mine on it.",
         run: |call| {
@@ -84,6 +94,16 @@ pub(super) const FUNCTIONS: &[Function] = &[
                 call.lua,
                 &usize::try_from(number).ok().and_then(|number| plan.steps.get(number.checked_sub(1)?)),
             )?)
+        },
+    },
+    Function {
+        signature: "plan_joint(plan: string, label: string, slot: integer): Point?",
+        about: "Where a plan's joint belongs in a slot's fort, if nothing sagged.",
+        run: |call| {
+            let (plan, label, slot) = (call.next::<Arc<Plan>>()?, call.next::<String>()?, call.next::<Slot>()?);
+            call.charge(plan.steps.len() / 8)?;
+            let site = &call.context.setup.map.sites[slot.index()];
+            call.found(plan.place_of(&label).map(|at| classes::point(call.lua, site.origin + site.mirror(at))))
         },
     },
 ];
