@@ -55,7 +55,7 @@ impl Document {
 }
 
 /// Turns serde's ``unknown field `x`, expected one of `a`, `b` `` into advice.
-fn reword(message: &str) -> String {
+pub(super) fn reword(message: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
     match (message.split(' ').take(2).collect::<Vec<_>>().as_slice(), quoted.next()) {
         (["unknown", "field"], Some(wrong)) => text::unknown("key", wrong, quoted),

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 
-use super::document::Document;
+use super::document::{Document, reword};
 use super::{Folder, text};
 use crate::sim::{DeviceType, RuleFault, Rules, limits};
 
@@ -132,7 +132,17 @@ fn build(table: &Table) -> Result<Rules, RuleFault> {
         let weapon = Some(convert(&kind, &format!("{path}.behaviour"))?);
         rules.devices.push(DeviceType { weapon, ..convert(&kind, &path)? });
     }
-    rules.check().map(|()| rules)
+    check_needs(&rules).and_then(|()| rules.check()).map(|()| rules)
+}
+
+fn check_needs(rules: &Rules) -> Result<(), RuleFault> {
+    match rules.devices.iter().find(|kind| !kind.needs.is_empty() && rules.device_named(&kind.needs).is_none()) {
+        Some(kind) => {
+            let unknown = text::unknown("device", &kind.needs, rules.device_names());
+            Err(RuleFault::new(format!("{}.needs", kind.key()), unknown))
+        }
+        None => Ok(()),
+    }
 }
 
 /// Each kind in a list with its key in the file, filled in from the one that it is `like`, or from the template.
@@ -164,5 +174,5 @@ fn is_shipped(list: &str, name: &str) -> bool {
 }
 
 fn convert<T: DeserializeOwned>(table: &Table, path: &str) -> Result<T, RuleFault> {
-    table.clone().try_into().map_err(|error: toml::de::Error| RuleFault::new(path, error.message()))
+    table.clone().try_into().map_err(|error: toml::de::Error| RuleFault::new(path, reword(error.message())))
 }

@@ -17,6 +17,7 @@ pub struct Resources {
 impl Add for Resources {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self { metal: self.metal + other.metal, energy: self.energy + other.energy }
     }
@@ -25,6 +26,7 @@ impl Add for Resources {
 impl Mul<f32> for Resources {
     type Output = Self;
 
+    #[inline]
     fn mul(self, factor: f32) -> Self {
         Self { metal: self.metal * factor, energy: self.energy * factor }
     }

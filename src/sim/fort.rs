@@ -108,10 +108,12 @@ impl Fort {
     }
 
     /// The box round all of its struts and devices.
+    #[inline]
     pub fn bounds(&self) -> Rect {
         self.bounds
     }
 
+    #[inline]
     pub fn line(&self, strut: &Strut) -> Segment {
         Segment::new(self.joints[strut.ends[0] as usize].at, self.joints[strut.ends[1] as usize].at)
     }
@@ -127,6 +129,7 @@ impl Fort {
         self.force(rules, strut) / strength(rules, strut)
     }
 
+    #[inline]
     pub fn is_loose(&self, strut: &Strut) -> bool {
         self.joints[strut.ends[0] as usize].loose_ticks > 0
     }

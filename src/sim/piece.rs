@@ -42,6 +42,7 @@ pub struct Condition {
 }
 
 impl Condition {
+    #[inline]
     pub fn is_finished(&self) -> bool {
         self.build_ticks == 0
     }
@@ -147,14 +148,17 @@ pub struct Device {
 
 impl Device {
     /// The centre of the circle that shots hit, which is also where a weapon's shots start.
+    #[inline]
     pub fn centre(&self, kind: &DeviceType) -> Vec2 {
         self.at + self.up * kind.height
     }
 
+    #[inline]
     pub fn is_working(&self) -> bool {
         self.condition.is_finished() && !self.is_falling()
     }
 
+    #[inline]
     pub fn is_falling(&self) -> bool {
         matches!(self.mount, Mount::Falling { .. })
     }

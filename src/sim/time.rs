@@ -24,6 +24,7 @@ pub fn clock(tick: Tick) -> String {
 }
 
 /// Takes one tick off a timer. True on the tick that it runs out.
+#[inline]
 pub(super) fn count_down(timer: &mut Tick) -> bool {
     let ends = *timer == 1;
     *timer = timer.saturating_sub(1);

@@ -18,6 +18,13 @@ impl RuleFault {
     }
 }
 
+impl DeviceType {
+    /// Where it is in rules.toml.
+    pub fn key(&self) -> String {
+        format!("{}.{}", if self.weapon.is_some() { "weapons" } else { "devices" }, self.name)
+    }
+}
+
 impl Rules {
     pub fn check(&self) -> Result<(), RuleFault> {
         self.battle.check("battle")?;
@@ -52,14 +59,11 @@ impl Rules {
     }
 
     fn check_device(&self, device: &DeviceType) -> Result<(), RuleFault> {
-        let path = format!("{}.{}", if device.weapon.is_some() { "weapons" } else { "devices" }, device.name);
+        let path = device.key();
         self.check_name(&device.name, &path)?;
         device.check(&path)?;
         device.takes.check(&format!("{path}.takes"))?;
         device.explodes.check(&format!("{path}.explodes"))?;
-        if !device.needs.is_empty() && self.device_named(&device.needs).is_none() {
-            return Err(RuleFault::new(format!("{path}.needs"), format!("there is no device {:?}", device.needs)));
-        }
         let Some(weapon) = &device.weapon else { return Ok(()) };
         weapon.check(&path)?;
         weapon.blast.check(&format!("{path}.blast"))?;

@@ -57,6 +57,7 @@ impl Rules {
     }
 
     /// The weapon behind a shot or a gun, which only a weapon's type can have.
+    #[inline]
     pub fn weapon(&self, kind: DeviceTypeId) -> &Weapon {
         self[kind].weapon.as_ref().expect("shots and guns are made only for weapons")
     }
@@ -65,6 +66,7 @@ impl Rules {
 impl Index<MaterialId> for Rules {
     type Output = Material;
 
+    #[inline]
     fn index(&self, id: MaterialId) -> &Material {
         &self.materials[usize::from(id.0)]
     }
@@ -73,6 +75,7 @@ impl Index<MaterialId> for Rules {
 impl Index<DeviceTypeId> for Rules {
     type Output = DeviceType;
 
+    #[inline]
     fn index(&self, id: DeviceTypeId) -> &DeviceType {
         &self.devices[usize::from(id.0)]
     }

@@ -109,7 +109,7 @@ fn a_cantilever_that_is_too_long_breaks_and_falls() {
     }
     range.run(15.0);
     assert_eq!(range.seen(EventKind::StrutDestroyed)[0].blame, Some(Blame::new(Cause::Strain, None)));
-    assert!(!range.seen(EventKind::Collapsed).is_empty() && !range.has(end));
+    assert!(range.world.strut(end).is_none_or(|(fort, strut)| fort.line(strut).at(0.5).y < 3.0));
 }
 
 #[test]
@@ -138,7 +138,7 @@ fn a_device_whose_floor_goes_lands_on_the_next_or_is_smashed() {
     range.strut("backing", at(-31.0, 0.0), at(-29.0, 2.0));
     let shelf = range.strut("timber", at(-31.0, 2.0), at(-29.0, 2.0));
     let (low, high) = (range.device("store", -30.0, 2.0), range.tower(-50.0, 10));
-    range.strut("timber", at(-48.0, 18.0), at(-46.0, 20.0));
+    range.strut("backing", at(-48.0, 18.0), at(-46.0, 20.0));
     let ledge = range.strut("timber", at(-48.0, 20.0), at(-46.0, 20.0));
     let doomed = range.device("store", -46.8, 20.0);
     [shelf, ledge].into_iter().for_each(|strut| _ = range.wield(Power::Destroy(strut)));

@@ -135,6 +135,7 @@ impl Structure {
     }
 }
 
+#[inline]
 pub(super) fn pairs([a, b, c, d]: [[f32; 2]; 4]) -> [f32x4; 2] {
     [[a[0], a[1], b[0], b[1]].into(), [c[0], c[1], d[0], d[1]].into()]
 }
