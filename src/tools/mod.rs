@@ -5,4 +5,8 @@ pub mod arena;
 pub mod bench;
 pub mod campaign;
 pub mod check;
+#[cfg(test)]
+mod soak;
 pub mod survey;
+#[cfg(test)]
+mod tests;

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "view")]
 mod film;
+mod layers;
 mod records;
 mod sandbox;
 mod scripts;
