@@ -21,7 +21,10 @@ pub struct Bench {
 }
 
 fn sections() -> impl Iterator<Item = &'static Section> {
-    bench::SECTIONS.iter()
+    let sections = bench::SECTIONS.iter();
+    #[cfg(feature = "view")]
+    let sections = sections.chain([&crate::view::bench::SECTION]);
+    sections
 }
 
 impl Bench {

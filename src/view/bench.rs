@@ -1,52 +1,83 @@
-//! What a frame costs. Painting is all of the scene's work but one upload and one draw call, and needs no display.
+//! What a frame of the battlefield costs. Painting is all of that but one upload and one draw call, and needs no display.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use anyhow::Result;
+use glam::Vec2;
 use macroquad::math::Rect;
 
 use super::camera::Camera;
 use super::paint::Painter;
 use super::scene::{Moment, Options, RecentEvents, Scene, overview};
 use crate::battle::Battle;
+use crate::sim::{TICKS_PER_SECOND, Tick};
+use crate::tools::bench::{self, Bench, Figure, Section, mean, percentile, resident_bytes, timed};
 
-/// The camera takes this many frames to zoom from the whole battle to one fort and back.
-const ZOOM_FRAMES: usize = 600;
+pub const SECTION: Section = Section { name: "frame", measure };
 
-#[derive(Clone, Copy, Debug)]
-pub struct FrameCost {
-    pub mean: Duration,
-    pub p99: Duration,
-    pub most_quads: usize,
-    /// The memory held for a frame, after a tenth of the frames and after all of them.
-    pub bytes: [usize; 2],
+const MINUTE: Tick = 60 * TICKS_PER_SECOND;
+/// The camera takes this long to zoom from the whole battle to one fort and back.
+const ZOOM_TICKS: Tick = 10 * TICKS_PER_SECOND;
+
+fn measure(_: &Bench) -> Result<Vec<Figure>> {
+    let mut large = Spectator::new(Battle::start(bench::Scene::Large.setup()?)?);
+    // The first frame also paints the map, once.
+    let first = large.watch(1);
+    let times: Vec<Duration> = (0..8 * ZOOM_TICKS).map(|_| large.watch(1)).collect();
+    let mut figures = vec![
+        Figure::millis("Painting a frame of large, mean", mean(&times)).at_most(4.0),
+        Figure::millis("The same, p99", percentile(&times, 99)).at_most(4.0),
+        Figure::millis("The first frame of a map", first),
+        Figure::new("Quads in a frame, most", large.most_quads as f64, ""),
+    ];
+    drop(large);
+
+    let mut duel = Spectator::new(Battle::start(bench::Scene::Duel.setup()?)?);
+    let mut memory_at = |minutes: Tick| {
+        while duel.battle.tick() < minutes * MINUTE {
+            duel.watch(4);
+        }
+        resident_bytes()
+    };
+    if let (Some(early), Some(late)) = (memory_at(5), memory_at(20)) {
+        figures.push(
+            Figure::new("Memory gained from minute 5 to 20 of a duel, zooming", (late - early) / 1e6, "MB")
+                .at_most(5.0),
+        );
+    }
+    Ok(figures)
 }
 
-/// Plays `frames` ticks and paints each at 1920x1080, while zooming in on each fort in turn.
-pub fn measure(battle: &mut Battle, frames: usize) -> FrameCost {
-    let (mut scene, mut painter, mut recent) = (Scene::default(), Painter::default(), RecentEvents::default());
-    let (mut times, mut most_quads, mut early_bytes) = (Vec::new(), 0, 0);
-    for frame in 0..=frames {
-        battle.step();
-        recent.add(battle.tick(), &battle.take_report().events);
-        let world = battle.world();
-        let mut camera = overview(&world, Rect::new(0.0, 0.0, 1920.0, 1080.0));
-        let fort = &world.forts()[frame / ZOOM_FRAMES % world.forts().len()];
-        let close = Camera { centre: world.site(fort).origin + glam::Vec2::Y * 10.0, scale: 60.0, ..camera };
-        camera.approach(&close, 1.0 - (2.0 * (frame % ZOOM_FRAMES) as f32 / ZOOM_FRAMES as f32 - 1.0).abs());
+/// Paints a battle at 1920x1080, zooming in on each fort in turn.
+pub(super) struct Spectator {
+    pub battle: Battle,
+    pub most_quads: usize,
+    scene: Scene,
+    painter: Painter,
+    recent: RecentEvents,
+}
 
-        let started = Instant::now();
-        painter.clear();
-        let moment = Moment { world: &world, events: recent.events(), fraction: 0.5 };
-        scene.draw(&mut painter, &camera, &moment, &Options { shake: 1.0, ..Options::default() });
-        // The first frame also paints the map, once.
-        times.extend((frame > 0).then(|| started.elapsed()));
-        most_quads = most_quads.max(painter.quad_count());
-        if frame == frames / 10 {
-            early_bytes = painter.bytes_held();
-        }
+impl Spectator {
+    pub fn new(battle: Battle) -> Self {
+        let (scene, painter, recent) = Default::default();
+        Self { battle, most_quads: 0, scene, painter, recent }
     }
-    times.sort();
-    let mean = times.iter().sum::<Duration>() / frames.max(1) as u32;
-    let p99 = times.get(frames * 99 / 100).copied().unwrap_or_default();
-    FrameCost { mean, p99, most_quads, bytes: [early_bytes, painter.bytes_held()] }
+
+    /// Plays `ticks` and paints a frame. Returns how long the painting took.
+    pub fn watch(&mut self, ticks: Tick) -> Duration {
+        (0..ticks).for_each(|_| self.battle.step());
+        self.recent.add(self.battle.tick(), &self.battle.take_report().events);
+        let world = self.battle.world();
+        let fort = &world.forts()[(world.tick() / ZOOM_TICKS) as usize % world.forts().len()];
+        let mut camera = overview(&world, Rect::new(0.0, 0.0, 1920.0, 1080.0));
+        let close = Camera { centre: world.site(fort).origin + Vec2::Y * 10.0, scale: 60.0, ..camera };
+        camera.approach(&close, 1.0 - (2.0 * (world.tick() % ZOOM_TICKS) as f32 / ZOOM_TICKS as f32 - 1.0).abs());
+
+        self.painter.clear();
+        let moment = Moment { world: &world, events: self.recent.events(), fraction: 0.5 };
+        let options = Options { shake: 1.0, ..Options::default() };
+        let ((), time) = timed(|| self.scene.draw(&mut self.painter, &camera, &moment, &options));
+        self.most_quads = self.most_quads.max(self.painter.quad_count());
+        time
+    }
 }

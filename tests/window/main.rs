@@ -1,5 +1,6 @@
 //! Tests of the real window. They need Xvfb and xdotool: `cargo test --test window -- --ignored`.
 #![cfg(feature = "view")]
 
+mod film;
 mod harness;
 mod screens;

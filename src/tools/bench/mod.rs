@@ -14,6 +14,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use playing::Recording;
+pub use playing::resident_bytes;
 pub use scenes::Scene;
 
 /// A group of figures that `--only` can pick.

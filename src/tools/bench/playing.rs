@@ -50,9 +50,17 @@ impl Recording {
     }
 }
 
+pub fn resident_bytes() -> Option<f64> {
+    memory_status("VmRSS:")
+}
+
 fn peak_bytes() -> Option<f64> {
+    memory_status("VmHWM:")
+}
+
+fn memory_status(field: &str) -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB"))?;
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix(field)?.trim().strip_suffix(" kB"))?;
     Some(kibibytes.parse::<f64>().ok()? * 1024.0)
 }
 

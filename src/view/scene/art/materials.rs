@@ -80,11 +80,13 @@ impl MaterialLook {
             (from, to) = (to, from);
         }
         let whole = from.distance(to).max(0.01);
+        // Detail grows with length, and a strut about to snap can be any length for a tick.
+        let drawn = whole.min(60.0);
         painter.along(from, (to - from) / whole, |painter| {
             if piece.built < 1.0 {
-                scaffolding(painter, whole);
+                scaffolding(painter, drawn);
             }
-            let length = whole * piece.built;
+            let length = drawn * piece.built;
             match self {
                 Self::Backing => backing(painter, piece, length),
                 Self::Armour => armour(painter, piece, length),

@@ -157,12 +157,18 @@ fn cell(fort: &Fort, mut outline: Vec<Link>) -> Cell {
     outline.rotate_left(floor);
     outline.rotate_right(1);
     // Both halves of a braced box share their longest side, and so their paint.
-    let brace = least(outline.iter().map(|link| (-strut(link).rest, strut(link).id))).map_or(0, |(_, id)| id.0 as i64);
+    let longest = least(outline.iter().map(|link| (-strut(link).rest, strut(link))))
+        .map_or(strut(&outline[0]), |(_, strut)| strut);
     let grain = scatter(1, outline.iter().map(|link| strut(link).id.0 as i64).fold(0, i64::wrapping_add));
-    let wall = match scatter(2, brace) {
+    let wall = match scatter(2, longest.id.0 as i64) {
         _ if outline.len() > 4 => Wall::Room,
         luck if luck < 0.15 => Wall::Painted,
-        _ if grain < 0.16 && area(fort, &outline).abs() > 1.5 => Wall::Window,
+        _ if grain < 0.24
+            && middle(fort, &outline).y < fort.line(longest).at(0.5).y
+            && area(fort, &outline).abs() > 1.5 =>
+        {
+            Wall::Window
+        }
         _ => Wall::Planks,
     };
     Cell {

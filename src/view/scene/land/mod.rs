@@ -6,6 +6,7 @@ mod surface;
 use glam::Vec2;
 
 use super::palette::Palette;
+use crate::sim::geometry::Segment;
 use crate::sim::{Ground, Map, Rect};
 use crate::view::camera::Camera;
 use crate::view::paint::{Mesh, Painter};
@@ -61,6 +62,9 @@ pub struct Land {
 impl Land {
     pub fn new(map: &Map, palette: &Palette) -> Self {
         let rocks: Vec<Ground> = map.grounds.iter().map(|ground| extended(ground, map.bounds)).collect();
+        if is_intricate(&rocks) {
+            return Self::plain(map, palette);
+        }
         let drawn = map.bounds.grown(EXTENSION - 1.0);
         let mapped = map
             .grounds
@@ -97,6 +101,20 @@ impl Land {
         Self { rock, detail, dressing }
     }
 
+    /// Outlined shapes in one colour.
+    fn plain(map: &Map, palette: &Palette) -> Self {
+        let dressing = Mesh::new(MESH_SCALE, |painter| {
+            for Ground { points, .. } in &map.grounds {
+                let flat: Vec<f32> = points.iter().flat_map(Vec2::to_array).collect();
+                for corners in earcutr::earcut(&flat, &[], 2).unwrap_or_default().chunks_exact(3) {
+                    painter.polygon(&[points[corners[0]], points[corners[1]], points[corners[2]]], palette.rock);
+                }
+                edges(points).for_each(|(from, to)| painter.line(from, to, 0.12, palette.turf));
+            }
+        });
+        Self { rock: Default::default(), detail: Mesh::default(), dressing }
+    }
+
     pub fn draw(&self, painter: &mut Painter, camera: &Camera) {
         let close = camera.scale >= DETAIL_SCALE;
         painter.mesh(&self.rock[usize::from(close)], camera.viewport);
@@ -105,6 +123,20 @@ impl Land {
         }
         painter.mesh(&self.dressing, camera.viewport);
     }
+}
+
+/// Whether the ground has so long an outline, or folds over itself so often, that layering it would take many seconds.
+fn is_intricate(rocks: &[Ground]) -> bool {
+    const MOST_METRES: f32 = 20_000.0;
+    const MOST_CROSSINGS: usize = 20_000;
+    let crossings = |rock: &Ground| {
+        let over = |edge: Segment| {
+            rock.points.iter().filter(|point| (point.x - edge.from.x) * (point.x - edge.to.x) < 0.0).count()
+        };
+        rock.edges().map(over).sum::<usize>()
+    };
+    rocks.iter().flat_map(Ground::edges).map(Segment::length).sum::<f32>() > MOST_METRES
+        || rocks.iter().map(crossings).sum::<usize>() > MOST_CROSSINGS
 }
 
 /// The same ground, anticlockwise, with each edge that lies on or past the map's bounds pushed far out of sight.

@@ -9,7 +9,8 @@ use macroquad::math::Rect;
 use super::*;
 use crate::battle::Battle;
 use crate::content::{Request, Who, shipped};
-use crate::sim::{Event, EventKind, Slot, Tick, World};
+use crate::sim::{Event, EventKind, Ground, Slot, Tick, World, limits};
+use crate::view::bench::Spectator;
 use crossfire::{crossfire, step, unplayed};
 
 const VIEWPORT: Rect = Rect { x: 0.0, y: 0.0, w: 1280.0, h: 720.0 };
@@ -56,7 +57,12 @@ fn drawing_and_camera_moves_leave_the_hash_alone() {
         let mut battle = Battle::start(Arc::new(setup.unwrap())).unwrap();
         let start = battle.hash();
         if watch {
-            assert!(crate::view::bench::measure(&mut battle, 300).most_quads > 1000);
+            let mut spectator = Spectator::new(battle);
+            for _ in 0..100 {
+                spectator.watch(3);
+            }
+            assert!(spectator.most_quads > 1000);
+            battle = spectator.battle;
         }
         while battle.tick() < 400 {
             battle.step();
@@ -119,6 +125,20 @@ fn every_shipped_map_names_a_palette_and_all_three_are_used() {
     };
     let used: std::collections::BTreeSet<String> = shipped::missions().into_iter().map(palette).collect();
     assert_eq!(Vec::from_iter(used), Palette::ALL.map(|palette| palette.name));
+}
+
+#[test]
+fn the_most_intricate_ground_allowed_is_drawn_in_few_quads() {
+    let world = unplayed("duel");
+    let teeth = (0..limits::TERRAIN_POINTS - 2)
+        .map(|point| vec2(if point % 2 == 0 { -200.0 } else { 200.0 } + 0.01 * point as f32, -0.1 * point as f32));
+    let points = teeth.chain([vec2(-240.0, -220.0), vec2(-240.0, 0.0)]).collect();
+    let mut map = Map::default();
+    (map.bounds, map.sites, map.grounds) =
+        (world.map().bounds, world.map().sites.clone(), vec![Ground { points, buildable: true }]);
+    map.check().unwrap();
+    let world = World::new(world.rules().clone(), Arc::new(map), &[], 1);
+    assert!(paint(&mut Scene::default(), &world, &[]).quad_count() < 20_000);
 }
 
 #[test]
