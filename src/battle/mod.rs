@@ -221,6 +221,11 @@ impl Battle {
         Onlooker::new(self.stage.setup.clone(), self.stage.world.clone())
     }
 
+    /// The world, for a caller that cannot keep the battle borrowed while it looks. Never change it through this.
+    pub fn shared_world(&self) -> Rc<RefCell<World>> {
+        self.stage.world.clone()
+    }
+
     pub fn setup(&self) -> &Arc<Setup> {
         &self.stage.setup
     }

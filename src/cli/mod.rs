@@ -18,6 +18,8 @@ mod log;
 mod orders;
 mod output;
 mod plan;
+#[cfg(feature = "view")]
+mod play;
 mod run;
 mod share;
 mod state;
@@ -50,6 +52,10 @@ macro_rules! commands {
 
 // In the order of `--help`.
 commands! {
+    #[cfg(feature = "view")]
+    Play(play::Play),
+    #[cfg(feature = "view")]
+    Continue(play::Continue),
     #[cfg(feature = "view")]
     Watch(watch::Watch),
     Run(run::Run),

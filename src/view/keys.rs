@@ -140,6 +140,11 @@ impl Keys {
         self.key(action).symbol_or_name()
     }
 
+    /// Escape always backs out, and the digits always select guns.
+    pub fn can_bind(key: Key) -> bool {
+        key != Key::Escape && !(Key::Num1..=Key::Num9).contains(&key)
+    }
+
     /// Whatever had the key gets this action's old one, so that no key does two things and no action has none.
     pub fn bind(&mut self, action: Action, key: Key) {
         if let Some(other) = self.action(key) {
@@ -182,7 +187,11 @@ impl TryFrom<BTreeMap<Action, String>> for Keys {
         for (action, name) in names {
             let spelt = Key::ALL.iter().copied().find(|key| key.name().eq_ignore_ascii_case(name.trim()));
             let unknown = || crate::content::text::unknown("key", &name, Key::ALL.iter().map(|key| key.name()));
-            keys.bind(action, spelt.or(Key::from_name(&name)).ok_or_else(unknown)?);
+            let key = spelt.or(Key::from_name(&name)).ok_or_else(unknown)?;
+            if !Self::can_bind(key) {
+                return Err(format!("the key {} has a fixed use; choose another", key.name()));
+            }
+            keys.bind(action, key);
         }
         Ok(keys)
     }

@@ -8,6 +8,7 @@ pub mod film;
 pub mod keys;
 mod pacer;
 pub mod paint;
+pub mod play;
 pub mod scene;
 pub mod screens;
 pub mod settings;

@@ -32,6 +32,7 @@ pub fn run(first: impl FnOnce(&mut App) -> Result<Go> + 'static) -> Result<()> {
     };
     let ended = display::run(conf, "`redoubt run` plays a battle without one", async move {
         prevent_quit();
+        super::play::tidy_library();
         let mut shell = Shell::new(App::new(settings));
         trouble.into_iter().for_each(|trouble| shell.app.warn(trouble));
         let go = first(&mut shell.app)?;
@@ -58,7 +59,7 @@ struct Shell {
 
 impl Shell {
     fn new(app: App) -> Self {
-        Self { kept: app.settings.clone(), screens: vec![Box::new(Menu::default())], probe: Probe::open(), app }
+        Self { kept: app.settings.clone(), screens: vec![Box::new(Menu)], probe: Probe::open(), app }
     }
 
     fn frame(&mut self, bridge: &mut Bridge) {

@@ -1,6 +1,6 @@
 //! What a mission shows: its objectives, its clock and its dialogue. All of it is read from the world.
 
-use egui::{Align2, Context, Label, Rect, RichText, Sense, Stroke, Ui, Vec2, vec2};
+use egui::{Align2, Button, Context, Label, Rect, RichText, Sense, Stroke, Ui, Vec2, vec2};
 
 use super::ui::{self, theme};
 use crate::sim::time::clock;
@@ -71,8 +71,12 @@ pub fn dialogue(ctx: &Context, world: &World, lift: f32, can_answer: bool) -> Op
         let question = story.question.as_ref()?;
         ui.label(ui::strong(&question.text, 14.0));
         let choices = ui.add_enabled_ui(can_answer, |ui| {
-            let buttons =
-                |ui: &mut Ui| (1..).zip(&question.choices).filter(|(_, text)| ui::button(ui, text).clicked()).last();
+            let buttons = |ui: &mut Ui| {
+                (1..)
+                    .zip(&question.choices)
+                    .filter(|(_, text)| ui.add(Button::new(*text).sense(Sense::CLICK)).clicked())
+                    .last()
+            };
             ui.horizontal_wrapped(buttons).inner
         });
         choices.inner.map(|(number, _)| number)

@@ -2,6 +2,11 @@
 
 use egui::{Align2, Area, Color32, Context, Id, LayerId, Mesh, Rect, Sense, Ui, pos2, vec2};
 
+use super::missions::Missions;
+use super::skirmish::Skirmish;
+use super::{Preferences, fresh_seed};
+use crate::content::Request;
+use crate::view::play::BattleScreen;
 use crate::view::ui::{self, theme};
 use crate::view::viewer::Shelf;
 use crate::view::{App, Go, Screen};
@@ -16,12 +21,15 @@ struct Entry {
 
 const ENTRIES: &[Entry] = &[
     Entry { name: "Continue", about: "a saved battle", open: |_| Some(Go::push(Shelf::saves())) },
+    Entry { name: "Skirmish", about: "against the AI", open: |app| Skirmish::open(app, false) },
+    Entry { name: "Missions", about: "and the tutorial", open: |app| Some(Go::push(Missions::new(app))) },
+    Entry { name: "Sandbox", about: "build for free", open: |app| Skirmish::open(app, true) },
     Entry { name: "Replays", about: "every battle so far", open: |_| Some(Go::push(Shelf::replays())) },
+    Entry { name: "Settings", about: "", open: |app| Some(Go::push(Preferences::new(app))) },
     Entry { name: "Quit", about: "", open: |_| Some(Go::Quit) },
 ];
 
-#[derive(Default)]
-pub struct Menu {}
+pub struct Menu;
 
 impl Screen for Menu {
     fn name(&self) -> &'static str {
@@ -32,15 +40,40 @@ impl Screen for Menu {
         app.backdrop();
         shade(ctx);
         let left = (ctx.screen_rect().width() * 0.045).round();
-        let column = Area::new(Id::new("menu")).anchor(Align2::LEFT_CENTER, vec2(left, 0.0)).show(ctx, |ui| {
-            ui.set_width(WIDTH);
-            ui.label(ui::strong("REDOUBT", 42.0).extra_letter_spacing(4.0));
-            ui.label(ui::quiet("Build a fort. Bring theirs down."));
-            ui.add_space(18.0);
-            ENTRIES.iter().filter(|entry| entry.show(ui)).last()
-        });
+        let column = Area::new(Id::new("menu")).sense(Sense::CLICK).anchor(Align2::LEFT_CENTER, vec2(left, 0.0)).show(
+            ctx,
+            |ui| {
+                ui.set_width(WIDTH);
+                ui.label(ui::strong("REDOUBT", 42.0).extra_letter_spacing(4.0));
+                ui.label(ui::quiet("Build a fort. Bring theirs down."));
+                ui.add_space(18.0);
+                ENTRIES.iter().filter(|entry| entry.show(ui)).last()
+            },
+        );
+        if !app.settings.tutorial_offered {
+            return offer_tutorial(app, ctx);
+        }
         (column.inner?.open)(app)
     }
+}
+
+/// Once, at the first launch.
+fn offer_tutorial(app: &mut App, ctx: &Context) -> Option<Go> {
+    let answer = ui::dialog(ctx, "Welcome to Redoubt", 360.0, |ui| {
+        ui.label("The tutorial teaches building, aiming and repair in a few minutes. It also waits under Missions.");
+        ui.add_space(theme::GAP);
+        let row = ui.horizontal(|ui| {
+            let yes = ui::primary(ui, "Play the tutorial");
+            if !ctx.wants_keyboard_input() {
+                yes.request_focus();
+            }
+            (ui::button(ui, "Not now").clicked() || yes.clicked()).then_some(yes.clicked())
+        });
+        row.inner
+    });
+    let is_wanted = answer.unwrap_or(Some(false))?;
+    app.settings.tutorial_offered = true;
+    is_wanted.then(|| BattleScreen::launch(app, &Request::new("tutorial", fresh_seed())))?
 }
 
 impl Entry {

@@ -1,10 +1,18 @@
 //! The menu, and the screens that lead from it to a battle.
 
 mod backdrop;
+mod gallery;
 mod menu;
+mod missions;
+mod outcome;
+mod preferences;
+mod seats;
+mod skirmish;
 
 pub(super) use backdrop::Backdrop;
 pub use menu::Menu;
+pub use outcome::Outcome;
+pub use preferences::Preferences;
 
 /// A seed for a new battle, short enough to read out.
 pub fn fresh_seed() -> u64 {

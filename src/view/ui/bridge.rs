@@ -6,7 +6,7 @@ use macroquad::miniquad::RenderingBackend;
 use macroquad::window::{get_internal_gl, screen_dpi_scale};
 
 use super::input::Input;
-use super::{SMALLEST, theme, viewport};
+use super::{fitting_scale, theme};
 
 pub struct Bridge {
     egui: EguiMq,
@@ -24,10 +24,7 @@ impl Bridge {
 
     /// `show` is also told whether more input is waiting for later frames.
     pub fn run(&mut self, scale: f32, mut show: impl FnMut(&Context, bool)) {
-        let fitting = (viewport().w / SMALLEST.x).min(viewport().h / SMALLEST.y).max(0.25);
-        // In steps, because egui draws its fonts afresh for each scale and a window is resized by the pixel.
-        let scale = scale.min((fitting * 24.0).floor() / 24.0);
-        self.egui.egui_ctx().set_pixels_per_point(scale * screen_dpi_scale());
+        self.egui.egui_ctx().set_pixels_per_point(scale.min(fitting_scale()) * screen_dpi_scale());
         let mut unknown_keys = self.input.feed(&mut self.egui);
         let is_busy = self.input.is_waiting();
         self.egui.run(graphics(), |_, ctx| {

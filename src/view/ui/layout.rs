@@ -11,21 +11,26 @@ pub fn page(ctx: &Context, title: &str, size: Vec2, body: impl FnOnce(&mut Ui) -
     let screen = ctx.screen_rect();
     let outer = Rect::from_center_size(screen.center(), size.min(screen.size() - Vec2::splat(2.0 * MARGIN)));
     let was_free = !ctx.memory(|memory| memory.any_popup_open() || memory.top_modal_layer().is_some());
-    let shown = Area::new(Id::new(("page", title))).fixed_pos(outer.min).constrain(false).show(ctx, |ui| {
-        let inner = outer - theme::sheet().total_margin();
-        ui.painter().add(theme::sheet().paint(inner));
-        ui.expand_to_include_rect(outer);
-        let mut ui = ui.new_child(UiBuilder::new().max_rect(inner));
-        let back = ui.allocate_ui_with_layout(vec2(inner.width(), 30.0), Layout::left_to_right(Align::Center), |ui| {
-            let back = button(ui, "‹ Back");
-            super::first_focus(&back);
+    let shown = Area::new(Id::new(("page", title)))
+        .fixed_pos(outer.min)
+        .constrain(false)
+        .sense(egui::Sense::CLICK)
+        .show(ctx, |ui| {
+            let inner = outer - theme::sheet().total_margin();
+            ui.painter().add(theme::sheet().paint(inner));
+            ui.expand_to_include_rect(outer);
+            let mut ui = ui.new_child(UiBuilder::new().max_rect(inner));
+            let back =
+                ui.allocate_ui_with_layout(vec2(inner.width(), 30.0), Layout::left_to_right(Align::Center), |ui| {
+                    let back = button(ui, "‹ Back");
+                    super::first_focus(&back);
+                    ui.add_space(GAP);
+                    ui.add(egui::Label::new(strong(title, 22.0)).truncate());
+                    back.clicked()
+                });
             ui.add_space(GAP);
-            ui.add(egui::Label::new(strong(title, 22.0)).truncate());
-            back.clicked()
+            body(&mut ui).or(back.inner.then_some(Go::Back))
         });
-        ui.add_space(GAP);
-        body(&mut ui).or(back.inner.then_some(Go::Back))
-    });
     shown.inner.or_else(|| (was_free && escape(ctx)).then_some(Go::Back))
 }
 
@@ -53,7 +58,9 @@ pub fn escape(ctx: &Context) -> bool {
     ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape))
 }
 
-/// Takes the keyboard from whatever widget has it, for a screen on which Tab, Space and the arrows have other uses.
+/// Takes the keyboard from any widget but a text field, for a screen on which Tab, Space and the arrows have other uses.
 pub fn unfocus(ctx: &Context) {
-    ctx.memory_mut(|memory| memory.stop_text_input());
+    if ctx.memory(|memory| memory.focused()).is_some_and(|id| egui::TextEdit::load_state(ctx, id).is_none()) {
+        ctx.memory_mut(|memory| memory.stop_text_input());
+    }
 }

@@ -32,6 +32,13 @@ pub fn viewport() -> Rect {
     Rect::new(0.0, 0.0, screen_width(), screen_height())
 }
 
+/// The largest interface scale that the window has room for.
+pub fn fitting_scale() -> f32 {
+    let fitting = (screen_width() / SMALLEST.x).min(screen_height() / SMALLEST.y).max(0.25);
+    // In steps, because egui draws its fonts afresh for each scale and a window is resized by the pixel.
+    (fitting * 24.0 + 0.001).floor() / 24.0
+}
+
 /// A camera's pixels to one of egui's points.
 pub fn zoom(ctx: &Context) -> f32 {
     ctx.pixels_per_point() / screen_dpi_scale()

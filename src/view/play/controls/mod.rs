@@ -1,0 +1,332 @@
+//! The player's hands: the tool that is held, the drag under way, and the orders that they come to.
+
+mod aiming;
+mod building;
+mod ghost;
+mod guns;
+mod labels;
+mod placing;
+mod pointer;
+mod popups;
+mod sights;
+#[cfg(test)]
+mod tests;
+mod undo;
+
+use egui::{CursorIcon, Key, Modifiers, Response};
+
+pub use aiming::keeps_firing;
+pub use ghost::draw_unconfirmed;
+pub use guns::{Battery, toggle_keep_firing};
+pub use pointer::Own;
+pub use undo::Change;
+
+use super::frame::{Command, Frame};
+use crate::sim::{Aim, Device, DeviceTypeId, Id, MaterialId, Order, Refusal, What};
+use crate::view::keys::Action;
+use crate::view::sound::Cue;
+use crate::view::ui;
+use building::Grip;
+use guns::Guns;
+use pointer::{Pointer, Proposal};
+use popups::Popup;
+use undo::History;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Tool {
+    /// With the material last picked. Weapons can be dragged to fire, too.
+    #[default]
+    Build,
+    Place(DeviceTypeId),
+    /// The selected weapons follow the pointer, and a click fires them.
+    Aim,
+    Repair,
+    Sell,
+}
+
+/// What the left button is doing while it is down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Drag {
+    Build(Grip),
+    Aim,
+    /// The tool is used where the button comes up.
+    Tool,
+    Pan,
+}
+
+pub struct Controls {
+    pub tool: Tool,
+    pub material: MaterialId,
+    pub guns: Guns,
+    pub history: History,
+    /// Alt turns it the other way.
+    pub snaps: bool,
+    drag: Option<Drag>,
+    popup: Option<Popup>,
+}
+
+impl Default for Controls {
+    fn default() -> Self {
+        let (tool, guns, history) = Default::default();
+        Self { tool, material: MaterialId(0), guns, history, snaps: true, drag: None, popup: None }
+    }
+}
+
+impl Controls {
+    pub fn take(&mut self, tool: Tool) {
+        (self.tool, self.drag, self.popup) = (tool, None, None);
+    }
+
+    pub fn pick(&mut self, what: What) {
+        match what {
+            What::Material(material) => {
+                // A drag goes on in the new material.
+                (self.tool, self.material) = (Tool::Build, material);
+                self.drag.take_if(|drag| !matches!(drag, Drag::Build(_)));
+            }
+            What::Device(kind) => self.take(Tool::Place(kind)),
+        }
+    }
+
+    pub fn holds(&self, what: What) -> bool {
+        match what {
+            What::Material(material) => self.tool == Tool::Build && self.material == material,
+            What::Device(kind) => self.tool == Tool::Place(kind),
+        }
+    }
+
+    /// Selects weapons to aim, and looks at them if they are out of sight.
+    pub fn arm(&mut self, frame: &mut Frame, own: Own, battery: &Battery) {
+        self.guns.selected = battery.ids();
+        self.take(Tool::Aim);
+        frame.app.sound.play(Cue::Select);
+        let (lead, muzzle) = (battery.devices[0], own.muzzle(battery.devices[0]));
+        // A weapon with no power to set can be aimed from afar, by pointing at its target.
+        if own.rules().weapon(lead.kind).min_power < 1.0 && !frame.camera.sees(muzzle, -2.0) {
+            frame.commands.push(Command::LookAt(muzzle));
+        }
+    }
+
+    pub fn is_aiming(&self) -> bool {
+        self.tool == Tool::Aim || self.drag == Some(Drag::Aim)
+    }
+
+    pub fn is_panning(&self) -> bool {
+        self.drag == Some(Drag::Pan)
+    }
+
+    /// Drops one thing: a popup, a drag, a tool or the selection. False if there was nothing to drop.
+    pub fn cancel(&mut self) -> bool {
+        self.popup.take().is_some()
+            || self.drag.take().is_some()
+            || std::mem::take(&mut self.tool) != Tool::Build
+            || !std::mem::take(&mut self.guns.selected).is_empty()
+    }
+
+    /// Offers to clear the way for a weapon that has just been placed.
+    pub fn placed(&mut self, device: Id) {
+        self.popup = Some(Popup::Blocked(device, None));
+    }
+
+    pub fn undo(&mut self, frame: &mut Frame, own: Own) {
+        match self.history.take_back(own) {
+            orders if orders.is_empty() => frame.app.notify("Nothing unfinished to take back"),
+            orders => frame.commands.push(Command::TakeBack(orders)),
+        }
+    }
+
+    /// Reads the keys and the pointer, and paints what they would do.
+    pub fn update(&mut self, frame: &mut Frame, own: Own, field: &Response) {
+        let due = self.guns.refresh(own);
+        frame.give(due);
+        if self.is_aiming() && self.guns.selected.is_empty() {
+            self.take(Tool::Build);
+        }
+        self.show_popup(frame, own);
+        let (point, alt) = frame.ctx.input(|input| (input.pointer.latest_pos(), input.modifiers.alt));
+        let pointer = point.filter(|_| field.contains_pointer() || self.drag.is_some()).map(|point| Pointer {
+            at: frame.camera.to_world(ui::to_pixel(frame.ctx, point)),
+            point: frame.metres_a_point(),
+            snaps: self.snaps != alt,
+        });
+        self.read_keys(frame, own, pointer);
+        sights::selection(frame, own, &self.guns.selected);
+        let Some(pointer) = pointer else { return };
+        self.read_buttons(frame, own, field, pointer);
+        if !matches!(self.popup, Some(Popup::Menu { .. })) {
+            self.preview(frame, own, pointer);
+        }
+    }
+
+    fn read_keys(&mut self, frame: &mut Frame, own: Own, pointer: Option<Pointer>) {
+        let rules = own.rules();
+        let materials = (0..).zip(&rules.materials).map(|(index, it)| (What::Material(MaterialId(index)), &it.name));
+        let devices = (0..).zip(&rules.devices).map(|(index, it)| (What::Device(DeviceTypeId(index)), &it.name));
+        let is_asked = |name: &str| Action::for_tool(name).is_some_and(|action| frame.is_asked(action));
+        if let Some((what, _)) = materials.chain(devices).find(|(_, name)| is_asked(name)) {
+            self.pick(what);
+            frame.app.sound.play(Cue::Select);
+        }
+        if frame.ctx.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Z)) {
+            self.undo(frame, own);
+        }
+        self.read_digits(frame, own);
+        let selected = own.last_aims(&self.guns.selected);
+        if frame.is_asked(Action::FireAgain) {
+            self.fire(frame, own, &selected);
+        }
+        if frame.is_asked(Action::KeepFiring) {
+            frame.give(toggle_keep_firing(&selected));
+        }
+        if let Some(pointer) = pointer {
+            repair_and_sell(frame, own, pointer);
+        }
+    }
+
+    fn read_digits(&mut self, frame: &mut Frame, own: Own) {
+        const DIGITS: [Key; 9] =
+            [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
+        let pressed = (1..).zip(DIGITS).find(|&(_, key)| frame.ctx.input(|input| input.key_pressed(key)));
+        let Some((digit, _)) = pressed.filter(|_| !frame.ctx.wants_keyboard_input()) else { return };
+        if frame.ctx.input(|input| input.modifiers.command) {
+            frame.give(self.guns.regroup(own, digit));
+        } else if let Some(battery) = self.guns.batteries(own).iter().find(|battery| battery.digit == Some(digit)) {
+            self.arm(frame, own, battery);
+        }
+    }
+
+    fn read_buttons(&mut self, frame: &mut Frame, own: Own, field: &Response, pointer: Pointer) {
+        let buttons = frame.ctx.input(|input| input.pointer.clone());
+        if buttons.primary_pressed() {
+            let had_menu = matches!(self.popup.take(), Some(Popup::Menu { .. }));
+            self.drag = if had_menu { None } else { self.press(frame, own, pointer) };
+        }
+        if buttons.secondary_pressed() && self.drag.is_some() {
+            self.take(Tool::Build);
+        } else if field.secondary_clicked() && !buttons.primary_down() {
+            let menu = (self.tool == Tool::Build).then(|| Popup::Menu { at: pointer.at, piece: own.piece_at(pointer) });
+            self.take(Tool::Build);
+            self.popup = menu;
+        }
+        if let Some(drag) = self.drag.take_if(|_| !buttons.primary_down()) {
+            self.release(frame, own, drag, pointer, field);
+        }
+    }
+
+    fn press(&mut self, frame: &mut Frame, own: Own, pointer: Pointer) -> Option<Drag> {
+        let weapon = own.weapon_at(pointer).filter(|_| matches!(self.tool, Tool::Build | Tool::Aim));
+        if let Some(weapon) = weapon {
+            frame.app.sound.play(Cue::Select);
+            if frame.ctx.input(|input| input.modifiers.shift) {
+                self.guns.toggle(weapon.id);
+                return None;
+            }
+            self.guns.select(own, weapon);
+            return Some(Drag::Aim);
+        }
+        Some(match self.tool {
+            Tool::Build => own.grip(pointer).map_or(Drag::Pan, Drag::Build),
+            Tool::Aim => Drag::Aim,
+            Tool::Place(_) | Tool::Repair | Tool::Sell => Drag::Tool,
+        })
+    }
+
+    fn release(&mut self, frame: &mut Frame, own: Own, drag: Drag, pointer: Pointer, field: &Response) {
+        match drag {
+            Drag::Build(grip) => {
+                if let Some(proposal) = own.drag(self.material, grip, pointer) {
+                    commit(frame, proposal);
+                }
+            }
+            Drag::Aim => self.release_aim(frame, own, pointer, field),
+            Drag::Tool => {
+                let is_done = self.proposal(own, pointer).is_some_and(|proposal| commit(frame, proposal));
+                if is_done && matches!(self.tool, Tool::Place(_)) && !frame.ctx.input(|input| input.modifiers.shift) {
+                    self.tool = Tool::Build;
+                }
+            }
+            Drag::Pan if field.clicked() => self.guns.selected.clear(),
+            Drag::Pan => {}
+        }
+    }
+
+    fn release_aim(&mut self, frame: &mut Frame, own: Own, pointer: Pointer, field: &Response) {
+        // A click on a weapon takes aim with it, for a hand that would rather not drag.
+        if let Some(lead) = own.weapon_at(pointer).filter(|_| field.clicked()) {
+            self.tool = Tool::Aim;
+            if field.double_clicked() {
+                self.guns.select_with(own, lead, |device| device.kind == lead.kind);
+            }
+        } else {
+            self.tool = Tool::Build;
+            self.fire(frame, own, &own.aims(&self.guns.selected, pointer));
+        }
+    }
+
+    /// With Shift held, they keep firing.
+    fn fire(&mut self, frame: &mut Frame, own: Own, aims: &[(&Device, Aim)]) {
+        let (orders, trouble) = self.guns.fire(own, aims, frame.ctx.input(|input| input.modifiers.shift));
+        frame.give(orders);
+        match trouble {
+            Some((id, Refusal::Blocked)) => {
+                let aim = aims.iter().find(|(device, _)| device.id == id).map(|&(_, aim)| aim);
+                self.popup = Some(Popup::Blocked(id, aim));
+                frame.app.sound.play(Cue::Refused);
+            }
+            Some((_, refusal)) => frame.app.warn(refusal),
+            None => {}
+        }
+    }
+
+    /// What a click would do with a tool that needs no drag.
+    fn proposal(&self, own: Own, pointer: Pointer) -> Option<Proposal> {
+        match self.tool {
+            Tool::Place(kind) => Some(own.place(kind, pointer)),
+            Tool::Repair => Some(own.propose("Repair".into(), vec![Order::Repair { target: pointer.at.into() }])),
+            Tool::Sell => own.piece_at(pointer).map(|piece| own.sell(piece)),
+            Tool::Build | Tool::Aim => None,
+        }
+    }
+
+    fn preview(&self, frame: &mut Frame, own: Own, pointer: Pointer) {
+        let proposal = match self.drag {
+            Some(Drag::Pan) => return frame.ctx.set_cursor_icon(CursorIcon::Move),
+            _ if self.is_aiming() => return sights::aim(frame, own, &self.guns.selected, pointer),
+            Some(Drag::Build(grip)) => own.drag(self.material, grip, pointer),
+            _ => self.proposal(own, pointer),
+        };
+        match proposal {
+            Some(proposal) => {
+                ghost::draw(frame, own, self.tool, &proposal, pointer);
+                labels::proposal(frame, own, &proposal);
+            }
+            None => ghost::hover(frame, own, pointer),
+        }
+        if self.tool == Tool::Build && self.drag.is_none() && self.popup.is_none() {
+            labels::inspect(frame, pointer);
+        }
+    }
+}
+
+/// The repair key works for as long as it is held, so that it can be swept over a fort.
+fn repair_and_sell(frame: &mut Frame, own: Own, pointer: Pointer) {
+    if frame.app.settings.keys.held(frame.ctx, Action::Repair) {
+        let order = Order::Repair { target: pointer.at.into() };
+        ghost::repair_reach(frame, own, pointer);
+        if own.allows(&order) {
+            frame.give(vec![order]);
+        }
+    }
+    if let Some(piece) = own.piece_at(pointer).filter(|_| frame.is_asked(Action::Sell)) {
+        commit(frame, own.sell(piece));
+    }
+}
+
+/// Gives the orders, or says why not.
+fn commit(frame: &mut Frame, proposal: Proposal) -> bool {
+    match proposal.refusal {
+        Some(refusal) => frame.app.warn(refusal),
+        None => frame.give(proposal.orders),
+    }
+    proposal.refusal.is_none()
+}

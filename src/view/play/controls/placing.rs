@@ -1,0 +1,105 @@
+//! Standing a device on a floor or on ore, and clearing a weapon's line of fire.
+
+use glam::Vec2;
+
+use super::pointer::{Own, Pointer, Proposal};
+use crate::sim::geometry::Segment;
+use crate::sim::{Aim, Device, DeviceTypeId, Flight, Id, Material, Order, Refusal, Work};
+use crate::view::ui;
+
+/// Degrees above a weapon's flattest useful aim that a new one should be able to fire at.
+const USUAL_ELEVATIONS: [f32; 2] = [4.0, 14.0];
+
+impl Own<'_> {
+    pub fn place(self, kind: DeviceTypeId, pointer: Pointer) -> Proposal {
+        let device = &self.rules()[kind];
+        let propose = |(at, on): (Vec2, Option<Id>)| {
+            let order = Order::Place { device: device.name.clone(), at: at.into(), on };
+            self.propose(ui::title(&device.name), vec![order])
+        };
+        let spots = if device.on_ore { self.ore_near(pointer) } else { self.floor_near(pointer) };
+        let fitting = spots.into_iter().map(propose).reduce(|best, next| match best.refusal {
+            Some(Refusal::NoRoom) => next,
+            _ => best,
+        });
+        let mut proposal = fitting.unwrap_or_else(|| propose((pointer.at, None)));
+        if let Some(&Work::Place { at, up, .. }) = proposal.works.first().filter(|_| device.wind_driven) {
+            let wind = self.world.wind_at(at + up * device.height, device.radius);
+            proposal.note = format!("+{:.0} energy a second here", wind * device.energy_rate);
+        }
+        proposal
+    }
+
+    fn ore_near(self, pointer: Pointer) -> Vec<(Vec2, Option<Id>)> {
+        let ore = self.world.free_ore(self.fort.slot, pointer.at).filter(|ore| ore.distance(pointer.at) < 3.5);
+        ore.into_iter().map(|ore| (ore, None)).collect()
+    }
+
+    /// Places on the floor under the pointer, best first.
+    fn floor_near(self, pointer: Pointer) -> Vec<(Vec2, Option<Id>)> {
+        // A player points at where the device will be, which is above its floor.
+        let is_floor = |strut: &_| self.fort.is_floor(self.rules(), strut);
+        let Some(floor) = self.fort.nearest_strut(pointer.at - Vec2::Y * 0.6, 1.6, is_floor) else { return Vec::new() };
+        let line = self.fort.line(floor);
+        let berths = (line.length() / 2.0).round().max(1.0);
+        let berth = ((line.project(pointer.at) * berths).floor().clamp(0.0, berths - 1.0) + 0.5) / berths;
+        let spots = pointer.snaps.then(|| line.at(berth)).into_iter().chain([line.nearest(pointer.at)]);
+        spots.map(|at| (at, Some(floor.id))).collect()
+    }
+
+    /// The paths that a weapon of this type at `muzzle` is most likely to be fired along.
+    pub fn usual_flights(self, kind: DeviceTypeId, muzzle: Vec2) -> Vec<Flight> {
+        let Some(weapon) = &self.rules()[kind].weapon else { return Vec::new() };
+        let flight = |above: f32| {
+            let elevation = weapon.min_angle.max(0.0) + above;
+            let angle = if self.world.site(self.fort).faces_left { 180.0 - elevation } else { elevation };
+            let velocity = weapon.velocity(weapon.limit(Aim::new(angle, 0.75)));
+            Flight { from: muzzle, velocity, fall: weapon.fall(self.rules()), seconds: weapon.flight_seconds }
+        };
+        USUAL_ELEVATIONS.map(flight).into()
+    }
+
+    /// The struts that keep a weapon from firing along `flights`. True for each that is the last on its path.
+    pub fn blockers(self, flights: &[Flight]) -> Vec<(Id, bool)> {
+        let mut blockers: Vec<(Id, bool)> = Vec::new();
+        for &flight in flights {
+            let struts = self.world.in_the_way(self.fort, flight);
+            let is_door = |id| self.fort.strut(id).is_some_and(|strut| self.rules()[strut.material].is_door());
+            for &id in struts.iter().filter(|&&id| !is_door(id)) {
+                let is_outer = struts.last() == Some(&id);
+                match blockers.iter_mut().find(|(other, _)| *other == id) {
+                    Some((_, was_outer)) => *was_outer |= is_outer,
+                    None => blockers.push((id, is_outer)),
+                }
+            }
+        }
+        blockers
+    }
+
+    /// What blocks a weapon at `aim`, or else at the usual aims.
+    pub fn blockers_of(self, device: &Device, aim: Option<Aim>) -> Vec<(Id, bool)> {
+        match aim {
+            Some(aim) => self.blockers(&[self.world.flight(device, aim)]),
+            None => self.blockers(&self.usual_flights(device.kind, device.centre(&self.rules()[device.kind]))),
+        }
+    }
+
+    /// Turns blockers into backing or, `with_doors`, the outer ones into doors. `None` if the rules have no such thing.
+    pub fn clear_way(self, blockers: &[(Id, bool)], with_doors: bool) -> Option<Proposal> {
+        let usable = |wanted: fn(&Material) -> bool| {
+            self.rules().materials.iter().find(|material| wanted(material) && !self.fort.locks.contains(&material.name))
+        };
+        let (door, backing) = (usable(Material::is_door), usable(|material| !material.solid && !material.slack));
+        let (outer, inner) = if with_doors { (door?, backing.or(door)?) } else { (backing?, backing?) };
+        let convert = |&(id, is_outer): &(Id, bool)| {
+            let material = if is_outer { outer } else { inner }.name.clone();
+            Order::Convert { material, strut: id.into() }
+        };
+        let title = if with_doors { "Fit a door" } else { "Use backing" };
+        Some(self.propose(title.into(), blockers.iter().map(convert).collect()))
+    }
+
+    pub fn line_of(self, strut: Id) -> Option<Segment> {
+        self.fort.strut(strut).map(|strut| self.fort.line(strut))
+    }
+}

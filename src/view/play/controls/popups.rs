@@ -1,0 +1,145 @@
+//! Panels that stand at a place in the fort: the right-click menu, and the offer to clear a weapon's way.
+
+use egui::{Align, Align2, Area, Layout, Pos2, Sense, Ui, UiBuilder, vec2};
+use glam::Vec2;
+
+use super::aiming::{keeps_firing, last_aim};
+use super::ghost::{BLOCKING, outline, overlay};
+use super::guns::toggle_keep_firing;
+use super::pointer::{Own, Proposal};
+use super::{Controls, commit};
+use crate::sim::{Aim, Device, Id, MaterialId, Order};
+use crate::view::keys::Action;
+use crate::view::paint::Colour;
+use crate::view::play::frame::Frame;
+use crate::view::ui::{self, theme};
+
+const WIDTH: f32 = 236.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Popup {
+    Menu {
+        at: Vec2,
+        piece: Option<Id>,
+    },
+    /// A weapon, and the aim that it was refused.
+    Blocked(Id, Option<Aim>),
+}
+
+impl Controls {
+    pub(super) fn show_popup(&mut self, frame: &mut Frame, own: Own) {
+        // Whatever is chosen closes it, unless it opens another.
+        self.popup = match self.popup.take() {
+            Some(popup @ Popup::Menu { at, piece }) => {
+                let is_chosen =
+                    panel(frame, frame.point(at), Align2::LEFT_TOP, |frame, ui| self.menu(frame, ui, own, at, piece));
+                if is_chosen { self.popup } else { Some(popup) }
+            }
+            Some(popup @ Popup::Blocked(id, aim)) => offer(frame, own, id, aim).then_some(popup),
+            None => None,
+        };
+    }
+
+    /// Whether something was chosen.
+    fn menu(&mut self, frame: &mut Frame, ui: &mut Ui, own: Own, at: Vec2, piece: Option<Id>) -> bool {
+        let mut rows = vec![own.propose("Repair around here".into(), vec![Order::Repair { target: at.into() }])];
+        let mut is_chosen = false;
+        if let Some(piece) = piece {
+            overlay(frame, |painter, point| outline(painter, point, own, piece, Colour::WHITE));
+            rows.push(own.sell(piece));
+        }
+        if let Some(device) = piece.and_then(|id| own.fort.device(id)) {
+            ui.label(ui::caps(&ui::title(&own.rules()[device.kind].name)));
+            is_chosen = device.gun.is_some() && self.weapon_rows(frame, ui, own, device);
+        } else if let Some(strut) = piece.and_then(|id| own.fort.strut(id)) {
+            ui.label(ui::caps(&ui::title(&own.rules()[strut.material].name)));
+            let others = (0..).map(MaterialId).take(own.rules().materials.len()).filter(|&it| it != strut.material);
+            rows.extend(others.map(|material| own.convert(material, &[strut.id])).filter(|it| !it.orders.is_empty()));
+        }
+        rows.into_iter().fold(is_chosen, |is_chosen, proposal| row(frame, ui, own, proposal, "") || is_chosen)
+    }
+
+    fn weapon_rows(&mut self, frame: &mut Frame, ui: &mut Ui, own: Own, device: &Device) -> bool {
+        let fire = own.propose("Fire at the last aim".into(), vec![Order::fire(device.id, last_aim(device))]);
+        let title = if keeps_firing(device) { "Stop firing" } else { "Keep firing" };
+        let keep = own.propose(title.into(), toggle_keep_firing(&own.last_aims(&[device.id])));
+        let mut is_chosen = row(frame, ui, own, fire, "") | row(frame, ui, own, keep, "");
+        if !own.blockers_of(device, None).is_empty() && plain_row(ui, "Clear its way…").clicked() {
+            self.popup = Some(Popup::Blocked(device.id, None));
+            is_chosen = true;
+        }
+        ui.label(ui::caps("Group"));
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.5;
+            for digit in 1..=9 {
+                let is_in = device.gun.as_ref().is_some_and(|gun| gun.group == digit);
+                let tile = ui::tile(ui, &format!("Group {digit}"), vec2(24.0, 24.0), is_in, Sense::CLICK);
+                ui.painter().text(tile.rect.center(), Align2::CENTER_CENTER, digit, theme::bold(12.0), theme::TEXT);
+                if tile.clicked() {
+                    frame.give(vec![Order::Group { weapon: device.id.into(), group: if is_in { 0 } else { digit } }]);
+                    is_chosen = true;
+                }
+            }
+        });
+        is_chosen
+    }
+}
+
+/// Whether the offer still stands.
+fn offer(frame: &mut Frame, own: Own, weapon: Id, aim: Option<Aim>) -> bool {
+    let Some(device) = own.fort.device(weapon).filter(|device| device.gun.is_some()) else { return false };
+    let blockers = own.blockers_of(device, aim);
+    let ways: Vec<Proposal> = [true, false].into_iter().filter_map(|doors| own.clear_way(&blockers, doors)).collect();
+    if blockers.is_empty() || ways.is_empty() {
+        return false;
+    }
+    overlay(frame, |painter, point| blockers.iter().for_each(|&(id, _)| outline(painter, point, own, id, BLOCKING)));
+    let at = frame.point(own.muzzle(device) + Vec2::Y * 3.0);
+    // The key that fires is the one that accepts, so this use of it must not fire as well.
+    let mut is_accepted = frame.take_asked(Action::FireAgain);
+    !panel(frame, at, Align2::CENTER_BOTTOM, |frame, ui| {
+        let count = if blockers.len() == 1 { "A strut is".into() } else { format!("{} struts are", blockers.len()) };
+        ui.label(ui::strong(format!("{count} in its way"), 12.0).color(theme::NOTICE));
+        let mut key = frame.key(Action::FireAgain);
+        for way in ways {
+            if std::mem::take(&mut is_accepted) {
+                commit(frame, way);
+                return true;
+            } else if row(frame, ui, own, way, std::mem::take(&mut key)) {
+                return true;
+            }
+        }
+        plain_row(ui, "Leave it").clicked()
+    })
+}
+
+fn panel(frame: &mut Frame, at: Pos2, pivot: Align2, body: impl FnOnce(&mut Frame, &mut Ui) -> bool) -> bool {
+    let area = Area::new(egui::Id::new("popup")).order(egui::Order::Foreground).pivot(pivot).fixed_pos(at);
+    let shown = area.sense(Sense::CLICK).show(frame.ctx, |ui| {
+        ui.spacing_mut().item_spacing.y = 3.0;
+        theme::panel().fill(theme::SHEET).inner_margin(8).show(ui, |ui| body(frame, ui)).inner
+    });
+    shown.inner
+}
+
+fn plain_row(ui: &mut Ui, title: &str) -> egui::Response {
+    let tile = ui::tile(ui, title, vec2(WIDTH, 26.0), false, Sense::CLICK);
+    let label = ui::fitted(ui.painter(), title, theme::regular(13.0), theme::TEXT, WIDTH - 16.0);
+    ui::put(ui.painter(), tile.rect.left_center() + vec2(8.0, 0.0), Align2::LEFT_CENTER, label);
+    tile
+}
+
+/// A proposal with its price, greyed if it is refused. A click carries it out, and gives true.
+fn row(frame: &mut Frame, ui: &mut Ui, own: Own, proposal: Proposal, key: &str) -> bool {
+    let tile = ui.add_enabled_ui(proposal.refusal.is_none(), |ui| plain_row(ui, &proposal.title)).inner;
+    let right =
+        UiBuilder::new().max_rect(tile.rect.shrink2(vec2(6.0, 0.0))).layout(Layout::right_to_left(Align::Center));
+    let right = &mut ui.new_child(right);
+    ui::price(right, crate::sim::Resources { energy: 0.0, ..proposal.cost }, Some(own.fort.stock));
+    ui::price(right, proposal.cost * -1.0, None);
+    if !key.is_empty() {
+        ui::key_cap(right, key);
+    }
+    let why = proposal.refusal.map(|refusal| refusal.to_string()).unwrap_or_default();
+    tile.on_disabled_hover_text(why).clicked() && commit(frame, proposal)
+}

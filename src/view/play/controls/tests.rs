@@ -1,0 +1,1 @@
+//! Gestures, as far as the orders that they give.

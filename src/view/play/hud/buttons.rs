@@ -1,0 +1,145 @@
+//! A button for every key, and the banners in the middle of the screen.
+
+use egui::{Align2, Label, Rect, RichText, Ui, Vec2, vec2};
+
+use crate::battle::Battle;
+use crate::sim::Tick;
+use crate::view::keys::Action;
+use crate::view::play::controls::{Controls, Own, Tool};
+use crate::view::play::dialogs::{Dialog, Saved};
+use crate::view::play::frame::{Command, Frame};
+use crate::view::ui::{self, theme};
+
+const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
+
+/// How fast a local battle runs.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Pace {
+    pub is_paused: bool,
+    pub speed: f32,
+}
+
+impl Pace {
+    pub fn faster(&mut self) {
+        self.speed = SPEEDS.into_iter().find(|&speed| speed > self.speed).unwrap_or(self.speed);
+    }
+
+    pub fn slower(&mut self) {
+        self.speed = SPEEDS.into_iter().rfind(|&speed| speed < self.speed).unwrap_or(self.speed);
+    }
+}
+
+fn action_button(frame: &mut Frame, ui: &mut Ui, symbol: &str, action: Action, chosen: bool) {
+    let button = ui::symbol_button(ui, symbol, &action.label(), frame.key(action), chosen);
+    frame.buttons.push((<&str>::from(action).into(), button.rect));
+    if button.clicked() {
+        frame.commands.push(Command::Act(action));
+    }
+}
+
+fn strip(frame: &mut Frame, id: &str, anchor: Align2, lift: f32, body: impl FnOnce(&mut Frame, &mut Ui)) -> Rect {
+    let offset = -anchor.to_sign() * (Vec2::splat(theme::MARGIN) + vec2(0.0, lift));
+    let area = egui::Area::new(egui::Id::new(id)).anchor(anchor, offset).show(frame.ctx, |ui| {
+        ui.spacing_mut().item_spacing = Vec2::splat(3.0);
+        theme::panel().inner_margin(5).show(ui, |ui| body(frame, ui));
+    });
+    area.response.rect
+}
+
+/// Time, saving and the menu, in the top right corner. An online battle has no `pace`.
+pub fn clock_buttons(frame: &mut Frame, pace: Option<Pace>) -> Rect {
+    strip(frame, "clock buttons", Align2::RIGHT_TOP, 0.0, |frame, ui| {
+        ui.horizontal(|ui| {
+            if let Some(pace) = pace {
+                action_button(frame, ui, "«", Action::Slower, pace.speed < 1.0);
+                action_button(frame, ui, if pace.is_paused { "▶" } else { "❚❚" }, Action::Pause, pace.is_paused);
+                action_button(frame, ui, "»", Action::Faster, pace.speed > 1.0);
+                action_button(frame, ui, "⟲", Action::InstantReplay, false);
+            }
+            action_button(frame, ui, "⚑", Action::Mark, false);
+            action_button(frame, ui, "?", Action::Help, false);
+            if ui::symbol_button(ui, "☰", "Menu", "Esc", false).clicked() {
+                frame.commands.push(Command::Open(Dialog::Menu));
+            }
+        });
+    })
+}
+
+/// The tools that are not on the toolbar, and the view, in the bottom left corner.
+pub fn tool_buttons(frame: &mut Frame, player: Option<(Own, &mut Controls)>, shows_stress: bool, lift: f32) {
+    strip(frame, "tool buttons", Align2::LEFT_BOTTOM, lift, |frame, ui| {
+        if let Some((own, controls)) = player {
+            ui.horizontal(|ui| hand_buttons(frame, ui, own, controls));
+        }
+        ui.horizontal(|ui| {
+            action_button(frame, ui, "+", Action::ZoomIn, false);
+            action_button(frame, ui, "−", Action::ZoomOut, false);
+            action_button(frame, ui, "⇄", Action::NextFort, false);
+            action_button(frame, ui, "▭", Action::Overview, false);
+            action_button(frame, ui, "∿", Action::Stress, shows_stress);
+        });
+    });
+}
+
+fn hand_buttons(frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Controls) {
+    for (symbol, action, tool) in [("⚒", Action::Repair, Tool::Repair), ("♻", Action::Sell, Tool::Sell)] {
+        let name: &str = action.into();
+        let button =
+            |ui: &mut Ui| ui::symbol_button(ui, symbol, &action.label(), frame.key(action), controls.tool == tool);
+        let button = ui.add_enabled_ui(!own.fort.locks.contains(name), button).inner;
+        frame.buttons.push((name.into(), button.rect));
+        if button.clicked() {
+            controls.take(if controls.tool == tool { Tool::Build } else { tool });
+        }
+    }
+    if ui::symbol_button(ui, "↶", "Take back", "Ctrl+Z", false).clicked() {
+        controls.undo(frame, own);
+    }
+    controls.snaps ^= ui::symbol_button(ui, "#", "Snapping", "Alt", controls.snaps).clicked();
+    ui.add_enabled_ui(!controls.guns.selected.is_empty(), |ui| action_button(frame, ui, "◎", Action::FireAgain, false));
+}
+
+/// A few words under the clock, `drop` below the top margin.
+pub fn banner(frame: &Frame, drop: f32, title: &str, words: &str) {
+    ui::float(frame.ctx, "banner", Align2::CENTER_TOP, vec2(0.0, drop), |ui| {
+        ui.spacing_mut().interact_size.y = 0.0;
+        ui.horizontal(|ui| {
+            ui.add(Label::new(ui::strong(title, 13.0).color(theme::NOTICE)).extend());
+            ui.add(Label::new(ui::quiet(words)).extend());
+        });
+    });
+}
+
+/// What a sandbox is for, `drop` below the top margin.
+pub fn plan_button(frame: &mut Frame, drop: f32) {
+    strip(frame, "plan button", Align2::CENTER_TOP, drop, |frame, ui| {
+        if ui.add(egui::Button::new("Save as AI plan").sense(egui::Sense::CLICK)).clicked() {
+            frame.commands.push(Command::Open(Dialog::naming(Saved::Plan)));
+        }
+    });
+}
+
+/// The first script error that has not been dismissed. Returns whether there is one.
+pub fn script_errors(frame: &mut Frame, battle: &Battle, dismissed: &mut Vec<(String, Tick)>, drop: f32) -> bool {
+    let is_new = |name: &str, tick| !dismissed.iter().any(|seen| (seen.0.as_str(), seen.1) == (name, tick));
+    let Some((name, error)) = battle.errors().find(|(name, error)| is_new(name, error.tick)) else { return false };
+    ui::float(frame.ctx, "script error", Align2::CENTER_TOP, vec2(0.0, drop), |ui| {
+        ui.set_width(416.0);
+        ui.add(Label::new(ui::strong(format!("The script “{name}” has stopped"), 14.0).color(theme::BAD)).truncate());
+        ui.label(RichText::new(error.message.chars().take(400).collect::<String>()).monospace());
+        ui.horizontal(|ui| {
+            let button = |text| egui::Button::new(text).sense(egui::Sense::CLICK);
+            if ui
+                .add(button("Save report").selected(true))
+                .on_hover_text("One file that opens at this moment")
+                .clicked()
+            {
+                frame.commands.push(Command::SaveReport(error.tick, error.message.clone()));
+            }
+            if ui.add(button("Dismiss")).clicked() {
+                dismissed.push((name.into(), error.tick));
+            }
+        });
+    });
+    true
+}

@@ -1,0 +1,187 @@
+//! The battle as a person plays it.
+
+mod controls;
+mod dialogs;
+mod frame;
+pub mod hud;
+mod inset;
+mod keeper;
+mod lens;
+mod obey;
+mod panels;
+mod session;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use egui::Context;
+use serde_json::{Value, json};
+
+pub use keeper::tidy_library;
+pub use session::Session;
+
+use super::scene::{RecentEvents, Scene};
+use super::screens::Outcome;
+use super::viewer::Replay;
+use super::{App, Go, Screen, ui};
+use crate::content::{Request, Setup};
+use crate::record::{Live, Record};
+use crate::sim::{Event, Slot, Tick};
+use controls::Controls;
+use dialogs::Dialog;
+use hud::{Alerts, Pace};
+use inset::Inset;
+use keeper::Keeper;
+use lens::Lens;
+use session::Local;
+
+pub struct BattleScreen {
+    session: Box<dyn Session>,
+    /// The fort that the controls work.
+    slot: Option<Slot>,
+    pace: Pace,
+    /// How far the picture is from the last tick to this one.
+    fraction: f32,
+    scene: Scene,
+    recent: RecentEvents,
+    lens: Lens,
+    controls: Controls,
+    alerts: Alerts,
+    inset: Inset,
+    shows_stress: bool,
+    dialog: Option<Dialog>,
+    keeper: Keeper,
+    /// Script errors that the player has seen, by script and tick.
+    dismissed: Vec<(String, Tick)>,
+}
+
+impl BattleScreen {
+    /// Starts recording in the player's library, unless the battle has a file already.
+    pub fn new(app: &mut App, mut session: Box<dyn Session>) -> Self {
+        Self {
+            keeper: Keeper::new(app, session.live_mut()),
+            slot: session.slots().first().copied(),
+            session,
+            pace: Pace { is_paused: false, speed: 1.0 },
+            fraction: 1.0,
+            scene: Scene::default(),
+            recent: RecentEvents::default(),
+            lens: Lens::default(),
+            controls: Controls::default(),
+            alerts: Alerts::default(),
+            inset: Inset::default(),
+            shows_stress: false,
+            dialog: None,
+            dismissed: Vec::new(),
+        }
+    }
+
+    /// A new battle on this machine.
+    pub fn start(app: &mut App, setup: Setup) -> Result<Self> {
+        Ok(Self::new(app, Box::new(Local::new(Live::start(Arc::new(setup))?))))
+    }
+
+    /// Goes to a new battle, or stays and says why it cannot begin.
+    pub fn launch(app: &mut App, request: &Request) -> Option<Go> {
+        let screen = crate::battle::prepare(request).and_then(|setup| Self::start(app, setup));
+        app.attempt(screen).map(Go::afresh)
+    }
+
+    /// A battle under way, paused. Without a `slot`, the player has the first human one.
+    pub fn resume(app: &mut App, live: Live, slot: Option<Slot>) -> Self {
+        let screen = Self::new(app, Box::new(Local::new(live)));
+        Self { slot: slot.or(screen.slot), pace: Pace { is_paused: true, ..screen.pace }, ..screen }
+    }
+
+    /// Continues a save from its end.
+    pub fn open(app: &mut App, path: &Path) -> Result<Self> {
+        let record = Record::open(path)?;
+        record.flaws().into_iter().for_each(|flaw| app.notify(flaw));
+        Ok(Self::resume(app, Live::resume(&record, record.end())?, None))
+    }
+
+    fn is_running(&self) -> bool {
+        !self.session.is_local() || (!self.pace.is_paused && self.dialog.is_none())
+    }
+
+    /// Takes the steps that are due, and returns what happened in them.
+    fn advance(&mut self, app: &mut App) -> Vec<Event> {
+        if self.is_running() {
+            self.fraction = self.session.advance(app.seconds * self.pace.speed);
+        }
+        let slots = self.session.slots();
+        self.slot = self.slot.filter(|slot| slots.contains(slot)).or(slots.first().copied());
+        let live = self.session.live_mut();
+        let events = live.take_report().events;
+        self.recent.add(live.tick(), &events);
+        self.keeper.report(app, live);
+        if self.is_running() {
+            app.sound.hear(&self.session.live().world(), &events, &self.lens.camera);
+        }
+        events
+    }
+
+    fn finish(&mut self, app: &mut App) -> Go {
+        let is_local = self.session.is_local();
+        let live = self.session.live_mut();
+        let (record, path) = self.keeper.close(app, live, &mut self.scene, self.recent.events());
+        let record = Arc::new(record);
+        let outcome = Outcome::new(app, record.clone(), path, live, self.slot, is_local);
+        Go::replace(Replay::finale(record, self.lens.camera, Go::replace(outcome)))
+    }
+}
+
+fn is_sandbox(setup: &Setup) -> bool {
+    setup.rules.battle.free_building && setup.scripts.is_empty()
+}
+
+impl Screen for BattleScreen {
+    fn name(&self) -> &'static str {
+        "battle"
+    }
+
+    fn show(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
+        let events = self.advance(app);
+        if self.dialog.is_none() {
+            ui::unfocus(ctx);
+        }
+        // First, so that a text field of the session's has the keyboard before any key is read as an order.
+        let sent = self.session.show(app, ctx);
+        let commands = self.draw(app, ctx, &events);
+        let mut go = commands.into_iter().fold(sent, |go, command| self.obey(app, command).or(go));
+        go = self.show_dialog(app, ctx).or(go);
+        if ui::escape(ctx) && !self.controls.cancel() {
+            self.dialog = Some(Dialog::Menu);
+        }
+        go.or_else(|| self.session.live().record().outcome().is_some().then(|| self.finish(app)))
+    }
+
+    fn uncovered(&mut self, _app: &mut App) {
+        self.controls.take(controls::Tool::Build);
+    }
+
+    fn leave(&mut self, app: &mut App) {
+        if self.keeper.is_open() {
+            self.keeper.close(app, self.session.live_mut(), &mut self.scene, self.recent.events());
+        }
+    }
+
+    fn facts(&self) -> Value {
+        let (world, camera) = (self.session.live().world(), self.lens.camera);
+        let origin = camera.to_screen(glam::Vec2::ZERO) * macroquad::window::screen_dpi_scale();
+        let fort = self.slot.and_then(|slot| world.fort(slot));
+        json!({
+            "tick": world.tick(),
+            "is_paused": self.pace.is_paused,
+            "speed": self.pace.speed,
+            "is_gliding": self.lens.is_gliding(),
+            "origin": origin,
+            "scale": camera.scale * macroquad::window::screen_dpi_scale(),
+            "struts": fort.map(|fort| fort.struts.len()),
+            "devices": fort.map(|fort| fort.devices.len()),
+            "stock": fort.map(|fort| fort.stock),
+            "selected": self.controls.guns.selected.len(),
+        })
+    }
+}

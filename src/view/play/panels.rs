@@ -1,0 +1,119 @@
+//! One frame of the battle: the scene, the player's controls over it, and the panels over those.
+
+use egui::{Align2, Context, Vec2, vec2};
+use strum::VariantArray;
+
+use super::controls::{Own, draw_unconfirmed};
+use super::frame::{Command, Frame};
+use super::{BattleScreen, hud, is_sandbox};
+use crate::record;
+use crate::sim::{Event, Order};
+use crate::view::keys::Action;
+use crate::view::scene::{Moment, Options};
+use crate::view::ui::theme::{self, GAP, MARGIN};
+use crate::view::{App, steering, story, ui};
+
+/// From this width the two resources fit side by side.
+const WIDE: f32 = 1270.0;
+
+impl BattleScreen {
+    /// Returns what the player asked for.
+    pub(super) fn draw(&mut self, app: &mut App, ctx: &Context, events: &[Event]) -> Vec<Command> {
+        let shared = self.session.live().battle().shared_world();
+        let world = &*shared.borrow();
+        let field = steering::field(ctx);
+        self.lens.update(ctx, world, self.slot, app.seconds);
+        let is_free = self.dialog.is_none();
+        if is_free && steering::steer(&mut self.lens.camera, app, &field, world, self.controls.is_panning()) {
+            self.lens.stop();
+        }
+        // Zooming by key is the steering's; only the buttons ask for it here.
+        let is_pressed = |action: &Action| {
+            !matches!(action, Action::ZoomIn | Action::ZoomOut) && app.settings.keys.pressed(ctx, *action)
+        };
+        let commands =
+            Action::VARIANTS.iter().copied().filter(|_| is_free).filter(is_pressed).map(Command::Act).collect();
+        let frame = &mut Frame { app, ctx, world, camera: self.lens.camera, commands, buttons: Vec::new() };
+
+        let recent = std::mem::take(&mut self.recent);
+        let fraction = if self.is_running() { self.fraction } else { 1.0 };
+        let moment = &Moment { world, events: recent.events(), fraction };
+        let shake = if self.is_running() { frame.app.settings.shake_share() } else { 0.0 };
+        let options = Options { stress: self.shows_stress, shake, ..Options::default() };
+        self.scene.draw(&mut frame.app.painter, &frame.camera, moment, &options);
+
+        let foreseen = self.session.foreseen();
+        let known = foreseen.as_ref().unwrap_or(world);
+        let fort = self.slot.and_then(|slot| known.fort(slot)).filter(|fort| !fort.out);
+        let own = fort.map(|fort| Own { world: known, fort });
+        let inset_top = self.top_panels(frame, own);
+        self.bottom_panels(frame, own);
+        if let Some(own) = own {
+            self.alerts.hear(frame, own, events);
+            self.inset.hear(moment, own.fort.slot, events);
+            if foreseen.is_some() {
+                draw_unconfirmed(frame, own);
+            }
+            if is_free {
+                self.controls.update(frame, own, &field);
+                hud::hint(frame);
+            }
+        }
+        frame.app.gpu.show(&mut frame.app.painter, frame.camera.viewport);
+        self.inset.show(frame, &mut self.scene, moment, inset_top);
+        self.recent = recent;
+        self.record_camera(ctx);
+        std::mem::take(&mut frame.commands)
+    }
+
+    /// Returns where the right side is free from.
+    fn top_panels(&mut self, frame: &mut Frame, own: Option<Own>) -> f32 {
+        let (ctx, live) = (frame.ctx, self.session.live());
+        if let Some(own) = own {
+            let ((), area) = ui::float(ctx, "resources", Align2::LEFT_TOP, Vec2::ZERO, |ui| {
+                let gauges = |ui: &mut egui::Ui| hud::resources(ui, own.fort, own.rules());
+                if ctx.screen_rect().width() >= WIDE {
+                    ui.horizontal(gauges)
+                } else {
+                    ui.vertical(gauges)
+                };
+            });
+            self.alerts.show(frame, area.bottom() + GAP);
+        }
+        let speed = if self.pace.speed == 1.0 { String::new() } else { format!(" {}×", self.pace.speed) };
+        let (note, light) = if live.path().is_some() { ("REC", theme::BAD) } else { ("NO FILE", theme::FAINT) };
+        let teams =
+            hud::teams(frame.app, ctx, live.setup(), frame.world, self.slot, (&format!("{note}{speed}"), light));
+        let drop = teams.bottom() + GAP - MARGIN;
+        if !hud::script_errors(frame, live.battle(), &mut self.dismissed, drop) {
+            if self.pace.is_paused {
+                let words = format!("Orders still work. {} goes on.", frame.key(Action::Pause));
+                hud::banner(frame, drop, "Paused", &words);
+            } else if self.slot.is_some() && own.is_none() {
+                hud::banner(frame, drop, "Your fort is out", "You can watch to the end.");
+            } else if own.is_some() && is_sandbox(live.setup()) {
+                hud::plan_button(frame, drop);
+            }
+        }
+        let buttons = hud::clock_buttons(frame, self.session.is_local().then_some(self.pace));
+        let objectives = story::objectives(ctx, frame.world, vec2(0.0, buttons.height() + GAP));
+        objectives.unwrap_or(buttons).bottom() + GAP
+    }
+
+    fn bottom_panels(&mut self, frame: &mut Frame, own: Option<Own>) {
+        let lift = own.map_or(0.0, |own| hud::toolbar(frame, own, &mut self.controls));
+        hud::tool_buttons(frame, own.map(|own| (own, &mut self.controls)), self.shows_stress, lift);
+        let question = frame.world.story().question.as_ref();
+        let can_answer = own.is_some() && question.is_some_and(|it| it.slot.is_none() || it.slot == self.slot);
+        if let Some((choice, question)) = story::dialogue(frame.ctx, frame.world, lift, can_answer).zip(question) {
+            frame.give(vec![Order::Answer { question: question.name.clone(), choice }]);
+        }
+    }
+
+    fn record_camera(&mut self, ctx: &Context) {
+        let camera = self.lens.camera;
+        let pointer = ctx.pointer_latest_pos().map_or(camera.centre, |point| camera.to_world(ui::to_pixel(ctx, point)));
+        let (centre, height) = (camera.centre.into(), camera.viewport.h / camera.scale);
+        self.session.live_mut().sample_camera(record::Camera { centre, height, pointer: pointer.into() });
+    }
+}

@@ -1,0 +1,142 @@
+//! What the screens that choose a battle share: pictures of maps, the list to pick from, and a mission's options.
+
+use std::collections::{BTreeMap, HashMap};
+
+use egui::{Align, Align2, ColorImage, ComboBox, DragValue, Image, Label, Layout, Rect, Response, Sense};
+use egui::{TextureHandle, TextureOptions, Ui, UiBuilder, pos2, vec2};
+
+use crate::battle;
+use crate::content::{Mission, OptionSpec, OptionValue, Request, Who};
+use crate::view::App;
+use crate::view::paint::Picture;
+use crate::view::scene::{Moment, Options, Scene, overview};
+use crate::view::ui::{self, theme};
+
+const PICTURE: [u16; 2] = [880, 300];
+const LIST_WIDTH: f32 = 270.0;
+
+/// Each mission's forts and ground as the battle opens. One that cannot start has no picture.
+#[derive(Default)]
+pub struct Gallery {
+    pictures: HashMap<String, Option<TextureHandle>>,
+    /// One is drawn in a frame, so that a long list opens at once.
+    last_drawn: Option<u64>,
+}
+
+impl Gallery {
+    /// Fills `area` with the middle of the picture.
+    pub fn paint(&mut self, app: &mut App, ui: &Ui, mission: &Mission, area: Rect) {
+        let (address, frame) = (mission.address(), ui.ctx().cumulative_pass_nr());
+        if ui.is_rect_visible(area)
+            && !self.pictures.contains_key(&address)
+            && self.last_drawn.replace(frame) != Some(frame)
+        {
+            let texture = draw(app, mission).map(|image| ui.ctx().load_texture("map", image, TextureOptions::LINEAR));
+            self.pictures.insert(address.clone(), texture);
+        }
+        ui.painter().rect_filled(area, 6, theme::INK);
+        if let Some(Some(texture)) = self.pictures.get(&address) {
+            let share = area.size() / texture.size_vec2();
+            let part = Rect::from_center_size(pos2(0.5, 0.5), share / share.max_elem());
+            Image::new((texture.id(), area.size())).uv(part).corner_radius(6).paint_at(ui, area);
+        }
+    }
+
+    /// A row of the list, with a line of `note` under its title.
+    pub fn row(
+        &mut self,
+        app: &mut App,
+        ui: &mut Ui,
+        mission: &Mission,
+        note: (&str, egui::Color32),
+        chosen: bool,
+    ) -> Response {
+        let tile = ui::tile(ui, &mission.title, vec2(ui.available_width(), 50.0), chosen, Sense::click());
+        let (picture, words) = tile.rect.shrink(5.0).split_left_right_at_x(tile.rect.left() + 81.0);
+        self.paint(app, ui, mission, picture);
+        let (painter, width) = (ui.painter(), words.width() - 10.0);
+        let title = ui::fitted(painter, &mission.title, theme::bold(13.0), theme::TEXT, width);
+        ui::put(painter, words.left_center() + vec2(10.0, 0.0), Align2::LEFT_BOTTOM, title);
+        let note = ui::fitted(painter, note.0, theme::regular(11.0), note.1, width);
+        ui::put(painter, words.left_center() + vec2(10.0, 3.0), Align2::LEFT_TOP, note);
+        tile
+    }
+
+    /// The picture, `height` tall, then the title and the description.
+    pub fn introduce(&mut self, app: &mut App, ui: &mut Ui, mission: &Mission, height: f32) {
+        let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
+        self.paint(app, ui, mission, area);
+        ui.add(Label::new(ui::strong(&mission.title, 17.0)).truncate());
+        ui.label(ui::quiet(&mission.about));
+    }
+}
+
+fn draw(app: &mut App, mission: &Mission) -> Option<ColorImage> {
+    // With nobody to play, no AI has to be loaded.
+    let slots = crate::sim::Slot::all().zip(&mission.slots).filter(|(_, slot)| slot.player != Who::Empty);
+    let request =
+        Request { slots: slots.map(|(slot, _)| (slot, Who::Idle)).collect(), ..Request::new(&mission.address(), 1) };
+    let world = battle::prepare(&request).and_then(|setup| setup.world()).ok()?;
+    let picture = Picture::new(PICTURE[0], PICTURE[1]);
+    let camera = overview(&world, picture.viewport());
+    Scene::default().draw(&mut app.painter, &camera, &Moment::new(&world, &[]), &Options::default());
+    app.gpu.render(&mut app.painter, &picture);
+    Some(ColorImage::from_rgba_premultiplied(PICTURE.map(usize::from), &picture.pixels()))
+}
+
+/// Splits a page into the list, the details, and a row of buttons under those that runs from the right.
+pub fn parts(ui: &mut Ui) -> [Ui; 3] {
+    let (list, rest) = ui.available_rect_before_wrap().split_left_right_at_x(ui.cursor().left() + LIST_WIDTH);
+    let (details, foot) = rest.with_min_x(rest.left() + 18.0).split_top_bottom_at_y(rest.bottom() - 30.0);
+    let (down, across) = (Layout::top_down(Align::Min), Layout::right_to_left(Align::Center));
+    let areas =
+        [("list", list, down), ("details", details.with_max_y(details.bottom() - 10.0), down), ("foot", foot, across)];
+    areas.map(|(id, area, layout)| ui.new_child(UiBuilder::new().id_salt(id).max_rect(area).layout(layout)))
+}
+
+/// The options that the player has changed.
+#[derive(Default)]
+pub struct Choices(BTreeMap<String, OptionValue>);
+
+impl Choices {
+    pub fn show(&mut self, ui: &mut Ui, mission: &Mission) {
+        for (key, spec) in &mission.options {
+            let mut value = self.0.get(key).unwrap_or(&spec.default).clone();
+            ui.horizontal(|ui| {
+                ui.spacing_mut().button_padding.y = 3.0;
+                ui.label(ui::title(key));
+                edit(ui, key, spec, &mut value);
+                ui.add(Label::new(ui::quiet(&spec.about).size(12.0)).truncate());
+            });
+            if value == spec.default {
+                self.0.remove(key)
+            } else {
+                self.0.insert(key.clone(), value)
+            };
+        }
+    }
+
+    /// Those of this mission, as a request takes them.
+    pub fn of(&self, mission: &Mission) -> Vec<(String, String)> {
+        let own = self.0.iter().filter(|(key, _)| mission.options.contains_key(*key));
+        own.map(|(key, value)| (key.clone(), value.to_string())).collect()
+    }
+}
+
+fn edit(ui: &mut Ui, key: &str, spec: &OptionSpec, value: &mut OptionValue) -> Response {
+    let range = spec.min.unwrap_or(f64::NEG_INFINITY)..=spec.max.unwrap_or(f64::INFINITY);
+    match value {
+        OptionValue::Flag(flag) => ui.checkbox(flag, ""),
+        OptionValue::Whole(number) => ui.add(DragValue::new(number).range(range)),
+        OptionValue::Number(number) => ui.add(DragValue::new(number).range(range).speed(0.05)),
+        OptionValue::Text(text) if spec.choices.is_empty() => ui::field(ui, text, key, 160.0),
+        OptionValue::Text(text) => {
+            let list = ComboBox::from_id_salt(key).selected_text(text.as_str()).show_ui(ui, |ui| {
+                for choice in &spec.choices {
+                    ui.selectable_value(text, choice.clone(), choice);
+                }
+            });
+            list.response
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The table of slots on the Skirmish screen: each one's team, player and plan.
+
+use std::path::{Path, PathBuf};
+
+use egui::{ComboBox, Grid, Ui};
+
+use crate::content::{self, LEVELS, Mission, Request, Who, plans};
+use crate::sim::{Slot, Team};
+use crate::view::App;
+use crate::view::scene::Livery;
+use crate::view::ui::{self, Icon, theme};
+
+/// A choice, and what the player reads for it.
+type Entry<T> = (T, String);
+
+pub struct Seats {
+    seats: Vec<Seat>,
+    players: Vec<Entry<Who>>,
+}
+
+struct Seat {
+    slot: Slot,
+    team: Team,
+    who: Who,
+    plan: Option<String>,
+    /// Those that suit its ground, then the player's own.
+    plans: Vec<Entry<Option<String>>>,
+}
+
+/// The files of one type in a folder of the data folder, each with its name.
+pub fn own_files(folder: &str, extension: &str) -> Vec<Entry<PathBuf>> {
+    let entries = content::home().ok().and_then(|home| home.join(folder).read_dir().ok());
+    let paths = entries.into_iter().flatten().flatten().map(|entry| entry.path());
+    let wanted = paths.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension)));
+    let mut files: Vec<_> = wanted.map(|path| (path.clone(), stem(&path))).collect();
+    files.sort();
+    files
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into()
+}
+
+impl Seats {
+    /// As the map has them; in a sandbox, nobody fights back.
+    pub fn new(map: &Mission, is_sandbox: bool) -> Self {
+        // A plan with a mistake is listed by its file's name, and says what is wrong when it is chosen.
+        let plan = |choice: &str, mark: &str| {
+            let title = plans::chosen(choice, &map.folder, &map.rules).map(|(_, plan)| plan.title);
+            let title = title.ok().filter(|title| !title.is_empty()).unwrap_or_else(|| stem(Path::new(choice)));
+            (Some(choice.to_owned()), format!("{mark}{title}"))
+        };
+        let own: Vec<_> =
+            own_files("plans", "toml").iter().map(|(path, _)| plan(&path.to_string_lossy(), "★ ")).collect();
+        let seat = |(slot, it): (Slot, &content::MissionSlot)| {
+            let who = if is_sandbox && matches!(it.player, Who::Ai(_)) { Who::Idle } else { it.player.clone() };
+            let plans = it.strategies.iter().map(|name| plan(name, "")).chain(own.iter().cloned()).collect();
+            Seat { slot, team: it.team, who, plan: None, plans }
+        };
+        let levels = LEVELS.map(|level| (Who::Ai(level.into()), format!("{} AI", ui::title(level))));
+        let scripts = own_files("ai", "lua")
+            .into_iter()
+            .map(|(path, name)| (Who::Ai(path.to_string_lossy().into()), format!("★ {name}")));
+        let nobody = [(Who::Idle, "Nobody".into()), (Who::Empty, "No fort".into())];
+        let players = [(Who::Human, "You".into())].into_iter().chain(levels).chain(scripts).chain(nobody).collect();
+        Self { seats: Slot::all().zip(&map.slots).map(seat).collect(), players }
+    }
+
+    pub fn show(&mut self, app: &mut App, ui: &mut Ui) {
+        let teams: Vec<Entry<Team>> = Team::all().map(|team| (team, Livery::of(team.number()).name.into())).collect();
+        let width = (ui.available_width() - 190.0) / 2.0;
+        ui.spacing_mut().button_padding.y = 4.0;
+        Grid::new("seats").min_col_width(20.0).spacing([theme::GAP, 4.0]).show(ui, |ui| {
+            ["Slot", "Team", "Player", "Fort"].iter().for_each(|heading| drop(ui.label(ui::caps(heading))));
+            ui.end_row();
+            for seat in &mut self.seats {
+                ui.horizontal(|ui| {
+                    ui.add(app.icons.image(ui.ctx(), Icon::Badge(seat.team), 20.0));
+                    ui.label(ui::strong(seat.slot.to_string(), 13.0));
+                });
+                choose(ui, &format!("Team {}", seat.slot), 104.0, &mut seat.team, &teams);
+                choose(ui, &format!("Player {}", seat.slot), width - 30.0, &mut seat.who, &self.players);
+                seat.choose_plan(ui, width + 30.0);
+                ui.end_row();
+            }
+        });
+    }
+
+    /// Why these slots make no battle.
+    pub fn fault(&self, is_sandbox: bool) -> Option<&'static str> {
+        let mut teams = self.seats.iter().filter(|seat| seat.who != Who::Empty).map(|seat| seat.team);
+        match teams.next() {
+            None => Some("There must be a fort."),
+            Some(first) if !is_sandbox && teams.all(|team| team == first) => Some("There must be two teams."),
+            Some(_) => None,
+        }
+    }
+
+    pub fn fill_in(&self, request: &mut Request) {
+        for seat in &self.seats {
+            request.slots.push((seat.slot, seat.who.clone()));
+            request.teams.push((seat.slot, seat.team));
+            request.strategies.extend(seat.plan.clone().filter(|_| seat.builds()).map(|plan| (seat.slot, plan)));
+        }
+    }
+}
+
+impl Seat {
+    fn builds(&self) -> bool {
+        matches!(self.who, Who::Human | Who::Ai(_))
+    }
+
+    fn choose_plan(&mut self, ui: &mut Ui, width: f32) {
+        let is_human = self.who == Who::Human;
+        let none = (None, if is_human { "I build it myself" } else { "Any plan" }.into());
+        let word = |(plan, title): &Entry<_>| {
+            (Clone::clone(plan), if is_human { format!("Build me: {title}") } else { title.clone() })
+        };
+        let plans: Vec<_> = std::iter::once(none).chain(self.plans.iter().map(word)).collect();
+        if self.builds() {
+            choose(ui, &format!("Fort {}", self.slot), width, &mut self.plan, &plans);
+        }
+    }
+}
+
+fn choose<T: Clone + PartialEq>(ui: &mut Ui, name: &str, width: f32, value: &mut T, entries: &[Entry<T>]) {
+    let shown = entries.iter().find(|(entry, _)| entry == value).map_or("", |(_, label)| label);
+    ui.scope(|ui| {
+        ui.set_width(width);
+        let list = ComboBox::from_id_salt(name).width(width).truncate().selected_text(shown).show_ui(ui, |ui| {
+            for (entry, label) in entries {
+                ui.selectable_value(value, entry.clone(), label.chars().take(60).collect::<String>());
+            }
+        });
+        ui::name_area(ui, name, list.response.rect);
+    });
+}

@@ -1,0 +1,137 @@
+//! Setting up a battle on any map: a skirmish, or a sandbox where building is free.
+
+use std::path::PathBuf;
+
+use egui::{Context, Label, ScrollArea, Ui, vec2};
+
+use super::fresh_seed;
+use super::gallery::{self, Choices, Gallery};
+use super::seats::{Seats, own_files};
+use crate::content::{Catalogue, Mission, Request};
+use crate::view::play::BattleScreen;
+use crate::view::ui::{self, theme};
+use crate::view::{App, Go, Screen};
+
+/// A script that can be added to the battle.
+struct Extra {
+    path: PathBuf,
+    title: String,
+    /// Where its options are declared. A lone file has none.
+    mission: Option<Mission>,
+    is_on: bool,
+}
+
+pub struct Skirmish {
+    is_sandbox: bool,
+    maps: Vec<Mission>,
+    chosen: usize,
+    seats: Seats,
+    extras: Vec<Extra>,
+    choices: Choices,
+    /// As typed. With none, each battle gets a fresh one.
+    seed: String,
+    gallery: Gallery,
+}
+
+impl Skirmish {
+    pub fn open(app: &mut App, is_sandbox: bool) -> Option<Go> {
+        let catalogue = Catalogue::read();
+        let mut maps: Vec<Mission> = catalogue.maps().cloned().collect();
+        maps.sort_by_key(|map| (map.is_own(), map.name != "duel"));
+        let Some(first) = maps.first() else {
+            catalogue.broken.iter().for_each(|why| app.warn(why));
+            return None;
+        };
+        let added = |mission: &Mission| (mission.address().into(), mission.title.clone(), Some(mission.clone()));
+        let files = own_files("scripts", "lua").into_iter().map(|(path, name)| (path, name, None));
+        let extras = catalogue.addable().map(added).chain(files);
+        Some(Go::push(Self {
+            is_sandbox,
+            seats: Seats::new(first, is_sandbox),
+            maps,
+            chosen: 0,
+            extras: extras.map(|(path, title, mission)| Extra { path, title, mission, is_on: false }).collect(),
+            choices: Choices::default(),
+            seed: String::new(),
+            gallery: Gallery::default(),
+        }))
+    }
+
+    fn list(&mut self, app: &mut App, ui: &mut Ui) {
+        ui.label(ui::caps("Map"));
+        for (place, map) in self.maps.iter().enumerate() {
+            let note = format!("{} forts{}", map.slots.len(), if map.is_own() { " · your own" } else { "" });
+            if self.gallery.row(app, ui, map, (&note, theme::SECONDARY), place == self.chosen).clicked()
+                && place != self.chosen
+            {
+                (self.chosen, self.seats) = (place, Seats::new(map, self.is_sandbox));
+            }
+        }
+    }
+
+    fn details(&mut self, app: &mut App, ui: &mut Ui, room: f32) {
+        let map = &self.maps[self.chosen];
+        let height = (room - 150.0 - 28.0 * map.slots.len() as f32).clamp(64.0, 220.0);
+        self.gallery.introduce(app, ui, map, height);
+        ui.add_space(2.0);
+        ui.scope(|ui| self.seats.show(app, ui));
+        if self.is_sandbox {
+            return;
+        }
+        ui.add_space(2.0);
+        ui.horizontal_wrapped(|ui| {
+            ui.label(ui::caps("Extra rules"));
+            for extra in &mut self.extras {
+                let about = extra.mission.as_ref().map_or("A script in your data folder", |mission| &mission.about);
+                ui.checkbox(&mut extra.is_on, &extra.title).on_hover_text(about);
+            }
+        });
+        let added = self.extras.iter().filter(|extra| extra.is_on).filter_map(|extra| extra.mission.as_ref());
+        added.for_each(|mission| self.choices.show(ui, mission));
+    }
+
+    fn request(&self) -> Result<Request, &'static str> {
+        self.seats.fault(self.is_sandbox).map_or(Ok(()), Err)?;
+        let seed = match self.seed.trim() {
+            "" => fresh_seed(),
+            typed => typed.parse().map_err(|_| "A seed is a whole number.")?,
+        };
+        let mut request = Request { sandbox: self.is_sandbox, ..Request::new(&self.maps[self.chosen].address(), seed) };
+        self.seats.fill_in(&mut request);
+        for extra in self.extras.iter().filter(|extra| extra.is_on) {
+            request.scripts.push(extra.path.clone());
+            request.options.extend(extra.mission.iter().flat_map(|mission| self.choices.of(mission)));
+        }
+        Ok(request)
+    }
+
+    fn foot(&mut self, app: &mut App, ui: &mut Ui) -> Option<Go> {
+        let request = self.request();
+        let label = if self.is_sandbox { "Build" } else { "Fight" };
+        let is_clicked = ui.add_enabled_ui(request.is_ok(), |ui| ui::primary(ui, label)).inner.clicked();
+        let is_entered = ui::entered(&ui::field(ui, &mut self.seed, "Any seed", 130.0));
+        let note = match request {
+            Err(fault) => ui::quiet(fault).color(theme::BAD),
+            Ok(_) => ui::quiet(if self.is_sandbox { "Everything is free and instant." } else { "" }),
+        };
+        ui.add(Label::new(note).truncate());
+        BattleScreen::launch(app, &request.ok().filter(|_| is_clicked || is_entered)?)
+    }
+}
+
+impl Screen for Skirmish {
+    fn name(&self) -> &'static str {
+        if self.is_sandbox { "sandbox" } else { "skirmish" }
+    }
+
+    fn show(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
+        app.backdrop();
+        ui::page(ctx, &ui::title(self.name()), vec2(1000.0, 620.0), |ui| {
+            let [mut list, mut details, mut foot] = gallery::parts(ui);
+            let room = details.available_height();
+            ScrollArea::vertical().auto_shrink(false).show(&mut list, |ui| self.list(app, ui));
+            ScrollArea::vertical().auto_shrink(false).show(&mut details, |ui| self.details(app, ui, room));
+            self.foot(app, &mut foot)
+        })
+    }
+}
