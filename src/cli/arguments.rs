@@ -1,15 +1,17 @@
 //! The arguments that many commands share: SETUP and FILE. TIME is `record::Time`, which clap parses as it is.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::output;
 use crate::battle;
 use crate::content::{Request, Setup, Who};
 use crate::record::{self, Library, Record};
-use crate::sim::Slot;
+use crate::sim::{Slot, Team};
 
 /// `[MISSION] [--slot N=WHO]... [--script FILE]... [--option KEY=VALUE]... [--seed N]`
 #[derive(clap::Args)]
@@ -20,12 +22,21 @@ pub struct SetupArgs {
     /// Who plays a slot: human, idle, easy, normal, hard, or the path of an AI script
     #[arg(long = "slot", value_name = "N=WHO", value_parser = parse_player)]
     pub slots: Vec<(Slot, Who)>,
-    /// Add a mission script
+    /// Put a slot on a team
+    #[arg(long = "team", value_name = "N=TEAM", value_parser = parse_team)]
+    pub teams: Vec<(Slot, Team)>,
+    /// The plan that a slot's AI builds, by name or path; for a human, it is built for them
+    #[arg(long = "plan", value_name = "N=PLAN", value_parser = parse_plan)]
+    pub plans: Vec<(Slot, String)>,
+    /// Add a mission script: a file, or `countdown`
     #[arg(long = "script", value_name = "FILE")]
     pub scripts: Vec<PathBuf>,
     /// Set one of the mission's options
     #[arg(long = "option", value_name = "KEY=VALUE", value_parser = parse_option)]
     pub options: Vec<(String, String)>,
+    /// Free building, and no victory
+    #[arg(long)]
+    pub sandbox: bool,
     /// The same seed and orders give the same battle
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -38,6 +49,9 @@ impl SetupArgs {
     pub fn request(&self, default_seed: u64) -> Request {
         Request {
             slots: self.slots.clone(),
+            teams: self.teams.clone(),
+            strategies: self.plans.clone(),
+            sandbox: self.sandbox,
             scripts: self.scripts.clone(),
             options: self.options.clone(),
             ..Request::new(self.mission.as_deref().unwrap_or("duel"), self.seed.unwrap_or(default_seed))
@@ -58,8 +72,21 @@ pub fn stand_in() -> Who {
 
 /// `N=WHO`
 pub fn parse_player(text: &str) -> Result<(Slot, Who)> {
-    let (slot, who) = text.split_once('=').context("write N=WHO, such as 2=hard")?;
-    Ok((slot.parse().map_err(anyhow::Error::msg)?, who.trim().parse()?))
+    for_slot(text, "N=WHO, such as 2=hard")
+}
+
+fn parse_team(text: &str) -> Result<(Slot, Team)> {
+    for_slot(text, "N=TEAM, such as 3=1")
+}
+
+fn parse_plan(text: &str) -> Result<(Slot, String)> {
+    for_slot(text, "N=PLAN, such as 2=tower.toml")
+}
+
+fn for_slot<T: FromStr<Err: Display>>(text: &str, form: &str) -> Result<(Slot, T)> {
+    let parts = text.split_once('=').filter(|(_, value)| !value.trim().is_empty());
+    let (slot, value) = parts.with_context(|| format!("write {form}"))?;
+    Ok((slot.parse().map_err(anyhow::Error::msg)?, value.trim().parse().map_err(|error| anyhow!("{error}"))?))
 }
 
 fn parse_option(text: &str) -> Result<(String, String)> {
@@ -103,7 +130,7 @@ impl Opened {
     }
 
     /// Prints each warning after the file's name.
-    pub fn warn(&self, warnings: Vec<impl std::fmt::Display>) {
+    pub fn warn(&self, warnings: Vec<impl Display>) {
         warnings.iter().for_each(|warning| output::warn(format!("{}: {warning}", self.path.display())));
     }
 

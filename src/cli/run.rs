@@ -25,7 +25,7 @@ pub struct Run {
     #[command(flatten)]
     setup: SetupArgs,
     /// Continue this record: a path, a name in the library, or `latest`
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["mission", "scripts", "options", "seed"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["mission", "scripts", "options", "seed", "teams", "plans", "sandbox"])]
     from: Option<PathBuf>,
     /// Where to continue from; later orders are dropped [default: end]
     #[arg(long, value_name = "TIME", requires = "from")]
@@ -104,6 +104,7 @@ impl Run {
                 let _ = live.order(stamped.slot, &stamped.order);
             }
             live.step();
+            live.pace();
             transcript.follow(live)?;
             bar.inc(1);
         }

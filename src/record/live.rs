@@ -171,6 +171,14 @@ impl Live {
         }
     }
 
+    /// For a battle that runs flat out: called after each step, it keeps the battle within two of its own seconds of
+    /// the file. It may wait for the disk, so a window does not call it.
+    pub fn pace(&mut self) {
+        if self.has_file && self.tick().is_multiple_of(TICKS_PER_SECOND) {
+            self.recorder.pace();
+        }
+    }
+
     /// Gives slots to other players from now on.
     pub fn recast(&mut self, players: &[(Slot, Who)]) -> Result<()> {
         if players.is_empty() {

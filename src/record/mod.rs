@@ -25,6 +25,8 @@ mod share;
 mod sink;
 mod snapshot;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod time;
 mod verify;
 

@@ -38,12 +38,18 @@ pub(super) fn shuffle(raw: &[u8]) -> Bytes {
 }
 
 pub(super) fn pack(raw: &[u8]) -> Bytes {
-    let shuffled = shuffle(raw);
-    if raw.len() < WORTH_COMPRESSING_BYTES {
-        return shuffled;
+    compress(shuffle(raw))
+}
+
+/// Compresses what is packed, unless it is compressed already or too small to gain.
+pub(super) fn compress(packed: Bytes) -> Bytes {
+    match &packed[..] {
+        [method @ (PLAIN | COLUMNS), body @ ..] if body.len() >= WORTH_COMPRESSING_BYTES => {
+            let frame = zstd::bulk::compress(body, LEVEL).expect("compressing into memory cannot fail");
+            [&[method | ZSTD], &frame[..]].concat().into()
+        }
+        _ => packed,
     }
-    let frame = zstd::bulk::compress(&shuffled[1..], LEVEL).expect("compressing into memory cannot fail");
-    [&[shuffled[0] | ZSTD], &frame[..]].concat().into()
 }
 
 pub(super) fn unpack(packed: &[u8], limit: usize) -> Result<Vec<u8>> {

@@ -21,6 +21,7 @@ pub(super) struct Recorder {
     jobs: Option<Sender<Job>>,
     thread: Option<JoinHandle<()>>,
     warnings: Receiver<String>,
+    receipt: Option<Receiver<()>>,
     path: Arc<OnceLock<PathBuf>>,
 }
 
@@ -29,6 +30,8 @@ enum Job {
     Append(Entry),
     Save(Box<Record>, PathBuf, Sender<Result<PathBuf>>),
     Close(Box<Record>, Sender<Result<()>>),
+    /// Dropped when its turn comes, which wakes whoever waits on it.
+    Receipt(Sender<()>),
 }
 
 /// A save that is being written.
@@ -60,7 +63,7 @@ impl Recorder {
         let now = Instant::now();
         let worker = Worker { output: None, warn, path: path.clone(), is_failing: false, flushed: now, synced: now };
         let thread = thread::Builder::new().name("recorder".into()).spawn(move || worker.run(&inbox))?;
-        Ok(Self { jobs: Some(jobs), thread: Some(thread), warnings, path })
+        Ok(Self { jobs: Some(jobs), thread: Some(thread), warnings, receipt: None, path })
     }
 
     /// Starts the file with `record` so far.
@@ -77,6 +80,13 @@ impl Recorder {
         let (reply, result) = mpsc::channel();
         self.send(Job::Save(Box::new(record), path, reply));
         Saving(result)
+    }
+
+    /// Waits until all that came before the previous call has been written, or has failed to be.
+    pub fn pace(&mut self) {
+        let (receipt, done) = mpsc::channel();
+        self.send(Job::Receipt(receipt));
+        let _ = self.receipt.replace(done).map(|previous| previous.recv());
     }
 
     pub fn close(&self, record: Record) -> Result<()> {
@@ -137,6 +147,7 @@ impl Worker {
                 self.flush_and_warn();
             }
             Job::Append(entry) => self.append(entry),
+            Job::Receipt(receipt) => drop(receipt),
             // Whoever asked may not be waiting for the reply.
             Job::Save(record, path, reply) => drop(reply.send(record.write(&path).map(|()| path))),
             Job::Close(record, reply) => drop(reply.send(self.close(&record))),

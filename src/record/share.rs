@@ -50,7 +50,10 @@ pub(super) fn encode(mut compact: Record, number: usize, dictionary: &[u8]) -> R
     let compact = Record { chat: Vec::new(), highlights: Vec::new(), picture: Bytes::new(), ..compact };
     let mut encoder = Encoder::begin(&compact, Style::Share);
     encoder.close(&compact);
-    let mut bytes = zstd::bulk::Compressor::with_dictionary(LEVEL, dictionary)?.compress(&encoder.take_bytes())?;
+    let mut compressor = zstd::bulk::Compressor::with_dictionary(LEVEL, dictionary)?;
+    // zstd's checksum catches a wrong dictionary, and ours a wrong copy.
+    compressor.include_checksum(true)?;
+    let mut bytes = compressor.compress(&encoder.take_bytes())?;
     bytes.extend(block::checksum(&bytes).to_le_bytes());
     Ok(format!("{PREFIX}{number}:{}.", STANDARD_NO_PAD.encode(bytes)))
 }

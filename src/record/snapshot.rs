@@ -127,14 +127,13 @@ impl Stored {
 
     pub fn packed(&self) -> Bytes {
         let form = self.form().clone();
-        match form {
-            Form::Packed(packed) => packed,
-            Form::Raw(raw) => {
-                let packed = packing::pack(&raw);
-                *self.form() = Form::Packed(packed.clone());
-                packed
-            }
-        }
+        let packed = match form {
+            Form::Raw(raw) => packing::pack(&raw),
+            // What came in a share code is not compressed yet.
+            Form::Packed(packed) => packing::compress(packed),
+        };
+        *self.form() = Form::Packed(packed.clone());
+        packed
     }
 
     fn form(&self) -> MutexGuard<'_, Form> {

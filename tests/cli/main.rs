@@ -3,6 +3,8 @@
 #[cfg(feature = "view")]
 mod film;
 mod layers;
+mod library;
 mod records;
+mod refusals;
 mod sandbox;
 mod scripts;
