@@ -4,6 +4,7 @@ const NATIVE: &str = "src/script/native";
 const SOURCES: [&str; 3] = ["library.c", "limits.c", "trace.c"];
 
 fn main() {
+    name_commit();
     let files = std::fs::read_dir(NATIVE).expect("the package holds its C sources").flatten().map(|entry| entry.path());
     for file in files.filter(|file| file.extension().is_some_and(|extension| extension != "rs")) {
         println!("cargo:rerun-if-changed={}", file.display());
@@ -25,4 +26,17 @@ fn main() {
         .opt_level(2)
         .link_lib_modifier("+whole-archive")
         .compile("sandbox");
+}
+
+/// Records say which commit made them. Only a release build asks, so that a commit rebuilds nothing else.
+fn name_commit() {
+    let log = std::path::Path::new(".git/logs/HEAD");
+    if std::env::var("PROFILE").as_deref() != Ok("release") || !log.exists() {
+        return;
+    }
+    println!("cargo:rerun-if-changed={}", log.display());
+    let git = std::process::Command::new("git").args(["rev-parse", "--short=10", "HEAD"]).output();
+    if let Some(git) = git.ok().filter(|git| git.status.success()) {
+        println!("cargo:rustc-env=REDOUBT_COMMIT={}", String::from_utf8_lossy(&git.stdout).trim());
+    }
 }

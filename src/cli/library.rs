@@ -8,6 +8,7 @@ use super::arguments::{FileArg, find};
 use super::output::{self, Format, size};
 use super::transcript::outcome_json;
 use crate::record::{self, Budget, Library, Listing, Record, Status, Time, moment, result_text};
+use crate::sim::limits::TEXT_BYTES;
 use crate::sim::time::clock;
 
 /// List the library's records, newest first, and its size budget
@@ -161,6 +162,8 @@ impl Mark {
         let mut marks = Vec::new();
         Record::edit(&find(&self.file.file)?, |record| {
             if let Some(at) = self.at {
+                let is_short = self.text.as_ref().is_none_or(|text| text.len() <= TEXT_BYTES);
+                ensure!(is_short, "a mark's text is limited to {TEXT_BYTES} bytes");
                 record.add_mark(record::Mark { tick: at.within(record)?, text: self.text.unwrap_or_default() });
             }
             if let Some(tick) = self.release.map(|mark| mark.tick(record)).transpose()? {

@@ -14,6 +14,8 @@ use crate::record::{StampedOrder, Time};
 use crate::sim::{Order, Slot, Tick};
 
 const LIMIT_BYTES: u64 = 64_000_000;
+const LINE_BYTES: usize = 2_000;
+const FORM: &str = r#"each line is one object, such as {"tick": 60, "slot": 1, "order": {"kind": "surrender"}}"#;
 
 /// The orders of a file that are still to be given, soonest first.
 #[derive(Default)]
@@ -58,10 +60,13 @@ impl Orders {
 }
 
 fn parse(line: &str, humans: &[Slot]) -> Result<StampedOrder> {
+    ensure!(line.len() <= LINE_BYTES, "past the limit of {LINE_BYTES} bytes on a line; {FORM}");
     let OrderLine { tick, time, slot, order } = serde_json::from_str(line).map_err(|error| {
         // serde counts lines within this one, which would only mislead.
         let message = error.to_string();
-        anyhow!("column {}: {}", error.column(), message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause))
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        let remedy = if error.is_data() { String::new() } else { format!("; {FORM}") };
+        anyhow!("column {}: {cause}{remedy}", error.column())
     })?;
     let tick = match (tick, time) {
         (Some(tick), None) => tick,

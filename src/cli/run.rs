@@ -11,7 +11,7 @@ use super::arguments::{Opened, SetupArgs, stand_in};
 use super::orders::Orders;
 use super::output::{self, Format};
 use super::transcript::Transcript;
-use crate::record::{Live, Playback, Time, limits, moment};
+use crate::record::{Live, Playback, Time, check_distinct, limits, moment};
 use crate::sim::{TICKS_PER_SECOND, Tick};
 
 pub const DEFAULT_TICKS: Tick = 30 * 60 * TICKS_PER_SECOND;
@@ -58,6 +58,7 @@ impl Run {
         };
         orders.skip_to(live.tick(), live.record().orders());
         if let Some(out) = &self.out {
+            self.orders.iter().chain(&self.setup.scripts).try_for_each(|input| check_distinct(input, out))?;
             live.record_to(out)?;
         }
         let mut transcript = Transcript::new(self.format);

@@ -21,8 +21,9 @@ const MAX_COLUMNS: usize = 1024;
 /// An array this short is a tuple, such as `[x, y]`, and has a column for each place.
 const TUPLE_LENGTH: u64 = 4;
 
-/// `None` unless `raw` is MessagePack that `join` would give back byte for byte.
-pub(super) fn split(mut raw: &[u8]) -> Option<Vec<u8>> {
+/// The table of lengths and then each lane of all the columns, which end to end are what `join` takes.
+/// `None` unless `raw` is MessagePack that it would give back byte for byte.
+pub(super) fn split(mut raw: &[u8]) -> Option<Vec<Vec<u8>>> {
     let mut walk = Walk::default();
     let mut columns: Vec<Column<Vec<u8>>> = Vec::new();
     while !raw.is_empty() {
@@ -32,12 +33,15 @@ pub(super) fn split(mut raw: &[u8]) -> Option<Vec<u8>> {
         columns[index].put(&mut raw)?;
         walk.advance(&before[..before.len() - raw.len()])?;
     }
-    let lanes = || (0..LANES).flat_map(|lane| columns.iter().map(move |column| &column.lanes[lane]));
-    let mut out = Vec::new();
-    put_varint(&mut out, columns.len() as u64);
-    lanes().for_each(|lane| put_varint(&mut out, lane.len() as u64));
-    lanes().for_each(|lane| out.extend(lane));
-    Some(out)
+    let mut sections = vec![Vec::new(); 1 + LANES];
+    put_varint(&mut sections[0], columns.len() as u64);
+    for lane in 0..LANES {
+        for column in &columns {
+            put_varint(&mut sections[0], column.lanes[lane].len() as u64);
+            sections[1 + lane].extend(&column.lanes[lane]);
+        }
+    }
+    Some(sections)
 }
 
 pub(super) fn join(shuffled: &[u8], limit: usize) -> Result<Vec<u8>> {

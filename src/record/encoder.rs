@@ -14,7 +14,7 @@ use super::{Chat, Checkpoint, Highlight, Input, Mark, Record, Snapshot, StampedO
 use crate::sim::Tick;
 
 /// Keeps a block far below the limit on its size, even in a record without keyframes.
-const BATCH_ENTRIES: usize = 10_000;
+const BATCH_ENTRIES: usize = 1_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Style {

@@ -7,8 +7,12 @@ const MEGABYTE: usize = 1_000_000;
 pub const FILE_BYTES: usize = 2_000 * MEGABYTE;
 /// One keyframe, unpacked.
 pub const KEYFRAME_BYTES: usize = 256 * MEGABYTE;
-/// Any other block, unpacked.
+/// A Setup, or any other block that is not a list, unpacked.
 pub const BLOCK_BYTES: usize = 32 * MEGABYTE;
+/// One block of orders, hashes, marks, chat, camera samples or big events, unpacked.
+pub const LIST_BYTES: usize = 8 * MEGABYTE;
+/// All of those together. Each takes far more room in memory than in a file.
+pub const ENTRIES: usize = 2_000_000;
 /// All that is unpacked on opening: everything but keyframes.
 pub const JOURNAL_BYTES: usize = 256 * MEGABYTE;
 /// MessagePack arrays and maps inside each other.

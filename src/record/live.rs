@@ -18,7 +18,7 @@ use super::{
 use crate::battle::{self, Battle, Keyframe, Mode, Report};
 use crate::content::{Setup, Who};
 use crate::sim::time::clock;
-use crate::sim::{Made, Order, Refusal, Slot, TICKS_PER_SECOND, Tick, World};
+use crate::sim::{self, Made, Order, Refusal, Slot, TICKS_PER_SECOND, Tick, World};
 
 /// The record is kept in memory, and also in a file once `record_to` or `record_in` is called.
 /// Dropping it closes that file, as `close` does.
@@ -61,7 +61,7 @@ impl Live {
     }
 
     fn open(mut battle: Battle, mode: Mode, reason: &str) -> Result<Self> {
-        let edition = Edition::new(battle.setup().clone());
+        let edition = Edition::new(battle.setup().clone())?;
         let opening = battle.take_report();
         let anchor = Anchor { reason: reason.into(), lines: report::keep(&opening, &battle.world()), lost_from: None };
         let record = Record::new(Snapshot::take(&mut battle, &edition).anchored(anchor));
@@ -191,7 +191,7 @@ impl Live {
 
     /// Goes on with other players or sources. Returns what could not be carried over.
     pub fn adopt(&mut self, setup: Arc<Setup>, reason: &str) -> Result<Vec<String>> {
-        let edition = Edition::new(setup.clone());
+        let edition = Edition::new(setup.clone())?;
         if edition.id == self.edition.id {
             return Ok(Vec::new());
         }
@@ -207,7 +207,7 @@ impl Live {
         let battle = Battle::restore(setup.clone(), keyframe, self.mode)?;
         let (from, to) = (self.tick(), battle.tick());
         ensure!((from..=limits::BATTLE_TICKS).contains(&to), "a record cannot go from tick {from} to tick {to}");
-        (self.battle, self.edition) = (battle, Edition::new(setup));
+        (self.battle, self.edition) = (battle, Edition::new(setup)?);
         if to == from {
             self.anchor(reason, None, Entry::among_orders);
         } else {
@@ -228,12 +228,12 @@ impl Live {
 
     /// Marks this moment; `text` may be empty.
     pub fn mark(&mut self, text: &str) {
-        self.append(Entry::Mark(Mark { tick: self.tick(), text: text.into() }));
+        self.append(Entry::Mark(Mark { tick: self.tick(), text: shortened(text) }));
     }
 
     /// A line of chat or, with no name, a notice such as that someone has joined.
     pub fn chat(&mut self, name: &str, text: &str) {
-        self.append(Entry::Chat(Chat { tick: self.tick(), name: name.into(), text: text.into() }));
+        self.append(Entry::Chat(Chat { tick: self.tick(), name: shortened(name), text: shortened(text) }));
     }
 
     /// Call it every frame: it keeps up to ten samples a second, and none while still or paused.
@@ -299,6 +299,10 @@ impl Live {
         self.record.outcome = self.battle.world().outcome().cloned();
         report::extend(&mut self.report, report);
     }
+}
+
+fn shortened(text: &str) -> String {
+    text[..text.floor_char_boundary(sim::limits::TEXT_BYTES)].to_owned()
 }
 
 impl Drop for Live {

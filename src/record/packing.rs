@@ -1,5 +1,7 @@
 //! Payloads: MessagePack with named fields, behind one byte that says how it is packed.
 
+use std::io::Write;
+
 use anyhow::{Context, Result, bail};
 use bytes::Bytes;
 use serde::Serialize;
@@ -11,7 +13,7 @@ const PLAIN: u8 = 0;
 const ZSTD: u8 = 1;
 const COLUMNS: u8 = 2;
 const COLUMNS_ZSTD: u8 = COLUMNS | ZSTD;
-const LEVEL: i32 = 3;
+const LEVEL: i32 = 9;
 /// Below this, a zstd frame's own overhead eats what it saves.
 const WORTH_COMPRESSING_BYTES: usize = 96;
 /// Below this, so does the table of columns.
@@ -33,23 +35,39 @@ pub(super) fn plain(raw: &[u8]) -> Bytes {
 
 /// In columns where that pays, but not yet compressed.
 pub(super) fn shuffle(raw: &[u8]) -> Bytes {
-    let columns = (raw.len() >= WORTH_COLUMNS_BYTES).then(|| columns::split(raw)).flatten();
-    columns.map_or_else(|| plain(raw), |columns| [&[COLUMNS], &columns[..]].concat().into())
+    in_columns(raw).map_or_else(|| plain(raw), |sections| [vec![COLUMNS], sections.concat()].concat().into())
 }
 
 pub(super) fn pack(raw: &[u8]) -> Bytes {
-    compress(shuffle(raw))
+    in_columns(raw).map_or_else(|| compress(plain(raw)), |sections| frame(COLUMNS, &sections))
+}
+
+fn in_columns(raw: &[u8]) -> Option<Vec<Vec<u8>>> {
+    (raw.len() >= WORTH_COLUMNS_BYTES).then(|| columns::split(raw)).flatten()
 }
 
 /// Compresses what is packed, unless it is compressed already or too small to gain.
 pub(super) fn compress(packed: Bytes) -> Bytes {
     match &packed[..] {
-        [method @ (PLAIN | COLUMNS), body @ ..] if body.len() >= WORTH_COMPRESSING_BYTES => {
-            let frame = zstd::bulk::compress(body, LEVEL).expect("compressing into memory cannot fail");
-            [&[method | ZSTD], &frame[..]].concat().into()
-        }
+        [method @ (PLAIN | COLUMNS), body @ ..] if body.len() >= WORTH_COMPRESSING_BYTES => frame(*method, &[body]),
         _ => packed,
     }
+}
+
+fn frame(method: u8, sections: &[impl AsRef<[u8]>]) -> Bytes {
+    let write = || {
+        let mut encoder = zstd::Encoder::new(vec![method | ZSTD], LEVEL)?;
+        encoder.set_pledged_src_size(Some(sections.iter().map(|section| section.as_ref().len() as u64).sum()))?;
+        for section in sections {
+            // A zstd block has one table of byte frequencies, and no two lanes are alike in those.
+            if section.as_ref().len() >= WORTH_COMPRESSING_BYTES {
+                encoder.flush()?;
+            }
+            encoder.write_all(section.as_ref())?;
+        }
+        encoder.finish()
+    };
+    write().expect("compressing into memory cannot fail").into()
 }
 
 pub(super) fn unpack(packed: &[u8], limit: usize) -> Result<Vec<u8>> {

@@ -83,6 +83,7 @@ struct Reader {
     closing_offset: Option<usize>,
     has_tail: bool,
     unpacked_bytes: u64,
+    entries: usize,
 }
 
 struct Damage {
@@ -159,7 +160,7 @@ impl Reader {
     }
 
     fn read_setup(&mut self, block: Block) -> Result<()> {
-        let raw = self.unpack(&block.payload)?;
+        let raw = self.unpack(&block.payload, limits::BLOCK_BYTES)?;
         let setup: Setup = packing::decode(&raw)?;
         setup.validate()?;
         let id = battle::hash(&raw);
@@ -196,8 +197,10 @@ impl Reader {
     }
 
     fn read_list<T: DeserializeOwned>(&mut self, block: &Block, wrap: fn(T) -> Entry) -> Result<()> {
-        let mut entries = self.decode::<Vec<T>>(&block.payload)?.into_iter().map(wrap);
-        entries.try_for_each(|entry| self.accept(entry))
+        let list: Vec<T> = packing::decode(&self.unpack(&block.payload, limits::LIST_BYTES)?)?;
+        self.entries += list.len();
+        ensure!(self.entries <= limits::ENTRIES, "the record is past the limit of {} entries", limits::ENTRIES);
+        list.into_iter().try_for_each(|item| self.accept(wrap(item)))
     }
 
     fn accept(&mut self, entry: Entry) -> Result<()> {
@@ -242,15 +245,15 @@ impl Reader {
         Ok(())
     }
 
-    fn unpack(&mut self, packed: &[u8]) -> Result<Vec<u8>> {
-        let raw = packing::unpack(packed, limits::BLOCK_BYTES)?;
+    fn unpack(&mut self, packed: &[u8], limit: usize) -> Result<Vec<u8>> {
+        let raw = packing::unpack(packed, limit)?;
         self.unpacked_bytes += raw.len() as u64;
         limits::check("the record without its keyframes", self.unpacked_bytes, limits::JOURNAL_BYTES)?;
         Ok(raw)
     }
 
     fn decode<T: DeserializeOwned>(&mut self, packed: &[u8]) -> Result<T> {
-        packing::decode(&self.unpack(packed)?)
+        packing::decode(&self.unpack(packed, limits::BLOCK_BYTES)?)
     }
 
     fn finish(self) -> Result<Record> {

@@ -11,7 +11,8 @@ use bytes::Bytes;
 use super::encoder::{Encoder, Style};
 use super::{Progress, Record, Snapshot, block, limits, packing};
 use crate::battle;
-use crate::content::{Request, shipped};
+use crate::content::{Request, plans, shipped};
+use crate::sim::Slot;
 
 /// Dictionary 1 and onwards, each compressed. Once released, one is never changed or removed: codes in old chat
 /// logs need it. New codes use the last.
@@ -78,15 +79,23 @@ fn dictionary(number: usize) -> Result<Vec<u8>> {
 
 /// A dictionary of the content shipped today, compressed as `dictionaries/` keeps them.
 pub fn make_dictionary() -> Result<Vec<u8>> {
-    // zstd reaches the end of a dictionary most cheaply, so the commonest battle goes last.
     let mut dictionary: Vec<u8> = Vec::new();
     for path in shipped::paths().iter().filter(|path| path.ends_with(".lua") && !path.ends_with("test.lua")) {
         dictionary.extend(shipped::file(path).unwrap_or_default().iter());
     }
-    let mut missions = shipped::missions();
-    missions.sort_by_key(|mission| mission == "duel");
-    for mission in missions {
-        dictionary.extend(packing::encode(&battle::prepare(&Request::new(&mission, 1))?));
+    let (duel, common_plans) = (Request::new("duel", 1), plans::shipped_names());
+    for mission in shipped::missions() {
+        let mut setup = battle::prepare(&Request::new(&mission, 1))?;
+        // What missions have in common goes in once, below.
+        setup.ais.clear();
+        setup.plans.retain(|name, _| !common_plans.contains(name));
+        dictionary.extend(packing::encode(&setup));
     }
+    for name in common_plans {
+        let setup = battle::prepare(&Request { strategies: vec![(Slot::FIRST, name.clone())], ..duel.clone() })?;
+        dictionary.extend(packing::encode(&setup.plans.get_key_value(&name)));
+    }
+    // zstd reaches the end of a dictionary most cheaply, so the commonest battle goes last.
+    dictionary.extend(packing::encode(&battle::prepare(&duel)?));
     Ok(zstd::bulk::compress(&dictionary, LEVEL)?)
 }

@@ -43,9 +43,11 @@ pub(super) struct Edition {
 }
 
 impl Edition {
-    pub fn new(setup: Arc<Setup>) -> Arc<Self> {
+    /// Refuses a Setup that no reader would take, rather than write a record that will not open.
+    pub fn new(setup: Arc<Setup>) -> Result<Arc<Self>> {
         let raw = packing::encode(&*setup);
-        Arc::new(Self { id: battle::hash(&raw), setup, bytes: Stored::new(Form::Raw(raw.into())) })
+        limits::check("the battle's Setup, with its scripts and plans,", raw.len() as u64, limits::BLOCK_BYTES)?;
+        Ok(Arc::new(Self { id: battle::hash(&raw), setup, bytes: Stored::new(Form::Raw(raw.into())) }))
     }
 }
 

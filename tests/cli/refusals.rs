@@ -66,8 +66,8 @@ fn no_command_overwrites_its_input_or_a_file_that_is_no_record() {
     for command in ["run --from", "clip", "compact"] {
         sandbox.refused(&format!("{command} a.replay --out folder/../a.replay"), "overwrite the input");
     }
-    sandbox.refused(&format!("{QUIET} --out counter.lua"), "is not a record");
-    sandbox.refused(&format!("{QUIET} --out orders.jsonl"), "is not a record");
+    sandbox.refused(&format!("{QUIET} --out orders.jsonl"), "overwrite the input");
+    sandbox.refused("compact a.replay --out counter.lua", "is not a record");
     sandbox.refused(&format!("{QUIET} --out folder"), "not a plain file");
     sandbox.refused(&format!("{QUIET} --out counter.lua/b.replay"), "cannot write");
     sandbox.refused("remove counter.lua", "not a Redoubt record");
@@ -87,7 +87,8 @@ fn orders_are_read_as_people_save_them_and_mistakes_are_named_by_line() {
         ("\"build\"", "\"biuld\"", "unknown variant `biuld`"),
         ("\"slot\": 1", "\"slot\": 2", "add --slot 2=human"),
         ("\"tick\": 60, ", "", "give either"),
-        ("}}", "}", "EOF"),
+        ("}}", "}", "each line is one object"),
+        ("timber", &"x".repeat(2000), "limit of 2000 bytes"),
     ];
     for (right, wrong, cause) in mistakes {
         sandbox.write("orders.jsonl", format!("\n{}", ORDERS.replacen(right, wrong, 1)));

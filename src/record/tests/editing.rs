@@ -87,7 +87,7 @@ fn varied_order(number: u64) -> Order {
         _ => Order::Fire {
             weapon: Id(lot(6, 6) * 17_000 + 1).into(),
             angle: lot(7, 8000) as i32,
-            power: lot(8, 1000) as i32,
+            power: 4000 + lot(8, 6000) as i32,
         },
     }
 }

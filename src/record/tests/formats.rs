@@ -62,7 +62,7 @@ proptest! {
     fn columns_give_back_any_value_byte_for_byte(value in any_value(), spoil in any::<(usize, u8)>()) {
         let mut raw = Vec::new();
         rmpv::encode::write_value(&mut raw, &value).unwrap();
-        let mut shuffled = columns::split(&raw).unwrap();
+        let mut shuffled = columns::split(&raw).unwrap().concat();
         prop_assert_eq!(columns::join(&shuffled, usize::MAX).unwrap(), raw);
         let place = spoil.0 % shuffled.len();
         shuffled[place] = spoil.1;
@@ -71,8 +71,8 @@ proptest! {
 
     #[test]
     fn columns_give_back_any_bytes_that_they_take(raw in prop::collection::vec(any::<u8>(), 0..12)) {
-        if let Some(shuffled) = columns::split(&raw) {
-            prop_assert_eq!(columns::join(&shuffled, usize::MAX).unwrap(), raw);
+        if let Some(sections) = columns::split(&raw) {
+            prop_assert_eq!(columns::join(&sections.concat(), usize::MAX).unwrap(), raw);
         }
     }
 }
@@ -81,7 +81,7 @@ proptest! {
 fn columns_cope_with_more_paths_than_they_have_room_for() {
     let fields = (0..3000).map(|number| (format!("key{number}").into(), Value::Array(vec![number.into(); 2])));
     let raw = packing::encode(&Value::Map(fields.collect()));
-    assert_eq!(columns::join(&columns::split(&raw).unwrap(), usize::MAX).unwrap(), raw);
+    assert_eq!(columns::join(&columns::split(&raw).unwrap().concat(), usize::MAX).unwrap(), raw);
 }
 
 #[test]

@@ -21,7 +21,8 @@ fn claiming(size: usize) -> Bytes {
 
 #[test]
 fn a_small_block_that_claims_a_huge_size() {
-    assert_refused(read_with(Kind::Chat, 0, &[claiming(limits::BLOCK_BYTES + 1)]), "limit of 32 MB");
+    assert_refused(read_with(Kind::Setup, 0, &[claiming(limits::BLOCK_BYTES + 1)]), "limit of 32 MB");
+    assert_refused(read_with(Kind::Chat, 0, &[claiming(limits::LIST_BYTES + 1)]), "limit of 8 MB");
     assert_refused(unpack_keyframe(&claiming(limits::KEYFRAME_BYTES + 1)), "limit of 256 MB");
     // An array of four thousand million orders, with none of them there.
     assert_refused(read_with(Kind::Orders, 0, &[packing::plain(&[0xdd, 0xff, 0xff, 0xff, 0xff])]), "is refused");
@@ -29,11 +30,22 @@ fn a_small_block_that_claims_a_huge_size() {
 
 #[test]
 fn many_blocks_that_are_each_within_the_limit() {
-    let mut padded = vec![0; limits::BLOCK_BYTES];
+    let mut padded = vec![0; limits::LIST_BYTES];
     padded[0] = 0x90;
     let block = packing::compress(packing::plain(&padded));
-    let blocks = vec![block; limits::JOURNAL_BYTES / limits::BLOCK_BYTES];
+    let blocks = vec![block; limits::JOURNAL_BYTES / limits::LIST_BYTES];
     assert_refused(read_with(Kind::Chat, 0, &blocks), "the record without its keyframes");
+    // Marks as short as they come: `[0]`.
+    let count = limits::ENTRIES / 2 + 1;
+    let marks = packing::plain(&[&[0xdd][..], &(count as u32).to_be_bytes(), &[0x91, 0].repeat(count)].concat());
+    assert_refused(read_with(Kind::Marks, 0, &[marks.clone(), marks]), "2000000 entries");
+}
+
+#[test]
+fn a_setup_too_large_to_read_back_is_never_recorded() {
+    let mut setup = (**PLAYED.record.setup()).clone();
+    setup.mission.about = "x".repeat(limits::BLOCK_BYTES);
+    assert_refused(Live::start(Arc::new(setup)), "Setup");
 }
 
 #[test]

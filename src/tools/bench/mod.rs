@@ -1,5 +1,6 @@
 //! `redoubt bench`: the game's speed, size and memory, beside their targets. docs/figures.md explains each figure.
 
+mod listing;
 mod playing;
 mod scaling;
 pub mod scenes;
@@ -28,6 +29,7 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "large", measure: |bench| bench.scene(Scene::Large) },
     Section { name: "scripts", measure: scripts::measure },
     Section { name: "share", measure: sharing::measure },
+    Section { name: "library", measure: listing::measure },
     Section { name: "huge", measure: scaling::by_size },
     Section { name: "long", measure: scaling::by_length },
 ];
