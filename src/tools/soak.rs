@@ -75,5 +75,5 @@ fn a_short_battle_on_each_map_and_mission_seeks_and_continues() {
 #[test]
 #[ignore = "takes minutes"]
 fn a_thousand_battles_seek_and_continue() {
-    (0..1_000).into_par_iter().with_max_len(1).for_each(|seed| soak(seed, 480));
+    (0..1_000_u32).into_par_iter().with_max_len(1).for_each(|seed| soak(seed.into(), 480));
 }
