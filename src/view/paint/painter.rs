@@ -104,7 +104,7 @@ impl Painter {
     #[inline]
     fn enter(&mut self, frame: Affine2, magnification: f32, paint: impl FnOnce(&mut Self)) {
         let outer = (self.transform, self.scale);
-        self.transform = self.transform * frame;
+        self.transform *= frame;
         self.scale *= magnification;
         paint(self);
         (self.transform, self.scale) = outer;

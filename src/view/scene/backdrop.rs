@@ -65,7 +65,7 @@ impl Backdrop {
         let (palette, viewport) = (self.palette, camera.viewport);
         let unit = (viewport.h / 900.0).max(viewport.w / 2200.0);
         let below_middle = (camera.to_screen(self.anchor).y - viewport.center().y) / viewport.h;
-        let horizon = viewport.center() + Vec2::Y * viewport.h * (0.04 + 0.3 * (below_middle * 1.7).tanh());
+        let horizon = viewport.center() + Vec2::Y * viewport.h * (0.07 + 0.3 * (below_middle * 1.7).tanh());
         let slide =
             ((self.anchor.x - camera.centre.x) * (camera.scale / unit).min(self.slide_limit)).clamp(-2500.0, 2500.0);
         let layer = |parallax: f32| {

@@ -25,7 +25,7 @@ fn extent(world: &World, fort: &Fort) -> Rect {
 fn frame(area: Rect, viewport: Viewport) -> Camera {
     let area = area.grown(4.0 + 0.02 * area.size().x);
     let mut camera = Camera::fit(area.min, area.max, viewport);
-    camera.centre.y += 0.28 * (viewport.h / camera.scale - area.size().y);
+    camera.centre.y += 0.31 * (viewport.h / camera.scale - area.size().y);
     camera
 }
 

@@ -45,6 +45,8 @@ pub struct Pose {
     pub aim: f32,
     /// From 1, just fired, to 0.
     pub recoil: f32,
+    /// From 0 to 1: how far a long barrel is drawn in, behind a shut door.
+    pub stowed: f32,
     /// Turns wheels and blades.
     pub seconds: f32,
     /// From 0 to 1: how full a store is, how near a weapon is to loaded, how much wind a turbine has.
@@ -56,7 +58,7 @@ pub struct Pose {
 impl Pose {
     /// Whole, full and still, aiming at `aim` radians.
     pub fn at_rest(livery: Livery, aim: f32) -> Self {
-        Self { livery, aim, recoil: 0.0, seconds: 0.0, level: 1.0, health: 1.0 }
+        Self { livery, aim, recoil: 0.0, stowed: 0.0, seconds: 0.0, level: 1.0, health: 1.0 }
     }
 }
 

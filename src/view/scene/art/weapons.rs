@@ -50,9 +50,10 @@ pub fn machine_gun(painter: &mut Painter, pose: &Pose) {
 pub fn sniper(painter: &mut Painter, pose: &Pose) {
     mount(painter, pose, 0.72, 0.6);
     barrel(painter, pose, 0.72, 0.25, |painter| {
-        tube(painter, (0.0, 0.0), 1.6, 0.09, PALE_STEEL);
+        let length = 1.6 - 0.85 * pose.stowed;
+        tube(painter, (0.0, 0.0), length, 0.09, PALE_STEEL);
         tube(painter, (-0.65, 0.0), 1.0, 0.24, STEEL);
-        tube(painter, (1.5, 0.0), 0.18, 0.17, STEEL);
+        tube(painter, (length - 0.1, 0.0), 0.18, 0.17, STEEL);
         tube(painter, (-0.25, 0.27), 0.55, 0.14, PALE_STEEL);
         painter.disc((0.32, 0.27), 0.08, pose.livery.colour);
         painter.soft((0.34, 0.27), 0.35, pose.livery.glow.light(0.5 * pose.level.floor()));
@@ -97,11 +98,11 @@ pub fn missiles(painter: &mut Painter, pose: &Pose) {
 }
 
 pub fn cannon(painter: &mut Painter, pose: &Pose) {
-    const LENGTH: f32 = 2.9;
+    let length = 2.9 - 1.7 * pose.stowed;
     barrel(painter, pose, 0.88, 0.7, |painter| {
-        tube(painter, (0.0, 0.0), LENGTH, 0.36, STEEL);
-        tube(painter, (LENGTH - 0.3, 0.0), 0.42, 0.54, PALE_STEEL);
-        tube(painter, (1.6, 0.0), 0.12, 0.44, PALE_STEEL);
+        tube(painter, (0.0, 0.0), length, 0.36, STEEL);
+        tube(painter, (length - 0.3, 0.0), 0.42, 0.54, PALE_STEEL);
+        tube(painter, (length - 1.3, 0.0), 0.12, 0.44, PALE_STEEL);
     });
     barrel(painter, pose, 0.88, 0.2, |painter| {
         tube(painter, (-1.1, 0.0), 0.25, 0.44, DARK_STEEL);
@@ -116,20 +117,20 @@ pub fn cannon(painter: &mut Painter, pose: &Pose) {
 }
 
 pub fn laser(painter: &mut Painter, pose: &Pose) {
-    const LENGTH: f32 = 2.2;
+    let length = 2.2 - 1.15 * pose.stowed;
     mount(painter, pose, 1.4, 0.6);
     barrel(painter, pose, 0.88, 0.05, |painter| {
-        tube(painter, (0.0, 0.0), LENGTH, 0.2, PALE_STEEL);
+        tube(painter, (0.0, 0.0), length, 0.2, PALE_STEEL);
         tube(painter, (-0.9, 0.0), 1.5, 0.64, PALE_STEEL);
         let charge = pose.level.max(pose.recoil);
         painter.capsule((-0.55, 0.0), (0.25, 0.0), 0.26, INK.mix(LASER, 0.25));
         painter.capsule((-0.55, 0.0), (-0.55 + 0.8 * charge, 0.0), 0.22, LASER);
         painter.soft((-0.15, 0.0), 0.9, LASER.light(0.4 * charge));
         for coil in 0..3 {
-            let (x, half) = (0.86 + coil as f32 * 0.43, 0.24 - coil as f32 * 0.05);
+            let (x, half) = (0.6 + (coil as f32 + 0.6) * (length - 0.6) * 0.27, 0.24 - coil as f32 * 0.05);
             let hum = 0.15 * (pose.seconds * 6.0 - coil as f32).sin();
             painter.capsule((x, -half), (x, half), 0.17, STEEL.mix(LASER.mix(WHITE, 0.35 + hum), 0.3 + 0.7 * charge));
         }
-        painter.polygon(&[(LENGTH - 0.1, -0.2), (LENGTH + 0.2, 0.0), (LENGTH - 0.1, 0.2)], WHITE);
+        painter.polygon(&[(length - 0.1, -0.2), (length + 0.2, 0.0), (length - 0.1, 0.2)], WHITE);
     });
 }

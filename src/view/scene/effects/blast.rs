@@ -25,7 +25,7 @@ impl Effect<'_> {
     /// A fireball of about `radius`, with its shock wave, sparks and smoke.
     pub fn blast(&self, painter: &mut Painter, radius: f32) {
         let life = 0.55 + 0.17 * radius.min(5.0);
-        self.cloud(painter, radius * 1.5, 2.8, self.palette.smoke.alpha(0.75));
+        self.cloud(painter, radius * 1.5, 2.8, self.palette.smoke.mix(self.palette.fog, 0.16).alpha(0.46));
         self.flash(painter, radius * 4.5, life, FIRELIGHT.alpha(0.48));
         self.ripple(painter, radius * 2.3, 0.45, Colour::hex(0xffe9c8).alpha(0.5));
         if self.age < life {

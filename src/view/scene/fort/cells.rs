@@ -75,8 +75,7 @@ impl Interior {
             .fold(f32::MIN, f32::max);
         // Bare timber above the highest room is a mast, and stays open to the sky.
         let is_walled = |outline: &Vec<Link>| {
-            middle(fort, outline).y < eaves
-                || outline.iter().any(|link| look(&fort.struts[link.strut]) != MaterialLook::Timber)
+            middle(fort, outline).y < eaves || outline.iter().any(|link| look(&fort.struts[link.strut]).is_metal())
         };
         self.cells =
             halls(fort, &links).chain(triangles(&links)).filter(is_walled).map(|outline| cell(fort, outline)).collect();
@@ -179,16 +178,20 @@ fn cell(fort: &Fort, mut outline: Vec<Link>) -> Cell {
     }
 }
 
-/// Turns the cells behind a device into a room. Returns whether there were any.
+/// Turns the cells behind a device into a room. Returns whether one of them has a place for its lamp.
 fn furnish(cells: &mut [Cell], fort: &Fort, rules: &Rules, device: &Device) -> bool {
     let kind = &rules[device.kind];
     let (centre, reach) = (device.centre(kind), (1.7 * kind.radius).max(1.15));
-    let mut indoors = false;
+    let (lamp, mut indoors) = (device.at + device.up * 1.4, false);
     for cell in cells.iter_mut().filter(|cell| fort.joints[cell.corners[0]].at.distance_squared(centre) < 64.0) {
         let middle =
             cell.corners.iter().map(|&corner| fort.joints[corner].at).sum::<Vec2>() / cell.corners.len() as f32;
         if middle.distance(centre) < reach && (middle - device.at).dot(device.up) > 0.0 {
-            (cell.wall, indoors) = (Wall::Room, true);
+            cell.wall = Wall::Room;
+            let corner = |index: usize| fort.joints[cell.corners[index % cell.corners.len()]].at - lamp;
+            let turns =
+                (0..cell.corners.len()).filter(|&index| corner(index).perp_dot(corner(index + 1)) > 0.0).count();
+            indoors |= turns % cell.corners.len() == 0;
         }
     }
     indoors

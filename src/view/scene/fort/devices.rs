@@ -3,6 +3,7 @@
 use glam::{Vec2, vec2};
 
 use super::FortView;
+use crate::sim::geometry::Segment;
 use crate::sim::time::{TICK_SECONDS, ticks};
 use crate::sim::{Device, DeviceType, EventKind, Mount};
 use crate::view::paint::{Colour, Painter, Tint};
@@ -84,6 +85,12 @@ impl FortView<'_> {
         let (Some(gun), Some(weapon)) = (&device.gun, &kind.weapon) else { return (self.facing, pose) };
         let direction = gun.pointing().direction();
         let (forward, upward) = (direction.perp_dot(device.up), direction.dot(device.up));
+        let barrel = Segment::new(device.centre(kind), device.centre(kind) + direction * 2.8);
+        let doors = self
+            .fort
+            .struts_near(barrel.bounds())
+            .filter(|strut| self.rules[strut.material].is_door() && self.fort.line(strut).crossing(barrel).is_some());
+        pose.stowed = doors.map(|door| 1.0 - door.openness(&self.rules[door.material])).fold(0.0, f32::max);
         pose.aim = upward.atan2(forward.abs());
         pose.level = (1.0 - gun.reload_ticks as f32 * TICK_SECONDS / weapon.reload_seconds).max(0.0);
         (forward.signum(), pose)
