@@ -1,4 +1,4 @@
-//! The arguments that many commands share: SETUP and FILE. TIME is `record::Time`, which clap parses as it is.
+//! The arguments that many commands share: SETUP, FILE and a span of time. TIME is `record::Time`, which clap parses as it is.
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -10,8 +10,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::output;
 use crate::battle;
 use crate::content::{Request, Setup, Who};
-use crate::record::{self, Library, Record};
-use crate::sim::{Slot, Team};
+use crate::record::{self, Library, Record, Time, moment};
+use crate::sim::{Slot, Team, Tick};
 
 /// `[MISSION] [--slot N=WHO]... [--script FILE]... [--option KEY=VALUE]... [--seed N]`
 #[derive(clap::Args)]
@@ -106,6 +106,31 @@ pub struct FileArg {
 impl FileArg {
     pub fn open(&self) -> Result<Opened> {
         Opened::new(&self.file)
+    }
+}
+
+/// `[--from TIME] [--to TIME]`
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct SpanArgs {
+    /// 90 (seconds), 1:30, t5400 (a tick), m1 or m1-5 (a mark, less seconds) [default: the start]
+    #[arg(long, value_name = "TIME")]
+    pub from: Option<Time>,
+    /// The same, or end [default: end]
+    #[arg(long, value_name = "TIME")]
+    pub to: Option<Time>,
+}
+
+impl SpanArgs {
+    /// The part of it that `record` has. Refused when there is none.
+    pub fn within(&self, record: &Record) -> Result<(Tick, Tick)> {
+        let from = self.from.map_or(Ok(record.start()), |from| from.tick(record))?;
+        let to = self.to.map_or(Ok(record.end().max(from)), |to| to.tick(record))?;
+        if from > record.end() || to < record.start() {
+            record.check_covers(if from > record.end() { from } else { to })?;
+        }
+        ensure!(from <= to, "--from {} is after --to {}", moment(from), moment(to));
+        Ok((from.max(record.start()), to.min(record.end())))
     }
 }
 

@@ -6,10 +6,9 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::Verdict;
-use super::arguments::FileArg;
-use super::log::window;
+use super::arguments::{FileArg, SpanArgs};
 use super::output::{self, Format, size};
-use crate::record::{Record, Time};
+use crate::record::Record;
 use crate::sim::time::clock;
 
 /// Copy a stretch of a record into a record of its own
@@ -18,12 +17,8 @@ use crate::sim::time::clock;
 pub struct Clip {
     #[command(flatten)]
     file: FileArg,
-    /// 90 (seconds), 1:30, t5400 (a tick), m1 or m1-5 (a mark, less seconds) [default: the start]
-    #[arg(long, value_name = "TIME")]
-    from: Option<Time>,
-    /// [default: end]
-    #[arg(long, value_name = "TIME")]
-    to: Option<Time>,
+    #[command(flatten)]
+    span: SpanArgs,
     /// Write the clip here
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -35,7 +30,7 @@ impl Clip {
     pub fn run(self) -> Result<Verdict> {
         let opened = self.file.open()?;
         opened.protect_from(&self.out)?;
-        let clip = window(&opened.record, self.from, self.to).and_then(|(from, to)| opened.record.clip(from, to));
+        let clip = self.span.within(&opened.record).and_then(|(from, to)| opened.record.clip(from, to));
         write(&opened.about(clip)?, &self.out, self.format)
     }
 }

@@ -7,8 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
 use super::Verdict;
-use super::arguments::{FileArg, Opened};
-use super::log::window;
+use super::arguments::{FileArg, Opened, SpanArgs};
 use super::output;
 use crate::record::Time;
 use crate::sim::Tick;
@@ -117,7 +116,7 @@ impl Video {
         let format = Format::of(&self.out).filter(|&format| format != Format::Png);
         let format = format.with_context(|| format!("{}: --out must end in .gif or .mp4", self.out.display()))?;
         let opened = self.file.open()?;
-        let (from, to) = opened.about(window(&opened.record, self.from, self.to))?;
+        let (from, to) = opened.about(SpanArgs { from: self.from, to: self.to }.within(&opened.record))?;
         let usual = if format == Format::Gif { ticks(GIF_SECONDS * self.speed) } else { Tick::MAX };
         let span = match (self.from, self.to) {
             (None, _) => (from.max(to.saturating_sub(usual)), to),

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::Verdict;
-use super::arguments::FileArg;
+use super::arguments::{FileArg, SpanArgs};
 use super::output::{self, Format};
 use super::transcript::print_line;
-use crate::record::{self, Record, Time, moment};
+use crate::record::{self, Record, Time};
 use crate::sim::{Slot, TICKS_PER_SECOND, Tick};
 
 /// Print a record's events and script output
@@ -19,12 +19,8 @@ use crate::sim::{Slot, TICKS_PER_SECOND, Tick};
 pub struct Log {
     #[command(flatten)]
     file: FileArg,
-    /// 90 (seconds), 1:30, t5400 (a tick), m1 or m1-5 (a mark, less seconds)
-    #[arg(long, value_name = "TIME")]
-    from: Option<Time>,
-    /// [default: end]
-    #[arg(long, value_name = "TIME")]
-    to: Option<Time>,
+    #[command(flatten)]
+    span: SpanArgs,
     /// From 20 seconds before this to 5 after
     #[arg(long, value_name = "TIME", conflicts_with_all = ["from", "to"])]
     around: Option<Time>,
@@ -65,20 +61,9 @@ impl Log {
     }
 
     fn window(&self, record: &Record) -> Result<(Tick, Tick)> {
-        let Some(around) = self.around else { return window(record, self.from, self.to) };
+        let Some(around) = self.around else { return self.span.within(record) };
         let tick = around.tick(record)?;
         let (from, to) = (tick.saturating_sub(20 * TICKS_PER_SECOND), tick + 5 * TICKS_PER_SECOND);
-        window(record, Some(Time::Tick(from)), Some(Time::Tick(to)))
+        SpanArgs { from: Some(Time::Tick(from)), to: Some(Time::Tick(to)) }.within(record)
     }
-}
-
-/// The part of `--from` to `--to` that `record` has. Refused when there is none.
-pub fn window(record: &Record, from: Option<Time>, to: Option<Time>) -> Result<(Tick, Tick)> {
-    let from = from.map_or(Ok(record.start()), |from| from.tick(record))?;
-    let to = to.map_or(Ok(record.end().max(from)), |to| to.tick(record))?;
-    if from > record.end() || to < record.start() {
-        record.check_covers(if from > record.end() { from } else { to })?;
-    }
-    ensure!(from <= to, "--from {} is after --to {}", moment(from), moment(to));
-    Ok((from.max(record.start()), to.min(record.end())))
 }

@@ -4,8 +4,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::Verdict;
-use super::arguments::FileArg;
-use super::log::window;
+use super::arguments::{FileArg, SpanArgs};
 use super::output::{self, Format};
 use crate::battle::{self, Battle};
 use crate::record::{Playback, Time};
@@ -52,12 +51,8 @@ pub struct Trace {
     /// The value, as `state --path` names it
     #[arg(long, value_name = "P")]
     path: String,
-    /// 90 (seconds), 1:30, t5400 (a tick), m1 or m1-5 (a mark, less seconds)
-    #[arg(long, value_name = "TIME")]
-    from: Option<Time>,
-    /// [default: end]
-    #[arg(long, value_name = "TIME")]
-    to: Option<Time>,
+    #[command(flatten)]
+    span: SpanArgs,
     #[command(flatten)]
     format: Format,
 }
@@ -65,7 +60,7 @@ pub struct Trace {
 impl Trace {
     pub fn run(self) -> Result<Verdict> {
         let opened = self.file.open()?;
-        let (from, to) = opened.about(window(&opened.record, self.from, self.to))?;
+        let (from, to) = opened.about(self.span.within(&opened.record))?;
         let mut playback = opened.about(Playback::at(opened.record.clone(), from))?;
         let bar = output::progress("tracing", to - from);
         let (mut last, mut has_existed) = (None, false);
