@@ -78,7 +78,8 @@ function aim.take(weapon, target)
   end
   sights[weapon.id], sight.x, sight.y, sight.watching = sight, target.x, target.y, true
   local off = sight.off + skill.tremor * DIFFICULTY[role] * wobble()
-  local laid, _, refusal = aim.solve(weapon, { x = target.x + (sight.lob and off or 0), y = target.y + (sight.lob and 0 or off) })
+  local point = sight.lob and { x = target.x + off, y = target.y } or { x = target.x, y = target.y + off }
+  local laid, _, refusal = aim.solve(weapon, point)
   if not laid then
     sights[weapon.id] = nil
     return nil, refusal
@@ -99,7 +100,9 @@ end
 ---@param weapon Device
 ---@param angle number
 ---@return boolean
-local function can_climb(weapon, angle) return not world.ray(along(weapon, angle, 8), along(weapon, angle, CLIMB_METRES)) end
+local function can_climb(weapon, angle)
+  return not world.ray(along(weapon, angle, 8), along(weapon, angle, CLIMB_METRES))
+end
 
 ---An aim from which missiles can climb clear, and then fly at the mark without meeting a friend or the ground.
 ---@param weapon Device

@@ -3,13 +3,13 @@
 local catalog = require "ai.catalog"
 local survey = require "ai.survey"
 
----A step as in a plan's file. In an inherited one, `from` and `to` are points and not labels.
+---A step as in a plan's file.
 ---@class Step
 ---@field joint string?
 ---@field strut string?
 ---@field device string?
----@field from string|Point
----@field to string|Point
+---@field from string
+---@field to string
 ---@field offset number[]?
 ---@field at number[]?
 ---@field along number?
@@ -38,21 +38,20 @@ function blueprint.step(number)
 end
 
 ---Where a joint belongs, if nothing sagged.
----@param label string|Point
+---@param label string
 ---@return Point
 function blueprint.place(label)
-  if type(label) == "table" then return label end
-  return world.plan_joint(blueprint.plan, label, fort.slot) --[[@as Point]]
+  return survey.place(label) or world.plan_joint(blueprint.plan, label, fort.slot) --[[@as Point]]
 end
 
----@param label string|Point
+---@param label string
 ---@return Joint? joint if it stands
 function blueprint.joint(label)
   local id = blueprint.joints[label]
   local joint = id and world.joint(id)
   if not joint or joint.loose then joint = world.joint_near(fort.slot, blueprint.place(label), REACH) end
   if not joint or joint.loose then return nil end
-  if type(label) == "string" then blueprint.joints[label] = joint.id end
+  blueprint.joints[label] = joint.id
   return joint
 end
 
@@ -120,7 +119,7 @@ function blueprint.take_over(plan)
     blueprint.plan, blueprint.length, blueprint.made, blueprint.joints, claimed = nil, 0, {}, {}, {}
   end
   local planned = blueprint.made
-  inherited, blueprint.made = survey.take(claimed)
+  inherited, blueprint.made = survey.take(claimed, blueprint.joints)
   table.move(planned, 1, #planned, #inherited + 1, blueprint.made)
   blueprint.length = blueprint.length + #inherited
 end

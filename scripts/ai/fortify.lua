@@ -4,7 +4,7 @@ local hands = require "ai.hands"
 
 ---Armour is heavy, so it goes only on a strut that bears less than this share of what breaks it.
 local SAFE_STRESS <const> = 0.25
-local MOST_LAYERS <const> = 8
+local MOST_LAYERS <const> = 3
 
 local fortify = {}
 

@@ -62,8 +62,9 @@ local function lay(battery, weapon, target)
     local laid, refusal = aim.launch(weapon, mark)
     return laid, nil, refusal
   end
-  local laid, reason = target and role ~= "sniper" and aim.take(weapon, target) or nil, nil
+  local laid = target and role ~= "sniper" and aim.take(weapon, target) or nil
   if laid then return laid, target end
+  local reason
   if role == "sniper" then
     target, reason = sniping.choose(weapon)
   else
@@ -80,7 +81,11 @@ end
 local function muster(kind)
   local ready, soonest = {}, math.huge
   for _, weapon in ipairs(world.devices { slot = fort.slot, kind = kind, finished = true }) do
-    if weapon.ready then ready[#ready + 1] = weapon elseif not weapon.falling then soonest = math.min(soonest, weapon.reload) end
+    if weapon.ready then
+      ready[#ready + 1] = weapon
+    elseif not weapon.falling then
+      soonest = math.min(soonest, weapon.reload)
+    end
   end
   return ready, soonest
 end
@@ -106,9 +111,11 @@ local function work(battery)
   local allowed, reason = can_pay(kind, salvo and #ready or 1)
   local fired, target = false, nil
   for index = 1, allowed and #ready or 0 do
-    local weapon, laid = ready[index], nil
+    local weapon = ready[index]
+    local laid
     laid, target, reason = lay(battery, weapon, target)
-    if laid and hands.give("fire", weapon.id, laid.angle, laid.power) then
+    if laid then laid, reason = hands.give("fire", weapon.id, laid.angle, laid.power) end
+    if laid then
       fired, battery.target = true, target and target.id
       if not salvo then break end
     end

@@ -5,7 +5,9 @@ local skill = require "ai.skill"
 local wreckage = require "ai.wreckage"
 
 ---Each time that a device is lost again, it is left for this much longer: its place is evidently under fire.
-local SECONDS_PER_LOSS <const> = 15
+local SECONDS_PER_LOSS <const> = 45
+---What the fort cannot do without is left for only this share of that.
+local URGENT <const> = { mine = 0.2, cannon = 0.3, laser = 0.3, missiles = 0.3, sniper = 0.6 }
 ---These are built again only when something else needs them.
 local TECH <const> = { workshop = true, factory = true }
 
@@ -31,7 +33,8 @@ local function reopen(number, id)
     build.shaken = true -- It is still falling, and may yet land in one piece.
   elseif device then
     losses[number] = (losses[number] or -1) + 1
-    build.reopen(number, device, TECH[device] and math.huge or 3 + SECONDS_PER_LOSS * math.min(losses[number], 6))
+    local wait = 3 + SECONDS_PER_LOSS * math.min(losses[number], 4) * (URGENT[device] or 1)
+    build.reopen(number, device, TECH[device] and math.huge or wait)
   elseif number < build.next then
     build.reopen(number, nil, 0)
   else

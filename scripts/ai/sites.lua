@@ -9,6 +9,11 @@ local CELL <const> = 2
 local HIGHEST <const> = 12
 ---Of a large fort's floors, only this many of the best placed are tried.
 local MOST_TRIED <const> = 60
+---It looks no further ahead in the plan than this.
+local MOST_STEPS <const> = 300
+---What stands in the open is kept behind this many metres ahead of the origin, out of the way of the guns.
+local FORWARD_LIMIT <const> = 5
+local LEAST_WIND <const> = 0.3
 
 local sites = {}
 
@@ -22,8 +27,10 @@ end
 
 ---@return table<integer, number> skyline by whole metres of x, how high the steps still to come will build
 local function skyline()
-  local heights = {}
-  for number = build.next, math.min(blueprint.length, build.next + 400) do
+  local heights, pending = {}, {}
+  for index = 1, math.min(#build.jobs, MOST_STEPS) do pending[index] = build.jobs[index].step end
+  for number = build.next, math.min(blueprint.length, build.next + MOST_STEPS) do pending[#pending + 1] = number end
+  for _, number in ipairs(pending) do
     local step = blueprint.step(number)
     local top = step.offset and blueprint.place(step.to) or step.device and blueprint.spot(step)
     for x = top and math.floor(top.x - 0.5) or 1, top and math.floor(top.x + 1.4) or 0 do
@@ -33,25 +40,28 @@ local function skyline()
   return heights
 end
 
----@param from Point
+---@param x number
+---@param y number
 ---@param dx number
 ---@param dy number
----@return boolean open no wall of its own fort lies that way
-local function is_open(from, dx, dy)
-  local hit = world.ray({ x = from.x + dx * 0.08, y = from.y + dy * 0.08 }, { x = from.x + dx, y = from.y + dy })
-  return not (hit and hit.kind == "strut" and hit.slot == fort.slot)
+---@return boolean open neither the ground nor a wall of its own fort lies that way
+local function is_open(x, y, dx, dy)
+  local hit = world.ray({ x = x, y = y }, { x = x + dx, y = y + dy })
+  return not hit or hit.kind == "device" or hit.kind == "strut" and hit.slot ~= fort.slot
 end
 
 ---@param floor Strut
----@param need string
----@param facing integer
+---@param kind string
+---@param own Slot
 ---@return boolean
-local function suits(floor, need, facing)
-  local centre = { x = floor.x, y = floor.y + 1 }
-  if need == "sky" then return is_open(centre, 0, 8) and is_open(centre, 5 * facing, 9) end
-  if need == "shelter" then return not is_open(centre, 10 * facing, 0) end
+local function suits(floor, kind, own)
+  local need, x, y, facing = need_of(kind), floor.x, floor.y, own.facing
+  if need == "shelter" then return not is_open(x, y + 1, 10 * facing, 0) end
   -- One wall close in front can be made a door.
-  return is_open({ x = floor.x + facing * 0.2, y = centre.y }, 14 * facing, 0)
+  if need == "line" then return is_open(x + 1.3 * facing, y + 1, 14 * facing, 0) end
+  if not (is_open(x, y + 0.3, 0, 5) and (x - own.origin.x) * facing < FORWARD_LIMIT) then return false end
+  if kind == "turbine" then return world.wind { x = x, y = y + catalog.of(kind).height } > LEAST_WIND end
+  return is_open(x, y + 0.7, 4 * facing, 9)
 end
 
 ---The fort's floors, best first: high for turbines, forward for guns, and low and far back for the rest.
@@ -75,14 +85,14 @@ end
 function sites.find(kind)
   local own = world.slot(fort.slot)
   if catalog.of(kind).on_ore then return world.free_ore(fort.slot, own.origin), nil, "no_ore" end
-  local need, heights = need_of(kind), skyline()
+  local heights = skyline()
   for index, floor in ipairs(floors_for(kind, own)) do
     if index > MOST_TRIED then break end
     local at = { x = floor.x, y = floor.y }
-    if at.y + 0.5 > (heights[math.floor(at.x)] or at.y) and suits(floor, need, own.facing) then
+    if at.y + 0.5 > (heights[math.floor(at.x)] or at.y) and suits(floor, kind, own) then
       local cost, reason = fort.quote("place", kind, at, floor.id)
       if cost then return at, floor.id end
-      if reason ~= "no_room" then return nil, nil, reason end
+      if reason ~= "no_room" and reason ~= "in_ground" then return nil, nil, reason end
     end
   end
   return nil, nil, "no_site"
@@ -102,8 +112,8 @@ local function lay_floor(direction)
   local ground = last and world.ground { x = last.x + direction * CELL, y = last.y + 0.5 }
   if not (last and ground) or last.y - ground.y > 0.4 then return nil end
   local ore = world.free_ore(fort.slot, ground)
-  local mines = world.count { kind = "mine", region = { x = { ground.x - 1, ground.x + 1 }, y = { ground.y, ground.y + 2 } } }
-  if mines > 0 or ore and math.abs(ore.x - ground.x) < 1 then return nil end
+  local region = { x = { ground.x - 1, ground.x + 1 }, y = { ground.y, ground.y + 2 } }
+  if world.count { kind = "mine", region = region } > 0 or ore and math.abs(ore.x - ground.x) < 1 then return nil end
   return (hands.give("build", "timber", last.id, ground))
 end
 
@@ -115,7 +125,8 @@ local function raise_roof(kind, own)
   for index, floor in ipairs(floors_for(kind, own)) do
     if index > MOST_TRIED then break end
     local bare = not world.ray({ x = floor.x, y = floor.y + 0.2 }, { x = floor.x, y = floor.y + 5 })
-    local made = bare and floor.y < own.origin.y + HIGHEST and hands.give("box", "timber", floor.id, { 0, CELL }, "backing")
+    local low = floor.y < own.origin.y + HIGHEST
+    local made = bare and low and hands.give("box", "timber", floor.id, { 0, CELL }, "backing")
     if made then return made end
   end
 end
@@ -126,7 +137,8 @@ end
 function sites.extend(kind)
   local own = world.slot(fort.slot)
   local on_the_ground = need_of(kind) ~= "line" and kind ~= "turbine"
-  return (on_the_ground and lay_floor(-own.facing) or build.is_idle() and raise_roof(kind, own)) and true or false
+  -- Boxes on top of a planned fort would get in the way of its guns.
+  return (on_the_ground and lay_floor(-own.facing) or not blueprint.plan and raise_roof(kind, own)) and true or false
 end
 
 return sites

@@ -10,6 +10,8 @@ local targets = require "ai.targets"
 local PATIENCE_SECONDS <const> = 10
 ---A mark that was made for missiles is left alone for this long, and again once they have been launched.
 local HOLD_SECONDS <const> = 6
+---Missiles come down at a slant, so the mark goes on the wall this far above their target.
+local LEAD_METRES <const> = 3
 
 local sniping = {}
 
@@ -23,8 +25,9 @@ local held_until = 0
 function sniping.mark()
   local now, mark = world.time(), world.slot(fort.slot).mark
   wanted_since, wanted_until = now < wanted_until and wanted_since or now, now + HOLD_SECONDS
-  local fresh = now - marked_at < HOLD_SECONDS
-  if not mark or fresh and now - marked_at < 1 or not fresh and now - wanted_since < PATIENCE_SECONDS then return nil end
+  local age = now - marked_at -- the bullet takes up to a second to get there
+  local worthwhile = age >= 1 and (age < HOLD_SECONDS or now - wanted_since >= PATIENCE_SECONDS)
+  if not (mark and worthwhile) then return nil end
   wanted_until, held_until = 0, now + HOLD_SECONDS
   return mark
 end
@@ -32,7 +35,7 @@ end
 ---@return boolean
 local function ally_lacks_a_mark()
   local own = world.slot(fort.slot)
-  return not own.mark and world.count { team = own.team, kind = "missiles", finished = true } > catalog.owned("missiles")
+  return not own.mark and world.count { team = own.team, kind = "missiles" } > catalog.owned("missiles")
 end
 
 ---@param weapon Device
@@ -43,7 +46,7 @@ function sniping.choose(weapon)
   if now < held_until then return nil, "holding_the_mark" end
   if now < wanted_until then
     local target, reason = targets.choose(weapon, "missile")
-    if target then marked_at, held_until = now, now + HOLD_SECONDS end
+    if target then marked_at, held_until, target.y = now, now + HOLD_SECONDS, target.y + LEAD_METRES end
     return target, reason
   end
   local target, reason = targets.choose(weapon, "sniper")

@@ -15,7 +15,6 @@ local steps = {}
 ---@param from Point
 ---@return Point?
 local function new_end(step, from)
-  if type(step.to) == "table" then return blueprint.place(step.to) end
   if not step.offset then return nil end
   local near, far = blueprint.place(step.from), blueprint.place(step.to)
   return { x = from.x + far.x - near.x, y = from.y + far.y - near.y }
@@ -60,7 +59,7 @@ function steps.strut(step, bracing)
   end
   local made, reason = join(step, near, far)
   if not made then return nil, reason end
-  if type(step.to) == "string" then blueprint.joints[step.to] = made.joints[2] end
+  blueprint.joints[step.to] = made.joints[2]
   local joint = to or world.joint(made.joints[2]) --[[@as Joint]]
   return made.struts[1], nil, joint.footing and (from == nil or from.footing) and 0 or (to or joint.footing) and -1 or 1
 end
@@ -70,7 +69,7 @@ end
 ---@return integer? floor
 local function site(step)
   if catalog.of(step.device).on_ore then return world.free_ore(fort.slot, blueprint.spot(step)) end
-  if type(step.from) ~= "string" then return blueprint.spot(step) end
+  if step.at then return blueprint.spot(step) end
   local from, to, along = blueprint.joint(step.from), blueprint.joint(step.to), step.along or 0.5
   if not (from and to) or wreckage.spoils(step.from, from) or wreckage.spoils(step.to, to) then return nil end
   local floor = world.strut_between(from.id, to.id)

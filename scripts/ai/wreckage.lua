@@ -26,11 +26,11 @@ local function displacement(label, joint)
 end
 
 ---Whether a joint is too far out of place to build on.
----@param label string|Point
+---@param label string
 ---@param joint Joint?
 ---@return boolean
 function wreckage.spoils(label, joint)
-  if not joint or type(label) ~= "string" or world.time() >= suspect_until then return false end
+  if not joint or world.time() >= suspect_until then return false end
   local spoilt = displacement(label, joint) > TOLERANCE
   found = found or spoilt
   return spoilt

@@ -65,7 +65,7 @@ impl Fort {
         }
         let door = swing(strut, material);
         let (mut condition, cost) = (strut.condition.clone(), material.cost(strut.rest));
-        let work = self.work_on(&mut condition, material.health, cost, rules);
+        let work = self.work_on(&mut condition, material.health, 1.0, cost, rules);
         self.struts[index].condition = condition;
         if work == Some(EventKind::Built) {
             self.struts[index].was = None;
@@ -79,14 +79,21 @@ impl Fort {
     fn tend_devices(&mut self, rules: &Rules, events: &mut Vec<Event>) {
         for index in 0..self.devices.len() {
             let (kind, mut condition) = (&rules[self.devices[index].kind], self.devices[index].condition.clone());
-            let work = self.work_on(&mut condition, kind.health, kind.cost(), rules);
+            let work = self.work_on(&mut condition, kind.health, kind.mends, kind.cost(), rules);
             self.devices[index].condition = condition;
             events.extend(work.map(|kind| self.device_event(kind, rules, &self.devices[index])));
         }
     }
 
     /// A tick of building and repair on one piece. Says which of them, if any, is now complete.
-    fn work_on(&mut self, piece: &mut Condition, health: f32, cost: Resources, rules: &Rules) -> Option<EventKind> {
+    fn work_on(
+        &mut self,
+        piece: &mut Condition,
+        health: f32,
+        mends: f32,
+        cost: Resources,
+        rules: &Rules,
+    ) -> Option<EventKind> {
         if count_down(&mut piece.build_ticks) {
             self.tally.pieces_built = self.tally.pieces_built.saturating_add(1);
             return Some(EventKind::Built);
@@ -95,7 +102,7 @@ impl Fort {
             count_down(&mut piece.pause_ticks);
             return None;
         }
-        let mended = piece.damage.min(health * TICK_SECONDS / rules.building.repair_seconds);
+        let mended = piece.damage.min(health * mends * TICK_SECONDS / rules.building.repair_seconds);
         let price = if rules.battle.free_building { 0.0 } else { rules.building.repair_share * mended / health };
         self.stock.covers(cost * price).ok()?;
         self.pay(cost * price);

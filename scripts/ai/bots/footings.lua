@@ -10,7 +10,9 @@ local function footings(slot, role)
   if role == "sniper" then return devices(slot, role) end
   local list = {}
   for _, joint in ipairs(world.joints { slot = slot }) do
-    if joint.footing then list[#list + 1] = { id = joint.id, slot = slot, x = joint.x, y = joint.y + 0.4, worth = 1 } end
+    if joint.footing then
+      list[#list + 1] = { id = joint.id, slot = slot, x = joint.x, y = joint.y + 0.4, worth = 1 }
+    end
   end
   return list
 end

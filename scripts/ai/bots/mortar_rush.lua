@@ -2,7 +2,8 @@
 local improvise = require "ai.improvise"
 
 improvise.wishes = {
-  { "workshop", 1 }, { "mine", 8 }, { "mortar", 4 }, { "turbine", 2 }, { "mortar", 6 }, { "turbine", 4 }, { "mortar", 9 },
+  { "workshop", 1 }, { "mine", 8 }, { "mortar", 4 }, { "turbine", 2 }, { "mortar", 6 },
+  { "turbine", 4 }, { "mortar", 9 },
 }
 improvise.luxuries = {}
 

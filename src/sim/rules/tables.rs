@@ -157,6 +157,7 @@ table!(DeviceType {
     energy_rate: f32 = AMOUNT,
     metal_cap: f32 = AMOUNT,
     energy_cap: f32 = AMOUNT,
+    mends: f32 = SHARE,
     passes_blast: f32 = SHARE,
     explodes: Burst,
     takes: Takes,
