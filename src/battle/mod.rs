@@ -21,7 +21,7 @@ use anyhow::{Result, anyhow, ensure};
 pub use difference::{Difference, first_difference};
 pub use keyframe::{Keyframe, hash, show_hash};
 pub use path::select;
-pub use prepare::{prepare, recast};
+pub use prepare::{prepare, recast, reload};
 pub use report::{Line, Report, ScriptError};
 use roster::roster;
 use runner::Runner;
@@ -117,6 +117,14 @@ impl Battle {
             self.end_step();
         }
         Ok(losses)
+    }
+
+    /// The names of the scripts that would have other code in another Setup.
+    pub fn edited_in(&self, setup: &Setup) -> Vec<String> {
+        let runs = |part: &roster::Part| {
+            self.runners.iter().any(|runner| runner.part.name == part.name && runner.part.program == part.program)
+        };
+        roster(setup, &self.cast).into_iter().filter(|part| !runs(part)).map(|part| part.name).collect()
     }
 
     /// A human's order, between ticks. A refused one also changes the battle, so a record needs them all.

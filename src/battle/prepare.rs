@@ -11,7 +11,7 @@ use mlua::{Lua, LuaOptions, StdLib};
 
 use super::Mode;
 use super::runner::launch;
-use crate::content::{self, Finder, Request, Setup, Who};
+use crate::content::{self, Finder, Inspection, Reloaded, Request, Setup, Sources, Who};
 use crate::script::Modules;
 use crate::script::api::Context;
 use crate::sim::{Giver, Slot};
@@ -19,7 +19,14 @@ use crate::sim::{Giver, Slot};
 pub fn prepare(request: &Request) -> Result<Setup> {
     let setup = content::assemble(request, &discover)?;
     // A starting fort that cannot be built is bad input, to be refused before any record is opened.
-    setup.world().map(|_| setup)
+    let with_line =
+        |error| Inspection::of(request).ok().and_then(|found| found.faults.into_iter().next()).unwrap_or(error);
+    setup.world().map(|_| setup).map_err(with_line)
+}
+
+/// The same battle with its scripts read again, for [`Battle::adopt`](super::Battle::adopt).
+pub fn reload(setup: &Setup, sources: &Sources) -> Result<Reloaded> {
+    content::reload(setup, sources, &discover)
 }
 
 /// The same battle with other players in some slots, for [`Battle::adopt`](super::Battle::adopt).

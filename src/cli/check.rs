@@ -12,9 +12,11 @@ use super::output::{self, Format};
 use super::run::DEFAULT_TICKS;
 use super::transcript::{outcome_json, print_line, result_with_reason};
 use crate::battle::show_hash;
+use crate::content::{Inspection, Setup};
 use crate::record::{Time, moment};
 use crate::sim::Tick;
 use crate::tools::check::{self, Findings};
+use crate::tools::lint::lint;
 
 /// Validate a mission, then play it beside a twin that is restored again and again
 #[derive(clap::Args)]
@@ -41,6 +43,9 @@ impl Check {
     pub fn run(self) -> Result<Verdict> {
         let until = self.until.map_or(Ok(DEFAULT_TICKS), Time::deadline)?;
         let setup = self.setup.headless(self.orders.is_some())?;
+        if !self.validate(&setup)? {
+            return Ok(Verdict::Failed);
+        }
         let humans = Vec::from_iter(setup.humans());
         let mut orders = self.orders.as_ref().map_or(Ok(Orders::default()), |path| Orders::read(path, &humans))?;
         let orders = std::iter::from_fn(|| orders.next_due(Tick::MAX)).collect();
@@ -52,6 +57,18 @@ impl Check {
         findings.errors.iter().try_for_each(|error| print_line(self.format, error))?;
         self.format.print(&summary_json(&findings), summary(&findings))?;
         Ok(Verdict::passed_if(findings.passed()))
+    }
+
+    /// Warns of likely misspellings, and says whether every plan can be built on its site.
+    fn validate(&self, setup: &Setup) -> Result<bool> {
+        let Inspection { faults, warnings } = Inspection::of(&self.setup.request(setup.seed))?;
+        warnings.into_iter().chain(lint(setup)).for_each(output::warn);
+        if faults.is_empty() {
+            return Ok(true);
+        }
+        let faults: Vec<String> = faults.iter().map(|fault| format!("{fault:#}")).collect();
+        let text = format!("{}\nfailed: {} cannot be built", faults.join("\n"), output::count(faults.len(), "plan"));
+        self.format.print(&json!({"kind": "summary", "ok": false, "faults": faults}), text).map(|()| false)
     }
 }
 

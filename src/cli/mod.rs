@@ -15,14 +15,17 @@ mod film;
 mod info;
 mod library;
 mod log;
+mod new;
 mod orders;
 mod output;
 mod plan;
 #[cfg(feature = "view")]
 mod play;
+mod rerun;
 mod run;
 mod share;
 mod state;
+mod test;
 mod transcript;
 mod verify;
 #[cfg(feature = "view")]
@@ -65,6 +68,9 @@ commands! {
     Trace(state::Trace),
     Verify(verify::Verify),
     Check(check::Check),
+    Test(test::Test),
+    Rerun(rerun::Rerun),
+    New(new::New),
     List(library::List),
     Rename(library::Rename),
     Remove(library::Remove),

@@ -10,6 +10,7 @@ use super::Verdict;
 use super::arguments::{Opened, SetupArgs, stand_in};
 use super::orders::Orders;
 use super::output::{self, Format};
+use super::rerun::update_scripts;
 use super::transcript::Transcript;
 use crate::record::{Live, Playback, Time, check_distinct, limits, moment};
 use crate::sim::{TICKS_PER_SECOND, Tick};
@@ -25,11 +26,17 @@ pub struct Run {
     #[command(flatten)]
     setup: SetupArgs,
     /// Continue this record: a path, a name in the library, or `latest`
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["mission", "scripts", "options", "seed", "teams", "plans", "sandbox"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["mission", "options", "seed", "teams", "plans", "sandbox"])]
     from: Option<PathBuf>,
     /// Where to continue from; later orders are dropped [default: end]
     #[arg(long, value_name = "TIME", requires = "from")]
     at: Option<Time>,
+    /// Go on in today's code: that of the game, of `--mission` and of each `--script`
+    #[arg(long, requires = "from")]
+    update_scripts: bool,
+    /// The folder to take the mission's scripts from, unless it is a shipped one
+    #[arg(long = "mission", value_name = "DIR", requires = "update_scripts")]
+    mission_folder: Option<String>,
     /// Stop here if there is no result yet: 90 (seconds), 1:30 or t5400 [default: 30:00]
     #[arg(long, value_name = "TIME")]
     until: Option<Time>,
@@ -76,6 +83,10 @@ impl Run {
     /// The battle with its new players, and the tick to stop at.
     fn resume(&self, from: &Opened) -> Result<(Live, Tick)> {
         self.out.iter().try_for_each(|out| from.protect_from(out))?;
+        ensure!(
+            self.update_scripts || self.setup.scripts.is_empty(),
+            "a record goes on with its own scripts; add --update-scripts to replace one with --script"
+        );
         let at = from.about(self.at.unwrap_or(Time::End).within(&from.record))?;
         let default = if at < DEFAULT_TICKS { DEFAULT_TICKS } else { limits::BATTLE_TICKS.min(at + DEFAULT_TICKS) };
         let until = from.about(self.until.map_or(Ok(default), |until| until.tick(&from.record)))?;
@@ -84,6 +95,9 @@ impl Run {
         if live.record().outcome().is_some() {
             output::note(format!("the battle is over at {}; give an earlier --at to play on from there", moment(at)));
             return Ok((live, at));
+        }
+        if self.update_scripts {
+            update_scripts(&mut live, self.mission_folder.clone(), self.setup.scripts.clone())?;
         }
         live.recast(&self.setup.slots)?;
         if self.orders.is_none() {

@@ -17,17 +17,14 @@ use crate::sim::{Random, Slot, Team};
 pub type Discover<'a> = &'a dyn Fn(&Finder, &Setup, &str, Option<Slot>) -> Result<Vec<String>>;
 
 /// The shipped script that builds a plan for a human.
-const BUILDER: &str = "builder";
+pub(super) const BUILDER: &str = "builder";
 
 pub fn assemble(request: &Request, discover: Discover) -> Result<Setup> {
     let mission = Mission::open(&request.mission)?;
     let named = request.slots.iter().map(|given| given.0).chain(request.teams.iter().map(|given| given.0));
     check_slots(named.chain(request.strategies.iter().map(|given| given.0)), mission.slots.len(), &mission.name)?;
     let (finders, specs) = mission_scripts(&mission, request)?;
-    let has_file = finders
-        .iter()
-        .skip(usize::from(mission.has_script))
-        .any(|(_, finder)| matches!(finder.folder, Folder::Disk(_)));
+    let has_file = request.scripts.iter().any(|path| path.is_file());
     let mut rules = mission.rules.clone();
     if request.sandbox {
         (rules.battle.free_building, rules.battle.reactors_decide) = (true, false);
@@ -43,7 +40,7 @@ pub fn assemble(request: &Request, discover: Discover) -> Result<Setup> {
         ais: BTreeMap::new(),
         plans: BTreeMap::new(),
     };
-    let mut assembly = Assembly { setup, discover, found: Vec::new() };
+    let mut assembly = Assembly::new(setup, discover);
     assembly.add_players(&mission, request)?;
     assembly.add_spares(&mission)?;
     for (name, finder) in finders {
@@ -57,7 +54,7 @@ pub fn assemble(request: &Request, discover: Discover) -> Result<Setup> {
 /// The same battle with other players in some slots. An AI that the battle has already keeps its recorded source.
 pub fn recast(setup: &Setup, slots: &[(Slot, Who)], discover: Discover) -> Result<Setup> {
     check_slots(slots.iter().map(|given| given.0), setup.players.len(), &setup.mission.name)?;
-    let mut assembly = Assembly { setup: setup.clone(), discover, found: Vec::new() };
+    let mut assembly = Assembly::new(setup.clone(), discover);
     for (slot, who) in slots {
         let was_empty = setup.players[slot.index()].control == Control::Empty;
         ensure!(
@@ -94,16 +91,15 @@ type NamedFinders = Vec<(String, Finder)>;
 
 /// The mission's script and the added ones, with all the options that they declare.
 fn mission_scripts(mission: &Mission, request: &Request) -> Result<(NamedFinders, BTreeMap<String, OptionSpec>)> {
-    let script_of = |mission: &Mission| Finder { folder: mission.folder.clone(), main: "mission.lua".into() };
     let mut finders: NamedFinders =
-        mission.has_script.then(|| ("mission".into(), script_of(mission))).into_iter().collect();
+        mission.has_script.then(|| ("mission".into(), mission.script())).into_iter().collect();
     let mut specs = mission.options.clone();
     for path in &request.scripts {
-        let name = path.to_string_lossy().to_lowercase();
-        if !path.is_file() && shipped::missions().contains(&name) {
+        let name = path.to_string_lossy();
+        if path.is_dir() || !path.is_file() && shipped::missions().contains(&name.to_lowercase()) {
             let added = Mission::open(&name)?;
             ensure!(added.addable && added.has_script, "the mission {name:?} cannot be added to another");
-            finders.push((name, script_of(&added)));
+            finders.push((added.name.clone(), added.script()));
             specs = added.options.into_iter().chain(specs).collect();
         } else {
             finders.push((path.file_stem().unwrap_or_default().to_string_lossy().into(), Finder::for_file(path)?));
@@ -112,14 +108,18 @@ fn mission_scripts(mission: &Mission, request: &Request) -> Result<(NamedFinders
     Ok((finders, specs))
 }
 
-struct Assembly<'a> {
-    setup: Setup,
+pub(super) struct Assembly<'a> {
+    pub setup: Setup,
     discover: Discover<'a>,
     /// The name that each AI script was given, by where it was found.
     found: Vec<(Folder, String, String)>,
 }
 
-impl Assembly<'_> {
+impl<'a> Assembly<'a> {
+    pub fn new(setup: Setup, discover: Discover<'a>) -> Self {
+        Self { setup, discover, found: Vec::new() }
+    }
+
     fn add_players(&mut self, mission: &Mission, request: &Request) -> Result<()> {
         for (number, slot) in Slot::all().zip(&mission.slots) {
             let key = |key: &str| format!("slot.{}.{key}", number.index());
@@ -144,7 +144,7 @@ impl Assembly<'_> {
     }
 
     /// The plans and AIs that the mission's script may call on.
-    fn add_spares(&mut self, mission: &Mission) -> Result<()> {
+    pub fn add_spares(&mut self, mission: &Mission) -> Result<()> {
         for (index, plan) in mission.plans.iter().enumerate() {
             self.add_plan(mission, &format!("plans.{index}"), plan)?;
         }
@@ -206,7 +206,7 @@ impl Assembly<'_> {
         self.add_ai(&finder, slot).map(Control::Ai)
     }
 
-    fn add_shipped_ai(&mut self, name: &str, slot: Slot) -> Result<String> {
+    pub fn add_shipped_ai(&mut self, name: &str, slot: Slot) -> Result<String> {
         if !self.setup.ais.contains_key(name) {
             let finder = Finder { folder: Folder::Shipped("scripts".into()), main: format!("ai/{name}.lua") };
             let program = self.program(&finder, &format!("ai{slot}"), Some(slot))?;
@@ -216,7 +216,7 @@ impl Assembly<'_> {
     }
 
     /// It goes by its file's name, with a number if another script has that name.
-    fn add_ai(&mut self, finder: &Finder, slot: Slot) -> Result<String> {
+    pub fn add_ai(&mut self, finder: &Finder, slot: Slot) -> Result<String> {
         if let Some((.., name)) =
             self.found.iter().find(|(folder, main, _)| (folder, main) == (&finder.folder, &finder.main))
         {
@@ -232,7 +232,7 @@ impl Assembly<'_> {
         Ok(name)
     }
 
-    fn program(&self, finder: &Finder, name: &str, slot: Option<Slot>) -> Result<Arc<Program>> {
+    pub fn program(&self, finder: &Finder, name: &str, slot: Option<Slot>) -> Result<Arc<Program>> {
         finder.gather((self.discover)(finder, &self.setup, name, slot)?).map(Arc::new)
     }
 }

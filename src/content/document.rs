@@ -1,6 +1,6 @@
 //! A TOML file, and messages that point at its lines.
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Error, Result, anyhow, bail};
 use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
 
@@ -19,6 +19,9 @@ impl Document {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        if let Some(offset) = self.text.find(char::REPLACEMENT_CHARACTER) {
+            bail!("{}:{}: this is not UTF-8; save the file with that encoding", self.name, self.line_at(offset));
+        }
         toml::from_str(&self.text).map_err(|error| {
             let line = self.line_at(error.span().map_or(0, |span| span.start));
             anyhow!("{}:{line}: {}", self.name, reword(error.message()))

@@ -4,10 +4,12 @@ mod assemble;
 mod catalogue;
 mod document;
 mod folder;
+mod inspection;
 mod mission;
 mod options;
 pub mod plans;
 mod program;
+mod reload;
 mod request;
 pub mod rules;
 mod setup;
@@ -25,9 +27,11 @@ pub use catalogue::Catalogue;
 #[cfg(feature = "view")]
 pub(crate) use document::Document;
 pub use folder::Folder;
+pub use inspection::Inspection;
 pub use mission::{Mission, MissionSlot};
 pub use options::{OptionSpec, OptionValue};
 pub use program::{Finder, Program};
+pub use reload::{Reloaded, Sources, reload};
 pub use request::{LEVELS, Request, Who};
 pub use setup::{About, Control, Player, Script, Setup};
 

@@ -19,11 +19,16 @@ pub fn shipped_names() -> Vec<String> {
 
 /// Reads a plan by name, from the mission's folder or else the shipped plans.
 pub(super) fn named(name: &str, mission: &Folder, rules: &Rules) -> Result<Option<Plan>> {
+    document(name, mission)?.map(|document| read(&document, rules)).transpose()
+}
+
+/// The file of the plan that has this name.
+pub(super) fn document(name: &str, mission: &Folder) -> Result<Option<Document>> {
     let shipped = Folder::Shipped("scripts".into());
     let places = [(mission, format!("plans/{name}.toml")), (&shipped, format!("plans/{}.toml", name.to_lowercase()))];
     for (folder, path) in places {
         if let Some(document) = folder.document(&path)? {
-            return read(&document, rules).map(Some);
+            return Ok(Some(document));
         }
     }
     Ok(None)

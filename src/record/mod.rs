@@ -46,7 +46,7 @@ pub use share::make_dictionary;
 pub use snapshot::{Anchor, Snapshot, pack_keyframe, unpack_keyframe};
 pub use summary::{Player, Summary, result_text, size_text};
 pub use time::{Time, moment};
-pub use verify::verify;
+pub use verify::{verify, verify_restores};
 
 /// Told how many more ticks have been played, from any thread. `&|_| ()` ignores them.
 pub type Progress<'a> = &'a (dyn Fn(crate::sim::Tick) + Sync);

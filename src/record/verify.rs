@@ -11,19 +11,23 @@ use crate::sim::{TICKS_PER_SECOND, Tick};
 /// Everything wrong with `record`, in words; nothing if it is whole and plays exactly.
 /// `progress` is told of twice the record's ticks.
 pub fn verify(record: &Arc<Record>, progress: Progress) -> Vec<String> {
-    let describe = |result: Result<Vec<String>>| result.unwrap_or_else(|error| vec![format!("{error:#}")]);
-    let (straight, stretches) = rayon::join(
-        || describe(play_straight(record, progress)),
-        || -> Vec<String> {
-            record.keyframes.par_iter().flat_map(|from| describe(play_stretch(record, from, progress))).collect()
-        },
-    );
+    let (straight, stretches) =
+        rayon::join(|| describe(play_straight(record, progress)), || verify_restores(record, progress));
     let mut faults: Vec<String> = record.flaws().iter().map(ToString::to_string).collect();
     // Where straight play parts, the stretch that holds that place does too, and would only say it again.
     let is_new = |fault: &String| !straight.iter().any(|known| fault.ends_with(known));
     let stretches: Vec<String> = stretches.into_iter().filter(is_new).collect();
     faults.extend(straight.into_iter().chain(stretches));
     faults
+}
+
+/// The half of [`verify`] that restores each keyframe and plays on to the next.
+pub fn verify_restores(record: &Arc<Record>, progress: Progress) -> Vec<String> {
+    record.keyframes.par_iter().flat_map(|from| describe(play_stretch(record, from, progress))).collect()
+}
+
+fn describe(faults: Result<Vec<String>>) -> Vec<String> {
+    faults.unwrap_or_else(|error| vec![format!("{error:#}")])
 }
 
 fn play_straight(record: &Arc<Record>, progress: Progress) -> Result<Vec<String>> {

@@ -11,7 +11,7 @@ mod state;
 mod vm;
 
 pub use fault::Fault;
-pub use natives::charge;
+pub use natives::{charge, word};
 pub use state::Snapshot;
 pub use vm::{Launch, Modules, Vm};
 

@@ -10,3 +10,9 @@ mod soak;
 pub mod survey;
 #[cfg(test)]
 mod tests;
+pub mod lint;
+pub mod reference;
+pub mod reload;
+pub mod rerun;
+pub mod starter;
+pub mod testing;

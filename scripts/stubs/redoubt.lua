@@ -1,0 +1,765 @@
+---@meta
+-- Generated from the API's declaration. An editor reads this file; the game never runs it.
+
+---@alias EventKind
+---| "started" # Work began on a strut or device, or on a strut's new material.
+---| "built" # A strut or device was finished.
+---| "fired" # Round number `amount` of a volley left the weapon `id`. `to` is its velocity.
+---| "hit" # A shot from the weapon `source` struck `id`, or the ground if there is no `id`. `to` is its velocity.
+---| "blast" # An explosion of radius `amount`.
+---| "beam" # A beam reached from the event's point to `to`.
+---| "reflected" # The shield `id` turned back a bullet or a beam.
+---| "intercepted" # The shell or missile `id` was shot down. `to` is its velocity.
+---| "damaged" # A strut or device lost `amount` of health.
+---| "strut_destroyed" # A strut is gone, whatever the cause. It ran from the event's point to `to`.
+---| "device_destroyed" # A device is gone, whatever the cause.
+---| "collapsed" # A part of `amount` struts was cut off from its footings.
+---| "ignited" # A strut caught fire.
+---| "extinguished" # A strut's fire was put out, or burnt out.
+---| "repaired" # A strut or device is whole again.
+---| "door_opened" # A door began to open.
+---| "door_closed" # A door has shut.
+---| "shield_dropped" # A blast dropped a shield for a while.
+---| "power_cut" # The slot ran out of energy, and its shields are down.
+---| "marked" # The sniper `id` marked a point for missiles.
+---| "refused" # An order was refused. `name` is the reason.
+---| "slot_out" # The slot lost its last reactor, or surrendered.
+---| "objective" # The objective `name` was added, or its state changed.
+---| "message" # The mission said `name` to the players.
+---| "answered" # The slot answered the question `name` with choice number `amount`.
+---| "decided" # The battle is decided. `name` is the reason.
+---| "start" # As `on_start`, and just after it.
+---| "tick" # As `on_tick`, and just after it. The handler is given the tick.
+---| "finish" # As `on_finish`, and just after it. The handler is given the Result.
+
+---@alias Refusal
+---| "battle_over" # The battle is over
+---| "slot_out" # This fort is out of the battle
+---| "no_such_slot" # There is no such slot
+---| "too_many_orders" # Too many orders in one second
+---| "locked" # The mission has locked this
+---| "unknown_material" # There is no such material
+---| "unknown_device" # There is no such device
+---| "not_found" # There is nothing there
+---| "not_yours" # That belongs to another fort
+---| "bad_number" # A number is out of range, or not a number
+---| "no_metal" # Not enough metal
+---| "no_energy" # Not enough energy
+---| "no_tech" # Needs a workshop or a factory first
+---| "outside_zone" # Outside your build zone
+---| "too_short" # Too short
+---| "too_long" # Too long
+---| "unsupported" # Start from a joint or from the ground
+---| "loose" # That part is falling
+---| "in_ground" # The ground is in the way
+---| "bad_ground" # Only rope holds in this ground
+---| "crowded" # Too close to another joint
+---| "overlaps" # There is a strut there already
+---| "same_material" # It is of that material already
+---| "in_use" # That material cannot carry the device on this strut
+---| "no_floor" # Needs a level strut of timber or armour
+---| "no_ore" # Needs ore
+---| "no_room" # Another device is in the way
+---| "vital" # A reactor cannot be built or sold
+---| "full" # A limit on size has been reached
+---| "not_a_weapon" # That is not a weapon
+---| "unfinished" # It is not finished yet
+---| "reloading" # Reloading
+---| "bad_angle" # It cannot aim that high or that low
+---| "blocked" # Your own fort is in the way
+---| "no_mark" # Mark a target with a sniper first
+---| "undamaged" # Nothing there needs repair
+---| "no_question" # That question is not being asked
+
+---The name of a region or a device, a Region such as `{ x = { 40, 50 }, y = { 0, 8 } }`, or a Point.
+---@alias Place string|Region|Point|number[]
+
+---Chooses things in the world. They must pass every key that is given.
+---@class Filter
+---@field slot? integer
+---@field team? integer
+---@field kind? string A material, a type of device, or `joint`, `strut`, `device`, `weapon` or `projectile`.
+---@field region? Place Their middle is in it.
+---@field finished? boolean
+---@field damaged? boolean
+---@field repairing? boolean
+---@field burning? boolean
+
+---A position or an offset. Any table with `x` and `y` will do as an argument, and so will `{ x, y }`.
+---@class Point
+---@field x number
+---@field y number
+
+---A box, as the least and the greatest of each coordinate.
+---@class Region
+---@field x number[]
+---@field y number[]
+
+---One fort's place in the battle.
+---@class Slot
+---@field slot integer
+---@field team integer
+---@field player string `human`, `idle`, `empty` or the name of an AI.
+---@field out boolean It has lost its last reactor, surrendered, or was never there.
+---@field health number Its reactors' share of full health.
+---@field origin Point The point that its plans are measured from.
+---@field facing integer 1 if it faces right and -1 if left: what a plan's x is multiplied by.
+---@field zone Region Where it may build.
+---@field bounds? Region The box round all that it has, if it has anything.
+---@field mark? Point Where its missiles would fly.
+
+---A fort's stock, caps and income a second.
+---@class Resources
+---@field metal number
+---@field energy number
+---@field metal_cap number
+---@field energy_cap number
+---@field metal_rate number
+---@field energy_rate number Less what its shields draw.
+
+---What an order costs. A refund is negative.
+---@class Cost
+---@field metal number
+---@field energy number
+
+---Where struts meet.
+---@class Joint: Point
+---@field id integer
+---@field slot integer
+---@field x number
+---@field y number
+---@field footing boolean It is fixed in the ground.
+---@field loose boolean It is cut off from every footing.
+
+---A length of one material between two joints. `x` and `y` are its middle.
+---@class Strut: Point
+---@field id integer
+---@field slot integer
+---@field material string
+---@field from integer
+---@field to integer
+---@field x number
+---@field y number
+---@field length number
+---@field health number Its share of full health.
+---@field stress number Its load as a share of what breaks it: positive in tension, negative in compression.
+---@field finished boolean
+---@field repairing boolean
+---@field burning boolean
+---@field blocks boolean It stops shots just now: false for backing, an open door, or a shield that is down.
+---@field floor boolean A device can stand on it.
+---@field loose boolean
+
+---A device or a weapon. `x` and `y` are its centre, which is where a weapon's shots start.
+---@class Device: Point
+---@field id integer
+---@field slot integer
+---@field kind string Such as `reactor` or `mortar`.
+---@field name? string Given by the mission.
+---@field x number
+---@field y number
+---@field strut? integer The strut that it stands on.
+---@field health number Its share of full health.
+---@field finished boolean
+---@field repairing boolean
+---@field falling boolean
+---@field wind? number A turbine's share of its full rate.
+---@field ready? boolean Whether a weapon can fire now. This and the rest are nil for other devices.
+---@field reload? number Seconds until it has reloaded.
+---@field angle? number
+---@field power? number
+---@field keep_firing? boolean
+---@field group? integer
+
+---A shot in flight.
+---@class Projectile: Point
+---@field id integer
+---@field slot? integer Who fired it; nil for a mission's own.
+---@field weapon string
+---@field source? integer The id of that weapon.
+---@field x number
+---@field y number
+---@field vx number
+---@field vy number
+
+---What a ray or a shot meets first, and where.
+---@class Hit: Point
+---@field kind 'ground'|'strut'|'device'
+---@field id? integer
+---@field slot? integer
+---@field what? string Its material, or its type of device.
+---@field x number
+---@field y number
+
+---How to lay a weapon.
+---@class Aim
+---@field angle number Degrees anticlockwise from the right.
+---@field power number From 0 to 1.
+
+---What a building order made.
+---@class Made
+---@field struts integer[] The new struts.
+---@field joints integer[] A strut's two ends in the order given; or a box's two old corners, then the two that they were pulled to.
+
+---Something that happened. Each kind of event says which of these it has.
+---@class Event: Point
+---@field kind string
+---@field tick integer
+---@field slot? integer Whose thing it happened to.
+---@field team? integer
+---@field id? integer
+---@field what? string The thing's material, or its type of device.
+---@field name? string The name that the mission gave a device, unless the kind says otherwise.
+---@field x number
+---@field y number
+---@field to? Point
+---@field amount number
+---@field cause? string One of bullet, impact, blast, beam, fire, crush, strain, fall, sold and script.
+---@field by? integer The slot behind it.
+---@field weapon? string The type of the weapon behind it, or of the device that exploded.
+---@field source? integer The id of that weapon or device.
+
+---What a mission shows its players.
+---@class Story
+---@field objectives { name: string, text: string, optional: boolean, progress: 'open'|'done'|'failed' }[]
+---@field message? { text: string, speaker: string? }
+---@field hint? { target: table, text: string? } `target` has one of the keys `tool`, `thing`, `point` and `drag`.
+---@field question? { name: string, text: string, choices: string[], slot: integer? }
+
+---How the battle ended.
+---@class Result
+---@field outcome 'win'|'draw'
+---@field winner? integer A team.
+---@field reason string
+
+---The table for the state that tools should show first. Locals and globals are saved too.
+---@type table<any, any>
+data = {}
+
+---Runs once, when the script joins the battle; never again after a restore.
+---@type (fun())?
+on_start = nil
+
+---Runs 60 times a second, after that tick's events and timers. Ticks count from 1.
+---@type (fun(tick: integer))?
+on_tick = nil
+
+---Runs once the battle is decided.
+---@type (fun(result: Result))?
+on_finish = nil
+
+---Writes its arguments to the battle's log, joined by spaces. `print` is the same.
+---@param ... any
+function log(...) end
+
+---Any number of handlers may listen for one kind of event. They run in order of creation.
+---@class redoubt.events
+events = {}
+
+---Calls the handler for each event of a kind whose fields equal all those of the filter, which may be left out. Returns a handle.
+---@param kind EventKind
+---@param filter table|fun(event: Event)
+---@param handler? fun(event: Event)
+---@return integer
+function events.on(kind, filter, handler) end
+
+---Removes a handler, and says whether it was there.
+---@param handle? integer
+---@return boolean
+function events.off(handle) end
+
+---Timers fire by due tick, then in order of creation. One made at the top level counts from the start.
+---@class redoubt.timer
+timer = {}
+
+---Calls `handler(...)` once, on the nearest tick and no sooner than the next. Returns a handle.
+---@param seconds number
+---@param handler function
+---@param ... any
+---@return integer
+function timer.after(seconds, handler, ...) end
+
+---The same, again and again.
+---@param seconds number
+---@param handler function
+---@param ... any
+---@return integer
+function timer.every(seconds, handler, ...) end
+
+---Stops a timer, and says whether it was still running.
+---@param handle? integer
+---@return boolean
+function timer.cancel(handle) end
+
+---Reads the battle. Every script has it, from `on_start` on. Positions are in metres, with y upwards.
+---@class redoubt.world
+world = {}
+
+---The number of steps so far, at 60 a second.
+---@return integer
+function world.tick() end
+
+---The battle's time in seconds.
+---@return number
+function world.time() end
+
+---How the battle ended, once it has.
+---@return Result?
+function world.result() end
+
+---Every slot, in order.
+---@return Slot[]
+function world.slots() end
+
+---One slot.
+---@param slot integer
+---@return Slot
+function world.slot(slot) end
+
+---A slot's metal and energy.
+---@param slot integer
+---@return Resources
+function world.resources(slot) end
+
+---How many things pass the filter. Without a `kind`, it counts struts and devices.
+---@param filter? Filter
+---@return integer
+function world.count(filter) end
+
+---The joints that pass the filter, by slot and then by id.
+---@param filter? Filter
+---@return Joint[]
+function world.joints(filter) end
+
+---The struts that pass the filter, by slot and then by id.
+---@param filter? Filter
+---@return Strut[]
+function world.struts(filter) end
+
+---The devices and weapons that pass the filter, by slot and then by id.
+---@param filter? Filter
+---@return Device[]
+function world.devices(filter) end
+
+---The shots in flight that pass the filter, oldest first. Here a weapon's name as `kind` means its shots.
+---@param filter? Filter
+---@return Projectile[]
+function world.projectiles(filter) end
+
+---A joint, if it is still there.
+---@param id integer
+---@return Joint?
+function world.joint(id) end
+
+---A strut, if it is still there.
+---@param id integer
+---@return Strut?
+function world.strut(id) end
+
+---A device by its id or by the name that the mission gave it, if it is still there.
+---@param id integer|string
+---@return Device?
+function world.device(id) end
+
+---Whether a joint, strut or device is there and not falling. It is cheaper than asking for the thing.
+---@param id integer|string
+---@return boolean
+function world.stands(id) end
+
+---The slot's nearest joint within reach of a point.
+---@param slot integer
+---@param point Point|number[]
+---@param reach number
+---@return Joint?
+function world.joint_near(slot, point, reach) end
+
+---The strut that joins two joints.
+---@param a integer
+---@param b integer
+---@return Strut?
+function world.strut_between(a, b) end
+
+---The ids of the struts that meet at a joint.
+---@param joint integer
+---@return integer[]
+function world.struts_at(joint) end
+
+---How an objective stands, if there is one of that name.
+---@param name string
+---@return ('open'|'done'|'failed')?
+function world.objective(name) end
+
+---All that the mission is showing.
+---@return Story
+function world.story() end
+
+---Whether the mission has locked a material, a device or an order for a slot.
+---@param slot integer
+---@param tool string
+---@return boolean
+function world.locked(slot, tool) end
+
+---The seconds left on the mission's countdown, if it shows one.
+---@return number?
+function world.countdown() end
+
+---The whole map.
+---@return Region
+function world.bounds() end
+
+---A region of mission.toml.
+---@param name string
+---@return Region?
+function world.region(name) end
+
+---The polygons of the ground.
+---@return { points: number[][], buildable: boolean }[]
+function world.terrain() end
+
+---The first ground straight below a point.
+---@param point Point|number[]
+---@return Point?
+function world.ground(point) end
+
+---The nearest ore in a slot's zone that has no mine on it.
+---@param slot integer
+---@param near Point|number[]
+---@return Point?
+function world.free_ore(slot, near) end
+
+---The share of its full rate that a turbine would give with its hub at this point.
+---@param hub Point|number[]
+---@return number
+function world.wind(hub) end
+
+---The rules for a material, a device or a weapon, or a section such as `physics`, keyed as in rules.toml; a weapon's own keys are under `weapon`. With no name, the lists of names `materials` and `devices`.
+---@param name? string
+---@return table
+function world.rules(name) end
+
+---The number of steps in a plan.
+---@param plan string
+---@return integer
+function world.plan_length(plan) end
+
+---One step of a plan, as its file has it. Reading steps as they are needed keeps them out of keyframes.
+---@param plan string
+---@param number integer
+---@return table?
+function world.plan_step(plan, number) end
+
+---What a straight shot would meet first, passing through the fort of the slot `through`.
+---@param from Point|number[]
+---@param to Point|number[]
+---@param through? integer
+---@return Hit?
+function world.ray(from, to, through) end
+
+---How to lay a weapon so that its shot passes through a point, whatever is in the way; nil if it cannot. It takes the flat arc at full power, or the `high` one, or the power that suits an `elevation` in degrees. A weapon that cannot take the flat arc gets one at the middle of its elevations.
+---@param weapon integer|string
+---@param target Point|number[]
+---@param options? { high: boolean?, elevation: number? }
+---@return Aim?
+function world.aim(weapon, target, options) end
+
+---What a shot would meet first as things stand, without scatter or steering, once clear of its own fort.
+---@param weapon integer|string
+---@param angle number
+---@param power? number
+---@return Hit?
+function world.trace(weapon, angle, power) end
+
+---The fort's own solid struts across the start of a shot, nearest first. It fires only if all are doors.
+---@param weapon integer|string
+---@param angle number
+---@param power? number
+---@return integer[]?
+function world.in_the_way(weapon, angle, power) end
+
+---A mission script's powers. Those that can fail return `nil, reason`.
+---@class redoubt.mission
+---@field options table<string, any> The values of the options in mission.toml.
+---@field team integer The team that the mission is written for: that of its first human slot.
+mission = {}
+
+---Ends the battle on this tick with a win for a team, by default the mission's. The first decision stands.
+---@param team? integer
+---@param reason? string
+---@return boolean?
+---@return Refusal? reason
+function mission.win(team, reason) end
+
+---Ends the battle with a loss for the mission's team. The first other team that stands is the winner.
+---@param reason? string
+---@return boolean?
+---@return Refusal? reason
+function mission.lose(reason) end
+
+---Ends the battle with no winner.
+---@param reason? string
+---@return boolean?
+---@return Refusal? reason
+function mission.draw(reason) end
+
+---Shows an objective, or changes the text of one that is there. With no text, takes it away.
+---@param name string
+---@param text? string
+---@param options? { optional: boolean? }
+---@return boolean?
+---@return Refusal? reason
+function mission.objective(name, text, options) end
+
+---Ticks an objective off.
+---@param objective string
+---@return boolean?
+---@return Refusal? reason
+function mission.complete(objective) end
+
+---Crosses an objective out. It does not end the battle.
+---@param objective string
+---@return boolean?
+---@return Refusal? reason
+function mission.fail(objective) end
+
+---Shows a line of dialogue, for `seconds` or else until the next. With no text, clears it.
+---@param text? string
+---@param options? { speaker: string?, seconds: number? }
+---@return boolean?
+---@return Refusal? reason
+function mission.say(text, options) end
+
+---Shows a clock that runs down. Set a timer for what happens at zero. With no seconds, takes it away.
+---@param seconds? number
+---@param label? string
+---@return boolean?
+---@return Refusal? reason
+function mission.countdown(seconds, label) end
+
+---Points at a `tool` in the toolbar, a `thing`, a place `at`, or a drag from `at` to `to`. With nothing, clears it.
+---@param hint? { tool: string?, thing: (integer|string)?, at: Place?, to: Place?, text: string? }
+---@return boolean?
+---@return Refusal? reason
+function mission.hint(hint) end
+
+---Moves the players' cameras to show a place, `width` metres across.
+---@param at Place
+---@param width? number
+---@return boolean?
+---@return Refusal? reason
+function mission.camera(at, width) end
+
+---Asks one slot, or anyone, a question of up to 9 choices. An `answered` event of that `name` brings the number of the choice as `amount`. With no name, withdraws the question.
+---@param name? string
+---@param text? string
+---@param choices? string[]
+---@param slot? integer
+---@return boolean?
+---@return Refusal? reason
+function mission.ask(name, text, choices, slot) end
+
+---Forbids a slot some materials, devices or orders, such as `armour`, `cannon` or `sell`.
+---@param slot integer
+---@param tools string|string[]
+---@return boolean?
+---@return Refusal? reason
+function mission.lock(slot, tools) end
+
+---Allows them again.
+---@param slot integer
+---@param tools string|string[]
+---@return boolean?
+---@return Refusal? reason
+function mission.unlock(slot, tools) end
+
+---Locks every material and device but these, and unlocks these. Locks on orders stay as they are.
+---@param slot integer
+---@param tools string[]
+---@return boolean?
+---@return Refusal? reason
+function mission.allow_only(slot, tools) end
+
+---Adds to a slot's stock, up to its caps, or takes from it with a negative amount.
+---@param slot integer
+---@param amounts { metal: number?, energy: number? }
+---@return boolean?
+---@return Refusal? reason
+function mission.give(slot, amounts) end
+
+---Gives an order for a slot as its player would, at its cost: `mission.order(2, "fire", "gun", 135, 0.6)`.
+---@param slot integer
+---@param order string
+---@param ... any
+---@return any
+---@return Refusal? reason
+function mission.order(slot, order, ...) end
+
+---The same, but free, finished at once, and whatever the slot's zone, locks and tech.
+---@param slot integer
+---@param order string
+---@param ... any
+---@return any
+---@return Refusal? reason
+function mission.grant(slot, order, ...) end
+
+---Makes a finished device on the floor near a place, or else on the ground below it, and returns its id.
+---@param slot integer
+---@param device string
+---@param at Place
+---@param name? string
+---@return integer?
+---@return Refusal? reason
+function mission.spawn(slot, device, at, name) end
+
+---Builds a whole plan at once, measured from `origin` or else the slot's own. It stops at a step that is refused.
+---@param slot integer
+---@param plan string
+---@param origin? Place
+---@return boolean?
+---@return Refusal? reason
+function mission.prebuild(slot, plan, origin) end
+
+---Names a device, for `world.device` and for events.
+---@param device integer
+---@param name string
+---@return boolean?
+---@return Refusal? reason
+function mission.name(device, name) end
+
+---Stands a device on its fort's floor nearest to a point. Called every tick, it rolls a wagon over a bridge.
+---@param device integer|string
+---@param to Point|number[]
+---@return boolean?
+---@return Refusal? reason
+function mission.move(device, to) end
+
+---Fires `count` shots out of thin air, each from a random point of `from` to one of `at`. They are a `slot`'s shots, or else enemies to everyone.
+---@param volley { weapon: string, from: Place, at: Place, count: integer?, slot: integer? }
+---@return boolean?
+---@return Refusal? reason
+function mission.volley(volley) end
+
+---Sets a strut alight, if it is one that burns.
+---@param strut integer
+---@return boolean?
+---@return Refusal? reason
+function mission.ignite(strut) end
+
+---Takes health from a strut or a device.
+---@param thing integer|string
+---@param amount number
+---@return boolean?
+---@return Refusal? reason
+function mission.damage(thing, amount) end
+
+---Destroys a strut or a device, with the cause `script`.
+---@param thing integer|string
+---@return boolean?
+---@return Refusal? reason
+function mission.destroy(thing) end
+
+---Hands a slot that no person plays to `idle`, or to an AI listed under `ais` in mission.toml, which starts at the end of this tick.
+---@param slot integer
+---@param ai string
+---@return boolean?
+---@return Refusal? reason
+function mission.set_ai(slot, ai) end
+
+---An AI's orders for its own slot, the same as a player's. Each returns what it made, or `nil, reason`.
+---@class redoubt.fort
+---@field slot integer The slot that it plays.
+---@field plan? string The plan chosen for it.
+fort = {}
+
+---Builds a strut. An end is a joint, or a point, which makes a joint if there is none there, and a footing on the ground.
+---@param material string
+---@param from integer|Point|number[]
+---@param to integer|Point|number[]
+---@return Made?
+---@return Refusal? reason
+function fort.build(material, from, to) end
+
+---Pulls a braced box out of a strut. The diagonal is of `brace`, or else of the same material.
+---@param material string
+---@param strut integer|Point|number[]
+---@param offset Point|number[]
+---@param brace? string
+---@return Made?
+---@return Refusal? reason
+function fort.box(material, strut, offset, brace) end
+
+---Changes a strut's material.
+---@param material string
+---@param strut integer|Point|number[]
+---@return Made?
+---@return Refusal? reason
+function fort.convert(material, strut) end
+
+---Places a device on the strut `on`, or else on the nearest floor or ore, and returns its id.
+---@param device string
+---@param at Point|number[]
+---@param on? integer
+---@return integer?
+---@return Refusal? reason
+function fort.place(device, at, on) end
+
+---Fires a volley, once its doors have opened. The angle is in degrees anticlockwise from the right; the power is 0 to 1.
+---@param weapon integer|string
+---@param angle number
+---@param power? number
+---@return boolean?
+---@return Refusal? reason
+function fort.fire(weapon, angle, power) end
+
+---Lays a weapon without firing it, and says whether it is to fire whenever it can.
+---@param weapon integer|string
+---@param angle number
+---@param power? number
+---@param keep_firing? boolean
+---@return boolean?
+---@return Refusal? reason
+function fort.aim(weapon, angle, power, keep_firing) end
+
+---Puts a weapon in a group from 1 to 9, or in none for 0.
+---@param weapon integer|string
+---@param group integer
+---@return boolean?
+---@return Refusal? reason
+function fort.group(weapon, group) end
+
+---Repairs a strut or a device, or everything around a point, and puts out its fires.
+---@param target integer|string|Point|number[]
+---@return boolean?
+---@return Refusal? reason
+function fort.repair(target) end
+
+---Sells a strut or a device, or takes back an unfinished one.
+---@param target integer|string|Point|number[]
+---@return boolean?
+---@return Refusal? reason
+function fort.sell(target) end
+
+---Answers the mission's question.
+---@param question string
+---@param choice integer
+---@return boolean?
+---@return Refusal? reason
+function fort.answer(question, choice) end
+
+---Takes the fort out of the battle.
+---@return boolean?
+---@return Refusal? reason
+function fort.surrender() end
+
+---What an order would cost now, or why it would be refused: `fort.check("place", "mine", ore)`.
+---@param order string
+---@param ... any
+---@return Cost?
+---@return Refusal? reason
+function fort.check(order, ...) end
+
+---The same as `check`, but whether or not the fort can pay.
+---@param order string
+---@param ... any
+---@return Cost?
+---@return Refusal? reason
+function fort.quote(order, ...) end

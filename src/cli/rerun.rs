@@ -1,0 +1,123 @@
+//! `redoubt rerun`, and the arguments that give a recorded battle new code.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::Verdict;
+use super::arguments::FileArg;
+use super::output::{self, Format};
+use super::transcript::{line_json, outcome_json, print_line, result_with_reason};
+use crate::content::Sources;
+use crate::record::{Live, Record, Time, moment};
+use crate::sim::Tick;
+use crate::tools::reload;
+use crate::tools::rerun::{self, Findings, First};
+
+/// How many refused orders and new lines the text lists. JSON has more.
+const SHOWN: usize = 20;
+
+/// Go on from a recorded moment with the same orders in edited scripts, and say what changes
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  redoubt rerun latest --at m1-10 --mission my-mission
+  redoubt rerun a.replay --at 1:30 --script waves.lua --out fixed.replay")]
+pub struct Rerun {
+    #[command(flatten)]
+    file: FileArg,
+    /// Where the new code takes over: 90 (seconds), 1:30, t5400 (a tick), m1 or m1-5 (a mark, less seconds)
+    #[arg(long, value_name = "TIME")]
+    at: Time,
+    /// Stop here if there is no result yet [default: the record's end]
+    #[arg(long, value_name = "TIME")]
+    until: Option<Time>,
+    /// Take the mission's scripts from this folder, or from the shipped mission of this name
+    #[arg(long, value_name = "DIR")]
+    mission: Option<String>,
+    /// Replace the script of this file's name
+    #[arg(long = "script", value_name = "FILE")]
+    scripts: Vec<PathBuf>,
+    /// Write the new record here
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Rerun {
+    pub fn run(self) -> Result<Verdict> {
+        let opened = self.file.open()?;
+        self.out.iter().try_for_each(|out| opened.protect_from(out))?;
+        let at = opened.about(self.at.within(&opened.record))?;
+        let until = opened.about(self.until.unwrap_or(Time::End).tick(&opened.record))?;
+        let sources = Sources { mission: self.mission.clone(), scripts: self.scripts.clone(), shipped: false };
+        let mut rerun = rerun::Rerun::new(opened.record.clone(), at, sources)?;
+        let bar = output::progress("rerunning", until.saturating_sub(at));
+        let findings = rerun.run(until, &|ticks| bar.inc(ticks.into()))?;
+        drop(bar);
+        let record = rerun.live.close()?;
+        self.out.iter().try_for_each(|out| record.write(out))?;
+        if self.format.json {
+            output::json(&as_json(&findings, at, &record))?;
+        } else {
+            self.print(&findings, at, &record, &opened.record)?;
+        }
+        Ok(Verdict::passed_if(!findings.has_error))
+    }
+
+    fn print(&self, findings: &Findings, at: Tick, now: &Record, then: &Record) -> Result<()> {
+        let Findings { swap, partings, refused, new_lines, .. } = findings;
+        output::say(match partings.tick() {
+            Some(tick) => format!("parts at {}; {}", moment(tick), swap.headline()),
+            None => format!("exact from {} to {}; {}", moment(at), moment(now.end().min(then.end())), swap.headline()),
+        })?;
+        for (sort, first) in [("event", &partings.event), ("variable", &partings.variable), ("world", &partings.world)]
+        {
+            first.iter().try_for_each(|first| output::say(describe(sort, first)))?;
+        }
+        swap.notes.iter().try_for_each(|note| output::say(format!("not carried over: {note}")))?;
+        for rerun::Refused { tick, slot, order, reason } in refused.iter().take(SHOWN) {
+            output::say(format!("now refused at {}: slot {slot}'s {} ({reason})", moment(*tick), json!(order)))?;
+        }
+        if !new_lines.is_empty() {
+            output::say("newly logged:")?;
+        }
+        new_lines.iter().take(SHOWN).try_for_each(|line| print_line(self.format, line))?;
+        if refused.len().max(new_lines.len()) > SHOWN {
+            output::say(format!("only the first {SHOWN} are listed; --json lists more"))?;
+        }
+        let end = |record: &Record| format!("{} at {}", result_with_reason(record.outcome()), moment(record.end()));
+        output::say(format!("recorded: {}\nnow:      {}", end(then), end(now)))
+    }
+}
+
+fn describe(sort: &str, First { tick, path, recorded, now }: &First) -> String {
+    let show = |value: &Value| match value {
+        Value::Null => "nothing".to_owned(),
+        Value::String(text) if path.is_empty() => output::plain(text, " "),
+        other => other.to_string().chars().take(200).collect(),
+    };
+    let heading = format!("first {sort} difference at {}: {}", moment(*tick), output::plain(path, " "));
+    format!("{}\n  recorded: {}\n  now:      {}", heading.trim_end(), show(recorded), show(now))
+}
+
+fn as_json(findings: &Findings, at: Tick, record: &Record) -> Value {
+    let (Findings { swap, partings, refused, new_lines, .. }, (outcome, winner)) =
+        (findings, outcome_json(record.outcome()));
+    json!({
+        "result": if partings.tick().is_some() { "parts" } else { "exact" },
+        "tick": partings.tick(), "from": at, "to": record.end(), "edited": swap.edited,
+        "event": partings.event, "variable": partings.variable, "world": partings.world,
+        "not_carried": swap.notes, "refused": refused, "logged": Vec::from_iter(new_lines.iter().map(line_json)),
+        "outcome": outcome, "winner": winner,
+    })
+}
+
+/// `--update-scripts`: gives a continued battle today's code, and warns of what could not be carried into it.
+pub fn update_scripts(live: &mut Live, mission: Option<String>, scripts: Vec<PathBuf>) -> Result<()> {
+    let swap = reload::swap(live, &Sources { mission, scripts, shipped: true })?;
+    output::note(swap.headline());
+    swap.notes.into_iter().for_each(output::warn);
+    Ok(())
+}

@@ -1,0 +1,98 @@
+//! `redoubt test`: the tests in test.lua files.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::Verdict;
+use super::output::{self, Format};
+use crate::sim::time::clock;
+use crate::tools::testing::{Failure, Suite, Trial};
+
+/// Run the tests of missions and AIs
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  redoubt test my-mission
+  redoubt test ridge --only loses")]
+pub struct Test {
+    /// A test.lua, a folder with some in it, or a shipped mission [default: every shipped mission]
+    paths: Vec<PathBuf>,
+    /// Run only the tests whose names hold this
+    #[arg(long, value_name = "TEXT")]
+    only: Option<String>,
+    /// Where the record of a failed test goes [default: failures, beside its test.lua]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    format: Format,
+}
+
+struct Case<'a> {
+    suite: &'a Suite,
+    index: usize,
+    name: String,
+}
+
+impl Test {
+    pub fn run(self) -> Result<Verdict> {
+        let found = self.paths.iter().map(|path| Suite::find(path)).collect::<Result<Vec<_>>>()?;
+        let suites = if found.is_empty() { Suite::shipped() } else { found.concat() };
+        let cases = self.cases(&suites)?;
+        let bar = output::progress("testing", cases.len() as u64);
+        let trials = cases.par_iter().map(|case| case.suite.run(case.index)).inspect(|_| bar.inc(1));
+        let trials = trials.collect::<Result<Vec<Trial>>>()?;
+        drop(bar);
+        cases.iter().zip(&trials).try_for_each(|(case, trial)| self.print(case, trial))?;
+        let failed = trials.iter().filter(|trial| trial.failure.is_some()).count();
+        let passed = trials.len() - failed;
+        let summary = json!({"kind": "summary", "passed": passed, "failed": failed});
+        self.format.print(&summary, format!("{passed} passed, {failed} failed"))?;
+        Ok(Verdict::passed_if(failed == 0))
+    }
+
+    fn cases<'a>(&self, suites: &'a [Suite]) -> Result<Vec<Case<'a>>> {
+        let (mut cases, wanted) = (Vec::new(), self.only.as_deref().unwrap_or_default().to_lowercase());
+        for suite in suites {
+            cases.extend(suite.names()?.into_iter().enumerate().map(|(index, name)| Case { suite, index, name }));
+        }
+        cases.retain(|case| case.name.to_lowercase().contains(&wanted));
+        ensure!(!cases.is_empty(), "no test has {wanted:?} in its name");
+        Ok(cases)
+    }
+
+    fn print(&self, case: &Case, trial: &Trial) -> Result<()> {
+        let (file, failure) = (case.suite.show(), trial.failure.as_ref());
+        let record = failure.and_then(|failure| self.keep(case, failure));
+        let verdict = if failure.is_some() { "FAILED" } else { "ok" };
+        let mut lines =
+            vec![format!("{verdict:<6} {file}: {} ({})", output::plain(&case.name, " "), clock(trial.ticks))];
+        lines.extend(trial.output.iter().cloned().chain(failure.map(|failure| failure.message.clone())));
+        lines.extend(record.iter().map(|path| format!("see it with: redoubt watch {} --at m1", path.display())));
+        let value = json!({
+            "kind": "test", "file": file, "name": case.name, "passed": failure.is_none(), "ticks": trial.ticks,
+            "output": trial.output, "failure": failure.map(|failure| &failure.message),
+            "record": record.map(|path| path.display().to_string()),
+        });
+        self.format.print(&value, lines.join("\n").replace('\n', "\n       "))
+    }
+
+    /// Writes a failure's record. The test's name is text, so only its letters and digits go into the file's.
+    fn keep(&self, case: &Case, failure: &Failure) -> Option<PathBuf> {
+        let beside = || case.suite.folder().unwrap_or(Path::new("")).join("failures");
+        let words = |text: &str| -> Vec<String> {
+            text.split(|c: char| !c.is_ascii_alphanumeric())
+                .filter(|word| !word.is_empty())
+                .map(str::to_lowercase)
+                .collect()
+        };
+        let shares_folder = self.out.is_some() || case.suite.folder().is_none();
+        let file = Some(words(case.suite.show().trim_end_matches("test.lua"))).filter(|_| shares_folder);
+        let parts = file.and_then(|mut words| words.pop()).into_iter().chain([(case.index + 1).to_string()]);
+        let name: String = parts.chain(words(&case.name)).collect::<Vec<_>>().join("-").chars().take(80).collect();
+        let path = self.out.clone().unwrap_or_else(beside).join(format!("{name}.replay"));
+        let written = failure.record.as_ref()?.write(&path);
+        written.inspect_err(|error| output::warn(format!("{error:#}"))).ok().map(|()| path)
+    }
+}

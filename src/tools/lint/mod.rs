@@ -1,0 +1,171 @@
+//! Warns of misspellings that Lua would pass over in silence, or meet only late in a battle.
+
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use std::collections::BTreeSet;
+
+use self::tokens::Token::{self, Name, Sign, Text};
+use self::tokens::tokens;
+use super::reference::event_kinds;
+use crate::content::{Finder, Folder, Program, Setup, text};
+use crate::script::api::declared::{CALLBACKS, EVENTS, TIMER};
+use crate::script::api::{CLASSES, Class, FORT, MISSION, WORLD};
+
+/// The keys whose value may name a device or a region.
+const NAMING_KEYS: [&str; 6] = ["name", "region", "from", "at", "to", "thing"];
+/// The functions whose first argument may.
+const NAMING_FUNCTIONS: [&str; 7] = ["device", "stands", "region", "camera", "damage", "destroy", "aim"];
+/// How many warnings one file gets.
+const PER_FILE: usize = 50;
+
+/// `file:line: what`, for every script of a battle but the shipped library and AI.
+pub fn lint(setup: &Setup) -> Vec<String> {
+    let missions = setup.scripts.iter().map(|script| (&script.program, false));
+    let programs = missions.chain(setup.ais.values().map(|program| (program, true)));
+    programs.flat_map(|(program, is_ai)| lint_program(setup, program, is_ai)).collect()
+}
+
+fn lint_program(setup: &Setup, program: &Program, is_ai: bool) -> Vec<String> {
+    let library = Finder { folder: Folder::Shipped("scripts".into()), main: String::new() };
+    let own =
+        program.files.iter().filter(|(path, source)| library.source(path).ok().flatten().as_ref() != Some(source));
+    let sources: Vec<_> = own.map(|(path, source)| (path, String::from_utf8_lossy(source))).collect();
+    let files: Vec<(&String, (Vec<Token>, Vec<usize>))> =
+        sources.iter().map(|(path, source)| (*path, tokens(source).into_iter().unzip())).collect();
+    let linter = Linter::new(setup, is_ai, files.iter().map(|(_, (tokens, _))| &tokens[..]));
+    let mut warnings = Vec::new();
+    for (path, (tokens, lines)) in &files {
+        let found = (0..tokens.len()).filter_map(|at| Some((lines[at], linter.check(&tokens[..at], &tokens[at..])?)));
+        warnings.extend(found.take(PER_FILE).map(|(line, what)| format!("{path}:{line}: {what}")));
+    }
+    warnings
+}
+
+struct Linter<'a> {
+    setup: &'a Setup,
+    is_ai: bool,
+    /// Of regions and devices.
+    names: BTreeSet<&'a str>,
+    /// The names that the script declares as its own, or uses other than to define them.
+    own: BTreeSet<&'a str>,
+}
+
+impl<'a> Linter<'a> {
+    fn new<'t>(setup: &'a Setup, is_ai: bool, files: impl Iterator<Item = &'t [Token<'a>]>) -> Self
+    where
+        'a: 't,
+    {
+        let planned = setup.plans.values().flat_map(|plan| &plan.steps).filter_map(|step| step.name.as_ref());
+        let named = setup.players.iter().flat_map(|player| player.names.keys());
+        let mut names: BTreeSet<&str> =
+            setup.map.regions.keys().chain(named).chain(planned).map(String::as_str).collect();
+        let mut own = BTreeSet::new();
+        for window in files.flat_map(|tokens| tokens.windows(3)) {
+            match *window {
+                [Name("local"), Name("function"), Name(name)] | [Name("local"), Name(name), _] => _ = own.insert(name),
+                [Name("function"), ..] | [_, _, Sign('=')] => {}
+                [_, Name(name), _] if name.to_lowercase().starts_with("on") => _ = own.insert(name),
+                // The last argument of `mission.spawn` or `mission.name`.
+                [Sign(','), Text(name), Sign(')')] => _ = names.insert(name),
+                _ => {}
+            }
+        }
+        Self { setup, is_ai, names, own }
+    }
+
+    fn check(&self, before: &[Token], here: &[Token]) -> Option<String> {
+        let is_field = matches!(before, [.., Sign('.' | ':')]) && !matches!(before, [.., Sign('.'), Sign('.')]);
+        match *here {
+            _ if is_field => None,
+            [Name("function"), Name(name), Sign('('), ..] => self.callback(name),
+            [Name(name), Sign('='), Name("function"), ..] if !matches!(before, [.., Sign('{' | ',')]) => {
+                self.callback(name)
+            }
+            [Name("events"), Sign('.'), Name("on"), Sign('('), Text(kind), Sign(','), ref filter @ ..] => {
+                event(kind, filter)
+            }
+            [Name("mission"), Sign('.'), Name("options"), Sign('.'), Name(key), ..] => {
+                slip("option", key, self.setup.options.keys().map(String::as_str))
+            }
+            [Name(space), Sign('.'), Name(member), ref rest @ ..] if !self.own.contains(space) => {
+                self.member(space, member, rest)
+            }
+            [Name(key), Sign('='), Text(name), ..] if NAMING_KEYS.contains(&key) => self.name(name),
+            _ => None,
+        }
+    }
+
+    /// A global function that looks like a callback, is none, and is never used.
+    fn callback(&self, name: &str) -> Option<String> {
+        let callbacks = || CALLBACKS.entries.iter().map(|(signature, _)| function_name(signature));
+        if self.own.contains(name) || callbacks().any(|known| known == name) {
+            return None;
+        }
+        let subject = name.strip_prefix("on_").or(name.strip_prefix("on")).or(name.strip_prefix("On"))?;
+        let advice =
+            match (text::nearest(name, callbacks())?, text::nearest(subject, event_kinds().map(|kind| kind.0))?) {
+                ((callback, true), _) => format!("did you mean {callback}?"),
+                (_, (kind, true)) => format!("for that event, write events.on({kind:?}, {name})"),
+                _ if name.starts_with("on_") => {
+                    format!("the callbacks are {}", callbacks().collect::<Vec<_>>().join(", "))
+                }
+                _ => return None,
+            };
+        Some(format!("{name} is never called; {advice}"))
+    }
+
+    fn member(&self, space: &str, member: &str, rest: &[Token]) -> Option<String> {
+        let (has, lacks) = if self.is_ai { (&FORT, &MISSION) } else { (&MISSION, &FORT) };
+        let members: Vec<&str> = if let Some(namespace) = [&WORLD, has].into_iter().find(|known| known.name == space) {
+            let functions = namespace.functions.iter().copied().flatten().map(|function| function.name());
+            functions.chain(namespace.constants.iter().map(|constant| constant.0)).collect()
+        } else if space == lacks.name {
+            let is_call = lacks.functions.iter().copied().flatten().any(|function| function.name() == member);
+            return is_call.then(|| format!("this script has `{}`, and no `{space}`", has.name));
+        } else {
+            let group = [EVENTS, TIMER].into_iter().find(|group| group.name == space)?;
+            group.entries.iter().map(|(signature, _)| function_name(signature)).collect()
+        };
+        match *rest {
+            [Sign('(' | '{') | Text(_), ..] if !members.contains(&member) => {
+                Some(text::unknown(&format!("function in `{space}` called"), member, members))
+            }
+            [Sign('('), Text(name), ..] | [Text(name), ..] if NAMING_FUNCTIONS.contains(&member) => self.name(name),
+            _ => None,
+        }
+    }
+
+    fn name(&self, name: &str) -> Option<String> {
+        slip("device or region", name, self.names.iter().copied())
+    }
+}
+
+/// An unknown kind, or a key of the filter that no event has.
+fn event(kind: &str, filter: &[Token]) -> Option<String> {
+    if event_kinds().all(|(known, _)| known != kind) {
+        return Some(text::unknown("event", kind, event_kinds().map(|kind| kind.0)));
+    }
+    let is_for = |class: &&Class| class.name == if kind == "finish" { "Result" } else { "Event" };
+    let fields: Vec<&str> = CLASSES.iter().find(is_for)?.fields.iter().map(|field| field.0).collect();
+    let filter =
+        filter.split(|token| *token == Sign('}')).next().filter(|filter| filter.first() == Some(&Sign('{')))?;
+    filter.windows(3).find_map(|window| match *window {
+        [Sign('{' | ','), Name(key), Sign('=')] if !fields.contains(&key) => Some(format!(
+            "this handler never runs: {}",
+            text::unknown("field of an event", key, fields.iter().copied())
+        )),
+        _ => None,
+    })
+}
+
+/// A name may be made in play, so only one that is a letter or two from a known one is warned of.
+fn slip<'a>(sort: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
+    let is_slip = known.clone().all(|known| known != name) && text::nearest(name, known.clone())?.1;
+    is_slip.then(|| text::unknown(sort, name, known))
+}
+
+fn function_name(signature: &str) -> &str {
+    signature.split('(').next().unwrap_or_default()
+}

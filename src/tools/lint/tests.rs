@@ -1,0 +1,60 @@
+use super::lint;
+use crate::battle::prepare;
+use crate::content::Request;
+
+const MISSION: &str = "options.shells = { default = 3 }
+regions.sky = { x = [0, 1], y = [0, 1] }
+[[slot]]
+names = { core = 'reactor' }
+[[slot]]
+player = 'idle'";
+
+fn warnings(source: &str) -> Vec<String> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("mission.toml"), MISSION).unwrap();
+    std::fs::write(folder.path().join("mission.lua"), source).unwrap();
+    lint(&prepare(&Request::new(folder.path().to_str().unwrap(), 1)).unwrap())
+}
+
+#[test]
+fn each_slip_is_named_with_its_line() {
+    for (line, advice) in [
+        ("function on_strat() end", "on_strat is never called; did you mean on_start?"),
+        ("function onTick() end", "did you mean on_tick?"),
+        ("on_finsh = function() end", "did you mean on_finish?"),
+        ("function on_device_destroyed() end", r#"events.on("device_destroyed", on_device_destroyed)"#),
+        ("function on_load() end", "the callbacks are on_start, on_tick, on_finish"),
+        ("function on_start() events.on('biult', print) end", r#"did you mean "built"?"#),
+        ("events.on('built', { slot = 1, nmae = 'x' }, print)", r#"never runs: there is no field of an event "nmae""#),
+        ("events.on('built', { name = 'croe' }, print)", r#"did you mean "core"?"#),
+        ("function on_start() log(world.device 'cor') end", r#"did you mean "core"?"#),
+        ("function on_start() mission.volley { from = 'skye' } end", r#"did you mean "sky"?"#),
+        ("function on_start() mission.wim() end", r#"did you mean "win"?"#),
+        ("function on_start() timer.evry(1, print) end", r#"did you mean "every"?"#),
+        ("function on_start() fort.place('mine') end", "has `mission`, and no `fort`"),
+        ("local n = mission.options.shell", r#"did you mean "shells"?"#),
+    ] {
+        let found = warnings(&format!("--[[ function on_strat()\n]] local text = 'on_strat(\\''\n{line}"));
+        assert!(
+            matches!(&found[..], [one] if one.starts_with("mission.lua:3: ") && one.contains(advice)),
+            "{line}: {found:?}"
+        );
+    }
+}
+
+#[test]
+fn a_scripts_own_names_are_left_alone() {
+    let source = "local sequence = require 'sequence'
+        function on_hit() end
+        events.on('hit', on_hit)
+        local function on_strat() end
+        local handlers = { on_tik = function() end }
+        function handlers.on_tock() end
+        function only_once() end
+        function on_start()
+          for _, fort in ipairs(world.slots()) do log(fort.slot) end
+          mission.spawn(1, 'store', { 0, 0 }, 'core2')
+          log(world.device('core2'), world.device('elsewhere'))
+        end";
+    assert_eq!(warnings(source), [""; 0]);
+}

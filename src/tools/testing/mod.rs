@@ -1,0 +1,73 @@
+//! Runs a test.lua: tests that start battles headless, give a player's orders, wait, and check what came of them.
+
+pub mod declared;
+mod natives;
+mod session;
+mod start;
+mod suite;
+#[cfg(test)]
+mod tests;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use anyhow::{Result, anyhow, ensure};
+use mlua::{Function, Lua, Table};
+
+use self::natives::Bench;
+pub use self::suite::Suite;
+use crate::record::Record;
+use crate::sim::Tick;
+
+/// How one test went.
+pub struct Trial {
+    pub failure: Option<Failure>,
+    /// What it printed.
+    pub output: Vec<String>,
+    /// The length of its battles together.
+    pub ticks: Tick,
+}
+
+pub struct Failure {
+    /// `file:line: what`
+    pub message: String,
+    /// The battle that it started last, which ends at the failure, with a mark there.
+    pub record: Option<Record>,
+}
+
+impl Suite {
+    /// The names of its tests, in order. A file that cannot be run at all is an error.
+    pub fn names(&self) -> Result<Vec<String>> {
+        let (_lua, _bench, tests) = self.load()?;
+        ensure!(!tests.is_empty(), "{} has no test; write test(\"name\", function(t) ... end)", self.show());
+        tests.iter().map(|test| test.get("name").map_err(|error| anyhow!("{error}"))).collect()
+    }
+
+    /// Runs the test at this place among [`Suite::names`]. If its checks hold, each of its battles is played again
+    /// from every keyframe, and must come out the same.
+    pub fn run(&self, index: usize) -> Result<Trial> {
+        let (lua, bench, tests) = self.load()?;
+        let body = tests.get(index).and_then(|test| test.get::<Function>("run").ok());
+        let body = body.ok_or_else(|| anyhow!("{} has changed while it was being run", self.show()))?;
+        let mut message = natives::call(&lua, self, body).err();
+        let Bench { sessions, output, .. } = bench.take();
+        let (mut ticks, mut record) = (0, None);
+        for session in sessions {
+            let mut session = session.borrow_mut();
+            ticks += session.tick();
+            message = message.or_else(|| session.check_restores().err().map(|why| format!("{}: {why}", self.show())));
+            record = message.as_ref().and_then(|message| session.marked_record(message));
+        }
+        Ok(Trial { failure: message.map(|message| Failure { message, record }), output, ticks })
+    }
+
+    /// Runs the file's top level.
+    fn load(&self) -> Result<(Lua, Rc<RefCell<Bench>>, Vec<Table>)> {
+        let (bench, source) = (Rc::default(), self.source()?);
+        let (lua, tests) = natives::open(self, &bench).map_err(|error| anyhow!("{error}"))?;
+        let main = natives::compile(&lua, &self.show(), &source).map_err(|error| anyhow!(natives::word(&error)))?;
+        natives::call(&lua, self, main).map_err(anyhow::Error::msg)?;
+        let tests = tests.sequence_values().flatten().collect();
+        Ok((lua, bench, tests))
+    }
+}

@@ -1,0 +1,82 @@
+//! From the table that `t.start` is given to a Request.
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use mlua::{FromLua, Table, Value};
+
+use super::Suite;
+use super::declared::START;
+use super::natives::word;
+use crate::content::{LEVELS, Request, Who, shipped, text};
+use crate::sim::Slot;
+
+pub(super) struct Start {
+    pub request: Request,
+    pub allows_errors: bool,
+}
+
+impl Start {
+    pub fn read(table: &Table, suite: &Suite) -> Result<Self> {
+        let keys = || START.fields.iter().map(|field| field.0);
+        if let Some((stray, _)) = entries(table)?.iter().find(|(key, _)| keys().all(|known| known != key)) {
+            bail!(text::unknown("key", stray, keys()));
+        }
+        let mission = match get::<String>(table, "mission")? {
+            Some(name) => shipped_name(&name, "shipped mission")?,
+            None => suite.mission().unwrap_or_else(|| "duel".into()),
+        };
+        let mut request = Request::new(&mission, get(table, "seed")?.unwrap_or(1));
+        request.options = listed(table, "options")?;
+        for (slot, name) in by_slot(table, "slots")? {
+            request.slots.push((slot, player(&name, suite)?));
+        }
+        for (slot, name) in by_slot(table, "plans")? {
+            request.strategies.push((slot, suite.file(&name).map_or(name, |file| file.display().to_string())));
+        }
+        for name in get::<Vec<String>>(table, "scripts")?.unwrap_or_default() {
+            let shipped = || shipped_name(&name, "file or shipped script").map(Into::into);
+            request.scripts.push(suite.file(&name).map_or_else(shipped, Ok)?);
+        }
+        Ok(Self { request, allows_errors: get(table, "allow_errors")?.unwrap_or(false) })
+    }
+}
+
+fn shipped_name(name: &str, sort: &str) -> Result<String> {
+    let known = shipped::missions();
+    ensure!(known.contains(&name.to_lowercase()), text::unknown(sort, name, known.iter().map(String::as_str)));
+    Ok(name.into())
+}
+
+fn player(name: &str, suite: &Suite) -> Result<Who> {
+    let Ok(who) = name.parse();
+    match &who {
+        Who::Ai(name) if !LEVELS.contains(&name.as_str()) => {
+            let words = ["human", "idle", "empty"].into_iter().chain(LEVELS);
+            let file = suite.file(name).with_context(|| text::unknown("file or player", name, words))?;
+            Ok(Who::Ai(file.display().to_string()))
+        }
+        _ => Ok(who),
+    }
+}
+
+fn get<T: FromLua>(table: &Table, key: &str) -> Result<Option<T>> {
+    table.get(key).map_err(|error| anyhow!("bad `{key}`: {}", word(&error)))
+}
+
+/// Keys and values as text, in order of key.
+fn entries(table: &Table) -> Result<Vec<(String, String)>> {
+    let text =
+        |pair: mlua::Result<(Value, Value)>| pair.and_then(|(key, value)| Ok((key.to_string()?, value.to_string()?)));
+    let mut entries =
+        table.pairs().map(text).collect::<mlua::Result<Vec<_>>>().map_err(|error| anyhow!(word(&error)))?;
+    entries.sort();
+    Ok(entries)
+}
+
+fn listed(table: &Table, key: &str) -> Result<Vec<(String, String)>> {
+    get::<Table>(table, key)?.map_or(Ok(Vec::new()), |inner| entries(&inner))
+}
+
+fn by_slot(table: &Table, key: &str) -> Result<Vec<(Slot, String)>> {
+    let entry = |(slot, name): (String, String)| Ok((slot.parse().map_err(|why| anyhow!("bad `{key}`: {why}"))?, name));
+    listed(table, key)?.into_iter().map(entry).collect()
+}
