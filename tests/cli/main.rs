@@ -6,5 +6,8 @@ mod layers;
 mod library;
 mod records;
 mod refusals;
+mod guide;
+mod missions;
+mod rerun;
 mod sandbox;
 mod scripts;

@@ -5,8 +5,6 @@ mod natives;
 mod session;
 mod start;
 mod suite;
-#[cfg(test)]
-mod tests;
 
 use std::cell::RefCell;
 use std::rc::Rc;

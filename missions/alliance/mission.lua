@@ -1,0 +1,59 @@
+-- Beside an AI ally. The enemy is crewed by the script until it is hurt, and is then handed to an AI.
+local gunners = require "gunners"
+local sequence = require "sequence"
+local trigger = require "trigger"
+
+local BRANDT = "Captain Brandt"
+local PLAYER, ALLY, ENEMY = 1, 2, 3
+local LOAN = 150
+
+---@param answer integer?
+local function lend(answer)
+  if answer ~= 1 then return end
+  local metal = math.min(LOAN, world.resources(PLAYER).metal)
+  mission.give(PLAYER, { metal = -metal })
+  mission.give(ALLY, { metal = 2 * metal })
+  if metal == LOAN then mission.complete("lend") end
+end
+
+local function shell()
+  local target = math.random(4) == 1 and PLAYER or ALLY
+  gunners.fire(ENEMY, gunners.pick(target), { spread = 4, most = 1 })
+end
+
+local function wake()
+  timer.cancel(data.shelling)
+  mission.set_ai(ENEMY, "easy")
+end
+
+sequence("ally", {
+  {
+    "greet", speaker = BRANDT, wait = 40, seconds = 12,
+    say = "Good to have you up there. I will draw their fire; you knock out their mortars, then the reactor.",
+  },
+  { "warn", speaker = BRANDT, say = "Here it comes.", run = function() data.shelling = timer.every(4, shell) end },
+  { "fight", wait = 60 },
+  {
+    "ask", speaker = BRANDT, say = "I am short of metal, and my smiths can make yours go twice as far.",
+    ask = { ("Send %d metal?"):format(LOAN), "Send it", "Not now" }, timeout = 20, after = lend, next = "fight",
+  },
+})
+
+trigger("commander", {
+  at = 45, when = function() return world.slot(ENEMY).health < 0.5 end, run = wake,
+  speaker = BRANDT, say = "That woke their commander. They will mend and build now, so do not let up.",
+})
+trigger("won", { on = { "slot_out", slot = ENEMY }, complete = "break", run = function() mission.complete("protect") end })
+trigger("ally out", { on = { "slot_out", slot = ALLY }, fail = "protect", lose = "Captain Brandt's fort has fallen" })
+trigger("out", { on = { "slot_out", slot = PLAYER }, lose = "Your fort has fallen" })
+trigger("late", {
+  at = mission.options.seconds, when = function() return not world.slot(ENEMY).out end,
+  fail = "break", lose = "The enemy's reinforcements have arrived",
+})
+
+function on_start()
+  mission.objective("break", "Destroy the stronghold's reactor")
+  mission.objective("protect", "Keep your ally standing")
+  mission.objective("lend", "Send metal when asked", { optional = true })
+  mission.countdown(mission.options.seconds, "Reinforcements")
+end

@@ -1,0 +1,27 @@
+local function fire(battle, target)
+  battle:wait(function() return battle:slot(1):shoot("gun", target) end, 10)
+  battle:run(5)
+end
+
+test("three shells are enough", function(t)
+  local battle = t.start()
+  fire(battle, world.device("mast"))
+  fire(battle, world.devices { slot = 2, kind = "battery" }[1])
+  fire(battle, t.at(11, -0.9))
+  t.equal(battle:finish("1:00").winner, 1)
+  t.equal(world.objective("perfect"), "done")
+end)
+
+test("direct hits waste the shells", function(t)
+  local battle = t.start { options = { shells = 3 } }
+  for _ = 1, 3 do fire(battle, world.device("strongroom")) end
+  t.equal({ battle:slot(1):try("fire", "gun", 0) }, { nil, "locked" })
+  t.equal(battle:finish("1:00").reason, "Out of shells")
+end)
+
+test("hitting the infirmary loses it", function(t)
+  local battle = t.start()
+  local infirmary = world.device("infirmary")
+  battle:every(1, function() battle:slot(1):shoot("gun", infirmary) end)
+  t.equal(battle:finish("1:00").reason, "You hit the infirmary")
+end)
