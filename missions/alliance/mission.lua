@@ -43,7 +43,8 @@ trigger("commander", {
   at = 45, when = function() return world.slot(ENEMY).health < 0.5 end, run = wake,
   speaker = BRANDT, say = "That woke their commander. They will mend and build now, so do not let up.",
 })
-trigger("won", { on = { "slot_out", slot = ENEMY }, complete = "break", run = function() mission.complete("protect") end })
+trigger("broken", { on = { "slot_out", slot = ENEMY }, complete = "break" })
+trigger("protected", { on = { "slot_out", slot = ENEMY }, complete = "protect" })
 trigger("ally out", { on = { "slot_out", slot = ALLY }, fail = "protect", lose = "Captain Brandt's fort has fallen" })
 trigger("out", { on = { "slot_out", slot = PLAYER }, lose = "Your fort has fallen" })
 trigger("late", {

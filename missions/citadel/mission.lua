@@ -54,7 +54,7 @@ trigger("slow", { at = MINUTES_FOR_BONUS * 60, fail = "swift" })
 trigger("out", { on = { "slot_out", slot = 1 }, lose = "The siege is broken" })
 
 function on_start()
-  mission.lock(1, { "cannon", "shield", "factory", "missiles", "laser" })
+  mission.lock(1, { "capacitor", "cannon", "shield", "factory", "missiles", "laser" })
   mission.objective("swift", ("Win within %d minutes"):format(MINUTES_FOR_BONUS), { optional = true })
 end
 

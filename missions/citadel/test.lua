@@ -12,8 +12,11 @@ test("mortars, then cannon, take it stage by stage", function(t)
 
   battle:every(1, function()
     player:try("repair", { 0, 3 })
-    for _, x in ipairs { -3, -1 } do player:try("place", "mortar", { x, 4 }) end
-    player:try("place", "cannon", { 3, 4 })
+    for index, x in ipairs { -11, -9, 14 } do
+      local kind = index < 3 and "mortar" or "cannon"
+      player:try("build", "timber", { x - 1, 0 }, { x + 1, 0 })
+      player:try("place", kind, { x, 0 })
+    end
     for _, weapon in ipairs(target() and world.devices { slot = 1, kind = "weapon" } or {}) do
       player:shoot(weapon.id, target())
     end

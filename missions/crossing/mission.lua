@@ -10,7 +10,7 @@ local METAL_FOR_BONUS = 30
 
 local function roll()
   local load = data.load and world.device(data.load.id)
-  if not load or load.falling then return end
+  if not load or load.falling or world.time() < data.propped_until then return end
   local base = load.y - world.rules(load.kind).height
   if mission.move(load.id, { x = data.load.x + METRES_A_TICK, y = base }) and math.abs(load.x - data.load.x) < 0.5 then
     data.load.x, data.load.stuck = data.load.x + METRES_A_TICK, 0
@@ -37,7 +37,7 @@ local function arrive(kind)
     mission.complete(kind)
     return
   elseif outcome == "stuck" then
-    mission.say("The driver has turned back. The road must be level timber or armour all the way.", { speaker = FOREMAN })
+    mission.say("The driver has turned back. The road must be level and unbroken.", { speaker = FOREMAN })
   elseif data.spares == 0 then
     mission.fail(kind)
     mission.lose("The gorge has taken the last load")
@@ -62,12 +62,12 @@ local function crossing(kind, question)
 end
 
 local cart_waits, cart_rolls = crossing("cart", "The cart weighs a tonne.")
-local wagon_waits, wagon_rolls = crossing("wagon", "The wagon weighs two and a half.")
-local engine_waits, engine_rolls = crossing("engine", "The engine weighs five. Is anything red in the stress overlay?")
+local wagon_waits, wagon_rolls = crossing("wagon", "The wagon weighs two.")
+local engine_waits, engine_rolls = crossing("engine", "The engine weighs four. Is anything red in the stress overlay?")
 
 local function count_metal()
-  local settle = world.resources(1).metal >= METAL_FOR_BONUS and data.spares == SPARES and mission.complete or mission.fail
-  settle("thrift")
+  local thrifty = world.resources(1).metal >= METAL_FOR_BONUS and data.spares == SPARES
+  if thrifty then mission.complete("thrift") else mission.fail("thrift") end
 end
 
 sequence("convoy", {
@@ -84,8 +84,13 @@ sequence("convoy", {
 
 trigger("out", { on = { "slot_out", slot = 1 }, lose = "The crossing is abandoned" })
 
+-- A new joint is propped up for a while and would bear anything, so the driver waits for that to end.
+events.on("started", function(event)
+  if world.strut(event.id) then data.propped_until = world.time() + world.rules("building").prop_seconds end
+end)
+
 function on_start()
-  data.spares = SPARES
+  data.spares, data.propped_until = SPARES, 0
   mission.allow_only(1, { "timber", "armour", "rope" })
   for _, kind in ipairs { "cart", "wagon", "engine" } do mission.objective(kind, "Bring the " .. kind .. " across") end
   mission.objective("thrift", ("Lose nothing, and keep %d metal"):format(METAL_FOR_BONUS), { optional = true })

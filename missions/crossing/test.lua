@@ -20,6 +20,15 @@ test("a deep truss carries all three", function(t)
   t.equal(world.objective("thrift"), "done")
 end)
 
+test("a shallow one gives way under the engine", function(t)
+  local battle = t.start()
+  truss(battle:slot(1))
+  battle:run(5)
+  for _, kind in ipairs { "cart", "wagon", "engine" } do send(battle, kind) end
+  battle:wait("Loads to spare: 1", 20)
+  t.equal({ world.objective("wagon"), world.objective("engine") }, { "done", "open" })
+end)
+
 test("a driver turns back from a gap, and nothing is lost", function(t)
   local battle = t.start()
   send(battle, "cart")

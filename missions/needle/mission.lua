@@ -3,7 +3,7 @@ local sequence = require "sequence"
 local trigger = require "trigger"
 
 local SPOTTER = "Spotter"
-local TARGETS = { mast = "Fell the signal mast", strongroom = "Blow open the strongroom", reactor = "Wreck the reactor" }
+local TARGETS = { mast = "Fell the mast", strongroom = "Blow open the strongroom", reactor = "Wreck the reactor" }
 
 ---@return boolean
 local function all_down()
@@ -13,6 +13,11 @@ local function all_down()
   return true
 end
 
+---@return boolean
+local function done_firing()
+  return all_down() or data.fired == mission.options.shells
+end
+
 local function show_shells()
   mission.objective("shells", ("Shells left: %d"):format(mission.options.shells - data.fired))
 end
@@ -20,17 +25,17 @@ end
 local function score()
   mission.objective("shells")
   mission.complete("spare")
-  local settle = data.fired <= 3 and mission.complete or mission.fail
-  settle("perfect")
+  if data.fired <= 3 then mission.complete("perfect") else mission.fail("perfect") end
 end
 
 sequence("strike", {
   {
-    "look", speaker = SPOTTER, camera = "depot", width = 55, wait = 7, hint = { thing = "infirmary", text = "Infirmary" },
+    "look", speaker = SPOTTER, camera = "depot", width = 55, wait = 7,
+    hint = { thing = "infirmary", text = "Infirmary" },
     say = "The mast is easy. The strongroom and the reactor are proof against shells, so look at what is above "
       .. "the one and below the other.",
   },
-  { "aim", camera = "valley", width = 100, till = function() return all_down() or data.fired == mission.options.shells end },
+  { "aim", camera = "valley", width = 100, till = done_firing },
   -- What the last shell has set falling must have time to land.
   { "settle", till = all_down, timeout = 10, next = function(_, late) return late and "spent" or nil end },
   { "watch", wait = 2 },
@@ -38,7 +43,7 @@ sequence("strike", {
   { "spent", lose = "Out of shells" },
 })
 
-trigger("infirmary", { on = { "device_destroyed", name = "infirmary" }, fail = "spare", lose = "You hit the infirmary" })
+trigger("harm", { on = { "device_destroyed", name = "infirmary" }, fail = "spare", lose = "You hit the infirmary" })
 trigger("out", { on = { "slot_out", slot = 1 }, lose = "The strike is called off" })
 
 events.on("fired", { slot = 1 }, function()

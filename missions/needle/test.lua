@@ -12,9 +12,9 @@ test("three shells are enough", function(t)
   t.equal(world.objective("perfect"), "done")
 end)
 
-test("direct hits waste the shells", function(t)
+test("misses use up the shells", function(t)
   local battle = t.start { options = { shells = 3 } }
-  for _ = 1, 3 do fire(battle, world.device("strongroom")) end
+  for _ = 1, 3 do fire(battle, t.at(14, -12)) end
   t.equal({ battle:slot(1):try("fire", "gun", 0) }, { nil, "locked" })
   t.equal(battle:finish("1:00").reason, "Out of shells")
 end)

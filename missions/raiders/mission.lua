@@ -41,7 +41,7 @@ sequence("night", {
   { "lull", countdown = "Next wave", wait = 15 },
   wave(2, { near = "perch", ledge = "pit" }, "A sniper! It goes for whatever stands in the open.", 90),
   { "second lull", countdown = "Next wave", wait = 15 },
-  wave(3, { step = "casemate", brow = "pit", summit = "pit" }, "That is all of them, and they have a cannon. Its roof is thin."),
+  wave(3, { step = "casemate", brow = "pit", summit = "pit" }, "All of them, and a cannon! Its roof is thin."),
   { "tally", complete = "swift" },
   { "dawn", complete = "waves", win = "The raiders have fled" },
 })

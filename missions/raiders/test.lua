@@ -2,9 +2,13 @@ test("three mortars silence every wave", function(t)
   local battle = t.start()
   local player = battle:slot(1)
   for _, x in ipairs { -17, -13 } do player:place("mine", { x, 0 }) end
+  -- The raiders aim at the reactor, so the mortars stand apart from it.
   battle:every(1, function()
     player:try("repair", { 0, 3 })
-    for _, x in ipairs { -3, -1, 3 } do player:try("place", "mortar", { x, 4 }) end
+    for _, x in ipairs { 7, 9, 11 } do
+      player:try("build", "timber", { x, 0 }, { x + 2, 0 })
+      player:try("place", "mortar", { x + 1, 0 })
+    end
     local target = world.devices { slot = 2, kind = "weapon" }[1]
     for _, mortar in ipairs(target and world.devices { slot = 1, kind = "mortar" } or {}) do
       player:shoot(mortar.id, target)

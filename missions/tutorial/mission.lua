@@ -89,7 +89,8 @@ sequence("lesson", {
   },
   {
     "door", objective = "Fit a door", speaker = GUIDE, camera = "home", width = 40, run = unlock "door",
-    say = "A hit! Your sniper is walled in, though. Take the door from the toolbar, and drag along the wall in front of it.",
+    say = "A hit! Your sniper is walled in, though. Take the door from the toolbar, "
+      .. "and drag along the wall in front of it.",
     hint = { at = { -16, 2 }, to = { -16, 4 }, text = "Drag a door along here" },
     till = has { kind = "door", finished = true },
   },

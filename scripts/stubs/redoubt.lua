@@ -84,6 +84,7 @@
 ---@field damaged? boolean
 ---@field repairing? boolean
 ---@field burning? boolean
+---@field floor? boolean A strut that a device can stand on.
 
 ---A position or an offset. Any table with `x` and `y` will do as an argument, and so will `{ x, y }`.
 ---@class Point
@@ -421,6 +422,11 @@ function world.terrain() end
 ---@return Point?
 function world.ground(point) end
 
+---Where a strut that ended at this point would be fixed in the ground, a cliff or a ceiling, if it would be.
+---@param point Point|number[]
+---@return Point?
+function world.footing(point) end
+
 ---The nearest ore in a slot's zone that has no mine on it.
 ---@param slot integer
 ---@param near Point|number[]
@@ -447,6 +453,13 @@ function world.plan_length(plan) end
 ---@param number integer
 ---@return table?
 function world.plan_step(plan, number) end
+
+---Where a plan's joint belongs in a slot's fort, if nothing sagged.
+---@param plan string
+---@param label string
+---@param slot integer
+---@return Point?
+function world.plan_joint(plan, label, slot) end
 
 ---What a straight shot would meet first, passing through the fort of the slot `through`.
 ---@param from Point|number[]

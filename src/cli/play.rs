@@ -1,9 +1,12 @@
 //! `redoubt play` and `redoubt continue`: a battle in the window.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, ensure};
 
 use super::Verdict;
 use super::arguments::{FileArg, SetupArgs, stand_in};
+use super::rerun::update_scripts;
 use crate::battle;
 use crate::content::{Setup, Who};
 use crate::record::{Live, Time, moment};
@@ -24,8 +27,9 @@ pub struct Play {
 
 impl Play {
     pub fn run(self) -> Result<Verdict> {
-        let setup = battle::prepare(&self.setup.request(fresh_seed()))?;
-        view::run(|app| BattleScreen::start(app, setup).map(Go::push))?;
+        let request = self.setup.request(fresh_seed());
+        let setup = battle::prepare(&request)?;
+        view::run(move |app| BattleScreen::start_watching(app, &request, setup).map(Go::push))?;
         Ok(Verdict::Passed)
     }
 }
@@ -44,6 +48,15 @@ pub struct Continue {
     /// The slot to play; the AI takes over any other human one [default: as recorded, or else the first]
     #[arg(long = "as", value_name = "SLOT")]
     slot: Option<Slot>,
+    /// Go on in today's code: that of the game, of `--mission` and of each `--script`
+    #[arg(long)]
+    update_scripts: bool,
+    /// The folder to take the mission's scripts from, unless it is a shipped one
+    #[arg(long, value_name = "DIR", requires = "update_scripts")]
+    mission: Option<String>,
+    /// Replace the script of this file's name
+    #[arg(long = "script", value_name = "FILE", requires = "update_scripts")]
+    scripts: Vec<PathBuf>,
 }
 
 impl Continue {
@@ -57,6 +70,9 @@ impl Continue {
             from.path.display(),
             moment(at)
         );
+        if self.update_scripts {
+            update_scripts(&mut live, self.mission, self.scripts)?;
+        }
         let standing = live.world().forts().iter().find(|fort| !fort.out).map(|fort| fort.slot);
         let slot = self.slot.or(standing.filter(|_| live.setup().humans().next().is_none()));
         if let Some(slot) = slot {

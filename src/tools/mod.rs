@@ -5,14 +5,14 @@ pub mod arena;
 pub mod bench;
 pub mod campaign;
 pub mod check;
-#[cfg(test)]
-mod soak;
-pub mod survey;
-#[cfg(test)]
-mod tests;
 pub mod lint;
 pub mod reference;
 pub mod reload;
 pub mod rerun;
+#[cfg(test)]
+mod soak;
 pub mod starter;
+pub mod survey;
 pub mod testing;
+#[cfg(test)]
+mod tests;

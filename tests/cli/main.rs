@@ -2,12 +2,12 @@
 
 #[cfg(feature = "view")]
 mod film;
+mod guide;
 mod layers;
 mod library;
+mod missions;
 mod records;
 mod refusals;
-mod guide;
-mod missions;
 mod rerun;
 mod sandbox;
 mod scripts;

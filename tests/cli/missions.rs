@@ -94,7 +94,8 @@ fn a_short_mission_reads_from_top_to_bottom() {
 
 #[test]
 fn a_failure_gives_its_line_and_both_values_and_a_record_marked_there() {
-    let (sandbox, line) = tested("function on_tick(tick) data.n = tick end", "battle:run(1)\nt.equal(battle:state('data'), { n = 6 })");
+    let (sandbox, line) =
+        tested("function on_tick(tick) data.n = tick end", "battle:run(1)\nt.equal(battle:state('data'), { n = 6 })");
     assert_eq!(line["failure"], "m/test.lua:3: expected { n = 6 }, got { n = 60 }");
     assert_eq!(line["record"], "m/failures/1-a-b.replay");
     assert_eq!(sandbox.json("state m/failures/1-a-b.replay --at m1")["tick"], 60);
@@ -142,7 +143,8 @@ fn a_test_file_that_cannot_run_is_refused() {
 #[test]
 fn a_test_can_give_a_records_orders() {
     let sandbox = mission("events.on('started', { what = 'mine' }, function() mission.win() end)");
-    sandbox.write("o.jsonl", r#"{"tick": 30, "slot": 1, "order": {"kind": "place", "device": "mine", "at": [-5000, 0]}}"#);
+    sandbox
+        .write("o.jsonl", r#"{"tick": 30, "slot": 1, "order": {"kind": "place", "device": "mine", "at": [-5000, 0]}}"#);
     sandbox.ok("run m --orders o.jsonl --out m/win.replay");
     let body = "local b = t.start() b:orders('win.replay') t.equal({ b:finish(1).winner, world.tick() }, { 1, 31 })";
     sandbox.write("m/test.lua", format!("test('won', function(t) {body} end)"));
@@ -194,7 +196,8 @@ fn a_mistake_in_a_step_is_an_error_at_its_sequence() {
         ("{ 'a', next = 'b' }", "goes on to \"b\", which is not a step"),
         ("{ 'a' }, { 'a' }", "step 2 needs a name of its own"),
     ] {
-        let ran = mission(&format!("local sequence = require 'sequence'\nsequence('s', {{ {step} }})")).run("run m --until t1");
+        let ran = mission(&format!("local sequence = require 'sequence'\nsequence('s', {{ {step} }})"))
+            .run("run m --until t1");
         let out = ran.expect(1).out;
         assert!(out.contains("mission.lua:2: ") && out.contains(words), "{out}");
     }
@@ -237,7 +240,10 @@ fn a_mission_builds_moves_and_hands_over_but_not_a_persons_slot() {
 
 #[test]
 fn mission_toml_loads_the_same_as_windows_editors_save_it() {
-    let (sandbox, text) = (mission("function on_start() log(mission.options.word) end"), format!("options.word.default = 'café'\n{QUIET}"));
+    let (sandbox, text) = (
+        mission("function on_start() log(mission.options.word) end"),
+        format!("options.word.default = 'café'\n{QUIET}"),
+    );
     let run = |bytes: &[u8]| {
         sandbox.write("m/mission.toml", bytes);
         sandbox.ok("run m --slot 1=idle --until t1").out
@@ -288,10 +294,35 @@ fn check_names_the_step_of_a_plan_that_cannot_be_built_and_warns_of_slips() {
     sandbox.write("m/plans/early.toml", plan("{ device = 'cannon', at = [3, 4] }"));
     let ran = sandbox.run("check m").expect(1);
     assert!(ran.err.contains("mission.lua:1: on_strat is never called; did you mean on_start?"), "{}", ran.err);
-    for (line, (plan, reason)) in ran.out.lines().zip([("long", "too_long"), ("far", "outside_zone"), ("early", "no_tech")]) {
+    for (line, (plan, reason)) in
+        ran.out.lines().zip([("long", "too_long"), ("far", "outside_zone"), ("early", "no_tech")])
+    {
         assert!(line.contains(&format!("{plan}.toml:3: steps[2]: ")) && line.contains(reason), "{line}");
     }
     assert!(ran.out.ends_with("3 plans cannot be built\n"), "{}", ran.out);
     sandbox.write("m/mission.toml", "[[slot]]\nplan = 'long'");
     sandbox.refused("run m", "long.toml:3: steps[2]: slot 1");
+}
+
+#[test]
+fn what_is_declared_for_the_prelude_and_for_tests_is_what_they_have() {
+    use redoubt::script::api::declared::{EVENTS, Group, TIMER};
+    use redoubt::tools::testing::declared::{BATTLE, PLAYER, TEST};
+    let names = |group: &Group, more: &[&'static str]| {
+        let declared = group.entries.iter().filter_map(|(signature, _)| signature.split('(').next());
+        let mut names: Vec<&str> = declared.chain(more.iter().copied()).collect();
+        names.sort();
+        names.join(" ")
+    };
+    let orders: Vec<&str> = redoubt::script::api::ORDERS.iter().map(|order| order.name()).collect();
+    let keys = "local function keys(t) local k = {} for n in pairs(t) do k[#k + 1] = n end table.sort(k) return table.concat(k, ' ') end";
+    let (_, line) = tested(
+        &format!("{keys} function on_start() log(keys(events)) log(keys(timer)) end"),
+        &format!(
+            "{keys} for _, line in ipairs(battle:log('log')) do print(line) end
+            for _, object in ipairs {{ t, getmetatable(battle).__index, getmetatable(battle:slot(1)).__index }} do print(keys(object)) end"
+        ),
+    );
+    let plain = [EVENTS, TIMER, TEST, BATTLE].map(|group| names(&group, &[]));
+    assert_eq!(line["output"], json!([&plain[..], &[names(&PLAYER, &orders)]].concat()));
 }

@@ -16,7 +16,8 @@ end";
 /// Five seconds of a mission, in which the player places a mine at 0:03 and a cannon that is refused.
 fn recorded(script: &str) -> Sandbox {
     let sandbox = mission(script);
-    let place = |device| json!({"tick": 180, "slot": 1, "order": {"kind": "place", "device": device, "at": [-5000, 0]}});
+    let place =
+        |device| json!({"tick": 180, "slot": 1, "order": {"kind": "place", "device": device, "at": [-5000, 0]}});
     sandbox.write("o.jsonl", format!("{}\n{}", place("mine"), place("cannon")));
     sandbox.run("run m --orders o.jsonl --until 5 --out a.replay");
     sandbox
@@ -42,7 +43,9 @@ fn an_edit_parts_at_its_first_effect_and_plays_on_to_the_end() {
     assert_eq!(found["event"], json!({"tick": 120, "recorded": "mission log: n 2", "now": "mission log: n 11"}));
     assert_eq!((&found["world"], &found["to"]), (&json!(null), &json!(300)));
     assert_eq!(sandbox.json("state b.replay --at end")["scripts"]["mission"]["data"]["n"], 41);
-    assert!(sandbox.ok("rerun a.replay --at t70 --until 9 --script mission.lua").out.starts_with("parts at 0:02 (t120)"));
+    assert!(
+        sandbox.ok("rerun a.replay --at t70 --until 9 --script mission.lua").out.starts_with("parts at 0:02 (t120)")
+    );
 }
 
 #[test]
@@ -82,7 +85,9 @@ fn code_that_does_not_compile_is_refused_and_code_that_stops_fails() {
     sandbox.write("m/mission.lua", "\nif");
     sandbox.refused("rerun a.replay --at 1 --mission m", "mission.lua:2:");
     sandbox.write("m/mission.lua", SCRIPT.replace("+ STEP", "+ nil"));
-    assert!(sandbox.run("rerun a.replay --at 1 --mission m").expect(1).out.contains("mission.lua:2: attempt to perform"));
+    assert!(
+        sandbox.run("rerun a.replay --at 1 --mission m").expect(1).out.contains("mission.lua:2: attempt to perform")
+    );
     sandbox.refused("rerun a.replay --at 2 --until 1", "is before");
 }
 

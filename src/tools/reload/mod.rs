@@ -1,5 +1,7 @@
 //! Swapping edited scripts into a battle: for a save that takes a fix, for `rerun`, and as files are saved.
 
+#[cfg(test)]
+mod tests;
 mod watch;
 
 use std::sync::Arc;

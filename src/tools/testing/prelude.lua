@@ -1,4 +1,6 @@
 -- The API of a test.lua, over the few functions of natives.rs. declared.rs describes each of these.
+-- luacheck: globals world require print test log load loadfile dofile
+---@diagnostic disable: duplicate-set-field, lowercase-global
 local native, order_names = ...
 
 local TICKS_PER_SECOND <const> = 60
@@ -83,7 +85,7 @@ local function class(methods, usage)
   local metatable = { __index = {} }
   for name, method in pairs(methods) do
     metatable.__index[name] = function(self, ...)
-      if getmetatable(self) ~= metatable then error("call it with a colon, as in " .. usage .. ":" .. name .. "()", 0) end
+      if getmetatable(self) ~= metatable then error(("call it with a colon, as in %s:%s()"):format(usage, name), 0) end
       return method(self, ...)
     end
   end
@@ -127,8 +129,9 @@ function Battle:wait(condition, limit)
   limit = limit or "2:00"
   local is_text = type(condition) == "string"
   local done = is_text and function() return self.native.hear(condition) end or condition
+  local awaited = is_text and "the line " .. show(condition) or "the condition"
   return play(self, self.tick + native.ticks(limit), done)
-    or error("expected " .. (is_text and "the line " .. show(condition) or "the condition") .. ", but " .. why_not(self, limit), 0)
+    or error("expected " .. awaited .. ", but " .. why_not(self, limit), 0)
 end
 
 function Battle:finish(limit)

@@ -2,6 +2,7 @@
 
 mod controls;
 mod dialogs;
+mod editing;
 mod frame;
 pub mod hud;
 mod inset;
@@ -28,6 +29,7 @@ use super::{App, Go, Screen, ui};
 use crate::content::{Request, Setup};
 use crate::record::{Live, Record};
 use crate::sim::{Event, Slot, Tick};
+use crate::tools::reload::Watch;
 use controls::Controls;
 use dialogs::Dialog;
 use hud::{Alerts, Pace};
@@ -54,6 +56,7 @@ pub struct BattleScreen {
     keeper: Keeper,
     /// Script errors that the player has seen, by script and tick.
     dismissed: Vec<(String, Tick)>,
+    watch: Option<Watch>,
 }
 
 impl BattleScreen {
@@ -74,6 +77,7 @@ impl BattleScreen {
             shows_stress: false,
             dialog: None,
             dismissed: Vec::new(),
+            watch: None,
         }
     }
 
@@ -84,7 +88,7 @@ impl BattleScreen {
 
     /// Goes to a new battle, or stays and says why it cannot begin.
     pub fn launch(app: &mut App, request: &Request) -> Option<Go> {
-        let screen = crate::battle::prepare(request).and_then(|setup| Self::start(app, setup));
+        let screen = crate::battle::prepare(request).and_then(|setup| Self::start_watching(app, request, setup));
         app.attempt(screen).map(Go::afresh)
     }
 
@@ -102,11 +106,12 @@ impl BattleScreen {
     }
 
     fn is_running(&self) -> bool {
-        !self.session.is_local() || (!self.pace.is_paused && self.dialog.is_none())
+        !self.session.is_local() || (!self.pace.is_paused && self.dialog.is_none() && self.problem().is_none())
     }
 
     /// Takes the steps that are due, and returns what happened in them.
     fn advance(&mut self, app: &mut App) -> Vec<Event> {
+        self.take_edits(app);
         if self.is_running() {
             self.fraction = self.session.advance(app.seconds * self.pace.speed);
         }
@@ -150,6 +155,7 @@ impl Screen for BattleScreen {
         let sent = self.session.show(app, ctx);
         let commands = self.draw(app, ctx, &events);
         let mut go = commands.into_iter().fold(sent, |go, command| self.obey(app, command).or(go));
+        self.show_problem(ctx);
         go = self.show_dialog(app, ctx).or(go);
         if ui::escape(ctx) && !self.controls.cancel() {
             self.dialog = Some(Dialog::Menu);

@@ -91,7 +91,7 @@ impl BattleScreen {
             Action::QuickSave => self.save(app, QUICKSAVE.into(), true),
             Action::QuickLoad if is_local => {
                 let loaded = self.keeper.quicksave(app).and_then(|path| Self::open(app, &path));
-                return app.attempt(loaded).map(Go::replace);
+                return app.attempt(loaded).map(|screen| Go::replace(Self { watch: self.watch.take(), ..screen }));
             }
             _ => {}
         }

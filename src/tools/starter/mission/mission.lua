@@ -16,7 +16,7 @@ local function quiet()
 end
 
 sequence("story", {
-  { "arm", objective = "Build flak on the roof", say = "Raiders! Build flak.", hint = { tool = "flak" }, till = has_flak },
+  { "arm", objective = "Build flak", say = "Put flak on the roof.", hint = { tool = "flak" }, till = has_flak },
   { "warn", countdown = "Raid in", wait = 5 },
   { "raid", objective = "Hold out", run = raid, till = quiet },
   { "won", win = "The raid is over" },

@@ -51,6 +51,10 @@ fn shelves(own: Own) -> Vec<(&'static str, Vec<What>)> {
     let materials = (0..).map(MaterialId).take(rules.materials.len()).map(What::Material).collect();
     let devices = |armed: bool| {
         let kinds = (0..).map(DeviceTypeId).take(rules.devices.len());
+        // What a mission adds and locks is its scenery, such as a wagon, and not a tool to come.
+        let is_scenery =
+            |kind: DeviceTypeId| rules[kind].name != rules[kind].look && own.fort.locks.contains(&rules[kind].name);
+        let kinds = kinds.filter(|&kind| !is_scenery(kind));
         kinds.filter(|&kind| !rules[kind].vital && rules[kind].weapon.is_some() == armed).map(What::Device).collect()
     };
     let mut shelves: Vec<(_, Vec<What>)> =

@@ -1,5 +1,8 @@
 //! Which missions the player has won, and how well. It is kept in `progress.toml` in the data folder.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
