@@ -14,6 +14,8 @@ pub mod record;
 
 pub mod tools;
 
+pub mod net;
+
 #[cfg(feature = "view")]
 pub mod view;
 

@@ -16,6 +16,7 @@ mod info;
 mod library;
 mod log;
 mod new;
+mod online;
 mod orders;
 mod output;
 mod plan;
@@ -62,6 +63,8 @@ commands! {
     #[cfg(feature = "view")]
     Watch(watch::Watch),
     Run(run::Run),
+    Host(online::Host),
+    Join(online::Join),
     Info(info::Info),
     Log(log::Log),
     State(state::State),

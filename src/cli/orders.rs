@@ -1,6 +1,6 @@
 //! `--orders`: a human's orders as JSON Lines, such as `{"tick": 60, "slot": 1, "order": {...}}`.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -43,6 +43,12 @@ impl Orders {
         let mut orders = lines.map(parse).collect::<Result<Vec<_>>>()?;
         orders.sort_by_key(|order| order.tick);
         Ok(Self(orders.into()))
+    }
+
+    /// The slots that they are for, in the order of their first orders.
+    pub fn slots(&self) -> Vec<Slot> {
+        let mut seen = HashSet::new();
+        self.0.iter().map(|order| order.slot).filter(|&slot| seen.insert(slot)).collect()
     }
 
     /// The next order stamped `tick` or earlier.

@@ -97,6 +97,11 @@ pub(super) fn destination(path: &Path) -> Result<PathBuf> {
     Ok(fs::canonicalize(path)?)
 }
 
+/// Refuses a path that a record could not be written to later.
+pub fn check_writable(path: &Path) -> Result<()> {
+    draft_for(&destination(path)?).map(drop)
+}
+
 /// Whether `file` begins as a record does, as far as it goes.
 pub(super) fn looks_like_record(file: &File) -> io::Result<bool> {
     let mut start = Vec::new();

@@ -35,13 +35,18 @@ pub struct Live {
 
 impl Live {
     pub fn start(setup: Arc<Setup>) -> Result<Self> {
-        Self::open(Battle::start(setup)?, Mode::Live, "the battle begins")
+        let mut battle = Battle::start(setup)?;
+        let opening = battle.take_report();
+        Self::open(battle, opening, Mode::Live, "the battle begins")
     }
 
     /// Begins a record in mid-battle. An online guest passes `Mode::Playback`, so that the host decides when a
     /// script is stopped for memory or time.
     pub fn join(setup: Arc<Setup>, keyframe: &Keyframe, mode: Mode) -> Result<Self> {
-        Self::open(Battle::restore(setup, keyframe, mode)?, mode, "joined")
+        // What scripts log as they start is in no keyframe, so one who is there from the first starts them too.
+        let opening =
+            if keyframe.tick() == 0 { Battle::start(setup.clone())?.take_report() } else { Report::default() };
+        Self::open(Battle::restore(setup, keyframe, mode)?, opening, mode, "joined")
     }
 
     /// Plays on from `tick`, with the history up to it. Orders stamped `tick` are kept, and later ones dropped.
@@ -60,9 +65,8 @@ impl Live {
         Ok(live)
     }
 
-    fn open(mut battle: Battle, mode: Mode, reason: &str) -> Result<Self> {
+    fn open(mut battle: Battle, opening: Report, mode: Mode, reason: &str) -> Result<Self> {
         let edition = Edition::new(battle.setup().clone())?;
-        let opening = battle.take_report();
         let anchor = Anchor { reason: reason.into(), lines: report::keep(&opening, &battle.world()), lost_from: None };
         let record = Record::new(Snapshot::take(&mut battle, &edition).anchored(anchor));
         let mut live = Self::new(battle, mode, edition, record)?;

@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use super::{Highlight, Playback, Record, Snapshot};
+use super::{Chat, Highlight, Playback, Record, Snapshot};
 use crate::battle::{Line, Report};
 use crate::sim::{Event, EventKind, Slot, Tick, World};
 
@@ -30,6 +30,15 @@ fn lines_with(report: &Report, world: &World, minor_kinds: &[String]) -> Vec<Lin
 
 pub(super) fn line(tick: Tick, source: &str, kind: &'static str, text: &str) -> Line {
     Line { tick, source: source.into(), kind, slot: None, text: text.into() }
+}
+
+impl Chat {
+    pub fn line(&self) -> Line {
+        match &*self.name {
+            "" => line(self.tick, "record", "notice", &self.text),
+            name => line(self.tick, "record", "chat", &format!("{name}: {}", self.text)),
+        }
+    }
 }
 
 pub(super) fn highlights(report: &Report, world: &World) -> Vec<Highlight> {
@@ -80,10 +89,7 @@ pub(super) fn of_anchor(snapshot: &Snapshot) -> Report {
 pub(super) fn notes(record: &Record) -> VecDeque<Line> {
     let marks = record.marks.iter().zip(1..);
     let marks = marks.map(|(mark, n)| line(mark.tick, "record", "mark", format!("m{n} {}", mark.text).trim_end()));
-    let chat = record.chat.iter().map(|chat| match &*chat.name {
-        "" => line(chat.tick, "record", "notice", &chat.text),
-        name => line(chat.tick, "record", "chat", &format!("{name}: {}", chat.text)),
-    });
+    let chat = record.chat.iter().map(Chat::line);
     let mut notes: Vec<Line> = marks.chain(chat).collect();
     notes.sort_by_key(|line| line.tick);
     notes.into()

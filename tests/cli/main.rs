@@ -6,6 +6,7 @@ mod guide;
 mod layers;
 mod library;
 mod missions;
+mod online;
 mod records;
 mod refusals;
 mod rerun;

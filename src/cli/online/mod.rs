@@ -1,0 +1,128 @@
+//! `redoubt host` and `redoubt join`: online battles, in a window or headless.
+
+mod headless;
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use headless::Headless;
+use serde_json::json;
+
+use super::Verdict;
+use super::arguments::{Opened, SetupArgs};
+use super::output;
+use crate::battle;
+use crate::net::{Invite, Knock, Opening, PORT, Session, Wish};
+use crate::record::{Time, limits, moment};
+use crate::sim::{Slot, Tick};
+
+/// Host an online battle, new or saved
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  redoubt host duel --slot 2=human
+  redoubt host duel --slot 1=human --slot 2=human --headless --address example.org --out a.replay
+  redoubt host --from a.replay")]
+pub struct Host {
+    #[command(flatten)]
+    setup: SetupArgs,
+    /// Go on with this record: a path, a name in the library, or `latest`
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["mission", "scripts", "options", "seed"])]
+    from: Option<PathBuf>,
+    /// Where to go on from [default: end]
+    #[arg(long, value_name = "TIME", requires = "from")]
+    at: Option<Time>,
+    /// The address and UDP port to listen on; port 0 takes any free one
+    #[arg(long, value_name = "ADDR", value_parser = parse_listen, default_value_t = (Ipv4Addr::UNSPECIFIED, PORT).into())]
+    listen: SocketAddr,
+    /// The name or address that the invite gives, if guests come through a router [default: this machine's]
+    #[arg(long, value_name = "HOST[:PORT]")]
+    address: Option<String>,
+    /// What the others call you
+    #[arg(long)]
+    name: Option<String>,
+    #[command(flatten)]
+    headless: Headless,
+}
+
+impl Host {
+    pub fn run(self) -> Result<Verdict> {
+        ensure!(self.headless.is_on, "add --headless");
+        let (opening, until) = self.opening()?;
+        let mut orders = self.headless.prepare(&Vec::from_iter(opening.setup().humans()))?;
+        orders.skip_to(opening.tick(), opening.orders_given());
+        let first_seat = self.headless.has_orders().then(|| opening.setup().humans().next()).flatten();
+        let own_slots = Some(orders.slots()).filter(|slots| !slots.is_empty()).unwrap_or(Vec::from_iter(first_seat));
+        let mut session = Session::host(opening, self.listen)?;
+        let invite = self.address.as_ref().map_or(Ok(session.invite().clone()), |name| session.invite().at(name));
+        let invite = invite.context("--address")?.to_string();
+        self.headless.format.print(&json!({"kind": "invite", "text": invite}), &invite)?;
+        for slot in own_slots {
+            let name = self.name.as_deref().unwrap_or("Host");
+            session.as_host().into_iter().for_each(|host| host.attend(name, Wish::Slot(slot)));
+        }
+        if !session.room().vacant.is_empty() {
+            output::note(format!("waiting for {}", output::count(session.room().vacant.len(), "player")));
+        }
+        session.stop_at(until);
+        self.headless.play(session, orders)
+    }
+
+    /// With the tick to stop on.
+    fn opening(&self) -> Result<(Opening, Tick)> {
+        let until = self.headless.until.map_or(Ok(limits::BATTLE_TICKS), Time::deadline)?;
+        let Some(file) = &self.from else {
+            return Ok((Opening::new(&battle::prepare(&self.setup.request(SetupArgs::HEADLESS_SEED))?)?, until));
+        };
+        let from = Opened::new(file)?;
+        self.headless.out.iter().try_for_each(|out| from.protect_from(out))?;
+        let at = from.about(self.at.unwrap_or(Time::End).within(&from.record))?;
+        ensure!(until >= at, "--until {} is before {}, where the battle goes on from", moment(until), moment(at));
+        Ok((from.about(Opening::from_save(&from.record, at, &self.setup.slots))?, until))
+    }
+}
+
+/// An address with a port, or either alone.
+fn parse_listen(text: &str) -> Result<SocketAddr> {
+    let text = text.trim();
+    let port = text.trim_start_matches(':').parse().map(|port: u16| (Ipv4Addr::UNSPECIFIED, port).into());
+    let named = || text.to_socket_addrs().ok()?.min_by_key(SocketAddr::is_ipv6);
+    let alone = text.parse().map(|ip: IpAddr| (ip, PORT).into()).or(port);
+    alone.ok().or_else(named).with_context(|| format!("write an address and a port, such as 0.0.0.0:{PORT}"))
+}
+
+/// Join an online battle, to play or to watch
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  redoubt join INVITE --name Ada
+  redoubt join INVITE --headless --orders moves.jsonl --out a.replay")]
+pub struct Join {
+    /// The line that the host gave you, which begins with redoubt://
+    invite: String,
+    /// What the others call you. Come back under the same name to get your fort back
+    #[arg(long)]
+    name: Option<String>,
+    /// The slot to play, if it is vacant [default: your own, or the first vacant one]
+    #[arg(long = "as", value_name = "SLOT")]
+    slot: Option<Slot>,
+    /// Only watch
+    #[arg(long, conflicts_with_all = ["slot", "orders"])]
+    spectate: bool,
+    #[command(flatten)]
+    headless: Headless,
+}
+
+impl Join {
+    pub fn run(self) -> Result<Verdict> {
+        ensure!(self.headless.is_on, "add --headless");
+        let invite: Invite = self.invite.parse()?;
+        let until = self.headless.until.map(Time::deadline).transpose()?;
+        let orders = self.headless.prepare(&Vec::from_iter(Slot::all()))?;
+        let slot = self.slot.or(orders.slots().first().copied());
+        let wish = if self.spectate { Wish::Watch } else { slot.map_or(Wish::Play, Wish::Slot) };
+        let mut session =
+            Session::join(invite, Knock { name: self.name.unwrap_or_default(), wish, is_always_ready: true })?;
+        until.into_iter().for_each(|until| session.stop_at(until));
+        self.headless.play(session, orders)
+    }
+}

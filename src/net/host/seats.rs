@@ -1,0 +1,111 @@
+//! Who is called what, and who sits where.
+
+use anyhow::{Result, ensure};
+
+use super::{Host, Opening};
+use crate::net::message::{Beat, PackedSetup, Wish, plain};
+use crate::net::room::HOST;
+use crate::net::{Member, limits};
+use crate::sim::Slot;
+
+/// Never empty, since a line with no name is a notice.
+pub(super) fn proper_name(name: &str) -> String {
+    Some(plain(name, limits::NAME_CHARS)).filter(|name| !name.is_empty()).unwrap_or_else(|| "Guest".into())
+}
+
+/// A name, then what it becomes when it is taken.
+fn variants(name: &str) -> impl Iterator<Item = String> {
+    let stem = plain(name, limits::NAME_CHARS - 3);
+    std::iter::once(name.to_owned()).chain((2..=limits::MEMBERS + 1).map(move |count| format!("{stem} {count}")))
+}
+
+impl Host {
+    /// Adds someone at the host's own machine.
+    pub fn attend(&mut self, name: &str, wish: Wish) {
+        let name = proper_name(name);
+        let (name, slot) = (self.free_name(&name), self.seat_for(&name, wish));
+        self.room.members.push(Member { id: HOST, name, slot, is_ready: true, round_trip_ms: 0 });
+        self.count_seats();
+    }
+
+    /// Makes the lobby one for another battle. Whoever has lost a slot gets a vacant one, and guests are asked anew
+    /// whether they are ready.
+    pub fn change(&mut self, opening: Opening) {
+        if self.room.live.is_some() {
+            return;
+        }
+        self.opening = opening;
+        self.show_opening();
+        for index in 0..self.room.members.len() {
+            let spare = self.room.vacant.first().copied();
+            let member = &mut self.room.members[index];
+            member.is_ready = self.guests.get(&member.id).is_none_or(|guest| guest.hello.is_always_ready);
+            if member.slot.is_some_and(|slot| !self.opening.setup.humans().any(|human| human == slot)) {
+                member.slot = spare;
+                self.count_seats();
+            }
+        }
+    }
+
+    pub(super) fn show_opening(&mut self) {
+        self.room.setup = Some(self.opening.setup.clone());
+        self.feed.push(Beat::Lobby(PackedSetup::new(&self.opening.setup)));
+        self.count_seats();
+    }
+
+    /// Whether everyone who is to play has said so.
+    pub fn is_everyone_ready(&self) -> bool {
+        self.room.members.iter().all(|member| member.is_ready || member.slot.is_none())
+    }
+
+    pub(super) fn member(&self, id: u64) -> Option<&Member> {
+        self.room.members.iter().find(|member| member.id == id)
+    }
+
+    pub(super) fn edit_member(&mut self, id: u64, edit: impl FnOnce(&mut Member)) {
+        self.room.members.iter_mut().find(|member| member.id == id).map(edit);
+    }
+
+    pub(super) fn name_of(&self, id: u64) -> String {
+        self.member(id).map_or_else(|| "Host".into(), |member| member.name.clone())
+    }
+
+    pub(super) fn free_name(&self, name: &str) -> String {
+        variants(name).find(|name| self.room.members.iter().all(|member| member.name != *name)).unwrap_or_default()
+    }
+
+    /// The vacant slot that was asked for, or that bears this name.
+    pub(super) fn own_seat(&self, name: &str, wish: Wish) -> Option<Slot> {
+        let vacant = || self.room.vacant.iter().copied();
+        let bears =
+            |name: String| vacant().find(|slot| self.opening.setup.players[slot.index()].name == Some(name.clone()));
+        vacant().find(|&slot| wish == Wish::Slot(slot)).or_else(|| variants(name).find_map(bears))
+    }
+
+    pub(super) fn seat_for(&self, name: &str, wish: Wish) -> Option<Slot> {
+        self.own_seat(name, wish).or(self.room.vacant.first().copied()).filter(|_| wish != Wish::Watch)
+    }
+
+    pub(super) fn reseat(&mut self, id: u64, slot: Option<Slot>) -> Result<()> {
+        if self.member(id).is_none_or(|member| member.slot == slot) {
+            return Ok(());
+        }
+        if let Some(slot) = slot {
+            ensure!(self.room.vacant.contains(&slot), "slot {slot} is not vacant");
+        }
+        self.edit_member(id, |member| member.slot = slot);
+        self.guests.get_mut(&id).map_or(&mut self.room.unconfirmed, |guest| &mut guest.orders).clear();
+        self.count_seats();
+        if self.is_playing() {
+            let doing = slot.map_or("watches".into(), |slot| format!("plays slot {slot}"));
+            self.announce(&format!("{} now {doing}", self.name_of(id)));
+        }
+        Ok(())
+    }
+
+    /// Call it after any change to the members.
+    pub(super) fn count_seats(&mut self) {
+        self.room.vacant = self.opening.setup.humans().filter(|&slot| self.room.occupant(slot).is_none()).collect();
+        self.roster_at = self.now;
+    }
+}

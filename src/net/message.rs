@@ -1,0 +1,157 @@
+//! What peers say to each other. A frame is one message, in MessagePack.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use bytes::Bytes;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use super::{Member, limits};
+use crate::battle::Keyframe;
+use crate::content::{Player, Setup};
+use crate::record::{self, Live, pack_keyframe, unpack_keyframe};
+use crate::sim::{Order, SIM_VERSION, Slot, Tick};
+
+/// Raised with any change to these messages.
+const PROTOCOL: u32 = 1;
+
+/// Peers play together only if this is the same.
+pub(super) fn release() -> String {
+    format!("{} (simulation {SIM_VERSION}, protocol {PROTOCOL})", env!("CARGO_PKG_VERSION"))
+}
+
+/// A guest's first message.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Hello {
+    pub release: String,
+    pub secret: u128,
+    /// Random, and the same each time that one guest calls.
+    pub ticket: u128,
+    pub name: String,
+    pub wish: Wish,
+    pub is_always_ready: bool,
+    /// The last numbered message that it had, if it has been in this battle and wants the rest.
+    pub resume: Option<u64>,
+}
+
+/// The part of `Hello` that every release keeps, so that another can be refused by name.
+#[derive(Deserialize)]
+pub(super) struct Greeting {
+    pub release: String,
+}
+
+/// Where a guest would like to sit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Wish {
+    Watch,
+    /// The slot that bears its name, or else the first vacant one.
+    Play,
+    /// This slot if it is vacant, or else as `Play`.
+    Slot(Slot),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) enum ToHost {
+    Order(Slot, Order, Tick),
+    Chat(String),
+    Sit(Option<Slot>),
+    Ready(bool),
+    /// The guest's clock, to be sent back, and the round trip that it last measured, both in milliseconds.
+    Ping(u64, u16),
+    /// Its battle has parted from the host's, or fallen too far behind.
+    WantState,
+    /// What it found on being put right.
+    Report(String),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) enum ToGuest {
+    /// Those sent to everyone are numbered in turn; those for one guest repeat the last number.
+    Beats(u64, Vec<Beat>),
+    Roster {
+        members: Vec<Member>,
+        vacant: Vec<Slot>,
+        you: u64,
+    },
+    Pong(u64),
+    /// A request that the host will not carry out: why, and the order if it was one.
+    Declined(String, Option<Order>),
+}
+
+/// One thing that a guest does in its turn, so that it happens on the same tick everywhere.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) enum Beat {
+    Step,
+    Order(Slot, Order),
+    /// The hashes that the host's record has for this tick: the world's and, at a keyframe, the whole battle's.
+    Check(u64, Option<u64>),
+    /// A name and a line; a notice has no name.
+    Chat(String, String),
+    /// The battle that the lobby is for.
+    Lobby(PackedSetup),
+    Recast(Vec<Player>),
+    State(Box<State>),
+    /// The hash of the whole battle where it stops.
+    End(u64),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct PackedSetup(ByteBuf);
+
+impl PackedSetup {
+    pub fn new(setup: &Setup) -> Self {
+        Self(pack_keyframe(&encode(setup)).to_vec().into())
+    }
+
+    pub fn open(&self) -> Result<Arc<Setup>> {
+        let setup: Setup = decode(&unpack_keyframe(&self.0)?, record::limits::BLOCK_BYTES)?;
+        setup.validate().map(|()| Arc::new(setup))
+    }
+}
+
+/// The host's whole battle.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct State {
+    pub reason: String,
+    pub setup: PackedSetup,
+    keyframe: ByteBuf,
+}
+
+impl State {
+    pub fn of(live: &mut Live, reason: &str) -> Beat {
+        let keyframe = pack_keyframe(&live.battle_mut().capture().encode()).to_vec().into();
+        Beat::State(Box::new(Self { reason: reason.into(), setup: PackedSetup::new(live.setup()), keyframe }))
+    }
+
+    pub fn keyframe(&self) -> Result<Keyframe> {
+        Keyframe::decode(&unpack_keyframe(&self.keyframe)?)
+    }
+}
+
+/// The hashes that `live` recorded on arriving at this tick, if it is one that has them.
+pub(super) fn hashes(live: &Live) -> Option<(u64, Option<u64>)> {
+    let (record, tick) = (live.record(), live.tick());
+    let whole = record.keyframes().last().filter(|keyframe| keyframe.tick == tick).map(|keyframe| keyframe.hash);
+    record.hashes().last().filter(|checkpoint| checkpoint.tick == tick).map(|checkpoint| (checkpoint.hash, whole))
+}
+
+pub(super) fn encode(message: &impl Serialize) -> Bytes {
+    rmp_serde::to_vec_named(message).expect("a message is plain data").into()
+}
+
+pub(super) fn decode<T: DeserializeOwned>(frame: &[u8], limit_bytes: usize) -> Result<T> {
+    limits::check_size(frame.len(), limit_bytes)?;
+    record::decode(frame).context("a message is malformed")
+}
+
+/// A stranger's text as one line of at most `chars`, with nothing in it that steers a terminal or turns text round.
+pub(super) fn plain(text: &str, chars: usize) -> String {
+    let is_hidden = |c: &char| {
+        c.is_control()
+            || matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+    };
+    let shown = text.chars().map(|c| if c.is_whitespace() { ' ' } else { c }).filter(|c| !is_hidden(c));
+    shown.skip_while(|&c| c == ' ').take(chars).collect::<String>().trim_end().to_owned()
+}

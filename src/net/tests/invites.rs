@@ -1,0 +1,45 @@
+//! Invites, as people pass them on.
+
+use crate::net::Invite;
+
+fn invite() -> Invite {
+    Invite { address: "192.0.2.7:47615".into(), fingerprint: 0xabc, secret: u128::MAX - 5 }
+}
+
+#[test]
+fn an_invite_is_read_however_it_was_pasted() {
+    let line = invite().to_string();
+    assert!(line.contains("192.0.2.7:47615"));
+    let (head, tail) = line.split_at(50);
+    for text in
+        [format!("\u{feff} {line}\r\n"), format!("Join me: <{line}>."), line.to_uppercase(), format!("{head}\n{tail}")]
+    {
+        assert_eq!(text.parse::<Invite>().unwrap(), invite(), "{text}");
+    }
+}
+
+#[test]
+fn a_broken_invite_is_refused_with_the_cause() {
+    let line = invite().to_string();
+    let cases = [
+        ("192.0.2.7:47615", "not an invite"),
+        (&line[..line.len() - 1], "cut short"),
+        (&line[..30], "cut short"),
+        (&format!("{line}0"), "mistyped"),
+        (&line.replace(":47615", ""), "and a port"),
+        (&line.replace("192.", "\u{1b}"), "a name or an IP address"),
+    ];
+    for (text, cause) in cases {
+        assert!(text.parse::<Invite>().unwrap_err().to_string().contains(cause), "{text}");
+    }
+}
+
+#[test]
+fn an_invite_can_give_another_address() {
+    for (given, address) in
+        [("example.org", "example.org:47615"), ("192.0.2.9:80", "192.0.2.9:80"), ("::1", "[::1]:47615")]
+    {
+        assert_eq!(invite().at(given).unwrap().to_string().parse::<Invite>().unwrap().address, address);
+    }
+    assert!(invite().at("a/b").is_err());
+}

@@ -1,0 +1,60 @@
+//! Before the battle.
+
+use super::network::{Network, SECRET};
+use super::*;
+use crate::net::{Ending, Guest, Opening};
+
+fn seating(room: &Room) -> Vec<(&str, Option<u8>)> {
+    room.members.iter().map(|member| (&*member.name, member.slot.map(Slot::number))).collect()
+}
+
+#[test]
+fn guests_see_the_battle_choose_slots_and_say_when_they_are_ready() {
+    let mut network = Network::new(&endless(&request("siege", EIGHT)));
+    network.host.attend("Hal", Wish::Play);
+    let ada = network.add(Guest::new(Knock { is_always_ready: false, ..knock("Ada", Wish::Slot(slot(6))) }, SECRET, 9));
+    network.run(1.0);
+    assert_eq!(network.guest(ada).room().setup.as_ref().unwrap().mission.name, "siege");
+    assert_eq!(seating(network.guest(ada).room()), [("Hal", Some(1)), ("Ada", Some(6))]);
+    assert!(!network.host.is_everyone_ready());
+
+    [1, 3, 5].into_iter().for_each(|number| network.guest(ada).sit(Some(slot(number))));
+    network.guest(ada).set_ready(true);
+    network.host.say("welcome");
+    network.run(1.0);
+    assert_eq!(network.guest(ada).room_mut().take_warnings(), ["slot 1 is not vacant", "slot 3 is not vacant"]);
+    assert_eq!(seating(network.guest(ada).room())[1], ("Ada", Some(5)));
+    assert_has(&talk(network.guest(ada).room()), "Hal: welcome");
+    assert!(network.host.is_everyone_ready());
+
+    network.host.change(Opening::new(&duel()).unwrap());
+    network.run(1.0);
+    assert_eq!(network.guest(ada).room().setup.as_ref().unwrap().mission.name, "duel");
+    assert_eq!(seating(network.guest(ada).room()), [("Hal", Some(1)), ("Ada", Some(2))]);
+    assert!(!network.host.is_everyone_ready());
+}
+
+const EIGHT: &str = "human human easy idle human human empty normal";
+
+#[test]
+fn a_spectator_takes_over_a_vacant_slot_in_mid_battle() {
+    let mut network = Network::playing(&duel(), &["Ada"]);
+    let cy = network.admit("Cy", Wish::Watch);
+    assert_eq!(live(network.guest(cy)).setup().players[1].label(), "normal");
+    network.guest(cy).sit(Some(slot(2)));
+    network.until(1.0, |network| network.guest(cy).room().my_slot() == Some(slot(2)));
+    network.finish([0, cy]);
+}
+
+#[test]
+fn guests_are_told_when_they_are_removed_or_the_lobby_closes() {
+    let mut network = Network::new(&duel());
+    let (ada, bob) = (network.admit("Ada", Wish::Play), network.admit("Bob", Wish::Play));
+    let id = network.guest(ada).room().me().unwrap().id;
+    network.host.remove(id);
+    assert_eq!(network.host.room().vacant, [slot(1)]);
+    network.host.leave();
+    network.run(1.0);
+    assert_eq!(network.guest(ada).room().ending, Some(Ending::Refused("removed by the host".into())));
+    assert_eq!(network.guest(bob).room().ending, Some(Ending::Refused("the host has left".into())));
+}
