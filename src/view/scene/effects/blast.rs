@@ -21,12 +21,20 @@ const FLAME_LAYERS: [(Colour, f32, f32); 5] = [
     (Colour::hex(0xfffbe8), 0.3, 0.4),
 ];
 
+fn fireball_seconds(radius: f32) -> f32 {
+    0.55 + 0.17 * radius.min(5.0)
+}
+
 impl Effect<'_> {
-    /// A fireball of about `radius`, with its shock wave, sparks and smoke.
-    pub fn blast(&self, painter: &mut Painter, radius: f32) {
-        let life = 0.55 + 0.17 * radius.min(5.0);
+    /// The smoke and light round a fireball of about `radius`.
+    pub fn haze(&self, painter: &mut Painter, radius: f32) {
         self.cloud(painter, radius * 1.5, 2.8, self.palette.smoke.mix(self.palette.fog, 0.16).alpha(0.46));
-        self.flash(painter, radius * 4.5, life, FIRELIGHT.alpha(0.48));
+        self.flash(painter, radius * 4.5, fireball_seconds(radius), FIRELIGHT.alpha(0.4));
+    }
+
+    /// A fireball of about `radius`, with its shock wave and sparks.
+    pub fn blast(&self, painter: &mut Painter, radius: f32) {
+        let life = fireball_seconds(radius);
         self.ripple(painter, radius * 2.3, 0.45, Colour::hex(0xffe9c8).alpha(0.5));
         if self.age < life {
             self.fireball(painter, radius, self.age / life);
@@ -104,6 +112,7 @@ impl Effect<'_> {
             let light = glow.mix(WHITE, 0.5).light(0.7 - self.age * dice.range(0.5, 1.0));
             painter.soft_line(self.at, tip, dice.range(0.8, 2.6), [light, Colour::CLEAR]);
         }
+
         self.blast(painter, 4.4);
         for link in 0..7 {
             let step = link as f32;

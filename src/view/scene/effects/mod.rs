@@ -21,6 +21,8 @@ use crate::view::paint::{Colour, Painter};
 use particles::{Chips, EARTH_CHIPS, METAL_CHIPS, WOOD_CHIPS};
 
 const SHIELD_LIGHT: Colour = Colour::hex(0xbff2ff);
+/// A fireball's size against the reach of its damage.
+const FIREBALL_SHARE: f32 = 0.72;
 /// In a barrage only the newest events are drawn, which bounds a frame's cost.
 const MOST_EFFECTS: usize = 500;
 
@@ -47,9 +49,18 @@ pub fn draw(painter: &mut Painter, moment: &Moment, camera: &Camera, palette: &P
     shown.sort_by_key(|(event, _)| event.kind == EventKind::Blast);
     shots::marks(painter, moment);
     shots::projectiles(painter, moment, camera);
-    for (event, age) in shown {
+    let effect = |event: &Event, age: f32| {
         let seed = Dice::at(event.at).seed() ^ u64::from(event.tick);
-        Effect { at: event.at, age, seed, palette, terrain: moment.world.map().terrain() }.show(painter, event, moment);
+        Effect { at: event.at, age, seed, palette, terrain: moment.world.map().terrain() }
+    };
+    // All the haze goes first, or in a salvo each blast's would wash out the fireballs before it.
+    for &(event, age) in
+        shown.iter().filter(|(event, _)| event.kind == EventKind::Blast && !is_airburst(moment.world.rules(), event))
+    {
+        effect(event, age).haze(painter, event.amount * FIREBALL_SHARE);
+    }
+    for (event, age) in shown {
+        effect(event, age).show(painter, event, moment);
     }
 }
 
@@ -117,7 +128,7 @@ impl Effect<'_> {
                 self.meltdown(painter, moment.livery(owner).glow);
             }
             (EventKind::Blast, _) if is_airburst(rules, event) => self.burst(painter, event.amount * 0.28),
-            (EventKind::Blast, _) => self.blast(painter, event.amount * 0.62),
+            (EventKind::Blast, _) => self.blast(painter, event.amount * FIREBALL_SHARE),
             (EventKind::Intercepted, _) => self.burst(painter, 1.0),
             (EventKind::Hit, _) => self.impact(painter, event, chips(rules, event.what), dust),
             (EventKind::Reflected, _) => self.shield_ripple(painter, to.normalize_or_zero()),

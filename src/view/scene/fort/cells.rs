@@ -7,7 +7,7 @@ use glam::Vec2;
 use rustc_hash::FxHasher;
 
 use crate::sim::geometry::least;
-use crate::sim::{Device, Fort, Joint, Rules, Strut};
+use crate::sim::{Device, Fort, Joint, Rules, Strut, World};
 use crate::view::scene::MaterialLook;
 use crate::view::scene::dice::scatter;
 
@@ -56,7 +56,8 @@ struct Link {
 }
 
 impl Interior {
-    pub fn update(&mut self, fort: &Fort, rules: &Rules, looks: &[MaterialLook], facing: f32) {
+    pub fn update(&mut self, world: &World, fort: &Fort, looks: &[MaterialLook]) {
+        let (rules, facing) = (world.rules(), world.site(fort).facing());
         let mut hasher = FxHasher::default();
         fort.struts
             .iter()
@@ -81,7 +82,7 @@ impl Interior {
             halls(fort, &links).chain(triangles(&links)).filter(is_walled).map(|outline| cell(fort, outline)).collect();
         self.indoors = fort.devices.iter().map(|device| furnish(&mut self.cells, fort, rules, device)).collect();
         self.cells.sort_by_key(|cell| cell.wall == Wall::Room);
-        self.flag_joint = flag_joint(fort, rules, &links, facing);
+        self.flag_joint = flag_joint(world, fort, &links);
     }
 }
 
@@ -197,8 +198,9 @@ fn furnish(cells: &mut [Cell], fort: &Fort, rules: &Rules, device: &Device) -> b
     indoors
 }
 
-/// The highest joint, towards the back, where a flag would be clear of devices.
-fn flag_joint(fort: &Fort, rules: &Rules, links: &[Vec<Link>], facing: f32) -> Option<usize> {
+/// The highest joint, towards the back, where a flag would be clear of devices and of rock.
+fn flag_joint(world: &World, fort: &Fort, links: &[Vec<Link>]) -> Option<usize> {
+    let (rules, facing) = (world.rules(), world.site(fort).facing());
     let is_free = |&index: &usize| {
         let joint = &fort.joints[index];
         let crowds = |device: &Device| {
@@ -208,6 +210,7 @@ fn flag_joint(fort: &Fort, rules: &Rules, links: &[Vec<Link>], facing: f32) -> O
         let covers = |other: &Joint| other.at.y > joint.at.y + 1.0 && (other.at.x - joint.at.x - 0.9).abs() < 1.3;
         links[index].len() >= 2
             && joint.loose_ticks == 0
+            && !world.map().terrain().contains(joint.at + Vec2::Y * 2.9)
             && !fort.joints.iter().any(covers)
             && !fort.devices.iter().any(crowds)
     };

@@ -70,7 +70,7 @@ impl<'a> FortView<'a> {
         let facing = site.facing();
         let looks: Vec<MaterialLook> =
             rules.materials.iter().map(|material| MaterialLook::named(&material.look)).collect();
-        interior.update(fort, rules, &looks, facing);
+        interior.update(moment.world, fort, &looks);
         let joints: Vec<Vec2> = fort.joints.iter().map(|joint| joint.at - joint.velocity * moment.lag()).collect();
         let in_view = |strut: &'a Strut| {
             let ([from, to], look) = (strut.ends.map(|end| joints[end as usize]), looks[usize::from(strut.material.0)]);
