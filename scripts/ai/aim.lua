@@ -5,8 +5,11 @@ local skill = require "ai.skill"
 
 ---The elevations to try in turn, by role. `false` is the flattest arc.
 local ELEVATIONS <const> = {
-  lob = { 58, 68, 48, 41, 76 }, gun = { false, 16, 25, 34 }, beam = { false }, sniper = { false }, guard = { false },
+  lob = { 58, 76, 68, 48, 41 }, gun = { false, 16, 25, 34 }, beam = { false }, sniper = { false }, guard = { false },
 }
+---Of this many arcs that a lob could take, it keeps the one that lands nearest, as a steep one may clear a wall.
+local ARCS_COMPARED <const> = 2
+local NEAR_ENOUGH <const> = 2.5
 local LAUNCH_ELEVATIONS <const> = { 45, 60, 75, 88, 32, 21 }
 ---About how far a missile flies before it has turned towards its mark.
 local CLIMB_METRES <const> = 30
@@ -54,16 +57,21 @@ end
 ---@return Hit? hit what the shot would strike
 ---@return string? refusal
 function aim.solve(weapon, target)
-  local reason
-  for _, elevation in ipairs(ELEVATIONS[catalog.of(weapon.kind).role]) do
+  local role = catalog.of(weapon.kind).role
+  local left, best, best_hit, least, reason = role == "lob" and ARCS_COMPARED or 1, nil, nil, math.huge, nil
+  for _, elevation in ipairs(ELEVATIONS[role]) do
     local laid = world.aim(weapon.id, target, elevation and { elevation = elevation } or nil)
-    if laid then
-      local hit, refusal = try(weapon, laid, target)
-      if not refusal then return laid, hit end
-      reason = reason or refusal
+    local hit, refusal = nil, "out_of_reach" ---@type Hit?, string?
+    if laid then hit, refusal = try(weapon, laid, target) end
+    if not refusal then
+      local short = hit and math.abs(hit.x - target.x) + math.abs(hit.y - target.y) or 0
+      if short < least - NEAR_ENOUGH then best, best_hit, least = laid, hit, short end
+      left = left - 1
+      if left == 0 or least < NEAR_ENOUGH then break end
     end
+    reason = reason == "blocked" and reason or refusal
   end
-  return nil, nil, reason or "out_of_reach"
+  return best, best_hit, not best and reason or nil
 end
 
 ---The aim that the AI really takes, errors and all. It is never one that would strike a friend.

@@ -16,7 +16,7 @@ local survey = require "ai.survey"
 
 ---A joint this near to where one belongs is taken for it.
 local REACH <const> = 0.45
----With more struts than this that are not in the plan, a fort is somebody else's design.
+---With more pieces than this that are not in the plan, a fort is somebody else's design.
 local MOST_STRAYS <const> = 40
 ---Only this many steps are compared with a fort that is there already.
 local MOST_COMPARED <const> = 800
@@ -114,8 +114,7 @@ end
 ---@param plan string?
 function blueprint.take_over(plan)
   local claimed, strays, whole = blueprint.adopt(plan)
-  local foreign = strays > MOST_STRAYS and strays * 2 > world.count { slot = fort.slot }
-  if foreign and (whole or world.tick() > 0) then
+  if strays > MOST_STRAYS and (whole or world.tick() > 0) then
     blueprint.plan, blueprint.length, blueprint.made, blueprint.joints, claimed = nil, 0, {}, {}, {}
   end
   local planned = blueprint.made

@@ -4,6 +4,7 @@ local catalog = require "ai.catalog"
 local hands = require "ai.hands"
 local purse = require "ai.purse"
 local steps = require "ai.steps"
+local wreckage = require "ai.wreckage"
 
 ---A step that is to be done again, or that was set aside.
 ---@class Job
@@ -95,7 +96,7 @@ end
 ---@return boolean
 local function is_worth_waiting(step, reason)
   if reason == "no_tech" then return call_for_tech(step.device) and not purse.is_full() end
-  return reason == "no_metal" or reason == "no_energy" or build.shaken
+  return reason == "no_metal" or reason == "no_energy" or reason == "wrecked" or build.shaken
 end
 
 ---Does a job, or else the fresh step.
@@ -141,6 +142,7 @@ end
 
 ---@type Duty
 function build.act()
+  if wreckage.clear() then return 0 end
   for _ = 1, TRIES_A_TURN do
     local index = job_due()
     local step = index and blueprint.step(build.jobs[index].step) or fresh_step()
@@ -148,7 +150,7 @@ function build.act()
     local number = index and build.jobs[index].step or build.next
     local result, needed = attempt(index, step, false)
     if needed > 0 then brace(number) end
-    if result ~= "failed" then return result == "done" and 0 or 1 end
+    if result ~= "failed" then return result == "done" and 0 or 0.75 end
   end
   return 0
 end

@@ -57,7 +57,6 @@ end
 
 ---@type Duty
 function rebuild.act()
-  if wreckage.clear() then return 0 end
   if build.shaken then take_stock() end
   return skill.notice
 end

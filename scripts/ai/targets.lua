@@ -10,7 +10,7 @@ local skill = require "ai.skill"
 ---@field worth number
 
 ---This many metres of fort in front of a target halve its worth, by the role of the weapon.
-local HALVING_METRES <const> = { lob = 2.5, missile = 4, gun = 5, beam = 5, sniper = 4 }
+local HALVING_METRES <const> = { lob = 3, missile = 4, gun = 5, beam = 5, sniper = 4 }
 ---What an armoured face adds to those metres.
 local ARMOUR_METRES <const> = 2.5
 local ARMOURED <const> = { armour = true, door = true, sandbags = true }
@@ -20,7 +20,7 @@ local targets = {}
 ---What each kind is worth. One that is not listed goes by its price.
 targets.worth = {
   reactor = 130, cannon = 42, laser = 42, missiles = 42, mortar = 20, flak = 16, sniper = 12, machine_gun = 9,
-  battery = 24, factory = 16, workshop = 9, mine = 10, turbine = 9, store = 3, sandbags = 0,
+  battery = 24, factory = 16, workshop = 9, mine = 10, turbine = 6, store = 3, sandbags = 0,
 }
 
 ---Bullets are wasted on these.

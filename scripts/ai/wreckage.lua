@@ -4,7 +4,7 @@ local catalog = require "ai.catalog"
 local hands = require "ai.hands"
 
 ---Metres from where it belongs, past which a joint is wreckage.
-local TOLERANCE <const> = 1.1
+local TOLERANCE <const> = 0.9
 ---Later than this after a loss, a joint that is out of place is taken to sag by design.
 local SUSPECT_SECONDS <const> = 90
 
@@ -13,6 +13,7 @@ local wreckage = {}
 local suspect_until = 0
 local found = false  -- the builder has met some
 local condemned = {} -- joint ids, the farthest out of place last
+local spared = {}    -- the ids of those that could not be sold, as keys
 
 ---Says that the fort has just been damaged.
 function wreckage.suspect() suspect_until = world.time() + SUSPECT_SECONDS end
@@ -30,7 +31,7 @@ end
 ---@param joint Joint?
 ---@return boolean
 function wreckage.spoils(label, joint)
-  if not joint or world.time() >= suspect_until then return false end
+  if not joint or spared[joint.id] or world.time() >= suspect_until then return false end
   local spoilt = displacement(label, joint) > TOLERANCE
   found = found or spoilt
   return spoilt
@@ -40,7 +41,7 @@ local function condemn()
   local metres = {}
   for label, id in pairs(blueprint.joints) do
     local joint = world.joint(id)
-    metres[id] = joint and not joint.loose and displacement(label, joint) or 0
+    metres[id] = joint and not (joint.loose or spared[id]) and displacement(label, joint) or 0
     if metres[id] > TOLERANCE then condemned[#condemned + 1] = id end
   end
   table.sort(condemned, function(a, b) return metres[a] < metres[b] end)
@@ -71,6 +72,7 @@ function wreckage.clear()
   if not joint then return false end
   data.goal = "clear wreckage"
   dismantle(joint)
+  spared[joint] = world.stands(joint) or nil
   return true
 end
 

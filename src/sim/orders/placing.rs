@@ -36,6 +36,7 @@ impl Judge<'_> {
         if mount == Mount::Ground {
             self.in_zone(at)?;
         }
+        Refusal::InGround.unless(!self.world.map.terrain().contains(at + up * kind.height))?;
         Refusal::NoRoom.unless(self.has_room(kind, at, up))?;
         Ok(Action { cost: kind.cost(), work: Work::Place { kind: id, at, up, mount } })
     }

@@ -102,7 +102,8 @@ fn an_unfinished_piece_is_weak() {
     let unfinished = range.order(WEST, &build("timber", at(-30.0, 0.0), at(-28.0, 0.0))).unwrap().struts[0];
     [finished, unfinished].into_iter().for_each(|piece| _ = range.wield(Power::Damage { piece, amount: 10.0 }));
     range.run(0.0);
-    assert!(range.harm(unfinished) > 2.0 * range.harm(finished));
+    let factor = range.world.rules.building.unfinished_damage;
+    assert!(factor > 1.0 && range.harm(unfinished) == factor * range.harm(finished));
 }
 
 #[test]
@@ -132,13 +133,13 @@ fn repair_waits_after_a_hit_then_costs_resources_and_puts_fire_out() {
     range.wield(Power::Damage { piece: wall, amount: 60.0 });
     range.wield(Power::Ignite(wall));
     range.order(WEST, &Order::Repair { target: at(-31.0, 1.0).into() }).unwrap();
-    let stock = range.fort(WEST).stock;
+    let (stock, spent) = (range.fort(WEST).stock, range.fort(WEST).tally.metal_spent);
     range.run(rules.building.repair_pause_seconds - 0.1);
     assert!(range.world.strut(wall).unwrap().1.is_burning() && range.fort(WEST).stock == stock);
     range.run(rules.building.repair_seconds);
     let strut = range.world.strut(wall).unwrap().1;
     assert!(!strut.is_burning() && strut.condition == Condition::default());
-    assert!(range.fort(WEST).stock.metal < stock.metal);
+    assert!(range.fort(WEST).tally.metal_spent > spent);
     assert_eq!(range.seen(EventKind::Repaired)[0].id, Some(wall));
 }
 
