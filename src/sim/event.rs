@@ -185,6 +185,12 @@ impl Event {
         }
     }
 
+    /// Whether it is the first round of a volley that someone aimed, and not of a gun that fires by itself.
+    pub fn is_aimed_volley(&self, rules: &Rules) -> bool {
+        let is_first_round = self.kind == EventKind::Fired && self.amount == 1.0;
+        is_first_round && matches!(self.what, Some(What::Device(kind)) if rules.weapon(kind).guards == 0.0)
+    }
+
     /// Whether it is one of those that come by the thousand, which a log shows only when asked for by kind.
     pub fn is_minor(&self) -> bool {
         use EventKind::*;

@@ -129,6 +129,7 @@ impl Game {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_redoubt"));
         command.args(arguments).current_dir(self.home()).env("REDOUBT_HOME", self.home()).env("DISPLAY", &self.display);
+        command.env("REDOUBT_CACHE", self.home().join("cache"));
         command.env("ALSA_CONFIG_PATH", self.home().join("no-sound")).env("LP_NUM_THREADS", "0");
         command
     }

@@ -4,3 +4,4 @@
 mod film;
 mod harness;
 mod screens;
+mod viewer;

@@ -19,6 +19,7 @@ pub(super) enum Finding {
     /// The log leaves lines out from this tick on.
     LogFull(Tick),
     Highlight(Highlight),
+    Shot(Event),
     Parting(Tick),
     Warning(String),
     /// Something could not be played at all.
@@ -48,6 +49,8 @@ pub struct Findings {
     pub log_full: Option<Tick>,
     /// In order: the record's own, each fort's first weapon of a kind, and fires.
     pub highlights: Vec<Highlight>,
+    /// The first round of each volley that someone aimed, in order.
+    pub shots: Vec<Event>,
     /// Where playback does not give what was recorded.
     pub partings: Vec<Tick>,
     /// Each once: the record's flaws, partings, and what could not be played.
@@ -69,6 +72,7 @@ impl Findings {
                 let place = self.highlights.partition_point(|other| other.tick <= highlight.tick);
                 self.highlights.insert(place, highlight);
             }
+            Finding::Shot(shot) => self.shots.push(shot),
             Finding::Parting(tick) if !self.partings.contains(&tick) => self.partings.push(tick),
             Finding::Warning(text) | Finding::Failure(text) if !self.warnings.contains(&text) => {
                 self.warnings.push(text);
@@ -86,6 +90,9 @@ pub(super) fn spawn(record: &Arc<Record>, cache: Cache, tell: Sender<Finding>) -
         let world = playback.world();
         for event in report.events.iter().filter(|event| survey.is_news(event, &world)) {
             Finding::Highlight(report::highlight(event, &world)).tell(&tell);
+        }
+        for shot in report.events.iter().filter(|event| event.slot.is_some() && event.is_aimed_volley(world.rules())) {
+            Finding::Shot(shot.clone()).tell(&tell);
         }
         survey.log(report::lines(&report, &world), tick, &tell);
         drop(world);

@@ -11,7 +11,7 @@ use super::sample::Estimate;
 use super::turning::{capitalised, owned};
 use crate::record::{Playback, Record};
 use crate::sim::time::clock;
-use crate::sim::{Event, EventKind, Id, Slot, Team, Tick, What, World};
+use crate::sim::{Event, Id, Slot, Team, Tick, World};
 
 /// Changes in the chance of the team that fired.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -33,9 +33,8 @@ pub fn find_shot(record: &Arc<Record>, tick: Tick, slot: Option<Slot>) -> Result
     playback.take_report();
     while playback.step()? {
         let (events, rules) = (playback.take_report().events, record.setup().rules.clone());
-        let aimed = |event: &Event| matches!(event.what, Some(What::Device(kind)) if rules.weapon(kind).guards == 0.0);
-        let mut volleys = events.into_iter().filter(|event| event.kind == EventKind::Fired && event.amount == 1.0);
-        if let Some(shot) = volleys.find(|event| aimed(event) && slot.is_none_or(|slot| event.slot == Some(slot))) {
+        let mut volleys = events.into_iter().filter(|event| event.is_aimed_volley(&rules));
+        if let Some(shot) = volleys.find(|event| slot.is_none_or(|slot| event.slot == Some(slot))) {
             return Ok(shot);
         }
     }

@@ -3,7 +3,7 @@
 use egui::{Context, Event, Key};
 
 use super::stage::Aim;
-use crate::sim::{Slot, TICKS_PER_SECOND, Tick};
+use crate::sim::{Id, Slot, TICKS_PER_SECOND, Tick};
 use crate::view::keys::{Action, Keys};
 
 const SECOND: i32 = TICKS_PER_SECOND as i32;
@@ -36,6 +36,8 @@ pub enum Command {
     Stress,
     Inspector,
     Analysis,
+    /// Asks about the last shot of this weapon, or of any.
+    Judge(Option<Id>),
     Mark,
     EditMark(Tick),
     Clip,

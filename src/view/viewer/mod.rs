@@ -2,10 +2,12 @@
 //!
 //! Keys and buttons alike give a `Command`, which `obey` carries out. All playing is done by a `record::Deck`.
 
+mod analysis;
 mod chores;
 mod clip;
 mod command;
 mod controls;
+mod dock;
 mod help;
 mod inspector;
 mod marks;
@@ -24,29 +26,28 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use egui::{Align, CentralPanel, Context, Frame, Layout, Rect, Sense, TopBottomPanel, UiBuilder, pos2, vec2};
+use egui::{CentralPanel, Context, Frame, Sense, vec2};
 use serde_json::{Value, json};
 
+pub use analysis::WinChart;
 pub use replay::Replay;
 pub use shelf::Shelf;
 
 use super::scene::Moment;
-use super::ui::theme::{GAP, MARGIN};
+use super::ui::theme::GAP;
 use super::{App, Go, Screen, story, ui};
 use crate::content::Setup;
 use crate::record::{Deck, Record};
 use crate::sim::{Event, Id, Tick};
+use analysis::Judgement;
 use command::Command;
-use controls::Controls;
 use inspector::Inspector;
 use marks::Source;
 use obey::Dialog;
 use selection::Card;
 use stage::Stage;
-use timeline::{Hover, Preview, Timeline};
+use timeline::{Preview, Timeline};
 
-/// Left of the timeline, for its captions.
-const GUTTER: f32 = 116.0;
 /// Faster than this, a battle's sounds are only noise.
 const FASTEST_HEARD: f32 = 2.0;
 
@@ -60,6 +61,8 @@ pub struct Viewer {
     preview: Preview,
     inspector: Inspector,
     is_inspecting: bool,
+    chart: Option<WinChart>,
+    judgement: Option<Judgement>,
     selected: Option<Id>,
     dialog: Option<Dialog>,
     warnings_read: usize,
@@ -81,6 +84,8 @@ impl Viewer {
             preview: Preview::default(),
             inspector: Inspector::default(),
             is_inspecting: false,
+            chart: None,
+            judgement: None,
             selected: None,
             dialog: None,
             warnings_read: 0,
@@ -99,27 +104,20 @@ impl Viewer {
         self
     }
 
+    /// Playing from a little before `tick`.
+    pub fn leading_up_to(mut self, tick: Tick) -> Self {
+        self.deck.clock.seek(tick.saturating_sub(timeline::LEAD_TICKS));
+        self
+    }
+
+    /// With the Analysis view open, if there is a chart.
+    pub fn with_chart(self, chart: Option<WinChart>) -> Self {
+        Self { chart, ..self }
+    }
+
     fn setup(&self) -> Arc<Setup> {
         let later = self.setups.partition_point(|(tick, _)| *tick <= self.deck.clock.tick());
         self.setups[later.saturating_sub(1)].1.clone()
-    }
-
-    /// The timeline and the buttons. Returns what the pointer is over.
-    fn dock(&mut self, app: &mut App, ctx: &Context, commands: &mut Vec<Command>) -> Option<Hover> {
-        let height = 10.0 + timeline::HEIGHT + controls::HEIGHT;
-        let panel = TopBottomPanel::bottom("dock").exact_height(height).frame(Frame::new().fill(parts::DOCK));
-        let shown = panel.show(ctx, |ui| {
-            let (upper, lower) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - controls::HEIGHT);
-            let area = Rect::from_min_max(upper.min + vec2(GUTTER, 10.0), upper.max - vec2(MARGIN + GAP, 0.0));
-            let hover = self.timeline.show(ui, area, &self.deck, &self.source.record, commands);
-            let caption = Rect::from_min_max(pos2(MARGIN, area.bottom() - 56.0), pos2(GUTTER, area.bottom()));
-            ui.new_child(UiBuilder::new().max_rect(caption)).label(ui::caps("Events"));
-            let row = UiBuilder::new().max_rect(lower.shrink2(vec2(MARGIN, 0.0)));
-            Controls { clock: &self.deck.clock, aim: self.stage.aim(), keys: &app.settings.keys, commands }
-                .show(&mut ui.new_child(row.layout(Layout::left_to_right(Align::Center))));
-            hover
-        });
-        shown.inner
     }
 
     /// The battle, and all that floats over it.
@@ -148,7 +146,7 @@ impl Viewer {
         let docks = ctx.screen_rect().max - field.rect.max;
         story::objectives(ctx, world, vec2(docks.x, sides.height() + GAP));
         story::dialogue(ctx, world, docks.y, false);
-        card.iter().for_each(|card| card.show(app, ctx, world, &camera, |_| ()));
+        card.iter().for_each(|card| card.show(app, ctx, world, &camera, commands));
     }
 
     fn tell(&mut self, app: &mut App, ctx: &Context) {
@@ -179,6 +177,7 @@ impl Screen for Viewer {
         if let Some(hover) = hover {
             self.preview.show(app, ctx, &mut self.stage.scene, &mut self.deck, &hover, ctx.available_rect().bottom());
         }
+        self.judgement.take_if(|judgement| judgement.show(ctx, &mut commands));
         self.tell(app, ctx);
         // Tab flips between forts here, so it must not also lead into the log's search.
         if !had_dialog && ctx.input(|input| input.key_pressed(egui::Key::Tab)) {
@@ -197,6 +196,7 @@ impl Screen for Viewer {
             "is_playing": clock.is_playing(),
             "is_reversed": clock.is_reversed(),
             "is_settled": self.deck.is_settled() && self.source.chores.is_idle(),
+            "is_analysed": self.chart.as_ref().is_some_and(WinChart::is_finished),
             "speed": clock.speed(),
             "camera": self.stage.aim().name(),
             "transform": camera.map(|camera| camera.transform().to_cols_array()),

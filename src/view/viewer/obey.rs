@@ -3,15 +3,17 @@
 use anyhow::Context as _;
 use egui::Context;
 
+use super::analysis::{Judgement, WinChart};
 use super::clip::{Clip, ClipDialog};
 use super::command::{self, Command};
 use super::marks::MarkDialog;
 use super::question::{self, Reply};
-use super::takeover::{self, TakeOver};
+use super::takeover::TakeOver;
 use super::timeline::{LEAD_TICKS, next_stop, previous_stop};
 use super::{Viewer, help};
 use crate::sim::Tick;
 use crate::view::film::{Angle, Film};
+use crate::view::play::BattleScreen;
 use crate::view::{App, Go, ui};
 
 pub enum Dialog {
@@ -68,7 +70,13 @@ impl Viewer {
             Command::Overview => self.stage.point(Some(Angle::All)),
             Command::Stress => self.stage.stress ^= true,
             Command::Inspector => self.is_inspecting ^= true,
-            Command::Analysis => {}
+            Command::Analysis => self.chart = self.chart.is_none().then(|| WinChart::start(&record)),
+            Command::Judge(weapon) => {
+                self.judgement = Judgement::start(&record, &self.deck.findings.shots, weapon, tick);
+                if self.judgement.is_none() {
+                    app.warn("There is no aimed shot to judge.");
+                }
+            }
             Command::Mark if self.source.mark_at(tick).is_none() => self.source.set_mark(tick, Some(String::new())),
             Command::Mark => return self.obey(app, Command::EditMark(tick)),
             Command::EditMark(tick) => self.dialog = Some(Dialog::Mark(MarkDialog(self.source.mark_at(tick)?.clone()))),
@@ -122,7 +130,7 @@ impl Viewer {
             }
             Dialog::TakeOver(take_over) => take_over.show(app, ctx).map(|()| {
                 let live = app.attempt(take_over.start(&self.source.record))?;
-                takeover::play(app, live, take_over.slot())
+                Some(Go::afresh(BattleScreen::resume(app, live, take_over.slot())))
             }),
         };
         match reply {

@@ -3,11 +3,12 @@
 use egui::{Align, Align2, Area, Context, Id, Layout, Rect, RichText, Sense, Stroke, Ui, vec2};
 
 use super::command::Command;
-use super::parts::{one_line, team_colour, team_name, text_button, veil};
-use crate::content::{Control, Player, Setup};
+use super::parts::{one_line, sentence, team_colour, team_name, text_button, veil};
+use crate::content::{Control, Setup};
 use crate::sim::{Fort, World};
 use crate::view::App;
 use crate::view::keys::{Action, Keys};
+use crate::view::play::hud::player_name;
 use crate::view::ui::theme::{self, BAD, FAINT, GOOD, MARGIN, METAL, SECONDARY, TEXT};
 use crate::view::ui::{self, Icon, caps, grouped, put, quiet, strong};
 
@@ -20,7 +21,7 @@ pub struct Switches {
 }
 
 /// A panel at a corner of the part of the window that the docks leave free.
-fn corner(ctx: &Context, name: &str, anchor: Align2, stroke: Stroke, body: impl FnOnce(&mut Ui)) -> Rect {
+pub fn corner(ctx: &Context, name: &str, anchor: Align2, stroke: Stroke, body: impl FnOnce(&mut Ui)) -> Rect {
     let free = ctx.available_rect().shrink(MARGIN);
     let area = Area::new(Id::new(("viewer", name))).pivot(anchor).fixed_pos(anchor.pos_in_rect(&free));
     area.show(ctx, |ui| theme::panel().stroke(stroke).show(ui, body)).response.rect
@@ -62,14 +63,14 @@ pub fn sides(app: &mut App, ctx: &Context, setup: &Setup, world: &World, command
     corner(ctx, "sides", Align2::RIGHT_TOP, theme::BORDER, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for (fort, player) in world.forts().iter().zip(&setup.players) {
-            if player.control != Control::Empty && side(app, ui, world, fort, player, width) {
+            if player.control != Control::Empty && side(app, ui, world, fort, &player_name(setup, fort.slot, None), width) {
                 commands.push(Command::Look(fort.slot));
             }
         }
     })
 }
 
-fn side(app: &mut App, ui: &mut Ui, world: &World, fort: &Fort, player: &Player, width: f32) -> bool {
+fn side(app: &mut App, ui: &mut Ui, world: &World, fort: &Fort, player: &str, width: f32) -> bool {
     let (area, response) = ui.allocate_exact_size(vec2(width, 22.0), Sense::CLICK);
     let (painter, from_right) = (ui.painter(), |points: f32| area.right_center() - vec2(points, 0.0));
     if response.hovered() {
@@ -77,7 +78,7 @@ fn side(app: &mut App, ui: &mut Ui, world: &World, fort: &Fort, player: &Player,
     }
     let badge = Rect::from_center_size(area.left_center() + vec2(8.0, 0.0), vec2(16.0, 16.0));
     app.icons.image(ui.ctx(), Icon::Badge(fort.team), 16.0).paint_at(ui, badge);
-    let name = format!("{}  {}", fort.slot, one_line(player.label(), 80));
+    let name = format!("{}  {}", fort.slot, one_line(player, 80));
     let fitted = ui::fitted(painter, &name, theme::bold(12.5), if fort.out { FAINT } else { TEXT }, width - 192.0);
     put(painter, area.left_center() + vec2(22.0, 0.0), Align2::LEFT_CENTER, fitted);
     let health = fort.reactor_health(world.rules());
@@ -110,7 +111,7 @@ pub fn warnings(ctx: &Context, warnings: &[String]) -> bool {
         ui.set_max_width(width);
         ui.label(caps("This record is not whole").color(BAD));
         for warning in warnings.iter().take(MOST_WARNINGS) {
-            ui.label(RichText::new(ui::title(&one_line(warning, 300))).size(12.5));
+            ui.label(RichText::new(sentence(warning)).size(12.5));
         }
         if warnings.len() > MOST_WARNINGS {
             ui.label(quiet(format!("And {} more, which `redoubt verify` lists.", warnings.len() - MOST_WARNINGS)));

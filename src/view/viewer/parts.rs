@@ -80,6 +80,14 @@ pub fn text_button(ui: &mut Ui, text: &str, key: &str, is_chosen: bool) -> Respo
     explained(response, text, key)
 }
 
+/// For a row that is too low for a [`text_button`].
+pub fn small_button(ui: &mut Ui, text: &str) -> Response {
+    let label = ui.painter().layout_no_wrap(text.into(), theme::regular(11.0), TEXT);
+    let response = ui::tile(ui, text, label.size() + vec2(16.0, 7.0), false, Sense::CLICK);
+    put(ui.painter(), response.rect.center(), Align2::CENTER_CENTER, label);
+    response
+}
+
 /// Shows a name and a key on hover.
 pub fn explained(response: Response, name: &str, key: &str) -> Response {
     if key.is_empty() {
@@ -104,6 +112,12 @@ pub fn arrowhead(painter: &Painter, centre: Pos2, direction: Vec2, colour: Color
 pub fn band(painter: &Painter, row: Rect, colour: Color32, strength: f32) {
     painter.rect_filled(row, 3, colour.gamma_multiply(0.2 * strength));
     painter.rect_filled(row.with_max_x(row.left() + 3.0), 1, colour.gamma_multiply(strength.sqrt()));
+}
+
+/// A message or an event's words, which are written to follow a colon, as a line of their own.
+pub fn sentence(text: &str) -> String {
+    let mut letters = text.chars();
+    one_line(&letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>(), 300)
 }
 
 /// The start of someone else's text, on one line, short enough to lay out each frame.

@@ -2,6 +2,7 @@
 
 use egui::{Align, Context, Layout, Ui};
 
+use super::parts::sentence;
 use crate::view::ui::{self, theme};
 
 pub enum Reply<T> {
@@ -57,6 +58,6 @@ pub fn is_entered(ui: &Ui) -> bool {
 /// Why the last answer would not do.
 pub fn objection(ui: &mut Ui, words: Option<&str>) {
     if let Some(words) = words {
-        ui.colored_label(theme::BAD, ui::title(words));
+        ui.colored_label(theme::BAD, sentence(words));
     }
 }

@@ -3,7 +3,8 @@
 use egui::{Align, Align2, Area, Context, Id as PanelId, Layout, Sense, Ui, vec2};
 use glam::Vec2;
 
-use super::parts::{team_colour, team_of};
+use super::command::Command;
+use super::parts::{team_colour, team_of, text_button};
 use crate::sim::geometry::{degrees, least};
 use crate::sim::time::seconds;
 use crate::sim::{Condition, Device, Fort, Id, Joint, Projectile, Rect, Slot, Strut, World};
@@ -40,6 +41,8 @@ pub struct Card {
     /// What is left, and the whole.
     health: Option<(f32, f32)>,
     facts: Vec<(&'static str, String)>,
+    /// The weapon that it is or came from, if someone aims that.
+    weapon: Option<Id>,
 }
 
 impl Card {
@@ -48,15 +51,11 @@ impl Card {
         (world.device(id).map(|(fort, device)| Self::device(world, fort, device)))
             .or_else(|| world.strut(id).map(|(fort, strut)| Self::strut(world, fort, strut)))
             .or_else(|| world.joint(id).map(|(fort, joint)| Self::joint(fort, joint)))
-            .or_else(|| Self::projectile(world, id).map(|shot| Self::shot(world, shot)))
-    }
-
-    pub fn projectile(world: &World, id: Id) -> Option<&Projectile> {
-        world.projectiles().iter().find(|shot| shot.id == id)
+            .or_else(|| world.projectiles().iter().find(|shot| shot.id == id).map(|shot| Self::shot(world, shot)))
     }
 
     fn new(id: Id, name: &str, slot: Option<Slot>, bounds: Rect) -> Self {
-        Self { id, name: title(name), slot, bounds, health: None, facts: Vec::new() }
+        Self { id, name: title(name), slot, bounds, health: None, facts: Vec::new(), weapon: None }
     }
 
     fn device(world: &World, fort: &Fort, device: &Device) -> Self {
@@ -67,6 +66,7 @@ impl Card {
         card.facts.extend(device.name.clone().map(|name| ("Name", name)));
         card.facts.extend((device.wind > 0.0).then(|| ("Wind", percent(device.wind))));
         if let Some(gun) = &device.gun {
+            card.weapon = Some(device.id).filter(|_| world.rules().weapon(device.kind).guards == 0.0);
             let aim = gun.pointing();
             card.facts.push(("Aim", format!("{:.1}°, {:.0}%", aim.angle as f32 / 100.0, aim.power as f32 / 100.0)));
             card.facts.push(match (gun.rounds, gun.reload_ticks) {
@@ -102,6 +102,7 @@ impl Card {
         let name = format!("{} shot", world.rules()[shot.kind].name);
         let mut card = Self::new(shot.id, &name, shot.blame.by, Rect::around(shot.at, 0.8));
         card.facts.push(("Speed", format!("{:.1} m/s at {:.0}°", shot.velocity.length(), degrees(shot.velocity))));
+        card.weapon = shot.blame.source.filter(|_| world.rules().weapon(shot.kind).guards == 0.0);
         card.facts.push(("In the air", format!("{:.2} s", seconds(shot.age_ticks))));
         card
     }
@@ -120,8 +121,8 @@ impl Card {
         });
     }
 
-    /// Under the thing, with `more` at its foot.
-    pub fn show(&self, app: &mut App, ctx: &Context, world: &World, camera: &Camera, more: impl FnOnce(&mut Ui)) {
+    /// Under the thing.
+    pub fn show(&self, app: &mut App, ctx: &Context, world: &World, camera: &Camera, commands: &mut Vec<Command>) {
         let foot = ui::to_point(ctx, camera.to_screen(Vec2::new(self.bounds.centre().x, self.bounds.min.y)));
         let area = Area::new(PanelId::new("card")).pivot(Align2::CENTER_TOP).fixed_pos(foot + vec2(0.0, 12.0));
         area.constrain_to(ctx.available_rect().shrink(GAP)).show(ctx, |ui| {
@@ -138,7 +139,9 @@ impl Card {
                         ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.add(value));
                     });
                 }
-                more(ui);
+                if self.weapon.is_some() && text_button(ui, "Judge its last shot", "", false).clicked() {
+                    commands.push(Command::Judge(self.weapon));
+                }
             });
         });
     }

@@ -5,12 +5,13 @@ use egui::{Context, Label, Ui, vec2};
 
 use super::parts::{Segment, one_line, segments};
 use super::question::{self, Reply};
-use crate::content::{Control, LEVELS, Setup, Who};
+use crate::content::{Control, LEVELS, Player, Setup, Who};
 use crate::record::{Live, Record};
 use crate::sim::time::clock;
-use crate::sim::{Slot, Team, Tick, World};
+use crate::sim::{Fort, Slot, Team, Tick, World};
+use crate::view::play::hud::player_name;
 use crate::view::ui::{self, Icon, quiet};
-use crate::view::{App, Go};
+use crate::view::App;
 
 /// The AI that stands in for a person.
 const STAND_IN: &str = "normal";
@@ -35,10 +36,10 @@ impl TakeOver {
     /// The player is offered the first human's slot, or else the first.
     pub fn new(setup: &Setup, world: &World) -> Self {
         let standing = world.forts().iter().zip(&setup.players).filter(|(fort, _)| !fort.out);
-        let seat = |(fort, player): (&crate::sim::Fort, &crate::content::Player)| Seat {
+        let seat = |(fort, player): (&Fort, &Player)| Seat {
             slot: fort.slot,
             team: fort.team,
-            name: one_line(player.label(), 80),
+            name: one_line(&player_name(setup, fort.slot, None), 80),
             recorded: player.control.clone(),
             other: if player.control == Control::Human { Control::Ai(STAND_IN.into()) } else { player.control.clone() },
             is_mine: false,
@@ -111,16 +112,4 @@ impl Seat {
         }
         row.inner == Some(0)
     }
-}
-
-pub fn play(app: &mut App, _live: Live, _slot: Option<Slot>) -> Option<Go> {
-    app.warn("This build has no battle screen");
-    None
-}
-
-/// Plays on from the end of a save.
-pub fn continue_file(app: &mut App, path: &std::path::Path) -> Option<Go> {
-    let live = app.attempt(Record::open(path).and_then(|record| Live::resume(&record, record.end())))?;
-    let slot = live.setup().humans().next();
-    play(app, live, slot)
 }

@@ -19,7 +19,7 @@ use crate::view::play::hud::player_name;
 use crate::view::scene::{Livery, Moment, Options, Scene, overview};
 use crate::view::sound::Cue;
 use crate::view::ui::{self, Icon, theme};
-use crate::view::viewer::Viewer;
+use crate::view::viewer::{Viewer, WinChart};
 use crate::view::{App, Go, Screen, story};
 use charts::Charts;
 
@@ -35,6 +35,8 @@ pub struct Outcome {
     win: Option<Win>,
     next_mission: Option<String>,
     charts: Charts,
+    /// In place of the other charts, once it is asked for.
+    analysis: Option<WinChart>,
     /// The text for the clipboard, while its share code is being made.
     copying: Option<JoinHandle<Result<String>>>,
     /// Played when it is first shown.
@@ -66,6 +68,7 @@ impl Outcome {
             win,
             next_mission,
             charts,
+            analysis: None,
             copying: None,
             fanfare: None,
             scene,
@@ -152,6 +155,21 @@ impl Outcome {
         });
     }
 
+    /// From the file if there is one, since an earlier visit may have marked it.
+    fn viewer(&self) -> Viewer {
+        let opened = self.path.as_deref().and_then(|path| Viewer::open(path).ok());
+        opened.unwrap_or_else(|| Viewer::new(self.record.clone(), None)).with_chart(self.analysis.clone())
+    }
+
+    /// A click on the analysis goes to that moment in the viewer.
+    fn charts(&self, ui: &mut Ui, height: f32) -> Option<Go> {
+        let Some(analysis) = &self.analysis else {
+            self.charts.show(ui, height);
+            return None;
+        };
+        analysis.panel(ui, height + 20.0).map(|tick| Go::push(self.viewer().leading_up_to(tick)))
+    }
+
     fn buttons(&mut self, app: &mut App, ui: &mut Ui) -> Option<Go> {
         let mut go = None;
         if let Some(mission) = self.next_mission.as_ref().filter(|_| ui::primary(ui, "Next mission").clicked()) {
@@ -160,7 +178,10 @@ impl Outcome {
         let watch = if self.next_mission.is_some() { ui::button } else { ui::primary }(ui, "Watch replay");
         ui::first_focus(&watch);
         if watch.clicked() {
-            go = Some(Go::push(Viewer::new(self.record.clone(), self.path.clone())));
+            go = Some(Go::push(self.viewer()));
+        }
+        if ui::button(ui, if self.analysis.is_some() { "Economy" } else { "Analysis" }).clicked() {
+            self.analysis = self.analysis.is_none().then(|| WinChart::start(&self.record));
         }
         if self.is_local && ui::button(ui, "Fight again").clicked() {
             let again = BattleScreen::start(app, Setup { seed: super::fresh_seed(), ..Setup::clone(&self.setup) });
@@ -207,15 +228,15 @@ impl Screen for Outcome {
                     ui.set_width(WIDTH);
                     self.heading(ui);
                     ui.add_space(4.0);
-                    ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+                    let charted = ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
                         self.world.story().objectives.iter().for_each(|objective| story::objective(ui, objective));
                         self.table(app, ui);
                         ui.add_space(theme::GAP);
-                        self.charts.show(ui, (room - ui.min_rect().height() - 24.0).clamp(110.0, 210.0));
+                        self.charts(ui, (room - ui.min_rect().height() - 24.0).clamp(110.0, 210.0))
                     });
                     ui.add_space(theme::GAP);
                     ui.allocate_ui_with_layout(egui::vec2(WIDTH, 30.0), Layout::left_to_right(Align::Center), |ui| {
-                        self.buttons(app, ui)
+                        self.buttons(app, ui).or(charted.inner)
                     })
                     .inner
                 });

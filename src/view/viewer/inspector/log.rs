@@ -1,15 +1,16 @@
 //! The log under the variables. It follows the playhead, and a click on a line goes there.
 
-use egui::{Align, Align2, Color32, Layout, ScrollArea, Sense, Ui, vec2};
+use egui::{Align, Align2, Color32, Layout, Rect, ScrollArea, Sense, Ui, vec2};
 
 use super::ROW_HEIGHT;
 use crate::battle::Line;
+use crate::content::Setup;
 use crate::record::{Deck, LOG_LINES};
 use crate::sim::time::clock;
-use crate::view::ui::theme::{self, ACCENT, BAD, TEXT};
+use crate::view::ui::theme::{self, ACCENT, BAD, INK, TEXT};
 use crate::view::ui::{self, caps, put, quiet};
 use crate::view::viewer::command::Command;
-use crate::view::viewer::parts::{FIGURE, MARK, Segment, band, one_line, segments, veil};
+use crate::view::viewer::parts::{FIGURE, MARK, Segment, band, one_line, segments, team_colour, veil};
 
 const LOSS: Color32 = Color32::from_rgb(0xff, 0xb0, 0xa0);
 /// What happens every few seconds, and would bury the rest.
@@ -85,7 +86,7 @@ impl Log {
         area.show_rows(ui, ROW_HEIGHT, self.shown.len(), |ui, range| {
             for row in range {
                 let line = &lines[self.shown[row]];
-                if show_line(ui, line, script, (row + 1).cmp(&past), time_width) {
+                if show_line(ui, deck.clock.record().setup(), line, script, (row + 1).cmp(&past), time_width) {
                     commands.extend([Command::Pause, Command::Seek(line.tick)]);
                 }
             }
@@ -115,7 +116,7 @@ impl Log {
 }
 
 /// `turn` is how the line stands to the last one that is past. Returns whether it was clicked.
-fn show_line(ui: &mut Ui, line: &Line, script: Option<&str>, turn: std::cmp::Ordering, time_width: f32) -> bool {
+fn show_line(ui: &mut Ui, setup: &Setup, line: &Line, script: Option<&str>, turn: std::cmp::Ordering, time_width: f32) -> bool {
     let (area, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
     let painter = ui.painter();
     if turn.is_eq() {
@@ -132,15 +133,30 @@ fn show_line(ui: &mut Ui, line: &Line, script: Option<&str>, turn: std::cmp::Ord
     let opacity = if turn.is_gt() { 0.5 } else { 1.0 };
     let (time, font) = (area.left_center() + vec2(10.0, 0.0), theme::regular(12.0));
     painter.text(time, Align2::LEFT_CENTER, clock(line.tick), font, FIGURE.gamma_multiply(opacity));
-    let is_plain = matches!(&*line.source, "world" | "record") || Some(&*line.source) == script;
-    let words = one_line(&line.text, 200);
-    let words = if is_plain { words } else { format!("{}: {words}", line.source) };
-    let text =
-        ui::fitted(painter, &words, theme::regular(12.5), colour.gamma_multiply(opacity), area.width() - time_width);
-    put(painter, area.left_center() + vec2(time_width, 0.0), Align2::LEFT_CENTER, text);
+    let (words, mut left) = (wording(line, script), area.left_center() + vec2(time_width, 0.0));
+    if let Some(player) = line.slot.and_then(|slot| setup.player(slot)).filter(|_| line.source == "world") {
+        let badge = Rect::from_center_size(left + vec2(7.0, 0.0), vec2(14.0, 14.0));
+        let slot = line.slot.map_or(String::new(), |slot| slot.to_string());
+        painter.rect_filled(badge, 4, team_colour(player.team).gamma_multiply(opacity));
+        painter.text(badge.center(), Align2::CENTER_CENTER, slot, theme::bold(10.0), INK);
+        left.x += 20.0;
+    }
+    let text = ui::fitted(painter, &words, theme::regular(12.5), colour.gamma_multiply(opacity), area.right() - left.x);
+    put(painter, left, Align2::LEFT_CENTER, text);
     let details = |ui: &mut Ui| {
         ui.label(quiet(format!("{}, tick {}. Click to go there.", line.source, line.tick)).small());
         ui.label(line.text.chars().take(2000).collect::<String>());
     };
     response.on_hover_ui(details).clicked()
+}
+
+/// The world's lines leave out whose thing it is, which their badge says. Other scripts' lines say who spoke.
+fn wording(line: &Line, script: Option<&str>) -> String {
+    let words = one_line(&line.text, 200);
+    match (&*line.source, line.slot) {
+        ("world", Some(slot)) => words.strip_prefix(&format!("slot {slot}'s ")).unwrap_or(&words).to_owned(),
+        ("world" | "record", _) => words,
+        (source, _) if Some(source) == script => words,
+        (source, _) => format!("{source}: {words}"),
+    }
 }

@@ -38,6 +38,7 @@ impl Inspector {
         let width = (ctx.screen_rect().width() * 0.28).clamp(320.0, 384.0);
         let frame = Frame::new().fill(DOCK.lerp_to_gamma(TEXT, 0.02)).inner_margin(Margin::symmetric(12, 10));
         SidePanel::right("inspector").exact_width(width).resizable(false).frame(frame).show(ctx, |ui| {
+            ui.visuals_mut().clip_rect_margin = 0.0;
             let variables = deck.variables();
             ui.horizontal(|ui| {
                 ui.label(caps("Inspector"));

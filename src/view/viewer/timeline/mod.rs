@@ -13,9 +13,8 @@ pub use stops::{LEAD_TICKS, next_stop, previous_stop};
 use super::command::Command;
 use super::parts::{MARK, arrowhead, veil};
 use crate::record::{Deck, Flaw, Record};
-use crate::sim::time::clock;
 use crate::sim::{TICKS_PER_SECOND, Tick};
-use crate::view::ui::theme::{self, ACCENT, BAD, INK, NOTICE, SECONDARY, TEXT};
+use crate::view::ui::theme::{self, ACCENT, BAD, INK, NOTICE, TEXT};
 use crate::view::ui::{self};
 use stops::Stop;
 
@@ -133,9 +132,8 @@ fn paint_ruler(painter: &Painter, top: f32, scale: Scale, record: &Record) {
             last_x = x;
         }
     }
-    for tick in scale.round_ticks(80.0) {
-        notch(scale.x(tick), 7.0, veil(0.55));
-        painter.text(pos2(scale.x(tick), top + 9.0), Align2::CENTER_TOP, clock(tick), theme::regular(10.5), SECONDARY);
+    for x in scale.label(painter, top + 9.0) {
+        notch(x, 7.0, veil(0.55));
     }
 }
 

@@ -23,8 +23,8 @@ const RADIUS: f32 = 10.5;
 /// From the least important to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Sign {
-    Blast,
     Fire,
+    Blast,
     Weapon,
     Collapse,
     Objective,
@@ -129,7 +129,9 @@ impl Sign {
             }
             Self::Fire => {
                 disc(at(0.0, 2.0), 4.0);
-                solid(&[at(-3.6, 0.4), at(1.0, -7.0), at(3.8, 0.8)]);
+                solid(&[at(-2.0, 0.0), at(1.0, -7.5), at(4.0, 1.5)]);
+solid(&[at(-4.0, 2.0), at(-4.2, -4.0), at(0.0, 1.0)]);
+solid(&[at(1.0, 1.0), at(4.8, -3.0), at(4.0, 2.5)]);
             }
             Self::Weapon => {
                 line(&[at(-3.0, 2.0), at(5.0, -4.0)], 3.6);
