@@ -75,7 +75,9 @@ fn scrub_step_back_inspect_mark_and_clip() {
     game.keys("Home Down");
     assert!((1..=900).contains(&shown(&mut game)), "the next event is the mark, if there is none before it");
     game.keys("2 j");
-    game.until("reverse to stop at the start", |frame| frame.facts()["tick"] == 0 && frame.facts()["is_playing"] == false);
+    game.until("reverse to stop at the start", |frame| {
+        frame.facts()["tick"] == 0 && frame.facts()["is_playing"] == false
+    });
 }
 
 #[test]

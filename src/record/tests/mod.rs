@@ -2,7 +2,6 @@
 
 mod continuing;
 mod damage;
-mod deck;
 mod editing;
 mod formats;
 mod library;

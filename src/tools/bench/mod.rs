@@ -1,7 +1,7 @@
 //! `redoubt bench`: the game's speed, size and memory, beside their targets. docs/figures.md explains each figure.
 
-mod listing;
 mod indexing;
+mod listing;
 mod playing;
 mod scaling;
 pub mod scenes;
@@ -103,7 +103,12 @@ impl Bench {
 
     fn scene(&self, scene: Scene) -> Result<Vec<Figure>> {
         let recording = self.recording(scene)?;
-        Ok([playing::figures(scene, recording)?, seeking::figures(scene, recording)?, indexing::figures(scene, recording)?].concat())
+        Ok([
+            playing::figures(scene, recording)?,
+            seeking::figures(scene, recording)?,
+            indexing::figures(scene, recording)?,
+        ]
+        .concat())
     }
 }
 

@@ -63,7 +63,9 @@ pub fn sides(app: &mut App, ctx: &Context, setup: &Setup, world: &World, command
     corner(ctx, "sides", Align2::RIGHT_TOP, theme::BORDER, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for (fort, player) in world.forts().iter().zip(&setup.players) {
-            if player.control != Control::Empty && side(app, ui, world, fort, &player_name(setup, fort.slot, None), width) {
+            if player.control != Control::Empty
+                && side(app, ui, world, fort, &player_name(setup, fort.slot, None), width)
+            {
                 commands.push(Command::Look(fort.slot));
             }
         }

@@ -106,10 +106,8 @@ impl Replay {
         let hint = if self.is_finale { "Any key or click skips" } else { "Any key or click returns to the battle" };
         let hint = painter.text(low.right_center(), Align2::RIGHT_CENTER, hint, theme::regular(12.0), SECONDARY);
         let reason = self.deck.clock.record().outcome().map(|outcome| &outcome.reason);
-        let words =
-            self.blow.as_ref().map(|blow| &blow.text).or(reason).map_or(String::new(), |words| sentence(words));
-        let words =
-            ui::fitted(&painter, &words, theme::regular(15.0), TEXT, hint.left() - low.left() - MARGIN);
+        let words = self.blow.as_ref().map(|blow| &blow.text).or(reason).map_or(String::new(), |words| sentence(words));
+        let words = ui::fitted(&painter, &words, theme::regular(15.0), TEXT, hint.left() - low.left() - MARGIN);
         ui::put(&painter, low.left_center(), Align2::LEFT_CENTER, words);
         let share = tick.saturating_sub(self.from) as f32 / self.to.saturating_sub(self.from).max(1) as f32;
         painter.rect_filled(Rect::from_min_size(bottom.min, vec2(bottom.width() * share, 2.0)), 0, NOTICE);

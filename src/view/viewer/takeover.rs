@@ -9,9 +9,9 @@ use crate::content::{Control, LEVELS, Player, Setup, Who};
 use crate::record::{Live, Record};
 use crate::sim::time::clock;
 use crate::sim::{Fort, Slot, Team, Tick, World};
+use crate::view::App;
 use crate::view::play::hud::player_name;
 use crate::view::ui::{self, Icon, quiet};
-use crate::view::App;
 
 /// The AI that stands in for a person.
 const STAND_IN: &str = "normal";

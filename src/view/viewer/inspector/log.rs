@@ -116,7 +116,14 @@ impl Log {
 }
 
 /// `turn` is how the line stands to the last one that is past. Returns whether it was clicked.
-fn show_line(ui: &mut Ui, setup: &Setup, line: &Line, script: Option<&str>, turn: std::cmp::Ordering, time_width: f32) -> bool {
+fn show_line(
+    ui: &mut Ui,
+    setup: &Setup,
+    line: &Line,
+    script: Option<&str>,
+    turn: std::cmp::Ordering,
+    time_width: f32,
+) -> bool {
     let (area, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
     let painter = ui.painter();
     if turn.is_eq() {

@@ -5,11 +5,11 @@ use egui::{Context, Label};
 
 use super::Shelf;
 use crate::record::{Budget, Library, Listing, Record};
+use crate::view::play::BattleScreen;
 use crate::view::ui::{self, quiet};
+use crate::view::viewer::Viewer;
 use crate::view::viewer::parts::one_line;
 use crate::view::viewer::question::{self, Reply};
-use crate::view::viewer::Viewer;
-use crate::view::play::BattleScreen;
 use crate::view::{App, Go};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -59,9 +59,9 @@ impl Shelf {
             Wish::Choose => {}
             Wish::Watch => return app.attempt(Viewer::open(&path)).map(Go::push),
             Wish::Continue => {
-let battle = BattleScreen::open(app, &path);
-return app.attempt(battle).map(Go::afresh);
-}
+                let battle = BattleScreen::open(app, &path);
+                return app.attempt(battle).map(Go::afresh);
+            }
             Wish::Rename => self.dialog = Some(Dialog::new(Matter::Rename(listing))),
             Wish::Delete => self.dialog = Some(Dialog::new(Matter::Delete(listing))),
             Wish::Share => {
