@@ -6,6 +6,7 @@ local trigger = require "trigger"
 local BRANDT = "Captain Brandt"
 local PLAYER, ALLY, ENEMY = 1, 2, 3
 local LOAN = 150
+local MORTAR_BEDS = { 37, 39 }
 
 ---@param answer integer?
 local function lend(answer)
@@ -21,17 +22,31 @@ local function shell()
   gunners.fire(ENEMY, gunners.pick(target), { spread = 4, most = 1 })
 end
 
+---The garrison mends its fort and replaces a lost mortar, so that the ally's guns alone make no headway.
+local function mend()
+  if world.slot(ENEMY).out then return end
+  for _, device in ipairs(world.devices { slot = ENEMY, damaged = true }) do mission.grant(ENEMY, "repair", device) end
+  for _, x in ipairs(MORTAR_BEDS) do
+    if mission.spawn(ENEMY, "mortar", { x = x, y = 2 }) then return end
+  end
+end
+
+local function open_fire()
+  data.shelling, data.mending = timer.every(4, shell), timer.every(20, mend)
+end
+
 local function wake()
   timer.cancel(data.shelling)
+  timer.cancel(data.mending)
   mission.set_ai(ENEMY, "easy")
 end
 
 sequence("ally", {
   {
     "greet", speaker = BRANDT, wait = 40, seconds = 12,
-    say = "Good to have you up there. I will draw their fire; you knock out their mortars, then the reactor.",
+    say = "I have no heavy guns, but I can draw their fire. They mend fast, so hit the reactor hard.",
   },
-  { "warn", speaker = BRANDT, say = "Here it comes.", run = function() data.shelling = timer.every(4, shell) end },
+  { "warn", speaker = BRANDT, say = "Here it comes.", run = open_fire },
   { "fight", wait = 60 },
   {
     "ask", speaker = BRANDT, say = "I am short of metal, and my smiths can make yours go twice as far.",
@@ -53,6 +68,7 @@ trigger("late", {
 })
 
 function on_start()
+  mission.lock(ALLY, { "factory", "missiles", "cannon", "laser" })
   mission.objective("break", "Destroy the stronghold's reactor")
   mission.objective("protect", "Keep your ally standing")
   mission.objective("lend", "Send metal when asked", { optional = true })

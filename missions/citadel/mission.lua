@@ -5,7 +5,7 @@ local trigger = require "trigger"
 
 local MARSHAL = "Marshal Adeyemi"
 local CITADEL = 2
-local MINUTES_FOR_BONUS = 8
+local MINUTES_FOR_BONUS = 6
 
 ---@param kind string
 ---@return fun(): boolean
@@ -22,7 +22,7 @@ local function raise_pylons()
 end
 
 local function open_donjon()
-  mission.spawn(CITADEL, "reactor", { x = 53, y = 7 }, "heart")
+  mission.spawn(CITADEL, "great_reactor", { x = 53, y = 7 }, "heart")
   mission.spawn(CITADEL, "laser", { x = 50, y = 11 })
   mission.spawn(CITADEL, "mortar", { x = 58, y = 9 })
   mission.unlock(1, { "shield", "factory", "missiles", "laser" })
@@ -45,7 +45,7 @@ local siege = sequence("siege", {
     "charge", speaker = MARSHAL, countdown = "The beam fires", wait = 20, run = open_donjon,
     say = "The reactor is coming up, and so is a laser. A shield in its way would send the beam back.",
   },
-  { "donjon", objective = "Destroy the reactor", hint = { thing = "heart" }, till = none_left "reactor" },
+  { "donjon", objective = "Destroy the reactor", hint = { thing = "heart" }, till = none_left "great_reactor" },
   { "fall", complete = "swift", wait = 3 },
   { "won", win = "The citadel has fallen" },
 })

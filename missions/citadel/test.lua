@@ -4,7 +4,7 @@ test("mortars, then cannon, take it stage by stage", function(t)
   for _, x in ipairs { -22, -18 } do player:place("mine", { x, 0 }) end
 
   local function target()
-    for _, kind in ipairs { "capacitor", "laser", "reactor", "mortar" } do
+    for _, kind in ipairs { "capacitor", "laser", "great_reactor", "mortar" } do
       local device = world.devices { slot = 2, kind = kind }[1]
       if device then return device end
     end

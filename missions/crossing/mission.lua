@@ -51,7 +51,7 @@ end
 
 ---@param kind string
 ---@param question string
----@return Step waits, Step rolls
+---@return Sequence.Step waits, Sequence.Step rolls
 local function crossing(kind, question)
   local function send()
     mission.say()

@@ -21,7 +21,7 @@ end)
 
 test("hitting the infirmary loses it", function(t)
   local battle = t.start()
-  local infirmary = world.device("infirmary")
+  local infirmary = t.ok(world.device("infirmary"))
   battle:every(1, function() battle:slot(1):shoot("gun", infirmary) end)
   t.equal(battle:finish("1:00").reason, "You hit the infirmary")
 end)

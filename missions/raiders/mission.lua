@@ -17,7 +17,7 @@ end
 ---@param outposts table<string, string> the plan for each region
 ---@param warning string
 ---@param timeout number?
----@return Step
+---@return Sequence.Step
 local function wave(number, outposts, warning, timeout)
   return {
     "wave " .. number, speaker = LOOKOUT, say = warning, seconds = 10,

@@ -5,7 +5,7 @@ local cue = require "cue"
 
 local TICKS_PER_SECOND <const> = 60
 
----@class Step: Cue
+---@class Sequence.Step: Cue
 ---@field [1] string Its name.
 ---@field was? string The name that it had before an edit.
 ---@field objective? string An objective of the step's name, which is done when the step ends.
@@ -26,12 +26,12 @@ local KEYS = {
 
 ---@class Sequence
 ---@field name string
----@field steps Step[]
+---@field steps Sequence.Step[]
 ---@field index table<string, integer>
 local Sequence = {}
 Sequence.__index = Sequence
 
----@param step Step
+---@param step Sequence.Step
 ---@return boolean
 local function waits(step)
   return (step.wait or step.till or step.on or step.ask) ~= nil
@@ -51,7 +51,7 @@ end
 
 ---@package
 ---@param name string
----@return Step
+---@return Sequence.Step
 function Sequence:find(name)
   return self.steps[self.index[name]]
     or error(("the sequence %q has no step %q; if it was renamed, give it was = %q"):format(self.name, name, name), 0)
@@ -119,7 +119,7 @@ function Sequence:update()
 end
 
 ---@package
----@param step Step
+---@param step Sequence.Step
 function Sequence:listen(step)
   ---@return boolean
   local function is_present()
@@ -138,7 +138,7 @@ function Sequence:listen(step)
 end
 
 ---@param owner string
----@param step Step
+---@param step Sequence.Step
 ---@return string? mistake
 local function mistake_in(owner, step)
   if step.countdown and not (step.wait or step.timeout) then
@@ -151,7 +151,7 @@ end
 
 ---Call it at the top level. The first step begins with the battle.
 ---@param name string
----@param steps Step[]
+---@param steps Sequence.Step[]
 ---@return Sequence
 return function(name, steps)
   if type(name) ~= "string" or type(steps) ~= "table" or #steps == 0 then

@@ -24,7 +24,8 @@ impl Document {
         }
         toml::from_str(&self.text).map_err(|error| {
             let line = self.line_at(error.span().map_or(0, |span| span.start));
-            anyhow!("{}:{line}: {}", self.name, reword(error.message()))
+            let pasted = self.text.lines().nth(line - 1).and_then(look_alike).unwrap_or_default();
+            anyhow!("{}:{line}: {}{pasted}", self.name, reword(error.message()))
         })
     }
 
@@ -66,4 +67,10 @@ pub(super) fn reword(message: &str) -> String {
         (["missing", "field"], Some(key)) => format!("the key {key:?} is missing"),
         _ => message.replace('\n', "; "),
     }
+}
+
+/// Advice for a line with a character that a word processor or a web page puts in place of a plain one.
+fn look_alike(line: &str) -> Option<&'static str> {
+    let quotes = line.contains(['“', '”', '‘', '’']).then_some(" (this line has curly quotes; TOML needs straight ones)");
+    quotes.or(line.contains('\u{a0}').then_some(" (this line has a no-break space; retype it)"))
 }

@@ -235,8 +235,9 @@ impl SlotFile {
         slot.name = self.name.clone().or(slot.name.take());
         slot.plan = self.plan.clone().or(slot.plan.take()).filter(|plan| !plan.is_empty());
         slot.names.extend(self.names.clone());
-        if let Some(strategies) = &self.strategies {
-            slot.strategies.clone_from(strategies);
+        // The map's strategies were drawn round its own starting fort, on its own site.
+        if self.strategies.is_some() || self.plan.is_some() || self.origin.is_some() || self.zone.is_some() {
+            slot.strategies = self.strategies.clone().unwrap_or_default();
         }
     }
 }

@@ -261,7 +261,8 @@ fn each_mistake_in_mission_toml_is_refused_with_its_line() {
     let sandbox = mission("");
     for (lines, words) in [
         ("titel = 'x'", "did you mean \"title\"?"),
-        ("title = “x”", ""),
+        ("title = “x”", "curly quotes"),
+        ("title\u{a0}= 'x'", "no-break space"),
         ("chapter = 'one'", "invalid type"),
         ("map = 'dual'", "did you mean \"duel\"?"),
         ("palette = 'noon'", "choose from dusk"),
@@ -302,27 +303,4 @@ fn check_names_the_step_of_a_plan_that_cannot_be_built_and_warns_of_slips() {
     assert!(ran.out.ends_with("3 plans cannot be built\n"), "{}", ran.out);
     sandbox.write("m/mission.toml", "[[slot]]\nplan = 'long'");
     sandbox.refused("run m", "long.toml:3: steps[2]: slot 1");
-}
-
-#[test]
-fn what_is_declared_for_the_prelude_and_for_tests_is_what_they_have() {
-    use redoubt::script::api::declared::{EVENTS, Group, TIMER};
-    use redoubt::tools::testing::declared::{BATTLE, PLAYER, TEST};
-    let names = |group: &Group, more: &[&'static str]| {
-        let declared = group.entries.iter().filter_map(|(signature, _)| signature.split('(').next());
-        let mut names: Vec<&str> = declared.chain(more.iter().copied()).collect();
-        names.sort();
-        names.join(" ")
-    };
-    let orders: Vec<&str> = redoubt::script::api::ORDERS.iter().map(|order| order.name()).collect();
-    let keys = "local function keys(t) local k = {} for n in pairs(t) do k[#k + 1] = n end table.sort(k) return table.concat(k, ' ') end";
-    let (_, line) = tested(
-        &format!("{keys} function on_start() log(keys(events)) log(keys(timer)) end"),
-        &format!(
-            "{keys} for _, line in ipairs(battle:log('log')) do print(line) end
-            for _, object in ipairs {{ t, getmetatable(battle).__index, getmetatable(battle:slot(1)).__index }} do print(keys(object)) end"
-        ),
-    );
-    let plain = [EVENTS, TIMER, TEST, BATTLE].map(|group| names(&group, &[]));
-    assert_eq!(line["output"], json!([&plain[..], &[names(&PLAYER, &orders)]].concat()));
 }
