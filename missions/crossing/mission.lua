@@ -72,7 +72,7 @@ end
 
 sequence("convoy", {
   {
-    "brief", speaker = FOREMAN, camera = "gorge", width = 52, seconds = 30,
+    "brief", speaker = FOREMAN, camera = { 0, -4 }, width = 52, seconds = 30,
     say = "Eighteen metres, and no more metal than you see. Brace the road with triangles, and use the cliffs. "
       .. "Selling gives everything back.",
   },

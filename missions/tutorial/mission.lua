@@ -49,7 +49,7 @@ end
 
 sequence("lesson", {
   {
-    "strut", objective = "Build a strut", speaker = GUIDE, camera = "home", width = 40,
+    "strut", objective = "Build a strut", speaker = GUIDE, camera = "home", width = 46,
     say = "Welcome to the watch. That glow is your reactor: lose it and you are out. Forts are made of struts. "
       .. "Drag from a joint to build one.",
     hint = { at = { -16, 0 }, to = { -14, 0 }, text = "Drag" },
@@ -88,7 +88,7 @@ sequence("lesson", {
     on = { "damaged", slot = 2 },
   },
   {
-    "door", objective = "Fit a door", speaker = GUIDE, camera = "home", width = 40, run = unlock "door",
+    "door", objective = "Fit a door", speaker = GUIDE, camera = "home", width = 46, run = unlock "door",
     say = "A hit! Your sniper is walled in, though. Take the door from the toolbar, "
       .. "and drag along the wall in front of it.",
     hint = { at = { -16, 2 }, to = { -16, 4 }, text = "Drag a door along here" },
@@ -118,6 +118,12 @@ sequence("lesson", {
 })
 
 trigger("out", { on = { "slot_out", slot = 1 }, lose = "Your fort is out" })
+
+-- The list shows this lesson and the last, since all ten would hide the shed.
+events.on("objective", function()
+  local objectives = world.story().objectives
+  for index = 1, #objectives - 2 do mission.objective(objectives[index].name) end
+end)
 
 function on_start()
   mission.allow_only(1, { "timber", "backing" })

@@ -71,6 +71,7 @@ pub(super) fn reword(message: &str) -> String {
 
 /// Advice for a line with a character that a word processor or a web page puts in place of a plain one.
 fn look_alike(line: &str) -> Option<&'static str> {
-    let quotes = line.contains(['“', '”', '‘', '’']).then_some(" (this line has curly quotes; TOML needs straight ones)");
+    let quotes =
+        line.contains(['“', '”', '‘', '’']).then_some(" (this line has curly quotes; TOML needs straight ones)");
     quotes.or(line.contains('\u{a0}').then_some(" (this line has a no-break space; retype it)"))
 }

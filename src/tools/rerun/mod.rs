@@ -19,7 +19,7 @@ use crate::sim::{Giver, Slot, Tick};
 const LISTED: usize = 1_000;
 
 pub struct Rerun {
-    /// The battle in the edited code. Call `record_to` on it to keep it.
+    /// The battle in the edited code.
     pub live: Live,
     recorded: Playback,
     sources: Sources,

@@ -5,6 +5,8 @@ mod natives;
 mod session;
 mod start;
 mod suite;
+#[cfg(test)]
+mod tests;
 
 use std::cell::RefCell;
 use std::rc::Rc;

@@ -254,6 +254,7 @@ function test(name, body)
   table.insert(tests, { name = name, run = function() body(t) end })
 end
 
+math.randomseed(1)
 log, load, loadfile, dofile = print, nil, nil, nil
 world = setmetatable({}, { __index = function() error("there is no world yet; call t.start first", 0) end })
 
