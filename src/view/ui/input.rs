@@ -121,21 +121,13 @@ pub fn add_keys(ctx: &egui::Context, events: &mut Vec<egui::Event>) {
     });
 }
 
-/// The bridge knows letters, digits and the keys that edit text.
+/// The bridge knows letters, digits, most punctuation and the keys that edit text.
 fn unknown_key(code: KeyCode) -> Option<Key> {
     Some(match code {
         KeyCode::Apostrophe => Key::Quote,
-        KeyCode::Comma => Key::Comma,
-        KeyCode::Minus | KeyCode::KpSubtract => Key::Minus,
-        KeyCode::Period => Key::Period,
+        KeyCode::KpSubtract => Key::Minus,
         KeyCode::Slash | KeyCode::KpDivide => Key::Slash,
-        KeyCode::Semicolon => Key::Semicolon,
-        KeyCode::Equal => Key::Equals,
         KeyCode::KpAdd => Key::Plus,
-        KeyCode::LeftBracket => Key::OpenBracket,
-        KeyCode::RightBracket => Key::CloseBracket,
-        KeyCode::Backslash => Key::Backslash,
-        KeyCode::GraveAccent => Key::Backtick,
         _ => return Key::from_name(&format!("{code:?}")).filter(|key| (Key::F1..=Key::F35).contains(key)),
     })
 }
