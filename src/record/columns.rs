@@ -48,6 +48,7 @@ pub(super) fn join(shuffled: &[u8], limit: usize) -> Result<Vec<u8>> {
     const MALFORMED: &str = "a block's columns are malformed";
     let mut columns = read_lanes(shuffled).context(MALFORMED)?;
     let values: usize = columns.iter().map(|column| column.lanes[MARKERS].len()).sum();
+    limits::check_values(values)?;
     let (mut walk, mut raw) = (Walk::default(), Vec::new());
     for _ in 0..values {
         let start = raw.len();
@@ -56,6 +57,25 @@ pub(super) fn join(shuffled: &[u8], limit: usize) -> Result<Vec<u8>> {
         limits::check("a block", raw.len() as u64, limit)?;
     }
     Ok(raw)
+}
+
+/// How many values and container heads `raw` holds, counting no further than `most`. From a marker that
+/// records do not use, every byte counts as one, so that nothing can hide behind it.
+pub(super) fn count_values(raw: &[u8], most: usize) -> usize {
+    let (mut offset, mut count) = (0, 0);
+    while offset < raw.len() && count < most {
+        offset += 1 + match Shape::of(raw[offset]) {
+            None => return most.min(count + raw.len() - offset),
+            Some(Shape::Integer { bytes } | Shape::Fixed { bytes }) => bytes,
+            Some(Shape::Sized { length_bytes, short_length, content: Content::Text }) => {
+                let length = raw.get(offset + 1..offset + 1 + length_bytes).unwrap_or_default();
+                length_bytes + big_endian(short_length, length) as usize
+            }
+            Some(Shape::Sized { length_bytes, .. }) => length_bytes,
+        };
+        count += 1;
+    }
+    count
 }
 
 fn read_lanes(mut bytes: &[u8]) -> Option<Vec<Column<&[u8]>>> {

@@ -72,6 +72,15 @@ fn frame(method: u8, sections: &[impl AsRef<[u8]>]) -> Bytes {
 }
 
 pub(super) fn unpack(packed: &[u8], limit: usize) -> Result<Vec<u8>> {
+    let raw = expand(packed, limit)?;
+    // A value takes a byte at least, so most blocks need no counting.
+    if raw.len() > limits::VALUES {
+        limits::check_values(columns::count_values(&raw, limits::VALUES + 1))?;
+    }
+    Ok(raw)
+}
+
+fn expand(packed: &[u8], limit: usize) -> Result<Vec<u8>> {
     match packed {
         [PLAIN, raw @ ..] => limits::check("a block", raw.len() as u64, limit).map(|()| raw.to_vec()),
         [ZSTD, frame @ ..] => decompress(frame, limit),

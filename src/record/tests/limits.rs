@@ -49,6 +49,17 @@ fn a_setup_too_large_to_read_back_is_never_recorded() {
 }
 
 #[test]
+fn a_tiny_keyframe_of_very_many_values() {
+    let nils = vec![0xc0; limits::VALUES + 1];
+    assert_refused(unpack_keyframe(&packing::compress(packing::plain(&nils))), "10000000 values");
+    // One column, whose lane of markers has the length 10,000,001 and whose other ten lanes are empty.
+    let in_columns = [&[2, 1, 0x81, 0xad, 0xe2, 0x04][..], &[0; 10], &nils].concat();
+    assert_refused(unpack_keyframe(&in_columns), "10000000 values");
+    let one_string = packing::encode(serde_bytes::Bytes::new(&nils));
+    assert!(unpack_keyframe(&packing::plain(&one_string)).is_ok());
+}
+
+#[test]
 fn nesting() {
     let deep = [&b"\x91\x81\xa1x"[..], &[0x91; limits::NESTING], &[0xc0]].concat();
     assert_refused(read_with(Kind::Marks, 0, &[packing::plain(&deep)]), "depth limit");
