@@ -31,6 +31,11 @@ improvise.luxuries = {
 
 local shelved = {} -- kind -> the time until which it is not asked for
 
+-- One that is replaced at once tends to go the same way.
+events.on("device_destroyed", { slot = fort.slot }, function(event)
+  shelved[event.what] = world.time() + SHELF_SECONDS
+end)
+
 ---@param kind string
 ---@return boolean? placed
 ---@return string? reason

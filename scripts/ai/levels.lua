@@ -1,7 +1,7 @@
 -- The three difficulties, as changes to the figures of skill.lua. They differ in nothing else.
 return {
   easy = {
-    orders_a_minute = 38,
+    orders_a_minute = 50,
     reaction = 4,
     notice = 12,
     pause = 5,

@@ -1,6 +1,6 @@
 -- How well the AI plays. These are the figures of `normal`; `brain.play` replaces those that it is given.
 return {
-  orders_a_minute = 70,
+  orders_a_minute = 85,
   reaction = 0.8,      -- seconds from being able to fire, to firing
   notice = 5,          -- seconds between looks for damage and for what has been destroyed
   pause = 2.5,         -- seconds for which it does nothing, about once in twenty seconds
