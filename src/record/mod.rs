@@ -32,7 +32,7 @@ mod verify;
 
 pub use block::FORMAT_VERSION;
 pub use contents::{Record, build};
-pub use deck::{Blow, Clock, Deck, Findings, LOG_LINES, RECENT_TICKS, SPEEDS, Still, Variables};
+pub use deck::{Blow, Clock, Deck, LOG_LINES, RECENT_TICKS, SPEEDS, Variables};
 pub use entry::{Camera, Chat, Checkpoint, Highlight, Input, Mark, StampedOrder};
 pub use files::{check_distinct, check_writable, replace_file, write_file};
 pub use flaw::Flaw;

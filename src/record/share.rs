@@ -30,6 +30,11 @@ impl Record {
         Ok(code)
     }
 
+    /// What "Copy result" puts on the clipboard: the battle in one line, then its share code.
+    pub fn result_to_paste(&self) -> Result<String> {
+        Ok(format!("{}\n{}", self.summary().headline(), self.share_code(&|_| ())?))
+    }
+
     /// The compact record in the first share code in `text`, however that was wrapped, quoted or padded.
     pub fn from_share_code(text: &str) -> Result<Self> {
         limits::check("the text", text.len() as u64, 2 * limits::SHARE_CODE_CHARS)?;

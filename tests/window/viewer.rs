@@ -54,6 +54,8 @@ fn scrub_step_back_inspect_mark_and_clip() {
     assert!(shown(&mut game).abs_diff(600) <= 2);
 
     game.keys("5 i");
+    game.click("ai2");
+    game.until_text("goal = ");
     game.click("counter");
     game.until("the change on tick 600", |frame| frame.shows("beats = 20") && frame.shows("was 19"));
     game.shot("viewer-inspector");
@@ -170,7 +172,6 @@ fn the_deciding_blow_replays_and_the_result_leads_to_its_analysis() {
     game.click("Azure ahead");
     game.until_screen("viewer");
     game.keys("End");
-    let end = game.until("the finished chart", |frame| frame.facts()["is_analysed"] == true);
-    assert!(end.shows("100%") && end.shows("Each moment is played on"));
+    game.until("the chart at the end", |frame| frame.area("100%").is_some() && frame.shows("Each moment is played on"));
     game.shot("viewer-analysis");
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{RECENT_TICKS, Still};
 use crate::record::Record;
-use crate::sim::{Device, Event, EventKind, Joint, Projectile, Strut, TICKS_PER_SECOND, Tick, World};
+use crate::sim::{Device, Event, EventKind, Joint, Strut, TICKS_PER_SECOND, Tick, World};
 
 const WORLD_BUDGET_BYTES: usize = 64_000_000;
 const EVENT_BUDGET_BYTES: usize = 48_000_000;
@@ -112,7 +112,7 @@ fn world_bytes(world: &World) -> usize {
             + size_of::<Strut>() * fort.struts.len()
             + size_of::<Device>() * fort.devices.len()
     });
-    4096 + (pieces.sum::<usize>() + size_of::<Projectile>() * world.projectiles().len()) * 3 / 2
+    4096 + (pieces.sum::<usize>() + size_of_val(world.projectiles())) * 3 / 2
 }
 
 fn event_bytes(events: &[Event]) -> usize {

@@ -2,6 +2,7 @@
 
 mod continuing;
 mod damage;
+mod deck;
 mod editing;
 mod formats;
 mod library;

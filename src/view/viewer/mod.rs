@@ -189,17 +189,16 @@ impl Screen for Viewer {
     }
 
     fn facts(&self) -> Value {
-        let (clock, camera) = (&self.deck.clock, self.stage.camera());
+        let clock = &self.deck.clock;
         json!({
             "tick": clock.tick(),
             "shown": self.deck.still().map(|still| still.world.tick()),
             "is_playing": clock.is_playing(),
             "is_reversed": clock.is_reversed(),
             "is_settled": self.deck.is_settled() && self.source.chores.is_idle(),
-            "is_analysed": self.chart.as_ref().is_some_and(WinChart::is_finished),
+
             "speed": clock.speed(),
             "camera": self.stage.aim().name(),
-            "transform": camera.map(|camera| camera.transform().to_cols_array()),
         })
     }
 }

@@ -28,7 +28,7 @@ pub fn corner(ctx: &Context, name: &str, anchor: Align2, stroke: Stroke, body: i
 }
 
 pub fn title(ctx: &Context, setup: &Setup, keys: &Keys, switches: Switches, commands: &mut Vec<Command>) {
-    let width = (ctx.available_rect().width() * 0.5 - 220.0).clamp(100.0, 230.0);
+    let width = (ctx.available_rect().width() - sides_width(ctx) - 230.0).clamp(100.0, 230.0);
     corner(ctx, "title", Align2::LEFT_TOP, theme::BORDER, |ui| {
         ui.horizontal(|ui| {
             ui.set_height(36.0);
@@ -59,7 +59,7 @@ pub fn title(ctx: &Context, setup: &Setup, keys: &Keys, switches: Switches, comm
 
 /// A row for each fort, which a click brings into view. Returns where they went.
 pub fn sides(app: &mut App, ctx: &Context, setup: &Setup, world: &World, commands: &mut Vec<Command>) -> Rect {
-    let width = (ctx.available_rect().width() * 0.5 - 36.0).clamp(250.0, 320.0);
+    let width = sides_width(ctx);
     corner(ctx, "sides", Align2::RIGHT_TOP, theme::BORDER, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for (fort, player) in world.forts().iter().zip(&setup.players) {
@@ -70,6 +70,10 @@ pub fn sides(app: &mut App, ctx: &Context, setup: &Setup, world: &World, command
             }
         }
     })
+}
+
+fn sides_width(ctx: &Context) -> f32 {
+    (ctx.available_rect().width() * 0.4).clamp(280.0, 350.0)
 }
 
 fn side(app: &mut App, ui: &mut Ui, world: &World, fort: &Fort, player: &str, width: f32) -> bool {

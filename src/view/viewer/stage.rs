@@ -55,10 +55,6 @@ impl Default for Stage {
 }
 
 impl Stage {
-    pub fn camera(&self) -> Option<Camera> {
-        self.camera
-    }
-
     /// What a film should use to show what the player sees now.
     pub fn angle(&self) -> Angle {
         let fixed = |camera: Camera| Angle::Fixed { centre: camera.centre, width: camera.viewport.w / camera.scale };

@@ -197,8 +197,7 @@ impl Outcome {
         let label = if self.copying.is_some() { "Copying…" } else { "Copy result" };
         if ui.add_enabled_ui(self.copying.is_none(), |ui| ui::button(ui, label)).inner.clicked() {
             let record = self.record.clone();
-            let text = move || Ok(format!("{}\n{}", record.summary().headline(), record.share_code(&|_| ())?));
-            self.copying = Some(std::thread::spawn(text));
+            self.copying = Some(std::thread::spawn(move || record.result_to_paste()));
         }
         let made = self.copying.take_if(|thread| thread.is_finished()).and_then(|thread| thread.join().ok());
         if let Some(text) = made.and_then(|text| app.attempt(text)) {

@@ -24,6 +24,11 @@ pub fn chance_at(chart: &Analysis, tick: Tick) -> Vec<(Team, f64, f64)> {
     before.teams.keys().map(between).collect()
 }
 
+/// The first chart comes from one playout a moment, which says nothing of its own error.
+pub fn is_rough(chart: &Analysis) -> bool {
+    !chart.finished && chart.chances.first().is_some_and(|moment| moment.playouts < 2)
+}
+
 fn reading(moment: &Chance, team: Team) -> (f64, f64) {
     (moment.teams.get(&team).copied().unwrap_or_default(), SPREAD * moment.errors.get(&team).unwrap_or(&0.0))
 }
@@ -49,7 +54,7 @@ impl Curves<'_> {
         for (team, corner) in [(upper, Align2::LEFT_TOP), (lower, Align2::LEFT_BOTTOM)] {
             let (at, words) =
                 (corner.pos_in_rect(&self.area.shrink2(vec2(6.0, 3.0))), format!("{} ahead", team_name(team)));
-            painter.text(at, corner, words, theme::regular(10.5), team_colour(team));
+            painter.text(at, corner, words, theme::regular(10.5), team_colour(team).lerp_to_gamma(TEXT, 0.55));
         }
     }
 
@@ -83,8 +88,10 @@ impl Curves<'_> {
         for (low, high) in edges[0].windows(2).zip(edges[1].windows(2)) {
             quad(&mut band, [low[0], high[0], low[1], high[1]].map(|corner| (corner, colour.gamma_multiply(0.12))));
         }
-        painter.add(band);
-        painter.extend(edges.map(|edge| Shape::line(edge, Stroke::new(0.8, colour.gamma_multiply(0.3)))));
+        if !is_rough(self.chart) {
+            painter.add(band);
+            painter.extend(edges.map(|edge| Shape::line(edge, Stroke::new(0.8, colour.gamma_multiply(0.3)))));
+        }
         painter.line(self.line(team, 0.0), Stroke::new(2.0, colour));
     }
 

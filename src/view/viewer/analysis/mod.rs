@@ -19,7 +19,7 @@ use crate::tools::analysis::{Analysis, Cache, Job, TurningPoint};
 use crate::view::App;
 use crate::view::ui::theme::{self, ACCENT, INK, SECONDARY, TEXT};
 use crate::view::ui::{self, Icon, put, quiet};
-use curves::{Curves, chance_at};
+use curves::{Curves, chance_at, is_rough};
 
 /// Copies share one job, which is cancelled when the last has gone.
 #[derive(Clone)]
@@ -32,10 +32,6 @@ pub struct WinChart {
 impl WinChart {
     pub fn start(record: &Arc<Record>) -> Self {
         Self { job: Rc::new(Job::chart(record.clone(), Cache::usual())), start: record.start(), end: record.end() }
-    }
-
-    pub fn is_finished(&self) -> bool {
-        self.job.result().is_some()
     }
 
     /// The chart with its ruler and its note, `height` tall in all. Returns the tick of a click on it.
@@ -68,7 +64,7 @@ impl WinChart {
     pub(super) fn note(&self, ui: &mut Ui, more: impl FnOnce(&mut Ui)) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             more(ui);
-            if !self.is_finished() {
+            if self.job.result().is_none() {
                 let (area, _) = ui.allocate_exact_size(vec2(90.0, 5.0), Sense::hover());
                 ui::bar(ui.painter(), area, self.job.watch().progress(), ACCENT);
                 ui.label(quiet(format!("Sharpening, {:.0}%", self.job.watch().progress() * 100.0)).small());
@@ -95,7 +91,8 @@ impl WinChart {
     /// The likeliest teams' chances at `tick`, as many as `area` has rows for.
     pub(super) fn legend(&self, app: &mut App, ui: &Ui, area: Rect, tick: Tick) {
         const ROW: f32 = 23.0;
-        let mut teams = self.job.watch().chart().map_or(Vec::new(), |chart| chance_at(&chart, tick));
+        let Some(chart) = self.job.watch().chart() else { return };
+        let mut teams = chance_at(&chart, tick);
         teams.sort_by(|a, b| b.1.total_cmp(&a.1));
         teams.truncate((area.height() / ROW) as usize);
         teams.sort_by_key(|(team, ..)| *team);
@@ -106,7 +103,8 @@ impl WinChart {
             let (chance, font) = (format!("{:.0}%", chance * 100.0), theme::bold(15.0));
             let chance =
                 ui.painter().text(left + vec2(19.0, 0.0), Align2::LEFT_CENTER, chance, font, team_colour(team));
-            let (after, error) = (chance.right_center() + vec2(4.0, 1.0), format!("±{:.0}", error * 100.0));
+            let after = chance.right_center() + vec2(4.0, 1.0);
+            let error = if is_rough(&chart) { "±?".into() } else { format!("±{:.0}", error * 100.0) };
             ui.painter().text(after, Align2::LEFT_CENTER, error, theme::regular(11.0), SECONDARY);
         }
     }

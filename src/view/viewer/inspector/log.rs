@@ -72,8 +72,10 @@ impl Log {
             let words = format!("From {} on, lines past the first {LOG_LINES} are left out.", clock(tick));
             ui.label(quiet(words).small());
         }
-        if self.shown.is_empty() {
-            ui.label(quiet(if deck.surveyed().is_some() { "Reading the battle…" } else { "No lines." }));
+        match deck.surveyed().filter(|&reached| reached < deck.clock.tick() || self.shown.is_empty()) {
+            Some(reached) => _ = ui.label(quiet(format!("Reading the battle: {} so far", clock(reached))).small()),
+            None if self.shown.is_empty() => _ = ui.label(quiet("No lines.")),
+            None => {}
         }
         let past = self.shown.partition_point(|&place| lines[place].tick <= deck.clock.tick());
         let mut area = ScrollArea::vertical().id_salt("log").auto_shrink(false).min_scrolled_height(0.0);

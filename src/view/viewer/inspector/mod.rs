@@ -10,7 +10,7 @@ use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align, Align2, Context, Frame, Layout, Margin, ScrollArea, Sense, SidePanel, Stroke, TextFormat, Ui, vec2};
 
 use super::command::Command;
-use super::parts::{DOCK, FIGURE, MARK, Segment, arrowhead, band, segments, team_colour, veil};
+use super::parts::{DOCK, FIGURE, MARK, Segment, arrowhead, band, one_line, segments, team_colour, veil};
 use crate::record::{Deck, Record, Variables};
 use crate::sim::Slot;
 use crate::view::ui::theme::{self, GOOD, NOTICE, SECONDARY, TEXT};
@@ -20,6 +20,8 @@ use tree::{History, Kind, Row};
 
 const ROW_HEIGHT: f32 = 23.0;
 const INDENT: f32 = 16.0;
+/// A longer key is cut short, to leave room for its value.
+const KEY_CHARS: usize = 24;
 const TABS_A_ROW: usize = 5;
 
 #[derive(Default)]
@@ -114,11 +116,8 @@ fn show_row(ui: &mut Ui, row: &Row) -> bool {
     if response.hovered() {
         painter.rect_filled(inner, 3, veil(0.05));
     }
-    let mut right = area.right() - 6.0;
-    if let Some((words, is_fresh)) = &row.change {
-        band(painter, inner, NOTICE, if *is_fresh { 1.0 } else { 0.55 });
-        let words = ui::fitted(painter, words, theme::regular(11.0), NOTICE, area.width() * 0.34);
-        right = put(painter, area.right_center() - vec2(6.0, 0.0), Align2::RIGHT_CENTER, words).left() - 8.0;
+    if let Some((_, is_fresh)) = row.change {
+        band(painter, inner, NOTICE, if is_fresh { 1.0 } else { 0.55 });
     }
     let guide = |depth: usize| area.left() + 13.0 + INDENT * depth.min(10) as f32;
     (0..row.depth).for_each(|depth| _ = painter.vline(guide(depth), area.y_range(), Stroke::new(1.0, veil(0.1))));
@@ -128,9 +127,16 @@ fn show_row(ui: &mut Ui, row: &Row) -> bool {
         Kind::Closed => arrowhead(painter, start, vec2(4.0, 0.0), SECONDARY),
         _ => {}
     }
-    let text = painter.layout_job(wording(row, right - start.x - 9.0));
-    let is_cut = text.elided || row.change.as_ref().is_some_and(|(words, _)| words.len() > 18);
-    put(painter, start + vec2(9.0, 0.0), Align2::LEFT_CENTER, text);
+    // The value comes first, and what it was gets the room that is left.
+    let right = area.right_center() - vec2(6.0, 0.0);
+    let text = painter.layout_job(wording(row, right.x - start.x - if row.change.is_some() { 72.0 } else { 9.0 }));
+    let mut is_cut = text.elided || row.key.chars().count() > KEY_CHARS;
+    let text = put(painter, start + vec2(9.0, 0.0), Align2::LEFT_CENTER, text);
+    if let Some((words, _)) = &row.change {
+        let words = ui::fitted(painter, words, theme::regular(11.0), NOTICE, right.x - text.right() - 8.0);
+        is_cut |= words.elided;
+        put(painter, right, Align2::RIGHT_CENTER, words);
+    }
     let change = row.change.as_ref().map(|(words, _)| format!("\n{words}")).unwrap_or_default();
     if is_cut { response.on_hover_text(format!("{} = {}{change}", row.path, row.value)) } else { response }.clicked()
 }
@@ -147,7 +153,9 @@ fn wording(row: &Row, width: f32) -> LayoutJob {
         Kind::Named => MARK,
         Kind::Nil | Kind::Closed => SECONDARY,
     };
-    for (text, colour) in [(row.key.as_str(), TEXT), (" = ", SECONDARY), (&row.value, colour)] {
+    let key =
+        if row.key.chars().count() > KEY_CHARS { one_line(&row.key, KEY_CHARS - 1) + "…" } else { row.key.clone() };
+    for (text, colour) in [(key.as_str(), TEXT), (" = ", SECONDARY), (&row.value, colour)] {
         job.append(text, 0.0, TextFormat::simple(theme::regular(13.0), colour));
     }
     job

@@ -66,10 +66,7 @@ impl Shelf {
             Wish::Delete => self.dialog = Some(Dialog::new(Matter::Delete(listing))),
             Wish::Share => {
                 app.notify("Making the share code…");
-                self.chores.add(move || {
-                    let record = Record::open(&path)?;
-                    Ok(Done::Shared(format!("{}\n{}", record.summary().headline(), record.share_code(&|_| ())?)))
-                });
+                self.chores.add(move || Record::open(&path)?.result_to_paste().map(Done::Shared));
             }
             Wish::ReleaseMarks => self.chores.add(move || {
                 Record::edit(&path, |record| {

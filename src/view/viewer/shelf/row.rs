@@ -109,6 +109,7 @@ impl Row<'_> {
     fn buttons(&self, ui: &mut Ui) -> Option<Wish> {
         ui.spacing_mut().item_spacing.x = 6.0;
         let (more, id) = (ui::symbol_button(ui, "…", "More", "", false), ui.id().with("more"));
+        outline(ui, &more);
         if more.clicked() {
             ui.memory_mut(|memory| memory.toggle_popup(id));
         }
@@ -119,7 +120,9 @@ impl Row<'_> {
             [("Watch", Wish::Watch, self.listing.summary.is_some()), ("Continue", Wish::Continue, can_continue)];
         for (name, each, _) in buttons.into_iter().filter(|button| button.2) {
             let key = if each == Wish::first(self.is_saves) { "Enter" } else { "" };
-            wish = wish.or(plain_button(ui, name, key).then_some(each));
+            let button = text_button(ui, name, key, false);
+            outline(ui, &button);
+            wish = wish.or(button.clicked().then_some(each));
         }
         wish
     }
@@ -143,11 +146,9 @@ impl Row<'_> {
     }
 }
 
-/// A row is a tile itself, so its buttons need a darker one to stand out from it.
-fn plain_button(ui: &mut Ui, name: &str, key: &str) -> bool {
-    let response = text_button(ui, name, key, false);
-    ui.painter().rect_stroke(response.rect, 6, egui::Stroke::new(1.0, FAINT), egui::StrokeKind::Inside);
-    response.clicked()
+/// A row is a tile itself, so its buttons need this to stand out from it.
+fn outline(ui: &Ui, button: &egui::Response) {
+    ui.painter().rect_stroke(button.rect, 6, egui::Stroke::new(1.0, FAINT), egui::StrokeKind::Inside);
 }
 
 /// The height of the middle of a row's first, second or third line.
