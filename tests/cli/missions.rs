@@ -124,6 +124,14 @@ fn each_way_to_fail_is_explained_at_the_tests_own_line() {
 }
 
 #[test]
+fn a_test_walks_tables_and_draws_numbers_the_same_way_every_time() {
+    let body = "for key in pairs { 'x', d = 1, a = 1, c = 1, b = 1 } do print(key) end print(math.random(1 << 40))";
+    let output = tested("", body).1["output"].clone();
+    assert_eq!(output.as_array().unwrap()[..5], ["1", "a", "b", "c", "d"]);
+    assert_eq!(tested("", body).1["output"], output);
+}
+
+#[test]
 fn a_test_that_never_ends_is_stopped() {
     let (_, line) = tested("", "while true do pcall(function() while true do end end) end");
     assert!(line["failure"].as_str().unwrap().contains("endless loop"), "{line}");

@@ -1,11 +1,27 @@
 -- The API of a test.lua, over the few functions of natives.rs. declared.rs describes each of these.
--- luacheck: globals world require print test log load loadfile dofile
+-- luacheck: globals pairs world require print test log load loadfile dofile
 ---@diagnostic disable: duplicate-set-field, lowercase-global
 local native, order_names = ...
 
 local TICKS_PER_SECOND <const> = 60
 -- The refusals that time can cure.
 local PASSING <const> = { no_metal = true, no_energy = true, no_tech = true, reloading = true, unfinished = true }
+
+---Numbers and strings come in order, so that a test gives the same orders on every run.
+---@param object table
+---@return fun(): any, any
+function pairs(object)
+  local keys, index = {}, 0
+  for key in next, object do keys[#keys + 1] = key end
+  table.sort(keys, function(a, b)
+    if type(a) ~= type(b) then return type(a) < type(b) end
+    return (type(a) == "number" or type(a) == "string") and a < b
+  end)
+  return function()
+    index = index + 1
+    return keys[index], object[keys[index]]
+  end
+end
 
 -- The tables whose x and y are on the map. Other points are measured from a slot's origin.
 local ON_MAP <const> = {}
@@ -15,7 +31,7 @@ local ON_MAP <const> = {}
 ---@return T
 local function on_map(value)
   if type(value) ~= "table" then return value end
-  for _, inner in pairs(value) do on_map(inner) end
+  for _, inner in next, value do on_map(inner) end
   return setmetatable(value, ON_MAP)
 end
 

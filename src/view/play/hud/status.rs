@@ -134,7 +134,9 @@ impl Side<'_> {
         let health = |fort: &&Fort| if fort.out { 0.0 } else { fort.reactor_health(rules) };
         let health = self.forts.iter().map(health).sum::<f32>() / self.forts.len() as f32;
         let colour = theme::colour(Livery::of(team.number()).colour);
-        let share = format!("{:.0}%", (100.0 * health).ceil());
+        // A mission's enemy may fight on with no reactor at all.
+        let has_none = health == 0.0 && self.forts.iter().any(|fort| !fort.out);
+        let share = if has_none { String::new() } else { format!("{:.0}%", (100.0 * health).ceil()) };
         let share = painter.text(inner.pos_in_rect(&words), inner, share, theme::bold(13.0), colour);
         let name = ui::fitted(painter, &self.name, theme::bold(13.0), theme::TEXT, words.width() - share.width() - 4.0);
         ui::put(painter, outer.pos_in_rect(&words), outer, name);
