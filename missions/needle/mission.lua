@@ -30,12 +30,15 @@ end
 
 sequence("strike", {
   {
-    "look", speaker = SPOTTER, camera = "depot", width = 55, wait = 7,
+    "look", speaker = SPOTTER, camera = "depot", width = 62, wait = 7,
     hint = { thing = "infirmary", text = "Infirmary" },
     say = "The mast is easy. The strongroom and the reactor are proof against shells, so look at what is above "
       .. "the one and below the other.",
   },
-  { "aim", camera = "valley", width = 100, till = done_firing },
+  {
+    "aim", speaker = SPOTTER, say = "A shell drops a metre or two on the way, so aim a little high.", seconds = 8,
+    camera = "valley", width = 124, till = done_firing,
+  },
   -- What the last shell has set falling must have time to land.
   { "settle", till = all_down, timeout = 10, next = function(_, late) return late and "spent" or nil end },
   { "watch", wait = 2 },

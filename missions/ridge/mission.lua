@@ -37,6 +37,7 @@ end
 local barrage = sequence("barrage", {
   {
     "supplies", speaker = RADIO, say = "We are on our way, but their guns will be on you first.",
+    camera = { -16, 7 }, width = 60,
     ask = { "We can make one drop. What do you need?", "250 metal", "A flak gun" }, timeout = 20, after = drop_supplies,
   },
   {
