@@ -1,5 +1,8 @@
 //! The player's settings, kept in settings.toml in the data folder.
 
+#[cfg(test)]
+mod tests;
+
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 

@@ -12,3 +12,5 @@ mod refusals;
 mod rerun;
 mod sandbox;
 mod scripts;
+#[cfg(feature = "view")]
+mod window;

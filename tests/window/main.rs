@@ -1,6 +1,8 @@
 //! Tests of the real window. They need Xvfb and xdotool: `cargo test --test window -- --ignored`.
 #![cfg(feature = "view")]
 
+mod battle;
+mod field;
 mod film;
 mod harness;
 mod screens;

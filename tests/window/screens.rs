@@ -1,12 +1,59 @@
 //! The menu and the screens around a battle.
 
+use std::fs;
+
 use crate::harness::Game;
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
-fn the_menu_opens_and_quits() {
+fn menu_skirmish_result_replay_menu_continue() {
     let mut game = Game::start(&[]);
-    assert!(game.until_screen("menu").shows("REDOUBT"));
-    game.shot("menu");
+    game.shot("walk-1-menu");
+    game.click("Skirmish");
+    game.shot("walk-2-skirmish");
+    game.click("Fight");
+    game.until("a second of battle", |frame| frame.screen() == "battle" && frame.count("tick") > 60);
+    let saved = game.keys("space F5").count("tick");
+    game.keys("Escape");
+    game.shot("walk-3-battle");
+    game.click("Surrender");
+    game.click("Give up");
+    game.until_screen("replay");
+    assert!(game.until_screen("result").shows("Defeat"));
+    game.shot("walk-4-result");
+    game.click("Watch replay");
+    game.until_screen("viewer");
+    game.shot("walk-5-replay");
+    game.keys("Escape");
+    game.click("Menu");
+    game.click("Continue");
+    game.until_text("quicksave");
+    game.shot("walk-6-continue");
+    game.click("quicksave");
+    game.keys("Return");
+    let battle = game.field();
+    assert!(battle.count("tick") == saved && battle.shows("Paused"));
     game.quit();
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn the_tutorial_is_offered_once_and_a_changed_key_is_kept() {
+    let mut game = Game::new();
+    game.write_settings("");
+    game.launch(&[]);
+    game.until_text("Play the tutorial");
+    for label in ["Not now", "Settings", "Keys", "Pause"] {
+        game.click(label);
+    }
+    game.keys("F2");
+    game.quit();
+    assert!(fs::read_to_string(game.home().join("settings.toml")).unwrap().contains("pause = \"F2\""));
+
+    game.launch(&[]);
+    assert!(!game.until_screen("menu").shows("Play the tutorial"));
+    game.click("Sandbox");
+    game.click("Build");
+    assert_eq!(game.keys("space").facts()["is_paused"], false);
+    assert_eq!(game.keys("F2").facts()["is_paused"], true);
 }

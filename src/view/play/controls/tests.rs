@@ -1,1 +1,140 @@
-//! Gestures, as far as the orders that they give.
+//! Gestures, as far as the orders that they give. Slot 1's keep has joints every 2 m from (-36, 0) to (-28, 4).
+
+use glam::{Vec2, vec2};
+
+use super::aiming::{FULL_PULL, handle};
+use super::guns::Guns;
+use super::pointer::{Own, Pointer, Proposal};
+use super::undo::{Change, History};
+use crate::battle;
+use crate::content::{Request, Who};
+use crate::sim::{Aim, Giver, Id, Made, Order, Refusal, Slot, Work, World};
+
+const POINT: f32 = 0.05;
+
+struct Bench(World);
+
+fn pointer(at: Vec2) -> Pointer {
+    Pointer { at, point: POINT, snaps: true }
+}
+
+impl Bench {
+    fn new(sandbox: bool) -> Self {
+        let slots = Slot::all().take(2).map(|slot| (slot, Who::Idle)).collect();
+        Self(battle::prepare(&Request { slots, sandbox, ..Request::new("duel", 1) }).unwrap().world().unwrap())
+    }
+
+    fn own(&self) -> Own<'_> {
+        Own { world: &self.0, fort: &self.0.forts()[0] }
+    }
+
+    fn drag(&self, material: &str, from: Vec2, to: Pointer) -> Proposal {
+        let (material, grip) =
+            (self.0.rules().material_named(material).unwrap(), self.own().grip(pointer(from)).unwrap());
+        self.own().drag(material, grip, to).unwrap()
+    }
+
+    fn give(&mut self, orders: &[Order]) -> Made {
+        orders.iter().map(|order| self.0.order(Giver::Player(Slot::FIRST), Slot::FIRST, order).unwrap()).last().unwrap()
+    }
+
+    fn place(&mut self, kind: &str, at: Vec2) -> Id {
+        let proposal = self.own().place(self.0.rules().device_named(kind).unwrap(), pointer(at));
+        let device = self.give(&proposal.orders).device.unwrap();
+        self.0.step();
+        device
+    }
+}
+
+#[test]
+fn a_strut_snaps_to_the_grid_unless_told_not_to_and_stops_at_its_longest() {
+    let bench = Bench::new(false);
+    let end = |to: Pointer| bench.drag("timber", vec2(-28.1, 4.1), to).sketch[0].to;
+    assert_eq!(end(pointer(vec2(-27.6, 6.4))), vec2(-28.0, 6.0));
+    assert_eq!(end(Pointer { snaps: false, ..pointer(vec2(-27.6, 6.4)) }), vec2(-27.6, 6.4));
+    assert_eq!(end(pointer(vec2(-28.0, 15.0))), vec2(-28.0, 7.0));
+}
+
+#[test]
+fn a_drag_into_the_ground_ends_in_a_footing() {
+    let proposal = Bench::new(false).drag("timber", vec2(-28.0, 2.0), pointer(vec2(-26.2, -0.9)));
+    assert!(matches!(&proposal.works[..], [Work::Build(draft)] if draft.ends[1].footing), "{proposal:?}");
+}
+
+#[test]
+fn a_strut_is_pulled_into_a_box_or_swept_into_another_material() {
+    let bench = Bench::new(false);
+    let pulled = bench.drag("armour", vec2(-28.0, 3.0), pointer(vec2(-26.2, 3.3)));
+    let expected = |order: &Order| matches!(order, Order::Box { offset, brace: Some(brace), .. } if offset.0 == 200 && offset.1 == 0 && brace == "timber");
+    assert!(expected(&pulled.orders[0]), "{pulled:?}");
+    assert_eq!(bench.drag("armour", vec2(-28.0, 0.7), pointer(vec2(-28.2, 3.5))).orders.len(), 2);
+    assert_eq!(bench.drag("timber", vec2(-28.0, 0.7), pointer(vec2(-28.2, 3.5))).refusal, Some(Refusal::SameMaterial));
+}
+
+#[test]
+fn clearing_a_weapons_way_lets_it_fire() {
+    let mut bench = Bench::new(true);
+    let gun = bench.place("sniper", vec2(-29.0, 2.9));
+    let refusal = |bench: &Bench| bench.0.check(Slot::FIRST, &Order::fire(gun, Aim::new(5.0, 1.0))).err();
+    assert_eq!(refusal(&bench), Some(Refusal::Blocked));
+    let own = bench.own();
+    let way = own.clear_way(&own.blockers_of(own.fort.device(gun).unwrap(), None), true).unwrap();
+    bench.give(&way.orders);
+    assert_eq!(refusal(&bench), None);
+}
+
+#[test]
+fn the_pull_sets_the_power_and_the_handle_repeats_the_last_aim() {
+    let mut bench = Bench::new(true);
+    let mortar = bench.place("mortar", vec2(-29.0, 4.7));
+    let last = Aim::new(61.37, 0.7123);
+    bench.give(&[Order::fire(mortar, last)]);
+    let (own, device) = (bench.own(), bench.own().fort.device(mortar).unwrap());
+    let aim = |pull: Vec2| own.aims(&[mortar], pointer(own.muzzle(device) + pull * POINT)).first().map(|&(_, aim)| aim);
+    assert_eq!(aim(Vec2::splat(FULL_PULL)), Some(Aim::new(45.0, 1.0)));
+    assert_eq!(aim(handle(own.rules().weapon(device.kind), last) + 2.0), Some(last));
+    assert_eq!(aim(Vec2::splat(5.0)), None);
+}
+
+#[test]
+fn a_shot_asked_for_while_reloading_is_fired_once_when_it_can_be() {
+    let (mut bench, mut guns, aim) = (Bench::new(true), Guns::default(), Aim::new(10.0, 1.0));
+    let sniper = bench.place("sniper", vec2(-29.0, 4.7));
+    bench.give(&[Order::fire(sniper, Aim::new(20.0, 1.0))]);
+    let (orders, trouble) = guns.fire(bench.own(), &[(bench.own().fort.device(sniper).unwrap(), aim)], false);
+    assert_eq!(trouble, None);
+    bench.give(&orders);
+    let mut shots = Vec::new();
+    for _ in 0..1800 {
+        bench.0.step();
+        shots.extend(guns.refresh(bench.own()));
+    }
+    assert_eq!(shots, [Order::fire(sniper, aim)]);
+}
+
+#[test]
+fn a_gun_keeps_its_digit_until_a_group_takes_it() {
+    let (mut bench, mut guns) = (Bench::new(true), Guns::default());
+    let [first, second, third] = [-29.0, -31.0, -33.0].map(|x| bench.place("sniper", vec2(x, 4.7)));
+    let mut digits = |bench: &Bench| {
+        guns.refresh(bench.own());
+        guns.batteries(bench.own()).iter().map(|it| (it.digit.unwrap(), it.ids())).collect::<Vec<_>>()
+    };
+    digits(&bench);
+    bench.give(&[Order::Sell { target: first.into() }]);
+    assert_eq!(digits(&bench), [(2, vec![second]), (3, vec![third])]);
+    bench.give(&[Order::Group { weapon: third.into(), group: 2 }]);
+    assert_eq!(digits(&bench), [(1, vec![second]), (2, vec![third])]);
+}
+
+#[test]
+fn only_unfinished_work_is_taken_back() {
+    let (mut bench, mut history) = (Bench::new(false), History::default());
+    for (x, ticks) in [(-35.0, 600), (-29.0, 1)] {
+        let made = bench.give(&bench.drag("timber", vec2(x, 4.0), pointer(vec2(x, 6.0))).orders);
+        history.add(made.struts.into_iter().map(Change::Made).collect());
+        (0..ticks).for_each(|_| bench.0.step());
+    }
+    assert_eq!(history.take_back(bench.own()).len(), 4);
+    assert_eq!(history.take_back(bench.own()), []);
+}

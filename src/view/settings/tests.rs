@@ -1,0 +1,49 @@
+use std::fs;
+
+use egui::Key;
+use strum::VariantArray;
+use tempfile::TempDir;
+
+use super::Settings;
+use crate::view::keys::{Action, Keys};
+
+#[test]
+fn a_file_as_a_windows_editor_saves_it_is_read_and_written_back() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("settings.toml");
+    fs::write(&path, "\u{feff}volume = 35\r\n\r\n[keys]\r\npause = \"f2\"\r\n").unwrap();
+    let settings = Settings::read(&path).unwrap();
+    assert_eq!((settings.volume, settings.keys.key(Action::Pause)), (35, Key::F2));
+    settings.write(&path).unwrap();
+    assert_eq!(Settings::read(&path).unwrap(), settings);
+}
+
+#[test]
+fn a_mistake_is_named_with_its_line_and_the_file_is_not_lost() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("settings.toml");
+    let cases = [
+        ("volume = 5\nvolum = 1", "settings.toml:2: there is no key \"volum\"; did you mean \"volume\"?"),
+        ("\nframe_limit = 0", "settings.toml:2: frame_limit: must be from 5 to 360, not 0"),
+        ("interface_scale = nan", "interface_scale: must be from"),
+        ("[keys]\npause = \"Spce\"", "did you mean \"Space\"?"),
+    ];
+    for (text, expected) in cases {
+        fs::write(&path, text).unwrap();
+        let error = format!("{:#}", Settings::read(&path).unwrap_err());
+        assert!(error.contains(expected), "{error}");
+        Settings::default().write(&path).unwrap();
+        assert_eq!(fs::read_to_string(path.with_extension("toml.bad")).unwrap(), text);
+    }
+}
+
+#[test]
+fn no_key_does_two_things_after_a_change_or_a_reload() {
+    let mut keys = Keys::default();
+    keys.bind(Action::Pause, Key::R);
+    keys.bind(Action::Timber, Key::Space);
+    assert_eq!([Action::Pause, Action::Timber, Action::Repair].map(|it| keys.key(it)), [Key::R, Key::Space, Key::Z]);
+    assert_eq!(toml::from_str::<Keys>(&toml::to_string(&keys).unwrap()).unwrap(), keys);
+    let used: std::collections::BTreeSet<Key> = Action::VARIANTS.iter().map(|&action| keys.key(action)).collect();
+    assert_eq!(used.len(), Action::VARIANTS.len());
+}
