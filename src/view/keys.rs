@@ -137,7 +137,11 @@ impl Keys {
 
     /// The key as it is printed on a keyboard.
     pub fn name(&self, action: Action) -> &'static str {
-        self.key(action).symbol_or_name()
+        match self.key(action) {
+            // Too small to see as signs.
+            key @ (Key::Period | Key::Comma | Key::Backtick | Key::Quote) => key.name(),
+            key => key.symbol_or_name(),
+        }
     }
 
     /// Escape always backs out, and the digits always select guns.

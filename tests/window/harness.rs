@@ -231,8 +231,9 @@ impl Game {
     }
 
     /// Saves a picture of the window as NAME.png in the folder `REDOUBT_SHOTS`, if that is set.
-    pub fn shot(&self, name: &str) {
+    pub fn shot(&mut self, name: &str) {
         if let Some(folder) = std::env::var_os("REDOUBT_SHOTS") {
+            self.settle();
             let mut import = Command::new("import");
             import.args(["-display", &self.display, "-window", "root"]);
             assert!(import.arg(Path::new(&folder).join(format!("{name}.png"))).status().unwrap().success());

@@ -11,7 +11,7 @@ use crate::view::ui::{self, theme};
 use crate::view::viewer::Shelf;
 use crate::view::{App, Go, Screen};
 
-const WIDTH: f32 = 250.0;
+const WIDTH: f32 = 252.0;
 
 struct Entry {
     name: &'static str,
@@ -44,7 +44,7 @@ impl Screen for Menu {
             ctx,
             |ui| {
                 ui.set_width(WIDTH);
-                ui.label(ui::strong("REDOUBT", 42.0).extra_letter_spacing(4.0));
+                ui.add(egui::Label::new(ui::strong("REDOUBT", 42.0).extra_letter_spacing(3.0)).extend());
                 ui.label(ui::quiet("Build a fort. Bring theirs down."));
                 ui.add_space(18.0);
                 ENTRIES.iter().filter(|entry| entry.show(ui)).last()

@@ -90,7 +90,7 @@ impl Screen for Missions {
 
     fn show(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
         app.backdrop();
-        ui::page(ctx, "Missions", vec2(1000.0, 620.0), |ui| {
+        ui::page(ctx, "Missions", vec2(1000.0, 590.0), |ui| {
             let [mut list, mut details, mut foot] = gallery::parts(ui);
             let is_launched = ScrollArea::vertical().auto_shrink(false).show(&mut list, |ui| self.list(app, ui)).inner;
             let (mission, height) = (self.listed.get(self.chosen)?, details.available_height() * 0.48);

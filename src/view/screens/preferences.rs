@@ -39,12 +39,14 @@ impl Preferences {
 
     fn general(&mut self, app: &mut App, ui: &mut Ui) {
         ui.columns(2, |columns| {
-            sound(&mut columns[0], app);
-            section(&mut columns[0], "Controls");
-            columns[0].checkbox(&mut app.settings.scroll_pans, "Scrolling pans, and Ctrl+scroll zooms");
-            columns[0].checkbox(&mut app.settings.shot_inset, "Follow my shots in an inset");
-            self.budget.iter_mut().for_each(|budget| budget.show(&mut columns[0], app));
-            picture(&mut columns[1], &mut app.settings);
+            columns[0].vertical(|ui| {
+                sound(ui, app);
+                section(ui, "Controls");
+                ui.checkbox(&mut app.settings.scroll_pans, "Scrolling pans, and Ctrl+scroll zooms");
+                ui.checkbox(&mut app.settings.shot_inset, "Follow my shots in an inset");
+                self.budget.iter_mut().for_each(|budget| budget.show(ui, app));
+            });
+            columns[1].vertical(|ui| picture(ui, &mut app.settings));
         });
     }
 
@@ -106,9 +108,7 @@ impl Screen for Preferences {
         ui::page(ctx, "Settings", vec2(860.0, 508.0), |ui| {
             ui.horizontal(|ui| {
                 for (title, shows_keys) in [("General", false), ("Keys", true)] {
-                    let tab =
-                        egui::Button::new(title).selected(self.shows_keys == shows_keys).min_size(vec2(90.0, 28.0));
-                    if ui.add(tab).clicked() {
+                    if ui::tab(ui, title, self.shows_keys == shows_keys).clicked() {
                         (self.shows_keys, self.binding) = (shows_keys, None);
                     }
                 }
@@ -170,6 +170,7 @@ fn picture(ui: &mut Ui, settings: &mut Settings) {
 impl Budget {
     fn show(&mut self, ui: &mut Ui, app: &mut App) {
         section(ui, "Records");
+        ui.spacing_mut().button_padding.y = 2.0;
         ui.horizontal(|ui| {
             ui.label("Keep automatic records within");
             let field = DragValue::new(&mut self.wanted_mb).range(BUDGETS_MB).clamp_existing_to_range(false).speed(5);

@@ -69,7 +69,8 @@ impl Seats {
     pub fn show(&mut self, app: &mut App, ui: &mut Ui) {
         let teams: Vec<Entry<Team>> = Team::all().map(|team| (team, Livery::of(team.number()).name.into())).collect();
         let width = (ui.available_width() - 190.0) / 2.0;
-        ui.spacing_mut().button_padding.y = 4.0;
+        ui.spacing_mut().button_padding.y = 3.0;
+        ui.spacing_mut().interact_size.y = 24.0;
         Grid::new("seats").min_col_width(20.0).spacing([theme::GAP, 4.0]).show(ui, |ui| {
             ["Slot", "Team", "Player", "Fort"].iter().for_each(|heading| drop(ui.label(ui::caps(heading))));
             ui.end_row();

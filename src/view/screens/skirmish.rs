@@ -126,7 +126,7 @@ impl Screen for Skirmish {
 
     fn show(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
         app.backdrop();
-        ui::page(ctx, &ui::title(self.name()), vec2(1000.0, 620.0), |ui| {
+        ui::page(ctx, &ui::title(self.name()), vec2(1000.0, 590.0), |ui| {
             let [mut list, mut details, mut foot] = gallery::parts(ui);
             let room = details.available_height();
             ScrollArea::vertical().auto_shrink(false).show(&mut list, |ui| self.list(app, ui));

@@ -58,6 +58,8 @@ pub(super) fn install(ctx: &Context) {
     ctx.set_fonts(fonts());
     ctx.options_mut(|options| {
         options.zoom_with_keyboard = false;
+        // A press and its release come in separate frames, however slow those are.
+        options.input_options.max_click_duration = 10.0;
         // A screen advances its battle as it is shown, so it must be shown once a frame.
         options.max_passes = std::num::NonZeroUsize::MIN;
     });

@@ -81,7 +81,7 @@ pub fn tile(ui: &mut Ui, name: &str, size: Vec2, chosen: bool, sense: Sense) -> 
 pub fn symbol_button(ui: &mut Ui, symbol: &str, name: &str, key: &str, chosen: bool) -> Response {
     let response = tile(ui, name, Vec2::splat(28.0), chosen, Sense::CLICK);
     ui.painter().text(response.rect.center(), Align2::CENTER_CENTER, symbol, theme::regular(15.0), TEXT);
-    response.on_hover_ui(|ui| {
+    tip(response, |ui| {
         ui.horizontal(|ui| {
             ui.label(name);
             if !key.is_empty() {
@@ -89,6 +89,22 @@ pub fn symbol_button(ui: &mut Ui, symbol: &str, name: &str, key: &str, chosen: b
             }
         });
     })
+}
+
+/// A tooltip. egui's own goes by the pointer's speed, which it cannot measure below 20 frames a second.
+pub fn tip(response: Response, body: impl FnOnce(&mut Ui)) -> Response {
+    let is_resting = response.contains_pointer() && !response.ctx.input(|input| input.pointer.any_down());
+    if response.ctx.animate_bool_with_time(response.id.with("tip"), is_resting, 0.15) == 1.0 && is_resting {
+        response.show_tooltip_ui(body);
+    }
+    response
+}
+
+/// One of a row of choices.
+pub fn tab(ui: &mut Ui, title: &str, chosen: bool) -> Response {
+    let response = tile(ui, title, vec2(96.0, 28.0), chosen, Sense::click());
+    ui.painter().text(response.rect.center(), Align2::CENTER_CENTER, title, theme::regular(13.0), TEXT);
+    response
 }
 
 pub fn key_cap(ui: &mut Ui, key: &str) {

@@ -11,7 +11,7 @@ use crate::view::paint::{Colour, Painter, Tint};
 use crate::view::play::frame::Frame;
 use crate::view::scene::{Livery, MaterialLook, Piece, Pose, draw_device};
 
-pub const FINE: Colour = Colour::hex(0x8fd8ff);
+pub const FINE: Colour = Colour::hex(0x4fbcff);
 pub const REFUSED: Colour = Colour::hex(0xff5a52);
 pub const BLOCKING: Colour = Colour::hex(0xffe27a);
 const MENDING: Colour = Colour::hex(0xb6f07a);
@@ -142,13 +142,14 @@ impl Ghost<'_> {
     }
 
     fn dashes(&mut self, line: Segment) {
-        self.painter.line(line.from, line.to, 0.3, self.colour.alpha(0.25));
+        // Darkened, so that it shows against the sun.
+        self.painter.line(line.from, line.to, 0.24, self.colour.mix(Colour::hex(0x0f1020), 0.55).alpha(0.6));
         self.painter.dashed(
             line.from,
             line.to,
             2.5 * self.point,
             12.0 * self.point,
-            self.colour.mix(Colour::WHITE, 0.3),
+            self.colour.mix(Colour::WHITE, 0.5),
         );
     }
 

@@ -11,7 +11,7 @@ use crate::view::play::frame::Frame;
 use crate::view::ui::{self, theme};
 
 /// The pointer rests this long on a thing before it is described.
-const REST_SECONDS: f32 = 0.45;
+const REST_SECONDS: f64 = 0.45;
 
 fn card(ctx: &Context, body: impl FnOnce(&mut Ui)) {
     let Some(pointer) = ctx.pointer_latest_pos() else { return };
@@ -65,7 +65,7 @@ pub fn aim(frame: &Frame, own: Own, device: &Device, aim: Aim) {
 
 /// Describes whatever the pointer rests on, in any fort.
 pub fn inspect(frame: &Frame, pointer: Pointer) {
-    if frame.ctx.input(|input| input.pointer.time_since_last_movement()) < REST_SECONDS {
+    if seconds_at_rest(frame.ctx, pointer) < REST_SECONDS {
         return;
     }
     let mut forts = frame.world.forts().iter().map(|fort| Own { world: frame.world, fort });
@@ -74,6 +74,17 @@ pub fn inspect(frame: &Frame, pointer: Pointer) {
         owner.fort.strut(id).into_iter().for_each(|it| strut(ui, owner, it));
         owner.fort.device(id).into_iter().for_each(|it| device(ui, owner, it));
     });
+}
+
+fn seconds_at_rest(ctx: &Context, pointer: Pointer) -> f64 {
+    let (now, has_clicked) = ctx.input(|input| (input.time, input.pointer.any_released()));
+    ctx.data_mut(|data| {
+        let (place, since) = data.get_temp_mut_or(Id::new("rest"), (pointer.at, now));
+        if has_clicked || place.distance(pointer.at) > 3.0 * pointer.point {
+            (*place, *since) = (pointer.at, now);
+        }
+        now - *since
+    })
 }
 
 fn strut(ui: &mut Ui, owner: Own, strut: &Strut) {

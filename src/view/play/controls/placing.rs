@@ -4,11 +4,13 @@ use glam::Vec2;
 
 use super::pointer::{Own, Pointer, Proposal};
 use crate::sim::geometry::Segment;
-use crate::sim::{Aim, Device, DeviceTypeId, Flight, Id, Material, Order, Refusal, Work};
+use crate::sim::{Aim, Device, DeviceTypeId, Flight, Id, Material, Order, Refusal, Strut, Work};
 use crate::view::ui;
 
 /// Degrees above a weapon's flattest useful aim that a new one should be able to fire at.
 const USUAL_ELEVATIONS: [f32; 2] = [4.0, 14.0];
+
+const BRACE_REACH: f32 = 0.3;
 
 impl Own<'_> {
     pub fn place(self, kind: DeviceTypeId, pointer: Pointer) -> Proposal {
@@ -63,10 +65,16 @@ impl Own<'_> {
     pub fn blockers(self, flights: &[Flight]) -> Vec<(Id, bool)> {
         let mut blockers: Vec<(Id, bool)> = Vec::new();
         for &flight in flights {
-            let struts = self.world.in_the_way(self.fort, flight);
+            let mut struts = self.world.in_the_way(self.fort, flight);
+            let gap = |id: &Id| self.line_of(*id).map_or(0.0, |line| line.distance(flight.from));
+            struts.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
+            // A brace through the weapon itself blocks it or not as the fort sags, and is no place for a door.
+            let is_solid = |strut: &Strut| self.rules()[strut.material].solid;
+            let brace = self.fort.nearest_strut(flight.from, BRACE_REACH, is_solid).map(|strut| strut.id);
+            struts.splice(..0, brace);
             let is_door = |id| self.fort.strut(id).is_some_and(|strut| self.rules()[strut.material].is_door());
             for &id in struts.iter().filter(|&&id| !is_door(id)) {
-                let is_outer = struts.last() == Some(&id);
+                let is_outer = struts.last() == Some(&id) && brace != Some(id);
                 match blockers.iter_mut().find(|(other, _)| *other == id) {
                     Some((_, was_outer)) => *was_outer |= is_outer,
                     None => blockers.push((id, is_outer)),

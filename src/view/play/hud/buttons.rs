@@ -8,6 +8,7 @@ use crate::view::keys::Action;
 use crate::view::play::controls::{Controls, Own, Tool};
 use crate::view::play::dialogs::{Dialog, Saved};
 use crate::view::play::frame::{Command, Frame};
+use crate::view::scene::stress_colour;
 use crate::view::ui::{self, theme};
 
 const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
@@ -78,7 +79,25 @@ pub fn tool_buttons(frame: &mut Frame, player: Option<(Own, &mut Controls)>, sho
             action_button(frame, ui, "▭", Action::Overview, false);
             action_button(frame, ui, "∿", Action::Stress, shows_stress);
         });
+        if shows_stress {
+            stress_legend(ui);
+        }
     });
+}
+
+/// From about to buckle on the left, to about to snap on the right.
+fn stress_legend(ui: &mut Ui) {
+    const STEPS: i8 = 10;
+    let (area, _) = ui.allocate_exact_size(vec2(152.0, 22.0), egui::Sense::hover());
+    let width = area.width() / f32::from(2 * STEPS + 1);
+    for step in -STEPS..=STEPS {
+        let cell =
+            Rect::from_center_size(area.center_top() + vec2(f32::from(step) * width, 4.0), vec2(width + 0.5, 5.0));
+        ui.painter().rect_filled(cell, 0, theme::colour(stress_colour(f32::from(step) / f32::from(STEPS))));
+    }
+    for (side, word) in [(Align2::LEFT_BOTTOM, "pushed"), (Align2::RIGHT_BOTTOM, "pulled")] {
+        ui.painter().text(side.pos_in_rect(&area), side, word, theme::regular(10.5), theme::SECONDARY);
+    }
 }
 
 fn hand_buttons(frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Controls) {
@@ -130,7 +149,7 @@ pub fn script_errors(frame: &mut Frame, battle: &Battle, dismissed: &mut Vec<(St
         ui.horizontal(|ui| {
             let button = |text| egui::Button::new(text).sense(egui::Sense::CLICK);
             if ui
-                .add(button("Save report").selected(true))
+                .add(button("Save report").fill(theme::CHOSEN))
                 .on_hover_text("One file that opens at this moment")
                 .clicked()
             {

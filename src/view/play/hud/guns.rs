@@ -58,7 +58,7 @@ fn chip(frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Controls, batte
     painter.text(area.center_bottom(), Align2::CENTER_BOTTOM, status, theme::regular(11.0), colour);
     frame.buttons.push(("fire".into(), area));
     battery.digit.iter().for_each(|digit| ui::name_area(ui, &format!("Gun {digit}"), area));
-    let response = response.on_hover_ui(|ui| tooltip(frame, ui, &own.rules()[lead.kind].name));
+    let response = ui::tip(response, |ui| tooltip(frame, ui, &own.rules()[lead.kind].name));
     if response.secondary_clicked() {
         frame.give(toggle_keep_firing(&own.last_aims(&battery.ids())));
     } else if response.clicked() && ui.input(|input| input.modifiers.shift) {

@@ -9,7 +9,7 @@ use crate::view::play::controls::{Controls, Own};
 use crate::view::play::frame::Frame;
 use crate::view::ui::{self, Icon, theme};
 
-const WIDEST_TILE: f32 = 56.0;
+const WIDEST_TILE: f32 = 58.0;
 const NARROWEST_TILE: f32 = 38.0;
 /// A narrower tile has no name.
 const NAMED_TILE: f32 = 50.0;
@@ -22,7 +22,7 @@ pub fn toolbar(frame: &mut Frame, own: Own, controls: &mut Controls) -> f32 {
     let tiles = shelves.iter().map(|(_, tools)| tools.len()).sum::<usize>() as f32;
     let room = frame.ctx.screen_rect().width() - 2.0 * theme::MARGIN;
     let trim = shelves.len() as f32 * (2.0 * (PADDING + 1.0) + theme::GAP - TILE_GAP) - theme::GAP;
-    let width = ((room - trim) / tiles - TILE_GAP).floor().clamp(NARROWEST_TILE, WIDEST_TILE);
+    let width = ((room - trim) / tiles - TILE_GAP - 0.1).clamp(NARROWEST_TILE, WIDEST_TILE);
     let size = vec2(width, if width < NAMED_TILE { 58.0 } else { 74.0 });
     let spare = room - trim - tiles * (width + TILE_GAP) - theme::GAP;
     let is_beside = spare >= guns::width_for(4);
@@ -101,7 +101,7 @@ fn tile(frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Controls, what:
     let at = area.center_bottom() + vec2(6.0, -9.0);
     let price = painter.text(at, Align2::CENTER_CENTER, ui::grouped(cost.metal), theme::bold(10.5), ink);
     ui::ingot(painter, price.left_center() - vec2(7.0, 0.0), 9.5, dim(theme::SECONDARY));
-    if response.on_hover_ui(|ui| facts::tooltip(ui, own, what, key)).clicked() {
+    if ui::tip(response, |ui| facts::tooltip(ui, own, what, key)).clicked() {
         controls.pick(what);
     }
 }

@@ -99,13 +99,7 @@ fn chart(ui: &mut Ui, index: usize, teams: &[(Team, Curves)], height: f32) {
         .show(ui, |plot| {
             for (team, curves) in teams {
                 let (livery, points) = (Livery::of(team.number()), PlotPoints::from(curves[index].clone()));
-                plot.line(
-                    Line::new(livery.name, points)
-                        .color(theme::colour(livery.colour))
-                        .width(2.0)
-                        .fill(0.0)
-                        .fill_alpha(0.06),
-                );
+                plot.line(Line::new(livery.name, points).color(theme::colour(livery.colour)).width(2.0));
             }
         });
 }

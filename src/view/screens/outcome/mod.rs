@@ -85,6 +85,12 @@ impl Outcome {
         Some(self.world.fort(self.you?)?.team == self.winner()?)
     }
 
+    /// The window calls teams by their colours.
+    fn reason(&self) -> String {
+        let reason = self.world.outcome().map_or(String::new(), |outcome| outcome.reason.clone());
+        Team::all().fold(reason, |text, team| text.replace(&format!("Team {team}"), Livery::of(team.number()).name))
+    }
+
     fn heading(&self, ui: &mut Ui) {
         let (verdict, colour) = match (self.has_won(), self.winner().map(|team| Livery::of(team.number()))) {
             (Some(true), _) => ("Victory".into(), theme::GOOD),
@@ -98,7 +104,7 @@ impl Outcome {
             ui.vertical(|ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 ui.add_space(2.0);
-                ui.add(Label::new(self.world.outcome().map_or("", |outcome| &outcome.reason)).truncate());
+                ui.add(Label::new(self.reason()).truncate());
                 let best = match &self.win {
                     Some(win) if win.is_best() => " · your best time".into(),
                     Some(Win { previous_best: Some(best), .. }) => format!(" · your best is {}", clock(*best)),
@@ -122,8 +128,8 @@ impl Outcome {
             ("Built", |fort| fort.tally.pieces_built as f32),
             ("Lost", |fort| fort.tally.pieces_lost as f32),
             ("Volleys", |fort| fort.tally.volleys as f32),
-            ("Damage dealt", |fort| fort.tally.damage_dealt),
-            ("Damage taken", |fort| fort.tally.damage_taken),
+            ("Damage", |fort| fort.tally.damage_dealt),
+            ("Taken", |fort| fort.tally.damage_taken),
         ];
         let cell = |ui: &mut Ui, width: f32, text: RichText| {
             ui.allocate_ui_with_layout(egui::vec2(width, 20.0), Layout::right_to_left(Align::Center), |ui| {
