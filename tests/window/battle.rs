@@ -102,7 +102,8 @@ fn a_fort_saved_in_the_sandbox_is_built_mirrored_by_the_ai() {
     game.drag_on_field([-36.0, 1.0], [-38.0, 1.0]);
     game.drag_on_field([-37.0, 2.0], [-37.0, 4.0]);
     game.click("Save as AI plan");
-    game.type_text("Annexe\n");
+    game.type_text("Annexe");
+    game.keys("Return");
     game.until_text("The plan is in");
     game.keys("Escape");
     for label in ["Save and leave", "Skirmish", "Fort 2", "★ Annexe", "Player 2", "Hard AI", "Fight"] {

@@ -19,7 +19,7 @@ fn menu_skirmish_result_replay_menu_continue() {
     game.click("Surrender");
     game.click("Give up");
     game.until_screen("replay");
-    assert!(game.until_screen("result").shows("Defeat"));
+    game.until("the result", |frame| frame.screen() == "result" && frame.shows("Defeat"));
     game.shot("walk-4-result");
     game.click("Watch replay");
     game.until_screen("viewer");
@@ -51,7 +51,7 @@ fn the_tutorial_is_offered_once_and_a_changed_key_is_kept() {
     assert!(fs::read_to_string(game.home().join("settings.toml")).unwrap().contains("pause = \"F2\""));
 
     game.launch(&[]);
-    assert!(!game.until_screen("menu").shows("Play the tutorial"));
+    assert!(!game.until_text("REDOUBT").shows("Play the tutorial"));
     game.click("Sandbox");
     game.click("Build");
     assert_eq!(game.keys("space").facts()["is_paused"], false);
