@@ -85,7 +85,8 @@ impl BattleScreen {
         let teams =
             hud::teams(frame.app, ctx, live.setup(), frame.world, self.slot, (&format!("{note}{speed}"), light));
         let drop = teams.bottom() + GAP - MARGIN;
-        if !hud::script_errors(frame, live.battle(), &mut self.dismissed, drop) {
+        // An author who is being asked for a fix has the error in front of them already.
+        if self.problem().is_none() && !hud::script_errors(frame, live.battle(), &mut self.dismissed, drop) {
             if self.pace.is_paused {
                 let words = format!("Orders still work. {} goes on.", frame.key(Action::Pause));
                 hud::banner(frame, drop, "Paused", &words);
@@ -103,6 +104,9 @@ impl BattleScreen {
     fn bottom_panels(&mut self, frame: &mut Frame, own: Option<Own>) {
         let lift = own.map_or(0.0, |own| hud::toolbar(frame, own, &mut self.controls));
         hud::tool_buttons(frame, own.map(|own| (own, &mut self.controls)), self.shows_stress, lift);
+        if self.problem().is_some() {
+            return;
+        }
         let question = frame.world.story().question.as_ref();
         let can_answer = own.is_some() && question.is_some_and(|it| it.slot.is_none() || it.slot == self.slot);
         if let Some((choice, question)) = story::dialogue(frame.ctx, frame.world, lift, can_answer).zip(question) {

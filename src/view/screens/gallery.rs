@@ -13,6 +13,8 @@ use crate::view::scene::{Moment, Options, Scene, overview};
 use crate::view::ui::{self, theme};
 
 const PICTURE: [u16; 2] = [880, 300];
+/// A shorter one would cut the forts off, and is left out.
+const SHORTEST_PICTURE: f32 = 90.0;
 const LIST_WIDTH: f32 = 270.0;
 
 /// Each mission's forts and ground as the battle opens. One that cannot start has no picture.
@@ -64,8 +66,10 @@ impl Gallery {
 
     /// The picture, `height` tall, then the title and the description.
     pub fn introduce(&mut self, app: &mut App, ui: &mut Ui, mission: &Mission, height: f32) {
-        let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
-        self.paint(app, ui, mission, area);
+        if height >= SHORTEST_PICTURE {
+            let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
+            self.paint(app, ui, mission, area);
+        }
         ui.add(Label::new(ui::strong(&mission.title, 17.0)).truncate());
         ui.label(ui::quiet(&mission.about));
     }

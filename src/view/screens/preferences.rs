@@ -160,8 +160,8 @@ fn picture(ui: &mut Ui, settings: &mut Settings) {
         Slider::new(&mut settings.interface_scale, Settings::SCALES).step_by(0.05).fixed_decimals(2).suffix("×");
     let frames = Slider::new(&mut settings.frame_limit, Settings::FRAME_LIMITS).suffix("/s");
     sliders(ui, [("Interface scale", scale), ("Screen shake", percent(&mut settings.shake)), ("Most frames", frames)]);
-    if ui::zoom(ui.ctx()) < settings.interface_scale - 0.06 {
-        ui.label(ui::quiet(format!("This window has room for a scale of {:.2}.", ui::fitting_scale())).size(12.0));
+    if ui::greatest_setting() < settings.interface_scale {
+        ui.label(ui::quiet(format!("This window has room for a scale of {:.2}.", ui::greatest_setting())).size(12.0));
     }
     ui.checkbox(&mut settings.full_screen, "Full screen");
     ui.checkbox(&mut settings.smooth_edges, "Smooth edges, from the next launch");

@@ -71,7 +71,7 @@ impl Skirmish {
 
     fn details(&mut self, app: &mut App, ui: &mut Ui, room: f32) {
         let map = &self.maps[self.chosen];
-        let height = (room - 150.0 - 28.0 * map.slots.len() as f32).clamp(64.0, 220.0);
+        let height = (room - 150.0 - 28.0 * map.slots.len() as f32).min(220.0);
         self.gallery.introduce(app, ui, map, height);
         ui.add_space(2.0);
         ui.scope(|ui| self.seats.show(app, ui));

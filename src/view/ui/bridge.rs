@@ -6,7 +6,7 @@ use macroquad::miniquad::RenderingBackend;
 use macroquad::window::{get_internal_gl, screen_dpi_scale};
 
 use super::input::Input;
-use super::{fitting_scale, theme};
+use super::{fitting_scale, theme, usual_scale};
 
 pub struct Bridge {
     egui: EguiMq,
@@ -24,7 +24,7 @@ impl Bridge {
 
     /// `show` is also told whether more input is waiting for later frames.
     pub fn run(&mut self, scale: f32, mut show: impl FnMut(&Context, bool)) {
-        self.egui.egui_ctx().set_pixels_per_point(scale.min(fitting_scale()) * screen_dpi_scale());
+        self.egui.egui_ctx().set_pixels_per_point((scale * usual_scale()).min(fitting_scale()) * screen_dpi_scale());
         let mut unknown_keys = self.input.feed(&mut self.egui);
         let is_busy = self.input.is_waiting();
         self.egui.run(graphics(), |_, ctx| {

@@ -32,11 +32,24 @@ pub fn viewport() -> Rect {
     Rect::new(0.0, 0.0, screen_width(), screen_height())
 }
 
-/// The largest interface scale that the window has room for.
-pub fn fitting_scale() -> f32 {
-    let fitting = (screen_width() / SMALLEST.x).min(screen_height() / SMALLEST.y).max(0.25);
+/// The largest scale that the window has room for.
+fn fitting_scale() -> f32 {
+    scale_for(SMALLEST).max(0.25)
+}
+
+/// What the player's scale multiplies: in a large window, panels keep their share of it.
+fn usual_scale() -> f32 {
+    scale_for(egui::vec2(1600.0, 900.0)).max(1.0)
+}
+
+/// The setting past which the panels grow no more in this window.
+pub fn greatest_setting() -> f32 {
+    fitting_scale() / usual_scale()
+}
+
+fn scale_for(points: egui::Vec2) -> f32 {
     // In steps, because egui draws its fonts afresh for each scale and a window is resized by the pixel.
-    (fitting * 24.0 + 0.001).floor() / 24.0
+    ((screen_width() / points.x).min(screen_height() / points.y) * 24.0 + 0.001).floor() / 24.0
 }
 
 /// A camera's pixels to one of egui's points.

@@ -14,9 +14,14 @@ use crate::view::ui::{self, theme};
 const REST_SECONDS: f64 = 0.45;
 
 fn card(ctx: &Context, body: impl FnOnce(&mut Ui)) {
+    card_by(ctx, Align2::LEFT_BOTTOM, body);
+}
+
+/// With this corner nearest the pointer.
+fn card_by(ctx: &Context, corner: Align2, body: impl FnOnce(&mut Ui)) {
     let Some(pointer) = ctx.pointer_latest_pos() else { return };
     let area = Area::new(Id::new("card")).order(Order::Tooltip).interactable(false).fade_in(false);
-    area.pivot(Align2::LEFT_BOTTOM).fixed_pos(pointer + vec2(26.0, -22.0)).show(ctx, |ui| {
+    area.pivot(corner).fixed_pos(pointer - corner.to_sign() * vec2(26.0, 22.0)).show(ctx, |ui| {
         ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.spacing_mut().interact_size.y = 16.0;
@@ -52,7 +57,9 @@ pub fn aim(frame: &Frame, own: Own, device: &Device, aim: Aim) {
         true => format!("{:.1}° · {:.1}%", aim.elevation(), 100.0 * aim.share()),
         false => format!("{:.1}°", aim.elevation()),
     };
-    card(frame.ctx, |ui| {
+    // Under the arc, which it must not hide.
+    let corner = if aim.direction().x < 0.0 { Align2::RIGHT_TOP } else { Align2::LEFT_TOP };
+    card_by(frame.ctx, corner, |ui| {
         ui.label(ui::strong(words(aim), 12.0));
         ui.label(small(format!("last {}", words(last_aim(device)))).color(theme::NOTICE));
         match own.refusal_to_fire(device, aim) {
