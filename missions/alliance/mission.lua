@@ -14,7 +14,9 @@ local function lend(answer)
   local metal = math.min(LOAN, world.resources(PLAYER).metal)
   mission.give(PLAYER, { metal = -metal })
   mission.give(ALLY, { metal = 2 * metal })
-  if metal == LOAN then mission.complete("lend") end
+  if metal < LOAN then return end
+  mission.unlock(ALLY, "mortar")
+  mission.complete("lend")
 end
 
 local function shell()
@@ -22,7 +24,7 @@ local function shell()
   gunners.fire(ENEMY, gunners.pick(target), { spread = 4, most = 1 })
 end
 
----The garrison mends its fort and replaces a lost mortar, so that the ally's guns alone make no headway.
+---The garrison mends its fort and replaces a lost mortar.
 local function mend()
   if world.slot(ENEMY).out then return end
   for _, device in ipairs(world.devices { slot = ENEMY, damaged = true }) do mission.grant(ENEMY, "repair", device) end
@@ -44,12 +46,12 @@ end
 sequence("ally", {
   {
     "greet", speaker = BRANDT, wait = 40, seconds = 12,
-    say = "I have no heavy guns, but I can draw their fire. They mend fast, so hit the reactor hard.",
+    say = "I have only light guns, but I can draw their fire. They mend fast, so hit the reactor hard.",
   },
   { "warn", speaker = BRANDT, say = "Here it comes.", run = open_fire },
   { "fight", wait = 60 },
   {
-    "ask", speaker = BRANDT, say = "I am short of metal, and my smiths can make yours go twice as far.",
+    "ask", speaker = BRANDT, say = "Spare me some metal, and my smiths will double it and cast mortars.",
     ask = { ("Send %d metal?"):format(LOAN), "Send it", "Not now" }, timeout = 20, after = lend, next = "fight",
   },
 })
@@ -68,7 +70,7 @@ trigger("late", {
 })
 
 function on_start()
-  mission.lock(ALLY, { "factory", "missiles", "cannon", "laser" })
+  mission.lock(ALLY, { "mortar", "factory", "missiles", "cannon", "laser" })
   mission.objective("break", "Destroy the stronghold's reactor")
   mission.objective("protect", "Keep your ally standing")
   mission.objective("lend", "Send metal when asked", { optional = true })

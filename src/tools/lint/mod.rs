@@ -32,11 +32,10 @@ fn lint_program(setup: &Setup, program: &Program, is_ai: bool) -> Vec<String> {
     let own =
         program.files.iter().filter(|(path, source)| library.source(path).ok().flatten().as_ref() != Some(source));
     let sources: Vec<_> = own.map(|(path, source)| (path, String::from_utf8_lossy(source))).collect();
-    let files: Vec<(&String, (Vec<Token>, Vec<usize>))> =
-        sources.iter().map(|(path, source)| (*path, tokens(source).into_iter().unzip())).collect();
-    let linter = Linter::new(setup, is_ai, files.iter().map(|(_, (tokens, _))| &tokens[..]));
+    let files: Vec<(Vec<Token>, Vec<usize>)> = sources.iter().map(|(_, source)| tokens(source).into_iter().unzip()).collect();
+    let linter = Linter::new(setup, is_ai, files.iter().map(|(tokens, _)| &tokens[..]));
     let mut warnings = Vec::new();
-    for (path, (tokens, lines)) in &files {
+    for ((path, _), (tokens, lines)) in sources.iter().zip(&files) {
         let found = (0..tokens.len()).filter_map(|at| Some((lines[at], linter.check(&tokens[..at], &tokens[at..])?)));
         warnings.extend(found.take(PER_FILE).map(|(line, what)| format!("{path}:{line}: {what}")));
     }
