@@ -5,5 +5,6 @@ mod battle;
 mod field;
 mod film;
 mod harness;
+mod missions;
 mod screens;
 mod viewer;
