@@ -135,6 +135,7 @@ fn a_missions_question_is_answered_and_its_error_is_reported() {
     game.until_text("Удержать мост");
     game.click("Go");
     game.until_text("quiz.lua:6: broken on purpose");
+    game.click("Play on without it");
     game.shot("script-error");
     game.click("Save report");
     game.until_text("The report is in");
