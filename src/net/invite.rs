@@ -1,7 +1,7 @@
 //! The one line that lets a guest in: where the host is, how to know it, and a secret.
 
 use std::fmt;
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
@@ -71,6 +71,19 @@ fn check_address(address: &str) -> Result<()> {
         "the address must be a name or an IP address, and a port, such as 192.168.1.20:{PORT}"
     );
     Ok(())
+}
+
+/// An address with a port, or either alone, or neither. With no address it is every interface.
+pub fn listening_address(text: &str) -> Result<SocketAddr> {
+    let text = text.trim();
+    let port = if text.is_empty() { Ok(PORT) } else { text.trim_start_matches(':').parse() };
+    let alone =
+        text.parse().map(|ip: IpAddr| (ip, PORT).into()).or(port.map(|port| (Ipv4Addr::UNSPECIFIED, port).into()));
+    let named = || text.to_socket_addrs().ok()?.min_by_key(SocketAddr::is_ipv6);
+    alone
+        .ok()
+        .or_else(named)
+        .with_context(|| format!("listen on a port, or an address and a port, such as 0.0.0.0:{PORT}"))
 }
 
 /// Where others can reach a socket. For one on every interface, that is a guess from this machine's own list.

@@ -18,7 +18,7 @@ mod tests;
 
 pub use guest::Guest;
 pub use host::{Host, Opening};
-pub use invite::{Invite, PORT};
+pub use invite::{Invite, PORT, listening_address};
 pub use link::Peer;
 pub use message::Wish;
 pub use room::{Ending, Member, Room};

@@ -79,6 +79,11 @@ impl Room {
         self.members.iter().find(|member| member.id == self.my_id)
     }
 
+    /// The Setup that says who plays what now.
+    pub fn cast(&self) -> Option<&Arc<Setup>> {
+        self.live.as_ref().map(Live::setup).or(self.setup.as_ref())
+    }
+
     pub fn occupant(&self, slot: Slot) -> Option<&Member> {
         self.members.iter().find(|member| member.slot == Some(slot))
     }

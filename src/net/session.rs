@@ -36,10 +36,11 @@ enum Role {
 }
 
 impl Session {
-    /// Opens a lobby. Port 0 takes any free one.
-    pub fn host(opening: Opening, listen: SocketAddr) -> Result<Self> {
+    /// Opens a lobby. Port 0 takes any free one. The invite gives `address`, unless that is blank.
+    pub fn host(opening: Opening, listen: SocketAddr, address: &str) -> Result<Self> {
         let (transport, bound, fingerprint) = Transport::listen(listen)?;
         let invite = Invite { address: invite::reachable(bound).to_string(), fingerprint, secret: random()? };
+        let invite = if address.trim().is_empty() { invite } else { invite.at(address)? };
         let role = Role::Host(Box::new(Host::new(opening, invite.secret)));
         Ok(Self { role, transport, invite, began: Instant::now() })
     }

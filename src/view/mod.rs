@@ -6,6 +6,7 @@ pub mod camera;
 pub mod display;
 pub mod film;
 pub mod keys;
+pub mod online;
 mod pacer;
 pub mod paint;
 pub mod play;

@@ -32,6 +32,10 @@ pub struct Settings {
     /// Two fingers on a trackpad move the view, and zoom only with Ctrl.
     pub scroll_pans: bool,
     pub tutorial_offered: bool,
+    /// As typed on the Online screen: what others call the player, where to listen, and the address for invites.
+    pub name: String,
+    pub listen: String,
+    pub address: String,
     pub keys: Keys,
 }
 
@@ -50,6 +54,9 @@ impl Default for Settings {
             shot_inset: true,
             scroll_pans: false,
             tutorial_offered: false,
+            name: String::new(),
+            listen: String::new(),
+            address: String::new(),
             keys: Keys::default(),
         }
     }

@@ -120,5 +120,5 @@ fn bad_calls_are_refused() {
     sandbox.refused(&format!("join {invite} --headless --out host.out"), "is not a record");
     let taken = UdpSocket::bind("127.0.0.1:0").unwrap();
     sandbox.refused(&format!("host --headless --listen {}", taken.local_addr().unwrap()), "cannot listen on UDP");
-    sandbox.refused(&format!("{HOST} --headless --address a/b"), "--address");
+    sandbox.refused(&format!("{HOST} --headless --address a/b"), "must be a name or an IP address");
 }

@@ -6,5 +6,6 @@ mod field;
 mod film;
 mod harness;
 mod missions;
+mod online;
 mod screens;
 mod viewer;

@@ -1,11 +1,12 @@
 //! `redoubt host` and `redoubt join`: online battles, in a window or headless.
 
 mod headless;
+mod windowed;
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use headless::Headless;
 use serde_json::json;
 
@@ -13,7 +14,7 @@ use super::Verdict;
 use super::arguments::{Opened, SetupArgs};
 use super::output;
 use crate::battle;
-use crate::net::{Invite, Knock, Opening, PORT, Session, Wish};
+use crate::net::{Invite, Knock, Opening, PORT, Session, Wish, listening_address};
 use crate::record::{Time, limits, moment};
 use crate::sim::{Slot, Tick};
 
@@ -33,7 +34,7 @@ pub struct Host {
     #[arg(long, value_name = "TIME", requires = "from")]
     at: Option<Time>,
     /// The address and UDP port to listen on; port 0 takes any free one
-    #[arg(long, value_name = "ADDR", value_parser = parse_listen, default_value_t = (Ipv4Addr::UNSPECIFIED, PORT).into())]
+    #[arg(long, value_name = "ADDR", value_parser = listening_address, default_value_t = (Ipv4Addr::UNSPECIFIED, PORT).into())]
     listen: SocketAddr,
     /// The name or address that the invite gives, if guests come through a router [default: this machine's]
     #[arg(long, value_name = "HOST[:PORT]")]
@@ -47,18 +48,22 @@ pub struct Host {
 
 impl Host {
     pub fn run(self) -> Result<Verdict> {
-        ensure!(self.headless.is_on, "add --headless");
         let (opening, until) = self.opening()?;
         let mut orders = self.headless.prepare(&Vec::from_iter(opening.setup().humans()))?;
         orders.skip_to(opening.tick(), opening.orders_given());
         let first_seat = self.headless.has_orders().then(|| opening.setup().humans().next()).flatten();
         let own_slots = Some(orders.slots()).filter(|slots| !slots.is_empty()).unwrap_or(Vec::from_iter(first_seat));
-        let mut session = Session::host(opening, self.listen)?;
-        let invite = self.address.as_ref().map_or(Ok(session.invite().clone()), |name| session.invite().at(name));
-        let invite = invite.context("--address")?.to_string();
+        let mut session = Session::host(opening, self.listen, self.address.as_deref().unwrap_or_default())?;
+        let invite = session.invite().to_string();
         self.headless.format.print(&json!({"kind": "invite", "text": invite}), &invite)?;
+        if !self.headless.is_on {
+            return windowed::open(self.name, |name| {
+                session.as_host().into_iter().for_each(|host| host.attend(name, Wish::Play));
+                Ok(session)
+            });
+        }
         for slot in own_slots {
-            let name = self.name.as_deref().unwrap_or("Host");
+            let name = self.name.as_deref().unwrap_or_default();
             session.as_host().into_iter().for_each(|host| host.attend(name, Wish::Slot(slot)));
         }
         if !session.room().vacant.is_empty() {
@@ -72,7 +77,8 @@ impl Host {
     fn opening(&self) -> Result<(Opening, Tick)> {
         let until = self.headless.until.map_or(Ok(limits::BATTLE_TICKS), Time::deadline)?;
         let Some(file) = &self.from else {
-            return Ok((Opening::new(&battle::prepare(&self.setup.request(SetupArgs::HEADLESS_SEED))?)?, until));
+            let seed = if self.headless.is_on { SetupArgs::HEADLESS_SEED } else { windowed::seed()? };
+            return Ok((Opening::new(&battle::prepare(&self.setup.request(seed))?)?, until));
         };
         let from = Opened::new(file)?;
         self.headless.out.iter().try_for_each(|out| from.protect_from(out))?;
@@ -80,15 +86,6 @@ impl Host {
         ensure!(until >= at, "--until {} is before {}, where the battle goes on from", moment(until), moment(at));
         Ok((from.about(Opening::from_save(&from.record, at, &self.setup.slots))?, until))
     }
-}
-
-/// An address with a port, or either alone.
-fn parse_listen(text: &str) -> Result<SocketAddr> {
-    let text = text.trim();
-    let port = text.trim_start_matches(':').parse().map(|port: u16| (Ipv4Addr::UNSPECIFIED, port).into());
-    let named = || text.to_socket_addrs().ok()?.min_by_key(SocketAddr::is_ipv6);
-    let alone = text.parse().map(|ip: IpAddr| (ip, PORT).into()).or(port);
-    alone.ok().or_else(named).with_context(|| format!("write an address and a port, such as 0.0.0.0:{PORT}"))
 }
 
 /// Join an online battle, to play or to watch
@@ -114,14 +111,17 @@ pub struct Join {
 
 impl Join {
     pub fn run(self) -> Result<Verdict> {
-        ensure!(self.headless.is_on, "add --headless");
         let invite: Invite = self.invite.parse()?;
         let until = self.headless.until.map(Time::deadline).transpose()?;
         let orders = self.headless.prepare(&Vec::from_iter(Slot::all()))?;
         let slot = self.slot.or(orders.slots().first().copied());
         let wish = if self.spectate { Wish::Watch } else { slot.map_or(Wish::Play, Wish::Slot) };
-        let mut session =
-            Session::join(invite, Knock { name: self.name.unwrap_or_default(), wish, is_always_ready: true })?;
+        let is_always_ready = self.headless.is_on;
+        let call = move |name: &str| Session::join(invite, Knock { name: name.into(), wish, is_always_ready });
+        if !self.headless.is_on {
+            return windowed::open(self.name, call);
+        }
+        let mut session = call(self.name.as_deref().unwrap_or_default())?;
         until.into_iter().for_each(|until| session.stop_at(until));
         self.headless.play(session, orders)
     }

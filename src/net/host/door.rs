@@ -40,7 +40,7 @@ impl Host {
         );
         let mut hello: Hello = decode(frame, limits::GUEST_MESSAGE_BYTES)?;
         ensure!(hello.secret == self.secret, "the invite's secret is wrong; ask the host for the invite again");
-        hello.name = super::seats::proper_name(&hello.name);
+        hello.name = super::seats::proper_name(&hello.name, "Guest");
         self.callers.insert(link, Caller { since: self.now, hello: Some(hello) });
         Ok(())
     }

@@ -9,8 +9,8 @@ use crate::net::{Member, limits};
 use crate::sim::Slot;
 
 /// Never empty, since a line with no name is a notice.
-pub(super) fn proper_name(name: &str) -> String {
-    Some(plain(name, limits::NAME_CHARS)).filter(|name| !name.is_empty()).unwrap_or_else(|| "Guest".into())
+pub(super) fn proper_name(name: &str, nameless: &str) -> String {
+    Some(plain(name, limits::NAME_CHARS)).filter(|name| !name.is_empty()).unwrap_or_else(|| nameless.into())
 }
 
 /// A name, then what it becomes when it is taken.
@@ -22,7 +22,7 @@ fn variants(name: &str) -> impl Iterator<Item = String> {
 impl Host {
     /// Adds someone at the host's own machine.
     pub fn attend(&mut self, name: &str, wish: Wish) {
-        let name = proper_name(name);
+        let name = proper_name(name, "Host");
         let (name, slot) = (self.free_name(&name), self.seat_for(&name, wish));
         self.room.members.push(Member { id: HOST, name, slot, is_ready: true, round_trip_ms: 0 });
         self.count_seats();

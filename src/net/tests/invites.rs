@@ -1,6 +1,6 @@
 //! Invites, as people pass them on.
 
-use crate::net::Invite;
+use crate::net::{Invite, listening_address};
 
 fn invite() -> Invite {
     Invite { address: "192.0.2.7:47615".into(), fingerprint: 0xabc, secret: u128::MAX - 5 }
@@ -32,6 +32,15 @@ fn a_broken_invite_is_refused_with_the_cause() {
     for (text, cause) in cases {
         assert!(text.parse::<Invite>().unwrap_err().to_string().contains(cause), "{text}");
     }
+}
+
+#[test]
+fn a_listening_address_may_leave_out_either_half() {
+    let cases = [("", "0.0.0.0:47615"), (" 99", "0.0.0.0:99"), ("::1", "[::1]:47615"), ("127.0.0.1:0", "127.0.0.1:0")];
+    for (text, address) in cases {
+        assert_eq!(listening_address(text).unwrap().to_string(), address);
+    }
+    assert!(listening_address("99999").is_err());
 }
 
 #[test]

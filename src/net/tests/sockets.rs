@@ -10,7 +10,7 @@ use crate::sim::TICKS_PER_SECOND;
 use crate::tools::bench::Scene;
 
 fn host(setup: &Setup) -> Session {
-    Session::host(Opening::new(setup).unwrap(), "127.0.0.1:0".parse().unwrap()).unwrap()
+    Session::host(Opening::new(setup).unwrap(), "127.0.0.1:0".parse().unwrap(), "").unwrap()
 }
 
 fn join(invite: &Invite, name: &str, wish: Wish) -> Session {

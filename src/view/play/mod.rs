@@ -160,7 +160,7 @@ impl Screen for BattleScreen {
         if ui::escape(ctx) && !self.controls.cancel() {
             self.dialog = Some(Dialog::Menu);
         }
-        go.or_else(|| self.session.live().record().outcome().is_some().then(|| self.finish(app)))
+        go.or_else(|| self.session.is_decided().then(|| self.finish(app)))
     }
 
     fn uncovered(&mut self, _app: &mut App) {

@@ -19,6 +19,11 @@ pub trait Session {
     /// Whether nobody else is playing, so that the battle can be paused, hurried and reloaded.
     fn is_local(&self) -> bool;
 
+    /// Whether it is time for the result.
+    fn is_decided(&self) -> bool {
+        self.live().record().outcome().is_some()
+    }
+
     /// Takes the steps due after `seconds` more, and returns how far the clock is towards the next, from 0 to 1.
     fn advance(&mut self, seconds: f32) -> f32;
 

@@ -7,6 +7,7 @@ use egui::{TextureHandle, TextureOptions, Ui, UiBuilder, pos2, vec2};
 
 use crate::battle;
 use crate::content::{Mission, OptionSpec, OptionValue, Request, Who};
+use crate::sim::World;
 use crate::view::App;
 use crate::view::paint::Picture;
 use crate::view::scene::{Moment, Options, Scene, overview};
@@ -36,12 +37,7 @@ impl Gallery {
             let texture = draw(app, mission).map(|image| ui.ctx().load_texture("map", image, TextureOptions::LINEAR));
             self.pictures.insert(address.clone(), texture);
         }
-        ui.painter().rect_filled(area, 6, theme::INK);
-        if let Some(Some(texture)) = self.pictures.get(&address) {
-            let share = area.size() / texture.size_vec2();
-            let part = Rect::from_center_size(pos2(0.5, 0.5), share / share.max_elem());
-            Image::new((texture.id(), area.size())).uv(part).corner_radius(6).paint_at(ui, area);
-        }
+        fill(ui, self.pictures.get(&address).and_then(Option::as_ref), area);
     }
 
     /// A row of the list, with a line of `note` under its title.
@@ -75,17 +71,30 @@ impl Gallery {
     }
 }
 
+/// Fills `area` with the middle of a picture, or leaves it dark.
+pub fn fill(ui: &Ui, texture: Option<&TextureHandle>, area: Rect) {
+    ui.painter().rect_filled(area, 6, theme::INK);
+    if let Some(texture) = texture {
+        let share = area.size() / texture.size_vec2();
+        let part = Rect::from_center_size(pos2(0.5, 0.5), share / share.max_elem());
+        Image::new((texture.id(), area.size())).uv(part).corner_radius(6).paint_at(ui, area);
+    }
+}
+
 fn draw(app: &mut App, mission: &Mission) -> Option<ColorImage> {
     // With nobody to play, no AI has to be loaded.
     let slots = crate::sim::Slot::all().zip(&mission.slots).filter(|(_, slot)| slot.player != Who::Empty);
     let request =
         Request { slots: slots.map(|(slot, _)| (slot, Who::Idle)).collect(), ..Request::new(&mission.address(), 1) };
-    let world = battle::prepare(&request).and_then(|setup| setup.world()).ok()?;
+    Some(picture(app, &battle::prepare(&request).and_then(|setup| setup.world()).ok()?))
+}
+
+pub fn picture(app: &mut App, world: &World) -> ColorImage {
     let picture = Picture::new(PICTURE[0], PICTURE[1]);
-    let camera = overview(&world, picture.viewport());
-    Scene::default().draw(&mut app.painter, &camera, &Moment::new(&world, &[]), &Options::default());
+    let camera = overview(world, picture.viewport());
+    Scene::default().draw(&mut app.painter, &camera, &Moment::new(world, &[]), &Options::default());
     app.gpu.render(&mut app.painter, &picture);
-    Some(ColorImage::from_rgba_premultiplied(PICTURE.map(usize::from), &picture.pixels()))
+    ColorImage::from_rgba_premultiplied(PICTURE.map(usize::from), &picture.pixels())
 }
 
 /// Splits a page into the list, the details, and a row of buttons under those that runs from the right.

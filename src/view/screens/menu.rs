@@ -6,6 +6,7 @@ use super::missions::Missions;
 use super::skirmish::Skirmish;
 use super::{Preferences, fresh_seed};
 use crate::content::Request;
+use crate::view::online::Online;
 use crate::view::play::BattleScreen;
 use crate::view::ui::{self, theme};
 use crate::view::viewer::Shelf;
@@ -25,6 +26,7 @@ const ENTRIES: &[Entry] = &[
     Entry { name: "Missions", about: "and the tutorial", open: |app| Some(Go::push(Missions::new(app))) },
     Entry { name: "Sandbox", about: "build for free", open: |app| Skirmish::open(app, true) },
     Entry { name: "Replays", about: "every battle so far", open: |_| Some(Go::push(Shelf::replays())) },
+    Entry { name: "Online", about: "with up to eight", open: |_| Some(Go::push(Online::default())) },
     Entry { name: "Settings", about: "", open: |app| Some(Go::push(Preferences::new(app))) },
     Entry { name: "Quit", about: "", open: |_| Some(Go::Quit) },
 ];

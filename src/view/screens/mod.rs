@@ -1,7 +1,7 @@
 //! The menu, and the screens that lead from it to a battle.
 
 mod backdrop;
-mod gallery;
+pub(super) mod gallery;
 mod menu;
 mod missions;
 mod outcome;
@@ -13,6 +13,7 @@ pub(super) use backdrop::Backdrop;
 pub use menu::Menu;
 pub use outcome::Outcome;
 pub use preferences::Preferences;
+pub(super) use skirmish::Skirmish;
 
 /// A seed for a new battle, short enough to read out.
 pub fn fresh_seed() -> u64 {

@@ -42,8 +42,8 @@ fn stem(path: &Path) -> String {
 }
 
 impl Seats {
-    /// As the map has them; in a sandbox, nobody fights back.
-    pub fn new(map: &Mission, is_sandbox: bool) -> Self {
+    /// As the map has them; in a sandbox, nobody fights back, and online, people do.
+    pub fn new(map: &Mission, is_sandbox: bool, is_online: bool) -> Self {
         // A plan with a mistake is listed by its file's name, and says what is wrong when it is chosen.
         let plan = |choice: &str, mark: &str| {
             let title = plans::chosen(choice, &map.folder, &map.rules).map(|(_, plan)| plan.title);
@@ -53,7 +53,11 @@ impl Seats {
         let own: Vec<_> =
             own_files("plans", "toml").iter().map(|(path, _)| plan(&path.to_string_lossy(), "★ ")).collect();
         let seat = |(slot, it): (Slot, &content::MissionSlot)| {
-            let who = if is_sandbox && matches!(it.player, Who::Ai(_)) { Who::Idle } else { it.player.clone() };
+            let who = match &it.player {
+                Who::Ai(_) if is_sandbox => Who::Idle,
+                Who::Ai(_) if is_online => Who::Human,
+                who => who.clone(),
+            };
             let plans = it.strategies.iter().map(|name| plan(name, "")).chain(own.iter().cloned()).collect();
             Seat { slot, team: it.team, who, plan: None, plans }
         };
@@ -62,7 +66,8 @@ impl Seats {
             .into_iter()
             .map(|(path, name)| (Who::Ai(path.to_string_lossy().into()), format!("★ {name}")));
         let nobody = [(Who::Idle, "Nobody".into()), (Who::Empty, "No fort".into())];
-        let players = [(Who::Human, "You".into())].into_iter().chain(levels).chain(scripts).chain(nobody).collect();
+        let person = (Who::Human, if is_online { "A person" } else { "You" }.into());
+        let players = [person].into_iter().chain(levels).chain(scripts).chain(nobody).collect();
         Self { seats: Slot::all().zip(&map.slots).map(seat).collect(), players }
     }
 

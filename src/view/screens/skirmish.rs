@@ -23,6 +23,9 @@ struct Extra {
 
 pub struct Skirmish {
     is_sandbox: bool,
+    /// It is a form for an online lobby, which takes `request` and starts the battle itself.
+    is_for_lobby: bool,
+    request: Option<Request>,
     maps: Vec<Mission>,
     chosen: usize,
     seats: Seats,
@@ -35,6 +38,19 @@ pub struct Skirmish {
 
 impl Skirmish {
     pub fn open(app: &mut App, is_sandbox: bool) -> Option<Go> {
+        Self::new(app, is_sandbox, false).map(Go::push)
+    }
+
+    pub fn for_lobby(app: &mut App) -> Option<Self> {
+        Self::new(app, false, true)
+    }
+
+    /// What the player has just confirmed for a lobby.
+    pub fn take_request(&mut self) -> Option<Request> {
+        self.request.take()
+    }
+
+    fn new(app: &mut App, is_sandbox: bool, is_for_lobby: bool) -> Option<Self> {
         let catalogue = Catalogue::read();
         let mut maps: Vec<Mission> = catalogue.maps().cloned().collect();
         maps.sort_by_key(|map| (map.is_own(), map.name != "duel"));
@@ -45,16 +61,18 @@ impl Skirmish {
         let added = |mission: &Mission| (mission.address().into(), mission.title.clone(), Some(mission.clone()));
         let files = own_files("scripts", "lua").into_iter().map(|(path, name)| (path, name, None));
         let extras = catalogue.addable().map(added).chain(files);
-        Some(Go::push(Self {
+        Some(Self {
             is_sandbox,
-            seats: Seats::new(first, is_sandbox),
+            is_for_lobby,
+            request: None,
+            seats: Seats::new(first, is_sandbox, is_for_lobby),
             maps,
             chosen: 0,
             extras: extras.map(|(path, title, mission)| Extra { path, title, mission, is_on: false }).collect(),
             choices: Choices::default(),
             seed: String::new(),
             gallery: Gallery::default(),
-        }))
+        })
     }
 
     fn list(&mut self, app: &mut App, ui: &mut Ui) {
@@ -64,7 +82,7 @@ impl Skirmish {
             if self.gallery.row(app, ui, map, (&note, theme::SECONDARY), place == self.chosen).clicked()
                 && place != self.chosen
             {
-                (self.chosen, self.seats) = (place, Seats::new(map, self.is_sandbox));
+                (self.chosen, self.seats) = (place, Seats::new(map, self.is_sandbox, self.is_for_lobby));
             }
         }
     }
@@ -107,7 +125,13 @@ impl Skirmish {
 
     fn foot(&mut self, app: &mut App, ui: &mut Ui) -> Option<Go> {
         let request = self.request();
-        let label = if self.is_sandbox { "Build" } else { "Fight" };
+        let label = if self.is_sandbox {
+            "Build"
+        } else if self.is_for_lobby {
+            "Use this"
+        } else {
+            "Fight"
+        };
         let is_clicked = ui.add_enabled_ui(request.is_ok(), |ui| ui::primary(ui, label)).inner.clicked();
         let is_entered = ui::entered(&ui::field(ui, &mut self.seed, "Any seed", 130.0));
         let note = match request {
@@ -115,7 +139,8 @@ impl Skirmish {
             Ok(_) => ui::quiet(if self.is_sandbox { "Everything is free and instant." } else { "" }),
         };
         ui.add(Label::new(note).truncate());
-        BattleScreen::launch(app, &request.ok().filter(|_| is_clicked || is_entered)?)
+        self.request = request.ok().filter(|_| is_clicked || is_entered);
+        BattleScreen::launch(app, &self.request.take_if(|_| !self.is_for_lobby)?)
     }
 }
 
@@ -126,7 +151,8 @@ impl Screen for Skirmish {
 
     fn show(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
         app.backdrop();
-        ui::page(ctx, &ui::title(self.name()), vec2(1000.0, 590.0), |ui| {
+        let title = if self.is_for_lobby { "Online battle".into() } else { ui::title(self.name()) };
+        ui::page(ctx, &title, vec2(1000.0, 590.0), |ui| {
             let [mut list, mut details, mut foot] = gallery::parts(ui);
             let room = details.available_height();
             ScrollArea::vertical().auto_shrink(false).show(&mut list, |ui| self.list(app, ui));

@@ -72,7 +72,12 @@ pub fn to_viewport(ctx: &Context, area: egui::Rect) -> Rect {
 
 /// `machine_gun` as `Machine gun`.
 pub fn title(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    sentence(&name.replace('_', " "))
+}
+
+/// With a capital first letter.
+pub fn sentence(text: &str) -> String {
+    let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
