@@ -28,6 +28,8 @@ pub const HELD_ORDERS: usize = 1_000;
 
 /// A guest that says nothing for this long is dropped.
 pub const SILENCE: Duration = Duration::from_secs(5);
+/// In a lobby no fort is waiting, so a guest that is busy drawing a map gets longer.
+pub const LOBBY_SILENCE: Duration = Duration::from_secs(30);
 /// A guest that has lost the host calls again for this long.
 pub const REDIAL: Duration = Duration::from_secs(20);
 /// How long the last words of a battle get to arrive.

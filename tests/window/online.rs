@@ -26,9 +26,11 @@ fn two_windows_play_each_other_from_lobby_to_replay() {
     bob.click("Join");
     ada.until_text("not ready");
 
-    for label in ["Change battle…", "Countdown", "Use this"] {
-        ada.click(label);
-    }
+    ada.click("Change battle…");
+    ada.click("Countdown");
+    ada.shot("online-2-form");
+    ada.click("Use this");
+    assert!(ada.until_text("Copy invite").shows("Countdown"));
     bob.until_text("Countdown");
     bob.click("Say something");
     bob.type_text("<b>hello</b>");
@@ -81,6 +83,7 @@ fn a_guest_joins_late_and_hosts_the_save_when_the_host_has_gone() {
     ada.until_text("Bob has joined, in slot 2");
     ada.quit();
     let saved = bob.until_text("The host has ended the battle").count("tick");
+    bob.settle();
     bob.shot("online-5-stopped");
 
     bob.click("Menu");

@@ -101,8 +101,10 @@ impl Guest {
 
     fn lose(&mut self, now: Duration, farewell: Farewell) {
         let reason = plain(&farewell.reason, limits::NOTICE_CHARS);
+        // A host that has answered once is worth calling again, even if this guest was too slow to say hello.
+        let never_answered = self.link().is_none() && self.lost_at.is_none();
         let lost_at = *self.lost_at.get_or_insert(now);
-        self.line = if farewell.is_final || self.room.me().is_none() {
+        self.line = if farewell.is_final || never_answered {
             Line::Closed(Ending::Refused(reason))
         } else if now >= lost_at + limits::REDIAL {
             Line::Closed(Ending::Lost(reason))

@@ -102,10 +102,13 @@ impl Host {
     }
 
     pub(super) fn drop_the_silent(&mut self) {
-        let callers = self.callers.iter().map(|(&link, caller)| (link, caller.since));
-        let all = callers.chain(self.guests.iter().map(|(&link, guest)| (link, guest.heard_at)));
-        for (link, _) in Vec::from_iter(all.filter(|&(_, heard_at)| self.now >= heard_at + limits::SILENCE)) {
-            self.dismiss(link, Farewell::for_now(format!("silent for {} s", limits::SILENCE.as_secs())));
+        let patience = if self.room.live.is_some() { limits::SILENCE } else { limits::LOBBY_SILENCE };
+        let callers = self.callers.iter().map(|(&link, caller)| (link, caller.since, limits::SILENCE));
+        let all = callers.chain(self.guests.iter().map(|(&link, guest)| (link, guest.heard_at, patience)));
+        for (link, _, patience) in
+            Vec::from_iter(all.filter(|&(_, heard_at, patience)| self.now >= heard_at + patience))
+        {
+            self.dismiss(link, Farewell::for_now(format!("silent for {} s", patience.as_secs())));
         }
     }
 

@@ -28,22 +28,29 @@ impl Host {
         self.count_seats();
     }
 
-    /// Makes the lobby one for another battle. Whoever has lost a slot gets a vacant one, and guests are asked anew
-    /// whether they are ready.
+    /// Makes the lobby one for another battle. Each player gets the slot that bears their name, or else the one that
+    /// they had, or else any. Guests are asked anew whether they are ready.
     pub fn change(&mut self, opening: Opening) {
         if self.room.live.is_some() {
             return;
         }
+        let before = Vec::from_iter(self.room.members.iter_mut().map(|member| member.slot.take()));
         self.opening = opening;
         self.show_opening();
-        for index in 0..self.room.members.len() {
-            let spare = self.room.vacant.first().copied();
-            let member = &mut self.room.members[index];
-            member.is_ready = self.guests.get(&member.id).is_none_or(|guest| guest.hello.is_always_ready);
-            if member.slot.is_some_and(|slot| !self.opening.setup.humans().any(|human| human == slot)) {
-                member.slot = spare;
+        let choices: [fn(&Self, &str, Slot) -> Option<Slot>; 3] = [
+            |host, name, _| host.own_seat(name, Wish::Play),
+            |host, _, had| host.room.vacant.contains(&had).then_some(had),
+            |host, _, _| host.room.vacant.first().copied(),
+        ];
+        for choose in choices {
+            for (index, had) in before.iter().enumerate() {
+                let member = &self.room.members[index];
+                self.room.members[index].slot = member.slot.or_else(|| choose(self, &member.name, (*had)?));
                 self.count_seats();
             }
+        }
+        for member in &mut self.room.members {
+            member.is_ready = self.guests.get(&member.id).is_none_or(|guest| guest.hello.is_always_ready);
         }
     }
 

@@ -107,6 +107,9 @@ async fn read(
 
 pub(super) fn explain(error: ConnectionError) -> Farewell {
     match error {
+        ConnectionError::ApplicationClosed(close) if close.error_code == FOR_NOW && close.reason.is_empty() => {
+            Farewell::for_now("the connection was closed")
+        }
         ConnectionError::ApplicationClosed(close) => {
             Farewell { reason: String::from_utf8_lossy(&close.reason).into(), is_final: close.error_code == FOR_GOOD }
         }

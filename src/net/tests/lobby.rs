@@ -10,7 +10,7 @@ fn seating(room: &Room) -> Vec<(&str, Option<u8>)> {
 
 #[test]
 fn guests_see_the_battle_choose_slots_and_say_when_they_are_ready() {
-    let mut network = Network::new(&endless(&request("siege", EIGHT)));
+    let mut network = Network::new(&endless(&request("siege", "human human easy idle human human empty normal")));
     network.host.attend("Hal", Wish::Play);
     let ada = network.add(Guest::new(Knock { is_always_ready: false, ..knock("Ada", Wish::Slot(slot(6))) }, SECRET, 9));
     network.run(1.0);
@@ -32,9 +32,26 @@ fn guests_see_the_battle_choose_slots_and_say_when_they_are_ready() {
     assert_eq!(network.guest(ada).room().setup.as_ref().unwrap().mission.name, "duel");
     assert_eq!(seating(network.guest(ada).room()), [("Hal", Some(1)), ("Ada", Some(2))]);
     assert!(!network.host.is_everyone_ready());
+
+    network.machines[ada].is_frozen = true;
+    network.run(10.0);
+    let mut named = duel();
+    named.players[1].name = Some("Hal".into());
+    network.host.change(Opening::new(&named).unwrap());
+    assert_eq!(seating(network.host.room()), [("Hal", Some(2)), ("Ada", Some(1))]);
 }
 
-const EIGHT: &str = "human human easy idle human human empty normal";
+#[test]
+fn a_guest_too_slow_to_say_hello_calls_again() {
+    let mut network = Network::new(&duel());
+    let ada = network.call("Ada", Wish::Play);
+    network.frame();
+    network.machines[ada].is_frozen = true;
+    network.run(6.0);
+    assert_has(&network.host.room_mut().take_warnings(), "turned away: silent for 5 s");
+    network.machines[ada].is_frozen = false;
+    network.until(2.0, |network| network.guest(ada).room().me().is_some());
+}
 
 #[test]
 fn a_spectator_takes_over_a_vacant_slot_in_mid_battle() {
