@@ -93,7 +93,7 @@ pub fn explained(response: Response, name: &str, key: &str) -> Response {
     if key.is_empty() {
         return response;
     }
-    response.on_hover_ui(|ui| {
+    ui::tip(response, |ui| {
         ui.horizontal(|ui| {
             ui.label(name);
             ui::key_cap(ui, key);
@@ -116,8 +116,7 @@ pub fn band(painter: &Painter, row: Rect, colour: Color32, strength: f32) {
 
 /// A message or an event's words, which are written to follow a colon, as a line of their own.
 pub fn sentence(text: &str) -> String {
-    let mut letters = text.chars();
-    one_line(&letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>(), 300)
+    one_line(&ui::sentence(text), 300)
 }
 
 /// The start of someone else's text, on one line, short enough to lay out each frame.
