@@ -24,8 +24,8 @@ local MOST_COMPARED <const> = 800
 local blueprint = {
   plan = nil, ---@type string?
   length = 0,
-  made = {},   -- step number -> the id of what it made, while that is thought to stand
-  joints = {}, -- label -> joint id
+  made = {}, ---@type (integer|false)[] by step: the id of what it made, while that is thought to stand
+  joints = {}, ---@type table<string, integer> ids by label
 }
 
 local inherited = {}

@@ -33,8 +33,10 @@ local function skyline()
   for _, number in ipairs(pending) do
     local step = blueprint.step(number)
     local top = step.offset and blueprint.place(step.to) or step.device and blueprint.spot(step)
-    for x = top and math.floor(top.x - 0.5) or 1, top and math.floor(top.x + 1.4) or 0 do
-      heights[x] = math.max(heights[x] or -math.huge, top.y + (step.device and 1 or 0))
+    if top then
+      for x = math.floor(top.x - 0.5), math.floor(top.x + 1.4) do
+        heights[x] = math.max(heights[x] or -math.huge, top.y + (step.device and 1 or 0))
+      end
     end
   end
   return heights

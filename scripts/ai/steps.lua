@@ -61,7 +61,9 @@ function steps.strut(step, bracing)
   if not made then return nil, reason end
   blueprint.joints[step.to] = made.joints[2]
   local joint = to or world.joint(made.joints[2]) --[[@as Joint]]
-  return made.struts[1], nil, joint.footing and (from == nil or from.footing) and 0 or (to or joint.footing) and -1 or 1
+  local along_the_ground = joint.footing and (from == nil or from.footing)
+  if along_the_ground then return made.struts[1], nil, 0 end
+  return made.struts[1], nil, (to or joint.footing) and -1 or 1
 end
 
 ---@param step Step

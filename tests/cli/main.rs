@@ -1,5 +1,6 @@
 //! Tests of the `redoubt` binary that need no display, a module for each topic.
 
+mod ai;
 #[cfg(feature = "view")]
 mod film;
 mod guide;
