@@ -59,7 +59,7 @@ fn two_windows_play_each_other_from_lobby_to_replay() {
 
     let mut hashes = Vec::new();
     for (game, verdict) in [(&mut ada, "Victory"), (&mut bob, "Defeat")] {
-        assert!(game.until_screen("result").shows(verdict));
+        game.until("the result", |frame| frame.screen() == "result" && frame.shows(verdict));
         game.click("Watch replay");
         game.until_screen("viewer");
         game.quit();
