@@ -1,22 +1,52 @@
 //! Redoubt: a fort-building artillery game whose AI and missions run in Lua.
 //!
-//! Each layer imports only those declared before it.
+//! The library runs a battle, seeks in its record, and continues it from any tick:
+//!
+//! ```
+//! use redoubt::{Replay, Setup};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("duel.replay");
+//! let mut battle = Setup::new("duel", 1).slot(1, "hard").slot(2, "easy").start()?;
+//! battle.play_to(60 * 60);
+//! battle.save(&path)?;
+//!
+//! let mut replay = Replay::open(&path)?;
+//! replay.seek(25 * 60)?;
+//! println!("{}", replay.state()["scripts"]["ai1"]["data"]["goal"]);
+//!
+//! let mut continued = replay.resume()?;
+//! continued.play_to(60 * 60);
+//! assert_eq!(continued.state()["hash"], battle.state()["hash"]);
+//! # Ok(())
+//! # }
+//! ```
 
-pub mod sim;
+// Much of what the inner layers offer is there for the window.
+#![cfg_attr(not(feature = "view"), allow(dead_code, unused_imports))]
 
-pub mod content;
+// Each layer imports only those declared before it.
+mod sim;
 
-pub mod script;
+mod content;
 
-pub mod battle;
+mod script;
 
-pub mod record;
+mod battle;
 
-pub mod tools;
+mod record;
 
-pub mod net;
+mod tools;
+
+mod net;
 
 #[cfg(feature = "view")]
-pub mod view;
+mod view;
 
-pub mod cli;
+mod cli;
+
+mod embed;
+
+pub use cli::main;
+pub use embed::{Battle, Error, Outcome, Replay, Setup};

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    redoubt::cli::main()
+    redoubt::main()
 }

@@ -177,7 +177,7 @@ impl Battle {
 
     /// Whether a script has been stopped for memory or time since the last call, which playback cannot work out.
     pub fn needs_anchor(&mut self) -> bool {
-        self.runners.iter_mut().fold(false, |needed, runner| runner.take_surprise() || needed)
+        self.runners.iter_mut().map(Runner::take_surprise).filter(|&surprised| surprised).count() > 0
     }
 
     /// The scripts that have stopped, by name.

@@ -8,6 +8,7 @@ mod arena;
 mod arguments;
 mod bench;
 mod check;
+mod completions;
 mod copy;
 mod export;
 #[cfg(feature = "view")]
@@ -95,6 +96,7 @@ commands! {
     Arena(arena::Arena),
     Bench(bench::Bench),
     Dictionary(share::Dictionary),
+    Completions(completions::Completions),
 }
 
 /// Build a fort, shell theirs, and replay any moment of it. With no command, opens the menu.

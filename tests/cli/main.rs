@@ -3,6 +3,7 @@
 mod ai;
 #[cfg(feature = "view")]
 mod film;
+mod goldens;
 mod guide;
 mod layers;
 mod library;

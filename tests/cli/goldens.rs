@@ -1,0 +1,69 @@
+//! The golden records, which every later build must play to the same hashes.
+
+use std::path::{Path, PathBuf};
+
+use crate::sandbox::{Ran, Sandbox};
+
+const WHAT_TO_DO: &str = "A golden record no longer plays as it was recorded, so players' records would not either. \
+    Do not make it again. Undo the change, or raise SIM_VERSION and keep the old behaviour for older records: \
+    see \"Keeping old records playing\" in docs/architecture.md.";
+
+fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+fn assert_passes(ran: &Ran) {
+    assert!(ran.status == Some(0) && ran.err.is_empty(), "{}{}\n{WHAT_TO_DO}", ran.out, ran.err);
+}
+
+#[test]
+fn every_golden_record_verifies() {
+    let files = in_repository("replays").read_dir().unwrap().map(|file| file.unwrap().path());
+    let records: Vec<PathBuf> =
+        files.filter(|path| path.extension().is_some_and(|extension| extension == "replay")).collect();
+    let ran = Ran::from(Sandbox::new().command("verify --json").args(&records).output().unwrap());
+    assert_passes(&ran);
+    assert!(ran.lines().len() == records.len() && records.len() > 6);
+}
+
+#[test]
+fn every_mission_has_a_golden_record() {
+    for mission in in_repository("missions").read_dir().unwrap().map(Result::unwrap) {
+        let golden = in_repository(&format!("replays/mission-{}.replay", mission.file_name().display()));
+        assert!(golden.exists() || !mission.path().join("mission.lua").exists(), "run replays/make to add {golden:?}");
+    }
+}
+
+#[test]
+fn the_golden_share_code_and_save_give_their_battles() {
+    let sandbox = Sandbox::new();
+    for name in ["share-code.txt", "continued.replay", "save.replay"] {
+        sandbox.write(name, std::fs::read(in_repository("replays").join(name)).unwrap());
+    }
+    assert_passes(&sandbox.run("import share-code.txt --out shared.replay"));
+    assert_passes(&sandbox.run("run --from save.replay --until 1:20 --out on.replay"));
+    assert_passes(&sandbox.run("verify shared.replay on.replay"));
+    let [shared, original] =
+        ["shared", "continued"].map(|name| sandbox.json(&format!("state {name}.replay --at end --path hash")));
+    assert_eq!(shared, original, "{WHAT_TO_DO}");
+}
+
+#[test]
+fn every_command_has_an_example_and_is_completed() {
+    let sandbox = Sandbox::new();
+    let (help, completions) = (sandbox.ok("--help").out, sandbox.ok("completions bash").out);
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands: Vec<&str> = listed
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+        .filter(|name| !["", "help"].contains(name))
+        .collect();
+    assert!(commands.len() > 20, "{help}");
+    for command in commands {
+        let help = sandbox.ok(&format!("{command} --help")).out;
+        assert!(
+            help.split_once("\nExample").is_some_and(|(_, examples)| examples.contains(&format!(" {command}"))),
+            "{help}"
+        );
+        assert!(completions.contains(&format!("redoubt,{command})")), "{command}");
+    }
+}
