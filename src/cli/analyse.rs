@@ -97,7 +97,7 @@ fn describe(chart: &Analysis) -> String {
 #[command(after_help = "Example:\n  redoubt fit --out scripts/evaluation.toml")]
 pub struct Fit {
     /// The first and the last seed
-    #[arg(long, value_name = "A-B", default_value = "1-300", value_parser = parse_seeds)]
+    #[arg(long, value_name = "A-B", default_value = "1-100", value_parser = parse_seeds)]
     seeds: RangeInclusive<u64>,
     /// Write the weights here as well
     #[arg(long, value_name = "FILE")]

@@ -26,6 +26,7 @@ static SHIPPED: LazyLock<Result<(Document, Table), String>> = LazyLock::new(|| {
 });
 
 /// The rules with nothing overridden.
+#[cfg(test)]
 pub fn standard() -> Result<Rules> {
     load(&[])
 }

@@ -120,17 +120,13 @@ impl Record {
         &self.marks
     }
 
+    #[cfg(test)]
     pub fn chat(&self) -> &[Chat] {
         &self.chat
     }
 
     pub fn highlights(&self) -> &[Highlight] {
         &self.highlights
-    }
-
-    /// A PNG, if the window gave one.
-    pub fn picture(&self) -> Option<&[u8]> {
-        (!self.picture.is_empty()).then_some(&self.picture)
     }
 
     /// What the player saw at `tick`, which may fall between two. `None` for a battle played headless.

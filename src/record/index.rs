@@ -26,12 +26,8 @@ impl Index {
     pub const DEFAULT_BUDGET_BYTES: usize = 128_000_000;
 
     /// Starts at a keyframe a second, and thins them out evenly to stay within `budget_bytes`.
-    pub fn spawn(record: Arc<Record>, budget_bytes: usize) -> Self {
-        Self::spawn_watching(record, budget_bytes, |_| ())
-    }
-
-    /// The same, and shows the thread's cursor to `watch` after each step.
-    pub(super) fn spawn_watching(
+    /// It shows the thread's cursor to `watch` after each step.
+    pub(super) fn spawn(
         record: Arc<Record>,
         budget_bytes: usize,
         watch: impl FnMut(&mut Playback) + Send + 'static,

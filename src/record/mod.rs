@@ -30,14 +30,13 @@ mod tests;
 mod time;
 mod verify;
 
-pub use block::FORMAT_VERSION;
 pub use contents::{Record, build};
 pub use deck::{Blow, Clock, Deck, LOG_LINES, RECENT_TICKS, SPEEDS, Variables};
 pub use entry::{Camera, Chat, Checkpoint, Highlight, Input, Mark, StampedOrder};
 pub use files::{check_distinct, check_writable, replace_file, write_file};
 pub use flaw::Flaw;
 pub use index::Index;
-pub use library::{Budget, EXTENSION, Library, Listing, QUICKSAVE, Status, Tidied};
+pub use library::{Budget, Library, Listing, QUICKSAVE, Status};
 pub use live::Live;
 pub use packing::decode;
 pub use playback::{Parting, Playback};
@@ -45,7 +44,7 @@ pub use recorder::Saving;
 pub use report::{Log, lines};
 pub use share::make_dictionary;
 pub use snapshot::{Anchor, Snapshot, pack_keyframe, unpack_keyframe};
-pub use summary::{Player, Summary, result_text, size_text};
+pub use summary::{Summary, result_text, size_text};
 pub use time::{Time, moment};
 pub use verify::{verify, verify_restores};
 

@@ -139,6 +139,7 @@ impl Vm {
     }
 
     /// How many instructions the last callback was charged.
+    #[cfg(test)]
     pub fn instructions(&self) -> u64 {
         self.runner.instructions
     }

@@ -32,10 +32,6 @@ macro_rules! counted_from_one {
             pub fn number(self) -> u8 {
                 self.0
             }
-
-            pub fn index(self) -> usize {
-                usize::from(self.0) - 1
-            }
         }
 
         impl TryFrom<u8> for $type {
@@ -64,6 +60,12 @@ macro_rules! counted_from_one {
 }
 counted_from_one!(Slot, "slot");
 counted_from_one!(Team, "team");
+
+impl Slot {
+    pub fn index(self) -> usize {
+        usize::from(self.0) - 1
+    }
+}
 
 /// Who made a thing. Each giver counts its own orders, so what one does never shifts another's ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

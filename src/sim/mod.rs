@@ -30,13 +30,13 @@ mod victory;
 mod world;
 
 pub use combat::{Aim, Contact, Flight, Hit, Projectile, Sight};
-pub use economy::{Economy, Resources};
+pub use economy::Resources;
 pub use event::{Blame, Cause, Event, EventKind, What};
-pub use fort::{Fort, Mark, Tally};
+pub use fort::{Fort, Mark};
 pub use geometry::{Rect, Vec2};
 pub use ids::{Giver, Id, Slot, Team};
 pub use map::{Map, Site};
-pub use orders::{Action, Draft, End, Made, Order, Point, Power, Refusal, Spot, Work};
+pub use orders::{Action, Draft, Made, Order, Power, Refusal, Spot, Work};
 pub use piece::{Condition, Device, Gun, Joint, Mount, Strut};
 pub use plan::{Plan, PlanFault, Step};
 pub use random::Random;

@@ -171,11 +171,6 @@ impl World {
         Id::first(giver, self.orders[giver.index()].total.saturating_add(1))
     }
 
-    /// Raised since they were last taken, oldest first.
-    pub fn events(&self) -> &[Event] {
-        &self.events
-    }
-
     pub fn take_events(&mut self) -> Vec<Event> {
         std::mem::take(&mut self.events)
     }

@@ -29,11 +29,11 @@ impl Camera {
         Affine2::from_scale_angle_translation(scale, 0.0, self.viewport.center() - self.centre * scale)
     }
 
-    pub fn to_screen(&self, point: Vec2) -> Vec2 {
+    pub fn to_screen(self, point: Vec2) -> Vec2 {
         self.viewport.center() + (point - self.centre) * vec2(self.scale, -self.scale)
     }
 
-    pub fn to_world(&self, pixel: Vec2) -> Vec2 {
+    pub fn to_world(self, pixel: Vec2) -> Vec2 {
         self.centre + (pixel - self.viewport.center()) / vec2(self.scale, -self.scale)
     }
 

@@ -85,7 +85,7 @@ impl Findings {
 /// Starts the index, and looks over its shoulder, so that the record is played through only once.
 pub(super) fn spawn(record: &Arc<Record>, cache: Cache, tell: Sender<Finding>) -> Index {
     let mut survey = Survey { notes: report::notes(record), ..Survey::default() };
-    Index::spawn_watching(record.clone(), Index::DEFAULT_BUDGET_BYTES, move |playback| {
+    Index::spawn(record.clone(), Index::DEFAULT_BUDGET_BYTES, move |playback| {
         let (report, tick) = (playback.take_report(), playback.tick());
         let world = playback.world();
         for event in report.events.iter().filter(|event| survey.is_news(event, &world)) {

@@ -111,7 +111,7 @@ fn a_seek_to_a_tick_whose_orders_were_given_goes_back_to_before_them() {
 #[test]
 fn an_index_shortens_seeks_within_its_budget_and_changes_nothing() {
     let fill = |budget_bytes| {
-        let index = Index::spawn(PLAYED.record.clone(), budget_bytes);
+        let index = Index::spawn(PLAYED.record.clone(), budget_bytes, |_| ());
         while !index.is_done() {
             std::thread::sleep(std::time::Duration::from_millis(10));
         }

@@ -9,9 +9,11 @@ mod power;
 mod refusal;
 
 pub use check::{Action, Work};
-pub use draft::{Draft, End};
+pub use draft::Draft;
 pub use execute::Made;
-pub use order::{Order, Point, Spot};
+#[cfg(test)]
+pub use order::Point;
+pub use order::{Order, Spot};
 pub use power::Power;
 pub use refusal::Refusal;
 

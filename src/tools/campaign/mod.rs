@@ -62,6 +62,7 @@ impl Campaign {
     }
 
     /// The first chapter that has not been won.
+    #[cfg(test)]
     pub fn next<'a>(&self, catalogue: &'a Catalogue) -> Option<&'a Mission> {
         catalogue.campaign().find(|mission| self.best(mission).is_none())
     }

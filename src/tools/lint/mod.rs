@@ -32,8 +32,7 @@ fn lint_program(setup: &Setup, program: &Program, is_ai: bool) -> Vec<String> {
     let own =
         program.files.iter().filter(|(path, source)| library.source(path).ok().flatten().as_ref() != Some(source));
     let sources: Vec<_> = own.map(|(path, source)| (path, String::from_utf8_lossy(source))).collect();
-    let files: Vec<(Vec<Token>, Vec<usize>)> =
-        sources.iter().map(|(_, source)| tokens(source).into_iter().unzip()).collect();
+    let files: Vec<(Vec<_>, Vec<_>)> = sources.iter().map(|(_, source)| tokens(source).into_iter().unzip()).collect();
     let linter = Linter::new(setup, is_ai, files.iter().map(|(tokens, _)| &tokens[..]));
     let mut warnings = Vec::new();
     for ((path, _), (tokens, lines)) in sources.iter().zip(&files) {

@@ -1,5 +1,6 @@
 //! The Lua reference page and the editor's stubs, both generated from the API's one declaration.
 
+#[cfg(test)]
 mod page;
 mod signature;
 mod stubs;
@@ -8,7 +9,6 @@ mod tests;
 
 use strum::{EnumMessage, VariantArray};
 
-pub use page::page;
 pub use stubs::stubs;
 
 use crate::script::api::declared::{CALLBACK_EVENTS, Entry, FILTER};

@@ -66,10 +66,6 @@ impl Tint {
         Self { colour, amount, opacity: 1.0 }
     }
 
-    pub const fn fade(opacity: f32) -> Self {
-        Self { colour: Colour::CLEAR, amount: 0.0, opacity }
-    }
-
     #[inline]
     pub(super) fn apply(self, colour: Colour) -> Colour {
         let wash = self.colour.alpha(f32::from(colour.0[3]) / 255.0);

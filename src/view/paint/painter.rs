@@ -61,6 +61,7 @@ impl Painter {
     }
 
     /// The memory held for quads.
+    #[cfg(test)]
     pub fn bytes_held(&self) -> usize {
         self.quads.capacity() * size_of::<Quad>()
     }
