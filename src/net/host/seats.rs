@@ -37,7 +37,8 @@ impl Host {
         let before = Vec::from_iter(self.room.members.iter_mut().map(|member| member.slot.take()));
         self.opening = opening;
         self.show_opening();
-        let choices: [fn(&Self, &str, Slot) -> Option<Slot>; 3] = [
+        type Choice = fn(&Host, &str, Slot) -> Option<Slot>;
+        let choices: [Choice; 3] = [
             |host, name, _| host.own_seat(name, Wish::Play),
             |host, _, had| host.room.vacant.contains(&had).then_some(had),
             |host, _, _| host.room.vacant.first().copied(),

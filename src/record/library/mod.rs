@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-pub use budget::{Budget, Tidied};
+pub use budget::Budget;
 pub use listing::{Listing, Status};
 
 use super::summary::local_date;

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::content::{Request, Who};
-use crate::sim::orders::Point;
 
 /// An order that is as likely as not to be sound, and otherwise wrong in any way.
 pub fn random_order(world: &World, slot: Slot, random: &mut Random) -> Order {

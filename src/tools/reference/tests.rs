@@ -8,7 +8,7 @@ const REGENERATE: &str = "REDOUBT_REGENERATE";
 #[test]
 fn the_page_and_the_stubs_are_fresh() {
     let stubs = stubs().map(|(name, text)| (format!("scripts/stubs/{name}"), text));
-    for (name, text) in stubs.into_iter().chain([("docs/lua-api.md".into(), page())]) {
+    for (name, text) in stubs.into_iter().chain([("docs/lua-api.md".into(), page::page())]) {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(&name);
         if std::env::var_os(REGENERATE).is_some() {
             std::fs::write(&path, &text).unwrap();
