@@ -36,9 +36,7 @@ pub use fort::{Fort, Mark};
 pub use geometry::{Rect, Vec2};
 pub use ids::{Giver, Id, Slot, Team};
 pub use map::{Map, Site};
-#[cfg(test)]
-pub use orders::Point;
-pub use orders::{Action, Draft, Made, Order, Power, Refusal, Spot, Work};
+pub use orders::{Action, Draft, Made, Order, Point, Power, Refusal, Spot, Work};
 pub use piece::{Condition, Device, Gun, Joint, Mount, Strut};
 pub use plan::{Plan, PlanFault, Step};
 pub use random::Random;

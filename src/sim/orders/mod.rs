@@ -11,9 +11,7 @@ mod refusal;
 pub use check::{Action, Work};
 pub use draft::Draft;
 pub use execute::Made;
-#[cfg(test)]
-pub use order::Point;
-pub use order::{Order, Spot};
+pub use order::{Order, Point, Spot};
 pub use power::Power;
 pub use refusal::Refusal;
 

@@ -8,7 +8,7 @@ use super::{Bench, Figure, Scene};
 use crate::battle;
 use crate::content::Who;
 use crate::record::Live;
-use crate::sim::{Aim, Order, Random, Slot, Vec2, World};
+use crate::sim::{Aim, Order, Point, Random, Slot, Vec2, World};
 
 const ORDERS: u32 = 500;
 
@@ -51,7 +51,7 @@ fn whim(world: &World, random: &mut Random) -> Order {
         (6, _) => Order::Convert { material: "armour".into(), strut: strut.id.into() },
         (7, _) => {
             let device = ["machine_gun", "sniper", "workshop", "mortar", "turbine"][random.below(5)].into();
-            Order::Place { device, at: line.at(random.unit()).into(), on: Some(strut.id) }
+            Order::Place { device, at: Point::from(line.at(random.unit())), on: Some(strut.id) }
         }
         _ => {
             let offset = (line.direction().perp() * 2.0 * nudge.x.signum() + nudge * 0.2).into();
