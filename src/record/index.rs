@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use anyhow::Result;
 
+use super::snapshot::Stored;
 use super::{Playback, Record, Snapshot};
 use crate::sim::{TICKS_PER_SECOND, Tick};
 
@@ -81,7 +82,7 @@ fn fill(record: Arc<Record>, index: &Weak<Mutex<Keyframes>>, mut watch: impl FnM
         let tick = playback.tick();
         if tick.is_multiple_of(index.lock().spacing_ticks) {
             let snapshot = playback.snapshot();
-            let bytes = snapshot.state.as_ref().map_or(0, |state| state.packed().len());
+            let bytes = snapshot.state.as_ref().map_or(0, Stored::shrink);
             index.lock().insert(snapshot, bytes);
         }
         index.lock().reached = tick;

@@ -14,6 +14,7 @@ const ZSTD: u8 = 1;
 const COLUMNS: u8 = 2;
 const COLUMNS_ZSTD: u8 = COLUMNS | ZSTD;
 const LEVEL: i32 = 9;
+const QUICK_LEVEL: i32 = 1;
 /// Below this, a zstd frame's own overhead eats what it saves.
 const WORTH_COMPRESSING_BYTES: usize = 96;
 /// Below this, so does the table of columns.
@@ -40,7 +41,12 @@ pub(super) fn shuffle(raw: &[u8]) -> Bytes {
 }
 
 pub(super) fn pack(raw: &[u8]) -> Bytes {
-    in_columns(raw).map_or_else(|| compress(plain(raw)), |sections| frame(COLUMNS, &sections))
+    in_columns(raw).map_or_else(|| compress(plain(raw)), |sections| frame(COLUMNS, &sections, LEVEL))
+}
+
+/// For what stays in memory: larger than `pack` makes it, but several times quicker both ways.
+pub(super) fn pack_quickly(raw: &[u8]) -> Bytes {
+    frame(PLAIN, &[raw], QUICK_LEVEL)
 }
 
 fn in_columns(raw: &[u8]) -> Option<Vec<Vec<u8>>> {
@@ -50,14 +56,16 @@ fn in_columns(raw: &[u8]) -> Option<Vec<Vec<u8>>> {
 /// Compresses what is packed, unless it is compressed already or too small to gain.
 pub(super) fn compress(packed: Bytes) -> Bytes {
     match &packed[..] {
-        [method @ (PLAIN | COLUMNS), body @ ..] if body.len() >= WORTH_COMPRESSING_BYTES => frame(*method, &[body]),
+        [method @ (PLAIN | COLUMNS), body @ ..] if body.len() >= WORTH_COMPRESSING_BYTES => {
+            frame(*method, &[body], LEVEL)
+        }
         _ => packed,
     }
 }
 
-fn frame(method: u8, sections: &[impl AsRef<[u8]>]) -> Bytes {
+fn frame(method: u8, sections: &[impl AsRef<[u8]>], level: i32) -> Bytes {
     let write = || {
-        let mut encoder = zstd::Encoder::new(vec![method | ZSTD], LEVEL)?;
+        let mut encoder = zstd::Encoder::new(vec![method | ZSTD], level)?;
         encoder.set_pledged_src_size(Some(sections.iter().map(|section| section.as_ref().len() as u64).sum()))?;
         for section in sections {
             // A zstd block has one table of byte frequencies, and no two lanes are alike in those.

@@ -138,6 +138,18 @@ impl Stored {
         packed
     }
 
+    /// Packs what will never be written, and gives its size.
+    pub fn shrink(&self) -> usize {
+        let mut form = self.form();
+        let packed = match &*form {
+            Form::Raw(raw) => packing::pack_quickly(raw),
+            Form::Packed(packed) => packed.clone(),
+        };
+        let bytes = packed.len();
+        *form = Form::Packed(packed);
+        bytes
+    }
+
     fn form(&self) -> MutexGuard<'_, Form> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -105,20 +105,22 @@ impl<'a> Call<'a> {
     /// The next argument as a table of named values, which may be left out. A key that is not listed is a mistake.
     pub fn options(&mut self, keys: &[&str]) -> Result<Options, Stop> {
         let table: Option<Table> = self.next()?;
-        let mut strays = Vec::new();
+        let (mut given, mut strays) = (Vec::new(), Vec::new());
         if let Some(table) = &table {
-            table.for_each(|key: Value, _: Value| {
-                let name = key.as_string().map(|name| name.to_string_lossy());
-                strays.extend(
-                    Some(name.unwrap_or_else(|| key.type_name().into())).filter(|name| !keys.contains(&name.as_str())),
-                );
+            table.for_each(|key: Value, value: Value| {
+                let name = key.as_string().map_or_else(|| key.type_name().into(), |name| name.to_string_lossy());
+                if keys.contains(&name.as_str()) {
+                    given.push((name, value))
+                } else {
+                    strays.push(name)
+                }
                 Ok(())
             })?;
         }
         // The least of them, because the table's own order is not the same in every process.
         match strays.iter().min() {
             Some(stray) => Err(Stop::Mistake(text::unknown("key", stray, keys.iter().copied()))),
-            None => Ok(Options(table)),
+            None => Ok(Options(given)),
         }
     }
 
@@ -164,11 +166,11 @@ impl Stop {
     }
 }
 
-pub(super) struct Options(Option<Table>);
+pub(super) struct Options(Vec<(String, Value)>);
 
 impl Options {
     pub fn get<T: Argument>(&self, key: &str, call: &Call) -> Result<T, Stop> {
-        let value = self.0.as_ref().map_or(Ok(Value::Nil), |table| table.raw_get(key))?;
-        T::read(&value, call).map_err(|stop| stop.within(|| format!("bad `{key}`")))
+        let value = self.0.iter().find(|(name, _)| name == key).map_or(&Value::Nil, |(_, value)| value);
+        T::read(value, call).map_err(|stop| stop.within(|| format!("bad `{key}`")))
     }
 }

@@ -5,6 +5,7 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use crate::content::Player;
+use crate::script::native::FieldNames;
 use crate::sim::time::seconds;
 use crate::sim::{
     Aim, Contact, Device, Event, Fort, Hit, Id, Joint, Made, Outcome, Projectile, Rect, Resources, Slot, Story, Strut,
@@ -33,9 +34,8 @@ macro_rules! classes {
 
         $(pub fn $make($lua: &Lua $(, $argument: $type)*) -> mlua::Result<Table> {
             $($($setup)*)?
-            let table = $lua.create_table_with_capacity(0, [$(stringify!($field)),*].len())?;
-            $(set(&table, stringify!($field), $value.into_lua($lua)?)?;)*
-            Ok(table)
+            const NAMES: FieldNames = FieldNames::new(concat!($(stringify!($field), "\0"),*));
+            NAMES.table($lua, [$($value.into_lua($lua)?),*])
         })*
     };
 }
@@ -251,10 +251,6 @@ classes! {
     }
 }
 
-fn set(table: &Table, field: &str, value: Value) -> mlua::Result<()> {
-    if value.is_nil() { Ok(()) } else { table.raw_set(field, value) }
-}
-
 fn maybe_point(lua: &Lua, at: Option<Vec2>) -> mlua::Result<Option<Table>> {
     at.map(|at| point(lua, at)).transpose()
 }
@@ -287,7 +283,7 @@ fn from_json(lua: &Lua, json: Json) -> mlua::Result<Value> {
         }
         Json::Object(fields) => {
             let table = lua.create_table_with_capacity(0, fields.len())?;
-            fields.into_iter().try_for_each(|(field, value)| set(&table, &field, from_json(lua, value)?))?;
+            fields.into_iter().try_for_each(|(field, value)| table.raw_set(field, from_json(lua, value)?))?;
             Ok(Value::Table(table))
         }
     }

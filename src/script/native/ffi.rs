@@ -115,6 +115,10 @@ unsafe extern "C" {
     pub fn rd_code_hash(code: Code) -> u32;
 }
 
+unsafe extern "C-unwind" {
+    pub fn rd_table_of_fields(state: *mut lua_State) -> c_int;
+}
+
 /// The system's maths differs in the last bit from one system to the next; the `libm` crate does not.
 macro_rules! export_maths {
     ($($export:ident = $function:ident($($argument:ident),*);)*) => {$(

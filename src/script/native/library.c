@@ -49,6 +49,19 @@ int rd_get_item(lua_State *L, int table, lua_Integer i) {
   return lua_geti(L, table, i);
 }
 
+/* For fields.rs alone: takes a pointer to names, end to end, and then a value for each. */
+int rd_table_of_fields(lua_State *L) {
+  const char *name = lua_touserdata(L, 1);
+  int last = lua_gettop(L), filled = 0;
+  for (int i = 2; i <= last; i++) filled += !lua_isnil(L, i);
+  lua_createtable(L, 0, filled);
+  for (int i = 2; i <= last; i++, name += strlen(name) + 1) {
+    lua_pushvalue(L, i);
+    lua_setfield(L, -2, name);
+  }
+  return 1;
+}
+
 /* Functions for scripts. */
 
 static int sorted_next(lua_State *L) {

@@ -3,6 +3,7 @@
 //! Whatever can raise a Lua error is written in C, beside these files, so no error jumps over a frame of ours.
 
 mod ffi;
+mod fields;
 mod heap;
 mod value;
 
@@ -11,6 +12,7 @@ use std::ffi::{CStr, c_char};
 use std::ptr::NonNull;
 
 pub use ffi::{Source, Stop};
+pub use fields::FieldNames;
 pub use heap::{Bytecode, Heap, Pin, Pins};
 pub use value::{Cell, Closure, Code, Str, Table, Value};
 

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::Bout;
 use crate::sim::Tick;
+use crate::tools::bench::percentile;
 
 /// Wins among battles. Draws and unfinished battles count as battles that were not won.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -86,12 +87,6 @@ impl Standings {
     }
 }
 
-fn quantile(ticks: impl IntoIterator<Item = Tick>, percent: usize) -> Tick {
-    let mut ticks: Vec<Tick> = ticks.into_iter().collect();
-    ticks.sort_unstable();
-    ticks.get((ticks.len() * percent).div_ceil(100).saturating_sub(1)).copied().unwrap_or(0)
-}
-
 fn pairings(bouts: &[Bout]) -> Vec<Pairing> {
     let mut groups: BTreeMap<_, Vec<&Bout>> = BTreeMap::new();
     for bout in bouts {
@@ -108,7 +103,7 @@ fn pairing(bouts: &[&Bout]) -> Pairing {
         Share::of(bouts.iter().map(|bout| bout.winning_side == Some(side(bout))))
     };
     let count = |outcome: &str| bouts.iter().filter(|bout| bout.outcome == outcome).count();
-    let length = |percent| quantile(bouts.iter().map(|bout| bout.tick), percent);
+    let length = |percent| percentile(&Vec::from_iter(bouts.iter().map(|bout| bout.tick)), percent);
     let (wins, draws, unfinished) = ([wins(0), wins(1)], count("draw"), count("unfinished"));
     Pairing {
         mission,
@@ -140,7 +135,7 @@ fn kinds(bouts: &[Bout]) -> BTreeMap<String, Use> {
         Use {
             battles: built().count(),
             pieces: built().map(|&(pieces, _)| u64::from(pieces)).sum(),
-            median_first_tick: quantile(built().map(|&(_, first)| first), 50),
+            median_first_tick: percentile(&Vec::from_iter(built().map(|&(_, first)| first)), 50),
             damage: bouts.iter().filter_map(|bout| bout.damage.get(name)).fold(0.0, |sum, damage| sum + damage),
         }
     };

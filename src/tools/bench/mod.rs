@@ -97,7 +97,7 @@ impl Bench {
         if let Some(recording) = cell.get() {
             return Ok(recording);
         }
-        let recording = Recording::make(scene, scene.ticks(), &self.folder.path().join(format!("{scene:?}.replay")))?;
+        let recording = Recording::make(scene, Scene::TICKS, &self.folder.path().join(format!("{scene:?}.replay")))?;
         Ok(cell.get_or_init(|| recording))
     }
 
@@ -117,10 +117,11 @@ pub fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     (std::hint::black_box(work()), start.elapsed())
 }
 
-pub fn percentile(times: &[Duration], percent: usize) -> Duration {
-    let mut times = times.to_vec();
-    times.sort_unstable();
-    times.get((times.len() * percent).div_ceil(100).saturating_sub(1)).copied().unwrap_or_default()
+/// By nearest rank.
+pub fn percentile<T: Copy + Default + Ord>(values: &[T], percent: usize) -> T {
+    let mut values = values.to_vec();
+    values.sort_unstable();
+    values.get((values.len() * percent).div_ceil(100).saturating_sub(1)).copied().unwrap_or_default()
 }
 
 pub fn mean(times: &[Duration]) -> Duration {

@@ -28,7 +28,7 @@ pub(super) fn by_size(_: &Bench) -> Result<Vec<Figure>> {
 
 pub(super) fn by_length(bench: &Bench) -> Result<Vec<Figure>> {
     let short = bench.recording(Scene::Duel)?;
-    let long = Recording::make(Scene::Duel, 10 * Scene::Duel.ticks(), &bench.folder.path().join("long.replay"))?;
+    let long = Recording::make(Scene::Duel, 10 * Scene::TICKS, &bench.folder.path().join("long.replay"))?;
     let [short, long] = [mean(&seeking::times(&short.record)?), mean(&seeking::times(&long.record)?)];
     Ok(vec![
         Figure::millis("Seek in a 100-minute duel, mean", long),

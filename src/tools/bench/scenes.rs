@@ -19,14 +19,12 @@ pub enum Scene {
 }
 
 impl Scene {
+    /// How long each is played.
+    pub const TICKS: Tick = 600 * TICKS_PER_SECOND;
+
     /// One value for `Duel`, and another for the larger scenes.
     pub fn pick<T>(self, duel: T, large: T) -> T {
         if self == Scene::Duel { duel } else { large }
-    }
-
-    /// How long it is played.
-    pub fn ticks(self) -> Tick {
-        self.pick(600, 180) * TICKS_PER_SECOND
     }
 
     /// Reactors cannot be destroyed here, so that the fight lasts as long as it is measured.

@@ -15,9 +15,9 @@ const ORDERS: u32 = 500;
 pub(super) fn measure(_: &Bench) -> Result<Vec<Figure>> {
     let setup = battle::recast(&*Scene::Duel.setup()?, &[(Slot::FIRST, Who::Human)])?;
     let (mut live, mut random) = (Live::start(Arc::new(setup))?, Random::new(1, "orders"));
-    let mut due: Vec<usize> = (0..ORDERS).map(|_| random.below(Scene::Duel.ticks() as usize)).collect();
+    let mut due: Vec<usize> = (0..ORDERS).map(|_| random.below(Scene::TICKS as usize)).collect();
     due.sort_unstable_by(|a, b| b.cmp(a));
-    for tick in 0..Scene::Duel.ticks() as usize {
+    for tick in 0..Scene::TICKS as usize {
         while due.pop_if(|due| *due == tick).is_some() {
             let mut tries = std::iter::repeat_with(|| whim(&live.world(), &mut random)).take(50);
             let sound = tries.find(|order| live.world().check(Slot::FIRST, order).is_ok());
