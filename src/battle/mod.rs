@@ -68,16 +68,30 @@ impl Battle {
 
     pub fn restore(setup: Arc<Setup>, keyframe: &Keyframe, mode: Mode) -> Result<Self> {
         let mut battle = Self::without_scripts(keyframe.world(&setup)?, setup, mode);
-        let parts = roster(&battle.stage.setup, &battle.cast);
+        battle.restore_scripts(keyframe)?;
+        Ok(battle)
+    }
+
+    /// Restores a keyframe of the same Setup in place, which is quicker. After an error the battle is of no further use.
+    pub fn jump_to(&mut self, keyframe: &Keyframe) -> Result<()> {
+        let world = keyframe.world(&self.stage.setup)?;
+        (self.cast, self.report) = (world.story().ais.clone(), Report::default());
+        self.stage.world.replace(world);
+        self.restore_scripts(keyframe)
+    }
+
+    fn restore_scripts(&mut self, keyframe: &Keyframe) -> Result<()> {
+        let (parts, mut running) = (roster(&self.stage.setup, &self.cast), std::mem::take(&mut self.runners));
         let names = keyframe.scripts.iter().map(|saved| &saved.name);
         ensure!(parts.iter().map(|part| &part.name).eq(names), "the keyframe holds other scripts than the battle has");
         for (part, saved) in parts.into_iter().zip(&keyframe.scripts) {
-            let (runner, lost) = Runner::restore(&battle.stage, part, saved)?;
+            let used = running.extract_if(.., |runner| runner.part.is_same_player(&part)).next();
+            let (runner, lost) = Runner::restore(&self.stage, part, saved, used)?;
             lost.first()
                 .map_or(Ok(()), |lost| Err(anyhow!("the keyframe does not fit the script {}: {lost}", saved.name)))?;
-            battle.runners.push(runner);
+            self.runners.push(runner);
         }
-        Ok(battle)
+        Ok(())
     }
 
     fn without_scripts(world: World, setup: Arc<Setup>, mode: Mode) -> Self {
@@ -104,7 +118,7 @@ impl Battle {
             let saved =
                 if runner.part.program == part.program { Some(saved.clone()) } else { saved.given_another_chance() };
             if let Some(saved) = saved {
-                let (runner, lost) = Runner::restore(&next.stage, part, &saved)?;
+                let (runner, lost) = Runner::restore(&next.stage, part, &saved, None)?;
                 losses.extend(lost.into_iter().map(|lost| format!("{}: {lost}", saved.name)));
                 next.runners.push(runner);
             }

@@ -81,7 +81,8 @@ impl Runner {
     }
 
     /// Also returns what could not be carried over, which is nothing unless the source has been edited.
-    pub fn restore(stage: &Stage, part: Part, saved: &SavedScript) -> Result<(Self, Vec<String>)> {
+    /// `used` is the same part on the same stage. Its VM saves launching one.
+    pub fn restore(stage: &Stage, part: Part, saved: &SavedScript, used: Option<Self>) -> Result<(Self, Vec<String>)> {
         ensure!(
             saved.state.is_some() || saved.error.is_some(),
             "the keyframe holds nothing for the script {}",
@@ -89,7 +90,8 @@ impl Runner {
         );
         let mut runner = Self { part, vm: None, error: saved.error.clone(), surprised: false };
         let Some(state) = &saved.state else { return Ok((runner, Vec::new())) };
-        let lost = runner.vm.insert(runner.part.launch(stage)?).restore(state)?;
+        let vm = used.filter(|used| used.error.is_none()).and_then(|used| used.vm);
+        let lost = runner.vm.insert(vm.map_or_else(|| runner.part.launch(stage), Ok)?).restore(state)?;
         Ok((runner, lost))
     }
 

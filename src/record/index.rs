@@ -26,7 +26,7 @@ struct Keyframes {
 impl Index {
     pub const DEFAULT_BUDGET_BYTES: usize = 128_000_000;
 
-    /// Starts at a keyframe a second, and thins them out evenly to stay within `budget_bytes`.
+    /// Starts at two keyframes a second, and thins them out evenly to stay within `budget_bytes`.
     /// It shows the thread's cursor to `watch` after each step.
     pub(super) fn spawn(
         record: Arc<Record>,
@@ -35,7 +35,7 @@ impl Index {
     ) -> Self {
         let index = Self(Arc::new(Mutex::new(Keyframes {
             by_tick: BTreeMap::new(),
-            spacing_ticks: TICKS_PER_SECOND,
+            spacing_ticks: TICKS_PER_SECOND / 2,
             bytes: 0,
             budget_bytes,
             reached: record.start(),

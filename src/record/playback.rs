@@ -114,12 +114,18 @@ impl Playback {
         let tick = nearest(&record, tick);
         let stored = record.keyframes[..record.keyframes.partition_point(|at| at.tick <= tick)].last();
         let stored_tick = stored.map_or(0, |at| at.tick);
-        let indexed = self.index.as_ref().and_then(|index| index.before(tick)).filter(|at| at.tick > stored_tick);
+        // An anchor has lines to report, which the index's keyframe of the same tick lacks.
+        let earliest = stored_tick + Tick::from(stored.is_some_and(|at| at.anchor.is_some()));
+        let indexed = self.index.as_ref().and_then(|index| index.before(tick)).filter(|at| at.tick >= earliest);
         let has_given_orders = self.next_input > first_input(&record, self.tick());
         let can_step = self.tick() + Tick::from(has_given_orders) <= tick;
         if !can_step || self.tick() < indexed.as_ref().map_or(stored_tick, |at| at.tick) {
             self.report = Report::default();
             match indexed {
+                Some(snapshot) if snapshot.edition.id == self.edition.id => {
+                    self.battle.jump_to(&snapshot.keyframe()?)?;
+                    (self.next_input, self.is_parted) = (first_input(&record, snapshot.tick), false);
+                }
                 Some(snapshot) => self.arrive(&snapshot, snapshot.restore(Mode::Playback)?),
                 None => {
                     let (snapshot, battle) = restore_before(&record, tick, &mut self.warnings)?;

@@ -155,14 +155,15 @@ impl Vm {
         shared.state.inspect(|heap| state::capture(heap, &self.baseline, &shared.chunks.borrow(), shared.tick.get()))
     }
 
-    /// Brings a VM that was just launched to the state of a snapshot. Returns what could not be carried over exactly,
-    /// which is nothing unless the script has been edited. After an error the VM is of no further use.
+    /// Brings the VM to the state of a snapshot, whatever it has run since its launch. Returns what could not be
+    /// carried over exactly, which is nothing unless the script has been edited. After an error it is of no further use.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<Vec<String>, Fault> {
         let refusal = |why: &str| Fault::new(&format!("{}: cannot restore its state: {why}", self.runner.main));
-        if self.runner.shared.has_started.get() {
-            return Err(refusal("the script has already run"));
-        }
         let shared = &self.runner.shared;
+        if shared.has_started.get() {
+            shared.state.inspect(|heap| state::rewind(heap, &self.baseline));
+            shared.state.lua().gc_collect()?;
+        }
         let (outcome, _) = shared.state.run(self.runner.budget.for_restore(), || {
             shared.state.inspect(|heap| state::restore(heap, &self.baseline, &mut shared.chunks.borrow_mut(), snapshot))
         });

@@ -52,10 +52,17 @@ fn soak(seed: u64, longest_seconds: usize) {
     live.close().unwrap();
 
     let record = Arc::new(Record::open(&folder.path().join("soak.replay")).unwrap());
+    let mut reused = Playback::new(record.clone()).unwrap();
     for &(tick, hash) in hashes.iter().rev() {
         let mut playback = Playback::at(record.clone(), tick).unwrap();
         playback.give_orders().unwrap();
         assert_eq!(playback.battle_mut().hash(), hash, "{about}: seeking to tick {tick}");
+        reused.battle_mut().jump_to(&playback.battle_mut().capture()).unwrap();
+        let [fresh, in_place] = [playback.battle_mut(), reused.battle_mut()].map(|battle| {
+            (0..30).for_each(|_| battle.step());
+            battle.hash()
+        });
+        assert_eq!(in_place, fresh, "{about}: restoring tick {tick} in place");
     }
     let mut continued = Live::resume(&record, hashes[2].0).unwrap();
     play_to(&mut continued, seed, length);

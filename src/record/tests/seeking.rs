@@ -119,12 +119,12 @@ fn an_index_shortens_seeks_within_its_budget_and_changes_nothing() {
     };
     let full = fill(usize::MAX);
     assert_eq!((full.reached(), full.before(550).unwrap().tick), (1270, 540));
-    let thin = fill(full.bytes() / 3);
-    assert!(thin.bytes() <= full.bytes() / 3);
+    let thin = fill(full.bytes() / 6);
+    assert!(thin.bytes() <= full.bytes() / 6);
     assert_eq!(thin.before(550).unwrap().tick, 480);
     let mut playback = Playback::new(PLAYED.record.clone()).unwrap();
     playback.use_index(full);
-    for tick in [550, 300, 301, 1270, 59, 900] {
+    for tick in [550, 300, 301, 1270, 59, 900, 600, 1200, 610] {
         playback.seek(tick).unwrap();
         assert_eq!(playback.hash(), PLAYED.hashes[tick as usize]);
     }

@@ -10,11 +10,13 @@ mod json;
 mod paths;
 mod relink;
 mod restore;
+mod rewind;
 mod snapshot;
 mod variables;
 
 pub use baseline::Baseline;
 pub use capture::capture;
 pub use restore::restore;
+pub use rewind::rewind;
 pub use snapshot::Snapshot;
 pub use variables::variables;

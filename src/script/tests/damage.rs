@@ -84,10 +84,3 @@ fn a_snapshot_far_over_the_memory_limit_is_refused() {
     hoarder.patience = 1;
     assert!(hoarder.launch().unwrap().restore(&snapshot).unwrap_err().message.contains("over the memory limit"));
 }
-
-#[test]
-fn only_a_fresh_vm_is_restored() {
-    let mut vm = busy().play(1).unwrap();
-    let snapshot = vm.capture();
-    assert!(vm.restore(&snapshot).unwrap_err().message.contains("already run"));
-}

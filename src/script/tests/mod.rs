@@ -84,9 +84,10 @@ impl Script {
         (vm, reports)
     }
 
-    /// Plays beside a twin that is restored after every tick, and one that is never even captured. Returns the log.
+    /// Plays beside a twin that is restored after every tick, one that is restored in place after running ahead, and
+    /// one that is never even captured. Returns the log.
     fn assert_twins_agree(&self, ticks: u32) -> Vec<String> {
-        let [mut live, mut twin, mut untouched] = [(); 3].map(|()| self.play(0).unwrap());
+        let [mut live, mut twin, mut reused, mut untouched] = [(); 4].map(|()| self.play(0).unwrap());
         let mut log = live.take_log();
         untouched.take_log();
         for tick in 1..=ticks {
@@ -95,9 +96,14 @@ impl Script {
             assert_eq!(reports, [""; 0], "tick {tick}");
             assert_eq!(twin.variables(), live.variables(), "before tick {tick}");
 
-            let [expected, restored, uncaptured] =
-                [&mut live, &mut twin, &mut untouched].map(|vm| (step(vm, tick).unwrap(), vm.take_log()));
+            step(&mut reused, tick).unwrap();
+            assert_eq!(reused.restore(&live.capture()).unwrap(), [""; 0], "tick {tick}, in place");
+
+            let [expected, restored, rewound, uncaptured] =
+                [&mut live, &mut twin, &mut reused, &mut untouched].map(|vm| (step(vm, tick).unwrap(), vm.take_log()));
             assert_eq!(restored, expected, "instructions and log at tick {tick}");
+            assert_eq!(rewound, expected, "instructions and log at tick {tick}, restored in place");
+            assert!(bytes(&reused.capture()) == bytes(&live.capture()), "snapshots at tick {tick}, restored in place");
             assert_eq!(uncaptured, expected, "instructions and log at tick {tick}, never captured");
             assert!(bytes(&twin.capture()) == bytes(&live.capture()), "snapshots at tick {tick}");
             log.extend(expected.1);

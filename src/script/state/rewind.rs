@@ -1,0 +1,23 @@
+//! Undoes all that play has done to a heap, which is far quicker than running the top level in a new one.
+
+use super::baseline::Baseline;
+use super::changes::changes;
+use crate::script::native::{Heap, Value};
+
+/// What play made is then garbage, since it could only be reached through a change.
+pub fn rewind(heap: Heap, baseline: &Baseline) {
+    for (id, difference) in changes(heap, baseline) {
+        let node = &baseline.nodes()[id];
+        let (object, before) = (heap.pinned(node.object), heap.all_pinned(node.contents));
+        heap.set_label(object, node.label);
+        match (object, before.split_last()) {
+            (Value::Table(table), Some((metatable, entries))) => {
+                difference.fields.iter().step_by(2).for_each(|&key| heap.set(table, key, Value::Nil));
+                entries.as_chunks().0.iter().for_each(|&[key, value]| heap.set(table, key, value));
+                heap.set_metatable(table, metatable.table());
+            }
+            (Value::Cell(cell), Some((&content, _))) => heap.set_cell(cell, content),
+            _ => {}
+        }
+    }
+}
