@@ -18,7 +18,7 @@ local losses = {} -- step number -> how often its device has been lost
 ---@param event Event
 local function on_loss(event)
   build.shaken = true
-  if event.cause ~= "sold" then wreckage.suspect() end
+  if event.cause ~= "sold" then wreckage.suspect(event.cause) end
 end
 
 for _, kind in ipairs { "strut_destroyed", "device_destroyed", "collapsed" } do

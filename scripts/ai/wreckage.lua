@@ -7,16 +7,23 @@ local hands = require "ai.hands"
 local TOLERANCE <const> = 0.9
 ---Later than this after a loss, a joint that is out of place is taken to sag by design.
 local SUSPECT_SECONDS <const> = 90
+---A fort that is still breaking under its own weight is left alone until it has been quiet for this long.
+local SETTLING_SECONDS <const> = 3
 
 local wreckage = {}
 
 local suspect_until = 0
+local settled_at = 0
 local found = false  -- the builder has met some
 local condemned = {} -- joint ids, the farthest out of place last
 local spared = {}    -- the ids of those that could not be sold, as keys
 
 ---Says that the fort has just been damaged.
-function wreckage.suspect() suspect_until = world.time() + SUSPECT_SECONDS end
+---@param cause string?
+function wreckage.suspect(cause)
+  suspect_until = world.time() + SUSPECT_SECONDS
+  if cause == "strain" then settled_at = world.time() + SETTLING_SECONDS end
+end
 
 ---@param label string
 ---@param joint Joint
@@ -67,6 +74,7 @@ end
 ---Clears one joint, starting from the loose end so that nothing is cut off to fall on the rest.
 ---@return boolean cleared
 function wreckage.clear()
+  if world.time() < settled_at then return false end
   if found and #condemned == 0 then condemn() end
   local joint = table.remove(condemned)
   if not joint then return false end

@@ -80,6 +80,7 @@ impl Watch {
         let (Some(slot), Some(what)) = (event.slot, event.what) else { return };
         let (rules, side) = (world.rules(), self.side_of[slot.index()]);
         let by_enemy = event.blame.and_then(|blame| blame.by).is_some_and(|by| self.side_of[by.index()] != side);
+        let is_own_doing = !by_enemy && !world.forts()[slot.index()].out;
         let guards =
             matches!(what, What::Device(kind) if rules[kind].weapon.as_ref().is_some_and(|weapon| weapon.guards > 0.0));
         match (event.kind, event.blame) {
@@ -90,11 +91,11 @@ impl Watch {
                 let weapon = blame.weapon.map_or("other", |kind| &rules[kind].name);
                 *self.bout.damage.entry(weapon.into()).or_default() += f64::from(event.amount).round();
             }
-            (EventKind::StrutDestroyed, Some(blame))
-                if !by_enemy && matches!(blame.cause, Cause::Strain | Cause::Fall) =>
-            {
-                self.bout.self_ruined[side] += u32::from(!world.forts()[slot.index()].out);
+            (EventKind::StrutDestroyed, Some(blame)) if is_own_doing && blame.cause == Cause::Strain => {
+                self.bout.self_ruined[side] += 1;
             }
+            // Not when the fallen part is cleared away, by which time the blame may have passed to another.
+            (EventKind::Collapsed, _) if is_own_doing => self.bout.self_ruined[side] += event.amount as u32,
             _ => {}
         }
     }
