@@ -26,7 +26,7 @@ static SHIPPED: LazyLock<Result<(Document, Table), String>> = LazyLock::new(|| {
 });
 
 /// The rules with nothing overridden.
-#[cfg(test)]
+#[cfg(any(test, feature = "view"))]
 pub fn standard() -> Result<Rules> {
     load(&[])
 }

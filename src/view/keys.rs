@@ -1,16 +1,28 @@
 //! What each key does. The player can change any of these.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use egui::{Context, Key};
 use serde::{Deserialize, Serialize};
-use strum::{EnumString, IntoStaticStr, VariantArray};
+use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 
-/// Those from `Timber` on pick the material or device of that name.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, EnumString, IntoStaticStr, VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
+use crate::content::{self, text};
+
+/// The shipped materials, devices and weapons. Each shelf lies along a row of the keyboard, in the order of the rules.
+static TOOLS: LazyLock<Vec<(String, Key)>> = LazyLock::new(|| {
+    use Key::*;
+    // Rules that do not load are reported when a battle starts.
+    let Ok(rules) = content::rules::standard() else { return Vec::new() };
+    let devices = |is_armed: bool| {
+        let shelf = rules.devices.iter().filter(move |it| !it.vital && it.weapon.is_some() == is_armed);
+        shelf.map(|it| it.name.clone())
+    };
+    let materials = rules.material_names().map(String::from).zip([Z, X, C, V, B, N]);
+    materials.chain(devices(false).zip([Q, E, T, Y, U, I, O])).chain(devices(true).zip([F, G, H, J, K, L, M])).collect()
+});
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumIter, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Action {
     PanUp,
@@ -36,36 +48,28 @@ pub enum Action {
     Mark,
     QuickLoad,
     FullScreen,
-    Timber,
-    Backing,
-    Armour,
-    Door,
-    Rope,
-    Shield,
-    Mine,
-    Turbine,
-    Store,
-    Battery,
-    Sandbags,
-    Workshop,
-    Factory,
-    MachineGun,
-    Sniper,
-    Mortar,
-    Flak,
-    Missiles,
-    Cannon,
-    Laser,
+    /// Picks a material or a device, by its place in `TOOLS`.
+    #[strum(disabled)]
+    Tool(usize),
 }
 
 impl Action {
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::iter().chain((0..TOOLS.len()).map(Self::Tool))
+    }
+
     /// The one that picks this material or device, if it is a shipped one.
     pub fn for_tool(name: &str) -> Option<Self> {
-        name.parse().ok().filter(|action| *action >= Self::Timber)
+        TOOLS.iter().position(|(tool, _)| tool == name).map(Self::Tool)
+    }
+
+    /// As settings.toml has it.
+    pub fn name(self) -> &'static str {
+        if let Self::Tool(place) = self { &TOOLS[place].0 } else { self.into() }
     }
 
     pub fn label(self) -> String {
-        super::ui::title(self.into())
+        super::ui::title(self.name())
     }
 
     fn usual_key(self) -> Key {
@@ -94,26 +98,7 @@ impl Action {
             Mark => Key::F8,
             QuickLoad => Key::F9,
             FullScreen => Key::F11,
-            Timber => Key::Z,
-            Backing => Key::X,
-            Armour => Key::C,
-            Door => Key::V,
-            Rope => Key::B,
-            Shield => Key::N,
-            Mine => Key::Q,
-            Turbine => Key::E,
-            Store => Key::T,
-            Battery => Key::Y,
-            Sandbags => Key::U,
-            Workshop => Key::I,
-            Factory => Key::O,
-            MachineGun => Key::F,
-            Sniper => Key::G,
-            Mortar => Key::H,
-            Flak => Key::J,
-            Missiles => Key::K,
-            Cannon => Key::L,
-            Laser => Key::M,
+            Tool(place) => TOOLS[place].1,
         }
     }
 
@@ -129,7 +114,7 @@ impl Action {
 
 /// The keys that differ from the usual ones.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "BTreeMap<Action, String>", into = "BTreeMap<Action, String>")]
+#[serde(try_from = "BTreeMap<String, String>", into = "BTreeMap<String, String>")]
 pub struct Keys(BTreeMap<Action, Key>);
 
 impl Keys {
@@ -177,7 +162,7 @@ impl Keys {
     }
 
     fn action(&self, key: Key) -> Option<Action> {
-        Action::VARIANTS.iter().copied().find(|&action| self.key(action) == key)
+        Action::all().find(|&action| self.key(action) == key)
     }
 
     fn all(&self, action: Action) -> impl Iterator<Item = Key> {
@@ -185,14 +170,16 @@ impl Keys {
     }
 }
 
-impl TryFrom<BTreeMap<Action, String>> for Keys {
+impl TryFrom<BTreeMap<String, String>> for Keys {
     type Error = String;
 
-    fn try_from(names: BTreeMap<Action, String>) -> Result<Self, String> {
+    fn try_from(names: BTreeMap<String, String>) -> Result<Self, String> {
         let mut keys = Self::default();
         for (action, name) in names {
+            let unknown = || text::unknown("action", &action, Action::all().map(Action::name));
+            let action = Action::all().find(|it| it.name() == action).ok_or_else(unknown)?;
             let spelt = Key::ALL.iter().copied().find(|key| key.name().eq_ignore_ascii_case(name.trim()));
-            let unknown = || crate::content::text::unknown("key", &name, Key::ALL.iter().map(|key| key.name()));
+            let unknown = || text::unknown("key", &name, Key::ALL.iter().map(|key| key.name()));
             let key = spelt.or(Key::from_name(&name)).ok_or_else(unknown)?;
             if !Self::can_bind(key) {
                 return Err(format!("the key {} has a fixed use; choose another", key.name()));
@@ -203,8 +190,8 @@ impl TryFrom<BTreeMap<Action, String>> for Keys {
     }
 }
 
-impl From<Keys> for BTreeMap<Action, String> {
+impl From<Keys> for BTreeMap<String, String> {
     fn from(keys: Keys) -> Self {
-        keys.0.into_iter().map(|(action, key)| (action, key.name().into())).collect()
+        keys.0.into_iter().map(|(action, key)| (action.name().into(), key.name().into())).collect()
     }
 }

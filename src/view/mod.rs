@@ -5,6 +5,7 @@ pub mod bench;
 pub mod camera;
 pub mod display;
 pub mod film;
+mod fonts;
 pub mod keys;
 pub mod online;
 mod pacer;

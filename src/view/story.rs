@@ -35,7 +35,7 @@ fn countdown(ui: &mut Ui, world: &World) {
     ui.horizontal(|ui| {
         let colour = if left <= 10 { theme::BAD } else { theme::NOTICE };
         ui.label(ui::strong(clock(left.saturating_mul(TICKS_PER_SECOND)), 20.0).color(colour));
-        ui.add(Label::new(&countdown.label).truncate());
+        ui.add(Label::new(&countdown.label).wrap());
     });
 }
 
@@ -58,15 +58,15 @@ pub fn objective(ui: &mut Ui, objective: &Objective) {
     });
 }
 
-/// The line being spoken and the question being asked, in the middle of the window and `lift` above its bottom margin.
-/// With `can_answer` the choices are buttons, and the one clicked is returned, counted from 1.
-pub fn dialogue(ctx: &Context, world: &World, lift: f32, can_answer: bool) -> Option<u8> {
+/// The line being spoken and the question being asked, `inset` further in than the margin at `anchor`, and no wider
+/// than `room`. With `can_answer` the choices are buttons, and the one clicked is returned, counted from 1.
+pub fn dialogue(ctx: &Context, world: &World, anchor: Align2, inset: Vec2, room: f32, can_answer: bool) -> Option<u8> {
     let story = world.story();
     if story.message.is_none() && story.question.is_none() {
         return None;
     }
-    let (choice, _) = ui::float(ctx, "dialogue", Align2::CENTER_BOTTOM, vec2(0.0, lift), |ui| {
-        ui.set_width(DIALOGUE_WIDTH.min(ctx.screen_rect().width() * 0.42));
+    let (choice, _) = ui::float(ctx, "dialogue", anchor, inset, |ui| {
+        ui.set_width(DIALOGUE_WIDTH.min(room));
         story.message.iter().for_each(|message| speech(ui, message));
         let question = story.question.as_ref()?;
         ui.label(ui::strong(&question.text, 14.0));

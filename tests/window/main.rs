@@ -1,6 +1,7 @@
 //! Tests of the real window. They need Xvfb and xdotool: `cargo test --test window -- --ignored`.
 #![cfg(feature = "view")]
 
+mod analysis;
 mod battle;
 mod field;
 mod film;
@@ -8,4 +9,5 @@ mod harness;
 mod missions;
 mod online;
 mod screens;
+mod sharing;
 mod viewer;

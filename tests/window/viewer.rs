@@ -16,19 +16,19 @@ end
 "#;
 
 /// A game whose data folder holds a.replay: twenty seconds of two AIs and the script `counter`.
-fn with_record() -> Game {
+pub fn with_record() -> Game {
     let game = Game::new();
     std::fs::write(game.home().join("counter.lua"), COUNTER).unwrap();
     game.output(&["run", "duel", "--slot", "1=easy", "--script", "counter.lua", "--until", "20", "--out", "a.replay"]);
     game
 }
 
-fn settled(game: &mut Game) -> Frame {
+pub fn settled(game: &mut Game) -> Frame {
     game.until("it to settle", |frame| frame.facts()["is_settled"] == true)
 }
 
 /// The tick on the screen, once it has settled.
-fn shown(game: &mut Game) -> u64 {
+pub fn shown(game: &mut Game) -> u64 {
     settled(game).facts()["shown"].as_u64().unwrap()
 }
 

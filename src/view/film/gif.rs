@@ -1,8 +1,9 @@
 //! Writes a GIF with one palette for all its frames. Unchanged pixels are left transparent, which keeps it small.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{BufWriter, Seek};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use color_quant::NeuQuant;
 
 use super::Size;
@@ -15,34 +16,46 @@ const SAMPLES: u32 = 8;
 /// Ordered dithering hides bands in the sky and, unlike error diffusion, stays put from frame to frame.
 const DITHER: [[i16; 4]; 4] = [[-4, 0, -3, 1], [2, -2, 3, -1], [-2, 2, -3, 1], [4, 0, 3, -1]];
 
-pub fn write(reel: &mut Reel, file: &mut impl Write, progress: &mut dyn FnMut()) -> Result<()> {
-    let (Size(width, height), rate) = (reel.film.size, u32::from(reel.film.frames_a_second));
-    let mut palette = Palette::learn(reel)?;
-    let mut encoder = gif::Encoder::new(file, width, height, &palette.colours.color_map_rgb())?;
-    encoder.set_repeat(gif::Repeat::Infinite)?;
-    let (mut shown, mut count) = (vec![UNCHANGED; usize::from(width) * usize::from(height)], 0);
-    reel.roll(None, |pixels| {
+pub struct Gif {
+    encoder: gif::Encoder<BufWriter<File>>,
+    palette: Palette,
+    size: Size,
+    frames_a_second: u32,
+    /// The colour that each pixel has by now.
+    shown: Vec<u8>,
+}
+
+impl Gif {
+    pub fn start(reel: &mut Reel) -> Result<Self> {
+        let (palette, size @ Size(width, height)) = (Palette::learn(reel)?, reel.film.size);
+        let draft = BufWriter::new(tempfile::tempfile().context("cannot make a temporary file")?);
+        let mut encoder = gif::Encoder::new(draft, width, height, &palette.colours.color_map_rgb())?;
+        encoder.set_repeat(gif::Repeat::Infinite)?;
+        let shown = vec![UNCHANGED; usize::from(width) * usize::from(height)];
+        Ok(Self { encoder, palette, size, frames_a_second: reel.film.frames_a_second.into(), shown })
+    }
+
+    /// The frame of this `number`, counted from 0.
+    pub fn add(&mut self, pixels: &[u8], number: u32) -> Result<()> {
+        let (Size(width, height), rate) = (self.size, self.frames_a_second);
         let change = |(place, (pixel, shown)): (usize, (&[u8], &mut u8))| {
-            let index = palette.index(pixel, DITHER[place / usize::from(width) % 4][place % usize::from(width) % 4]);
+            let dither = DITHER[place / usize::from(width) % 4][place % usize::from(width) % 4];
+            let index = self.palette.index(pixel, dither);
             if std::mem::replace(shown, index) == index { UNCHANGED } else { index }
         };
-        let buffer = pixels.chunks_exact(4).zip(&mut shown).enumerate().map(change).collect();
+        let buffer = pixels.chunks_exact(4).zip(&mut self.shown).enumerate().map(change).collect();
         // Delays are whole hundredths of a second, so they take turns to be long.
-        let delay = (100 * (count + 1) / rate - 100 * count / rate) as u16;
-        encoder.write_frame(&gif::Frame {
-            width,
-            height,
-            buffer,
-            delay,
-            transparent: Some(UNCHANGED),
-            ..gif::Frame::default()
-        })?;
-        count += 1;
-        progress();
+        let delay = (100 * (number + 1) / rate - 100 * number / rate) as u16;
+        let frame = gif::Frame { width, height, buffer, delay, transparent: Some(UNCHANGED), ..gif::Frame::default() };
+        Ok(self.encoder.write_frame(&frame)?)
+    }
+
+    pub fn finish(self, file: &mut File) -> Result<()> {
+        let mut draft = self.encoder.into_inner()?.into_inner()?;
+        draft.rewind()?;
+        std::io::copy(&mut draft, file)?;
         Ok(())
-    })?;
-    encoder.into_inner()?;
-    Ok(())
+    }
 }
 
 struct Palette {

@@ -3,10 +3,11 @@
 mod angle;
 mod banner;
 mod gif;
+mod lettering;
 mod mp4;
 mod reel;
+mod take;
 
-use std::io::{BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -14,11 +15,11 @@ use anyhow::{Context, Result, bail, ensure};
 
 pub use angle::Angle;
 pub(super) use angle::Operator;
+pub(super) use take::Take;
 
 use super::scene::Options;
 use crate::record::{Record, write_file};
 use crate::sim::{TICKS_PER_SECOND, Tick};
-use reel::Reel;
 
 /// The least and the most pixels along a side.
 const SIDES: std::ops::RangeInclusive<u16> = 64..=4096;
@@ -103,18 +104,19 @@ impl Film {
     }
 
     /// Writes the whole file or nothing, calling `progress` after each frame. Returns playback's warnings.
-    pub fn write(&self, path: &Path, progress: &mut dyn FnMut()) -> Result<Vec<String>> {
-        let mut reel = Reel::new(self)?;
+    pub fn write(self, path: &Path, progress: &mut dyn FnMut()) -> Result<Vec<String>> {
+        let mut warnings = Vec::new();
         write_file(path, |file| {
-            let mut file = BufWriter::new(file);
-            match self.format {
-                Format::Png => file.write_all(&png(&reel.shoot(f64::from(self.from))?, self.size)?)?,
-                Format::Gif => gif::write(&mut reel, &mut file, progress)?,
-                Format::Mp4 => mp4::write(&mut reel, &mut file, progress)?,
+            let mut take = Take::start(self)?;
+            while !take.is_complete() {
+                take.add_frame()?;
+                progress();
             }
-            Ok(file.flush()?)
+            let footage;
+            (footage, warnings) = take.end();
+            footage.write(file)
         })?;
-        Ok(reel.take_warnings())
+        Ok(warnings)
     }
 }
 

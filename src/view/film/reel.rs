@@ -12,8 +12,8 @@ use crate::view::paint::{Gpu, Painter, Picture};
 use crate::view::scene::{EVENT_TICKS, Moment, RecentEvents, Scene};
 use crate::view::sound::Soundtrack;
 
-pub struct Reel<'a> {
-    pub film: &'a Film,
+pub struct Reel {
+    pub film: Film,
     playback: Playback,
     recent: RecentEvents,
     /// Raised since the frame before.
@@ -26,19 +26,19 @@ pub struct Reel<'a> {
     picture: Picture,
 }
 
-impl<'a> Reel<'a> {
-    pub fn new(film: &'a Film) -> Result<Self> {
+impl Reel {
+    pub fn new(film: Film) -> Result<Self> {
         Ok(Self {
-            film,
             playback: Playback::at(film.record.clone(), film.from.saturating_sub(EVENT_TICKS))?,
             recent: RecentEvents::default(),
             fresh: Vec::new(),
             operator: None,
             scene: Scene::default(),
-            banner: film.hud.then(|| Banner::new(&film.record)).transpose()?,
+            banner: film.hud.then(|| Banner::new(&film.record)),
             painter: Painter::default(),
             gpu: Gpu::default(),
             picture: Picture::new(film.size.0, film.size.1),
+            film,
         })
     }
 
@@ -49,25 +49,17 @@ impl<'a> Reel<'a> {
         Ok(self.draw(time, &camera))
     }
 
-    /// Hands each frame of the film to `keep`, and plays its sounds into `soundtrack`.
-    pub fn roll(
-        &mut self,
-        mut soundtrack: Option<&mut Soundtrack>,
-        mut keep: impl FnMut(&[u8]) -> Result<()>,
-    ) -> Result<()> {
-        self.cut_to(self.film.from)?;
-        for frame in 0..self.film.frame_count() {
-            let time = f64::from(self.film.from) + f64::from(frame) * self.film.ticks_a_frame();
-            self.fresh.clear();
-            self.play_to(time.ceil() as Tick)?;
-            let camera = self.aim(time);
-            if let Some(soundtrack) = &mut soundtrack {
-                let until = f64::from(frame + 1) / f64::from(self.film.frames_a_second);
-                soundtrack.record(&self.playback.world(), &self.fresh, &camera, until)?;
-            }
-            keep(&self.draw(time, &camera))?;
+    /// The pixels of the frame of this `number`, which must follow the last. Its sounds go into `soundtrack`.
+    pub fn roll(&mut self, number: u32, soundtrack: Option<&mut Soundtrack>) -> Result<Vec<u8>> {
+        let time = f64::from(self.film.from) + f64::from(number) * self.film.ticks_a_frame();
+        self.fresh.clear();
+        self.play_to(time.ceil() as Tick)?;
+        let camera = self.aim(time);
+        if let Some(soundtrack) = soundtrack {
+            let until = f64::from(number + 1) / f64::from(self.film.frames_a_second);
+            soundtrack.record(&self.playback.world(), &self.fresh, &camera, until)?;
         }
-        Ok(())
+        Ok(self.draw(time, &camera))
     }
 
     pub fn take_warnings(&mut self) -> Vec<String> {
@@ -75,7 +67,7 @@ impl<'a> Reel<'a> {
     }
 
     /// Goes to `tick` by way of the seconds before it, whose effects are still in the air.
-    fn cut_to(&mut self, tick: Tick) -> Result<()> {
+    pub fn cut_to(&mut self, tick: Tick) -> Result<()> {
         self.playback.seek(tick.saturating_sub(EVENT_TICKS))?;
         (self.recent, self.operator) = (RecentEvents::default(), None);
         self.play_to(tick)
@@ -95,7 +87,7 @@ impl<'a> Reel<'a> {
     }
 
     fn aim(&mut self, time: f64) -> Camera {
-        let (film, world) = (self.film, self.playback.world());
+        let (film, world) = (&self.film, self.playback.world());
         let moment = Moment { world: &world, events: self.recent.events(), fraction: self.fraction(time) };
         let view = film.angle.view(&film.record, &moment, self.picture.viewport());
         if film.angle == Angle::Recorded {
@@ -111,9 +103,10 @@ impl<'a> Reel<'a> {
         let labels =
             self.banner.as_ref().map(|banner| (banner, banner.paint(&mut self.painter, &world, camera.viewport)));
         self.gpu.render(&mut self.painter, &self.picture);
+        let mut pixels = self.picture.pixels();
         if let Some((banner, labels)) = labels {
-            banner.write(&labels, &self.picture);
+            banner.write(&labels, &mut pixels, self.film.size.0.into());
         }
-        self.picture.pixels()
+        pixels
     }
 }

@@ -15,6 +15,9 @@ use crate::view::ui::{self, theme};
 use crate::view::{App, Go, play};
 
 const WIDTH: f32 = 330.0;
+/// In a window less tall, the panel has no room between the resources and the tools, and stands beside them.
+const TALL: f32 = 720.0;
+const SIDE_PANELS_WIDTH: f32 = 202.0;
 /// While the panel is shut, so many new lines show for so long.
 const RECENT_LINES: usize = 4;
 const RECENT_SECONDS: f64 = 8.0;
@@ -139,7 +142,8 @@ impl play::Session for Shared {
             return parting(ctx, "The battle has stopped", &text, "Menu").then_some(Go::Menu);
         }
         if self.is_open {
-            ui::float(ctx, "chat", Align2::LEFT_CENTER, Vec2::ZERO, |ui| self.panel(app, ui));
+            let aside = if ctx.screen_rect().height() < TALL { SIDE_PANELS_WIDTH } else { 0.0 };
+            ui::float(ctx, "chat", Align2::LEFT_CENTER, vec2(aside, 0.0), |ui| self.panel(app, ui));
         } else {
             self.ticker(app, ctx);
         }

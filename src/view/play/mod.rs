@@ -133,7 +133,8 @@ impl BattleScreen {
         let (record, path) = self.keeper.close(app, live, &mut self.scene, self.recent.events());
         let record = Arc::new(record);
         let outcome = Outcome::new(app, record.clone(), path, live, self.slot, is_local);
-        Go::replace(Replay::finale(record, self.lens.camera, Go::replace(outcome)))
+        let present = live.world().clone();
+        Go::replace(Replay::finale(record, present, self.lens.camera, Go::replace(outcome)))
     }
 }
 

@@ -86,7 +86,8 @@ impl BattleScreen {
                 app.notify(format!("Marked {}", clock(self.session.live().tick())));
             }
             Action::InstantReplay if is_local => {
-                return Some(Go::push(Replay::recent(self.session.live().record().clone(), self.lens.camera)));
+                let live = self.session.live();
+                return Some(Go::push(Replay::recent(live.record().clone(), live.world().clone(), self.lens.camera)));
             }
             Action::QuickSave => self.save(app, QUICKSAVE.into(), true),
             Action::QuickLoad if is_local => {

@@ -1,7 +1,6 @@
 //! One frame of the battle: the scene, the player's controls over it, and the panels over those.
 
 use egui::{Align2, Context, Vec2, vec2};
-use strum::VariantArray;
 
 use super::controls::{Own, draw_unconfirmed};
 use super::frame::{Command, Frame};
@@ -31,8 +30,7 @@ impl BattleScreen {
         let is_pressed = |action: &Action| {
             !matches!(action, Action::ZoomIn | Action::ZoomOut) && app.settings.keys.pressed(ctx, *action)
         };
-        let commands =
-            Action::VARIANTS.iter().copied().filter(|_| is_free).filter(is_pressed).map(Command::Act).collect();
+        let commands = Action::all().filter(|_| is_free).filter(is_pressed).map(Command::Act).collect();
         let frame = &mut Frame { app, ctx, world, camera: self.lens.camera, commands, buttons: Vec::new() };
 
         let recent = std::mem::take(&mut self.recent);
@@ -109,7 +107,9 @@ impl BattleScreen {
         }
         let question = frame.world.story().question.as_ref();
         let can_answer = own.is_some() && question.is_some_and(|it| it.slot.is_none() || it.slot == self.slot);
-        if let Some((choice, question)) = story::dialogue(frame.ctx, frame.world, lift, can_answer).zip(question) {
+        let room = frame.ctx.screen_rect().width() * 0.42;
+        let choice = story::dialogue(frame.ctx, frame.world, Align2::CENTER_BOTTOM, vec2(0.0, lift), room, can_answer);
+        if let Some((choice, question)) = choice.zip(question) {
             frame.give(vec![Order::Answer { question: question.name.clone(), choice }]);
         }
     }

@@ -3,7 +3,7 @@
 use glam::vec2;
 use macroquad::math::Rect as Viewport;
 
-use super::{EVENT_TICKS, Moment, is_airburst};
+use super::{EVENT_TICKS, Moment, has_taken_part, is_airburst};
 use crate::sim::geometry::least;
 use crate::sim::{EventKind, Fort, Rect, World};
 use crate::view::camera::Camera;
@@ -23,15 +23,15 @@ fn extent(world: &World, fort: &Fort) -> Rect {
 
 /// Spare height goes mostly to the sky, where the shells fly.
 fn frame(area: Rect, viewport: Viewport) -> Camera {
-    let area = area.grown(4.0 + 0.02 * area.size().x);
+    let area = area.grown(2.0);
     let mut camera = Camera::fit(area.min, area.max, viewport);
-    camera.centre.y += 0.31 * (viewport.h / camera.scale - area.size().y);
+    camera.centre.y += 0.27 * (viewport.h / camera.scale - area.size().y);
     camera
 }
 
 /// Every fort at once.
 pub fn overview(world: &World, viewport: Viewport) -> Camera {
-    let forts = world.forts().iter().filter(|fort| !fort.out || fort.tally.pieces_lost > 0 || !fort.struts.is_empty());
+    let forts = world.forts().iter().filter(|fort| has_taken_part(fort));
     frame(forts.map(|fort| extent(world, fort)).reduce(Rect::join).unwrap_or(world.map().bounds), viewport)
 }
 
@@ -39,10 +39,10 @@ pub fn overview(world: &World, viewport: Viewport) -> Camera {
 pub fn fort_view(world: &World, fort: &Fort, viewport: Viewport) -> Camera {
     let on_the_ground =
         fort.devices.iter().filter(|device| device.is_working()).map(|device| Rect::around(device.at, 0.0));
-    frame(on_the_ground.fold(extent(world, fort).grown(2.0), Rect::join), viewport)
+    frame(on_the_ground.fold(extent(world, fort), Rect::join).grown(4.5), viewport)
 }
 
-/// The fort that is being shelled hardest , or is about to be, or else every fort.
+/// The fort that is being shelled hardest, or is about to be, or else every fort.
 /// It jumps as the action does, so ease a camera towards it.
 pub fn action_view(moment: &Moment, viewport: Viewport) -> Camera {
     const LOOK_AHEAD_SECONDS: f32 = 1.2;
@@ -68,7 +68,12 @@ pub fn action_view(moment: &Moment, viewport: Viewport) -> Camera {
         // Forts that are hit about as hard stay in the picture together, or the view would swing between them.
         Some((most, _)) if most < 0.0 => {
             let busy = heats.iter().filter(|(heat, _)| *heat < 0.5 * most);
-            frame(busy.fold(Rect::EMPTY, |all, (_, area)| all.join(area.grown(3.0))), viewport)
+            let area = busy.fold(Rect::EMPTY, |all, (_, area)| all.join(*area));
+            let mut camera = frame(area.grown(1.0), viewport);
+            // Spare width goes mostly to the side that the shots come from.
+            let lean = ((viewport.w / camera.scale - area.size().x) / 2.0 - 8.0).max(0.0) * 0.6;
+            camera.centre.x += (overview(world, viewport).centre.x - camera.centre.x).clamp(-lean, lean);
+            camera
         }
         _ => overview(world, viewport),
     }

@@ -4,6 +4,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::Vec2;
 
+use crate::sim::{Fort, Rules, Team};
 use crate::view::paint::{Colour, Painter, polar};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +33,11 @@ const fn livery(name: &'static str, colour: u32, glow: u32, emblem: Emblem) -> L
 }
 
 impl Livery {
+    /// The window calls teams by their colours: `Team 2` becomes `Amber`.
+    pub fn name_teams(text: &str) -> String {
+        Team::all().fold(text.into(), |text, team| text.replace(&format!("Team {team}"), Self::of(team.number()).name))
+    }
+
     pub const ALL: [Self; 8] = [
         livery("Azure", 0x3fb4ff, 0x3fb4ff, Emblem::Circle),
         livery("Amber", 0xffb020, 0xff7a10, Emblem::Diamond),
@@ -70,4 +76,15 @@ impl Livery {
             }
         }
     }
+}
+
+/// False for an empty slot, which is out from the start.
+pub fn has_taken_part(fort: &Fort) -> bool {
+    !fort.out || fort.tally != Default::default() || !fort.struts.is_empty()
+}
+
+/// The mean health of these forts' reactors, from 0 to 1. `None` for a mission's enemy that fights on without any.
+pub fn reactors_left<'a>(forts: impl Iterator<Item = &'a Fort> + Clone, rules: &Rules) -> Option<f32> {
+    let health: f32 = forts.clone().filter(|fort| !fort.out).map(|fort| fort.reactor_health(rules)).sum();
+    (health > 0.0 || forts.clone().all(|fort| fort.out)).then(|| health.abs() / forts.count().max(1) as f32)
 }

@@ -1,7 +1,6 @@
 //! The Settings screen. The shell applies and writes whatever it changes.
 
 use egui::{Context, DragValue, Event, Grid, Key, ScrollArea, Sense, Slider, Ui, vec2};
-use strum::VariantArray;
 
 use crate::record::Library;
 use crate::view::keys::{Action, Keys};
@@ -66,9 +65,10 @@ impl Preferences {
     }
 
     fn keys(&mut self, keys: &mut Keys, ui: &mut Ui) {
-        let rows = Action::VARIANTS.len().div_ceil(KEY_COLUMNS);
+        let actions = Vec::from_iter(Action::all());
+        let rows = actions.len().div_ceil(KEY_COLUMNS);
         ui.columns(KEY_COLUMNS, |columns| {
-            for (ui, actions) in columns.iter_mut().zip(Action::VARIANTS.chunks(rows)) {
+            for (ui, actions) in columns.iter_mut().zip(actions.chunks(rows)) {
                 ui.spacing_mut().item_spacing.y = 3.0;
                 actions.iter().for_each(|&action| self.key(keys, ui, action));
             }

@@ -1,7 +1,6 @@
 use std::fs;
 
 use egui::Key;
-use strum::VariantArray;
 use tempfile::TempDir;
 
 use super::Settings;
@@ -26,6 +25,7 @@ fn a_mistake_is_named_with_its_line_and_the_file_is_not_lost() {
         ("volume = 5\nvolum = 1", "settings.toml:2: there is no key \"volum\"; did you mean \"volume\"?"),
         ("\nframe_limit = 0", "settings.toml:2: frame_limit: must be from 5 to 360, not 0"),
         ("interface_scale = nan", "interface_scale: must be from"),
+        ("[keys]\nmorter = \"F2\"", "did you mean \"mortar\"?"),
         ("[keys]\npause = \"Spce\"", "did you mean \"Space\"?"),
     ];
     for (text, expected) in cases {
@@ -41,9 +41,19 @@ fn a_mistake_is_named_with_its_line_and_the_file_is_not_lost() {
 fn no_key_does_two_things_after_a_change_or_a_reload() {
     let mut keys = Keys::default();
     keys.bind(Action::Pause, Key::R);
-    keys.bind(Action::Timber, Key::Space);
-    assert_eq!([Action::Pause, Action::Timber, Action::Repair].map(|it| keys.key(it)), [Key::R, Key::Space, Key::Z]);
+    let timber = Action::for_tool("timber").unwrap();
+    keys.bind(timber, Key::Space);
+    assert_eq!([Action::Pause, timber, Action::Repair].map(|it| keys.key(it)), [Key::R, Key::Space, Key::Z]);
     assert_eq!(toml::from_str::<Keys>(&toml::to_string(&keys).unwrap()).unwrap(), keys);
-    let used: std::collections::BTreeSet<Key> = Action::VARIANTS.iter().map(|&action| keys.key(action)).collect();
-    assert_eq!(used.len(), Action::VARIANTS.len());
+    let used: std::collections::BTreeSet<Key> = Action::all().map(|action| keys.key(action)).collect();
+    assert_eq!(used.len(), Action::all().count());
+}
+
+#[test]
+fn every_tool_has_the_key_that_the_manual_gives() {
+    let (manual, rules) = (include_str!("../../../docs/playing.md"), crate::content::rules::standard().unwrap());
+    for tool in rules.material_names().chain(rules.device_names()).filter(|&name| name != "reactor") {
+        let key = Keys::default().name(Action::for_tool(tool).unwrap());
+        assert!(manual.contains(&format!(" {key} {}", tool.replace('_', " "))), "{key} {tool}");
+    }
 }

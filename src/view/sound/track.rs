@@ -1,6 +1,7 @@
 //! Sound that goes to a file instead of a device, for videos.
 
 use std::convert::Infallible;
+use std::fs::File;
 use std::io::{self, Write};
 use std::time::Duration;
 
@@ -42,19 +43,19 @@ impl Mixer<Capture> {
 }
 
 /// Writes a battle's sound as pairs of little-endian 32-bit floats.
-pub struct Soundtrack<'a> {
+pub struct Soundtrack {
     mixer: Mixer<Capture>,
     listener: Listener,
     frames_written: usize,
-    output: Box<dyn Write + 'a>,
+    output: File,
 }
 
-impl<'a> Soundtrack<'a> {
+impl Soundtrack {
     pub const SAMPLE_RATE: u32 = SAMPLE_RATE;
 
-    pub fn new(output: impl Write + 'a) -> Self {
+    pub fn new(output: File) -> Self {
         let Ok(mixer) = Mixer::open(());
-        Self { mixer, listener: Listener::default(), frames_written: 0, output: Box::new(output) }
+        Self { mixer, listener: Listener::default(), frames_written: 0, output }
     }
 
     /// Starts the sounds of `events`, and writes on until the track is `seconds` long.

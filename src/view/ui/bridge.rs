@@ -6,16 +6,18 @@ use macroquad::miniquad::RenderingBackend;
 use macroquad::window::{get_internal_gl, screen_dpi_scale};
 
 use super::input::Input;
+use super::letters::Letters;
 use super::{fitting_scale, theme, usual_scale};
 
 pub struct Bridge {
     egui: EguiMq,
     input: Input,
+    letters: Letters,
 }
 
 impl Bridge {
     pub fn new(scale: f32) -> Self {
-        let mut bridge = Self { egui: EguiMq::new(graphics()), input: Input::new() };
+        let mut bridge = Self { egui: EguiMq::new(graphics()), input: Input::new(), letters: Letters::new() };
         theme::install(bridge.egui.egui_ctx());
         // The fonts and the scale take hold a frame late.
         bridge.run(scale, |_, _| ());
@@ -30,6 +32,7 @@ impl Bridge {
         self.egui.run(graphics(), |_, ctx| {
             super::input::add_keys(ctx, &mut unknown_keys);
             show(ctx, is_busy);
+            self.letters.watch(ctx);
         });
         self.egui.draw(graphics());
     }

@@ -6,12 +6,14 @@ mod bridge;
 mod icons;
 mod input;
 mod layout;
+mod letters;
 mod probe;
 pub mod theme;
 mod toasts;
 mod widgets;
 
-use egui::{Context, Pos2, pos2};
+use egui::epaint::TextShape;
+use egui::{Context, LayerId, Pos2, Shape, pos2};
 use glam::{Vec2, vec2};
 use macroquad::math::Rect;
 use macroquad::window::{screen_dpi_scale, screen_height, screen_width};
@@ -68,6 +70,18 @@ pub fn to_point(ctx: &Context, pixel: Vec2) -> Pos2 {
 pub fn to_viewport(ctx: &Context, area: egui::Rect) -> Rect {
     let area = area * zoom(ctx);
     Rect::new(area.left(), area.top(), area.width(), area.height())
+}
+
+/// Every text of this frame so far, from back to front, with the area that it is clipped to.
+fn each_text(ctx: &Context, mut visit: impl FnMut(&TextShape, egui::Rect)) {
+    let layers: Vec<LayerId> = ctx.memory(|memory| memory.layer_ids().collect());
+    ctx.graphics(|graphics| {
+        for clipped in layers.iter().filter_map(|&layer| graphics.get(layer)).flat_map(|list| list.all_entries()) {
+            if let Shape::Text(text) = &clipped.shape {
+                visit(text, clipped.clip_rect);
+            }
+        }
+    });
 }
 
 /// `machine_gun` as `Machine gun`.

@@ -3,7 +3,7 @@
 
 use std::path::PathBuf;
 
-use egui::{Context, Id, LayerId, Rect, Shape, Ui};
+use egui::{Context, Id, Rect, Ui};
 use serde_json::{Value, json};
 
 use crate::view::Screen;
@@ -54,14 +54,9 @@ fn labels(ctx: &Context) -> Labels {
         data.insert_temp(Id::new(Probe::VARIABLE), ());
         data.remove_temp(Id::NULL).unwrap_or_default()
     });
-    let layers: Vec<LayerId> = ctx.memory(|memory| memory.layer_ids().collect());
-    ctx.graphics(|graphics| {
-        for clipped in layers.iter().filter_map(|&layer| graphics.get(layer)).flat_map(|list| list.all_entries()) {
-            if let Shape::Text(text) = &clipped.shape {
-                let area = text.galley.rect.translate(text.pos.to_vec2());
-                labels.extend(clipped.clip_rect.contains(area.center()).then(|| (text.galley.text().into(), area)));
-            }
-        }
+    super::each_text(ctx, |text, clip| {
+        let area = text.galley.rect.translate(text.pos.to_vec2());
+        labels.extend(clip.contains(area.center()).then(|| (text.galley.text().into(), area)));
     });
     labels
 }

@@ -125,11 +125,11 @@ fn paint(visuals: &mut egui::Visuals) {
     visuals.widgets.active = widget(CHOSEN, CHOSEN, Stroke::new(1.5, ACCENT));
     visuals.widgets.open = widget(HOVERED, HOVERED, Stroke::NONE);
     visuals.selection = Selection { bg_fill: colour(Colour::hex(0x2672ad)), stroke: Stroke::new(1.5, TEXT) };
-    (visuals.window_fill, visuals.panel_fill, visuals.window_stroke) = (SHEET, SHEET, BORDER);
+    (visuals.window_fill, visuals.panel_fill, visuals.window_stroke) = (INK, SHEET, BORDER);
     (visuals.window_corner_radius, visuals.menu_corner_radius) = (RADIUS.into(), RADIUS.into());
     visuals.popup_shadow = Shadow { offset: [0, 4], blur: 14, spread: 0, color: Color32::from_black_alpha(90) };
     visuals.window_shadow = visuals.popup_shadow;
-    visuals.extreme_bg_color = colour(Colour::hex(0x181930));
+    visuals.extreme_bg_color = colour(Colour::hex(0x1c1d36));
     visuals.faint_bg_color = Color32::from_rgba_premultiplied(7, 7, 10, 10);
     (visuals.hyperlink_color, visuals.warn_fg_color, visuals.error_fg_color) = (ACCENT, NOTICE, BAD);
     visuals.slider_trailing_fill = true;

@@ -13,12 +13,12 @@ use crate::view::{App, ui};
 
 /// Left of the timeline, for its captions.
 const GUTTER: f32 = 116.0;
-const NOTE_HEIGHT: f32 = 22.0;
+const NOTE_HEIGHT: f32 = 26.0;
 
 impl Viewer {
     /// Returns what the pointer is over.
     pub(super) fn dock(&mut self, app: &mut App, ctx: &Context, commands: &mut Vec<Command>) -> Option<Hover> {
-        let chart_height = (ctx.screen_rect().height() * 0.085).clamp(52.0, 90.0).round();
+        let chart_height = (ctx.screen_rect().height() * 0.095).clamp(52.0, 96.0).round();
         let above = if self.chart.is_some() { NOTE_HEIGHT + chart_height + 4.0 } else { 0.0 };
         let height = 8.0 + above + timeline::HEIGHT + controls::HEIGHT;
         let panel = TopBottomPanel::bottom("dock").exact_height(height).frame(Frame::new().fill(DOCK));

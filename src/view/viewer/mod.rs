@@ -8,6 +8,7 @@ mod clip;
 mod command;
 mod controls;
 mod dock;
+mod filming;
 mod help;
 mod inspector;
 mod marks;
@@ -26,7 +27,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use egui::{CentralPanel, Context, Frame, Sense, vec2};
+use egui::{Align2, CentralPanel, Context, Frame, Sense, vec2};
 use serde_json::{Value, json};
 
 pub use analysis::WinChart;
@@ -126,7 +127,7 @@ impl Viewer {
         let field = CentralPanel::default().frame(Frame::NONE).show(ctx, field).inner;
         let (setup, record) = (self.setup(), &self.source.record);
         let switches = overlay::Switches { stress: self.stage.stress, inspector: self.is_inspecting };
-        overlay::title(ctx, &setup, &app.settings.keys, switches, commands);
+        let title = overlay::title(ctx, &setup, &app.settings.keys, switches, commands);
         let Some(still) = self.deck.still() else { return };
         let (world, clock) = (&*still.world, &self.deck.clock);
         let moment = Moment { world, events: &still.events, fraction: self.deck.fraction() };
@@ -145,7 +146,8 @@ impl Viewer {
         let sides = overlay::sides(app, ctx, &setup, world, commands);
         let docks = ctx.screen_rect().max - field.rect.max;
         story::objectives(ctx, world, vec2(docks.x, sides.height() + GAP));
-        story::dialogue(ctx, world, docks.y, false);
+        let room = sides.left() - title.left() - 4.0 * GAP;
+        story::dialogue(ctx, world, Align2::LEFT_TOP, vec2(0.0, title.height() + GAP), room, false);
         card.iter().for_each(|card| card.show(app, ctx, world, &camera, commands));
     }
 

@@ -1,18 +1,18 @@
 //! Carrying out the viewer's commands, and the dialogs that some of them open.
 
-use anyhow::Context as _;
 use egui::Context;
 
 use super::analysis::{Judgement, WinChart};
 use super::clip::{Clip, ClipDialog};
 use super::command::{self, Command};
+use super::filming::Filming;
 use super::marks::MarkDialog;
-use super::question::{self, Reply};
+use super::question::Reply;
 use super::takeover::TakeOver;
 use super::timeline::{LEAD_TICKS, next_stop, previous_stop};
 use super::{Viewer, help};
 use crate::sim::Tick;
-use crate::view::film::{Angle, Film};
+use crate::view::film::Angle;
 use crate::view::play::BattleScreen;
 use crate::view::{App, Go, ui};
 
@@ -20,12 +20,7 @@ pub enum Dialog {
     Help,
     Mark(MarkDialog),
     Clip(ClipDialog),
-    /// Drawing a film takes the window's own thread, so a notice is shown for some frames first.
-    Filming {
-        path: std::path::PathBuf,
-        film: Film,
-        frames_left: u8,
-    },
+    Filming(Box<Filming>),
     TakeOver(TakeOver),
 }
 
@@ -111,23 +106,9 @@ impl Viewer {
             Dialog::Help => help::show(ctx, &app.settings.keys).map(|()| None),
             Dialog::Mark(mark) => mark.show(ctx).map(|text| self.source.set_mark(mark.0.tick, text)).map(|()| None),
             Dialog::Clip(clip) => {
-                clip.show(ctx, &self.source.record, self.stage.angle()).map(|clip| self.save(clip)).map(|()| None)
+                clip.show(ctx, &self.source.record, self.stage.angle()).map(|clip| self.save(app, clip)).map(|()| None)
             }
-            Dialog::Filming { path, film, frames_left: 0 } => {
-                let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-                let written = folder.with_context(|| format!("cannot write {}", path.display()));
-                if app.attempt(written.and_then(|()| film.write(path, &mut || ()))).is_some() {
-                    app.notify(format!("Saved {}", path.display()));
-                }
-                Reply::Cancelled
-            }
-            Dialog::Filming { film, frames_left, .. } => {
-                *frames_left -= 1;
-                question::ask(ctx, "Filming", 320.0, |ui| {
-                    ui.label(format!("The window waits while {} frames are drawn.", film.frame_count()));
-                    Reply::Waiting
-                })
-            }
+            Dialog::Filming(filming) => filming.show(app, ctx, &mut self.source.chores).map(|()| None),
             Dialog::TakeOver(take_over) => take_over.show(app, ctx).map(|()| {
                 let live = app.attempt(take_over.start(&self.source.record))?;
                 Some(Go::afresh(BattleScreen::resume(app, live, take_over.slot())))
@@ -141,10 +122,12 @@ impl Viewer {
         None
     }
 
-    fn save(&mut self, clip: Clip) {
+    fn save(&mut self, app: &mut App, clip: Clip) {
         let record = self.source.record.clone();
         match clip {
-            Clip::Film { path, film } => self.dialog = Some(Dialog::Filming { path, film, frames_left: 8 }),
+            Clip::Film { path, film } => {
+                self.dialog = app.attempt(Filming::start(film, path)).map(Box::new).map(Dialog::Filming)
+            }
             Clip::Record { path, from, to } => self.source.chores.add(move || {
                 record.clip(from, to)?.write(&path)?;
                 Ok(format!("Saved the clip {:?} in Replays", path.file_stem().unwrap_or_default()))

@@ -9,6 +9,7 @@ use crate::sim::{Fort, World};
 use crate::view::App;
 use crate::view::keys::{Action, Keys};
 use crate::view::play::hud::player_name;
+use crate::view::scene::reactors_left;
 use crate::view::ui::theme::{self, BAD, FAINT, GOOD, MARGIN, METAL, SECONDARY, TEXT};
 use crate::view::ui::{self, Icon, caps, grouped, put, quiet, strong};
 
@@ -27,7 +28,8 @@ pub fn corner(ctx: &Context, name: &str, anchor: Align2, stroke: Stroke, body: i
     area.show(ctx, |ui| theme::panel().stroke(stroke).show(ui, body)).response.rect
 }
 
-pub fn title(ctx: &Context, setup: &Setup, keys: &Keys, switches: Switches, commands: &mut Vec<Command>) {
+/// Returns where it went.
+pub fn title(ctx: &Context, setup: &Setup, keys: &Keys, switches: Switches, commands: &mut Vec<Command>) -> Rect {
     let width = (ctx.available_rect().width() - sides_width(ctx) - 230.0).clamp(100.0, 230.0);
     corner(ctx, "title", Align2::LEFT_TOP, theme::BORDER, |ui| {
         ui.horizontal(|ui| {
@@ -46,7 +48,7 @@ pub fn title(ctx: &Context, setup: &Setup, keys: &Keys, switches: Switches, comm
             response.on_hover_text(format!("{name}, seed {}", setup.seed));
             ui.spacing_mut().item_spacing.x = 4.0;
             let buttons = [
-                ("⚖", "Stress", keys.name(Action::Stress), switches.stress, Command::Stress),
+                ("∿", "Stress", keys.name(Action::Stress), switches.stress, Command::Stress),
                 ("{ }", "Inspector", "I", switches.inspector, Command::Inspector),
                 ("?", "Keys", keys.name(Action::Help), false, Command::Help),
             ];
@@ -54,7 +56,7 @@ pub fn title(ctx: &Context, setup: &Setup, keys: &Keys, switches: Switches, comm
                 commands.extend(ui::symbol_button(ui, symbol, name, key, is_on).clicked().then_some(command));
             }
         });
-    });
+    })
 }
 
 /// A row for each fort, which a click brings into view. Returns where they went.
@@ -87,11 +89,12 @@ fn side(app: &mut App, ui: &mut Ui, world: &World, fort: &Fort, player: &str, wi
     let name = format!("{}  {}", fort.slot, one_line(player, 80));
     let fitted = ui::fitted(painter, &name, theme::bold(12.5), if fort.out { FAINT } else { TEXT }, width - 192.0);
     put(painter, area.left_center() + vec2(22.0, 0.0), Align2::LEFT_CENTER, fitted);
-    let health = fort.reactor_health(world.rules());
+    let health = reactors_left([fort].into_iter(), world.rules());
     if fort.out {
         painter.text(from_right(0.0), Align2::RIGHT_CENTER, "out", theme::regular(12.5), SECONDARY);
     } else {
-        ui::bar(painter, Rect::from_center_size(from_right(148.0), vec2(34.0, 5.0)), health, team_colour(fort.team));
+        let bar = Rect::from_center_size(from_right(148.0), vec2(34.0, 5.0));
+        health.into_iter().for_each(|health| ui::bar(painter, bar, health, team_colour(fort.team)));
         ui::ingot(painter, from_right(117.0), 13.0, METAL);
         painter.text(from_right(68.0), Align2::RIGHT_CENTER, grouped(fort.stock.metal), theme::regular(12.5), TEXT);
         ui::bolt(painter, from_right(52.0), 14.0, GOOD);
@@ -101,7 +104,7 @@ fn side(app: &mut App, ui: &mut Ui, world: &World, fort: &Fort, player: &str, wi
         let economy = fort.economy(world.rules());
         let (income, cap) = (economy.income, economy.cap);
         ui.label(strong(format!("Slot {name}, of team {}", team_name(fort.team)), 12.5));
-        ui.label(format!("Reactor: {:.0}%", health * 100.0));
+        ui.label(health.map_or("No reactor".into(), |health| format!("Reactor: {:.0}%", health * 100.0)));
         ui.label(format!("Metal: {:+.0} a second, up to {}", income.metal, grouped(cap.metal)));
         ui.label(format!("Energy: {:+.0} a second, up to {}", income.energy - economy.upkeep, grouped(cap.energy)));
         ui.label(format!("{} struts, {} devices", fort.struts.len(), fort.devices.len()));

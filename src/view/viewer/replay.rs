@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 use super::parts::{arrowhead, sentence};
 use crate::record::{Blow, Deck, Record};
 use crate::sim::time::{clock, seconds};
-use crate::sim::{TICKS_PER_SECOND, Tick};
+use crate::sim::{TICKS_PER_SECOND, Tick, World};
 use crate::view::camera::Camera;
 use crate::view::film::Operator;
-use crate::view::scene::{Moment, Options, Scene, action_view, fort_view};
+use crate::view::scene::{Livery, Moment, Options, Scene, action_view, fort_view};
 use crate::view::ui::theme::{self, INK, MARGIN, NOTICE, SECONDARY, TEXT};
 use crate::view::{App, Go, Screen, ui};
 
@@ -30,6 +30,8 @@ pub struct Replay {
     is_finale: bool,
     blow: Option<Blow>,
     scene: Scene,
+    /// The battle as it stands, shown until the first moment of the replay has come.
+    present: World,
     /// The battle's own, which the replay starts from.
     camera: Camera,
     operator: Operator,
@@ -39,20 +41,20 @@ pub struct Replay {
 
 impl Replay {
     /// The seconds that decided a finished battle. Afterwards it goes where `then` says.
-    pub fn finale(record: Arc<Record>, camera: Camera, then: Go) -> Self {
+    pub fn finale(record: Arc<Record>, present: World, camera: Camera, then: Go) -> Self {
         let blow = Blow::deciding(&record);
         let peak = blow.as_ref().map_or(record.end(), |blow| blow.tick);
         let span = [peak.saturating_sub(BEFORE_BLOW_TICKS), peak + AFTER_BLOW_TICKS];
-        Self { is_finale: true, blow, ..Self::new(record, span, camera, then) }
+        Self { is_finale: true, blow, ..Self::new(record, span, present, camera, then) }
     }
 
     /// The last ten seconds of a battle under way, through the player's camera. Afterwards it goes back.
-    pub fn recent(record: Record, camera: Camera) -> Self {
+    pub fn recent(record: Record, present: World, camera: Camera) -> Self {
         let span = [record.end().saturating_sub(RECENT_TICKS), record.end()];
-        Self::new(Arc::new(record), span, camera, Go::Back)
+        Self::new(Arc::new(record), span, present, camera, Go::Back)
     }
 
-    fn new(record: Arc<Record>, [from, to]: [Tick; 2], camera: Camera, then: Go) -> Self {
+    fn new(record: Arc<Record>, [from, to]: [Tick; 2], present: World, camera: Camera, then: Go) -> Self {
         let (to, mut deck) = (to.min(record.end()), Deck::new(record));
         deck.clock.seek(from);
         deck.clock.play(false);
@@ -63,6 +65,7 @@ impl Replay {
             is_finale: false,
             blow: None,
             scene: Scene::default(),
+            present,
             camera,
             operator: Operator::new(camera),
             seconds_shown: 0.0,
@@ -107,6 +110,7 @@ impl Replay {
         let hint = painter.text(low.right_center(), Align2::RIGHT_CENTER, hint, theme::regular(12.0), SECONDARY);
         let reason = self.deck.clock.record().outcome().map(|outcome| &outcome.reason);
         let words = self.blow.as_ref().map(|blow| &blow.text).or(reason).map_or(String::new(), |words| sentence(words));
+        let words = Livery::name_teams(&words);
         let words = ui::fitted(&painter, &words, theme::regular(15.0), TEXT, hint.left() - low.left() - MARGIN);
         ui::put(&painter, low.left_center(), Align2::LEFT_CENTER, words);
         let share = tick.saturating_sub(self.from) as f32 / self.to.saturating_sub(self.from).max(1) as f32;
@@ -131,6 +135,9 @@ impl Screen for Replay {
             self.scene.draw(&mut app.painter, &camera, &moment, &options);
             app.gpu.show(&mut app.painter, camera.viewport);
             app.sound.hear(&still.world, &heard, &camera);
+        } else {
+            self.scene.draw(&mut app.painter, &self.camera, &Moment::new(&self.present, &[]), &Options::default());
+            app.gpu.show(&mut app.painter, self.camera.viewport);
         }
         self.frame(ctx);
         self.seconds_shown += app.seconds;

@@ -32,7 +32,7 @@ impl Pace {
 
 fn action_button(frame: &mut Frame, ui: &mut Ui, symbol: &str, action: Action, chosen: bool) {
     let button = ui::symbol_button(ui, symbol, &action.label(), frame.key(action), chosen);
-    frame.buttons.push((<&str>::from(action).into(), button.rect));
+    frame.buttons.push((action.name().into(), button.rect));
     if button.clicked() {
         frame.commands.push(Command::Act(action));
     }
@@ -102,7 +102,7 @@ fn stress_legend(ui: &mut Ui) {
 
 fn hand_buttons(frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Controls) {
     for (symbol, action, tool) in [("⚒", Action::Repair, Tool::Repair), ("♻", Action::Sell, Tool::Sell)] {
-        let name: &str = action.into();
+        let name = action.name();
         let button =
             |ui: &mut Ui| ui::symbol_button(ui, symbol, &action.label(), frame.key(action), controls.tool == tool);
         let button = ui.add_enabled_ui(!own.fort.locks.contains(name), button).inner;

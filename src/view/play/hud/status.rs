@@ -6,7 +6,7 @@ use crate::content::{Control, Setup};
 use crate::sim::time::clock;
 use crate::sim::{Fort, Rules, Slot, Team, World};
 use crate::view::App;
-use crate::view::scene::Livery;
+use crate::view::scene::{Livery, reactors_left};
 use crate::view::ui::{self, Icon, theme};
 
 const GAUGE: Vec2 = vec2(172.0, 38.0);
@@ -131,16 +131,14 @@ impl Side<'_> {
         let rest = inner.align_size_within_rect(vec2(self.area.width() - badge - 8.0, badge - 2.0), self.area);
         let (words, bar) = rest.split_top_bottom_at_y(rest.bottom() - badge / 4.0);
         let words = words.translate(vec2(0.0, -3.0));
-        let health = |fort: &&Fort| if fort.out { 0.0 } else { fort.reactor_health(rules) };
-        let health = self.forts.iter().map(health).sum::<f32>() / self.forts.len() as f32;
+        let health = reactors_left(self.forts.iter().copied(), rules);
         let colour = theme::colour(Livery::of(team.number()).colour);
-        // A mission's enemy may fight on with no reactor at all.
-        let has_none = health == 0.0 && self.forts.iter().any(|fort| !fort.out);
-        let share = if has_none { String::new() } else { format!("{:.0}%", (100.0 * health).ceil()) };
+        let words = if health.is_some() { words } else { rest };
+        let share = health.map_or(String::new(), |health| format!("{:.0}%", (100.0 * health).ceil()));
         let share = painter.text(inner.pos_in_rect(&words), inner, share, theme::bold(13.0), colour);
         let name = ui::fitted(painter, &self.name, theme::bold(13.0), theme::TEXT, words.width() - share.width() - 4.0);
         ui::put(painter, outer.pos_in_rect(&words), outer, name);
-        self.segments(painter, bar, health, colour);
+        health.into_iter().for_each(|health| self.segments(painter, bar, health, colour));
     }
 
     /// It empties towards the outside of the panel.

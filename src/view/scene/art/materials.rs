@@ -99,7 +99,7 @@ impl MaterialLook {
 
     /// Paints a short piece to fill a square of `side` pixels at `corner`.
     pub fn icon(self, painter: &mut Painter, livery: Livery, corner: Vec2, side: f32) {
-        let end = vec2(0.8, 0.66);
+        let end = if self == Self::Timber { vec2(0.5, 0.41) } else { vec2(0.8, 0.66) };
         let give = if self == Self::Rope { 0.35 } else { 0.0 };
         painter.fitted(corner, side, |painter| {
             if self == Self::Backing {

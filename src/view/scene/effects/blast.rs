@@ -14,11 +14,11 @@ const SPARK: Colour = Colour::hex(0xffd27a);
 
 /// A fireball's layers from the outside in: colour, size, and the share of its life at which each has burnt away.
 const FLAME_LAYERS: [(Colour, f32, f32); 5] = [
-    (Colour::hex(0xa52f2b), 0.96, 0.9),
-    (Colour::hex(0xee5522), 0.84, 0.76),
-    (Colour::hex(0xff9a2e), 0.66, 0.62),
-    (Colour::hex(0xffdc78), 0.48, 0.5),
-    (Colour::hex(0xfffbe8), 0.3, 0.4),
+    (Colour::hex(0xa52f2b), 0.96, 0.92),
+    (Colour::hex(0xee5522), 0.84, 0.86),
+    (Colour::hex(0xff9a2e), 0.66, 0.76),
+    (Colour::hex(0xffdc78), 0.48, 0.62),
+    (Colour::hex(0xfffbe8), 0.3, 0.48),
 ];
 
 fn fireball_seconds(radius: f32) -> f32 {
@@ -66,6 +66,8 @@ impl Effect<'_> {
         }
         for (layer, (colour, share, end)) in FLAME_LAYERS.into_iter().enumerate() {
             let left = 1.0 - (spent / end).powi(3);
+            // The outermost cools into the smoke, or it would linger alone as a red blot.
+            let colour = if layer == 0 { colour.mix(soot, (3.0 * spent - 1.3).clamp(0.0, 1.0)) } else { colour };
             for (offset, size) in lobes.into_iter().filter(|_| left > 0.0) {
                 let jitter = Vec2::new(dice.spread(0.05), -0.1 * (1.0 - share));
                 painter.disc(

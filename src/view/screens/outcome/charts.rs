@@ -8,7 +8,7 @@ use egui_plot::{GridMark, Line, Plot, PlotPoints, uniform_grid_spacer};
 use crate::record::Record;
 use crate::sim::time::{clock, seconds, ticks};
 use crate::sim::{Fort, Rules, Team, World};
-use crate::view::scene::Livery;
+use crate::view::scene::{Livery, has_taken_part};
 use crate::view::ui::{self, theme};
 
 const MOST_SAMPLES: usize = 200;
@@ -49,11 +49,7 @@ impl Charts {
 fn sample(record: &Record, last: World) -> Vec<(Team, Curves)> {
     let keyframes = record.keyframes().iter().step_by(record.keyframes().len().div_ceil(MOST_SAMPLES).max(1));
     let worlds = keyframes.filter_map(|snapshot| snapshot.keyframe().and_then(|it| it.world(snapshot.setup())).ok());
-    let took_part = |team: &Team| {
-        last.forts().iter().any(|fort| {
-            fort.team == *team && (!fort.out || fort.tally != Default::default() || !fort.struts.is_empty())
-        })
-    };
+    let took_part = |team: &Team| last.forts().iter().any(|fort| fort.team == *team && has_taken_part(fort));
     let mut teams: Vec<(Team, Curves)> = Team::all().filter(took_part).map(|team| (team, Curves::default())).collect();
     for world in worlds.chain([last]) {
         for (team, curves) in &mut teams {

@@ -16,7 +16,7 @@ use crate::sim::{Fort, Slot, Team, World};
 use crate::tools::campaign::{Campaign, Win};
 use crate::view::play::BattleScreen;
 use crate::view::play::hud::player_name;
-use crate::view::scene::{Livery, Moment, Options, Scene, overview};
+use crate::view::scene::{Livery, Moment, Options, Scene, overview, reactors_left};
 use crate::view::sound::Cue;
 use crate::view::ui::{self, Icon, theme};
 use crate::view::viewer::{Viewer, WinChart};
@@ -85,10 +85,8 @@ impl Outcome {
         Some(self.world.fort(self.you?)?.team == self.winner()?)
     }
 
-    /// The window calls teams by their colours.
     fn reason(&self) -> String {
-        let reason = self.world.outcome().map_or(String::new(), |outcome| outcome.reason.clone());
-        Team::all().fold(reason, |text, team| text.replace(&format!("Team {team}"), Livery::of(team.number()).name))
+        self.world.outcome().map_or(String::new(), |outcome| Livery::name_teams(&outcome.reason))
     }
 
     fn heading(&self, ui: &mut Ui) {
@@ -154,7 +152,8 @@ impl Outcome {
                     ui.add(Label::new(ui::strong(player_name(&self.setup, fort.slot, self.you), 13.0)).truncate());
                 });
                 COLUMNS.iter().for_each(|(_, value)| cell(ui, width, ui::grouped(value(fort)).into()));
-                let health = format!("{:.0}%", (100.0 * fort.reactor_health(self.world.rules())).ceil());
+                let health = reactors_left([fort].into_iter(), self.world.rules());
+                let health = health.map_or("none".into(), |health| format!("{:.0}%", (100.0 * health).ceil()));
                 cell(ui, width, if fort.out { RichText::new("out").color(theme::BAD) } else { health.into() });
                 ui.end_row();
             }

@@ -6,6 +6,7 @@ mod shot;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use egui::text::LayoutJob;
 use egui::{Align, Align2, CursorIcon, Label, Layout, Pos2, Rect, Sense, Stroke, Ui, UiBuilder, pos2, vec2};
 
 pub use shot::Judgement;
@@ -37,8 +38,8 @@ impl WinChart {
     /// The chart with its ruler and its note, `height` tall in all. Returns the tick of a click on it.
     pub fn panel(&self, ui: &mut Ui, height: f32) -> Option<Tick> {
         let (whole, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
-        let area = Rect::from_min_max(whole.min + vec2(12.0, 24.0), whole.max - vec2(12.0, 16.0));
-        let mut heading = ui.new_child(row(whole.with_max_y(whole.top() + 20.0)));
+        let area = Rect::from_min_max(whole.min + vec2(12.0, 32.0), whole.max - vec2(12.0, 16.0));
+        let mut heading = ui.new_child(row(whole.with_max_y(whole.top() + 26.0)));
         heading.label(ui::caps("Win chance"));
         self.note(&mut heading, |_| ());
         self.paint(ui, area);
@@ -65,13 +66,15 @@ impl WinChart {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             more(ui);
             if self.job.result().is_none() {
-                let (area, _) = ui.allocate_exact_size(vec2(90.0, 5.0), Sense::hover());
+                let (area, _) = ui.allocate_exact_size(vec2(60.0, 5.0), Sense::hover());
                 ui::bar(ui.painter(), area, self.job.watch().progress(), ACCENT);
                 ui.label(quiet(format!("Sharpening, {:.0}%", self.job.watch().progress() * 100.0)).small());
             }
             if let Some(chart) = self.job.watch().chart() {
                 let words = format!("{} The pale band is two standard errors either way.", chart.method);
-                let words = Label::new(quiet(words).size(10.5)).truncate();
+                let mut words = LayoutJob::simple(words, theme::regular(10.5), SECONDARY, ui.available_width());
+                words.wrap.max_rows = 2;
+                let words = Label::new(ui.painter().layout_job(words));
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(words));
             }
         });

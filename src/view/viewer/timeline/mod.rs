@@ -14,8 +14,8 @@ use super::command::Command;
 use super::parts::{MARK, arrowhead, veil};
 use crate::record::{Deck, Flaw, Record};
 use crate::sim::{TICKS_PER_SECOND, Tick};
+use crate::view::ui;
 use crate::view::ui::theme::{self, ACCENT, BAD, INK, NOTICE, TEXT};
-use crate::view::ui::{self};
 use stops::Stop;
 
 /// Of the icons, the track and the ruler.

@@ -1,0 +1,76 @@
+//! Writes text onto a film's finished pixels.
+
+use ab_glyph::{Font, FontRef, PxScale, ScaleFont, point};
+use glam::Vec2;
+
+use crate::view::fonts;
+use crate::view::paint::Colour;
+
+pub struct Label {
+    pub text: String,
+    /// On the baseline, in pixels.
+    pub at: Vec2,
+    /// The share of the text that lies to the left of `at`.
+    pub align: f32,
+    /// Pixels to an em.
+    pub size: f32,
+    pub colour: Colour,
+}
+
+/// The game's own bold font, then any that are borrowed.
+pub struct Lettering(Vec<FontRef<'static>>);
+
+impl Lettering {
+    /// For ASCII, and for these letters.
+    pub fn new(letters: impl Iterator<Item = char>) -> Self {
+        let own = FontRef::try_from_slice(dejavu::sans::bold()).expect("the game's own font is sound");
+        let borrowed = letters.filter(|&letter| !fonts::draws(&own, letter)).filter_map(fonts::borrow_for);
+        Self([own.clone()].into_iter().chain(borrowed.map(|face| face.font)).collect())
+    }
+
+    /// In ems.
+    pub fn width(&self, text: &str) -> f32 {
+        let advance = |letter| {
+            let font = self.font_for(letter, 1.0);
+            font.h_advance(font.glyph_id(letter))
+        };
+        text.chars().map(advance).sum()
+    }
+
+    /// `text`, cut short with an ellipsis if it is wider than `ems`.
+    pub fn fitted(&self, text: &str, ems: f32) -> String {
+        let cuts = text.char_indices().rev().map(|(end, _)| format!("{}…", text[..end].trim_end()));
+        std::iter::once(text.to_owned()).chain(cuts).find(|text| self.width(text) <= ems).unwrap_or_default()
+    }
+
+    /// Onto RGBA `pixels` in rows of `width`.
+    pub fn write(&self, label: &Label, pixels: &mut [u8], width: usize) {
+        let mut pen = (label.at - Vec2::X * label.align * label.size * self.width(&label.text)).round();
+        for letter in label.text.chars() {
+            let font = self.font_for(letter, label.size);
+            let glyph = font.glyph_id(letter).with_scale_and_position(font.scale, point(pen.x, pen.y));
+            pen.x += font.h_advance(glyph.id);
+            let Some(outline) = font.outline_glyph(glyph) else { continue };
+            let corner = outline.px_bounds().min;
+            outline.draw(|x, y, coverage| {
+                let (x, y) = (corner.x + x as f32, corner.y + y as f32);
+                if (0.0..width as f32).contains(&x) && y >= 0.0 {
+                    let pixel = pixels.chunks_exact_mut(4).nth(y as usize * width + x as usize);
+                    pixel.into_iter().for_each(|pixel| blend(pixel, label.colour, coverage.min(1.0)));
+                }
+            });
+        }
+    }
+
+    fn font_for(&self, letter: char, size: f32) -> ab_glyph::PxScaleFont<&FontRef<'static>> {
+        let font = self.0.iter().find(|font| font.glyph_id(letter).0 != 0).unwrap_or(&self.0[0]);
+        let ems_high = font.units_per_em().map_or(1.0, |units| font.height_unscaled() / units);
+        font.as_scaled(PxScale::from(size * ems_high))
+    }
+}
+
+fn blend(pixel: &mut [u8], colour: Colour, coverage: f32) {
+    for (channel, ink) in pixel.iter_mut().zip(colour.bytes()) {
+        *channel = (f32::from(*channel) + (f32::from(ink) - f32::from(*channel)) * coverage).round() as u8;
+    }
+}

@@ -1,0 +1,60 @@
+//! Making a clip into a GIF or an MP4, a few frames at a time, behind a progress bar.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context as _, Result};
+use egui::{Context, Sense, vec2};
+
+use super::chores::Chores;
+use super::question::{self, Reply};
+use crate::record::write_file;
+use crate::view::App;
+use crate::view::film::{Film, Take};
+use crate::view::ui::{self, theme};
+
+/// Drawing needs the window's own thread, and has it for this long in each frame.
+const TURN: Duration = Duration::from_millis(80);
+
+pub struct Filming {
+    /// Until a chore takes it.
+    take: Option<Take>,
+    path: PathBuf,
+}
+
+impl Filming {
+    pub fn start(film: Film, path: PathBuf) -> Result<Self> {
+        let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+        folder.with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(Self { take: Some(Take::start(film)?), path })
+    }
+
+    /// When every frame is drawn, it leaves the writing to `chores`.
+    pub fn show(&mut self, app: &mut App, ctx: &Context, chores: &mut Chores<String>) -> Reply<()> {
+        if let Some(take) = self.take.take_if(|take| take.is_complete()) {
+            let ((footage, _), path) = (take.end(), self.path.clone());
+            chores.add(move || {
+                write_file(&path, |file| footage.write(file))?;
+                Ok(format!("Saved {}", path.display()))
+            });
+        }
+        let Some(take) = &mut self.take else { return Reply::Given(()) };
+        if app.attempt(take_turn(take)).is_none() {
+            return Reply::Cancelled;
+        }
+        question::ask(ctx, "Filming", 320.0, |ui| {
+            let (bar, _) = ui.allocate_exact_size(vec2(ui.available_width(), 6.0), Sense::hover());
+            ui::bar(ui.painter(), bar, take.progress(), theme::ACCENT);
+            ui.add_space(theme::GAP);
+            if ui::button(ui, "Cancel").clicked() { Reply::Cancelled } else { Reply::Waiting }
+        })
+    }
+}
+
+fn take_turn(take: &mut Take) -> Result<()> {
+    let began = Instant::now();
+    while !take.is_complete() && began.elapsed() < TURN {
+        take.add_frame()?;
+    }
+    Ok(())
+}
