@@ -96,7 +96,8 @@ impl Operator {
 
     pub fn follow(&mut self, view: Camera, seconds: f32) -> Camera {
         let moved = (view.centre - self.goal.centre) * view.scale / view.viewport.size();
-        if moved.length() > 0.08 || (view.scale / self.goal.scale).ln().abs() > 0.12 {
+        // It is quicker to draw back than to close in, so that a growing fort stays in the picture.
+        if moved.length() > 0.08 || !(0.96..1.13).contains(&(view.scale / self.goal.scale)) {
             self.goal = view;
         }
         let share = 1.0 - (-3.5 * seconds).exp();

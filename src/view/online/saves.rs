@@ -1,7 +1,7 @@
 //! Choosing a saved battle for the lobby to go on with.
 
 use anyhow::Result;
-use egui::{Align2, Context, ScrollArea, Sense, Ui, vec2};
+use egui::{Context, ScrollArea, Sense, Ui, vec2};
 
 use crate::net::Opening;
 use crate::record::{Library, Listing, Record, Summary};
@@ -35,11 +35,7 @@ impl Saves {
 /// Whether it was clicked.
 fn row(ui: &mut Ui, name: &str, summary: &Summary) -> bool {
     let tile = ui::tile(ui, name, vec2(ui.available_width(), 46.0), false, Sense::click());
-    let (painter, area) = (ui.painter(), tile.rect.shrink2(vec2(10.0, 0.0)));
-    let title = ui::fitted(painter, name, theme::bold(13.0), theme::TEXT, area.width());
-    ui::put(painter, area.left_center(), Align2::LEFT_BOTTOM, title);
-    let note = format!("{} · {} · {}", summary.title, clock(summary.end), summary.sides());
-    let note = ui::fitted(painter, &note, theme::regular(11.0), theme::SECONDARY, area.width());
-    ui::put(painter, area.left_center() + vec2(0.0, 3.0), Align2::LEFT_TOP, note);
+    let note = format!("{}  ·  {}  ·  {}", summary.title, clock(summary.end), summary.sides());
+    ui::captioned(ui.painter(), tile.rect.shrink2(vec2(10.0, 0.0)), name, (&note, theme::SECONDARY));
     tile.clicked()
 }

@@ -46,6 +46,8 @@ pub fn fort_view(world: &World, fort: &Fort, viewport: Viewport) -> Camera {
 /// It jumps as the action does, so ease a camera towards it.
 pub fn action_view(moment: &Moment, viewport: Viewport) -> Camera {
     const LOOK_AHEAD_SECONDS: f32 = 1.2;
+    /// In metres, for the panels along the top.
+    const HEADROOM: f32 = 2.0;
     let (world, rules) = (moment.world, moment.world.rules());
     let shells = world.projectiles().iter().filter(|shot| rules.weapon(shot.kind).fuse == 0.0).map(|shot| {
         let blast = &rules.weapon(shot.kind).blast;
@@ -69,7 +71,7 @@ pub fn action_view(moment: &Moment, viewport: Viewport) -> Camera {
         Some((most, _)) if most < 0.0 => {
             let busy = heats.iter().filter(|(heat, _)| *heat < 0.5 * most);
             let area = busy.fold(Rect::EMPTY, |all, (_, area)| all.join(*area));
-            let mut camera = frame(area.grown(1.0), viewport);
+            let mut camera = frame(Rect { max: area.max + vec2(0.0, HEADROOM), ..area }.grown(1.0), viewport);
             // Spare width goes mostly to the side that the shots come from.
             let lean = ((viewport.w / camera.scale - area.size().x) / 2.0 - 8.0).max(0.0) * 0.6;
             camera.centre.x += (overview(world, viewport).centre.x - camera.centre.x).clamp(-lean, lean);

@@ -51,7 +51,7 @@ impl Backdrop {
         let (world, viewport) = (show.battle.world(), ui::viewport());
         let mut goal = overview(&world, viewport);
         // The forts stand to the right of the menu's buttons.
-        goal.scale *= 0.74;
+        goal.scale *= 0.7;
         goal.centre.x -= 0.135 * viewport.w / goal.scale;
         goal.centre.y += 0.06 * viewport.h / goal.scale;
         let camera = show.camera.get_or_insert(goal);

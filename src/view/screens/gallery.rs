@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use egui::{Align, Align2, ColorImage, ComboBox, DragValue, Image, Label, Layout, Rect, Response, Sense};
+use egui::{Align, ColorImage, ComboBox, DragValue, Image, Label, Layout, Rect, Response, Sense};
 use egui::{TextureHandle, TextureOptions, Ui, UiBuilder, pos2, vec2};
 
 use crate::battle;
@@ -52,11 +52,7 @@ impl Gallery {
         let tile = ui::tile(ui, &mission.title, vec2(ui.available_width(), 50.0), chosen, Sense::click());
         let (picture, words) = tile.rect.shrink(5.0).split_left_right_at_x(tile.rect.left() + 81.0);
         self.paint(app, ui, mission, picture);
-        let (painter, width) = (ui.painter(), words.width() - 10.0);
-        let title = ui::fitted(painter, &mission.title, theme::bold(13.0), theme::TEXT, width);
-        ui::put(painter, words.left_center() + vec2(10.0, 0.0), Align2::LEFT_BOTTOM, title);
-        let note = ui::fitted(painter, note.0, theme::regular(11.0), note.1, width);
-        ui::put(painter, words.left_center() + vec2(10.0, 3.0), Align2::LEFT_TOP, note);
+        ui::captioned(ui.painter(), words.with_min_x(words.left() + 10.0), &mission.title, note);
         tile
     }
 

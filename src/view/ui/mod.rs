@@ -8,6 +8,7 @@ mod input;
 mod layout;
 mod letters;
 mod probe;
+mod signs;
 pub mod theme;
 mod toasts;
 mod widgets;
@@ -23,6 +24,7 @@ pub use icons::{Icon, Icons, texture_of};
 pub use layout::{dialog, escape, float, page, unfocus};
 pub(super) use probe::Probe;
 pub use probe::name_area;
+pub use signs::*;
 pub(super) use toasts::{Toasts, Tone};
 pub use widgets::*;
 

@@ -1,16 +1,15 @@
-//! Text styles, buttons and gauges.
+//! Text styles, buttons and fields.
 
 use std::sync::Arc;
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align2, Button, Color32, FontId, Galley, Key, Painter, Pos2, Rect, Response, RichText, Sense, Shape, Stroke,
-    StrokeKind, TextEdit, Ui, Vec2, WidgetInfo, WidgetType, vec2,
+    Align2, Button, Color32, FontId, Galley, Key, Painter, Pos2, Rect, Response, RichText, Sense, Stroke, StrokeKind,
+    TextEdit, Ui, Vec2, WidgetInfo, WidgetType, vec2,
 };
 
-use super::theme::{self, ACCENT, CHOSEN, FAINT, GOOD, HOVERED, INK, METAL, SECONDARY, TEXT, TILE, TRACK};
-use super::{grouped, name_area};
-use crate::sim::Resources;
+use super::name_area;
+use super::theme::{self, ACCENT, CHOSEN, FAINT, HOVERED, INK, SECONDARY, TEXT, TILE};
 
 pub fn strong(text: impl Into<String>, size: f32) -> RichText {
     RichText::new(text).font(theme::bold(size))
@@ -80,7 +79,13 @@ pub fn tile(ui: &mut Ui, name: &str, size: Vec2, chosen: bool, sense: Sense) -> 
 /// A small square button that shows one symbol, and its `name` and `key` on hover. It never takes the keyboard.
 pub fn symbol_button(ui: &mut Ui, symbol: &str, name: &str, key: &str, chosen: bool) -> Response {
     let response = tile(ui, name, Vec2::splat(28.0), chosen, Sense::CLICK);
-    ui.painter().text(response.rect.center(), Align2::CENTER_CENTER, symbol, theme::regular(15.0), TEXT);
+    let font = theme::regular(if symbol.chars().count() > 1 { 11.5 } else { 15.0 });
+    ui.painter().text(response.rect.center(), Align2::CENTER_CENTER, symbol, font, TEXT);
+    explained(response, name, key)
+}
+
+/// Shows a name on hover, and a key if there is one.
+pub fn explained(response: Response, name: &str, key: &str) -> Response {
     tip(response, |ui| {
         ui.horizontal(|ui| {
             ui.label(name);
@@ -89,6 +94,14 @@ pub fn symbol_button(ui: &mut Ui, symbol: &str, name: &str, key: &str, chosen: b
             }
         });
     })
+}
+
+/// A title over a note, each on one line, at the left of `area`.
+pub fn captioned(painter: &Painter, area: Rect, title: &str, (note, colour): (&str, Color32)) {
+    let title = fitted(painter, title, theme::bold(13.0), TEXT, area.width());
+    put(painter, area.left_center(), Align2::LEFT_BOTTOM, title);
+    let note = fitted(painter, note, theme::regular(11.0), colour, area.width());
+    put(painter, area.left_center() + vec2(0.0, 3.0), Align2::LEFT_TOP, note);
 }
 
 /// A tooltip. egui's own goes by the pointer's speed, which it cannot measure below 20 frames a second.
@@ -133,64 +146,5 @@ pub fn first_focus(response: &Response) {
     let is_pressed = response.ctx.input(|input| arrows.iter().any(|&key| input.key_pressed(key)));
     if is_pressed && !response.ctx.wants_keyboard_input() {
         response.request_focus();
-    }
-}
-
-/// A rounded bar, filled from the left to `share`.
-pub fn bar(painter: &Painter, area: Rect, share: f32, colour: Color32) {
-    painter.rect_filled(area, area.height() / 2.0, TRACK);
-    if share > 0.0 {
-        let width = (area.width() * share.min(1.0)).max(area.height());
-        painter.rect_filled(area.with_max_x(area.left() + width), area.height() / 2.0, colour);
-    }
-}
-
-/// A ring, filled clockwise from the top to `share`.
-pub fn ring(painter: &Painter, centre: Pos2, radius: f32, share: f32, colour: Color32) {
-    let point = |step: u8| {
-        let angle = std::f32::consts::TAU * (f32::from(step) / 48.0 * share.clamp(0.0, 1.0) - 0.25);
-        centre + Vec2::angled(angle) * radius
-    };
-    painter.circle_stroke(centre, radius - 1.5, Stroke::new(3.0, TRACK));
-    if share > 0.0 {
-        painter.add(Shape::line((0..=48).map(point).collect(), Stroke::new(3.0, colour)));
-    }
-}
-
-fn figure(painter: &Painter, centre: Pos2, size: f32, corners: &[(f32, f32)], colour: Color32) {
-    let corners = corners.iter().map(|&(x, y)| centre + vec2(x, y) * size).collect();
-    painter.add(Shape::convex_polygon(corners, colour, Stroke::NONE));
-}
-
-/// Metal's sign, `size` wide.
-pub fn ingot(painter: &Painter, centre: Pos2, size: f32, colour: Color32) {
-    figure(painter, centre, size, &[(-0.32, -0.27), (0.32, -0.27), (0.5, 0.27), (-0.5, 0.27)], colour);
-    figure(painter, centre, size, &[(-0.43, 0.06), (0.43, 0.06), (0.5, 0.27), (-0.5, 0.27)], INK.gamma_multiply(0.3));
-}
-
-/// Energy's sign, `size` tall.
-pub fn bolt(painter: &Painter, centre: Pos2, size: f32, colour: Color32) {
-    figure(painter, centre, size, &[(0.14, -0.5), (0.03, 0.1), (-0.32, 0.1)], colour);
-    figure(painter, centre, size, &[(-0.14, 0.5), (-0.03, -0.1), (0.32, -0.1)], colour);
-}
-
-pub fn padlock(painter: &Painter, centre: Pos2, size: f32, colour: Color32) {
-    painter.circle_stroke(centre - vec2(0.0, 0.18) * size, 0.2 * size, Stroke::new(0.14 * size, colour));
-    painter.rect_filled(Rect::from_center_size(centre + vec2(0.0, 0.2) * size, vec2(0.86, 0.62) * size), 2, colour);
-    painter.circle_filled(centre + vec2(0.0, 0.2) * size, 0.1 * size, INK);
-}
-
-/// A price in a row. A part that is more than `stock` is red.
-pub fn price(ui: &mut Ui, cost: Resources, stock: Option<Resources>) {
-    type Sign = fn(&Painter, Pos2, f32, Color32);
-    let stock = stock.unwrap_or(cost);
-    let parts: [(Sign, _, _, _); 2] =
-        [(ingot, cost.metal, stock.metal, METAL), (bolt, cost.energy, stock.energy, GOOD)];
-    for (sign, amount, held, colour) in parts.into_iter().filter(|part| part.1 > 0.0) {
-        let ink = if amount > held { theme::BAD } else { colour };
-        let label = ui.painter().layout_no_wrap(grouped(amount), theme::regular(12.0), ink);
-        let (area, _) = ui.allocate_exact_size(vec2(label.size().x + 16.0, 16.0), Sense::hover());
-        sign(ui.painter(), area.left_center() + vec2(6.0, 0.0), 12.0, colour);
-        put(ui.painter(), area.right_center(), Align2::RIGHT_CENTER, label);
     }
 }

@@ -3,7 +3,7 @@
 use egui::{AboveOrBelow, Align, Align2, Layout, PopupCloseBehavior, Rect, Sense, Ui, vec2};
 
 use super::command::Command;
-use super::parts::{Segment, arrowhead, explained, segments, text_button};
+use super::parts::{Segment, segments, text_button};
 use super::stage::Aim;
 use crate::record::{Clock, SPEEDS};
 use crate::sim::time::clock;
@@ -68,7 +68,7 @@ impl Controls<'_> {
     }
 
     fn button(&mut self, ui: &mut Ui, name: &str, key: &str, command: Command, is_chosen: bool) {
-        let response = explained(ui::tile(ui, name, vec2(34.0, 30.0), is_chosen, Sense::CLICK), name, key);
+        let response = ui::explained(ui::tile(ui, name, vec2(34.0, 30.0), is_chosen, Sense::CLICK), name, key);
         let is_back = matches!(command, Command::PreviousEvent | Command::Step(-1) | Command::Reverse);
         let (painter, along) = (ui.painter(), vec2(if is_back { -1.0 } else { 1.0 }, 0.0));
         let at = |offset: f32| response.rect.center() + along * offset;
@@ -77,7 +77,7 @@ impl Controls<'_> {
             Command::PreviousEvent | Command::NextEvent => (&[-5.5, 2.0], 5.0, Some(8.0)),
             _ => (&[0.0], 6.5, None),
         };
-        heads.iter().for_each(|&offset| arrowhead(painter, at(offset), along * size, TEXT));
+        heads.iter().for_each(|&offset| ui::arrowhead(painter, at(offset), along * size, TEXT));
         if let Some(offset) = bar {
             painter.rect_filled(Rect::from_center_size(at(offset), vec2(2.0, 12.0)), 0, TEXT);
         }
@@ -94,9 +94,9 @@ impl Controls<'_> {
                 painter.rect_filled(Rect::from_center_size(area.center() + vec2(side, 0.0), vec2(4.5, 14.0)), 1, INK);
             }
         } else {
-            arrowhead(painter, area.center() + vec2(2.0, 0.0), vec2(8.0, 0.0), INK);
+            ui::arrowhead(painter, area.center() + vec2(2.0, 0.0), vec2(8.0, 0.0), INK);
         }
-        let response = explained(response, name, self.keys.name(Action::Pause));
+        let response = ui::explained(response, name, self.keys.name(Action::Pause));
         self.commands.extend(response.clicked().then_some(Command::PlayOrPause));
     }
 
@@ -104,10 +104,10 @@ impl Controls<'_> {
         let label = ui.painter().layout_no_wrap("Play from here".into(), theme::bold(13.5), INK);
         let (area, response) = ui.allocate_exact_size(vec2(label.size().x + 44.0, 34.0), Sense::CLICK);
         ui.painter().rect_filled(area, 7, ACCENT.lerp_to_gamma(TEXT, if response.hovered() { 0.3 } else { 0.0 }));
-        arrowhead(ui.painter(), area.left_center() + vec2(17.0, 0.0), vec2(6.0, 0.0), INK);
+        ui::arrowhead(ui.painter(), area.left_center() + vec2(17.0, 0.0), vec2(6.0, 0.0), INK);
         put(ui.painter(), area.left_center() + vec2(30.0, 0.0), Align2::LEFT_CENTER, label);
         let buttons = [
-            (explained(response, "Take over a fort at this moment", "Enter"), Command::TakeOver),
+            (ui::explained(response, "Take over a fort at this moment", "Enter"), Command::TakeOver),
             (text_button(ui, "Save clip", "X", false), Command::Clip),
             (text_button(ui, "Mark", self.keys.name(Action::Mark), false), Command::Mark),
         ];
@@ -127,7 +127,7 @@ fn choice(ui: &mut Ui, name: &str, cell_width: f32, width: f32, choices: Vec<Seg
     let button = ui::tile(ui, name, vec2(cell_width + 22.0, 30.0), false, Sense::CLICK);
     let chosen = choices.iter().find(|choice| choice.is_chosen).map_or("", |choice| choice.text);
     ui.painter().text(button.rect.center() - vec2(6.0, 0.0), Align2::CENTER_CENTER, chosen, theme::bold(12.5), TEXT);
-    arrowhead(ui.painter(), button.rect.right_center() - vec2(10.0, 0.0), vec2(0.0, -3.5), SECONDARY);
+    ui::arrowhead(ui.painter(), button.rect.right_center() - vec2(10.0, 0.0), vec2(0.0, -3.5), SECONDARY);
     let id = button.id.with("choices");
     if button.clicked() {
         ui.memory_mut(|memory| memory.toggle_popup(id));

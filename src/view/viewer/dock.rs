@@ -6,7 +6,7 @@ use super::Viewer;
 use super::analysis::row;
 use super::command::Command;
 use super::controls::{self, Controls};
-use super::parts::{DOCK, explained, small_button};
+use super::parts::{DOCK, small_button};
 use super::timeline::{self, Hover};
 use crate::view::ui::theme::{GAP, MARGIN};
 use crate::view::{App, ui};
@@ -73,6 +73,7 @@ impl Viewer {
         let switch = ui::tile(ui, "Analysis", ui.available_size(), self.chart.is_some(), Sense::CLICK);
         let font = ui::theme::regular(12.5);
         ui.painter().text(switch.rect.center(), egui::Align2::CENTER_CENTER, "Analysis", font, ui::theme::TEXT);
-        commands.extend(explained(switch, "Each team's chance to win", "G").clicked().then_some(Command::Analysis));
+        let about = if self.chart.is_some() { "Close it, and stop its work" } else { "Each team's chance to win" };
+        commands.extend(ui::explained(switch, about, "G").clicked().then_some(Command::Analysis));
     }
 }

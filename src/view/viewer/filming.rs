@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
-use egui::{Context, Sense, vec2};
+use egui::Context;
 
 use super::chores::Chores;
 use super::question::{self, Reply};
@@ -43,8 +43,7 @@ impl Filming {
             return Reply::Cancelled;
         }
         question::ask(ctx, "Filming", 320.0, |ui| {
-            let (bar, _) = ui.allocate_exact_size(vec2(ui.available_width(), 6.0), Sense::hover());
-            ui::bar(ui.painter(), bar, take.progress(), theme::ACCENT);
+            ui::progress(ui, ui.available_width(), take.progress());
             ui.add_space(theme::GAP);
             if ui::button(ui, "Cancel").clicked() { Reply::Cancelled } else { Reply::Waiting }
         })

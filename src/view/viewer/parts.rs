@@ -1,6 +1,6 @@
 //! Small widgets and shapes that the viewer's panels share. None of them takes the keyboard.
 
-use egui::{Align2, Color32, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, vec2};
+use egui::{Align2, Color32, Painter, Rect, Response, Sense, Ui, Vec2, vec2};
 
 use crate::sim::{Slot, Team, World};
 use crate::view::scene::Livery;
@@ -77,7 +77,7 @@ pub fn text_button(ui: &mut Ui, text: &str, key: &str, is_chosen: bool) -> Respo
     let label = ui.painter().layout_no_wrap(text.into(), theme::regular(12.5), TEXT);
     let response = ui::tile(ui, text, vec2(label.size().x + 22.0, 30.0), is_chosen, Sense::CLICK);
     put(ui.painter(), response.rect.center(), Align2::CENTER_CENTER, label);
-    explained(response, text, key)
+    if key.is_empty() { response } else { ui::explained(response, text, key) }
 }
 
 /// For a row that is too low for a [`text_button`].
@@ -86,26 +86,6 @@ pub fn small_button(ui: &mut Ui, text: &str) -> Response {
     let response = ui::tile(ui, text, label.size() + vec2(16.0, 7.0), false, Sense::CLICK);
     put(ui.painter(), response.rect.center(), Align2::CENTER_CENTER, label);
     response
-}
-
-/// Shows a name and a key on hover.
-pub fn explained(response: Response, name: &str, key: &str) -> Response {
-    if key.is_empty() {
-        return response;
-    }
-    ui::tip(response, |ui| {
-        ui.horizontal(|ui| {
-            ui.label(name);
-            ui::key_cap(ui, key);
-        });
-    })
-}
-
-/// A triangle that points along `direction`, whose length is half the triangle's size.
-pub fn arrowhead(painter: &Painter, centre: Pos2, direction: Vec2, colour: Color32) {
-    let back = centre - direction * 0.8;
-    let corners = vec![back + direction.rot90(), centre + direction * 0.9, back - direction.rot90()];
-    painter.add(Shape::convex_polygon(corners, colour, Stroke::NONE));
 }
 
 /// The band behind a row that has changed, or is the current one.

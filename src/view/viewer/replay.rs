@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Align2, Context, Event, LayerId, Rect, vec2};
 use serde_json::{Value, json};
 
-use super::parts::{arrowhead, sentence};
+use super::parts::sentence;
 use crate::record::{Blow, Deck, Record};
 use crate::sim::time::{clock, seconds};
 use crate::sim::{TICKS_PER_SECOND, Tick, World};
@@ -100,7 +100,7 @@ impl Replay {
         }
         let [top, low] = [top, bottom].map(|bar| bar.shrink2(vec2(MARGIN + 6.0, 0.0)));
         for offset in [5.0, 15.0] {
-            arrowhead(&painter, top.left_center() + vec2(offset, 0.0), vec2(-6.0, 0.0), NOTICE);
+            ui::arrowhead(&painter, top.left_center() + vec2(offset, 0.0), vec2(-6.0, 0.0), NOTICE);
         }
         let title = if self.blow.is_some() { "THE DECIDING BLOW" } else { "INSTANT REPLAY" };
         painter.text(top.left_center() + vec2(32.0, 0.0), Align2::LEFT_CENTER, title, theme::bold(15.0), TEXT);

@@ -46,7 +46,7 @@ fn chip(frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Controls, batte
     painter.circle_filled(centre, RING, if is_selected { theme::CHOSEN } else { fill });
     ui::ring(painter, centre, RING, share, if is_selected && share >= 1.0 { theme::TEXT } else { colour });
     let icon = Icon::of(own.rules(), What::Device(lead.kind), own.fort.team);
-    frame.app.icons.image(frame.ctx, icon, 27.0).paint_at(ui, Rect::from_center_size(centre, Vec2::splat(27.0)));
+    frame.app.icons.image(frame.ctx, icon, 29.0).paint_at(ui, Rect::from_center_size(centre, Vec2::splat(29.0)));
     let badge = |offset: Vec2, text: String| {
         painter.rect_filled(Rect::from_center_size(centre + offset, vec2(17.0, 14.0)), 4, theme::TRACK);
         painter.text(centre + offset, Align2::CENTER_CENTER, text, theme::bold(10.0), theme::TEXT);

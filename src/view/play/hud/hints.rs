@@ -30,7 +30,8 @@ pub fn hint(frame: &Frame) {
             let (from, to) = (frame.point(*from), frame.point(*to));
             let progress = (frame.ctx.input(|input| input.time) / DRAG_SECONDS).fract() as f32;
             painter.extend(Shape::dashed_line(&[from, to], stroke, 7.0, 5.0));
-            arrowhead(&painter, to, (to - from).normalized(), stroke.color);
+            let direction = (to - from).normalized() * 8.5;
+            ui::arrowhead(&painter, to - direction * 0.9, direction, stroke.color);
             painter.circle(from.lerp(to, (1.4 * progress).min(1.0)), 6.0, theme::TEXT, Stroke::new(1.5, theme::INK));
             Some(circle(from).union(Rect::from_center_size(to, Vec2::splat(20.0))))
         }
@@ -58,12 +59,7 @@ pub fn edge_arrow(painter: &Painter, target: Pos2, colour: Color32) -> Option<Po
     (!screen.contains(target)).then(|| {
         let direction = (target - at).normalized();
         painter.circle_filled(at, 16.0, theme::PANEL);
-        arrowhead(painter, at + direction * 10.0, direction, colour);
+        ui::arrowhead(painter, at + direction * 2.0, direction * 8.5, colour);
         at
     })
-}
-
-fn arrowhead(painter: &Painter, tip: Pos2, direction: Vec2, colour: Color32) {
-    let (base, half) = (tip - direction * 16.0, direction.rot90() * 8.0);
-    painter.add(Shape::convex_polygon(vec![tip, base - half, base + half], colour, Stroke::NONE));
 }

@@ -79,8 +79,8 @@ fn tile(frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Controls, what:
     let response = ui::tile(ui, &ui::title(name), size, controls.holds(what), Sense::CLICK);
     let (area, lock) = (response.rect, facts::lock(own, what));
     frame.buttons.push((name.into(), area));
-    let side = (size.x - 14.0).min(34.0);
-    let picture = Rect::from_center_size(area.center_top() + vec2(1.0, 9.0 + side / 2.0), Vec2::splat(side));
+    let side = (size.x - 11.0).min(size.y - 36.0).max(28.0);
+    let picture = Rect::from_center_size(area.center_top() + vec2(2.0, 26.0), Vec2::splat(side));
     let dim = |colour: Color32| if lock.is_some() { colour.gamma_multiply(0.4) } else { colour };
     let icon = frame.app.icons.image(frame.ctx, Icon::of(rules, what, own.fort.team), side);
     icon.tint(dim(Color32::WHITE)).paint_at(ui, picture);

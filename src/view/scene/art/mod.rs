@@ -112,8 +112,8 @@ impl DeviceLook {
         let aim_degrees: f32 = match self {
             Self::Mortar => 60.0,
             Self::Flak | Self::Missiles => 45.0,
-            Self::Sniper => 12.0,
-            _ => 24.0,
+            Self::Sniper => 28.0,
+            _ => 38.0,
         };
         painter.fitted(corner, side, |painter| self.draw(painter, &Pose::at_rest(livery, aim_degrees.to_radians())));
     }

@@ -34,7 +34,8 @@ impl Effect<'_> {
 
     /// A fireball of about `radius`, with its shock wave and sparks.
     pub fn blast(&self, painter: &mut Painter, radius: f32) {
-        let life = fireball_seconds(radius);
+        // From afar it is drawn a little larger, so that it still tells.
+        let (life, radius) = (fireball_seconds(radius), radius * painter.pixels(22.0).clamp(1.0, 1.3));
         self.ripple(painter, radius * 2.3, 0.45, Colour::hex(0xffe9c8).alpha(0.5));
         if self.age < life {
             self.fireball(painter, radius, self.age / life);

@@ -62,7 +62,7 @@ impl Effect<'_> {
         let width = self.dice(9).range(0.85, 1.15) * if reflected { 0.75 } else { 1.0 } * painter.pixels(9.0).max(1.0);
         painter.soft_line(from, to, 2.2 * width, [Colour::hex(0xff2a78).light(0.6 * self.palette.glow); 2]);
         painter.line(from, to, 0.3 * width, LASER.alpha(0.88));
-        painter.line(from, to, 0.11 * width, Colour::hex(0xfff0f6));
+        painter.line(from, to, 0.14 * width, Colour::hex(0xfff0f6));
         for end in [from, to] {
             painter.soft(end, 2.0 * width, LASER.light(0.7));
             painter.soft(end, 0.8 * width, WHITE);

@@ -162,8 +162,8 @@ fn cell(fort: &Fort, mut outline: Vec<Link>) -> Cell {
     let grain = scatter(1, outline.iter().map(|link| strut(link).id.0 as i64).fold(0, i64::wrapping_add));
     let wall = match scatter(2, longest.id.0 as i64) {
         _ if outline.len() > 4 => Wall::Room,
-        luck if luck < 0.15 => Wall::Painted,
-        _ if grain < 0.24
+        luck if luck < 0.21 => Wall::Painted,
+        _ if grain < 0.45
             && middle(fort, &outline).y < fort.line(longest).at(0.5).y
             && area(fort, &outline).abs() > 1.5 =>
         {

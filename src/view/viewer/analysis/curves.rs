@@ -34,17 +34,28 @@ fn reading(moment: &Chance, team: Team) -> (f64, f64) {
 }
 
 pub struct Curves<'a> {
-    pub chart: &'a Analysis,
-    pub area: Rect,
-    pub scale: Scale,
+    chart: &'a Analysis,
+    area: Rect,
+    scale: Scale,
+    /// The chance at the top of the area.
+    ceiling: f64,
 }
 
-impl Curves<'_> {
+impl<'a> Curves<'a> {
+    /// Among many teams every chance is small, so their chart reaches only to the quarter above the greatest.
+    pub fn new(chart: &'a Analysis, area: Rect, scale: Scale) -> Self {
+        let greatest = chart.chances.iter().flat_map(|moment| moment.teams.values()).copied().fold(0.0, f64::max);
+        let is_duel = chart.chances.first().is_some_and(|first| first.teams.len() == 2);
+        Self { chart, area, scale, ceiling: if is_duel { 1.0 } else { ((4.0 * greatest).ceil() / 4.0).max(0.25) } }
+    }
+
     pub fn paint(&self, painter: &Painter) {
         let [upper, lower] = self.teams()[..] else {
             for team in self.teams() {
                 self.curve(painter, team, team_colour(team));
             }
+            let (corner, words) = (self.area.left_top() + vec2(6.0, 3.0), format!("{:.0}%", 100.0 * self.ceiling));
+            painter.text(corner, Align2::LEFT_TOP, words, theme::regular(10.5), theme::SECONDARY);
             return;
         };
         self.fill(painter, upper, lower);
@@ -70,7 +81,10 @@ impl Curves<'_> {
     }
 
     fn at(&self, tick: Tick, chance: f64) -> Pos2 {
-        pos2(self.scale.x(tick), self.area.bottom() - self.area.height() * chance.clamp(0.0, 1.0) as f32)
+        pos2(
+            self.scale.x(tick),
+            self.area.bottom() - self.area.height() * (chance / self.ceiling).clamp(0.0, 1.0) as f32,
+        )
     }
 
     /// The curve itself, or with `side` at -1 or 1 an edge of its band.

@@ -66,8 +66,7 @@ impl WinChart {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             more(ui);
             if self.job.result().is_none() {
-                let (area, _) = ui.allocate_exact_size(vec2(60.0, 5.0), Sense::hover());
-                ui::bar(ui.painter(), area, self.job.watch().progress(), ACCENT);
+                ui::progress(ui, 60.0, self.job.watch().progress());
                 ui.label(quiet(format!("Sharpening, {:.0}%", self.job.watch().progress() * 100.0)).small());
             }
             if let Some(chart) = self.job.watch().chart() {
@@ -131,7 +130,7 @@ impl WinChart {
     }
 
     fn curves<'a>(&self, chart: &'a Analysis, area: Rect) -> Curves<'a> {
-        Curves { chart, area, scale: Scale::new(area.x_range(), self.start, self.end) }
+        Curves::new(chart, area, Scale::new(area.x_range(), self.start, self.end))
     }
 }
 

@@ -8,7 +8,7 @@ use crate::record::Record;
 use crate::sim::time::clock;
 use crate::sim::{Event, Id, Tick};
 use crate::tools::analysis::{Job, ShotValue};
-use crate::view::ui::theme::{self, ACCENT, BAD, GOOD, SECONDARY};
+use crate::view::ui::theme::{self, BAD, GOOD, SECONDARY};
 use crate::view::ui::{self, quiet};
 use crate::view::viewer::command::Command;
 use crate::view::viewer::overlay::corner;
@@ -39,8 +39,7 @@ impl Judgement {
             match self.job.result() {
                 None => {
                     ui.label(quiet("Playing it on: held back, fired afresh, and as it fell."));
-                    let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), 5.0), Sense::hover());
-                    ui::bar(ui.painter(), area, self.job.watch().progress(), ACCENT);
+                    ui::progress(ui, ui.available_width(), self.job.watch().progress());
                 }
                 Some(Err(error)) => _ = ui.colored_label(BAD, sentence(error)),
                 Some(Ok(value)) => verdict(ui, value),

@@ -10,7 +10,7 @@ use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align, Align2, Context, Frame, Layout, Margin, ScrollArea, Sense, SidePanel, Stroke, TextFormat, Ui, vec2};
 
 use super::command::Command;
-use super::parts::{DOCK, FIGURE, MARK, Segment, arrowhead, band, one_line, segments, team_colour, veil};
+use super::parts::{DOCK, FIGURE, MARK, Segment, band, one_line, segments, team_colour, veil};
 use crate::record::{Deck, Record, Variables};
 use crate::sim::Slot;
 use crate::view::ui::theme::{self, GOOD, NOTICE, SECONDARY, TEXT};
@@ -123,8 +123,8 @@ fn show_row(ui: &mut Ui, row: &Row) -> bool {
     (0..row.depth).for_each(|depth| _ = painter.vline(guide(depth), area.y_range(), Stroke::new(1.0, veil(0.1))));
     let start = egui::pos2(guide(row.depth), area.center().y);
     match row.kind {
-        Kind::Open => arrowhead(painter, start, vec2(0.0, 4.0), SECONDARY),
-        Kind::Closed => arrowhead(painter, start, vec2(4.0, 0.0), SECONDARY),
+        Kind::Open => ui::arrowhead(painter, start, vec2(0.0, 4.0), SECONDARY),
+        Kind::Closed => ui::arrowhead(painter, start, vec2(4.0, 0.0), SECONDARY),
         _ => {}
     }
     // The value comes first, and what it was gets the room that is left.

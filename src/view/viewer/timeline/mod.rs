@@ -11,7 +11,7 @@ pub use scale::Scale;
 pub use stops::{LEAD_TICKS, next_stop, previous_stop};
 
 use super::command::Command;
-use super::parts::{MARK, arrowhead, veil};
+use super::parts::{MARK, veil};
 use crate::record::{Deck, Flaw, Record};
 use crate::sim::{TICKS_PER_SECOND, Tick};
 use crate::view::ui;
@@ -115,7 +115,7 @@ fn paint_track(painter: &Painter, track: Rect, scale: Scale, deck: &Deck, record
         }
     }
     for &tick in &deck.findings.partings {
-        arrowhead(painter, pos2(scale.x(tick), track.bottom() + 5.0), vec2(0.0, -5.0), BAD);
+        ui::arrowhead(painter, pos2(scale.x(tick), track.bottom() + 5.0), vec2(0.0, -5.0), BAD);
     }
 }
 
@@ -139,7 +139,7 @@ fn paint_ruler(painter: &Painter, top: f32, scale: Scale, record: &Record) {
 
 fn paint_playhead(painter: &Painter, x: f32, top: f32, track_y: f32) {
     painter.vline(x, top..=track_y, Stroke::new(2.0, TEXT));
-    arrowhead(painter, pos2(x, top - 1.0), vec2(0.0, 5.0), TEXT);
+    ui::arrowhead(painter, pos2(x, top - 1.0), vec2(0.0, 5.0), TEXT);
     for radius in [15.0, 12.5, 10.0] {
         painter.circle_filled(pos2(x, track_y), radius, ACCENT.gamma_multiply(0.1));
     }

@@ -10,7 +10,7 @@ use crate::view::paint::Picture;
 use crate::view::scene::{Moment, Options, Scene, fort_view, overview};
 use crate::view::ui::theme::{self, GAP, INK, SECONDARY};
 use crate::view::ui::{self, strong};
-use crate::view::viewer::parts::{arrowhead, sentence, veil};
+use crate::view::viewer::parts::{sentence, veil};
 
 const SIZE: egui::Vec2 = vec2(224.0, 126.0);
 
@@ -59,7 +59,7 @@ impl Preview {
                     ui.add(egui::Label::new(text).wrap());
                 });
             });
-            arrowhead(&ctx.layer_painter(ui.layer_id()), pos2(hover.x, floor - 5.5), vec2(0.0, 6.0), INK);
+            ui::arrowhead(&ctx.layer_painter(ui.layer_id()), pos2(hover.x, floor - 5.5), vec2(0.0, 6.0), INK);
         });
     }
 

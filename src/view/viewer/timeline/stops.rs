@@ -8,9 +8,9 @@ use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Ui, Vec2, pos2, vec2};
 use super::{Hover, Scale, paint_pennant};
 use crate::record::{Deck, Highlight, Record};
 use crate::sim::{Slot, TICKS_PER_SECOND, Tick};
-use crate::view::ui::name_area;
+use crate::view::ui;
 use crate::view::ui::theme::{INK, TEXT};
-use crate::view::viewer::parts::{arrowhead, team_colour};
+use crate::view::viewer::parts::team_colour;
 
 /// While playing, a jump to an event lands this long before it, to show it happen.
 pub const LEAD_TICKS: Tick = 2 * TICKS_PER_SECOND;
@@ -93,7 +93,7 @@ impl Stop<'_> {
         if let Sign::Mark(number) = self.sign {
             return paint_pennant(painter, self.area, &format!("m{number}"), is_pointed);
         }
-        name_area(ui, self.text, self.area);
+        ui::name_area(ui, self.text, self.area);
         let player = self.slot.and_then(|slot| record.setup().player(slot));
         let colour = player.map_or(TEXT, |player| team_colour(player.team));
         let is_solid = is_pointed || self.sign == Sign::Out;
@@ -139,7 +139,7 @@ impl Sign {
             }
             Self::Collapse => {
                 line(&[at(0.0, -6.5), at(0.0, -1.0)], 3.0);
-                arrowhead(painter, at(0.0, 0.5), vec2(0.0, 3.8), colour);
+                ui::arrowhead(painter, at(0.0, 0.5), vec2(0.0, 3.8), colour);
                 line(&[at(-5.5, 5.2), at(5.5, 5.2)], 1.6);
             }
             Self::Objective => line(&[at(-4.5, 0.0), at(-1.5, 3.5), at(5.0, -4.0)], 2.2),
