@@ -73,7 +73,7 @@ impl Screen for Online {
 
     fn show(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
         app.backdrop();
-        ui::page(ctx, "Online", vec2(WIDTH, 340.0), |ui| {
+        ui::page(ctx, "Online", vec2(WIDTH, 360.0), |ui| {
             let heading = |ui: &mut Ui, text: &str| {
                 ui.add_space(theme::GAP);
                 ui.label(ui::caps(text));

@@ -10,6 +10,8 @@ use crate::view::{steering, ui};
 
 /// The points that the panels take along the top and the bottom.
 const PANELS: (f32, f32) = (40.0, 100.0);
+/// In a window narrower than so many points the guns stand on the toolbar, this much higher, where the far fort would be.
+const STACKED: (f32, f32) = (1560.0, 90.0);
 const GLIDE_RATE: f32 = 9.0;
 
 pub struct Lens {
@@ -100,7 +102,8 @@ impl Lens {
     /// One fort, or all, in the part of the window that the panels leave.
     fn framed(&self, world: &World, fort: Option<&Fort>) -> Camera {
         let whole = self.camera.viewport;
-        let clear = Rect::new(0.0, PANELS.0 * self.zoom, whole.w, whole.h - (PANELS.0 + PANELS.1) * self.zoom);
+        let bottom = PANELS.1 + if fort.is_none() && whole.w < STACKED.0 * self.zoom { STACKED.1 } else { 0.0 };
+        let clear = Rect::new(0.0, PANELS.0 * self.zoom, whole.w, whole.h - (PANELS.0 + bottom) * self.zoom);
         let view = fort.map_or_else(|| overview(world, clear), |fort| fort_view(world, fort, clear));
         Camera { centre: view.to_world(whole.center()), viewport: whole, ..view }
     }
