@@ -6,19 +6,19 @@ use super::Viewer;
 use super::analysis::row;
 use super::command::Command;
 use super::controls::{self, Controls};
-use super::parts::{DOCK, explained, small_button};
+use super::parts::{DOCK, small_button};
 use super::timeline::{self, Hover};
 use crate::view::ui::theme::{GAP, MARGIN};
 use crate::view::{App, ui};
 
 /// Left of the timeline, for its captions.
 const GUTTER: f32 = 116.0;
-const NOTE_HEIGHT: f32 = 22.0;
+const NOTE_HEIGHT: f32 = 26.0;
 
 impl Viewer {
     /// Returns what the pointer is over.
     pub(super) fn dock(&mut self, app: &mut App, ctx: &Context, commands: &mut Vec<Command>) -> Option<Hover> {
-        let chart_height = (ctx.screen_rect().height() * 0.085).clamp(52.0, 90.0).round();
+        let chart_height = (ctx.screen_rect().height() * 0.095).clamp(52.0, 96.0).round();
         let above = if self.chart.is_some() { NOTE_HEIGHT + chart_height + 4.0 } else { 0.0 };
         let height = 8.0 + above + timeline::HEIGHT + controls::HEIGHT;
         let panel = TopBottomPanel::bottom("dock").exact_height(height).frame(Frame::new().fill(DOCK));
@@ -73,6 +73,7 @@ impl Viewer {
         let switch = ui::tile(ui, "Analysis", ui.available_size(), self.chart.is_some(), Sense::CLICK);
         let font = ui::theme::regular(12.5);
         ui.painter().text(switch.rect.center(), egui::Align2::CENTER_CENTER, "Analysis", font, ui::theme::TEXT);
-        commands.extend(explained(switch, "Each team's chance to win", "G").clicked().then_some(Command::Analysis));
+        let about = if self.chart.is_some() { "Close it, and stop its work" } else { "Each team's chance to win" };
+        commands.extend(ui::explained(switch, about, "G").clicked().then_some(Command::Analysis));
     }
 }
