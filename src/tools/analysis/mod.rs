@@ -49,7 +49,10 @@ pub struct Chance {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TurningPoint {
+    /// Of the event behind it.
     pub tick: Tick,
+    /// Where the chart shows it, which can be earlier, since playouts see what is about to happen.
+    pub foreseen_tick: Tick,
     /// Who gained by it.
     pub team: Team,
     /// By how much, between the two moments that were compared.

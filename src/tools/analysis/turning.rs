@@ -48,7 +48,8 @@ pub(super) fn find(
         let (team, Estimate { mean: change, error }) = (method.teams[swing.team], swing.gain);
         // Two swings that one event explains are one turning point: the larger.
         if points.iter().all(|point: &TurningPoint| (point.team, point.tick) != (team, tick)) {
-            points.push(TurningPoint { tick, team, change, error, between: swing.between, text });
+            let between = swing.between;
+            points.push(TurningPoint { tick, foreseen_tick: to, team, change, error, between, text });
         }
     }
     points.sort_by_key(|point| point.tick);

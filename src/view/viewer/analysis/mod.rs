@@ -118,7 +118,7 @@ impl WinChart {
         let mut told = chart.turning_points.iter().max_by(|a, b| a.change.total_cmp(&b.change))?;
         let mut clicked = None;
         for point in &chart.turning_points {
-            let centre = curves.point(point.team, point.tick);
+            let centre = curves.point(point.team, point.foreseen_tick);
             let ring = Rect::from_center_size(centre, vec2(18.0, 18.0));
             let response = ui.interact(ring, ui.id().with(("turning point", point.tick)), Sense::CLICK);
             ui::name_area(ui, "Turning point", ring);
@@ -126,7 +126,7 @@ impl WinChart {
             told = if response.hovered() { point } else { told };
             clicked = clicked.or(response.on_hover_cursor(CursorIcon::PointingHand).clicked().then_some(point.tick));
         }
-        clicked.or(callout(ui, area, told, curves.point(told.team, told.tick)).then_some(told.tick))
+        clicked.or(callout(ui, area, told, curves.point(told.team, told.foreseen_tick)).then_some(told.tick))
     }
 
     fn curves<'a>(&self, chart: &'a Analysis, area: Rect) -> Curves<'a> {
