@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use mlua::{IntoLua, Lua, Value};
-use strum::VariantNames;
 
 use super::keyframe::{SavedScript, encode};
 use super::roster::Part;
@@ -14,7 +13,7 @@ use super::{Line, Mode, Report, ScriptError, Stage};
 use crate::content::Program;
 use crate::script::api::{self, Context};
 use crate::script::{Fault, Launch, Modules, Vm};
-use crate::sim::{Event, EventKind, Outcome, Random};
+use crate::sim::{Event, Outcome, Random};
 
 /// A stopped script keeps its state, to be looked at or carried into a fix, unless it is larger than this:
 /// what a runaway loop piled up would be in every later keyframe.
@@ -45,7 +44,8 @@ pub(super) fn launch(
     let (seed, context) = (Random::seed_for(context.setup.seed, name), Rc::new(context));
     let patience = if mode == Mode::Live { 1 } else { 4 };
     let api = |lua: &Lua| api::install(lua, &context);
-    let vm = Vm::launch(Launch { main, modules, seed, patience, api: &api, event_kinds: EventKind::VARIANTS });
+    let event_kinds = &api::versions::event_kinds(context.setup.api);
+    let vm = Vm::launch(Launch { main, modules, seed, patience, api: &api, event_kinds });
     context.awake.set(true);
     vm
 }

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::{Battle, show_hash};
+use crate::content::text::as_written;
 use crate::sim::{Rules, World};
 
 impl Battle {
@@ -31,9 +32,7 @@ impl Battle {
 
 /// The saved form, with each index into the rules turned into its name.
 pub fn world_json(world: &World) -> Value {
-    // By way of text, so that an f32 keeps its own shortest digits.
-    let text = serde_json::to_string(world).expect("a world is plain data");
-    let mut json: Value = serde_json::from_str(&text).expect("it has just been written");
+    let mut json: Value = as_written(world).expect("a world is plain data");
     json["random"] = json["random"].to_string().into();
     name_kinds(&mut json, world.rules());
     json

@@ -19,7 +19,7 @@ use crate::sim::{Slot, Team, Tick};
 pub struct SetupArgs {
     /// A shipped mission or map, or a mission folder [default: duel]
     pub mission: Option<String>,
-    /// Who plays a slot: human, idle, easy, normal, hard, or the path of an AI script
+    /// Who plays a slot: human, idle, empty, easy, normal, hard, or the path of an AI script
     #[arg(long = "slot", value_name = "N=WHO", value_parser = parse_player)]
     pub slots: Vec<(Slot, Who)>,
     /// Put a slot on a team
@@ -28,7 +28,7 @@ pub struct SetupArgs {
     /// The plan that a slot's AI builds, by name or path; for a human, it is built for them
     #[arg(long = "plan", value_name = "N=PLAN", value_parser = parse_plan)]
     pub plans: Vec<(Slot, String)>,
-    /// Add a mission script: a file, or `countdown`
+    /// Add a mission script: a file, or a shipped one such as `countdown`
     #[arg(long = "script", value_name = "FILE")]
     pub scripts: Vec<PathBuf>,
     /// Set one of the mission's options

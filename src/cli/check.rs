@@ -46,8 +46,7 @@ impl Check {
         if !self.validate(&setup)? {
             return Ok(Verdict::Failed);
         }
-        let humans = Vec::from_iter(setup.humans());
-        let mut orders = self.orders.as_ref().map_or(Ok(Orders::default()), |path| Orders::read(path, &humans))?;
+        let mut orders = Orders::for_humans(self.orders.as_deref(), &setup)?;
         let orders = std::iter::from_fn(|| orders.next_due(Tick::MAX)).collect();
 
         let bar = output::progress("checking", until);

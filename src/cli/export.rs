@@ -16,7 +16,7 @@ use crate::record::{self, Log, Playback};
 
 /// Write a record out as plain JSON files
 #[derive(clap::Args)]
-#[command(after_help = "Example:
+#[command(after_help = "Examples:
   redoubt export a.replay --out a
   redoubt run duel --slot 1=human --seed 1 --orders a/orders.jsonl")]
 pub struct Export {

@@ -28,6 +28,8 @@ mod run;
 mod share;
 mod state;
 mod test;
+#[cfg(all(test, feature = "view"))]
+mod tests;
 mod transcript;
 mod verify;
 #[cfg(feature = "view")]

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::content;
+use crate::content::{self, Setup};
 use crate::record::{StampedOrder, Time};
 use crate::sim::{Order, Slot, Tick};
 
@@ -36,13 +36,23 @@ impl Orders {
         let mut bytes = Vec::new();
         let read = File::open(path).and_then(|file| file.take(LIMIT_BYTES + 1).read_to_end(&mut bytes));
         let count = read.with_context(|| format!("cannot read the orders in {}", path.display()))?;
-        ensure!(count as u64 <= LIMIT_BYTES, "{}: past the limit of 64 MB on a file of orders", path.display());
+        ensure!(
+            count as u64 <= LIMIT_BYTES,
+            "{}: past the limit of {} MB on a file of orders",
+            path.display(),
+            LIMIT_BYTES / 1_000_000
+        );
         let text = content::text::decode(&bytes);
         let lines = text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty());
         let parse = |(index, line)| parse(line, humans).with_context(|| format!("{}:{}", path.display(), index + 1));
         let mut orders = lines.map(parse).collect::<Result<Vec<_>>>()?;
         orders.sort_by_key(|order| order.tick);
         Ok(Self(orders.into()))
+    }
+
+    /// For a battle's human slots. With no file, there are none.
+    pub fn for_humans(path: Option<&Path>, setup: &Setup) -> Result<Self> {
+        path.map_or(Ok(Self::default()), |path| Self::read(path, &Vec::from_iter(setup.humans())))
     }
 
     /// The slots that they are for, in the order of their first orders.

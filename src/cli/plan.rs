@@ -8,14 +8,14 @@ use serde_json::json;
 use super::Verdict;
 use super::arguments::FileArg;
 use super::output::{self, Format};
-use crate::record::{self, Playback, Time};
+use crate::record::{Playback, Time};
 use crate::sim::Slot;
 use crate::sim::time::clock;
 use crate::tools::survey;
 
 /// Turn a fort from a record into a plan that the AI can build
 #[derive(clap::Args)]
-#[command(after_help = "Example:
+#[command(after_help = "Examples:
   redoubt plan latest --slot 1 --out tower.toml
   redoubt play duel --slot 2=hard --plan 2=tower.toml")]
 pub struct Plan {
@@ -37,6 +37,7 @@ pub struct Plan {
 impl Plan {
     pub fn run(self) -> Result<Verdict> {
         let opened = self.file.open()?;
+        self.out.iter().try_for_each(|out| opened.protect_from(out))?;
         let record = &opened.record;
         let tick =
             opened.about(self.at.map_or_else(|| survey::finest_hour(record, self.slot), |at| at.within(record)))?;
@@ -45,15 +46,12 @@ impl Plan {
         let title = self.out.as_ref().unwrap_or(&opened.path).file_stem().unwrap_or_default().to_string_lossy();
         let plan = opened.about(survey::survey(&playback.world(), self.slot, &title))?;
         let path = match &self.out {
-            Some(path) => {
-                opened.protect_from(path)?;
-                record::replace_file(path, survey::plan_text(&plan)?.as_bytes()).map(|()| path.clone())?
-            }
+            Some(path) => survey::write_plan(&plan, path).map(|()| path.clone())?,
             None => survey::keep_plan(&plan)?,
         };
         let steps = output::count(plan.steps.len(), "step");
-        let text = format!("Wrote {}: {steps}, from slot {}'s fort at {}", path.display(), self.slot, clock(tick));
-        self.format.print(&json!({ "path": path.to_string_lossy(), "steps": plan.steps.len(), "tick": tick }), text)?;
+        let text = format!("wrote {}: {steps}, from slot {}'s fort at {}", path.display(), self.slot, clock(tick));
+        self.format.print(&json!({ "file": path.to_string_lossy(), "steps": plan.steps.len(), "tick": tick }), text)?;
         Ok(Verdict::Passed)
     }
 }

@@ -59,10 +59,7 @@ impl Run {
                 (Live::start(self.setup.headless(self.orders.is_some())?)?, until)
             }
         };
-        let mut orders = match &self.orders {
-            Some(path) => Orders::read(path, &Vec::from_iter(live.setup().humans()))?,
-            None => Orders::default(),
-        };
+        let mut orders = Orders::for_humans(self.orders.as_deref(), live.setup())?;
         orders.skip_to(live.tick(), live.record().orders());
         if let Some(out) = &self.out {
             self.orders.iter().chain(&self.setup.scripts).try_for_each(|input| check_distinct(input, out))?;

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::Verdict;
 use super::output::{self, Format};
+use crate::content::text::slug;
 use crate::sim::time::clock;
 use crate::tools::testing::{Failure, Suite, Trial};
 
@@ -15,7 +16,7 @@ use crate::tools::testing::{Failure, Suite, Trial};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   redoubt test my-mission
-  redoubt test ridge --only loses")]
+  redoubt test ridge --only lost")]
 pub struct Test {
     /// A test.lua, a folder with some in it, or a shipped mission [default: every shipped mission]
     paths: Vec<PathBuf>,
@@ -58,7 +59,7 @@ impl Test {
             cases.extend(suite.names()?.into_iter().enumerate().map(|(index, name)| Case { suite, index, name }));
         }
         cases.retain(|case| case.name.to_lowercase().contains(&wanted));
-        ensure!(!cases.is_empty(), "no test has {wanted:?} in its name");
+        ensure!(!cases.is_empty(), "no test has {wanted:?} in its name; leave out --only to see them all");
         Ok(cases)
     }
 
@@ -78,20 +79,13 @@ impl Test {
         self.format.print(&value, lines.join("\n").replace('\n', "\n       "))
     }
 
-    /// Writes a failure's record. The test's name is text, so only its letters and digits go into the file's.
+    /// Writes a failure's record. In a folder that other suites may share, its name begins with the suite's.
     fn keep(&self, case: &Case, failure: &Failure) -> Option<PathBuf> {
-        let beside = || case.suite.folder().unwrap_or(Path::new("")).join("failures");
-        let words = |text: &str| -> Vec<String> {
-            text.split(|c: char| !c.is_ascii_alphanumeric())
-                .filter(|word| !word.is_empty())
-                .map(str::to_lowercase)
-                .collect()
+        let name = format!("{}.replay", slug(&format!("{} {}", case.index + 1, case.name)));
+        let path = match (&self.out, case.suite.folder()) {
+            (None, Some(folder)) => folder.join("failures").join(name),
+            (out, _) => out.as_deref().unwrap_or(Path::new("failures")).join(format!("{}-{name}", case.suite.name())),
         };
-        let shares_folder = self.out.is_some() || case.suite.folder().is_none();
-        let file = Some(words(case.suite.show().trim_end_matches("test.lua"))).filter(|_| shares_folder);
-        let parts = file.and_then(|mut words| words.pop()).into_iter().chain([(case.index + 1).to_string()]);
-        let name: String = parts.chain(words(&case.name)).collect::<Vec<_>>().join("-").chars().take(80).collect();
-        let path = self.out.clone().unwrap_or_else(beside).join(format!("{name}.replay"));
         let written = failure.record.as_ref()?.write(&path);
         written.inspect_err(|error| output::warn(format!("{error:#}"))).ok().map(|()| path)
     }

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
+use super::setup::check_script_count;
 use super::{
-    About, Control, Finder, Folder, LEVELS, Mission, OptionSpec, Player, Program, Request, Script, Setup, Who, options,
-    plans, shipped, text,
+    API_VERSION, About, Control, Finder, Folder, Mission, OptionSpec, Player, Program, Request, Script, Setup, Who,
+    options, plans, shipped, text,
 };
 use crate::sim::{Random, Slot, Team};
 
@@ -30,6 +31,7 @@ pub fn assemble(request: &Request, discover: Discover) -> Result<Setup> {
         (rules.battle.free_building, rules.battle.reactors_decide) = (true, false);
     }
     let setup = Setup {
+        api: API_VERSION,
         seed: request.seed,
         mission: about(&mission, request),
         options: options::settle(&specs, &request.options, has_file)?,
@@ -94,6 +96,7 @@ fn mission_scripts(mission: &Mission, request: &Request) -> Result<(NamedFinders
     let mut finders: NamedFinders =
         mission.has_script.then(|| ("mission".into(), mission.script())).into_iter().collect();
     let mut specs = mission.options.clone();
+    check_script_count(finders.len() + request.scripts.len())?;
     for path in &request.scripts {
         let name = path.to_string_lossy();
         if path.is_dir() || !path.is_file() && shipped::missions().contains(&name.to_lowercase()) {
@@ -116,8 +119,9 @@ pub(super) struct Assembly<'a> {
 }
 
 impl<'a> Assembly<'a> {
+    /// Code that is read now may use all of today's API, so an older battle moves on to that.
     pub fn new(setup: Setup, discover: Discover<'a>) -> Self {
-        Self { setup, discover, found: Vec::new() }
+        Self { setup: Setup { api: API_VERSION, ..setup }, discover, found: Vec::new() }
     }
 
     fn add_players(&mut self, mission: &Mission, request: &Request) -> Result<()> {
@@ -188,13 +192,12 @@ impl<'a> Assembly<'a> {
             Who::Human => return Ok(Control::Human),
             Who::Idle => return Ok(Control::Idle),
             Who::Empty => return Ok(Control::Empty),
-            Who::Ai(level) if LEVELS.contains(&level.as_str()) => {
+            Who::Ai(level) if who.script().is_none() => {
                 return self.add_shipped_ai(level, slot).map(Control::Ai);
             }
             Who::Ai(name) => name,
         };
-        let words = ["human", "idle", "empty"].into_iter().chain(LEVELS);
-        let unknown = format!("{} (or give the path of an AI script)", text::unknown("player", name, words));
+        let unknown = format!("{} (or give the path of an AI script)", text::unknown("player", name, Who::words()));
         let finder = match key {
             Some((mission, _)) if mission.folder.read(name)?.is_some() => {
                 Finder { folder: mission.folder.clone(), main: name.clone() }
@@ -233,6 +236,7 @@ impl<'a> Assembly<'a> {
     }
 
     pub fn program(&self, finder: &Finder, name: &str, slot: Option<Slot>) -> Result<Arc<Program>> {
-        finder.gather((self.discover)(finder, &self.setup, name, slot)?).map(Arc::new)
+        let loaded = (self.discover)(finder, &self.setup, name, slot).map_err(|error| finder.explain(&error))?;
+        finder.gather(loaded).map(Arc::new)
     }
 }

@@ -2,10 +2,12 @@
 
 use anyhow::{Error, Result, anyhow, bail};
 use serde::de::DeserializeOwned;
-use toml::de::{DeTable, DeValue};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, Deserializer};
 
 use super::text;
 use crate::sim::RuleFault;
+use crate::sim::limits::TEXT_BYTES;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Document {
@@ -22,11 +24,17 @@ impl Document {
         if let Some(offset) = self.text.find(char::REPLACEMENT_CHARACTER) {
             bail!("{}:{}: this is not UTF-8; save the file with that encoding", self.name, self.line_at(offset));
         }
-        toml::from_str(&self.text).map_err(|error| {
-            let line = self.line_at(error.span().map_or(0, |span| span.start));
-            let pasted = self.text.lines().nth(line - 1).and_then(look_alike).unwrap_or_default();
-            anyhow!("{}:{line}: {}{pasted}", self.name, reword(error.message()))
-        })
+        let root = DeTable::parse(&self.text).map_err(|error| self.locate(&error))?;
+        if let Some(offset) = overlong_in(root.get_ref()) {
+            bail!("{}:{}: a text or a key is past the limit of {TEXT_BYTES} bytes", self.name, self.line_at(offset));
+        }
+        T::deserialize(Deserializer::from(root)).map_err(|error| self.locate(&error))
+    }
+
+    fn locate(&self, error: &toml::de::Error) -> Error {
+        let line = self.line_at(error.span().map_or(0, |span| span.start));
+        let pasted = self.text.lines().nth(line - 1).and_then(text::look_alike).unwrap_or_default();
+        anyhow!("{}:{line}: {}{pasted}", self.name, reword(error.message()))
     }
 
     /// An error about a dotted key such as `slot.0.plan`, on that key's line or else its nearest parent's.
@@ -69,9 +77,18 @@ pub(super) fn reword(message: &str) -> String {
     }
 }
 
-/// Advice for a line with a character that a word processor or a web page puts in place of a plain one.
-fn look_alike(line: &str) -> Option<&'static str> {
-    let quotes =
-        line.contains(['“', '”', '‘', '’']).then_some(" (this line has curly quotes; TOML needs straight ones)");
-    quotes.or(line.contains('\u{a0}').then_some(" (this line has a no-break space; retype it)"))
+/// Where the first key or string that is too long begins.
+fn overlong_in(table: &DeTable) -> Option<usize> {
+    table.iter().find_map(|(key, value)| {
+        (key.get_ref().len() > TEXT_BYTES).then_some(key.span().start).or_else(|| overlong(value))
+    })
+}
+
+fn overlong(value: &Spanned<DeValue>) -> Option<usize> {
+    match value.get_ref() {
+        DeValue::String(text) if text.len() > TEXT_BYTES => Some(value.span().start),
+        DeValue::Array(items) => items.iter().find_map(overlong),
+        DeValue::Table(table) => overlong_in(table),
+        _ => None,
+    }
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 
 use super::document::Document;
-use super::{Folder, OptionSpec, Who, home, rules, shipped, text};
+use super::{Finder, Folder, OptionSpec, Who, home, rules, shipped, text};
 use crate::sim::{Ground, Map, Rect, Rules, Site, Slot, Team, Vec2, limits};
 
 pub const PALETTES: [&str; 3] = ["dusk", "morning", "night"];
@@ -121,10 +121,15 @@ impl Mission {
         Self::read(Folder::Disk(folder), name)
     }
 
+    pub(super) fn script(&self) -> Finder {
+        Finder { folder: self.folder.clone(), main: "mission.lua".into() }
+    }
+
     fn read(folder: Folder, name: String) -> Result<Self> {
         let missing = || format!("{} is missing; `redoubt new mission` writes a starter", folder.show("mission.toml"));
         let document = folder.document("mission.toml")?.with_context(missing)?;
         let file: MissionFile = document.parse()?;
+        file.check_lists(&document)?;
         let (mut map, mut slots, mut overrides) = (Map::default(), Vec::new(), Vec::new());
         let base = file.base(&document)?;
         for (document, file) in base.iter().map(|(document, file)| (document, file)).chain([(&document, &file)]) {
@@ -161,6 +166,16 @@ impl Mission {
 }
 
 impl MissionFile {
+    /// Before anything that they name is read or run.
+    fn check_lists(&self, document: &Document) -> Result<()> {
+        for (key, count) in [("plans", self.plans.len()), ("ais", self.ais.len()), ("options", self.options.len())] {
+            if count > limits::LIST_ITEMS {
+                return Err(document.error(key, format!("{count} is past the limit of {}", limits::LIST_ITEMS)));
+            }
+        }
+        Ok(())
+    }
+
     /// The shipped map that it builds on. With no ground of its own and no `map`, that is `duel`.
     fn base(&self, document: &Document) -> Result<Option<(Document, Self)>> {
         let Some(name) = self.map.as_deref().or(self.ground.is_empty().then_some("duel")) else { return Ok(None) };

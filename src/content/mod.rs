@@ -17,6 +17,7 @@ pub mod shipped;
 #[cfg(test)]
 mod tests;
 pub mod text;
+pub mod tokens;
 
 use std::path::PathBuf;
 
@@ -33,7 +34,7 @@ pub use options::{OptionSpec, OptionValue};
 pub use program::{Finder, Program};
 pub use reload::{Reloaded, Sources, reload};
 pub use request::{LEVELS, Request, Who};
-pub use setup::{About, Control, Player, Script, Setup};
+pub use setup::{API_VERSION, About, Control, Player, Script, Setup};
 
 /// The player's data folder. It is not made here, since headless commands write to it only when asked.
 pub fn home() -> Result<PathBuf> {

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::text;
+use crate::sim::limits::TEXT_BYTES;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "expected true, false, a number or a string")]
@@ -94,6 +95,7 @@ pub(super) fn settle(
 ) -> Result<BTreeMap<String, OptionValue>> {
     let mut values: BTreeMap<_, _> = specs.iter().map(|(key, spec)| (key.clone(), spec.default.clone())).collect();
     for (key, typed) in given {
+        ensure!(key.len().max(typed.len()) <= TEXT_BYTES, "an option is past the limit of {TEXT_BYTES} bytes");
         let (key, value) = match specs.iter().find(|(name, _)| name.eq_ignore_ascii_case(key.trim())) {
             Some((key, spec)) => (key, spec.read(typed.trim()).map_err(|why| anyhow!("the option {key} {why}"))?),
             None if open => (key, OptionValue::guess(typed)),

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use super::document::Document;
 use super::{Folder, home, shipped, text};
-use crate::sim::{Plan, Rules};
+use crate::sim::{Plan, RuleFault, Rules};
 
 /// Where "Save as AI plan" writes.
 pub fn player_folder() -> Result<PathBuf> {
@@ -54,19 +54,26 @@ pub(super) fn unknown(name: &str) -> String {
     text::unknown("plan", name, shipped_names().iter().map(String::as_str))
 }
 
+/// Whether a file has the form of a plan, under whatever rules.
+pub fn is_plan(path: &Path) -> bool {
+    text::read(path).and_then(|bytes| Document::new(String::new(), &bytes).parse::<Plan>()).is_ok()
+}
+
 fn read(document: &Document, rules: &Rules) -> Result<Plan> {
     let plan: Plan = document.parse()?;
-    for (index, step) in plan.steps.iter().enumerate() {
-        if let Some(name) = step.strut.as_ref().filter(|name| rules.material_named(name).is_none()) {
-            return Err(document
-                .error(&format!("steps.{index}.strut"), text::unknown("material", name, rules.material_names())));
-        }
-        if let Some(name) = step.device.as_ref().filter(|name| rules.device_named(name).is_none()) {
-            return Err(
-                document.error(&format!("steps.{index}.device"), text::unknown("device", name, rules.device_names()))
-            );
-        }
-    }
-    plan.check(rules).map_err(|fault| document.fault(fault))?;
+    plan.check(rules).map_err(|fault| document.fault(with_advice(fault, &plan, rules)))?;
     Ok(plan)
+}
+
+/// The world's check knows nothing of spelling, so the nearest material or device is added here.
+fn with_advice(fault: RuleFault, plan: &Plan, rules: &Rules) -> RuleFault {
+    let step = fault.key.strip_prefix("steps.").and_then(|index| plan.steps.get(index.parse::<usize>().ok()?));
+    let advice = |sort, name: &Option<String>, known: Vec<&str>| {
+        name.as_deref().filter(|name| !known.contains(name)).map(|name| text::unknown(sort, name, known))
+    };
+    let message = step.and_then(|step| {
+        advice("material", &step.strut, rules.material_names().collect())
+            .or_else(|| advice("device", &step.device, rules.device_names().collect()))
+    });
+    RuleFault { message: message.unwrap_or(fault.message), ..fault }
 }

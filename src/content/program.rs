@@ -1,18 +1,23 @@
 //! A script's source, with that of every module it requires.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+use super::tokens::{Token, tokens};
 use super::{Folder, text};
 
 /// The size and the number of one script's files together.
 const PROGRAM_BYTES: usize = 4 << 20;
 const PROGRAM_FILES: usize = 512;
+/// How far past the word `require` its literal may end.
+const REQUIRE_BYTES: usize = 500;
+/// Lua quotes the whole of a bad token, which may be the rest of the file.
+const MESSAGE_CHARS: usize = 500;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Program {
@@ -29,7 +34,7 @@ impl Program {
     pub(super) fn check(&self) -> Result<()> {
         let (main, bytes) = (&self.main, self.files.values().map(|source| source.len()).sum::<usize>());
         ensure!(self.files.contains_key(main), "the source of {main:?} is missing");
-        ensure!(self.files.len() <= PROGRAM_FILES, "{main:?} is past the limit of {PROGRAM_FILES} modules");
+        ensure!(self.files.len() <= PROGRAM_FILES, "{main:?} is past the limit of {PROGRAM_FILES} files");
         ensure!(bytes <= PROGRAM_BYTES, "{main:?} with its modules is past the limit of {} MB", PROGRAM_BYTES >> 20);
         Ok(())
     }
@@ -52,29 +57,46 @@ impl Finder {
         Ok(Self { folder: Folder::Disk(path.parent().unwrap_or(path).into()), main: main.into() })
     }
 
-    /// Lua source is bytes, and is kept as it is unless a byte-order mark names its encoding.
     pub fn source(&self, path: &str) -> Result<Option<Vec<u8>>> {
         for folder in [&self.folder, &Folder::Shipped("scripts/lib".into()), &Folder::Shipped("scripts".into())] {
             if let Some(bytes) = folder.read(path)? {
-                let marked = encoding_rs::Encoding::for_bom(&bytes).is_some();
-                return Ok(Some(if marked { text::decode(&bytes).into_bytes() } else { bytes }));
+                return Ok(Some(as_lua(bytes)));
             }
         }
         Ok(None)
     }
 
+    /// The files that `require(name)` may mean, in the order that it tries them.
+    pub fn module_paths(name: &str) -> [String; 2] {
+        // Libraries that build names from `...` often begin them with a separator.
+        let stem = name.split(['.', '/']).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/");
+        [format!("{stem}.lua"), format!("{stem}/init.lua")]
+    }
+
+    /// A syntax error of the main file, cut to one line, with advice if it is about a pasted character.
+    pub fn explain(&self, error: &Error) -> Error {
+        let (message, file) = (format!("{error:#}"), self.folder.show(&self.main));
+        let Some(after_file) = message.strip_prefix(&file) else { return anyhow!(message) };
+        let advice = || {
+            let line: usize = after_file.split(':').nth(1)?.parse().ok()?;
+            let source = text::decode(&self.source(&self.main).ok()??);
+            text::look_alike(source.lines().nth(line.checked_sub(1)?)?)
+        };
+        let short: String = after_file.chars().take_while(|c| !"\r\n".contains(*c)).take(MESSAGE_CHARS).collect();
+        // Lua shows a byte that is no character as `<\226>`.
+        anyhow!("{file}{short}{}", short.contains("'<\\").then(advice).flatten().unwrap_or_default())
+    }
+
     /// The main file, the files in `loaded`, and whatever any of them names by a literal in a `require`.
     pub fn gather(&self, loaded: Vec<String>) -> Result<Program> {
         let mut program = Program { main: self.main.clone(), files: BTreeMap::new() };
-        let (mut wanted, mut tried) = (loaded, std::collections::BTreeSet::new());
+        let (mut wanted, mut tried) = (loaded, BTreeSet::new());
         wanted.push(self.main.clone());
         while let Some(path) = wanted.pop() {
             if tried.insert(path.clone())
                 && let Some(source) = self.source(&path)?
             {
-                for module in required(&String::from_utf8_lossy(&source)).map(|name| name.replace('.', "/")) {
-                    wanted.extend([format!("{module}.lua"), format!("{module}/init.lua")]);
-                }
+                wanted.extend(required(&String::from_utf8_lossy(&source)).flat_map(Self::module_paths));
                 program.files.insert(path, source.into());
                 program.check()?;
             }
@@ -83,11 +105,26 @@ impl Finder {
     }
 }
 
-/// The literals in `require "a"`, `require('a')`, `require [[a]]` and `pcall(require, "a")`.
+/// Lua source is bytes. They are kept as they are, unless a byte-order mark names their encoding or a first line
+/// begins with `#`, which stock Lua skips in a file.
+fn as_lua(mut bytes: Vec<u8>) -> Vec<u8> {
+    if encoding_rs::Encoding::for_bom(&bytes).is_some() {
+        bytes = text::decode(&bytes).into_bytes();
+    }
+    if bytes.starts_with(b"#") {
+        bytes.splice(..0, *b"--");
+    }
+    bytes
+}
+
+/// The literals in `require "a"`, `require('a')` and `pcall(require, [[a]])`, also within a text for `load`.
 fn required(source: &str) -> impl Iterator<Item = &str> {
-    source.split("require").skip(1).filter_map(|after| {
-        let literal = after.trim_start_matches(|c: char| c.is_whitespace() || c == '(' || c == ',');
-        let quotes = [("\"", "\""), ("'", "'"), ("[[", "]]")];
-        quotes.into_iter().find_map(|(open, close)| Some(literal.strip_prefix(open)?.split_once(close)?.0))
+    source.match_indices("require").filter_map(|(start, word)| {
+        let after = &source[start + word.len()..];
+        let mut tokens = tokens(&after[..after.floor_char_boundary(REQUIRE_BYTES)]).map(|(token, _)| token);
+        match tokens.find(|token| !matches!(token, Token::Sign('(' | ',')))? {
+            Token::Text(name) => Some(name),
+            _ => None,
+        }
     })
 }

@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 
 use super::assemble::{Assembly, BUILDER};
-use super::{Control, Discover, Finder, LEVELS, Mission, Request, Script, Setup, Who, shipped, text};
+use super::{Control, Discover, Finder, LEVELS, Mission, Request, Script, Setup, shipped, text};
 use crate::sim::{Map, Slot};
 
 /// Where a battle's code is to be read from.
@@ -32,10 +32,7 @@ pub struct Reloaded {
 impl Sources {
     /// Whatever a request reads from disk.
     pub fn of(request: &Request) -> Result<Self> {
-        let ais = request.slots.iter().filter_map(|(_, who)| match who {
-            Who::Ai(name) if !LEVELS.contains(&name.as_str()) => Some(PathBuf::from(name)),
-            _ => None,
-        });
+        let ais = request.slots.iter().filter_map(|(_, who)| who.script()).map(PathBuf::from);
         let scripts = request.scripts.iter().cloned().chain(ais).filter(|path| path.is_file()).collect();
         let mission = Some(Mission::open(&request.mission)?).filter(Mission::is_own).map(|mission| mission.address());
         Ok(Self { mission, scripts, shipped: false })
@@ -153,11 +150,5 @@ impl Assembly<'_> {
 
     fn slot_of(&self, ai: &str) -> Slot {
         self.setup.slots().find(|(_, player)| player.control.label() == ai).map_or(Slot::FIRST, |(slot, _)| slot)
-    }
-}
-
-impl Mission {
-    pub(super) fn script(&self) -> Finder {
-        Finder { folder: self.folder.clone(), main: "mission.lua".into() }
     }
 }

@@ -56,6 +56,21 @@ pub enum Who {
     Ai(String),
 }
 
+impl Who {
+    /// Every player but a script, as it is typed.
+    pub fn words() -> impl Iterator<Item = &'static str> {
+        ["human", "idle", "empty"].into_iter().chain(LEVELS)
+    }
+
+    /// The path of its script, unless it has none or is shipped.
+    pub fn script(&self) -> Option<&str> {
+        match self {
+            Who::Ai(name) if !LEVELS.contains(&name.as_str()) => Some(name),
+            _ => None,
+        }
+    }
+}
+
 impl FromStr for Who {
     type Err = Infallible;
 

@@ -1,12 +1,15 @@
-//! Reading small files as people save them, and finding the name that they meant.
+//! Text as people write it: small files in any encoding, their numbers, and the name that they meant.
 
 use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 /// The size of one script, plan or mission.toml.
 pub const FILE_BYTES: usize = 1 << 20;
+const SLUG_CHARS: usize = 48;
 
 /// UTF-8, unless a byte-order mark says UTF-16.
 pub fn decode(bytes: &[u8]) -> String {
@@ -16,12 +19,31 @@ pub fn decode(bytes: &[u8]) -> String {
 /// Reads a file of at most [`FILE_BYTES`].
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let cannot = || format!("cannot read {}", path.display());
-    ensure!(path.metadata().with_context(cannot)?.is_file(), "{} is not a file", path.display());
+    let metadata = path.metadata().with_context(cannot)?;
+    ensure!(!metadata.is_dir(), "{} is a folder; name a file in it", path.display());
+    ensure!(metadata.is_file(), "{} is not a plain file", path.display());
     let mut bytes = Vec::new();
     let file = std::fs::File::open(path).with_context(cannot)?;
     file.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes).with_context(cannot)?;
     ensure!(bytes.len() <= FILE_BYTES, "{} is past the limit of {} MB a file", path.display(), FILE_BYTES >> 20);
     Ok(bytes)
+}
+
+/// Advice for a line with a character that a word processor or a web page puts in place of a plain one.
+pub(super) fn look_alike(line: &str) -> Option<&'static str> {
+    let quotes = line.contains(['“', '”', '‘', '’']).then_some(" (this line has curly quotes; use straight ones)");
+    quotes.or(line.contains('\u{a0}').then_some(" (this line has a no-break space; retype it)"))
+}
+
+/// A value as a tree of JSON or TOML. It goes by way of text, so that an f32 keeps its own shortest digits.
+pub fn as_written<Tree: DeserializeOwned>(value: &impl Serialize) -> serde_json::Result<Tree> {
+    serde_json::from_str(&serde_json::to_string(value)?)
+}
+
+/// The words of any text, fit for a file's name: `Win, at last!` gives `win-at-last`.
+pub fn slug(text: &str) -> String {
+    let words: Vec<&str> = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    words.join("-").to_lowercase().chars().take(SLUG_CHARS).collect()
 }
 
 /// The name most like `wrong`, and whether it is near enough to be a slip of the hand.

@@ -8,6 +8,7 @@ use mlua::{Error, Function, IntoLuaMulti, Lua, LuaString};
 use super::chunks::{self, Chunks};
 use super::log::Log;
 use super::native::{self, Code, Heap, State, Value};
+use crate::content::Finder;
 
 /// Modules cost the same whether or not they were compiled before.
 const MODULE_BYTES_PER_INSTRUCTION: usize = 16;
@@ -100,9 +101,7 @@ fn compile(
 
 fn open_module(shared: &Shared, name: LuaString) -> mlua::Result<(Function, String)> {
     let name = shorten(&name);
-    // Libraries that build names from `...` often begin them with a separator.
-    let stem = name.split(['.', '/']).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/");
-    let paths = [format!("{stem}.lua"), format!("{stem}/init.lua")];
+    let paths = Finder::module_paths(&name);
     if !chunks::is_plain_path(&paths[0]) || name.len() >= MAX_MODULE_NAME_BYTES {
         let advice = "name a module in the script's folder or below it, like \"waves\" or \"lib.waves\"";
         return Err(Error::runtime(format!("module '{name}' not found: {advice}")));

@@ -1,12 +1,12 @@
 //! Turns a fort that stands in a battle into a plan that builds it again.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::content::plans;
+use crate::content::{plans, text};
 use crate::record::{self, Playback, Record};
 use crate::sim::{Device, Fort, Giver, Id, Joint, Mount, Plan, Rules, Site, Slot, Step, Strut, Tick, Vec2, World};
 
@@ -51,23 +51,27 @@ pub fn finest_hour(record: &Arc<Record>, slot: Slot) -> Result<Tick> {
 
 /// The plan's file, a step to a line.
 pub fn plan_text(plan: &Plan) -> Result<String> {
-    // By way of JSON, so that an f32 keeps its own shortest digits.
-    let line =
-        |step: &Step| Ok(format!("  {},\n", serde_json::from_str::<toml::Value>(&serde_json::to_string(step)?)?));
+    let line = |step: &Step| Ok(format!("  {},\n", text::as_written::<toml::Value>(step)?));
     let steps = plan.steps.iter().map(line).collect::<Result<String>>()?;
     Ok(format!("title = {}\nsteps = [\n{steps}]\n", toml::Value::from(plan.title.as_str())))
+}
+
+/// Writes it where there is no file, or another plan.
+pub fn write_plan(plan: &Plan, path: &Path) -> Result<()> {
+    let is_free = !path.exists() || plans::is_plan(path);
+    ensure!(is_free, "{}: exists and is not a plan, so it is left alone; choose another name", path.display());
+    record::replace_file(path, plan_text(plan)?.as_bytes())
 }
 
 /// Saves it among the player's plans, under a name made from its title that no other has.
 pub fn keep_plan(plan: &Plan) -> Result<PathBuf> {
     let folder = plans::player_folder()?;
     std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
-    let words: Vec<&str> = plan.title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let stem: String = format!("my-{}", words.join("-")).to_lowercase().chars().take(48).collect();
+    let stem = text::slug(&format!("my {}", plan.title));
     let mut paths = (1..)
         .map(|count| folder.join(if count == 1 { format!("{stem}.toml") } else { format!("{stem}-{count}.toml") }));
     let path = paths.find(|path| !path.exists()).unwrap_or_default();
-    record::replace_file(&path, plan_text(plan)?.as_bytes()).map(|()| path)
+    write_plan(plan, &path).map(|()| path)
 }
 
 #[derive(Clone, Copy)]

@@ -7,6 +7,7 @@ mod goldens;
 mod guide;
 mod layers;
 mod library;
+mod limits;
 mod missions;
 mod online;
 mod records;

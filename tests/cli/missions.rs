@@ -115,6 +115,8 @@ fn each_way_to_fail_is_explained_at_the_tests_own_line() {
         ("t.start { sede = 2 }", "did you mean \"seed\"?"),
         ("t.start { scripts = { '../m/mission.lua' } }", "there is no file or shipped script"),
         ("io.open('x')", "attempt to index a nil value (global 'io')"),
+        ("local function f() f() end f()", "stack overflow"),
+        ("require 'nothing'", "there is no nothing.lua"),
         ("t.near(1.5, 1, 0.1, 'height')", "height: expected 1 give or take 0.1, got 1.5"),
     ] {
         let (_, line) = tested("timer.after(1, function() error('late') end)", body);
@@ -132,9 +134,9 @@ fn a_test_walks_tables_and_draws_numbers_the_same_way_every_time() {
 }
 
 #[test]
-fn a_test_that_never_ends_is_stopped() {
-    let (_, line) = tested("", "while true do pcall(function() while true do end end) end");
-    assert!(line["failure"].as_str().unwrap().contains("endless loop"), "{line}");
+fn the_records_of_failures_that_share_a_folder_are_named_for_their_missions() {
+    let (sandbox, _) = tested("", "t.ok(false)");
+    assert_eq!(sandbox.run("test m --out all --json").expect(1).lines()[0]["record"], "all/m-1-a-b.replay");
 }
 
 #[test]

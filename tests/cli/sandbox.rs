@@ -50,6 +50,16 @@ impl Sandbox {
         Ran::from(self.command(arguments).output().unwrap())
     }
 
+    /// On Linux, it has so much memory and a minute of processor time, which only shows that it ends.
+    pub fn run_capped(&self, megabytes: u32, arguments: &str) -> Ran {
+        if !cfg!(target_os = "linux") {
+            return self.run(arguments);
+        }
+        let mut command = self.program("sh");
+        let line = format!("ulimit -d {} && ulimit -t 60 && exec \"$0\" {arguments}", megabytes * 1024);
+        Ran::from(command.args(["-c", &line, REDOUBT]).env("RAYON_NUM_THREADS", "1").output().unwrap())
+    }
+
     /// Runs a command that must succeed.
     #[track_caller]
     pub fn ok(&self, arguments: &str) -> Ran {

@@ -4,7 +4,7 @@ use mlua::{IntoLua, Lua, Table, Value};
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use crate::content::Player;
+use crate::content::{Player, text};
 use crate::script::native::FieldNames;
 use crate::sim::time::seconds;
 use crate::sim::{
@@ -35,7 +35,8 @@ macro_rules! classes {
         $(pub fn $make($lua: &Lua $(, $argument: $type)*) -> mlua::Result<Table> {
             $($($setup)*)?
             const NAMES: FieldNames = FieldNames::new(concat!($(stringify!($field), "\0"),*));
-            NAMES.table($lua, [$($value.into_lua($lua)?),*])
+            let table = NAMES.table($lua, [$($value.into_lua($lua)?),*])?;
+            super::versions::hide_newer($lua, stringify!($class), table)
         })*
     };
 }
@@ -266,8 +267,7 @@ fn number(number: f64) -> Value {
 
 /// Rules, options or a plan's step as plain Lua, with each number as its file wrote it.
 pub fn plain(lua: &Lua, value: &impl Serialize) -> mlua::Result<Value> {
-    let json = serde_json::to_string(value).and_then(|text| serde_json::from_str(&text));
-    from_json(lua, json.map_err(mlua::Error::runtime)?)
+    from_json(lua, text::as_written(value).map_err(mlua::Error::runtime)?)
 }
 
 fn from_json(lua: &Lua, json: Json) -> mlua::Result<Value> {

@@ -8,10 +8,12 @@ pub mod declared;
 mod filter;
 mod fort;
 mod land;
+mod metered;
 mod mission;
 mod onlooker;
 mod orders;
 mod story;
+pub mod versions;
 mod world;
 
 use std::cell::{Cell, RefCell};
@@ -23,6 +25,7 @@ use mlua::{Lua, MultiValue, Table};
 pub use call::Function;
 use call::{Answer, Call, Stop};
 pub use classes::{CLASSES, Class, event, outcome, plain};
+pub use metered::{Metered, Overrun, unmetered};
 pub use onlooker::{ORDERS, Onlooker};
 
 use crate::content::Setup;
@@ -75,18 +78,20 @@ pub struct Context {
 
 /// Makes the namespaces that this script may use.
 pub fn install(lua: &Lua, context: &Rc<Context>) -> mlua::Result<Table> {
+    versions::set(lua, context.setup.api);
     let own = if let Some(slot) = context.slot {
         let fort = bind(lua, &FORT, context)?;
         fort.raw_set("slot", slot.number())?;
         fort.raw_set("plan", context.setup.player(slot).and_then(|player| player.strategy.as_deref()))?;
-        (FORT.name, fort)
+        (FORT.name, versions::hide_newer(lua, FORT.name, fort)?)
     } else {
         let mission = bind(lua, &MISSION, context)?;
         mission.raw_set("options", classes::plain(lua, &context.setup.options)?)?;
         mission.raw_set("team", context.setup.mission.team.number())?;
-        (MISSION.name, mission)
+        (MISSION.name, versions::hide_newer(lua, MISSION.name, mission)?)
     };
-    lua.create_table_from([(WORLD.name, bind(lua, &WORLD, context)?), own])
+    let world = versions::hide_newer(lua, WORLD.name, bind(lua, &WORLD, context)?)?;
+    versions::hide_newer(lua, "_G", lua.create_table_from([(WORLD.name, world), own])?)
 }
 
 fn bind(lua: &Lua, namespace: &'static Namespace, context: &Rc<Context>) -> mlua::Result<Table> {

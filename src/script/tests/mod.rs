@@ -4,10 +4,12 @@ mod callbacks;
 mod damage;
 mod edits;
 mod library;
+mod limits;
 mod random_heaps;
 mod sandbox;
 mod saving;
 mod variables;
+mod versions;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;

@@ -3,6 +3,7 @@
 mod building;
 mod devices;
 pub mod fuzz;
+mod limited;
 mod materials;
 mod truss;
 mod victory;

@@ -61,12 +61,6 @@ impl Campaign {
         if mission.is_own() { &self.own } else { &self.shipped }.get(&mission.name)
     }
 
-    /// The first chapter that has not been won.
-    #[cfg(test)]
-    pub fn next<'a>(&self, catalogue: &'a Catalogue) -> Option<&'a Mission> {
-        catalogue.campaign().find(|mission| self.best(mission).is_none())
-    }
-
     /// Call it once when any battle ends. It keeps a win of a listed mission that was played as it is written.
     pub fn keep_result(setup: &Setup, world: &World) -> Result<Option<Win>> {
         let is_won = world.outcome().is_some_and(|outcome| outcome.winner == Some(setup.mission.team));

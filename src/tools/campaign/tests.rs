@@ -44,10 +44,9 @@ fn only_a_mission_played_as_written_counts() {
 }
 
 #[test]
-fn the_campaign_begins_with_the_tutorial_and_goes_on_from_the_first_chapter_not_won() {
-    let (catalogue, mut campaign) = (Catalogue::read(), Campaign::default());
+fn the_campaign_begins_with_the_tutorial_and_goes_on_by_chapter() {
+    let catalogue = Catalogue::read();
     assert!(catalogue.campaign().map(|mission| mission.chapter.unwrap()).eq(0..=6));
-    campaign.add(campaign.next(&catalogue).unwrap(), &won_after(0, Progress::Open));
     let about = prepare(&Request::new("tutorial", 1)).unwrap().mission;
-    assert_eq!([campaign.next(&catalogue), catalogue.next_after(&about)].map(|next| &next.unwrap().name), ["ridge"; 2]);
+    assert_eq!(catalogue.next_after(&about).unwrap().name, "ridge");
 }

@@ -2,16 +2,17 @@
 
 #[cfg(test)]
 mod tests;
-mod tokens;
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
-use self::tokens::Token::{self, Name, Sign, Text};
-use self::tokens::tokens;
 use super::reference::event_kinds;
+use crate::content::tokens::Token::{self, Name, Sign, Text};
+use crate::content::tokens::{line_at, tokens};
 use crate::content::{Finder, Folder, Program, Setup, text};
 use crate::script::api::declared::{CALLBACKS, EVENTS, TIMER};
 use crate::script::api::{CLASSES, Class, FORT, MISSION, WORLD};
+use crate::sim::limits::NAME_BYTES;
 
 /// The keys whose value may name a device or a region.
 const NAMING_KEYS: [&str; 6] = ["name", "region", "from", "at", "to", "thing"];
@@ -19,6 +20,9 @@ const NAMING_KEYS: [&str; 6] = ["name", "region", "from", "at", "to", "thing"];
 const NAMING_FUNCTIONS: [&str; 7] = ["device", "stands", "region", "camera", "damage", "destroy", "aim"];
 /// How many warnings one file gets.
 const PER_FILE: usize = 50;
+/// Each unknown name is compared with every known one, so a script gets only so many comparisons, of short names.
+const COMPARISONS: usize = 200_000;
+const FILTER_TOKENS: usize = 200;
 
 /// `file:line: what`, for every script of a battle but the shipped library and AI.
 pub fn lint(setup: &Setup) -> Vec<String> {
@@ -32,12 +36,13 @@ fn lint_program(setup: &Setup, program: &Program, is_ai: bool) -> Vec<String> {
     let own =
         program.files.iter().filter(|(path, source)| library.source(path).ok().flatten().as_ref() != Some(source));
     let sources: Vec<_> = own.map(|(path, source)| (path, String::from_utf8_lossy(source))).collect();
-    let files: Vec<(Vec<_>, Vec<_>)> = sources.iter().map(|(_, source)| tokens(source).into_iter().unzip()).collect();
+    let files: Vec<(Vec<_>, Vec<_>)> = sources.iter().map(|(_, source)| tokens(source).unzip()).collect();
     let linter = Linter::new(setup, is_ai, files.iter().map(|(tokens, _)| &tokens[..]));
     let mut warnings = Vec::new();
-    for ((path, _), (tokens, lines)) in sources.iter().zip(&files) {
-        let found = (0..tokens.len()).filter_map(|at| Some((lines[at], linter.check(&tokens[..at], &tokens[at..])?)));
-        warnings.extend(found.take(PER_FILE).map(|(line, what)| format!("{path}:{line}: {what}")));
+    for ((path, source), (tokens, offsets)) in sources.iter().zip(&files) {
+        let found = (0..tokens.len()).filter_map(|at| Some((at, linter.check(&tokens[..at], &tokens[at..])?)));
+        let word = |(at, what): (usize, String)| format!("{path}:{}: {what}", line_at(source, offsets[at]));
+        warnings.extend(found.take(PER_FILE).map(word));
     }
     warnings
 }
@@ -49,6 +54,7 @@ struct Linter<'a> {
     names: BTreeSet<&'a str>,
     /// The names that the script declares as its own, or uses other than to define them.
     own: BTreeSet<&'a str>,
+    comparisons_left: Cell<usize>,
 }
 
 impl<'a> Linter<'a> {
@@ -71,7 +77,7 @@ impl<'a> Linter<'a> {
                 _ => {}
             }
         }
-        Self { setup, is_ai, names, own }
+        Self { setup, is_ai, names, own, comparisons_left: Cell::new(COMPARISONS) }
     }
 
     fn check(&self, before: &[Token], here: &[Token]) -> Option<String> {
@@ -86,7 +92,7 @@ impl<'a> Linter<'a> {
                 event(kind, filter)
             }
             [Name("mission"), Sign('.'), Name("options"), Sign('.'), Name(key), ..] => {
-                slip("option", key, self.setup.options.keys().map(String::as_str))
+                self.slip("option", key, self.setup.options.keys().map(String::as_str))
             }
             [Name(space), Sign('.'), Name(member), ref rest @ ..] if !self.own.contains(space) => {
                 self.member(space, member, rest)
@@ -137,7 +143,20 @@ impl<'a> Linter<'a> {
     }
 
     fn name(&self, name: &str) -> Option<String> {
-        slip("device or region", name, self.names.iter().copied())
+        self.slip("device or region", name, self.names.iter().copied())
+    }
+
+    /// A name may be made in play, so only one that is a letter or two from a known one is warned of.
+    fn slip<'k>(
+        &self,
+        sort: &str,
+        name: &str,
+        known: impl ExactSizeIterator<Item = &'k str> + Clone,
+    ) -> Option<String> {
+        self.comparisons_left.set(self.comparisons_left.get().checked_sub(known.len())?);
+        let short = known.clone().filter(|known| known.len() <= NAME_BYTES);
+        let is_slip = known.clone().all(|known| known != name) && text::nearest(name, short.clone())?.1;
+        is_slip.then(|| text::unknown(sort, name, short))
     }
 }
 
@@ -148,6 +167,7 @@ fn event(kind: &str, filter: &[Token]) -> Option<String> {
     }
     let is_for = |class: &&Class| class.name == if kind == "finish" { "Result" } else { "Event" };
     let fields: Vec<&str> = CLASSES.iter().find(is_for)?.fields.iter().map(|field| field.0).collect();
+    let filter = &filter[..filter.len().min(FILTER_TOKENS)];
     let filter =
         filter.split(|token| *token == Sign('}')).next().filter(|filter| filter.first() == Some(&Sign('{')))?;
     filter.windows(3).find_map(|window| match *window {
@@ -157,12 +177,6 @@ fn event(kind: &str, filter: &[Token]) -> Option<String> {
         )),
         _ => None,
     })
-}
-
-/// A name may be made in play, so only one that is a letter or two from a known one is warned of.
-fn slip<'a>(sort: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
-    let is_slip = known.clone().all(|known| known != name) && text::nearest(name, known.clone())?.1;
-    is_slip.then(|| text::unknown(sort, name, known))
 }
 
 fn function_name(signature: &str) -> &str {

@@ -43,6 +43,12 @@ fn each_slip_is_named_with_its_line() {
 }
 
 #[test]
+fn a_file_gets_at_most_fifty_warnings_and_its_lines_may_end_in_cr() {
+    let found = warnings(&"-- A comment.\rfunction on_strat() end\r".repeat(51));
+    assert!(found.len() == 50 && found[49].starts_with("mission.lua:100: "), "{found:?}");
+}
+
+#[test]
 fn a_scripts_own_names_are_left_alone() {
     let source = "local sequence = require 'sequence'
         function on_hit() end

@@ -2,6 +2,7 @@
 
 pub mod declared;
 mod natives;
+mod sandbox;
 mod session;
 mod start;
 mod suite;
@@ -12,11 +13,12 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use anyhow::{Result, anyhow, ensure};
-use mlua::{Function, Lua, Table};
+use mlua::{Function, Table};
 
 use self::natives::Bench;
 pub use self::suite::Suite;
 use crate::record::Record;
+use crate::script::api::Metered;
 use crate::sim::Tick;
 
 /// How one test went.
@@ -38,7 +40,7 @@ pub struct Failure {
 impl Suite {
     /// The names of its tests, in order. A file that cannot be run at all is an error.
     pub fn names(&self) -> Result<Vec<String>> {
-        let (_lua, _bench, tests) = self.load()?;
+        let (_metered, _bench, tests) = self.load()?;
         ensure!(!tests.is_empty(), "{} has no test; write test(\"name\", function(t) ... end)", self.show());
         tests.iter().map(|test| test.get("name").map_err(|error| anyhow!("{error}"))).collect()
     }
@@ -46,10 +48,10 @@ impl Suite {
     /// Runs the test at this place among [`Suite::names`]. If its checks hold, each of its battles is played again
     /// from every keyframe, and must come out the same.
     pub fn run(&self, index: usize) -> Result<Trial> {
-        let (lua, bench, tests) = self.load()?;
+        let (metered, bench, tests) = self.load()?;
         let body = tests.get(index).and_then(|test| test.get::<Function>("run").ok());
         let body = body.ok_or_else(|| anyhow!("{} has changed while it was being run", self.show()))?;
-        let mut message = natives::call(&lua, self, body).err();
+        let mut message = sandbox::call(&metered, self, body).err();
         let Bench { sessions, output, .. } = bench.take();
         let (mut ticks, mut record) = (0, None);
         for session in sessions {
@@ -62,12 +64,13 @@ impl Suite {
     }
 
     /// Runs the file's top level.
-    fn load(&self) -> Result<(Lua, Rc<RefCell<Bench>>, Vec<Table>)> {
-        let (bench, source) = (Rc::default(), self.source()?);
-        let (lua, tests) = natives::open(self, &bench).map_err(|error| anyhow!("{error}"))?;
-        let main = natives::compile(&lua, &self.show(), &source).map_err(|error| anyhow!(natives::word(&error)))?;
-        natives::call(&lua, self, main).map_err(anyhow::Error::msg)?;
+    fn load(&self) -> Result<(Metered, Rc<RefCell<Bench>>, Vec<Table>)> {
+        let (metered, bench, source) = (sandbox::open(), Rc::default(), self.source()?);
+        let tests = natives::install(metered.lua(), self, &bench).map_err(|error| anyhow!("{error}"))?;
+        let main = sandbox::compile(metered.lua(), &self.show(), &source);
+        let main = main.map_err(|error| self.finder.explain(&anyhow!(sandbox::word(&error))))?;
+        sandbox::call(&metered, self, main).map_err(anyhow::Error::msg)?;
         let tests = tests.sequence_values().flatten().collect();
-        Ok((lua, bench, tests))
+        Ok((metered, bench, tests))
     }
 }

@@ -1,5 +1,5 @@
 -- The API of a test.lua, over the few functions of natives.rs. declared.rs describes each of these.
--- luacheck: globals pairs world require print test log load loadfile dofile
+-- luacheck: globals pairs world require print test log
 ---@diagnostic disable: duplicate-set-field, lowercase-global
 local native, order_names = ...
 
@@ -271,7 +271,7 @@ function test(name, body)
 end
 
 math.randomseed(1)
-log, load, loadfile, dofile = print, nil, nil, nil
+log = print
 world = setmetatable({}, { __index = function() error("there is no world yet; call t.start first", 0) end })
 
 return tests

@@ -12,10 +12,12 @@ use crate::sim::Tick;
 
 /// A script that logs without end must not fill the memory of a long test.
 const KEPT_LINES: usize = 200_000;
+const KEPT_BYTES: usize = 64 << 20;
 
 pub(super) struct Session {
     pub live: Live,
     pub log: Vec<Line>,
+    log_bytes: usize,
     /// How many lines have been waited past.
     heard: usize,
     /// How far the text that is being waited for has been looked for.
@@ -29,7 +31,7 @@ impl Session {
     pub fn start(Start { request, allows_errors }: Start) -> Result<Self> {
         let live = Live::start(Arc::new(battle::prepare(&request)?))?;
         let (log, searched, replayed) = Default::default();
-        Ok(Self { live, log, heard: 0, searched, replayed, allows_errors })
+        Ok(Self { live, log, log_bytes: 0, heard: 0, searched, replayed, allows_errors })
     }
 
     pub fn tick(&self) -> Tick {
@@ -49,8 +51,14 @@ impl Session {
     /// Adds what has happened to the log, and fails on a script's error.
     pub fn listen(&mut self) -> Result<()> {
         let report = self.live.take_report();
+        let known = self.log.len();
         self.log.extend(record::lines(&report, &self.live.world()));
-        ensure!(self.log.len() <= KEPT_LINES, "the log is past the limit of {KEPT_LINES} lines in a test");
+        self.log_bytes += self.log[known..].iter().map(|line| line.text.len()).sum::<usize>();
+        ensure!(
+            self.log.len() <= KEPT_LINES && self.log_bytes <= KEPT_BYTES,
+            "the log is past the limit of {KEPT_LINES} lines or {} MB in a test",
+            KEPT_BYTES >> 20
+        );
         match report.lines.iter().find(|line| line.kind == "error" && !self.allows_errors) {
             Some(line) => bail!("the script {} stopped at {}: {}", line.source, moment(line.tick), line.text),
             None => Ok(()),

@@ -5,8 +5,8 @@ use mlua::{FromLua, Table, Value};
 
 use super::Suite;
 use super::declared::START;
-use super::natives::word;
-use crate::content::{LEVELS, Request, Who, shipped, text};
+use super::sandbox::word;
+use crate::content::{Request, Who, shipped, text};
 use crate::sim::Slot;
 
 pub(super) struct Start {
@@ -47,15 +47,10 @@ fn shipped_name(name: &str, sort: &str) -> Result<String> {
 }
 
 fn player(name: &str, suite: &Suite) -> Result<Who> {
-    let Ok(who) = name.parse();
-    match &who {
-        Who::Ai(name) if !LEVELS.contains(&name.as_str()) => {
-            let words = ["human", "idle", "empty"].into_iter().chain(LEVELS);
-            let file = suite.file(name).with_context(|| text::unknown("file or player", name, words))?;
-            Ok(Who::Ai(file.display().to_string()))
-        }
-        _ => Ok(who),
-    }
+    let Ok(who) = name.parse::<Who>();
+    let Some(name) = who.script() else { return Ok(who) };
+    let file = suite.file(name).with_context(|| text::unknown("file or player", name, Who::words()))?;
+    Ok(Who::Ai(file.display().to_string()))
 }
 
 fn get<T: FromLua>(table: &Table, key: &str) -> Result<Option<T>> {

@@ -29,7 +29,11 @@ impl Suite {
             files.push(path.to_owned());
         } else if path.is_dir() {
             gather(path, DEPTH, &mut files)?;
-            ensure!(!files.is_empty(), "{} has no {FILE}; `redoubt new mission` writes one to copy", path.display());
+            ensure!(
+                !files.is_empty(),
+                "{} has no {FILE}, nor has any folder up to {DEPTH} below it; `redoubt new mission` writes one to copy",
+                path.display()
+            );
         } else if let Some(suite) = Self::of_shipped(&path.to_string_lossy().to_lowercase()) {
             return Ok(vec![suite]);
         } else {
@@ -52,6 +56,13 @@ impl Suite {
     /// How messages name it.
     pub fn show(&self) -> String {
         self.finder.folder.show(&self.finder.main)
+    }
+
+    /// Its folder's name, or its file's if that is not the usual one, fit for part of a file's name.
+    pub fn name(&self) -> String {
+        let path = self.show();
+        let path = Path::new(path.strip_suffix(FILE).unwrap_or(&path));
+        text::slug(&path.file_stem().unwrap_or("test".as_ref()).to_string_lossy())
     }
 
     /// The folder on disk that holds it, unless it is shipped.

@@ -1,5 +1,6 @@
 //! Tests of the scene. They paint quads and need no display.
 
+mod barrage;
 mod colours;
 pub(in crate::view) mod crossfire;
 

@@ -1,29 +1,39 @@
 //! Just enough of Lua's grammar to tell names and strings from comments.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Token<'a> {
+pub enum Token<'a> {
     Name(&'a str),
     /// As it is written, without its quotes.
     Text(&'a str),
     Sign(char),
 }
 
-/// Each token, with its line.
-pub(super) fn tokens(source: &str) -> Vec<(Token<'_>, usize)> {
-    let (mut rest, mut line, mut tokens) = (source, 1, Vec::new());
-    while let Some(first) = rest.chars().next() {
-        let (token, length) = next(rest, first);
-        tokens.extend(token.map(|token| (token, line)));
-        line += rest[..length].matches('\n').count();
-        rest = &rest[length..];
+/// Each token, with its offset in bytes.
+pub fn tokens(source: &str) -> impl Iterator<Item = (Token<'_>, usize)> {
+    let mut end = 0;
+    let pieces = std::iter::from_fn(move || {
+        let (start, rest) = (end, &source[end..]);
+        let (token, length) = next(rest, rest.chars().next()?);
+        end += length;
+        Some(token.zip(Some(start)))
+    });
+    pieces.flatten()
+}
+
+/// As Lua counts lines: each ends in LF, CR, or the two in either order.
+pub fn line_at(source: &str, offset: usize) -> usize {
+    let (mut bytes, mut line) = (source.bytes().take(offset).peekable(), 1);
+    while let Some(end) = bytes.find(|byte| b"\r\n".contains(byte)) {
+        bytes.next_if(|byte| b"\r\n".contains(byte) && *byte != end);
+        line += 1;
     }
-    tokens
+    line
 }
 
 fn next(text: &str, first: char) -> (Option<Token<'_>>, usize) {
     let run = |ends: fn(char) -> bool| text.find(ends).unwrap_or(text.len());
     if let Some(comment) = text.strip_prefix("--") {
-        return (None, long_string(comment).map_or_else(|| run(|c| c == '\n'), |(_, length)| 2 + length));
+        return (None, long_string(comment).map_or_else(|| run(|c| c == '\n' || c == '\r'), |(_, length)| 2 + length));
     }
     if let Some((inner, length)) = long_string(text) {
         return (Some(Token::Text(inner)), length);

@@ -1,10 +1,12 @@
 //! Tests of reading content: rules, missions, plans, options and modules.
 
+mod sources;
+
 use super::*;
 use crate::battle::prepare;
 use crate::battle::tests::folder;
 use crate::sim::tests::{Range, at};
-use crate::sim::{EventKind, Rules, Slot, limits};
+use crate::sim::{EventKind, Rules, Slot};
 
 fn open(mission: &str) -> Result<Setup> {
     open_with(&[("mission.toml", mission)], |_| ())
@@ -101,7 +103,7 @@ fn each_mistake_in_the_rules_is_refused_with_its_line_and_the_nearest_name() {
 }
 
 #[test]
-fn ground_that_is_no_simple_polygon_or_too_far_out_is_refused() {
+fn ground_that_is_no_simple_polygon_is_refused() {
     let ground = |points: &str| open(&format!("map = 'duel'\n[[ground]]\npoints = [{points}]"));
     assert!(ground("[0, 0], [4, 0], [4, 4]").is_ok());
     assert_refused(
@@ -109,53 +111,20 @@ fn ground_that_is_no_simple_polygon_or_too_far_out_is_refused() {
         "mission.toml:3: ground[1].points: the polygon crosses itself at [2, 2]",
     );
     assert_refused(ground("[0, 0], [4, 0]"), "at least 3 points");
-    assert_refused(ground("[0, 0], [251, 0], [4, 4]"), "not within 250 m");
-    assert_refused(ground(&"[0, 0],".repeat(limits::TERRAIN_POINTS)), "the limit is 2000");
 }
 
 #[test]
-fn each_limit_on_content_is_refused_by_name() {
-    assert_refused(open(&"#".repeat(text::FILE_BYTES + 1)), "limit of 1 MB");
-    assert_refused(open(&"[[slot]]\n".repeat(limits::SLOTS + 1)), "the limit is 8 slots");
-    assert_refused(open(&format!("ore = [{}]", "[0, 0],".repeat(limits::LIST_ITEMS + 1))), "limit of 256");
-    let kinds: String =
-        (0..limits::KINDS).map(|number| format!("rules.materials.m{number}.like = 'timber'\n")).collect();
-    assert_refused(open(&kinds), "limit of 64");
-    let plan = format!("steps = [{}]", "{ device = 'mine', at = [0, 0] },".repeat(limits::PLAN_STEPS + 1));
+fn a_plans_unknown_material_or_device_is_given_its_line_and_the_nearest_name() {
+    let plan = |step: &str| {
+        let plan = format!("steps = [\n{{ joint = 'a', at = [0, 0] }},\n{step},\n]");
+        open_with(&[("mission.toml", "plans = ['p']"), ("plans/p.toml", &plan)], |_| ())
+    };
     assert_refused(
-        open_with(&[("mission.toml", "plans = ['long']"), ("plans/long.toml", &plan)], |_| ()),
-        "limit of 10000",
+        plan("{ strut = 'timbr', from = 'a', to = 'b', offset = [0, 2] }"),
+        r#"p.toml:3: steps[2]: there is no material "timbr"; did you mean "timber"?"#,
     );
-
-    let names: Vec<String> = (0..5).map(|number| format!("part{number}.lua")).collect();
-    let padding = " ".repeat(text::FILE_BYTES);
-    let parts = names.iter().map(|name| (name.as_str(), padding.as_str()));
-    let files: Vec<_> = parts
-        .chain([
-            ("mission.toml", ""),
-            ("mission.lua", "return function() require 'part0' require 'part1' require 'part2' require 'part3' end"),
-        ])
-        .collect();
-    assert_refused(open_with(&files, |_| ()), "limit of 4 MB");
-
-    let scripts = folder(&[("extra.lua", "")]);
-    let many =
-        |request: &mut Request| request.scripts = vec![scripts.path().join("extra.lua"); limits::MISSION_SCRIPTS + 1];
-    assert_refused(open_with(&[("mission.toml", "")], many), "at most 16 mission scripts");
-}
-
-#[test]
-fn a_program_holds_what_its_top_level_loads_and_what_it_names_and_nothing_else() {
-    let main = "require('made.' .. 'up')\nfunction on_tick() pcall(require, 'late/one') require '../outside' end";
-    let files = [
-        ("mission.toml", ""),
-        ("mission.lua", main),
-        ("made/up.lua", ""),
-        ("late/one/init.lua", ""),
-        ("private.lua", ""),
-    ];
-    let setup = open_with(&files, |_| ()).unwrap();
-    assert!(setup.scripts[0].program.files.keys().eq(["late/one/init.lua", "made/up.lua", "mission.lua"]));
+    assert_refused(plan("{ device = 'mien', at = [0, 0] }"), r#"did you mean "mine"?"#);
+    assert_refused(plan("{ strut = 'timber', from = 'a', to = 'c' }"), r#"no earlier step makes the joint "c""#);
 }
 
 #[test]

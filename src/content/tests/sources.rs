@@ -1,0 +1,152 @@
+//! Lua source: the modules that it names, its syntax errors, and any bytes at all.
+
+use std::sync::Arc;
+
+use mlua::Lua;
+
+use super::{assert_refused, open_with};
+use crate::battle::tests::folder;
+use crate::battle::{Battle, Keyframe, Mode, first_difference, prepare, reload};
+use crate::content::tokens::{Token, line_at, tokens};
+use crate::content::{Finder, Request, Setup, Sources, Who};
+use crate::sim::{Random, Slot};
+use crate::tools::lint::lint;
+
+fn with_script(source: &str, modules: &[&str]) -> anyhow::Result<Setup> {
+    let main = [("mission.toml", "[[slot]]\n[[slot]]\nplayer = 'idle'"), ("mission.lua", source)];
+    open_with(&Vec::from_iter(modules.iter().map(|path| (*path, "")).chain(main)), |_| ())
+}
+
+#[test]
+fn a_program_holds_what_its_top_level_loads_and_what_it_names_and_nothing_else() {
+    let main = "require('made.' .. 'up')\nfunction on_tick() pcall(require, 'late/one') require '../outside' end";
+    let setup = with_script(main, &["made/up.lua", "late/one/init.lua", "private.lua"]).unwrap();
+    assert!(setup.scripts[0].program.files.keys().eq(["late/one/init.lua", "made/up.lua", "mission.lua"]));
+}
+
+#[test]
+fn a_callback_finds_a_module_however_its_literal_is_written() {
+    for (call, path) in [
+        ("require 'requirements'", "requirements.lua"),
+        ("require [==[part]==]", "part.lua"),
+        ("require( -- the part\n'part')", "part.lua"),
+        ("require '.lib..part'", "lib/part.lua"),
+        ("load [[ require 'part' ]]()", "part.lua"),
+    ] {
+        let setup = with_script(&format!("function on_start() {call} end"), &[path]).unwrap();
+        assert_eq!(Battle::start(Arc::new(setup)).unwrap().take_report().lines, [], "{call}");
+    }
+}
+
+#[test]
+fn a_syntax_error_is_one_short_line_that_names_its_cause() {
+    for (source, words) in [
+        ("#!/usr/bin/lua\nx = = 1", "mission.lua:2: unexpected symbol near '='"),
+        ("\nlog(“hello”)", "curly quotes"),
+        ("x\u{a0}= 1", "no-break space"),
+        ("x = 'a\\\nb\n", "mission.lua:2: unfinished string"),
+    ] {
+        assert_refused(with_script(source, &[]), words);
+    }
+    assert!(with_script(&format!("x = '{}\n", "a".repeat(100_000)), &[]).unwrap_err().to_string().len() < 1_000);
+}
+
+const SOUND: &str = r#"local sequence, part = require "sequence", require('part')
+--[==[ a comment ]] with 'quotes' ]==]
+local words = { "é\"\\", '\z
+  \u{1F4A5}', [[
+long]], 0x1p4, 1e-3 } -- require "../secret"
+events.on("built", { slot = 1, name = "core" }, function(event) log(event.what) end)
+sequence("story", { { "arm", say = words[1], wait = 0.01 }, { "rest", wait = 9 } })
+function on_start() data.late = { pcall(require, "lib.late"), load("return ...")(part) } end
+function on_tick(tick) data[tick] = ("%s %d"):format(words[tick], world.count { kind = "strut" }) end
+"#;
+
+#[rustfmt::skip]
+const PIECES: &[&[u8]] = &[
+    b"\"", b"'", b"\\", b"[[", b"]]", b"[=[", b"]=]", b"--", b"--[[", b"\r", b"\n", b"\n\r", b"\0", b"\xff", b"\xe2\x80",
+    b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff", b"\x1bLua", b"#", b"(", b"{", b".", b"/", b"../", b"C:", b" end ",
+    b" require", b" require '../secret' ", b" require 's' ", b" require 'part' ", b" error(words) ", b" error '\\n\\27' ",
+    b" function on_strat() end ", b" world.devise 'cor' ", b" goto on ", b" <close> ", "“ ".as_bytes(),
+];
+
+fn spoil(source: &str, random: &mut Random) -> Vec<u8> {
+    let mut bytes = source.as_bytes().to_vec();
+    for _ in 0..=random.below(3) {
+        let starts = Vec::from_iter((0..bytes.len()).filter(|&at| at == 0 || bytes[at - 1] == b'\n'));
+        let line_start = starts.get(random.below(starts.len() + 1)).copied();
+        let at = line_start.filter(|_| random.below(2) == 0).unwrap_or(random.below(bytes.len() + 1));
+        let (end, piece) = (bytes.len().min(at + 1 + random.below(8)), PIECES[random.below(PIECES.len())]);
+        match random.below(10) {
+            0 => bytes.truncate(at),
+            1 => drop(bytes.drain(at..end)),
+            2 => drop(bytes.splice(at..end, [random.below(256) as u8])),
+            3 => drop(bytes.splice(at..at, piece.repeat(random.below(400)))),
+            4 => {
+                let marked = format!("\u{feff}{}", String::from_utf8_lossy(&bytes));
+                bytes = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            }
+            _ => drop(bytes.splice(at..at, piece.iter().copied())),
+        }
+    }
+    bytes
+}
+
+/// Lua itself is the oracle: a sign that is put after source that compiles is the last token, on the line that Lua blames.
+fn assert_tokens_agree_with_lua(source: &[u8]) {
+    let (lua, marked) = (Lua::new(), [source, b"\n?"].concat());
+    let text = String::from_utf8_lossy(&marked);
+    let last = tokens(&text).last();
+    if lua.load(source).into_function().is_ok() {
+        let (token, offset) = last.unwrap();
+        let message = lua.load(&marked).set_name("=s").into_function().unwrap_err().to_string();
+        assert_eq!(token, Token::Sign('?'));
+        assert!(message.contains(&format!(" s:{}: ", line_at(&text, offset))), "{message}");
+    }
+}
+
+/// Says whether the script is still running after two ticks.
+fn assert_plays_and_restores(setup: Arc<Setup>) -> bool {
+    let mut battle = Battle::start(setup.clone()).unwrap();
+    (0..2).for_each(|_| battle.step());
+    for (_, error) in battle.errors() {
+        assert!(error.message.len() < 5_000 && !error.message.contains(char::is_control), "{:?}", error.message);
+    }
+    assert!(battle.take_report().lines.iter().all(|line| line.text != "leaked"));
+    let keyframe = Keyframe::decode(&battle.capture().encode()).unwrap();
+    assert_eq!(first_difference(&mut battle, &mut Battle::restore(setup, &keyframe, Mode::Playback).unwrap()), None);
+    battle.errors().next().is_none()
+}
+
+/// `REDOUBT_FUZZ_ROUNDS` gives more rounds.
+#[test]
+fn spoilt_source_is_refused_in_one_line_or_else_linted_played_and_restored() {
+    let rounds = std::env::var("REDOUBT_FUZZ_ROUNDS").map_or(200, |rounds| rounds.parse().unwrap());
+    let folder = folder(&[("secret.lua", "log 'leaked'"), ("m/s.lua", ""), ("m/lib/late.lua", "return 1")]);
+    let (main, part) = (folder.path().join("m/s.lua"), folder.path().join("m/part.lua"));
+    let slots = Slot::all().take(2).map(|slot| (slot, Who::Idle)).collect();
+    let setup = prepare(&Request { slots, scripts: vec![main.clone()], ..Request::new("duel", 1) }).unwrap();
+    let (mut refused, mut stopped, mut running) = (0, 0, 0);
+    for seed in 0..rounds {
+        println!("seed {seed}");
+        let (mut random, module) = (Random::new(seed, "source"), "local name = ... -- its own\nreturn { name }\n");
+        let (spoilt, sound) =
+            if seed % 4 == 0 { ((&part, module), (&main, SOUND)) } else { ((&main, SOUND), (&part, module)) };
+        std::fs::write(spoilt.0, spoil(spoilt.1, &mut random)).unwrap();
+        std::fs::write(sound.0, sound.1).unwrap();
+        assert_tokens_agree_with_lua(&Finder::for_file(&main).unwrap().source("s.lua").unwrap().unwrap());
+        match reload(&setup, &Sources { scripts: vec![main.clone()], ..Sources::default() }) {
+            Ok(reloaded) => {
+                assert!(lint(&reloaded.setup).iter().all(|warning| warning.len() < 2_000));
+                *if assert_plays_and_restores(Arc::new(reloaded.setup)) { &mut running } else { &mut stopped } += 1;
+            }
+            Err(error) => {
+                let message = format!("{error:#}");
+                assert!(message.contains("s.lua:") && message.len() < 3_000 && !message.contains('\n'), "{message}");
+                refused += 1;
+            }
+        }
+    }
+    println!("{refused} refused, {stopped} stopped, {running} running");
+    assert!(refused.min(stopped).min(running) > rounds / 20);
+}
