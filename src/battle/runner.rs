@@ -44,7 +44,7 @@ pub(super) fn launch(
     let (seed, context) = (Random::seed_for(context.setup.seed, name), Rc::new(context));
     let patience = if mode == Mode::Live { 1 } else { 4 };
     let api = |lua: &Lua| api::install(lua, &context);
-    let event_kinds = &api::versions::event_kinds(context.setup.api);
+    let event_kinds = &api::versions::event_kinds(context.api);
     let vm = Vm::launch(Launch { main, modules, seed, patience, api: &api, event_kinds });
     context.awake.set(true);
     vm
@@ -62,7 +62,14 @@ impl<F: FnOnce(&Lua) -> mlua::Result<mlua::Table>> IntoLua for Deferred<F> {
 impl Part {
     fn launch(&self, stage: &Stage) -> Result<Vm, Fault> {
         let (setup, world) = (stage.setup.clone(), Some(stage.world.clone()));
-        let context = Context { setup, giver: self.giver, slot: self.slot, world, awake: Cell::new(false) };
+        let context = Context {
+            setup,
+            api: self.program.api,
+            giver: self.giver,
+            slot: self.slot,
+            world,
+            awake: Cell::new(false),
+        };
         launch(context, &self.name, &self.program.main, Rc::new(self.program.clone()), stage.mode)
     }
 }

@@ -28,7 +28,7 @@ mod run;
 mod share;
 mod state;
 mod test;
-#[cfg(all(test, feature = "view"))]
+#[cfg(test)]
 mod tests;
 mod transcript;
 mod verify;

@@ -8,8 +8,8 @@ use anyhow::{Result, anyhow, bail, ensure};
 
 use super::setup::check_script_count;
 use super::{
-    API_VERSION, About, Control, Finder, Folder, Mission, OptionSpec, Player, Program, Request, Script, Setup, Who,
-    options, plans, shipped, text,
+    About, Control, Finder, Folder, Mission, OptionSpec, Player, Program, Request, Script, Setup, Who, options, plans,
+    shipped, text,
 };
 use crate::sim::{Random, Slot, Team};
 
@@ -31,7 +31,6 @@ pub fn assemble(request: &Request, discover: Discover) -> Result<Setup> {
         (rules.battle.free_building, rules.battle.reactors_decide) = (true, false);
     }
     let setup = Setup {
-        api: API_VERSION,
         seed: request.seed,
         mission: about(&mission, request),
         options: options::settle(&specs, &request.options, has_file)?,
@@ -119,9 +118,8 @@ pub(super) struct Assembly<'a> {
 }
 
 impl<'a> Assembly<'a> {
-    /// Code that is read now may use all of today's API, so an older battle moves on to that.
     pub fn new(setup: Setup, discover: Discover<'a>) -> Self {
-        Self { setup: Setup { api: API_VERSION, ..setup }, discover, found: Vec::new() }
+        Self { setup, discover, found: Vec::new() }
     }
 
     fn add_players(&mut self, mission: &Mission, request: &Request) -> Result<()> {

@@ -15,7 +15,7 @@ pub mod rules;
 mod setup;
 pub mod shipped;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 pub mod text;
 pub mod tokens;
 
@@ -31,10 +31,10 @@ pub use folder::Folder;
 pub use inspection::Inspection;
 pub use mission::{Mission, MissionSlot};
 pub use options::{OptionSpec, OptionValue};
-pub use program::{Finder, Program};
+pub use program::{API_VERSION, Finder, Program};
 pub use reload::{Reloaded, Sources, reload};
 pub use request::{LEVELS, Request, Who};
-pub use setup::{API_VERSION, About, Control, Player, Script, Setup};
+pub use setup::{About, Control, Player, Script, Setup};
 
 /// The player's data folder. It is not made here, since headless commands write to it only when asked.
 pub fn home() -> Result<PathBuf> {

@@ -11,6 +11,8 @@ use serde_bytes::ByteBuf;
 use super::tokens::{Token, tokens};
 use super::{Folder, text};
 
+/// Raised by a release that adds to the Lua API. `script::api::versions` lists what each one added.
+pub const API_VERSION: u32 = 1;
 /// The size and the number of one script's files together.
 const PROGRAM_BYTES: usize = 4 << 20;
 const PROGRAM_FILES: usize = 512;
@@ -21,9 +23,20 @@ const MESSAGE_CHARS: usize = 500;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Program {
+    /// The version of the Lua API when it was read, which is the one that it sees.
+    #[serde(default = "first_api", skip_serializing_if = "is_first_api")]
+    pub api: u32,
     pub main: String,
     /// By paths such as `ai/build.lua`.
     pub files: BTreeMap<String, ByteBuf>,
+}
+
+fn first_api() -> u32 {
+    1
+}
+
+fn is_first_api(api: &u32) -> bool {
+    *api == first_api()
 }
 
 impl Program {
@@ -33,6 +46,7 @@ impl Program {
 
     pub(super) fn check(&self) -> Result<()> {
         let (main, bytes) = (&self.main, self.files.values().map(|source| source.len()).sum::<usize>());
+        ensure!(self.api <= API_VERSION, "{main:?} uses version {} of the Lua API; update the game", self.api);
         ensure!(self.files.contains_key(main), "the source of {main:?} is missing");
         ensure!(self.files.len() <= PROGRAM_FILES, "{main:?} is past the limit of {PROGRAM_FILES} files");
         ensure!(bytes <= PROGRAM_BYTES, "{main:?} with its modules is past the limit of {} MB", PROGRAM_BYTES >> 20);
@@ -89,7 +103,7 @@ impl Finder {
 
     /// The main file, the files in `loaded`, and whatever any of them names by a literal in a `require`.
     pub fn gather(&self, loaded: Vec<String>) -> Result<Program> {
-        let mut program = Program { main: self.main.clone(), files: BTreeMap::new() };
+        let mut program = Program { api: API_VERSION, main: self.main.clone(), files: BTreeMap::new() };
         let (mut wanted, mut tried) = (loaded, BTreeSet::new());
         wanted.push(self.main.clone());
         while let Some(path) = wanted.pop() {

@@ -9,14 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::{OptionValue, Program};
 use crate::sim::{Giver, Map, Plan, Power, Rules, Seat, Slot, Team, World, is_default, limits};
 
-/// Raised by a release that adds to the Lua API. `script::api::versions` lists what each one added.
-pub const API_VERSION: u32 = 1;
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Setup {
-    /// The version of the Lua API that its scripts see.
-    #[serde(default = "first_api", skip_serializing_if = "is_first_api")]
-    pub api: u32,
     pub seed: u64,
     pub mission: About,
     pub options: BTreeMap<String, OptionValue>,
@@ -116,11 +110,6 @@ impl Setup {
 
     /// Checks one that came from a record or a peer.
     pub fn validate(&self) -> Result<()> {
-        ensure!(
-            self.api <= API_VERSION,
-            "its scripts use version {} of the Lua API, and this release has {API_VERSION}; update the game",
-            self.api
-        );
         self.rules.check().context("bad rules")?;
         self.map.check().context("bad map")?;
         ensure!(self.players.len() == self.map.sites.len(), "the players do not match the map's slots");
@@ -176,14 +165,6 @@ impl Setup {
         }
         Ok(world)
     }
-}
-
-fn first_api() -> u32 {
-    1
-}
-
-fn is_first_api(api: &u32) -> bool {
-    *api == first_api()
 }
 
 pub(super) fn check_script_count(count: usize) -> Result<()> {

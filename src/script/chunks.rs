@@ -160,21 +160,13 @@ fn compile_file<'h>(heap: Heap<'h>, path: &str, source: Arc<[u8]>) -> Result<Cod
         return heap.undump(&bytecode);
     }
 
-    let code = heap.compile(without_shebang(&key.1), format!("@{path}").as_bytes())?;
+    let code = heap.compile(&key.1, format!("@{path}").as_bytes())?;
     let mut cache = cache();
     if cache.keys().map(|(_, source)| source.len()).sum::<usize>() > CACHE_BYTES {
         cache.clear();
     }
     cache.insert(key, Arc::new(heap.dump(code)));
     Ok(code)
-}
-
-/// Keeps the line's end, so that line numbers hold.
-fn without_shebang(source: &[u8]) -> &[u8] {
-    if !source.starts_with(b"#") {
-        return source;
-    }
-    &source[source.iter().position(|&byte| byte == b'\n').unwrap_or(source.len())..]
 }
 
 /// Whether a path stays inside the folder that it is looked up in, on every system.

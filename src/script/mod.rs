@@ -5,12 +5,14 @@ mod chunks;
 mod fault;
 mod limits;
 mod log;
+mod metered;
 mod native;
 mod natives;
 mod state;
 mod vm;
 
 pub use fault::Fault;
+pub use metered::{Metered, Overrun, unmetered};
 pub use natives::{charge, word};
 pub use state::Snapshot;
 pub use vm::{Launch, Modules, Vm};

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use crate::sandbox::{Ran, Sandbox};
 
 const QUIET: &str = "duel --slot 1=idle --slot 2=idle";
-const KINDS: [&str; 8] =
-    ["chance", "failures", "functions", "iterators", "late_code", "outside_data", "schedule", "shapes"];
+const KINDS: [&str; 9] =
+    ["chance", "failures", "functions", "iterators", "late_code", "outside_data", "schedule", "shapes", "whole_api"];
 
 /// A folder that holds a script of each kind, and the arguments that add them all to a battle.
 fn every_kind() -> (Sandbox, String) {

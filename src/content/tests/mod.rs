@@ -1,6 +1,8 @@
 //! Tests of reading content: rules, missions, plans, options and modules.
 
+mod documents;
 mod sources;
+pub mod spoil;
 
 use super::*;
 use crate::battle::prepare;

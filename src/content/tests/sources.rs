@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use mlua::Lua;
 
+use super::spoil::{fuzz, refusal, spoil_bytes};
 use super::{assert_refused, open_with};
 use crate::battle::tests::folder;
 use crate::battle::{Battle, Keyframe, Mode, first_difference, prepare, reload};
 use crate::content::tokens::{Token, line_at, tokens};
 use crate::content::{Finder, Request, Setup, Sources, Who};
-use crate::sim::{Random, Slot};
+use crate::sim::Slot;
 use crate::tools::lint::lint;
 
 fn with_script(source: &str, modules: &[&str]) -> anyhow::Result<Setup> {
@@ -70,28 +71,6 @@ const PIECES: &[&[u8]] = &[
     b" function on_strat() end ", b" world.devise 'cor' ", b" goto on ", b" <close> ", "“ ".as_bytes(),
 ];
 
-fn spoil(source: &str, random: &mut Random) -> Vec<u8> {
-    let mut bytes = source.as_bytes().to_vec();
-    for _ in 0..=random.below(3) {
-        let starts = Vec::from_iter((0..bytes.len()).filter(|&at| at == 0 || bytes[at - 1] == b'\n'));
-        let line_start = starts.get(random.below(starts.len() + 1)).copied();
-        let at = line_start.filter(|_| random.below(2) == 0).unwrap_or(random.below(bytes.len() + 1));
-        let (end, piece) = (bytes.len().min(at + 1 + random.below(8)), PIECES[random.below(PIECES.len())]);
-        match random.below(10) {
-            0 => bytes.truncate(at),
-            1 => drop(bytes.drain(at..end)),
-            2 => drop(bytes.splice(at..end, [random.below(256) as u8])),
-            3 => drop(bytes.splice(at..at, piece.repeat(random.below(400)))),
-            4 => {
-                let marked = format!("\u{feff}{}", String::from_utf8_lossy(&bytes));
-                bytes = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
-            }
-            _ => drop(bytes.splice(at..at, piece.iter().copied())),
-        }
-    }
-    bytes
-}
-
 /// Lua itself is the oracle: a sign that is put after source that compiles is the last token, on the line that Lua blames.
 fn assert_tokens_agree_with_lua(source: &[u8]) {
     let (lua, marked) = (Lua::new(), [source, b"\n?"].concat());
@@ -118,35 +97,24 @@ fn assert_plays_and_restores(setup: Arc<Setup>) -> bool {
     battle.errors().next().is_none()
 }
 
-/// `REDOUBT_FUZZ_ROUNDS` gives more rounds.
 #[test]
 fn spoilt_source_is_refused_in_one_line_or_else_linted_played_and_restored() {
-    let rounds = std::env::var("REDOUBT_FUZZ_ROUNDS").map_or(200, |rounds| rounds.parse().unwrap());
     let folder = folder(&[("secret.lua", "log 'leaked'"), ("m/s.lua", ""), ("m/lib/late.lua", "return 1")]);
     let (main, part) = (folder.path().join("m/s.lua"), folder.path().join("m/part.lua"));
     let slots = Slot::all().take(2).map(|slot| (slot, Who::Idle)).collect();
     let setup = prepare(&Request { slots, scripts: vec![main.clone()], ..Request::new("duel", 1) }).unwrap();
-    let (mut refused, mut stopped, mut running) = (0, 0, 0);
-    for seed in 0..rounds {
-        println!("seed {seed}");
-        let (mut random, module) = (Random::new(seed, "source"), "local name = ... -- its own\nreturn { name }\n");
-        let (spoilt, sound) =
-            if seed % 4 == 0 { ((&part, module), (&main, SOUND)) } else { ((&main, SOUND), (&part, module)) };
-        std::fs::write(spoilt.0, spoil(spoilt.1, &mut random)).unwrap();
-        std::fs::write(sound.0, sound.1).unwrap();
+    fuzz(["refused", "stopped", "running"], |random| {
+        let mut files = [(&main, SOUND), (&part, "local name = ... -- its own\nreturn { name }\n")];
+        files.rotate_left((random.below(4) == 0).into());
+        std::fs::write(files[0].0, spoil_bytes(files[0].1, PIECES, random)).unwrap();
+        std::fs::write(files[1].0, files[1].1).unwrap();
         assert_tokens_agree_with_lua(&Finder::for_file(&main).unwrap().source("s.lua").unwrap().unwrap());
         match reload(&setup, &Sources { scripts: vec![main.clone()], ..Sources::default() }) {
             Ok(reloaded) => {
                 assert!(lint(&reloaded.setup).iter().all(|warning| warning.len() < 2_000));
-                *if assert_plays_and_restores(Arc::new(reloaded.setup)) { &mut running } else { &mut stopped } += 1;
+                if assert_plays_and_restores(Arc::new(reloaded.setup)) { "running" } else { "stopped" }
             }
-            Err(error) => {
-                let message = format!("{error:#}");
-                assert!(message.contains("s.lua:") && message.len() < 3_000 && !message.contains('\n'), "{message}");
-                refused += 1;
-            }
+            Err(error) => refusal(&error, "s.lua:"),
         }
-    }
-    println!("{refused} refused, {stopped} stopped, {running} running");
-    assert!(refused.min(stopped).min(running) > rounds / 20);
+    });
 }

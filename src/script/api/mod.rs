@@ -8,7 +8,6 @@ pub mod declared;
 mod filter;
 mod fort;
 mod land;
-mod metered;
 mod mission;
 mod onlooker;
 mod orders;
@@ -25,7 +24,6 @@ use mlua::{Lua, MultiValue, Table};
 pub use call::Function;
 use call::{Answer, Call, Stop};
 pub use classes::{CLASSES, Class, event, outcome, plain};
-pub use metered::{Metered, Overrun, unmetered};
 pub use onlooker::{ORDERS, Onlooker};
 
 use crate::content::Setup;
@@ -67,6 +65,8 @@ pub const MISSION: Namespace = Namespace {
 /// Whom one VM's functions act for.
 pub struct Context {
     pub setup: Arc<Setup>,
+    /// The version of the API that its script sees.
+    pub api: u32,
     pub giver: Giver,
     /// An AI's slot. A mission script has none.
     pub slot: Option<Slot>,
@@ -78,7 +78,7 @@ pub struct Context {
 
 /// Makes the namespaces that this script may use.
 pub fn install(lua: &Lua, context: &Rc<Context>) -> mlua::Result<Table> {
-    versions::set(lua, context.setup.api);
+    versions::set(lua, context.api);
     let own = if let Some(slot) = context.slot {
         let fort = bind(lua, &FORT, context)?;
         fort.raw_set("slot", slot.number())?;

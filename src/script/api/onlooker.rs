@@ -7,7 +7,7 @@ use std::sync::Arc;
 use mlua::{Lua, MultiValue, Table};
 
 use super::{Call, Context, Function, WORLD, bind, orders};
-use crate::content::Setup;
+use crate::content::{API_VERSION, Setup};
 use crate::sim::{Giver, Made, Order, Refusal, World};
 
 /// A player's orders, as `fort` declares them.
@@ -18,7 +18,8 @@ pub struct Onlooker(Rc<Context>);
 
 impl Onlooker {
     pub fn new(setup: Arc<Setup>, world: Rc<RefCell<World>>) -> Self {
-        Self(Rc::new(Context { setup, giver: Giver::World, slot: None, world: Some(world), awake: Cell::new(true) }))
+        let (world, awake) = (Some(world), Cell::new(true));
+        Self(Rc::new(Context { setup, api: API_VERSION, giver: Giver::World, slot: None, world, awake }))
     }
 
     /// The `world` table.

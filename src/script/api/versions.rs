@@ -1,4 +1,4 @@
-//! What each version of the API added. A script sees only what its battle's version had, since `pairs` would show the
+//! What each version of the API added. A script sees only what its own version had, since `pairs` would show the
 //! rest, and a keyframe would hold it. docs/lua-state.md says how to add to the API.
 
 use mlua::{Lua, Table, Value};
@@ -8,22 +8,27 @@ use crate::sim::EventKind;
 
 /// As (version, owner, name), such as `(2, "world", "weather")`. The owner is a namespace, a class, `_G` for a whole
 /// namespace, or `EventKind`. What is not listed has been there from the first version.
-#[cfg(not(test))]
-const ADDITIONS: &[(u32, &str, &str)] = &[];
-/// One of each sort, for a test to hide from a battle of version 0.
-#[cfg(test)]
-const ADDITIONS: &[(u32, &str, &str)] =
-    &[(1, "world", "tick"), (1, "Event", "amount"), (1, "_G", "fort"), (1, "EventKind", "built")];
+const ADDITIONS: &[(u32, &str, &str)] = &[
+    // One of each sort, for tests to hide from a script of version 0.
+    #[cfg(test)]
+    (1, "world", "tick"),
+    #[cfg(test)]
+    (1, "Event", "amount"),
+    #[cfg(test)]
+    (1, "_G", "fort"),
+    #[cfg(test)]
+    (1, "EventKind", "built"),
+];
 
 /// A Lua state without one, such as a test's, sees everything.
 struct Version(u32);
 
-pub(super) fn set(lua: &Lua, version: u32) {
+pub fn set(lua: &Lua, version: u32) {
     lua.set_app_data(Version(version));
 }
 
 /// Takes from a table that was just made whatever is too new for this script.
-pub(super) fn hide_newer(lua: &Lua, owner: &str, table: Table) -> mlua::Result<Table> {
+pub fn hide_newer(lua: &Lua, owner: &str, table: Table) -> mlua::Result<Table> {
     for &(since, _, name) in ADDITIONS.iter().filter(|addition| addition.1 == owner) {
         if lua.app_data_ref::<Version>().is_some_and(|version| version.0 < since) {
             table.raw_set(name, Value::Nil)?;

@@ -98,7 +98,7 @@ fn errors_name_the_authors_line() {
 #[test]
 fn a_traceback_shows_only_the_authors_frames() {
     let nested = script("local util = require 'lib.util'\ntimer.after(0, function()\n util.fail() end)")
-        .with("lib/util/init.lua", "#!/usr/bin/lua\nreturn { fail = function() error('deep') end }");
+        .with("lib/util/init.lua", "\nreturn { fail = function() error('deep') end }");
     let fault = nested.fault(1);
     assert_eq!(fault.message, "lib/util/init.lua:2: deep");
     let frames =

@@ -1,17 +1,31 @@
-//! A battle keeps the API that it began with.
+//! A script keeps the API that it was written for.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
+use mlua::Lua;
+use tempfile::TempDir;
+
+use super::{Launch, Vm, script, step};
 use crate::battle::tests::folder;
-use crate::battle::{Battle, prepare, reload};
-use crate::content::{API_VERSION, Request, Setup, Sources};
+use crate::battle::{Battle, prepare, recast, reload};
+use crate::content::{API_VERSION, Request, Setup, Sources, Who};
 use crate::script::api::{CLASSES, versions};
+use crate::sim::Slot;
 
 /// One script is both the mission's and slot 1's AI.
-fn setup(api: u32, script: &str) -> Setup {
+fn mission(script: &str) -> TempDir {
     let toml = "[[slot]]\nplayer = 'mission.lua'\n[[slot]]\nplayer = 'idle'";
-    let folder = folder(&[("mission.toml", toml), ("mission.lua", script)]);
-    Setup { api, ..prepare(&Request::new(folder.path().to_str().unwrap(), 1)).unwrap() }
+    folder(&[("mission.toml", toml), ("mission.lua", script)])
+}
+
+/// As a release with that version of the API would have recorded it.
+fn setup(api: u32, script: &str) -> Setup {
+    let mut setup = prepare(&Request::new(mission(script).path().to_str().unwrap(), 1)).unwrap();
+    for program in setup.ais.values_mut().chain([&mut setup.scripts[0].program]) {
+        Arc::make_mut(program).api = api;
+    }
+    rmp_serde::from_slice(&rmp_serde::to_vec_named(&setup).unwrap()).unwrap()
 }
 
 /// What the scripts log up to the first tick.
@@ -28,22 +42,54 @@ const PROBE: &str = r#"
     function on_start() on_tick() end"#;
 
 #[test]
-fn a_newer_namespace_function_field_or_event_is_hidden_from_an_older_battle() {
+fn a_newer_namespace_function_field_or_event_is_hidden_from_an_older_script() {
     let seen = |api| logged(&mut Battle::start(Arc::new(setup(api, PROBE))).unwrap());
     assert_eq!(seen(0), ["fort false", "false false false"]);
     assert_eq!(seen(1), ["fort true", "true true true"]);
 }
 
 #[test]
-fn new_code_brings_todays_api_to_an_older_battle() {
+fn a_script_keeps_its_version_when_a_player_joins_and_takes_todays_when_it_is_read_again() {
     let mut battle = Battle::start(Arc::new(setup(0, PROBE))).unwrap();
     logged(&mut battle);
-    battle.adopt(Arc::new(reload(battle.setup(), &Sources::default()).unwrap().setup)).unwrap();
+    let joined = recast(battle.setup(), &[(Slot::FIRST, Who::Ai("easy".into()))]).unwrap();
+    battle.adopt(Arc::new(joined)).unwrap();
+    assert_eq!((logged(&mut battle), battle.errors().count()), (vec!["false false false".into()], 0));
+
+    let folder = mission(PROBE);
+    let sources = Sources { mission: folder.path().to_str().map(String::from), ..Sources::default() };
+    battle.adopt(Arc::new(reload(battle.setup(), &sources).unwrap().setup)).unwrap();
     assert_eq!(logged(&mut battle), ["true true true"]);
 }
 
 #[test]
-fn a_battle_of_a_later_api_is_refused() {
+fn a_hidden_name_leaves_no_trace_in_a_keyframe_a_log_or_a_count_of_instructions() {
+    let play = |has_additions: bool, version: u32| {
+        let api = |lua: &Lua| {
+            versions::set(lua, version);
+            let namespaces = super::api(lua)?;
+            let world: mlua::Table = namespaces.get("world")?;
+            if has_additions {
+                world.set("tick", lua.create_function(|_, ()| Ok(0))?)?;
+                namespaces.set("fort", super::api(lua)?)?;
+            }
+            versions::hide_newer(lua, "world", world)?;
+            versions::hide_newer(lua, "_G", namespaces)
+        };
+        let modules = Rc::new(script(include_str!("../../../tests/scripts/whole_api.lua")));
+        let event_kinds = &["hit"];
+        let mut vm =
+            Vm::launch(Launch { main: "main.lua", modules, seed: 7, patience: 100, api: &api, event_kinds }).unwrap();
+        vm.start(0).unwrap();
+        (Vec::from_iter((1..=6).map(|tick| step(&mut vm, tick).unwrap())), vm.take_log(), vm.capture())
+    };
+    let released = play(false, 0);
+    assert!(play(true, 0) == released);
+    assert!(play(true, 1) != released);
+}
+
+#[test]
+fn a_script_of_a_later_api_is_refused() {
     assert!(setup(API_VERSION + 1, "").validate().unwrap_err().to_string().contains("update the game"));
 }
 

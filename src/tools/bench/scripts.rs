@@ -84,9 +84,13 @@ impl Script {
     /// As a mission script, with the whole API.
     fn launch(&self) -> Result<Vm, Fault> {
         let (setup, main) = (self.setup.clone(), "bench.lua");
-        let context = Rc::new(Context { setup, giver: Giver::World, slot: None, world: None, awake: Cell::new(false) });
-        let program =
-            Program { main: main.into(), files: [(main.into(), self.source.clone().into_bytes().into())].into() };
+        let context =
+            Rc::new(Context { setup, api: 1, giver: Giver::World, slot: None, world: None, awake: Cell::new(false) });
+        let program = Program {
+            api: 1,
+            main: main.into(),
+            files: [(main.into(), self.source.clone().into_bytes().into())].into(),
+        };
         let (modules, api) = (Rc::new(Arc::new(program)), |lua: &mlua::Lua| api::install(lua, &context));
         Vm::launch(Launch { main, modules, seed: 1, patience: self.patience, api: &api, event_kinds: &[] })
     }

@@ -18,7 +18,7 @@ use mlua::{Function, Table};
 use self::natives::Bench;
 pub use self::suite::Suite;
 use crate::record::Record;
-use crate::script::api::Metered;
+use crate::script::Metered;
 use crate::sim::Tick;
 
 /// How one test went.

@@ -12,7 +12,8 @@ use super::start::Start;
 use crate::battle;
 use crate::content::Finder;
 use crate::record::{Record, Time};
-use crate::script::api::{self, Onlooker, unmetered};
+use crate::script::api::{self, Onlooker};
+use crate::script::unmetered;
 use crate::sim::{Made, Slot};
 
 const BATTLES: usize = 100;

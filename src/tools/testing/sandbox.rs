@@ -4,7 +4,7 @@ use mlua::chunk::ChunkMode;
 use mlua::{Error, Function, Lua, Value};
 
 use super::Suite;
-use crate::script::api::{Metered, Overrun};
+use crate::script::{Metered, Overrun};
 
 pub(super) const PRELUDE: &str = "[test]";
 const MEMORY_BYTES: usize = 256 << 20;

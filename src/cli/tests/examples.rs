@@ -4,7 +4,7 @@ use std::path::Path;
 
 use clap::{CommandFactory, Parser};
 
-use super::Cli;
+use crate::cli::Cli;
 
 /// Says how many there were.
 fn assert_lines_parse(text: &str) -> usize {

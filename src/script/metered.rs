@@ -2,7 +2,7 @@
 
 use mlua::Lua;
 
-use crate::script::native::{Allowance, State, Stop};
+use super::native::{Allowance, State, Stop};
 
 /// It has `string`, `table`, `math` and `utf8`, and nothing that reaches files or loads code.
 pub struct Metered {
