@@ -15,6 +15,7 @@ mod export;
 mod film;
 mod info;
 mod library;
+mod list;
 mod log;
 mod new;
 mod online;
@@ -30,6 +31,7 @@ mod state;
 mod test;
 #[cfg(test)]
 mod tests;
+mod trace;
 mod transcript;
 mod verify;
 #[cfg(feature = "view")]
@@ -71,13 +73,13 @@ commands! {
     Info(info::Info),
     Log(log::Log),
     State(state::State),
-    Trace(state::Trace),
+    Trace(trace::Trace),
     Verify(verify::Verify),
     Check(check::Check),
     Test(test::Test),
     Rerun(rerun::Rerun),
     New(new::New),
-    List(library::List),
+    List(list::List),
     Rename(library::Rename),
     Remove(library::Remove),
     Mark(library::Mark),

@@ -6,6 +6,7 @@ mod document;
 mod folder;
 mod inspection;
 mod mission;
+mod mission_file;
 mod options;
 pub mod plans;
 mod program;

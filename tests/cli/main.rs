@@ -15,5 +15,6 @@ mod refusals;
 mod rerun;
 mod sandbox;
 mod scripts;
+mod testing;
 #[cfg(feature = "view")]
 mod window;

@@ -1,10 +1,9 @@
 //! The plain tables that the API returns, each field declared once with its manual entry.
 
 use mlua::{IntoLua, Lua, Table, Value};
-use serde::Serialize;
-use serde_json::Value as Json;
 
-use crate::content::{Player, text};
+use super::plain;
+use crate::content::Player;
 use crate::script::native::FieldNames;
 use crate::sim::time::seconds;
 use crate::sim::{
@@ -263,28 +262,4 @@ pub fn ids(ids: &[Id]) -> Vec<u64> {
 /// A whole number is an integer, so that it prints without a point and can index a list.
 fn number(number: f64) -> Value {
     if number == (number as i64) as f64 { Value::Integer(number as i64) } else { Value::Number(number) }
-}
-
-/// Rules, options or a plan's step as plain Lua, with each number as its file wrote it.
-pub fn plain(lua: &Lua, value: &impl Serialize) -> mlua::Result<Value> {
-    from_json(lua, text::as_written(value).map_err(mlua::Error::runtime)?)
-}
-
-fn from_json(lua: &Lua, json: Json) -> mlua::Result<Value> {
-    match json {
-        Json::Null => Ok(Value::Nil),
-        Json::Bool(flag) => Ok(Value::Boolean(flag)),
-        Json::Number(value) => {
-            Ok(value.as_i64().map_or_else(|| Value::Number(value.as_f64().unwrap_or_default()), Value::Integer))
-        }
-        Json::String(text) => text.into_lua(lua),
-        Json::Array(items) => {
-            items.into_iter().map(|item| from_json(lua, item)).collect::<mlua::Result<Vec<_>>>()?.into_lua(lua)
-        }
-        Json::Object(fields) => {
-            let table = lua.create_table_with_capacity(0, fields.len())?;
-            fields.into_iter().try_for_each(|(field, value)| table.raw_set(field, from_json(lua, value)?))?;
-            Ok(Value::Table(table))
-        }
-    }
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::classes::{self, plain};
 use super::{Answer, Call, Function, Stop};
+use super::{classes, plain};
 use crate::content::text;
 use crate::sim::{Plan, Rect, Slot, Vec2, What};
 

@@ -11,6 +11,7 @@ mod land;
 mod mission;
 mod onlooker;
 mod orders;
+mod plain;
 mod story;
 pub mod versions;
 mod world;
@@ -23,8 +24,9 @@ use mlua::{Lua, MultiValue, Table};
 
 pub use call::Function;
 use call::{Answer, Call, Stop};
-pub use classes::{CLASSES, Class, event, outcome, plain};
+pub use classes::{CLASSES, Class, event, outcome};
 pub use onlooker::{ORDERS, Onlooker};
+pub use plain::plain;
 
 use crate::content::Setup;
 use crate::sim::{Giver, Slot, World};
@@ -86,7 +88,7 @@ pub fn install(lua: &Lua, context: &Rc<Context>) -> mlua::Result<Table> {
         (FORT.name, versions::hide_newer(lua, FORT.name, fort)?)
     } else {
         let mission = bind(lua, &MISSION, context)?;
-        mission.raw_set("options", classes::plain(lua, &context.setup.options)?)?;
+        mission.raw_set("options", plain(lua, &context.setup.options)?)?;
         mission.raw_set("team", context.setup.mission.team.number())?;
         (MISSION.name, versions::hide_newer(lua, MISSION.name, mission)?)
     };

@@ -157,7 +157,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         run: |call| {
             let (name, world) = (call.next::<String>()?, call.world());
             let objective = world.story().objectives.iter().find(|objective| objective.name == name);
-            Ok(classes::plain(call.lua, &objective.map(|objective| objective.progress))?)
+            Ok(super::plain(call.lua, &objective.map(|objective| objective.progress))?)
         },
     },
     Function {

@@ -1,0 +1,163 @@
+//! mission.toml as it is written, and how it is laid over a shipped map. docs/missions.md describes each key.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::document::Document;
+use super::{Folder, MissionSlot, OptionSpec, Who, shipped, text};
+use crate::sim::{Ground, Map, Rect, Site, Slot, Team, Vec2, limits};
+
+const PALETTES: [&str; 3] = ["dusk", "morning", "night"];
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct MissionFile {
+    pub title: Option<String>,
+    pub about: String,
+    map: Option<String>,
+    pub addable: bool,
+    pub chapter: Option<u32>,
+    palette: Option<String>,
+    bounds: Option<Area>,
+    ore: Vec<Vec2>,
+    ground: Vec<GroundFile>,
+    regions: BTreeMap<String, Area>,
+    slot: Vec<SlotFile>,
+    pub options: BTreeMap<String, OptionSpec>,
+    pub plans: Vec<String>,
+    pub ais: Vec<String>,
+    pub rules: toml::Table,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Area {
+    x: [f32; 2],
+    y: [f32; 2],
+}
+
+impl From<Area> for Rect {
+    fn from(Area { x, y }: Area) -> Self {
+        Rect { min: Vec2::new(x[0], y[0]), max: Vec2::new(x[1], y[1]) }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct GroundFile {
+    points: Vec<Vec2>,
+    buildable: Option<bool>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct SlotFile {
+    team: Option<Team>,
+    player: Option<String>,
+    name: Option<String>,
+    plan: Option<String>,
+    names: BTreeMap<String, String>,
+    strategies: Option<Vec<String>>,
+    origin: Option<Vec2>,
+    faces: Option<String>,
+    zone: Option<Area>,
+}
+
+impl MissionFile {
+    /// Before anything that they name is read or run.
+    pub fn check_lists(&self, document: &Document) -> Result<()> {
+        for (key, count) in [("plans", self.plans.len()), ("ais", self.ais.len()), ("options", self.options.len())] {
+            if count > limits::LIST_ITEMS {
+                return Err(document.error(key, format!("{count} is past the limit of {}", limits::LIST_ITEMS)));
+            }
+        }
+        Ok(())
+    }
+
+    /// The shipped map that it builds on. With no ground of its own and no `map`, that is `duel`.
+    pub fn base(&self, document: &Document) -> Result<Option<(Document, Self)>> {
+        let Some(name) = self.map.as_deref().or(self.ground.is_empty().then_some("duel")) else { return Ok(None) };
+        let open = |name: &str| -> Result<Option<(Document, Self)>> {
+            let document = Folder::Shipped("missions".into()).document(&format!("{name}/mission.toml"))?;
+            let base = document.map(|document| document.parse().map(|file: Self| (document, file))).transpose()?;
+            Ok(base.filter(|(_, file)| file.map.is_none() && !file.ground.is_empty()))
+        };
+        if let Some(base) = open(&name.to_lowercase())? {
+            return Ok(Some(base));
+        }
+        let maps: Vec<String> =
+            shipped::missions().into_iter().filter(|name| matches!(open(name), Ok(Some(_)))).collect();
+        Err(document.error("map", text::unknown("map", name, maps.iter().map(String::as_str))))
+    }
+
+    pub fn lay_map(&self, document: &Document, map: &mut Map) -> Result<()> {
+        if let Some(palette) = self.palette.as_deref().or(map.palette.is_empty().then_some(PALETTES[0])) {
+            map.palette = choose(document, "palette", palette, &PALETTES)?.into();
+        }
+        let own = self
+            .ground
+            .iter()
+            .map(|ground| Ground { points: ground.points.clone(), buildable: ground.buildable.unwrap_or(true) });
+        map.grounds.splice(..0, own);
+        map.ore.extend(&self.ore);
+        map.regions.extend(self.regions.iter().map(|(name, &area)| (name.clone(), area.into())));
+        match self.bounds {
+            Some(bounds) => map.bounds = bounds.into(),
+            None if map.bounds == Rect::default() => {
+                return Err(document.error("bounds", "a map with its own ground needs `bounds`"));
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Each `[[slot]]` changes the map's slot of the same number, or adds one.
+    pub fn lay_slots(&self, document: &Document, map: &mut Map, slots: &mut Vec<MissionSlot>) -> Result<()> {
+        if self.slot.len() > limits::SLOTS {
+            return Err(
+                document.error(&format!("slot.{}", limits::SLOTS), format!("the limit is {} slots", limits::SLOTS))
+            );
+        }
+        for ((number, team), file) in Slot::all().zip(Team::all()).zip(&self.slot) {
+            let key = format!("slot.{}", number.index());
+            if number.index() == slots.len() {
+                let needs = || document.error(&key, "a slot that the map lacks needs `origin` and `zone`");
+                let (origin, zone) = file.origin.zip(file.zone).ok_or_else(needs)?;
+                map.sites.push(Site { origin, faces_left: origin.x > 0.0, zone: zone.into() });
+                let player = if number == Slot::FIRST { Who::Human } else { Who::Ai("normal".into()) };
+                let (name, plan, names, strategies) = Default::default();
+                slots.push(MissionSlot { team, player, name, plan, names, strategies });
+            }
+            let site = &mut map.sites[number.index()];
+            if let Some(faces) = &file.faces {
+                site.faces_left = choose(document, &format!("{key}.faces"), faces, &["left", "right"])? == "left";
+            }
+            (site.origin, site.zone) = (file.origin.unwrap_or(site.origin), file.zone.map_or(site.zone, Rect::from));
+            file.apply(&mut slots[number.index()]);
+        }
+        Ok(())
+    }
+}
+
+impl SlotFile {
+    fn apply(&self, slot: &mut MissionSlot) {
+        slot.team = self.team.unwrap_or(slot.team);
+        if let Some(Ok(player)) = self.player.as_deref().map(str::parse) {
+            slot.player = player;
+        }
+        slot.name = self.name.clone().or(slot.name.take());
+        slot.plan = self.plan.clone().or(slot.plan.take()).filter(|plan| !plan.is_empty());
+        slot.names.extend(self.names.clone());
+        // The map's strategies were drawn round its own starting fort, on its own site.
+        if self.strategies.is_some() || self.plan.is_some() || self.origin.is_some() || self.zone.is_some() {
+            slot.strategies = self.strategies.clone().unwrap_or_default();
+        }
+    }
+}
+
+fn choose<'a>(document: &Document, key: &str, typed: &str, choices: &[&'a str]) -> Result<&'a str> {
+    let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(typed.trim()));
+    choice.copied().ok_or_else(|| document.error(key, text::unknown("choice", typed, choices.iter().copied())))
+}
