@@ -1,7 +1,6 @@
 //! Bad calls and bad input: status 2, one clear line, and nothing lost.
 
 use crate::records::{ORDERS, QUIET, recorded};
-use crate::sandbox::Sandbox;
 
 #[test]
 fn a_missing_empty_cut_off_or_foreign_file() {

@@ -68,7 +68,7 @@ fn assert_plays_and_restores(setup: &Setup, random: &mut Random) -> &'static str
     let mut live = recorded.world().unwrap();
     shell(&mut live);
     for _ in 0..6 {
-        for slot in Slot::all().take(setup.players.len()).cycle().take(30) {
+        for slot in (0..15).flat_map(|_| Slot::all().take(setup.players.len())) {
             _ = live.order(Giver::Player(slot), slot, &random_order(&live, slot, random));
         }
         let mut twin = restored(&live);
