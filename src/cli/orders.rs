@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::content::{self, Setup};
+use crate::content::{Setup, text};
 use crate::record::{StampedOrder, Time};
 use crate::sim::{Order, Slot, Tick};
 
@@ -42,7 +42,7 @@ impl Orders {
             path.display(),
             LIMIT_BYTES / 1_000_000
         );
-        let text = content::text::decode(&bytes);
+        let text = text::decode(&bytes);
         let lines = text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty());
         let parse = |(index, line)| parse(line, humans).with_context(|| format!("{}:{}", path.display(), index + 1));
         let mut orders = lines.map(parse).collect::<Result<Vec<_>>>()?;
@@ -82,7 +82,7 @@ fn parse(line: &str, humans: &[Slot]) -> Result<StampedOrder> {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
         let remedy = if error.is_data() { String::new() } else { format!("; {FORM}") };
-        anyhow!("column {}: {cause}{remedy}", error.column())
+        anyhow!("column {}: {}{remedy}", error.column(), text::reword(cause))
     })?;
     let tick = match (tick, time) {
         (Some(tick), None) => tick,

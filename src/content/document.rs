@@ -34,7 +34,7 @@ impl Document {
     fn locate(&self, error: &toml::de::Error) -> Error {
         let line = self.line_at(error.span().map_or(0, |span| span.start));
         let pasted = self.text.lines().nth(line - 1).and_then(text::look_alike).unwrap_or_default();
-        anyhow!("{}:{line}: {}{pasted}", self.name, reword(error.message()))
+        anyhow!("{}:{line}: {}{pasted}", self.name, text::reword(error.message()))
     }
 
     /// An error about a dotted key such as `slot.0.plan`, on that key's line or else its nearest parent's.
@@ -63,17 +63,6 @@ impl Document {
 
     fn line_at(&self, offset: usize) -> usize {
         1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
-    }
-}
-
-/// Turns serde's ``unknown field `x`, expected one of `a`, `b` `` into advice.
-pub(super) fn reword(message: &str) -> String {
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    match (message.split(' ').take(2).collect::<Vec<_>>().as_slice(), quoted.next()) {
-        (["unknown", "field"], Some(wrong)) => text::unknown("key", wrong, quoted),
-        (["unknown", "variant"], Some(wrong)) => text::unknown("choice", wrong, quoted),
-        (["missing", "field"], Some(key)) => format!("the key {key:?} is missing"),
-        _ => message.replace('\n', "; "),
     }
 }
 

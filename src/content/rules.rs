@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 
-use super::document::{Document, reword};
+use super::document::Document;
 use super::{Folder, text};
 use crate::sim::{DeviceType, RuleFault, Rules, limits};
 
@@ -175,5 +175,5 @@ fn is_shipped(list: &str, name: &str) -> bool {
 }
 
 fn convert<T: DeserializeOwned>(table: &Table, path: &str) -> Result<T, RuleFault> {
-    table.clone().try_into().map_err(|error: toml::de::Error| RuleFault::new(path, reword(error.message())))
+    table.clone().try_into().map_err(|error: toml::de::Error| RuleFault::new(path, text::reword(error.message())))
 }

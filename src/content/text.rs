@@ -55,6 +55,7 @@ pub fn nearest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Opt
 }
 
 /// `there is no material "timbr"; did you mean "timber"?`, or else a list of those that there are.
+/// A script can catch this text and keep it, so its wording is part of the Lua API.
 pub fn unknown<'a>(sort: &str, wrong: &str, names: impl IntoIterator<Item = &'a str>) -> String {
     let (names, shown): (Vec<&str>, String) = (names.into_iter().collect(), wrong.chars().take(100).collect());
     let advice = match nearest(wrong, names.iter().copied()) {
@@ -64,4 +65,31 @@ pub fn unknown<'a>(sort: &str, wrong: &str, names: impl IntoIterator<Item = &'a 
         None => String::new(),
     };
     format!("there is no {sort} {shown:?}{advice}")
+}
+
+/// Turns serde's messages, such as ``unknown field `x`, expected `a` `` or `expected u8`, into an author's words.
+pub fn reword(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    match (message.split(' ').take(2).collect::<Vec<_>>().as_slice(), quoted.next()) {
+        (["unknown", "field"], Some(wrong)) => unknown("key", wrong, quoted),
+        (["unknown", "variant"], Some(wrong)) => unknown("choice", wrong, quoted),
+        (["missing", "field"], Some(key)) => format!("the key {key:?} is missing"),
+        _ => match message.rsplit_once(", expected ") {
+            Some((found, wanted)) => format!("{found}, expected {}", plain_type(wanted)),
+            None => message.into(),
+        },
+    }
+    .replace('\n', "; ")
+}
+
+fn plain_type(rust_type: &str) -> &str {
+    match rust_type {
+        "u8" | "u16" | "i32" => "a small whole number",
+        "u32" | "u64" => "a whole number, 0 or more",
+        "f32" | "f64" => "a number",
+        "a sequence" => "a list",
+        "variant identifier" => "a name",
+        _ if rust_type == "a map" || rust_type.starts_with("struct ") => "a table",
+        _ => rust_type,
+    }
 }

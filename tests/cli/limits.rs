@@ -203,6 +203,7 @@ fn each_other_limit_on_a_test() {
         assert!(failure.contains("m/test.lua:2: ") && failure.contains(words), "{body}: {failure}");
     }
     assert_eq!(tested("", "for i = 1, 1001 do print(i) end")["output"].as_array().unwrap().len(), 1_000);
+    assert_eq!(tested("", "print(('x'):rep(2001))")["output"][0], "x".repeat(2_000));
 }
 
 #[test]

@@ -195,7 +195,7 @@ fn each_mistake_in_mission_toml_is_refused_with_its_line() {
         ("titel = 'x'", "did you mean \"title\"?"),
         ("title = “x”", "curly quotes"),
         ("title\u{a0}= 'x'", "no-break space"),
-        ("chapter = 'one'", "invalid type"),
+        ("chapter = 'one'", "expected a whole number"),
         ("map = 'dual'", "did you mean \"duel\"?"),
         ("palette = 'noon'", "choose from dusk"),
         ("plans = ['hat']", "did you mean \"hut\"?"),

@@ -85,7 +85,9 @@ fn orders_are_read_as_people_save_them_and_mistakes_are_named_by_line() {
     sandbox.write("orders.jsonl", utf16);
     assert_eq!(sandbox.json(&run), clean);
     let mistakes = [
-        ("\"build\"", "\"biuld\"", "unknown variant `biuld`"),
+        ("\"build\"", "\"biuld\"", r#"there is no choice "biuld"; did you mean "build"?"#),
+        ("\"slot\": 1", "\"slot\": 1.5", "expected a small whole number"),
+        ("\"slot\"", "\"sl\\not\"", r#"there is no key "sl\not""#),
         ("\"slot\": 1", "\"slot\": 2", "add --slot 2=human"),
         ("\"tick\": 60, ", "", "give either"),
         ("}}", "}", "each line is one object"),

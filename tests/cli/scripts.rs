@@ -61,6 +61,15 @@ fn every_kind_of_state_continues_in_another_process() {
 }
 
 #[test]
+fn wild_arguments_to_the_api_are_errors_or_refusals_and_leave_a_battle_that_restores() {
+    let sandbox = with_script(include_str!("../scripts/wild_calls.lua"));
+    sandbox.ok("run duel --sandbox --script s.lua --slot 1=s.lua --slot 2=idle --until 2 --out a.replay");
+    sandbox.ok("verify a.replay");
+    let answered = sandbox.json("state a.replay --path scripts.s.data");
+    assert!(answered.as_object().unwrap().len() > 30, "{answered}");
+}
+
+#[test]
 fn a_record_carries_the_modules_that_it_will_need() {
     let (sandbox, _) = every_kind();
     sandbox.ok(&format!("run {QUIET} --script late_code.lua --until t1 --out a.replay"));

@@ -195,8 +195,9 @@ impl World {
             // A lobbing weapon takes the slowest arc that gets there, and a direct one flies at its own speed.
             let (offset, fall) = (target - start, weapon.fall(&rules));
             let lobs = weapon.min_power < 1.0 && fall.y < 0.0;
-            let seconds =
-                if lobs { (2.0 * offset.length() / -fall.y).sqrt() } else { offset.length() / weapon.speed }.max(0.01);
+            // Under next to no gravity, that arc would take for ever.
+            let slowest = (2.0 * offset.length() / -fall.y).sqrt().min(60.0);
+            let seconds = if lobs { slowest } else { offset.length() / weapon.speed }.max(0.01);
             let velocity = self.scatter(weapon, offset / seconds - fall * (seconds / 2.0));
             match weapon.behaviour {
                 Behaviour::Beam => self.shine(start, velocity, kind, blame),

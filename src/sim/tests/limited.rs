@@ -16,13 +16,16 @@ fn one_too_many(most: usize, power: impl Fn(usize) -> Power) -> Option<Refusal> 
 }
 
 #[test]
-fn a_mission_is_refused_one_order_objective_lock_or_byte_too_many() {
+fn a_mission_is_refused_one_order_objective_lock_byte_or_choice_too_many() {
     assert_eq!(one_too_many(6_000, |_| Power::Hint(None)), Some(Refusal::TooManyOrders));
     assert_eq!(one_too_many(256, |name| Power::Objective(objective(name))), Some(Refusal::Full));
     let lock = |tool: usize| Power::Lock { slot: WEST, tool: tool.to_string(), locked: true };
     assert_eq!(one_too_many(256, lock), Some(Refusal::Full));
     let say = |more| Power::Message(Some(Message { speaker: None, text: "x".repeat(2_000 + more), until: None }));
     assert_eq!(one_too_many(1, say), Some(Refusal::Full));
+    let question = |choices| Question { name: "q".into(), text: "?".into(), choices, slot: None };
+    let ask = |more| Power::Question(Some(question(vec!["Yes".into(); 9 + more])));
+    assert_eq!(one_too_many(1, ask), Some(Refusal::BadNumber));
 }
 
 #[test]

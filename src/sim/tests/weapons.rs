@@ -236,3 +236,12 @@ fn a_solved_arc_passes_through_its_target() {
         assert!(flight.at(offset.x / velocity.x).distance(offset) < 0.1, "{name}");
     }
 }
+
+#[test]
+fn a_missions_volley_can_be_saved_under_next_to_no_gravity() {
+    let mut range = Range::with(|rules| {
+        rules.devices.iter_mut().flat_map(|kind| &mut kind.weapon).for_each(|weapon| weapon.gravity = 1e-38);
+    });
+    range.volley("mortar", at(0.0, 25.0), at(40.0, 0.0), 1);
+    assert!(restored(&range.world).projectiles[0].velocity.x > 0.0);
+}
