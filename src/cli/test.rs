@@ -18,7 +18,7 @@ use crate::tools::testing::{Failure, Suite, Trial};
   redoubt test my-mission
   redoubt test ridge --only lost")]
 pub struct Test {
-    /// A test.lua, a folder with some in it, or a shipped mission [default: every shipped mission]
+    /// A test.lua, a folder with some in it, or a mission's name [default: every shipped mission]
     paths: Vec<PathBuf>,
     /// Run only the tests whose names hold this
     #[arg(long, value_name = "TEXT")]

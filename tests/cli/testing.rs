@@ -83,3 +83,10 @@ fn a_test_can_give_a_records_orders() {
     sandbox.write("m/test.lua", format!("test('won', function(t) {body} end)"));
     sandbox.ok("test m");
 }
+
+#[test]
+fn a_mission_in_the_data_folder_is_tested_by_its_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write("home/missions/well/test.lua", "test('a', function() end)");
+    assert_eq!(sandbox.json("test well")["passed"], 1);
+}

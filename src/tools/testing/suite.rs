@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::content::{Finder, Folder, shipped, text};
+use crate::content::{Catalogue, Finder, Folder, shipped, text};
 
 const FILE: &str = "test.lua";
 /// How far below a folder tests are looked for.
@@ -22,7 +22,7 @@ impl Suite {
         shipped::missions().iter().filter_map(|name| Self::of_shipped(name)).collect()
     }
 
-    /// A file, every test.lua in and under a folder, or a shipped mission's by its name.
+    /// A file, every test.lua in and under a folder, or a mission's by its name: a shipped one, or one in the data folder.
     pub fn find(path: &Path) -> Result<Vec<Self>> {
         let mut files = Vec::new();
         if path.is_file() {
@@ -36,6 +36,8 @@ impl Suite {
             );
         } else if let Some(suite) = Self::of_shipped(&path.to_string_lossy().to_lowercase()) {
             return Ok(vec![suite]);
+        } else if let Some(own) = Catalogue::own_folder().ok().map(|own| own.join(path)).filter(|own| own.is_dir()) {
+            return Self::find(&own);
         } else {
             let mut names = shipped::missions();
             names.retain(|name| Self::of_shipped(name).is_some());
