@@ -68,9 +68,14 @@ struct SlotFile {
 impl MissionFile {
     /// Before anything that they name is read or run.
     pub fn check_lists(&self, document: &Document) -> Result<()> {
-        for (key, count) in [("plans", self.plans.len()), ("ais", self.ais.len()), ("options", self.options.len())] {
+        let lists = [("plans", self.plans.len()), ("ais", self.ais.len()), ("options", self.options.len())];
+        let strategies =
+            self.slot.iter().enumerate().map(|(index, slot)| {
+                (format!("slot.{index}.strategies"), slot.strategies.as_ref().map_or(0, Vec::len))
+            });
+        for (key, count) in lists.map(|(key, count)| (key.to_owned(), count)).into_iter().chain(strategies) {
             if count > limits::LIST_ITEMS {
-                return Err(document.error(key, format!("{count} is past the limit of {}", limits::LIST_ITEMS)));
+                return Err(document.error(&key, format!("{count} is past the limit of {}", limits::LIST_ITEMS)));
             }
         }
         Ok(())

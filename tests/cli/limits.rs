@@ -40,7 +40,7 @@ fn land(points: usize) -> String {
 fn each_limit_on_mission_toml() {
     type Text = fn(usize) -> String;
     const SLOT: &str = "[[slot]]\nplayer = 'idle'\norigin = [0, 0]\nzone = { x = [0, 1], y = [0, 1] }\nplan = ''\n";
-    let limits: [(usize, &str, Text); 15] = [
+    let limits: [(usize, &str, Text); 16] = [
         (1 << 20, "mission.toml is past the limit of 1 MB", |bytes| "#".repeat(bytes)),
         (8, "the limit is 8 slots", |count| SLOT.repeat(count)),
         (8, "a team is 1 to 8", |team| format!("[[slot]]\nteam = {team}")),
@@ -55,6 +55,9 @@ fn each_limit_on_mission_toml() {
         }),
         (256, "options: 257 is past the limit of 256", |count| numbered("options.o#.default = 1\n", count)),
         (256, "plans: 257 is past the limit of 256", |count| format!("plans = [{}]", "'hut',".repeat(count))),
+        (256, "strategies: 257 is past the limit of 256", |count| {
+            format!("[[slot]]\nstrategies = [{}]", "'hut',".repeat(count))
+        }),
         (256, "ais: 257 is past the limit of 256", |count| format!("ais = [{}]", "'easy',".repeat(count))),
         (2_000, "mission.toml:2: a text or a key is past the limit of 2000 bytes", |bytes| {
             format!("[[slot]]\nname = '{}'", "x".repeat(bytes))

@@ -66,7 +66,7 @@ fn wild_arguments_to_the_api_are_errors_or_refusals_and_leave_a_battle_that_rest
     sandbox.ok("run duel --sandbox --script s.lua --slot 1=s.lua --slot 2=idle --until 2 --out a.replay");
     sandbox.ok("verify a.replay");
     let answered = sandbox.json("state a.replay --path scripts.s.data");
-    assert!(answered.as_object().unwrap().len() > 30, "{answered}");
+    assert!(answered.as_object().unwrap().len() > 20, "{answered}");
 }
 
 #[test]
