@@ -6,6 +6,7 @@ mod document;
 mod folder;
 mod inspection;
 mod mission;
+mod mission_file;
 mod options;
 pub mod plans;
 mod program;
@@ -15,8 +16,9 @@ pub mod rules;
 mod setup;
 pub mod shipped;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 pub mod text;
+pub mod tokens;
 
 use std::path::PathBuf;
 
@@ -30,7 +32,7 @@ pub use folder::Folder;
 pub use inspection::Inspection;
 pub use mission::{Mission, MissionSlot};
 pub use options::{OptionSpec, OptionValue};
-pub use program::{Finder, Program};
+pub use program::{API_VERSION, Finder, Program};
 pub use reload::{Reloaded, Sources, reload};
 pub use request::{LEVELS, Request, Who};
 pub use setup::{About, Control, Player, Script, Setup};

@@ -113,11 +113,7 @@ impl Setup {
         self.rules.check().context("bad rules")?;
         self.map.check().context("bad map")?;
         ensure!(self.players.len() == self.map.sites.len(), "the players do not match the map's slots");
-        ensure!(
-            self.scripts.len() <= limits::MISSION_SCRIPTS,
-            "a battle has at most {} mission scripts",
-            limits::MISSION_SCRIPTS
-        );
+        check_script_count(self.scripts.len())?;
         let counts = [self.plans.len(), self.ais.len(), self.options.len()];
         ensure!(
             counts.iter().all(|&count| count <= limits::LIST_ITEMS),
@@ -169,4 +165,9 @@ impl Setup {
         }
         Ok(world)
     }
+}
+
+pub(super) fn check_script_count(count: usize) -> Result<()> {
+    ensure!(count <= limits::MISSION_SCRIPTS, "a battle has at most {} mission scripts", limits::MISSION_SCRIPTS);
+    Ok(())
 }

@@ -7,6 +7,7 @@ mod goldens;
 mod guide;
 mod layers;
 mod library;
+mod limits;
 mod missions;
 mod online;
 mod records;
@@ -14,5 +15,6 @@ mod refusals;
 mod rerun;
 mod sandbox;
 mod scripts;
+mod testing;
 #[cfg(feature = "view")]
 mod window;

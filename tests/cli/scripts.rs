@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use crate::sandbox::{Ran, Sandbox};
 
 const QUIET: &str = "duel --slot 1=idle --slot 2=idle";
-const KINDS: [&str; 8] =
-    ["chance", "failures", "functions", "iterators", "late_code", "outside_data", "schedule", "shapes"];
+const KINDS: [&str; 9] =
+    ["chance", "failures", "functions", "iterators", "late_code", "outside_data", "schedule", "shapes", "whole_api"];
 
 /// A folder that holds a script of each kind, and the arguments that add them all to a battle.
 fn every_kind() -> (Sandbox, String) {
@@ -58,6 +58,15 @@ fn every_kind_of_state_continues_in_another_process() {
     let (sandbox, scripts) = every_kind();
     let log = assert_continues(&sandbox, &format!("{QUIET} {scripts}"), &[0, 2, 9, 21], 30);
     assert!(log.contains(&"the second timer".to_owned()));
+}
+
+#[test]
+fn wild_arguments_to_the_api_are_errors_or_refusals_and_leave_a_battle_that_restores() {
+    let sandbox = with_script(include_str!("../scripts/wild_calls.lua"));
+    sandbox.ok("run duel --sandbox --script s.lua --slot 1=s.lua --slot 2=idle --until 2 --out a.replay");
+    sandbox.ok("verify a.replay");
+    let answered = sandbox.json("state a.replay --path scripts.s.data");
+    assert!(answered.as_object().unwrap().len() > 20, "{answered}");
 }
 
 #[test]

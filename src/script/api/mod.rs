@@ -11,7 +11,9 @@ mod land;
 mod mission;
 mod onlooker;
 mod orders;
+mod plain;
 mod story;
+pub mod versions;
 mod world;
 
 use std::cell::{Cell, RefCell};
@@ -22,8 +24,9 @@ use mlua::{Lua, MultiValue, Table};
 
 pub use call::Function;
 use call::{Answer, Call, Stop};
-pub use classes::{CLASSES, Class, event, outcome, plain};
+pub use classes::{CLASSES, Class, event, outcome};
 pub use onlooker::{ORDERS, Onlooker};
+pub use plain::plain;
 
 use crate::content::Setup;
 use crate::sim::{Giver, Slot, World};
@@ -64,6 +67,8 @@ pub const MISSION: Namespace = Namespace {
 /// Whom one VM's functions act for.
 pub struct Context {
     pub setup: Arc<Setup>,
+    /// The version of the API that its script sees.
+    pub api: u32,
     pub giver: Giver,
     /// An AI's slot. A mission script has none.
     pub slot: Option<Slot>,
@@ -75,18 +80,20 @@ pub struct Context {
 
 /// Makes the namespaces that this script may use.
 pub fn install(lua: &Lua, context: &Rc<Context>) -> mlua::Result<Table> {
+    versions::set(lua, context.api);
     let own = if let Some(slot) = context.slot {
         let fort = bind(lua, &FORT, context)?;
         fort.raw_set("slot", slot.number())?;
         fort.raw_set("plan", context.setup.player(slot).and_then(|player| player.strategy.as_deref()))?;
-        (FORT.name, fort)
+        (FORT.name, versions::hide_newer(lua, FORT.name, fort)?)
     } else {
         let mission = bind(lua, &MISSION, context)?;
-        mission.raw_set("options", classes::plain(lua, &context.setup.options)?)?;
+        mission.raw_set("options", plain(lua, &context.setup.options)?)?;
         mission.raw_set("team", context.setup.mission.team.number())?;
-        (MISSION.name, mission)
+        (MISSION.name, versions::hide_newer(lua, MISSION.name, mission)?)
     };
-    lua.create_table_from([(WORLD.name, bind(lua, &WORLD, context)?), own])
+    let world = versions::hide_newer(lua, WORLD.name, bind(lua, &WORLD, context)?)?;
+    versions::hide_newer(lua, "_G", lua.create_table_from([(WORLD.name, world), own])?)
 }
 
 fn bind(lua: &Lua, namespace: &'static Namespace, context: &Rc<Context>) -> mlua::Result<Table> {

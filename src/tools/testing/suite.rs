@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::content::{Finder, Folder, shipped, text};
+use crate::content::{Catalogue, Finder, Folder, shipped, text};
 
 const FILE: &str = "test.lua";
 /// How far below a folder tests are looked for.
@@ -22,16 +22,22 @@ impl Suite {
         shipped::missions().iter().filter_map(|name| Self::of_shipped(name)).collect()
     }
 
-    /// A file, every test.lua in and under a folder, or a shipped mission's by its name.
+    /// A file, every test.lua in and under a folder, or a mission's by its name: a shipped one, or one in the data folder.
     pub fn find(path: &Path) -> Result<Vec<Self>> {
         let mut files = Vec::new();
         if path.is_file() {
             files.push(path.to_owned());
         } else if path.is_dir() {
             gather(path, DEPTH, &mut files)?;
-            ensure!(!files.is_empty(), "{} has no {FILE}; `redoubt new mission` writes one to copy", path.display());
+            ensure!(
+                !files.is_empty(),
+                "{} has no {FILE}, nor has any folder up to {DEPTH} below it; `redoubt new mission` writes one to copy",
+                path.display()
+            );
         } else if let Some(suite) = Self::of_shipped(&path.to_string_lossy().to_lowercase()) {
             return Ok(vec![suite]);
+        } else if let Some(own) = Catalogue::own_folder().ok().map(|own| own.join(path)).filter(|own| own.is_dir()) {
+            return Self::find(&own);
         } else {
             let mut names = shipped::missions();
             names.retain(|name| Self::of_shipped(name).is_some());
@@ -52,6 +58,13 @@ impl Suite {
     /// How messages name it.
     pub fn show(&self) -> String {
         self.finder.folder.show(&self.finder.main)
+    }
+
+    /// Its folder's name, or its file's if that is not the usual one, fit for part of a file's name.
+    pub fn name(&self) -> String {
+        let path = self.show();
+        let path = Path::new(path.strip_suffix(FILE).unwrap_or(&path));
+        text::slug(&path.file_stem().unwrap_or("test".as_ref()).to_string_lossy())
     }
 
     /// The folder on disk that holds it, unless it is shipped.
