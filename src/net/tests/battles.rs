@@ -16,7 +16,7 @@ fn play_out(setup: &Setup, spectators: usize, seconds: u32) -> Network {
         network.admit(&format!("G{index}"), if index < players { Wish::Play } else { Wish::Watch });
     }
     network.host.start().unwrap();
-    while network.host.room().tick() < seconds * TICKS_PER_SECOND && network.host.room().ending.is_none() {
+    while network.host.room().tick() < (seconds + 2) * TICKS_PER_SECOND && network.host.room().ending.is_none() {
         network.frame();
         for machine in &mut network.machines {
             if random.below(30) == 0 {
@@ -27,6 +27,7 @@ fn play_out(setup: &Setup, spectators: usize, seconds: u32) -> Network {
     }
     network.finish(0..players + spectators);
     let host = verified(&mut network.host);
+    assert!(host.end() >= seconds * TICKS_PER_SECOND, "it ended early: {:?}", host.outcome());
     assert!(host.orders().count() > players * seconds as usize / 2);
     let built = |slot| live(&mut network.host).world().fort(slot).unwrap().tally.pieces_built;
     assert!(setup.humans().map(built).sum::<u32>() >= players as u32);
@@ -45,7 +46,7 @@ fn play_out(setup: &Setup, spectators: usize, seconds: u32) -> Network {
 fn mixed(seconds: u32) {
     let mut request = request("siege", "human normal human idle easy human hard human");
     (request.scripts, request.options) = (vec!["countdown".into()], vec![("seconds".into(), seconds.to_string())]);
-    let mut network = play_out(&endless(&request), 2, seconds + 5);
+    let mut network = play_out(&endless(&request), 4, seconds);
     assert!(live(network.guest(0)).record().outcome().is_some());
     assert_eq!(live(network.guest(0)).battle().errors().count(), 0);
 }
