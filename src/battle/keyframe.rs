@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 use super::ScriptError;
 use crate::content::Setup;
 use crate::script::Snapshot;
-use crate::sim::{Tick, World};
+use crate::sim::{Tick, World, limits};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Keyframe {
     /// Private, because one that was decoded has no rules and has not been checked.
     world: World,
+    #[serde(deserialize_with = "limits::at_most::<{ limits::MISSION_SCRIPTS + limits::SLOTS }, _, _>")]
     pub(super) scripts: Vec<SavedScript>,
 }
 

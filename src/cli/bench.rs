@@ -21,7 +21,7 @@ pub struct Bench {
 }
 
 fn sections() -> impl Iterator<Item = &'static Section> {
-    let sections = bench::SECTIONS.iter();
+    let sections = bench::SECTIONS.iter().chain([&crate::net::bench::SECTION]);
     #[cfg(feature = "view")]
     let sections = sections.chain([&crate::view::bench::SECTION]);
     sections

@@ -4,6 +4,7 @@
 //! to QUIC and to real time, and is all that a window or a command needs. docs/online.md describes the whole.
 
 mod allowance;
+pub mod bench;
 mod guest;
 mod host;
 mod invite;

@@ -1,10 +1,11 @@
 //! A battle being played, with its record growing beside it. `run`, the window and online play all step one of these.
 
 use std::cell::Ref;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::contents::now_ms;
 use super::entry::{CameraSample, Entry};
@@ -43,6 +44,7 @@ impl Live {
     /// Begins a record in mid-battle. An online guest passes `Mode::Playback`, so that the host decides when a
     /// script is stopped for memory or time.
     pub fn join(setup: Arc<Setup>, keyframe: &Keyframe, mode: Mode) -> Result<Self> {
+        ensure!(keyframe.tick() <= limits::BATTLE_TICKS, "a record cannot begin at tick {}", keyframe.tick());
         // What scripts log as they start is in no keyframe, so one who is there from the first starts them too.
         let opening =
             if keyframe.tick() == 0 { Battle::start(setup.clone())?.take_report() } else { Report::default() };
@@ -199,10 +201,20 @@ impl Live {
         if edition.id == self.edition.id {
             return Ok(Vec::new());
         }
+        self.check_room_for(&edition)?;
         let dropped = self.battle.adopt(setup)?;
         self.edition = edition;
         self.anchor(reason, None, Entry::among_orders);
         Ok(dropped)
+    }
+
+    /// Refuses one Setup more than a reader would take.
+    fn check_room_for(&self, edition: &Edition) -> Result<()> {
+        let editions = self.record.anchors().into_iter().map(|anchor| &*anchor.edition).chain([edition]);
+        let distinct: HashMap<_, _> = editions.map(|edition| (edition.id, edition.bulk)).collect();
+        let mut sum = limits::Bulk::default();
+        let fits = distinct.into_values().try_for_each(|bulk| sum.add_setup(bulk));
+        fits.context("players or scripts have changed too often; go on from a clip of the last seconds")
     }
 
     /// Puts another machine's battle in place of this one. On this tick, that mends a desync; on the next, it stands

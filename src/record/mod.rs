@@ -26,7 +26,7 @@ mod sink;
 mod snapshot;
 mod summary;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod time;
 mod verify;
 

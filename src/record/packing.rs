@@ -24,11 +24,19 @@ pub(super) fn encode<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
     rmp_serde::to_vec_named(value).expect("every recorded type has a MessagePack form")
 }
 
-/// Within the limit on nesting.
+/// Anything but a keyframe, within the limits on values and nesting.
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    measure("it", bytes)?;
     let mut deserializer = rmp_serde::Deserializer::from_read_ref(bytes);
     deserializer.set_max_depth(limits::NESTING);
     Ok(T::deserialize(&mut deserializer)?)
+}
+
+/// Refuses more values than `decode` takes.
+pub(super) fn measure(what: &str, raw: &[u8]) -> Result<limits::Bulk> {
+    let values = columns::count_values(raw, limits::BLOCK_VALUES + 1);
+    limits::check_count(what, values, limits::BLOCK_VALUES, "values")?;
+    Ok(limits::Bulk { bytes: raw.len(), values })
 }
 
 pub(super) fn plain(raw: &[u8]) -> Bytes {

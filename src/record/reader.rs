@@ -18,10 +18,11 @@ use super::block::{self, Block, Kind, PREAMBLE_BYTES, Piece};
 use super::entry::Entry;
 use super::snapshot::{Edition, Form, Label, Stored};
 use super::summary::Closing;
-use super::{Anchor, Flaw, Input, Record, Snapshot, files, limits, packing};
+use super::{Anchor, Chat, Flaw, Input, Mark, Record, Snapshot, files, limits, packing};
 use crate::battle;
 use crate::content::Setup;
 use crate::sim::Tick;
+use crate::sim::limits::TEXT_BYTES;
 use crate::sim::time::clock;
 
 impl Record {
@@ -84,6 +85,7 @@ struct Reader {
     has_tail: bool,
     unpacked_bytes: u64,
     entries: usize,
+    setups: limits::Bulk,
 }
 
 struct Damage {
@@ -161,10 +163,12 @@ impl Reader {
 
     fn read_setup(&mut self, block: Block) -> Result<()> {
         let raw = self.unpack(&block.payload, limits::BLOCK_BYTES)?;
+        let bulk = packing::measure("its Setup", &raw)?;
+        self.setups.add_setup(bulk)?;
         let setup: Setup = packing::decode(&raw)?;
         setup.validate()?;
         let id = battle::hash(&raw);
-        self.editions.insert(id, Arc::new(Edition { id, setup: Arc::new(setup), bytes: stored(block.payload) }));
+        self.editions.insert(id, Arc::new(Edition { id, setup: Arc::new(setup), bulk, bytes: stored(block.payload) }));
         Ok(())
     }
 
@@ -173,6 +177,7 @@ impl Reader {
         ensure!(label_length <= payload.len(), "its label is incomplete");
         let label: Label = self.decode(&payload.split_to(label_length))?;
         ensure!(label.anchor.is_some() == (kind == Kind::Anchor), "its label is of the wrong kind");
+        self.count_entries(1 + label.anchor.as_ref().map_or(0, |anchor| anchor.lines.len()))?;
         let Some(edition) = self.editions.get(&label.setup).cloned() else {
             self.lose_track();
             return Ok(());
@@ -198,13 +203,20 @@ impl Reader {
 
     fn read_list<T: DeserializeOwned>(&mut self, block: &Block, wrap: fn(T) -> Entry) -> Result<()> {
         let list: Vec<T> = packing::decode(&self.unpack(&block.payload, limits::LIST_BYTES)?)?;
-        self.entries += list.len();
-        ensure!(self.entries <= limits::ENTRIES, "the record is past the limit of {} entries", limits::ENTRIES);
+        self.count_entries(list.len())?;
         list.into_iter().try_for_each(|item| self.accept(wrap(item)))
+    }
+
+    fn count_entries(&mut self, more: usize) -> Result<()> {
+        self.entries += more;
+        limits::check_count("the record", self.entries, limits::ENTRIES, "entries")
     }
 
     fn accept(&mut self, entry: Entry) -> Result<()> {
         check_tick(entry.tick())?;
+        if let Entry::Mark(Mark { text, .. }) | Entry::Chat(Chat { text, .. }) = &entry {
+            limits::check_count("a mark or a line of chat", text.len(), TEXT_BYTES, "bytes")?;
+        }
         let earliest = match entry {
             Entry::Hash(_) | Entry::Input(_) if self.lost_from.is_some() => return Ok(()),
             Entry::Hash(_) => self.record.hashes.last().map_or(0, |last| last.tick + 1),

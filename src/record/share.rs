@@ -3,7 +3,7 @@
 //! Most of a compact record is its Setup, and most Setups are shipped content, so a code is compressed against a
 //! numbered dictionary of that content.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use bytes::Bytes;
@@ -38,12 +38,9 @@ impl Record {
     /// The compact record in the first share code in `text`, however that was wrapped, quoted or padded.
     pub fn from_share_code(text: &str) -> Result<Self> {
         limits::check("the text", text.len() as u64, 2 * limits::SHARE_CODE_CHARS)?;
-        let (number, body) = find_code(text)?;
-        let bytes = STANDARD_NO_PAD.decode(body).ok();
-        let frame = bytes.as_deref().and_then(block::checked);
-        let frame = frame.context("the share code is incomplete or was changed on the way; copy all of it again")?;
-        let size = packing::stated_size(frame, limits::JOURNAL_BYTES)?;
-        let blocks = zstd::bulk::Decompressor::with_dictionary(&dictionary(number)?)?.decompress(frame, size);
+        let (number, frame) = find_code(text)?;
+        let size = packing::stated_size(&frame, limits::JOURNAL_BYTES)?;
+        let blocks = zstd::bulk::Decompressor::with_dictionary(&dictionary(number)?)?.decompress(&frame, size);
         Self::from_bare(blocks.context("the share code does not fit this game's dictionary")?.into())
     }
 }
@@ -59,25 +56,40 @@ pub(super) fn encode(mut compact: Record, number: usize, dictionary: &[u8]) -> R
     let mut compressor = zstd::bulk::Compressor::with_dictionary(LEVEL, dictionary)?;
     // zstd's checksum catches a wrong dictionary, and ours a wrong copy.
     compressor.include_checksum(true)?;
-    let mut bytes = compressor.compress(&encoder.take_bytes())?;
-    bytes.extend(block::checksum(&bytes).to_le_bytes());
-    Ok(format!("{PREFIX}{number}:{}.", STANDARD_NO_PAD.encode(bytes)))
+    Ok(spell(number, compressor.compress(&encoder.take_bytes())?))
 }
 
-/// The dictionary's number and the base 64, with all that a code never holds dropped first.
-fn find_code(text: &str) -> Result<(usize, String)> {
+pub(super) fn spell(number: usize, mut frame: Vec<u8>) -> String {
+    frame.extend(block::checksum(&frame).to_le_bytes());
+    format!("{PREFIX}{number}:{}.", STANDARD_NO_PAD.encode(frame))
+}
+
+/// The dictionary's number and the frame of the first whole code. Words before it, such as a player called
+/// "Redoubt 2", may look like the start of one.
+fn find_code(text: &str) -> Result<(usize, Vec<u8>)> {
     let text: String = text.chars().filter(|&c| c.is_ascii_alphanumeric() || "+/:.".contains(c)).collect();
     let lower = text.to_ascii_lowercase();
-    let found = lower.match_indices(PREFIX).find_map(|(start, _)| {
+    let starts = lower.match_indices(PREFIX).filter_map(|(start, _)| {
         let rest = &text[start + PREFIX.len()..];
         let (digits, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
-        Some((digits.parse().ok()?, rest.strip_prefix(':')?.split('.').next()?.to_owned()))
+        Some((digits.parse().ok()?, rest.strip_prefix(':')?.split(['.', ':']).next()?))
     });
-    found.context("not a share code; one begins with `redoubt1:`, and `redoubt share` prints it")
+    let mut fault = "not a share code; one begins with `redoubt1:`, and `redoubt share` prints it";
+    for (number, body) in starts {
+        limits::check("the share code", body.len() as u64, limits::SHARE_CODE_CHARS)?;
+        // A later release may spell its codes in any way, so the number is looked at first.
+        if number > DICTIONARIES.len() {
+            fault = "the share code is from a newer Redoubt; update the game to play it";
+        } else if let Some(frame) = STANDARD_NO_PAD.decode(body).ok().as_deref().and_then(block::checked) {
+            return Ok((number, frame.to_vec()));
+        } else {
+            fault = "the share code is incomplete or was changed on the way; copy all of it again";
+        }
+    }
+    bail!(fault)
 }
 
 fn dictionary(number: usize) -> Result<Vec<u8>> {
-    ensure!(number <= DICTIONARIES.len(), "the share code is from a newer Redoubt; update the game to play it");
     let packed = number.checked_sub(1).map(|index| DICTIONARIES[index]).context("no share code has dictionary 0")?;
     Ok(zstd::decode_all(packed)?)
 }

@@ -40,6 +40,7 @@ pub(super) struct Edition {
     pub id: u64,
     pub setup: Arc<Setup>,
     pub bytes: Stored,
+    pub bulk: limits::Bulk,
 }
 
 impl Edition {
@@ -47,7 +48,8 @@ impl Edition {
     pub fn new(setup: Arc<Setup>) -> Result<Arc<Self>> {
         let raw = packing::encode(&*setup);
         limits::check("the battle's Setup, with its scripts and plans,", raw.len() as u64, limits::BLOCK_BYTES)?;
-        Ok(Arc::new(Self { id: battle::hash(&raw), setup, bytes: Stored::new(Form::Raw(raw.into())) }))
+        let bulk = packing::measure("the battle's Setup, with its plans,", &raw)?;
+        Ok(Arc::new(Self { id: battle::hash(&raw), setup, bulk, bytes: Stored::new(Form::Raw(raw.into())) }))
     }
 }
 

@@ -1,5 +1,9 @@
 //! Bounds on a world, all well above real use. docs/limits.md lists them.
 
+use std::marker::PhantomData;
+
+use serde::de::{Deserialize, Deserializer, Error, SeqAccess, Visitor};
+
 pub const SLOTS: usize = 8;
 pub const MISSION_SCRIPTS: usize = 16;
 pub const STRUTS_PER_FORT: usize = 8_000;
@@ -19,3 +23,24 @@ pub const PLAN_STEPS: usize = 10_000;
 pub const LIST_ITEMS: usize = 256;
 pub const NAME_BYTES: usize = 64;
 pub const TEXT_BYTES: usize = 2_000;
+
+/// For `deserialize_with`, on a short list whose items are far larger in memory than in a file.
+pub fn at_most<'de, const MOST: usize, D: Deserializer<'de>, T: Deserialize<'de>>(from: D) -> Result<Vec<T>, D::Error> {
+    struct Short<const MOST: usize, T>(PhantomData<T>);
+
+    impl<'de, const MOST: usize, T: Deserialize<'de>> Visitor<'de> for Short<MOST, T> {
+        type Value = Vec<T>;
+
+        fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+            write!(formatter, "a list within the limit of {MOST}")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Vec<T>, A::Error> {
+            let items = std::iter::from_fn(|| list.next_element().transpose()).take(MOST + 1);
+            let items = items.collect::<Result<Vec<T>, _>>()?;
+            if items.len() > MOST { Err(A::Error::invalid_length(items.len(), &self)) } else { Ok(items) }
+        }
+    }
+
+    from.deserialize_seq(Short::<MOST, T>(PhantomData))
+}

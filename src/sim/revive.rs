@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::map::FAR;
 use super::{
-    Blame, Condition, Device, DeviceTypeId, Event, Fort, Giver, Id, Map, MaterialId, Mount, Projectile, Rules, Slot,
-    Strut, Tick, Vec2, What, World, limits,
+    Blame, Condition, Device, DeviceTypeId, Event, EventKind, Fort, Giver, Id, Map, MaterialId, Mount, Projectile,
+    Rules, Slot, Strut, Tick, Vec2, What, World, limits,
 };
 
 /// No timer or tick is above this, so that adding two of them cannot overflow.
@@ -121,7 +121,7 @@ impl World {
     fn check_event(&self, event: &Event) -> Verdict {
         match event.what {
             Some(What::Material(material)) => self.check_material(material)?,
-            Some(What::Device(kind)) => self.check_type(kind, false)?,
+            Some(What::Device(kind)) => self.check_type(kind, event.kind == EventKind::Fired)?,
             None => {}
         }
         event.blame.map_or(Ok(()), |blame| self.check_blame(blame))?;

@@ -101,6 +101,9 @@ fn a_killed_guest_rejoins_and_its_record_is_hosted_after_the_host_is_killed() {
     wait_for("three seconds of play", || (again.printed("out").matches("second").count() >= 3).then_some(()));
     drop((host, again));
 
+    for record in ["host.replay", "killed.replay", "again.replay"] {
+        assert!(sandbox.ok(&format!("state {record} --at end --path hash")).err.contains("cut short"));
+    }
     let saved = sandbox.json("info again.replay")["tick"].as_u64().unwrap();
     let mut host = Peer::start(&sandbox, "later", &format!("{HOST} --from again.replay --until t{}", saved + 60));
     let mut guest = Peer::start(&sandbox, "guest", &format!("join {}", host.invite()));

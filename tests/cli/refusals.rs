@@ -98,6 +98,16 @@ fn orders_are_read_as_people_save_them_and_mistakes_are_named_by_line() {
 }
 
 #[test]
+fn a_file_of_orders_or_a_mark_past_its_limit() {
+    let sandbox = recorded();
+    std::fs::File::create(sandbox.path("orders.jsonl")).unwrap().set_len(64_000_001).unwrap();
+    sandbox.refused(QUIET, "limit of 64 MB");
+    sandbox.ok(&format!("mark a.replay --at 1 --text {}", "x".repeat(2_000)));
+    sandbox.ok("verify a.replay");
+    sandbox.refused(&format!("mark a.replay --at 1 --text {}", "x".repeat(2_001)), "2000 bytes");
+}
+
+#[test]
 fn every_command_has_an_example_in_its_help() {
     let sandbox = Sandbox::new();
     let help = sandbox.ok("--help").out;

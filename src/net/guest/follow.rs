@@ -47,7 +47,11 @@ impl Follower {
         }
         let share = bytes / beats.len().max(1) + size_of::<(Beat, usize)>();
         self.backlog_bytes += share * beats.len();
-        ensure!(self.backlog_bytes <= limits::BACKLOG_BYTES, "more is waiting than can be played");
+        ensure!(
+            self.backlog_bytes <= limits::BACKLOG_BYTES,
+            "what is waiting to be played is past the limit of {} bytes",
+            limits::BACKLOG_BYTES
+        );
         self.beats.extend(beats.into_iter().map(|beat| (beat, share)));
         Ok(())
     }

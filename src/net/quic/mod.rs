@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use carrier::{Carrier, Handle, explain};
-use quinn::{ClientConfig, ConnectionError, Endpoint, EndpointConfig, Incoming, TokioRuntime};
+use quinn::{ClientConfig, ConnectionError, Endpoint, EndpointConfig, Incoming, TokioRuntime, TransportErrorCode};
 use tokio::runtime::Runtime;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
@@ -198,6 +198,10 @@ fn unanswered(error: ConnectionError, address: &str) -> Farewell {
         ConnectionError::TransportError(_) => Farewell::for_good(format!(
             "the host at {address} does not match the invite's fingerprint; ask the host for a new invite"
         )),
+        ConnectionError::ConnectionClosed(close) if close.error_code == TransportErrorCode::CONNECTION_REFUSED => {
+            let most = limits::CONNECTIONS;
+            Farewell::for_now(format!("the host at {address} is at its limit of {most} connections; try again soon"))
+        }
         error => explain(error),
     }
 }

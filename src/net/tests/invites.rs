@@ -11,9 +11,13 @@ fn an_invite_is_read_however_it_was_pasted() {
     let line = invite().to_string();
     assert!(line.contains("192.0.2.7:47615"));
     let (head, tail) = line.split_at(50);
-    for text in
-        [format!("\u{feff} {line}\r\n"), format!("Join me: <{line}>."), line.to_uppercase(), format!("{head}\n{tail}")]
-    {
+    for text in [
+        format!("\u{feff} {line}\r\n"),
+        format!("Join me: <{line}>."),
+        line.to_uppercase(),
+        format!("{head}\n{tail}"),
+        format!("{line}/from-the-future"),
+    ] {
         assert_eq!(text.parse::<Invite>().unwrap(), invite(), "{text}");
     }
 }

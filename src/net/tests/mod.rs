@@ -3,16 +3,17 @@
 mod battles;
 mod fuzz;
 mod invites;
+mod limits;
 mod lobby;
 mod network;
 mod recovery;
 mod refusals;
-mod relay;
 mod sockets;
 
 use std::sync::Arc;
 
-use super::{Knock, Peer, Room, Wish};
+use super::message::{self, Hello};
+use super::{Ending, Knock, Peer, Room, Wish};
 use crate::battle;
 use crate::content::{Request, Setup, Who};
 use crate::record::{self, Live, Record};
@@ -42,6 +43,15 @@ fn duel() -> Setup {
 
 fn knock(name: &str, wish: Wish) -> Knock {
     Knock { name: name.into(), wish, is_always_ready: true }
+}
+
+fn hello(name: &str) -> Hello {
+    let (release, name, secret) = (message::release(), name.into(), network::SECRET);
+    Hello { release, secret, ticket: 1 << 70, name, wish: Wish::Watch, is_always_ready: true, resume: None }
+}
+
+fn refusal(room: &Room) -> Option<String> {
+    if let Some(Ending::Refused(why)) = &room.ending { Some(why.clone()) } else { None }
 }
 
 fn live(peer: &mut dyn Peer) -> &mut Live {

@@ -31,6 +31,8 @@ pub struct Machine {
     pub guest: Guest,
     /// Its process does not run. What is sent to it waits.
     pub is_frozen: bool,
+    /// It runs and speaks, but what is sent to it waits.
+    pub is_lagging: bool,
     /// Nothing gets through.
     is_unplugged: bool,
     /// Sent in place of its hello.
@@ -64,8 +66,8 @@ impl Network {
     }
 
     pub fn add(&mut self, guest: Guest) -> usize {
-        let (is_frozen, is_unplugged, forged_hello, heard, link, down, up) = Default::default();
-        self.machines.push(Machine { guest, is_frozen, is_unplugged, forged_hello, heard, link, down, up });
+        let (is_frozen, is_lagging, is_unplugged, forged_hello, heard, link, down, up) = Default::default();
+        self.machines.push(Machine { guest, is_frozen, is_lagging, is_unplugged, forged_hello, heard, link, down, up });
         self.machines.len() - 1
     }
 
@@ -87,6 +89,11 @@ impl Network {
     pub fn forge(&mut self, index: usize, frame: Bytes) {
         let machine = &mut self.machines[index];
         machine.up.push_back((self.now, Arrival::Frame(machine.link, frame)));
+    }
+
+    /// Why a guest was sent away, if it was.
+    pub fn refusal(&mut self, index: usize) -> Option<String> {
+        super::refusal(self.guest(index).room())
     }
 
     /// The guest learns of it at once, and the host only from the silence.
@@ -145,7 +152,7 @@ impl Network {
             if machine.is_frozen {
                 continue;
             }
-            while let Some((_, arrival)) = machine.down.pop_front_if(|(at, _)| *at <= now) {
+            while let Some((_, arrival)) = machine.down.pop_front_if(|(at, _)| *at <= now && !machine.is_lagging) {
                 machine.guest.receive(now, arrival);
             }
             machine.guest.advance(now);

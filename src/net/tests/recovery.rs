@@ -95,6 +95,22 @@ fn stalled_guests_hold_up_nobody_and_catch_up() {
 }
 
 #[test]
+fn a_slow_spectator_holds_up_nobody_and_jumps_only_when_over_45_seconds_behind() {
+    let mut network = Network::playing(&endless(&request("duel", "human idle")), &["Ada", "Cy", "Di"]);
+    let before = network.guest(0).room().tick();
+    (network.machines[1].is_lagging, network.machines[2].is_lagging) = (true, true);
+    network.run(44.0);
+    network.machines[1].is_lagging = false;
+    network.run(2.0);
+    network.machines[2].is_lagging = false;
+    network.run(3.0);
+    assert!(network.guest(0).room().tick().abs_diff(before + 49 * 60) < 6);
+    network.finish([0, 1, 2]);
+    assert_eq!(verified(network.guest(1)).anchors().len(), 1);
+    assert!(matches!(live(network.guest(2)).record().flaws()[..], [Flaw::Lost { .. }]));
+}
+
+#[test]
 fn a_desync_heals_within_two_seconds_and_names_the_first_value() {
     let mut network = Network::playing(&duel(), &["Ada", "Bob"]);
     // Just after a check, so that it goes unseen for as long as it can.

@@ -6,15 +6,14 @@ use serde_json::json;
 use super::network::{Network, SECRET};
 use super::*;
 use crate::net::message::{ToHost, encode};
-use crate::net::{Ending, Guest, limits};
+use crate::net::{Guest, limits};
 
 /// The guest at `index` ends refused for `reason`, and Ada plays on.
 #[track_caller]
 fn assert_refused(mut network: Network, index: usize, reason: &str) {
     let before = network.guest(0).room().tick();
     network.run(1.0);
-    let ending = network.guest(index).room().ending.clone();
-    assert!(matches!(&ending, Some(Ending::Refused(why)) if why.contains(reason)), "{ending:?}");
+    assert_has(network.refusal(index).as_slice(), reason);
     assert_has(&[network.host.room_mut().take_warnings(), talk(network.host.room())].concat(), reason);
     assert!(network.guest(0).room().tick() > before + 50);
     network.finish([0]);
@@ -86,25 +85,6 @@ fn an_honest_guest_with_many_orders_is_no_flood() {
     (0..1_200).for_each(|_| network.guest(1).order(slot(2), Order::Repair { target: Vec2::ZERO.into() }, 0));
     network.until(12.0, |network| live(&mut network.host).record().orders().count() == 1_200);
     network.finish(0..2);
-}
-
-#[test]
-fn too_much_chat_and_too_many_people() {
-    let mut network = Network::new(&duel());
-    let ada = network.admit("Ada", Wish::Play);
-    (0..20).for_each(|_| network.guest(ada).say("hello"));
-    for _ in 1..limits::MEMBERS {
-        network.call("Fan", Wish::Watch);
-    }
-    network.run(1.0);
-    assert_eq!(
-        talk(network.host.room()).iter().filter(|line| *line == "Ada: hello").count(),
-        limits::CHAT_BURST as usize
-    );
-    assert_has(&network.guest(ada).room_mut().take_warnings(), "too much at once");
-    let last = network.call("Fan", Wish::Watch);
-    network.run(1.0);
-    assert_eq!(network.guest(last).room().ending, Some(Ending::Refused("the battle is full, with 32 people".into())));
 }
 
 #[test]

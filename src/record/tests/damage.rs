@@ -8,8 +8,6 @@ use bytes::Bytes;
 use super::*;
 use crate::record::Flaw;
 use crate::record::block::{self, Block, HEAD_BYTES, Kind, PREAMBLE_BYTES, Piece};
-use crate::record::encoder::{Encoder, Style};
-use crate::record::snapshot::{Form, Stored};
 
 pub(super) fn blocks(file: &[u8]) -> Vec<(Range<usize>, Block)> {
     let file = Bytes::copy_from_slice(file);
@@ -118,51 +116,4 @@ fn after_damaged_orders_playback_picks_up_at_the_next_keyframe() {
     for copy in [record.compact(&|_| ()).unwrap(), Live::resume(&record, 700).unwrap().close().unwrap()] {
         assert_eq!(verify(&reopen(&copy), &|_| ()), ["0:03 (t180) to 0:10 (t600) is lost"]);
     }
-}
-
-#[test]
-fn nonsense_behind_good_checksums_is_refused_or_played_but_never_panics() {
-    let file = PLAYED.record.clip(0, 70).unwrap().to_bytes();
-    let blocks = blocks(&file);
-    let mut refused = 0;
-    for seed in 0..300_u32 {
-        let lot = battle::hash(&seed.to_le_bytes()) as usize;
-        let mut copy = file[..PREAMBLE_BYTES].to_vec();
-        for (index, (_, block)) in blocks.iter().enumerate() {
-            let payload = changed(&block.payload, (lot >> 8) % block.payload.len()).into();
-            if index == lot % blocks.len() { Block { payload, ..block.clone() } } else { block.clone() }
-                .write(&mut copy);
-        }
-        let played = Record::from_bytes(copy.into()).and_then(|record| Playback::at(Arc::new(record), 70));
-        refused += usize::from(played.is_err());
-    }
-    assert!(refused > 50);
-}
-
-/// Copies of `bytes`, each with one bit changed at a seeded place.
-fn mutants(bytes: &[u8], count: u32) -> impl Iterator<Item = Vec<u8>> {
-    (0..count).map(|seed| changed(bytes, battle::hash(&seed.to_le_bytes()) as usize % bytes.len()))
-}
-
-#[test]
-fn nonsense_in_a_keyframe_behind_a_good_hash_is_refused_or_played() {
-    let clip = PLAYED.record.clip(700, 720).unwrap();
-    let plays = |raw: &Vec<u8>| {
-        let mut record = clip.clone();
-        record.keyframes[0].hash = battle::hash(raw);
-        record.keyframes[0].state = Some(Stored::new(Form::Raw(raw.clone().into())));
-        Playback::at(Arc::new(record), 720).is_ok()
-    };
-    let played = mutants(&clip.keyframes[0].keyframe().unwrap().encode(), 200).filter(plays).count();
-    assert!((1..200).contains(&played), "{played}");
-}
-
-#[test]
-fn nonsense_in_a_share_code_behind_a_good_checksum_is_refused_or_played() {
-    let clip = PLAYED.record.clip(690, 720).unwrap();
-    let mut encoder = Encoder::begin(&clip, Style::Share);
-    encoder.close(&clip);
-    let plays = |blocks: &Vec<u8>| Record::from_bare(blocks.clone().into()).and_then(|it| it.expand(&|_| ())).is_ok();
-    let blocks = encoder.take_bytes();
-    assert!(plays(&blocks) && mutants(&blocks, 200).filter(plays).count() < 100);
 }

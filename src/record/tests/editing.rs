@@ -58,6 +58,7 @@ fn a_share_code_leaves_out_the_chat_and_survives_a_chat_program() {
     };
     let mangled = [
         format!("{}\n{code} gg. Beat that!", PLAYED.record.summary().headline()),
+        format!("Duel, Redoubt 1: Ada v Redoubt 2: a draw\n{code}"),
         format!("```\r\n{}\r\n```", wrap(72, "\r\n")),
         format!("> {}", wrap(5, "\n> ")),
         format!("\u{feff}\"{}\"", wrap(40, "\u{200b}\u{a0}\u{ad}")),
@@ -70,6 +71,7 @@ fn a_share_code_leaves_out_the_chat_and_survives_a_chat_program() {
     assert_refused(Record::from_share_code(&code[..code.len() - 9]), "incomplete");
     assert_refused(Record::from_share_code(&code.replacen("redoubt1:K", "redoubt1:L", 1)), "changed on the way");
     assert_refused(Record::from_share_code(&code.replacen("redoubt1", "redoubt99", 1)), "newer Redoubt");
+    assert_refused(Record::from_share_code("redoubt99:spelt-another-way"), "newer Redoubt");
     assert_refused(Record::from_share_code("hello"), "not a share code");
 }
 

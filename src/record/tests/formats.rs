@@ -104,9 +104,37 @@ fn unknown_kinds_and_fields_are_skipped() {
 }
 
 #[test]
+fn a_new_field_in_any_block_that_play_does_not_depend_on_is_skipped() {
+    fn grow(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(grow),
+            Value::Map(fields) => fields.push(("from_the_future".into(), vec![Value::Nil].into())),
+            _ => {}
+        }
+    }
+    let mut file = PLAYED.bytes[..PREAMBLE_BYTES].to_vec();
+    for (_, mut block) in damage::blocks(&PLAYED.bytes).into_iter().filter(|(_, block)| block.kind != Kind::Tail) {
+        let mut parts = fuzz::Parts::of(&block);
+        if block.kind != Kind::Setup {
+            let mut value = packing::decode(&parts.0[0]).unwrap();
+            grow(&mut value);
+            parts.0[0] = packing::encode(&value);
+        }
+        block.payload = parts.payload(packing::pack);
+        block.write(&mut file);
+    }
+    let record = Arc::new(Record::from_bytes(file.into()).unwrap());
+    assert_eq!((record.marks(), record.chat()), (PLAYED.record.marks(), PLAYED.record.chat()));
+    assert_eq!(Some(hash_at(&record, 1270)), record.final_hash);
+}
+
+#[test]
 fn a_newer_release_is_refused_by_name_and_another_build_is_not() {
     let newer = [&block::preamble(crate::sim::SIM_VERSION + 1), &PLAYED.bytes[PREAMBLE_BYTES..]].concat();
     assert_refused(Record::from_bytes(newer.into()), "newer Redoubt");
+    let mut newer = [&block::MAGIC[..], &(block::FORMAT_VERSION + 1).to_le_bytes(), &[1, 0, 0, 0]].concat();
+    newer.extend(block::checksum(&newer).to_le_bytes());
+    assert_refused(Record::from_bytes([&newer[..], b"laid out another way"].concat().into()), "newer Redoubt");
     let mut record = (*PLAYED.record).clone();
     record.header.build = "0.0.1+abcdef".into();
     assert_whole(&reopen(&record));

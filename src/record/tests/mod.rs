@@ -1,13 +1,16 @@
 //! Tests of records, and the battles that they share.
 
+pub mod capped;
 mod continuing;
 mod damage;
 mod deck;
 mod editing;
 mod formats;
+mod fuzz;
 mod library;
 mod limits;
 mod seeking;
+pub mod spoiler;
 mod writing;
 
 use std::path::Path;

@@ -1,0 +1,255 @@
+//! Nonsense behind good checksums, hashes and compression. It is refused or played, and never harms the game.
+
+use bytes::Bytes;
+
+use super::spoiler::{Spoiler, fuzz, pick, spoil_bytes};
+use super::*;
+use crate::battle::{Battle, Keyframe, Mode};
+use crate::record::block::{Block, Kind, PREAMBLE_BYTES};
+use crate::record::snapshot::Label;
+use crate::record::{Camera, Log, packing, report, share, unpack_keyframe};
+use crate::sim::Random;
+use crate::sim::tests::fuzz::random_order;
+
+/// Fills in the story, and keeps shots and fire about.
+const RAIDER: &str = r#"
+function on_start()
+  mission.objective("hold", "Hold on")
+  mission.say("Look out", { speaker = "Scout", seconds = 20 })
+  mission.countdown(90, "Hold")
+  mission.hint { tool = "timber", text = "Build" }
+  mission.camera({ x = 0, y = 10 }, 50)
+  mission.ask("which", "Which?", { "This", "That" })
+  local seen = setmetatable({}, { __index = function() return 0 end })
+  events.on("damaged", function(event) seen[event.cause] = seen[event.cause] + #world.struts { slot = 1 } end)
+  timer.every(2, function()
+    for _, weapon in ipairs { "mortar", "missiles", "cannon" } do
+      mission.volley { weapon = weapon, from = { x = 0, y = 30 }, at = { x = -30, y = 4 } }
+    end
+    for _, strut in ipairs(world.struts { slot = 2 }) do
+      if strut.id % 7 == 0 then mission.ignite(strut.id) end
+    end
+  end)
+  timer.every(0.1, function() data.later = function() return seen, data end end)
+end
+"#;
+
+/// Moments of a battle between rich forts that give random orders, with all that their keyframes taught a spoiler.
+struct Brawl {
+    setup: Arc<Setup>,
+    keyframes: Vec<Vec<u8>>,
+    spoiler: Spoiler,
+}
+
+impl Brawl {
+    fn against(foe: Who) -> Self {
+        let mut setup = battle::recast(&setup_with(RAIDER), &[(two(), foe)]).unwrap();
+        let rules = Arc::make_mut(&mut setup.rules);
+        rules.battle.reactors_decide = false;
+        for kind in &mut rules.devices {
+            (kind.needs, kind.build_seconds, kind.metal) = (String::new(), 1.0, kind.metal / 10.0);
+            (kind.metal_rate, kind.energy_rate) = (kind.metal_rate * 10.0, kind.energy_rate * 10.0);
+        }
+        let mut brawl = Self { setup: Arc::new(setup), keyframes: Vec::new(), spoiler: Spoiler::default() };
+        let (mut battle, mut random) = (Battle::start(brawl.setup.clone()).unwrap(), Random::new(1, "brawl"));
+        for _ in 0..60 {
+            scuffle(&mut battle, 30, &mut random);
+            // So that an event waits in the keyframe.
+            give_order(&mut battle, &mut random);
+            let keyframe = battle.capture().encode();
+            brawl.spoiler.learn(&keyframe);
+            brawl.keyframes.push(keyframe);
+        }
+        assert_eq!(Vec::from_iter(battle.errors().map(|(_, error)| &error.message)), [""; 0]);
+        assert!(battle.world().forts().iter().all(|fort| fort.tally.volleys > 0));
+        brawl
+    }
+
+    fn fuzz_keyframes(&self, quick: u64) {
+        fuzz(quick, |random| {
+            let keyframe = Keyframe::decode(&self.spoiler.spoil(pick(&self.keyframes, random), random));
+            let battle = keyframe.and_then(|keyframe| Battle::restore(self.setup.clone(), &keyframe, Mode::Playback));
+            battle.map(|battle| play_on(battle, random)).is_ok()
+        });
+    }
+}
+
+fn give_order(battle: &mut Battle, random: &mut Random) {
+    let slot = *pick(&[ONE, two()], random);
+    let order = random_order(&battle.world(), slot, random);
+    if order != Order::Surrender && battle.setup().humans().any(|human| human == slot) {
+        _ = battle.order(slot, &order);
+    }
+}
+
+fn scuffle(battle: &mut Battle, ticks: Tick, random: &mut Random) {
+    for _ in 0..ticks {
+        give_order(battle, random);
+        battle.step();
+        let (report, world) = (battle.take_report(), battle.world());
+        report::highlights(&report, &world);
+        report.events.iter().for_each(|event| _ = (world.describe(event), event.is_aimed_volley(world.rules())));
+    }
+}
+
+/// Past the turn of a second, when the slower rules run.
+fn play_on(mut battle: Battle, random: &mut Random) {
+    scuffle(&mut battle, 61, random);
+    battle.state();
+}
+
+#[test]
+fn a_keyframe() {
+    Brawl::against(Who::Human).fuzz_keyframes(250);
+}
+
+#[test]
+fn a_keyframe_with_an_ais_state() {
+    Brawl::against(Who::Ai("hard".into())).fuzz_keyframes(60);
+}
+
+#[test]
+fn a_setup() {
+    let mut brawl = Brawl::against(Who::Human);
+    let mut setup = Setup::clone(&brawl.setup);
+    setup.ais.clear();
+    setup.players.iter_mut().for_each(|player| player.strategy = None);
+    setup.plans.retain(|name, _| setup.players.iter().any(|player| player.fort.as_ref() == Some(name)));
+    let sound = packing::encode(&setup);
+    brawl.spoiler.learn(&sound);
+    fuzz(200, |random| {
+        let Ok(setup) = packing::decode::<Setup>(&brawl.spoiler.spoil(&sound, random)) else { return false };
+        let keyframe = Keyframe::decode(pick(&brawl.keyframes, random)).unwrap();
+        let battle = setup.validate().and_then(|()| match random.below(4) {
+            0 => Battle::start(Arc::new(setup)),
+            _ => Battle::restore(Arc::new(setup), &keyframe, Mode::Playback),
+        });
+        battle.map(|battle| play_on(battle, random)).is_ok()
+    });
+}
+
+/// A block's payload unpacked: a snapshot's label and state, or the one value of any other.
+pub(super) struct Parts(pub Vec<Vec<u8>>);
+
+impl Parts {
+    pub fn of(block: &Block) -> Self {
+        let mut parts = vec![&block.payload[..]];
+        if let (Kind::Anchor | Kind::Keyframe, Some((length, rest))) = (block.kind, block.payload.split_first_chunk()) {
+            parts = <[_; 2]>::from(rest.split_at(u32::from_le_bytes(*length) as usize)).into();
+        }
+        Self(parts.into_iter().map(|packed| unpack_keyframe(packed).unwrap()).collect())
+    }
+
+    pub fn payload(&self, mut pack: impl FnMut(&[u8]) -> Bytes) -> Bytes {
+        let packed = Vec::from_iter(self.0.iter().map(|part| pack(part)));
+        let length = (packed.len() > 1).then(|| (packed[0].len() as u32).to_le_bytes());
+        [length.as_ref().map_or(&[][..], |length| length), &packed.concat()].concat().into()
+    }
+}
+
+/// The blocks of a short record that has every kind of them, and an anchor of each sort.
+struct Sample {
+    preamble: Vec<u8>,
+    blocks: Vec<Block>,
+    spoiler: Spoiler,
+}
+
+impl Sample {
+    fn new() -> Self {
+        let (mut live, mut other) = (start(), start());
+        play(&mut live, 580);
+        play(&mut other, 640);
+        live.mark("here");
+        live.chat("Ada", "hello");
+        live.sample_camera(Camera { centre: [1.0, 2.0], height: 40.0, pointer: [3.0, 4.0] });
+        play(&mut live, 605);
+        live.recast(&[(two(), Who::Human)]).unwrap();
+        live.replace(other.setup().clone(), &other.battle_mut().capture(), "caught up").unwrap();
+        _ = live.order(two(), &Order::Surrender);
+        (0..25).for_each(|_| live.step());
+        let file = live.record().clip(575, live.tick()).unwrap().to_bytes();
+        let blocks = Vec::from_iter(damage::blocks(&file).into_iter().map(|(_, block)| block));
+        let mut spoiler = Spoiler::default();
+        let parts = blocks.iter().filter(|block| block.kind != Kind::Tail).flat_map(|block| Parts::of(block).0);
+        parts.for_each(|part| spoiler.learn(&part));
+        Self { preamble: file[..PREAMBLE_BYTES].to_vec(), blocks, spoiler }
+    }
+
+    fn spoilt(&self, write: fn(&Block, &mut Vec<u8>), random: &mut Random) -> Vec<u8> {
+        let mut blocks = self.blocks.clone();
+        let (index, other) = (random.below(blocks.len()), random.below(blocks.len()));
+        let block = &mut blocks[index];
+        match random.below(12) {
+            0 => block.kind = Kind::from_repr(random.below(13) as u8).unwrap(),
+            1 => block.serial = *pick(&[0, block.serial + 1, u32::MAX], random),
+            2 => block.tick = *pick(&[0, block.tick - 1, block.tick + 1, self.blocks[other].tick, u32::MAX], random),
+            3 => drop(blocks.remove(index)),
+            4 => blocks.insert(other, Block { serial: self.blocks[other].serial, ..self.blocks[index].clone() }),
+            _ if block.kind == Kind::Tail => block.payload = spoil_bytes(&block.payload, random).into(),
+            5 => block.payload = spoil_bytes(&block.payload, random).into(),
+            6 => block.payload = spoil_bytes(&Parts::of(block).payload(packing::shuffle), random).into(),
+            _ => block.payload = self.spoil(Parts::of(block), random).payload(packing::plain),
+        }
+        let mut file = self.preamble.clone();
+        blocks.iter().for_each(|block| write(block, &mut file));
+        file
+    }
+
+    /// A changed state gets a label with its hash.
+    fn spoil(&self, Parts(mut parts): Parts, random: &mut Random) -> Parts {
+        let index = random.below(parts.len());
+        parts[index] = self.spoiler.spoil(&parts[index], random);
+        if index == 1 {
+            parts[0] = packing::encode(&Label { hash: battle::hash(&parts[1]), ..packing::decode(&parts[0]).unwrap() });
+        }
+        Parts(parts)
+    }
+}
+
+/// Does with it what the commands do. Whatever they then write must open.
+fn use_record(record: Record, random: &mut Random) {
+    let (record, quiet) = (Arc::new(record), &|_| ());
+    _ = (record.summary().headline(), record.summary().date(), record.flaws(), record.camera_at(590.5));
+    // A record may truly be hours long, which is no fault but takes too long to play.
+    if record.end() - record.start() > 1_000 {
+        return;
+    }
+    let tick = record.start() + random.below((record.end() - record.start() + 1) as usize) as Tick;
+    let made = match random.below(6) {
+        0 => return drop(verify(&record, quiet)),
+        1 => return drop(Log::new(record.clone(), tick, record.end(), &[]).map(Iterator::count)),
+        2 => record.compact(quiet),
+        3 => record.expand(quiet),
+        4 => record.clip(tick, record.end()),
+        _ => Live::resume(&record, tick).and_then(|mut live| {
+            live.step();
+            live.close()
+        }),
+    };
+    made.iter().for_each(|made| drop(reopen(made)));
+}
+
+#[test]
+fn a_file() {
+    let sample = Sample::new();
+    fuzz(150, |random| {
+        let record = Record::from_bytes(sample.spoilt(Block::write, random).into());
+        record.map(|record| use_record(record, random)).is_ok()
+    });
+}
+
+#[test]
+fn a_share_code() {
+    let mut sample = Sample::new();
+    sample.blocks.retain(|block| block.kind != Kind::Tail);
+    fuzz(100, |random| {
+        // The damage goes into the blocks, their framing, the compressed bytes or the text.
+        let layer = random.below(8);
+        let blocks = sample.spoilt(Block::write_bare, random);
+        let mut spoil = |at: usize, bytes: Vec<u8>| if layer == at { spoil_bytes(&bytes, random) } else { bytes };
+        let frame = zstd::bulk::compress(&spoil(0, blocks), 1).unwrap();
+        let code = share::spell(1, spoil(1, frame));
+        let record = Record::from_share_code(&String::from_utf8_lossy(&spoil(2, code.into_bytes())));
+        record.map(|record| use_record(record, random)).is_ok()
+    });
+}
