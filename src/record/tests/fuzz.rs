@@ -67,7 +67,7 @@ impl Brawl {
 
     fn fuzz_keyframes(&self, quick: u64) {
         fuzz(quick, |random| {
-            let keyframe = Keyframe::decode(&self.spoiler.spoil(pick(&self.keyframes, random), random));
+            let keyframe = Keyframe::decode(&self.spoiler.spoil(pick(&self.keyframes, random).as_slice(), random));
             let battle = keyframe.and_then(|keyframe| Battle::restore(self.setup.clone(), &keyframe, Mode::Playback));
             battle.map(|battle| play_on(battle, random)).is_ok()
         });
@@ -119,7 +119,7 @@ fn a_setup() {
     brawl.spoiler.learn(&sound);
     fuzz(200, |random| {
         let Ok(setup) = packing::decode::<Setup>(&brawl.spoiler.spoil(&sound, random)) else { return false };
-        let keyframe = Keyframe::decode(pick(&brawl.keyframes, random)).unwrap();
+        let keyframe = Keyframe::decode(pick(&brawl.keyframes, random).as_slice()).unwrap();
         let battle = setup.validate().and_then(|()| match random.below(4) {
             0 => Battle::start(Arc::new(setup)),
             _ => Battle::restore(Arc::new(setup), &keyframe, Mode::Playback),
