@@ -49,7 +49,7 @@ fn measure(_: &Bench) -> Result<Vec<Figure>> {
 }
 
 /// Paints a battle at 1920x1080, zooming in on each fort in turn.
-pub(super) struct Spectator {
+pub(crate) struct Spectator {
     pub battle: Battle,
     pub most_quads: usize,
     scene: Scene,

@@ -66,6 +66,10 @@ impl Carrier {
                     None => timeout(limits::LINGER, connection.closed()).await.map_or_else(Farewell::for_now, explain),
                 };
                 let _ = self.arrivals.send(Arrival::Closed(self.link, farewell.clone())).await;
+                // While unsent frames fill the congestion window, quinn never sends the packet with the reason.
+                if connection.close_reason().is_none() {
+                    let _ = timeout(limits::LINGER, writer).await;
+                }
                 farewell
             }
         };

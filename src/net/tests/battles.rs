@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use super::network::Network;
 use super::*;
+use crate::net::message::{Beat, ToGuest};
 use crate::sim::{Id, TICKS_PER_SECOND};
-
-const EIGHT_PEOPLE: &str = "human human human human human human human human";
 
 /// Everyone gives about two orders a second. Every peer must end on one hash, with a record that verifies.
 fn play_out(setup: &Setup, spectators: usize, seconds: u32) -> Network {
@@ -35,7 +34,7 @@ fn play_out(setup: &Setup, spectators: usize, seconds: u32) -> Network {
         let record = verified(&mut machine.guest);
         assert!(record.orders().eq(host.orders()));
         assert_eq!(record.anchors().len(), 1, "nobody was dropped or put right");
-        // The rest of the 5 kB is for packets' headers, which `sockets` counts.
+        // The rest of the 5 kB is for packets' headers, which the bench counts.
         assert!(
             machine.heard.iter().skip(8).map(bytes::Bytes::len).sum::<usize>() < 2_500 * seconds as usize + 100_000
         );
@@ -53,7 +52,7 @@ fn mixed(seconds: u32) {
 
 #[test]
 fn eight_guests_and_four_spectators_end_on_one_hash() {
-    play_out(&endless(&request("siege", EIGHT_PEOPLE)), 4, 15);
+    play_out(&eight_people(), 4, 15);
 }
 
 #[test]
@@ -64,7 +63,7 @@ fn people_ais_and_a_countdown_end_on_one_hash() {
 #[test]
 #[ignore = "takes minutes"]
 fn eight_guests_and_four_spectators_end_on_one_hash_after_ten_minutes() {
-    play_out(&endless(&request("siege", EIGHT_PEOPLE)), 4, 600);
+    play_out(&eight_people(), 4, 600);
 }
 
 #[test]
@@ -120,6 +119,18 @@ fn input_delay_follows_the_round_trip_and_play_is_smooth() {
         };
         assert!((0..300).filter(is_jerky).count() <= 6);
     }
+}
+
+#[test]
+fn ticks_go_out_three_to_a_frame() {
+    let mut network = Network::playing(&duel(), &["Ada"]);
+    network.machines[0].heard.clear();
+    network.run(1.0);
+    let steps = |frame: &bytes::Bytes| match record::decode(frame).unwrap() {
+        ToGuest::Beats(_, beats) => Some(beats.iter().filter(|beat| matches!(beat, Beat::Step)).count()),
+        _ => None,
+    };
+    assert_eq!(Vec::from_iter(network.machines[0].heard.iter().filter_map(steps))[..19], [3; 19]);
 }
 
 #[test]

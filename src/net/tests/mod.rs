@@ -41,6 +41,10 @@ fn duel() -> Setup {
     endless(&request("duel", "human human"))
 }
 
+fn eight_people() -> Setup {
+    endless(&request("siege", &["human"; 8].join(" ")))
+}
+
 fn knock(name: &str, wish: Wish) -> Knock {
     Knock { name: name.into(), wish, is_always_ready: true }
 }

@@ -2,9 +2,11 @@
 
 use super::network::Network;
 use super::*;
+use crate::battle::{Battle, Keyframe, Mode};
 use crate::content::Control;
 use crate::net::{Ending, Opening};
 use crate::record::Flaw;
+use crate::record::tests::spoiler::field;
 use crate::tools::bench::Scene;
 
 fn control(network: &mut Network, number: u8) -> String {
@@ -126,6 +128,22 @@ fn a_desync_heals_within_two_seconds_and_names_the_first_value() {
     assert_eq!(verified(network.guest(0)).anchors().len(), 1);
     let notices = Vec::from_iter(verified(&mut network.host).chat().iter().map(|chat| chat.text.clone()));
     assert_has(&notices, &format!("Bob was put right: {report}"));
+}
+
+#[test]
+fn a_desync_in_a_script_alone_is_found_at_the_next_keyframe() {
+    let setup = endless(&Request { scripts: vec!["countdown".into()], ..request("duel", "human idle") });
+    let mut network = Network::playing(&setup, &["Ada"]);
+    let battle = live(network.guest(0)).battle_mut();
+    let mut keyframe: rmpv::Value = record::decode(&battle.capture().encode()).unwrap();
+    let rmpv::Value::Array(scripts) = field(&mut keyframe, "scripts") else { panic!("the scripts are no list") };
+    *field(field(&mut scripts[0], "state"), "random") = vec![rmpv::Value::from(1); 4].into();
+    let keyframe = Keyframe::decode(&message::encode(&keyframe)).unwrap();
+    *battle = Battle::restore(battle.setup().clone(), &keyframe, Mode::Playback).unwrap();
+    network.run(11.0);
+    let report = "desync at 0:10 (t600), guest against host: keyframe.scripts[1].state.random[1] is 1 in one";
+    assert_has(&network.guest(0).room_mut().take_warnings(), report);
+    network.finish([0]);
 }
 
 #[test]

@@ -32,7 +32,7 @@ fn play_through_relays(setup: &Setup, spectators: usize) {
 
 #[test]
 fn eight_guests_and_four_spectators_play_over_a_bad_network() {
-    play_through_relays(&endless(&request("siege", &["human"; 8].join(" "))), 4);
+    play_through_relays(&eight_people(), 4);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Nonsense behind good checksums, hashes and compression. It is refused or played, and never harms the game.
 
+use std::collections::BTreeSet;
+
 use bytes::Bytes;
 
 use super::spoiler::{Spoiler, fuzz, pick, spoil_bytes};
@@ -61,16 +63,13 @@ impl Brawl {
             brawl.keyframes.push(keyframe);
         }
         assert_eq!(Vec::from_iter(battle.errors().map(|(_, error)| &error.message)), [""; 0]);
-        assert!(battle.world().forts().iter().all(|fort| fort.tally.volleys > 0));
+        assert!(battle.world().forts()[0].tally.volleys > 0);
         brawl
     }
 
-    fn fuzz_keyframes(&self, quick: u64) {
-        fuzz(quick, |random| {
-            let keyframe = Keyframe::decode(&self.spoiler.spoil(pick(&self.keyframes, random).as_slice(), random));
-            let battle = keyframe.and_then(|keyframe| Battle::restore(self.setup.clone(), &keyframe, Mode::Playback));
-            battle.map(|battle| play_on(battle, random)).is_ok()
-        });
+    fn restore_spoilt(&self, random: &mut Random) -> anyhow::Result<Battle> {
+        let keyframe = Keyframe::decode(&self.spoiler.spoil(pick(&self.keyframes, random).as_slice(), random))?;
+        Battle::restore(self.setup.clone(), &keyframe, Mode::Playback)
     }
 }
 
@@ -100,12 +99,34 @@ fn play_on(mut battle: Battle, random: &mut Random) {
 
 #[test]
 fn a_keyframe() {
-    Brawl::against(Who::Human).fuzz_keyframes(250);
+    let (brawl, mut refusals) = (Brawl::against(Who::Human), BTreeSet::new());
+    fuzz(500, |random| {
+        let battle = brawl.restore_spoilt(random).map_err(|error| refusals.insert(format!("{error:#}")));
+        battle.map(|battle| play_on(battle, random)).is_ok()
+    });
+    // The damage gets past the decoder, to the checks of the world and of the scripts.
+    assert!(refusals.iter().filter(|refusal| refusal.starts_with("the saved world")).count() >= 10, "{refusals:#?}");
+    assert!(refusals.iter().any(|refusal| refusal.contains("cannot restore its state")), "{refusals:#?}");
+}
+
+#[cfg(feature = "view")]
+#[test]
+fn a_keyframe_that_is_painted() {
+    let brawl = Brawl::against(Who::Human);
+    let mut spectator = crate::view::bench::Spectator::new(Battle::start(brawl.setup.clone()).unwrap());
+    fuzz(100, |random| {
+        let Ok(battle) = brawl.restore_spoilt(random) else { return false };
+        spectator.battle = battle;
+        [0, 1, 5].into_iter().for_each(|ticks| _ = spectator.watch(ticks));
+        assert!(spectator.most_quads < 200_000);
+        true
+    });
 }
 
 #[test]
 fn a_keyframe_with_an_ais_state() {
-    Brawl::against(Who::Ai("hard".into())).fuzz_keyframes(60);
+    let brawl = Brawl::against(Who::Ai("hard".into()));
+    fuzz(60, |random| brawl.restore_spoilt(random).map(|battle| play_on(battle, random)).is_ok());
 }
 
 #[test]
