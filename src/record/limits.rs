@@ -17,7 +17,7 @@ pub const SETUPS: Bulk = Bulk { bytes: 128 * MEGABYTE, values: 10_000_000 };
 pub const BLOCK_BYTES: usize = 32 * MEGABYTE;
 /// One block of orders, hashes, marks, chat, camera samples or big events, unpacked.
 pub const LIST_BYTES: usize = 8 * MEGABYTE;
-/// All of those together, with keyframes and the lines that anchors hold. Each takes far more room in memory than in a file.
+/// All of those together, with keyframes and the lines that anchors hold.
 pub const ENTRIES: usize = 2_000_000;
 /// All that is unpacked on opening: everything but keyframes.
 pub const JOURNAL_BYTES: usize = 256 * MEGABYTE;
