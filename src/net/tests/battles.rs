@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use super::network::Network;
 use super::*;
+use crate::net::message::{Beat, ToGuest};
 use crate::sim::{Id, TICKS_PER_SECOND};
-
-const EIGHT_PEOPLE: &str = "human human human human human human human human";
 
 /// Everyone gives about two orders a second. Every peer must end on one hash, with a record that verifies.
 fn play_out(setup: &Setup, spectators: usize, seconds: u32) -> Network {
@@ -16,7 +15,7 @@ fn play_out(setup: &Setup, spectators: usize, seconds: u32) -> Network {
         network.admit(&format!("G{index}"), if index < players { Wish::Play } else { Wish::Watch });
     }
     network.host.start().unwrap();
-    while network.host.room().tick() < seconds * TICKS_PER_SECOND && network.host.room().ending.is_none() {
+    while network.host.room().tick() < (seconds + 2) * TICKS_PER_SECOND && network.host.room().ending.is_none() {
         network.frame();
         for machine in &mut network.machines {
             if random.below(30) == 0 {
@@ -27,6 +26,7 @@ fn play_out(setup: &Setup, spectators: usize, seconds: u32) -> Network {
     }
     network.finish(0..players + spectators);
     let host = verified(&mut network.host);
+    assert!(host.end() >= seconds * TICKS_PER_SECOND, "it ended early: {:?}", host.outcome());
     assert!(host.orders().count() > players * seconds as usize / 2);
     let built = |slot| live(&mut network.host).world().fort(slot).unwrap().tally.pieces_built;
     assert!(setup.humans().map(built).sum::<u32>() >= players as u32);
@@ -34,7 +34,7 @@ fn play_out(setup: &Setup, spectators: usize, seconds: u32) -> Network {
         let record = verified(&mut machine.guest);
         assert!(record.orders().eq(host.orders()));
         assert_eq!(record.anchors().len(), 1, "nobody was dropped or put right");
-        // The rest of the 5 kB is for packets' headers, which `sockets` counts.
+        // The rest of the 5 kB is for packets' headers, which the bench counts.
         assert!(
             machine.heard.iter().skip(8).map(bytes::Bytes::len).sum::<usize>() < 2_500 * seconds as usize + 100_000
         );
@@ -45,14 +45,14 @@ fn play_out(setup: &Setup, spectators: usize, seconds: u32) -> Network {
 fn mixed(seconds: u32) {
     let mut request = request("siege", "human normal human idle easy human hard human");
     (request.scripts, request.options) = (vec!["countdown".into()], vec![("seconds".into(), seconds.to_string())]);
-    let mut network = play_out(&endless(&request), 2, seconds + 5);
+    let mut network = play_out(&endless(&request), 4, seconds);
     assert!(live(network.guest(0)).record().outcome().is_some());
     assert_eq!(live(network.guest(0)).battle().errors().count(), 0);
 }
 
 #[test]
 fn eight_guests_and_four_spectators_end_on_one_hash() {
-    play_out(&endless(&request("siege", EIGHT_PEOPLE)), 4, 15);
+    play_out(&eight_people(), 4, 15);
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn people_ais_and_a_countdown_end_on_one_hash() {
 #[test]
 #[ignore = "takes minutes"]
 fn eight_guests_and_four_spectators_end_on_one_hash_after_ten_minutes() {
-    play_out(&endless(&request("siege", EIGHT_PEOPLE)), 4, 600);
+    play_out(&eight_people(), 4, 600);
 }
 
 #[test]
@@ -119,6 +119,18 @@ fn input_delay_follows_the_round_trip_and_play_is_smooth() {
         };
         assert!((0..300).filter(is_jerky).count() <= 6);
     }
+}
+
+#[test]
+fn ticks_go_out_three_to_a_frame() {
+    let mut network = Network::playing(&duel(), &["Ada"]);
+    network.machines[0].heard.clear();
+    network.run(1.0);
+    let steps = |frame: &bytes::Bytes| match record::decode(frame).unwrap() {
+        ToGuest::Beats(_, beats) => Some(beats.iter().filter(|beat| matches!(beat, Beat::Step)).count()),
+        _ => None,
+    };
+    assert_eq!(Vec::from_iter(network.machines[0].heard.iter().filter_map(steps))[..19], [3; 19]);
 }
 
 #[test]
