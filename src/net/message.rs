@@ -68,6 +68,8 @@ pub(super) enum ToHost {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) enum ToGuest {
+    /// It goes ahead of a keyframe that may be slow to arrive, so that the guest speaks meanwhile and is not dropped.
+    Welcome,
     /// Those sent to everyone are numbered in turn; those for one guest repeat the last number.
     Beats(u64, Vec<Beat>),
     Roster {

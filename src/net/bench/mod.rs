@@ -49,10 +49,14 @@ pub(super) fn recover(setup: &Setup, weather: Weather) -> Result<[Duration; 2]> 
 /// From the new guest's start, until it has given an order and seen it carried out.
 fn rejoin(party: &mut Party) -> Result<Duration> {
     party.call(Wish::Play)?;
-    let seated = party.until("the slot", |party| party.guests[0].room().my_slot().is_some())?;
-    give_order(&mut party.guests[0], &mut Random::new(1, "orders"));
-    let has_order = |guest: &Session| guest.room().live.iter().any(|live| live.record().orders().next().is_some());
-    Ok(seated + party.until("the order", |party| has_order(&party.guests[0]))?)
+    let mut random = Random::new(1, "orders");
+    party.until("an order", |party| {
+        let guest = &mut party.guests[0];
+        if guest.room().unconfirmed.is_empty() {
+            give_order(guest, &mut random);
+        }
+        guest.room().live.iter().any(|live| live.record().orders().next().is_some())
+    })
 }
 
 /// The desync comes just after a check, so that it goes unseen for as long as it can.

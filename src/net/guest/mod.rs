@@ -78,6 +78,7 @@ impl Guest {
     fn hear(&mut self, now: Duration, link: Link, frame: &[u8]) -> Result<()> {
         (self.line, self.lost_at, self.room.is_reconnecting) = (Line::Open(link), None, false);
         match decode(frame, limits::HOST_MESSAGE_BYTES)? {
+            ToGuest::Welcome => {}
             ToGuest::Beats(serial, beats) => self.follower.take(now, serial, beats, frame.len())?,
             ToGuest::Roster { members, vacant, you } => {
                 ensure!(members.len().max(vacant.len()) <= limits::MEMBERS, "the roster is too long");

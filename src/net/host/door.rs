@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use super::{Host, Visitor};
 use crate::net::allowance::Allowance;
 use crate::net::link::{Departure, Farewell, Link};
-use crate::net::message::{self, Beat, Greeting, Hello, PackedSetup, State, Wish, decode, plain};
+use crate::net::message::{self, Beat, Greeting, Hello, PackedSetup, State, ToGuest, Wish, decode, plain};
 use crate::net::{Member, limits};
 
 /// A guest that was killed says no goodbye. When someone of its name calls, this much silence shows that it is gone.
@@ -80,6 +80,7 @@ impl Host {
         let missed = hello.resume.and_then(|serial| self.feed.since(serial));
         ensure!(self.room.ending.is_none() || missed.is_some(), "the battle is over");
         ensure!(self.room.members.len() < limits::MEMBERS, "the battle is full, with {} people", limits::MEMBERS);
+        self.send(link, &ToGuest::Welcome);
         match (missed, &mut self.room.live) {
             (Some(frames), _) => self.departures.extend(frames.into_iter().map(|frame| Departure::Frame(link, frame))),
             (None, Some(live)) => {

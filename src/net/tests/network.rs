@@ -15,14 +15,14 @@ pub const SECRET: u128 = 0x5ec2e7;
 pub const FRAME: Duration = Duration::from_millis(16);
 /// Each way, with up to half as much again of jitter.
 const DELAY: Duration = Duration::from_millis(75);
-/// So that a keyframe takes time to arrive.
-const BYTES_PER_SECOND: f64 = 1e6;
 
 pub struct Network {
     pub now: Duration,
     pub host: Host,
     pub machines: Vec<Machine>,
     pub delay: Duration,
+    /// So that a keyframe takes time to arrive.
+    pub bytes_per_second: f64,
     pub random: Random,
     links: Link,
 }
@@ -51,7 +51,7 @@ impl Network {
 
     pub fn opening(opening: Opening) -> Self {
         let (host, random) = (Host::new(opening, SECRET), Random::new(1, "network"));
-        Self { now: Duration::ZERO, host, machines: Vec::new(), delay: DELAY, random, links: 0 }
+        Self { now: Duration::ZERO, host, machines: Vec::new(), delay: DELAY, bytes_per_second: 1e6, random, links: 0 }
     }
 
     /// A battle under way, with a guest of each name.
@@ -161,7 +161,7 @@ impl Network {
     }
 
     fn arrival_time(&mut self, bytes: usize) -> Duration {
-        let sending = Duration::from_secs_f64(bytes as f64 / BYTES_PER_SECOND);
+        let sending = Duration::from_secs_f64(bytes as f64 / self.bytes_per_second);
         self.now + sending + self.delay.mul_f32(self.random.between(1.0, 1.5))
     }
 

@@ -58,6 +58,17 @@ fn an_ai_minds_the_fort_of_a_guest_who_has_gone() {
 }
 
 #[test]
+fn a_guest_whose_first_keyframe_is_slow_to_arrive_is_not_taken_for_silent() {
+    let mut network = Network::playing(&endless(&request("duel", "human idle")), &["Ada"]);
+    network.bytes_per_second = 2_000.0;
+    let (cy, called_at) = (network.call("Cy", Wish::Watch), network.now);
+    network.until(40.0, |network| network.guest(cy).room().live.is_some());
+    assert!(network.now - called_at > crate::net::limits::SILENCE);
+    assert!(!talk(network.host.room()).concat().contains("Cy has left"));
+    network.finish([0, cy]);
+}
+
+#[test]
 fn a_namesake_does_not_unseat_a_guest_who_is_there() {
     let mut network = Network::playing(&duel(), &["Ada", "Bob"]);
     let other = network.admit("Ada", Wish::Slot(slot(1)));
