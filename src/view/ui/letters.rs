@@ -26,8 +26,7 @@ impl Letters {
             missing
                 .filter_map(fonts::borrow_for)
                 .filter(|face| sent.insert(face.name))
-                .try_for_each(|face| report.send(face))
-                .ok()
+                .try_for_each(|face| report.send(face).ok())
         });
         Self { seen: HashSet::new(), wanted, found }
     }
