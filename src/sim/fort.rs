@@ -11,6 +11,13 @@ use super::{Blame, Device, Id, Joint, Mount, Resources, Rules, Slot, Strut, Team
 /// Struts made one after another lie close together, so one box round each run of them speeds up every search.
 const RUN: usize = 16;
 
+#[derive(Clone, Copy, Debug)]
+struct Run {
+    all: Rect,
+    /// Leaves out debris, or each joint of a falling fort would be tried against most of the others' struts.
+    standing: Rect,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Fort {
     pub slot: Slot,
@@ -37,7 +44,7 @@ pub struct Fort {
     #[serde(skip)]
     pub(super) truss: Option<std::sync::Arc<Truss>>,
     #[serde(skip)]
-    runs: Vec<Rect>,
+    runs: Vec<Run>,
     #[serde(skip)]
     bounds: Rect,
 }
@@ -144,10 +151,19 @@ impl Fort {
 
     /// Every strut that touches `area`, in order of id, and some that lie near it.
     pub fn struts_near(&self, area: Rect) -> impl Iterator<Item = &Strut> {
+        self.runs_near(area, |run| run.all)
+    }
+
+    /// The same, except that it may leave out debris.
+    pub(super) fn standing_near(&self, area: Rect) -> impl Iterator<Item = &Strut> {
+        self.runs_near(area, |run| run.standing)
+    }
+
+    fn runs_near(&self, area: Rect, bounds: impl Fn(&Run) -> Rect) -> impl Iterator<Item = &Strut> {
         let runs = if self.bounds.touches(area) { &self.runs[..] } else { &[] };
         runs.iter()
             .zip(self.struts.chunks(RUN))
-            .filter(move |(run, _)| run.touches(area))
+            .filter(move |(run, _)| bounds(run).touches(area))
             .flat_map(|(_, struts)| struts)
     }
 
@@ -248,13 +264,17 @@ impl Fort {
     pub(super) fn measure(&mut self, rules: &Rules) {
         let mut runs = std::mem::take(&mut self.runs);
         runs.clear();
-        let round = |run: &[Strut]| run.iter().fold(Rect::EMPTY, |all, strut| all.join(self.line(strut).bounds()));
-        runs.extend(self.struts.chunks(RUN).map(round));
+        let add = |Run { all, standing }, strut: &Strut| {
+            let bounds = self.line(strut).bounds();
+            Run { all: all.join(bounds), standing: if self.is_loose(strut) { standing } else { standing.join(bounds) } }
+        };
+        let empty = Run { all: Rect::EMPTY, standing: Rect::EMPTY };
+        runs.extend(self.struts.chunks(RUN).map(|run| run.iter().fold(empty, add)));
         let devices = self.devices.iter().map(|device| {
             let kind = &rules[device.kind];
             Rect::around(device.centre(kind), kind.radius)
         });
-        self.bounds = runs.iter().copied().chain(devices).fold(Rect::EMPTY, Rect::join);
+        self.bounds = runs.iter().map(|run| run.all).chain(devices).fold(Rect::EMPTY, Rect::join);
         self.runs = runs;
     }
 

@@ -59,7 +59,7 @@ impl World {
         };
         let area = path.bounds().grown(0.1);
         for fort in self.forts.iter().filter(|fort| fort.bounds().touches(area) && Some(fort.slot) != sight.skip_fort) {
-            for strut in fort.struts_near(area) {
+            for strut in fort.standing_near(area) {
                 let line = fort.line(strut);
                 if line.bounds().touches(area)
                     && let Some(fraction) = path.crossing(line)
