@@ -1,5 +1,6 @@
 //! `redoubt bench`: the game's speed, size and memory, beside their targets. docs/figures.md explains each figure.
 
+mod analysing;
 mod indexing;
 mod listing;
 mod playing;
@@ -33,6 +34,7 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "library", measure: listing::measure },
     Section { name: "huge", measure: scaling::by_size },
     Section { name: "long", measure: scaling::by_length },
+    Section { name: "analysis", measure: analysing::measure },
 ];
 
 #[derive(Clone, Debug, Serialize)]
