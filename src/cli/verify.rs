@@ -36,9 +36,10 @@ impl Verify {
         let bar = output::progress("verifying", 2 * ticks);
         let faults = record::verify(&record, &|ticks| bar.inc(ticks.into()));
         drop(bar);
-        let (keyframes, hashes) = (output::count(record.keyframes().len(), "keyframe"), record.hashes().len());
+        let (keyframes, hashes) =
+            (output::count(record.keyframes().len(), "keyframe"), output::count(record.hashes().len(), "hash"));
         let text = match &faults[..] {
-            [] => format!("{name}: ok, {} with {keyframes} and {hashes} hashes", clock(ticks)),
+            [] => format!("{name}: ok, {} with {keyframes} and {hashes}", clock(ticks)),
             faults => format!("{name}: failed\n  {}", faults.join("\n  ")),
         };
         self.format
