@@ -111,14 +111,6 @@ pub fn progress(doing: &'static str, length: impl Into<u64>) -> ProgressBar {
 
 /// `1 mark` or `2 marks`.
 pub fn count(count: usize, noun: &str) -> String {
-    format!(
-        "{count} {noun}{}",
-        if count == 1 {
-            ""
-        } else if noun.ends_with("sh") {
-            "es"
-        } else {
-            "s"
-        }
-    )
+    let plural = if noun.ends_with("sh") { "es" } else { "s" };
+    format!("{count} {noun}{}", if count == 1 { "" } else { plural })
 }

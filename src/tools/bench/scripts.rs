@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::{Bench, Figure, Scene, percentile, timed};
-use crate::content::{Program, Setup};
+use crate::content::{API_VERSION, Program, Setup};
 use crate::script::api::{self, Context};
 use crate::script::{Fault, Launch, Snapshot, Vm};
 use crate::sim::{Giver, Tick};
@@ -84,10 +84,16 @@ impl Script {
     /// As a mission script, with the whole API.
     fn launch(&self) -> Result<Vm, Fault> {
         let (setup, main) = (self.setup.clone(), "bench.lua");
-        let context =
-            Rc::new(Context { setup, api: 1, giver: Giver::World, slot: None, world: None, awake: Cell::new(false) });
+        let context = Rc::new(Context {
+            setup,
+            api: API_VERSION,
+            giver: Giver::World,
+            slot: None,
+            world: None,
+            awake: Cell::new(false),
+        });
         let program = Program {
-            api: 1,
+            api: API_VERSION,
             main: main.into(),
             files: [(main.into(), self.source.clone().into_bytes().into())].into(),
         };

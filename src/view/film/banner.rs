@@ -8,7 +8,7 @@ use crate::record::Record;
 use crate::sim::time::clock;
 use crate::sim::{Team, World};
 use crate::view::paint::{Colour, Painter};
-use crate::view::scene::{Livery, has_taken_part, reactors_left};
+use crate::view::scene::{Livery, has_taken_part, health_text, reactors_left};
 
 /// Sizes are in units of a pixel of a picture 900 high.
 const CARD_WIDTH: f32 = 250.0;
@@ -71,8 +71,7 @@ impl Banner {
                     TEXT,
                 );
                 if let Some(health) = health {
-                    let percent = format!("{:.0}%", (100.0 * health).ceil());
-                    label(percent, vec2(left + BAR.right(), 26.0), 1.0, NAME_SIZE, livery.colour);
+                    label(health_text(health), vec2(left + BAR.right(), 26.0), 1.0, NAME_SIZE, livery.colour);
                 }
             }
         });

@@ -25,7 +25,7 @@ pub use fort::{draw_device, stress_colour};
 pub use framing::{action_view, fort_view, overview};
 pub use moment::{EVENT_TICKS, Moment, RecentEvents};
 pub use palette::Palette;
-pub use team::{Livery, has_taken_part, reactors_left};
+pub use team::{Livery, has_taken_part, health_text, reactors_left};
 
 use super::camera::Camera;
 use super::paint::{Painter, Tint};

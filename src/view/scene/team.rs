@@ -88,3 +88,8 @@ pub fn reactors_left<'a>(forts: impl Iterator<Item = &'a Fort> + Clone, rules: &
     let health: f32 = forts.clone().filter(|fort| !fort.out).map(|fort| fort.reactor_health(rules)).sum();
     (health > 0.0 || forts.clone().all(|fort| fort.out)).then(|| health.abs() / forts.count().max(1) as f32)
 }
+
+/// Rounded up, so that a reactor which still stands never reads 0%.
+pub fn health_text(health: f32) -> String {
+    format!("{:.0}%", (100.0 * health).ceil())
+}

@@ -6,7 +6,7 @@ use crate::content::{Control, Setup};
 use crate::sim::time::clock;
 use crate::sim::{Fort, Rules, Slot, Team, World};
 use crate::view::App;
-use crate::view::scene::{Livery, reactors_left};
+use crate::view::scene::{Livery, health_text, reactors_left};
 use crate::view::ui::{self, Icon, theme};
 
 const GAUGE: Vec2 = vec2(172.0, 38.0);
@@ -134,7 +134,7 @@ impl Side<'_> {
         let health = reactors_left(self.forts.iter().copied(), rules);
         let colour = theme::colour(Livery::of(team.number()).colour);
         let words = if health.is_some() { words } else { rest };
-        let share = health.map_or(String::new(), |health| format!("{:.0}%", (100.0 * health).ceil()));
+        let share = health.map_or(String::new(), health_text);
         let share = painter.text(inner.pos_in_rect(&words), inner, share, theme::bold(13.0), colour);
         let name = ui::fitted(painter, &self.name, theme::bold(13.0), theme::TEXT, words.width() - share.width() - 4.0);
         ui::put(painter, outer.pos_in_rect(&words), outer, name);

@@ -16,7 +16,7 @@ use crate::sim::{Fort, Slot, Team, World};
 use crate::tools::campaign::{Campaign, Win};
 use crate::view::play::BattleScreen;
 use crate::view::play::hud::player_name;
-use crate::view::scene::{Livery, Moment, Options, Scene, overview, reactors_left};
+use crate::view::scene::{Livery, Moment, Options, Scene, health_text, overview, reactors_left};
 use crate::view::sound::Cue;
 use crate::view::ui::{self, Icon, theme};
 use crate::view::viewer::{Viewer, WinChart};
@@ -153,7 +153,7 @@ impl Outcome {
                 });
                 COLUMNS.iter().for_each(|(_, value)| cell(ui, width, ui::grouped(value(fort)).into()));
                 let health = reactors_left([fort].into_iter(), self.world.rules());
-                let health = health.map_or("none".into(), |health| format!("{:.0}%", (100.0 * health).ceil()));
+                let health = health.map_or("none".into(), health_text);
                 cell(ui, width, if fort.out { RichText::new("out").color(theme::BAD) } else { health.into() });
                 ui.end_row();
             }
