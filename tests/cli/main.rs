@@ -3,6 +3,7 @@
 mod ai;
 #[cfg(feature = "view")]
 mod film;
+mod fixtures;
 mod goldens;
 mod guide;
 mod layers;
