@@ -37,16 +37,22 @@ mod battle;
 
 mod record;
 
-mod tools;
+mod player;
+
+mod author;
+
+mod balance;
 
 mod net;
 
 #[cfg(feature = "view")]
 mod view;
 
+mod bench;
+
 mod cli;
 
-mod embed;
+mod public;
 
 pub use cli::main;
-pub use embed::{Battle, Error, Outcome, Replay, Setup};
+pub use public::{Battle, Error, Outcome, Replay, Setup};

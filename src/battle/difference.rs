@@ -1,4 +1,4 @@
-//! Where two battles that should be the same have parted.
+//! Where two battles that should be the same differ.
 
 use std::fmt;
 

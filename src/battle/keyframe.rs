@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ScriptError;
 use crate::content::Setup;
-use crate::script::Snapshot;
+use crate::script::ScriptState;
 use crate::sim::{Tick, World, limits};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -21,7 +21,7 @@ pub(super) struct SavedScript {
     pub name: String,
     /// A stopped script may have none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub state: Option<Snapshot>,
+    pub state: Option<ScriptState>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<ScriptError>,
 }

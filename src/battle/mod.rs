@@ -42,7 +42,7 @@ pub enum Mode {
 }
 
 pub struct Battle {
-    stage: Stage,
+    host: ScriptHost,
     /// Mission scripts, then AIs by slot.
     runners: Vec<Runner>,
     /// The mission's changes of AI that `runners` was made for.
@@ -51,7 +51,7 @@ pub struct Battle {
 }
 
 /// What every script of a battle shares.
-struct Stage {
+struct ScriptHost {
     setup: Arc<Setup>,
     world: Rc<RefCell<World>>,
     mode: Mode,
@@ -74,19 +74,19 @@ impl Battle {
 
     /// Restores a keyframe of the same Setup in place, which is quicker. After an error the battle is of no further use.
     pub fn jump_to(&mut self, keyframe: &Keyframe) -> Result<()> {
-        let world = keyframe.world(&self.stage.setup)?;
+        let world = keyframe.world(&self.host.setup)?;
         (self.cast, self.report) = (world.story().ais.clone(), Report::default());
-        self.stage.world.replace(world);
+        self.host.world.replace(world);
         self.restore_scripts(keyframe)
     }
 
     fn restore_scripts(&mut self, keyframe: &Keyframe) -> Result<()> {
-        let (parts, mut running) = (roster(&self.stage.setup, &self.cast), std::mem::take(&mut self.runners));
+        let (roles, mut running) = (roster(&self.host.setup, &self.cast), std::mem::take(&mut self.runners));
         let names = keyframe.scripts.iter().map(|saved| &saved.name);
-        ensure!(parts.iter().map(|part| &part.name).eq(names), "the keyframe holds other scripts than the battle has");
-        for (part, saved) in parts.into_iter().zip(&keyframe.scripts) {
-            let used = running.extract_if(.., |runner| runner.part.is_same_player(&part)).next();
-            let (runner, lost) = Runner::restore(&self.stage, part, saved, used)?;
+        ensure!(roles.iter().map(|role| &role.name).eq(names), "the keyframe holds other scripts than the battle has");
+        for (role, saved) in roles.into_iter().zip(&keyframe.scripts) {
+            let used = running.extract_if(.., |runner| runner.role.is_same_player(&role)).next();
+            let (runner, lost) = Runner::restore(&self.host, role, saved, used)?;
             lost.first()
                 .map_or(Ok(()), |lost| Err(anyhow!("the keyframe does not fit the script {}: {lost}", saved.name)))?;
             self.runners.push(runner);
@@ -96,8 +96,8 @@ impl Battle {
 
     fn without_scripts(world: World, setup: Arc<Setup>, mode: Mode) -> Self {
         let cast = world.story().ais.clone();
-        let stage = Stage { setup, world: Rc::new(RefCell::new(world)), mode };
-        Self { stage, runners: Vec::new(), cast, report: Report::default() }
+        let host = ScriptHost { setup, world: Rc::new(RefCell::new(world)), mode };
+        Self { host, runners: Vec::new(), cast, report: Report::default() }
     }
 
     /// Goes on with other players or other sources, and returns what could not be carried into edited scripts.
@@ -106,19 +106,19 @@ impl Battle {
         let keyframe = self.capture();
         let mut world = keyframe.world(&setup)?;
         for (slot, player) in setup.slots() {
-            if self.stage.setup.player(slot).is_none_or(|before| before.control != player.control) {
+            if self.host.setup.player(slot).is_none_or(|before| before.control != player.control) {
                 world.forget_ai(slot);
             }
         }
-        let mut next = Self::without_scripts(world, setup, self.stage.mode);
+        let mut next = Self::without_scripts(world, setup, self.host.mode);
         let mut losses = Vec::new();
-        for part in roster(&next.stage.setup, &next.cast) {
+        for role in roster(&next.host.setup, &next.cast) {
             let mut before = self.runners.iter().zip(&keyframe.scripts);
-            let Some((runner, saved)) = before.find(|(runner, _)| runner.part.is_same_player(&part)) else { continue };
+            let Some((runner, saved)) = before.find(|(runner, _)| runner.role.is_same_player(&role)) else { continue };
             let saved =
-                if runner.part.program == part.program { Some(saved.clone()) } else { saved.given_another_chance() };
+                if runner.role.program == role.program { Some(saved.clone()) } else { saved.given_another_chance() };
             if let Some(saved) = saved {
-                let (runner, lost) = Runner::restore(&next.stage, part, &saved, None)?;
+                let (runner, lost) = Runner::restore(&next.host, role, &saved, None)?;
                 losses.extend(lost.into_iter().map(|lost| format!("{}: {lost}", saved.name)));
                 next.runners.push(runner);
             }
@@ -135,15 +135,15 @@ impl Battle {
 
     /// The names of the scripts that would have other code in another Setup.
     pub fn edited_in(&self, setup: &Setup) -> Vec<String> {
-        let runs = |part: &roster::Part| {
-            self.runners.iter().any(|runner| runner.part.name == part.name && runner.part.program == part.program)
+        let runs = |role: &roster::Role| {
+            self.runners.iter().any(|runner| runner.role.name == role.name && runner.role.program == role.program)
         };
-        roster(setup, &self.cast).into_iter().filter(|part| !runs(part)).map(|part| part.name).collect()
+        roster(setup, &self.cast).into_iter().filter(|role| !runs(role)).map(|role| role.name).collect()
     }
 
     /// A human's order, between ticks. A refused one also changes the battle, so a record needs them all.
     pub fn order(&mut self, slot: Slot, order: &Order) -> Result<Made, Refusal> {
-        self.stage.world.borrow_mut().order(Giver::Player(slot), slot, order)
+        self.host.world.borrow_mut().order(Giver::Player(slot), slot, order)
     }
 
     /// Goes on by one tick, unless the battle is over.
@@ -151,10 +151,10 @@ impl Battle {
         if self.world().outcome().is_some() {
             return;
         }
-        self.stage.world.borrow_mut().step();
-        let events = self.stage.world.borrow_mut().take_events();
+        self.host.world.borrow_mut().step();
+        let events = self.host.world.borrow_mut().take_events();
         for runner in &mut self.runners {
-            runner.step(&self.stage, &events, &mut self.report);
+            runner.step(&self.host, &events, &mut self.report);
         }
         self.report.events.extend(events);
         self.end_step();
@@ -166,19 +166,19 @@ impl Battle {
         }
         let Some(outcome) = self.world().outcome().cloned() else { return };
         for runner in &mut self.runners {
-            runner.finish(&self.stage, &outcome, &mut self.report);
+            runner.finish(&self.host, &outcome, &mut self.report);
         }
-        self.report.events.extend(self.stage.world.borrow_mut().take_events());
+        self.report.events.extend(self.host.world.borrow_mut().take_events());
     }
 
     /// Starts each script that should be running and is not, and drops each that should not be.
     fn cast_scripts(&mut self) {
         let cast = self.world().story().ais.clone();
         let mut running = std::mem::take(&mut self.runners);
-        for part in roster(&self.stage.setup, &cast) {
-            let kept = running.iter().position(|runner| runner.part.is_same_player(&part));
+        for role in roster(&self.host.setup, &cast) {
+            let kept = running.iter().position(|runner| runner.role.is_same_player(&role));
             let runner =
-                kept.map_or_else(|| Runner::start(&self.stage, part, &mut self.report), |kept| running.remove(kept));
+                kept.map_or_else(|| Runner::start(&self.host, role, &mut self.report), |kept| running.remove(kept));
             self.runners.push(runner);
         }
         self.cast = cast;
@@ -196,7 +196,7 @@ impl Battle {
 
     /// The scripts that have stopped, by name.
     pub fn errors(&self) -> impl Iterator<Item = (&str, &ScriptError)> {
-        self.runners.iter().filter_map(|runner| Some((runner.part.name.as_str(), runner.error()?)))
+        self.runners.iter().filter_map(|runner| Some((runner.role.name.as_str(), runner.error()?)))
     }
 
     pub fn capture(&mut self) -> Keyframe {
@@ -221,13 +221,13 @@ impl Battle {
 
     /// Gives the world and every script a fresh random stream, so that the battle goes on another way.
     pub fn reseed(&mut self, seed: u64) {
-        self.stage.world.borrow_mut().reseed(seed);
-        self.runners.iter_mut().for_each(|runner| runner.reseed(Random::seed_for(seed, &runner.part.name)));
+        self.host.world.borrow_mut().reseed(seed);
+        self.runners.iter_mut().for_each(|runner| runner.reseed(Random::seed_for(seed, &runner.role.name)));
     }
 
     /// Takes away the rounds that a weapon is about to fire, to learn what they were worth.
     pub fn withhold(&mut self, weapon: Id) {
-        self.stage.world.borrow_mut().withhold(weapon);
+        self.host.world.borrow_mut().withhold(weapon);
     }
 
     pub fn tick(&self) -> Tick {
@@ -235,20 +235,20 @@ impl Battle {
     }
 
     pub fn world(&self) -> Ref<'_, World> {
-        self.stage.world.borrow()
+        self.host.world.borrow()
     }
 
     /// The Lua API over this battle's world, for a test. It serves until the battle adopts another Setup.
     pub fn onlooker(&self) -> Onlooker {
-        Onlooker::new(self.stage.setup.clone(), self.stage.world.clone())
+        Onlooker::new(self.host.setup.clone(), self.host.world.clone())
     }
 
     /// The world, for a caller that cannot keep the battle borrowed while it looks. Never change it through this.
     pub fn shared_world(&self) -> Rc<RefCell<World>> {
-        self.stage.world.clone()
+        self.host.world.clone()
     }
 
     pub fn setup(&self) -> &Arc<Setup> {
-        &self.stage.setup
+        &self.host.setup
     }
 }

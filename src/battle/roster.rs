@@ -5,9 +5,9 @@ use std::sync::Arc;
 use crate::content::{Control, Program, Setup};
 use crate::sim::{Giver, Slot};
 
-/// One script's part in a battle.
+/// One script's role in a battle.
 #[derive(Clone)]
-pub(super) struct Part {
+pub(super) struct Role {
     /// `mission`, `ai2`, and so on.
     pub name: String,
     /// Which AI it is.
@@ -17,7 +17,7 @@ pub(super) struct Part {
     pub slot: Option<Slot>,
 }
 
-impl Part {
+impl Role {
     /// Whether the one's state belongs to the other, even if its source has been edited.
     pub fn is_same_player(&self, other: &Self) -> bool {
         (&self.name, &self.ai) == (&other.name, &other.ai)
@@ -25,8 +25,8 @@ impl Part {
 }
 
 /// `changes` are the AIs that the mission has put in place of the Setup's.
-pub(super) fn roster(setup: &Setup, changes: &[(Slot, Option<String>)]) -> Vec<Part> {
-    let missions = setup.scripts.iter().zip(0..).map(|(script, place)| Part {
+pub(super) fn roster(setup: &Setup, changes: &[(Slot, Option<String>)]) -> Vec<Role> {
+    let missions = setup.scripts.iter().zip(0..).map(|(script, place)| Role {
         name: script.name.clone(),
         ai: None,
         program: script.program.clone(),
@@ -40,7 +40,7 @@ pub(super) fn roster(setup: &Setup, changes: &[(Slot, Option<String>)]) -> Vec<P
             Control::Human => (format!("builder{slot}"), Giver::Builder(slot), player.builder.as_ref()?),
             _ => (format!("ai{slot}"), Giver::Player(slot), changed.unwrap_or(player.control.ai())?),
         };
-        Some(Part { name, ai: Some(ai.clone()), program: setup.ais.get(ai)?.clone(), giver, slot: Some(slot) })
+        Some(Role { name, ai: Some(ai.clone()), program: setup.ais.get(ai)?.clone(), giver, slot: Some(slot) })
     });
     missions.chain(ais).collect()
 }

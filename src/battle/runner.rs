@@ -8,8 +8,8 @@ use anyhow::{Result, ensure};
 use mlua::{IntoLua, Lua, Value};
 
 use super::keyframe::{SavedScript, encode};
-use super::roster::Part;
-use super::{Line, Mode, Report, ScriptError, Stage};
+use super::roster::Role;
+use super::{Line, Mode, Report, ScriptError, ScriptHost};
 use crate::content::Program;
 use crate::script::api::{self, Context};
 use crate::script::{Fault, Launch, Modules, Vm};
@@ -20,7 +20,7 @@ use crate::sim::{Event, Outcome, Random};
 const KEPT_STATE_BYTES: usize = 256 << 10;
 
 pub(super) struct Runner {
-    pub part: Part,
+    pub role: Role,
     vm: Option<Vm>,
     error: Option<ScriptError>,
     /// It has met an error that playback cannot repeat, and no anchor knows yet.
@@ -59,9 +59,9 @@ impl<F: FnOnce(&Lua) -> mlua::Result<mlua::Table>> IntoLua for Deferred<F> {
     }
 }
 
-impl Part {
-    fn launch(&self, stage: &Stage) -> Result<Vm, Fault> {
-        let (setup, world) = (stage.setup.clone(), Some(stage.world.clone()));
+impl Role {
+    fn launch(&self, host: &ScriptHost) -> Result<Vm, Fault> {
+        let (setup, world) = (host.setup.clone(), Some(host.world.clone()));
         let context = Context {
             setup,
             api: self.program.api,
@@ -70,74 +70,79 @@ impl Part {
             world,
             awake: Cell::new(false),
         };
-        launch(context, &self.name, &self.program.main, Rc::new(self.program.clone()), stage.mode)
+        launch(context, &self.name, &self.program.main, Rc::new(self.program.clone()), host.mode)
     }
 }
 
 impl Runner {
     /// The script joins the battle: its top level runs, then `on_start`.
-    pub fn start(stage: &Stage, part: Part, report: &mut Report) -> Self {
-        let (launched, tick) = (part.launch(stage), stage.world.borrow().tick());
-        let mut runner = Self { part, vm: None, error: None, surprised: false };
+    pub fn start(host: &ScriptHost, role: Role, report: &mut Report) -> Self {
+        let (launched, tick) = (role.launch(host), host.world.borrow().tick());
+        let mut runner = Self { role, vm: None, error: None, surprised: false };
         match launched {
             Ok(vm) => runner.vm = Some(vm),
-            Err(fault) => runner.stop(stage, fault, report),
+            Err(fault) => runner.stop(host, fault, report),
         }
-        runner.run(stage, report, |vm| vm.start(tick));
+        runner.run(host, report, |vm| vm.start(tick));
         runner
     }
 
     /// Also returns what could not be carried over, which is nothing unless the source has been edited.
-    /// `used` is the same part on the same stage. Its VM saves launching one.
-    pub fn restore(stage: &Stage, part: Part, saved: &SavedScript, used: Option<Self>) -> Result<(Self, Vec<String>)> {
+    /// `used` is the same role in the same battle. Its VM saves launching one.
+    pub fn restore(
+        host: &ScriptHost,
+        role: Role,
+        saved: &SavedScript,
+        used: Option<Self>,
+    ) -> Result<(Self, Vec<String>)> {
         ensure!(
             saved.state.is_some() || saved.error.is_some(),
             "the keyframe holds nothing for the script {}",
-            part.name
+            role.name
         );
-        let mut runner = Self { part, vm: None, error: saved.error.clone(), surprised: false };
+        let mut runner = Self { role, vm: None, error: saved.error.clone(), surprised: false };
         let Some(state) = &saved.state else { return Ok((runner, Vec::new())) };
         let vm = used.filter(|used| used.error.is_none()).and_then(|used| used.vm);
-        let lost = runner.vm.insert(vm.map_or_else(|| runner.part.launch(stage), Ok)?).restore(state)?;
+        let lost = runner.vm.insert(vm.map_or_else(|| runner.role.launch(host), Ok)?).restore(state)?;
         Ok((runner, lost))
     }
 
-    pub fn step(&mut self, stage: &Stage, events: &[Event], report: &mut Report) {
-        let tick = stage.world.borrow().tick();
-        self.run(stage, report, |vm| {
+    pub fn step(&mut self, host: &ScriptHost, events: &[Event], report: &mut Report) {
+        let tick = host.world.borrow().tick();
+        self.run(host, report, |vm| {
             for event in events {
-                let table = Deferred(|lua: &Lua| api::event(lua, &stage.world.borrow(), event));
+                let table = Deferred(|lua: &Lua| api::event(lua, &host.world.borrow(), event));
                 vm.deliver(tick, event.kind.name(), table)?;
             }
             vm.tick(tick)
         });
     }
 
-    pub fn finish(&mut self, stage: &Stage, outcome: &Outcome, report: &mut Report) {
-        self.run(stage, report, |vm| vm.finish(Deferred(|lua: &Lua| api::outcome(lua, outcome))));
+    pub fn finish(&mut self, host: &ScriptHost, outcome: &Outcome, report: &mut Report) {
+        self.run(host, report, |vm| vm.finish(Deferred(|lua: &Lua| api::outcome(lua, outcome))));
     }
 
-    fn run(&mut self, stage: &Stage, report: &mut Report, work: impl FnOnce(&mut Vm) -> Result<(), Fault>) {
+    fn run(&mut self, host: &ScriptHost, report: &mut Report, work: impl FnOnce(&mut Vm) -> Result<(), Fault>) {
         let Some(vm) = self.vm.as_mut().filter(|_| self.error.is_none()) else { return };
         let result = work(vm);
         for text in vm.take_log() {
-            report.lines.push(self.line(stage, "log", text));
+            report.lines.push(self.line(host, "log", text));
         }
         if let Err(fault) = result {
-            self.stop(stage, fault, report);
+            self.stop(host, fault, report);
         }
     }
 
-    fn stop(&mut self, stage: &Stage, Fault { message, traceback, repeatable, log }: Fault, report: &mut Report) {
-        let error = ScriptError { tick: stage.world.borrow().tick(), message, traceback, repeatable };
-        report.lines.extend(log.into_iter().map(|text| self.line(stage, "log", text)));
-        report.lines.push(self.line(stage, "error", error.text()));
+    fn stop(&mut self, host: &ScriptHost, Fault { message, traceback, repeatable, log }: Fault, report: &mut Report) {
+        let error = ScriptError { tick: host.world.borrow().tick(), message, traceback, repeatable };
+        report.lines.extend(log.into_iter().map(|text| self.line(host, "log", text)));
+        report.lines.push(self.line(host, "error", error.text()));
         self.vm.take_if(|vm| !repeatable || encode(&vm.capture()).len() > KEPT_STATE_BYTES);
         (self.error, self.surprised) = (Some(error), !repeatable);
     }
 
-    fn line(&self, stage: &Stage, kind: &'static str, text: String) -> Line {
-        Line { tick: stage.world.borrow().tick(), source: self.part.name.clone(), kind, slot: self.part.slot, text }
+    fn line(&self, host: &ScriptHost, kind: &'static str, text: String) -> Line {
+        Line { tick: host.world.borrow().tick(), source: self.role.name.clone(), kind, slot: self.role.slot, text }
     }
 
     pub fn error(&self) -> Option<&ScriptError> {
@@ -150,7 +155,7 @@ impl Runner {
 
     pub fn capture(&mut self) -> SavedScript {
         SavedScript {
-            name: self.part.name.clone(),
+            name: self.role.name.clone(),
             state: self.vm.as_mut().map(Vm::capture),
             error: self.error.clone(),
         }

@@ -14,7 +14,7 @@ impl Battle {
 
     /// One script's `data` and other changed variables, unless it is not in the battle or has lost its state.
     pub fn variables_of(&mut self, name: &str) -> Option<Value> {
-        self.runners.iter_mut().find(|runner| runner.part.name == name)?.variables()
+        self.runners.iter_mut().find(|runner| runner.role.name == name)?.variables()
     }
 
     /// Each script's `data` and other changed variables, by the script's name. A stopped one also has `$error`.
@@ -24,7 +24,7 @@ impl Battle {
             if let Some(error) = runner.error() {
                 variables["$error"] = json!(error);
             }
-            (runner.part.name.clone(), variables)
+            (runner.role.name.clone(), variables)
         });
         Value::Object(scripts.collect())
     }

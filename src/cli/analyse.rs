@@ -10,11 +10,12 @@ use super::Verdict;
 use super::arena::parse_seeds;
 use super::arguments::FileArg;
 use super::output::{self, Format};
+use crate::balance::calibration::{self, Calibration};
+use crate::balance::fitting;
+use crate::player::analysis::{self, Analysis, Cache, Job};
 use crate::record::{self, Time};
 use crate::sim::Slot;
 use crate::sim::time::clock;
-use crate::tools::analysis::calibration::{self, Calibration};
-use crate::tools::analysis::{self, Analysis, Cache, Job, fitting};
 
 /// Chart each team's chance to win over a battle, and find its turning points
 #[derive(clap::Args)]
@@ -62,7 +63,7 @@ fn wait<T: Clone + Send + Sync + 'static>(job: &Job<T>) -> Result<T> {
             Some(result) => return result.clone().map_err(|message| anyhow!(message)),
             None => std::thread::sleep(Duration::from_millis(20)),
         }
-        bar.set_position((job.watch().progress() * 1_000.0) as u64);
+        bar.set_position((job.monitor().progress() * 1_000.0) as u64);
     }
 }
 

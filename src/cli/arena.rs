@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Verdict;
 use super::output::{self, Format};
+use crate::balance::arena::{self, Bout, Entrant, Share, Standings};
 use crate::content::text;
 use crate::record::Time;
 use crate::sim::time::clock;
-use crate::tools::arena::{self, Bout, Entrant, Share, Standings};
 
 const MOST_SEEDS: u64 = 100_000;
 

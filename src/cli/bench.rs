@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::Verdict;
 use super::output::{self, Format};
-use crate::tools::bench::{self, Figure, Section, Target};
+use crate::bench::{self, Figure, Section, Target};
 
 /// Measure speed, record size and memory on one core, beside the targets
 #[derive(clap::Args)]
@@ -14,17 +14,10 @@ use crate::tools::bench::{self, Figure, Section, Target};
 pub struct Bench {
     /// The sections to run [default: all]
     #[arg(long, value_name = "NAMES", value_delimiter = ',', ignore_case = true)]
-    #[arg(value_parser = PossibleValuesParser::new(sections().map(|section| section.name)))]
+    #[arg(value_parser = PossibleValuesParser::new(bench::SECTIONS.iter().map(|section| section.name)))]
     only: Vec<String>,
     #[command(flatten)]
     format: Format,
-}
-
-fn sections() -> impl Iterator<Item = &'static Section> {
-    let sections = bench::SECTIONS.iter().chain([&crate::net::bench::SECTION]);
-    #[cfg(feature = "view")]
-    let sections = sections.chain([&crate::view::bench::SECTION]);
-    sections
 }
 
 impl Bench {
@@ -36,7 +29,7 @@ impl Bench {
         let wanted = |section: &&Section| {
             self.only.is_empty() || self.only.iter().any(|name| name.eq_ignore_ascii_case(section.name))
         };
-        for section in sections().filter(wanted).take_while(|_| !output::is_closed()) {
+        for section in bench::SECTIONS.iter().filter(wanted).take_while(|_| !output::is_closed()) {
             let figures = (section.measure)(&bench)?;
             let table = output::table(&figures.iter().map(row).collect::<Vec<_>>());
             self.format.print(

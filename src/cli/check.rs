@@ -11,12 +11,12 @@ use super::orders::Orders;
 use super::output::{self, Format};
 use super::run::DEFAULT_TICKS;
 use super::transcript::{outcome_json, print_line, result_with_reason};
+use crate::author::check::{self, Findings};
+use crate::author::lint::lint;
 use crate::battle::show_hash;
 use crate::content::{Inspection, Setup};
 use crate::record::{Time, moment};
 use crate::sim::Tick;
-use crate::tools::check::{self, Findings};
-use crate::tools::lint::lint;
 
 /// Validate a mission, then play it beside a twin that is restored again and again
 #[derive(clap::Args)]
@@ -75,14 +75,14 @@ fn summary_json(findings: &Findings) -> Value {
     let (outcome, winner) = outcome_json(findings.outcome.as_ref());
     json!({
         "kind": "summary", "ok": findings.passed(), "tick": findings.tick, "hash": show_hash(findings.hash),
-        "outcome": outcome, "winner": winner, "restores": findings.restores, "parting": findings.parting,
+        "outcome": outcome, "winner": winner, "restores": findings.restores, "parting": findings.desync,
     })
 }
 
 fn summary(findings: &Findings) -> String {
-    if let Some(parting) = &findings.parting {
-        let (at, restored_at) = (moment(parting.tick), moment(parting.restored_at));
-        return format!("failed: the battle and a twin restored at {restored_at} part at {at}: {}", parting.difference);
+    if let Some(desync) = &findings.desync {
+        let (at, restored_at) = (moment(desync.tick), moment(desync.restored_at));
+        return format!("failed: the battle and a twin restored at {restored_at} part at {at}: {}", desync.difference);
     }
     let verdict = match findings.errors.len() {
         0 => "ok:".to_owned(),

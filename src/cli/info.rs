@@ -32,7 +32,8 @@ impl Info {
 pub fn info_json(record: &Record) -> Value {
     let summary = record.summary();
     let (outcome, winner) = outcome_json(record.outcome());
-    let anchor = |at: &&record::Snapshot| json!({"tick": at.tick, "reason": at.anchor.as_ref().map(|why| &why.reason)});
+    let anchor =
+        |at: &&record::StoredKeyframe| json!({"tick": at.tick, "reason": at.anchor.as_ref().map(|why| &why.reason)});
     json!({
         "tick": record.end(),
         "outcome": outcome,

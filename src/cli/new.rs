@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::Verdict;
 use super::output::Format;
-use crate::tools::starter::Starter;
+use crate::author::starter::Starter;
 
 /// Write a working mission or AI, with a test and editor stubs
 #[derive(clap::Args)]

@@ -8,10 +8,10 @@ use serde_json::json;
 use super::Verdict;
 use super::arguments::FileArg;
 use super::output::{self, Format};
+use crate::player::fort_plan;
 use crate::record::{Playback, Time};
 use crate::sim::Slot;
 use crate::sim::time::clock;
-use crate::tools::survey;
 
 /// Turn a fort from a record into a plan that the AI can build
 #[derive(clap::Args)]
@@ -40,14 +40,14 @@ impl Plan {
         self.out.iter().try_for_each(|out| opened.protect_from(out))?;
         let record = &opened.record;
         let tick =
-            opened.about(self.at.map_or_else(|| survey::finest_hour(record, self.slot), |at| at.within(record)))?;
+            opened.about(self.at.map_or_else(|| fort_plan::finest_hour(record, self.slot), |at| at.within(record)))?;
         let mut playback = opened.about(Playback::at(record.clone(), tick))?;
         playback.give_orders()?;
         let title = self.out.as_ref().unwrap_or(&opened.path).file_stem().unwrap_or_default().to_string_lossy();
-        let plan = opened.about(survey::survey(&playback.world(), self.slot, &title))?;
+        let plan = opened.about(fort_plan::plan_of_fort(&playback.world(), self.slot, &title))?;
         let path = match &self.out {
-            Some(path) => survey::write_plan(&plan, path).map(|()| path.clone())?,
-            None => survey::keep_plan(&plan)?,
+            Some(path) => fort_plan::write_plan(&plan, path).map(|()| path.clone())?,
+            None => fort_plan::keep_plan(&plan)?,
         };
         let steps = output::count(plan.steps.len(), "step");
         let text = format!("wrote {}: {steps}, from slot {}'s fort at {}", path.display(), self.slot, clock(tick));

@@ -11,8 +11,8 @@ use crate::battle;
 use crate::content::{Setup, Who};
 use crate::record::{Live, Time, moment};
 use crate::sim::Slot;
+use crate::view::app::fresh_seed;
 use crate::view::play::BattleScreen;
-use crate::view::screens::fresh_seed;
 use crate::view::{self, Go};
 
 /// Start a battle in a window
@@ -29,7 +29,7 @@ impl Play {
     pub fn run(self) -> Result<Verdict> {
         let request = self.setup.request(fresh_seed());
         let setup = battle::prepare(&request)?;
-        view::run(move |app| BattleScreen::start_watching(app, &request, setup).map(Go::push))?;
+        view::run(move |app| BattleScreen::start_with_hot_reload(app, &request, setup).map(Go::push))?;
         Ok(Verdict::Passed)
     }
 }

@@ -9,11 +9,11 @@ use super::Verdict;
 use super::arguments::FileArg;
 use super::output::{self, Format};
 use super::transcript::{line_json, outcome_json, print_line, result_with_reason};
+use crate::author::reload;
+use crate::author::rerun::{self, Findings, First};
 use crate::content::Sources;
 use crate::record::{Live, Record, Time, moment};
 use crate::sim::Tick;
-use crate::tools::reload;
-use crate::tools::rerun::{self, Findings, First};
 
 /// How many refused orders and new lines the text lists. JSON has more.
 const SHOWN: usize = 20;
@@ -67,12 +67,13 @@ impl Rerun {
     }
 
     fn print(&self, findings: &Findings, at: Tick, now: &Record, then: &Record) -> Result<()> {
-        let Findings { swap, partings, refused, new_lines, .. } = findings;
-        output::say(match partings.tick() {
+        let Findings { swap, divergences, refused, new_lines, .. } = findings;
+        output::say(match divergences.tick() {
             Some(tick) => format!("parts at {}; {}", moment(tick), swap.headline()),
             None => format!("exact from {} to {}; {}", moment(at), moment(now.end().min(then.end())), swap.headline()),
         })?;
-        for (sort, first) in [("event", &partings.event), ("variable", &partings.variable), ("world", &partings.world)]
+        for (sort, first) in
+            [("event", &divergences.event), ("variable", &divergences.variable), ("world", &divergences.world)]
         {
             first.iter().try_for_each(|first| output::say(describe(sort, first)))?;
         }
@@ -103,12 +104,12 @@ fn describe(sort: &str, First { tick, path, recorded, now }: &First) -> String {
 }
 
 fn as_json(findings: &Findings, at: Tick, record: &Record) -> Value {
-    let (Findings { swap, partings, refused, new_lines, .. }, (outcome, winner)) =
+    let (Findings { swap, divergences, refused, new_lines, .. }, (outcome, winner)) =
         (findings, outcome_json(record.outcome()));
     json!({
-        "result": if partings.tick().is_some() { "parts" } else { "exact" },
-        "tick": partings.tick(), "from": at, "to": record.end(), "edited": swap.edited,
-        "event": partings.event, "variable": partings.variable, "world": partings.world,
+        "result": if divergences.tick().is_some() { "parts" } else { "exact" },
+        "tick": divergences.tick(), "from": at, "to": record.end(), "edited": swap.edited,
+        "event": divergences.event, "variable": divergences.variable, "world": divergences.world,
         "not_carried": swap.notes, "refused": refused, "logged": Vec::from_iter(new_lines.iter().map(line_json)),
         "outcome": outcome, "winner": winner,
     })

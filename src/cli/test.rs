@@ -8,9 +8,9 @@ use serde_json::json;
 
 use super::Verdict;
 use super::output::{self, Format};
+use crate::author::testing::{Failure, Suite, Trial};
 use crate::content::text::slug;
 use crate::sim::time::clock;
-use crate::tools::testing::{Failure, Suite, Trial};
 
 /// Run the tests of missions and AIs
 #[derive(clap::Args)]

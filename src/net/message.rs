@@ -30,7 +30,7 @@ pub(super) struct Hello {
     /// Random, and the same each time that one guest calls.
     pub ticket: u128,
     pub name: String,
-    pub wish: Wish,
+    pub seat_request: SeatRequest,
     pub is_always_ready: bool,
     /// The last numbered message that it had, if it has been in this battle and wants the rest.
     pub resume: Option<u64>,
@@ -44,7 +44,7 @@ pub(super) struct Greeting {
 
 /// Where a guest would like to sit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Wish {
+pub enum SeatRequest {
     Watch,
     /// The slot that bears its name, or else the first vacant one.
     Play,
@@ -60,7 +60,7 @@ pub(super) enum ToHost {
     Ready(bool),
     /// The guest's clock, to be sent back, and the round trip that it last measured, both in milliseconds.
     Ping(u64, u16),
-    /// Its battle has parted from the host's, or fallen too far behind.
+    /// Its battle has a desync from the host's, or fallen too far behind.
     WantState,
     /// What it found on being put right.
     Report(String),

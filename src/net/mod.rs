@@ -4,7 +4,6 @@
 //! to QUIC and to real time, and is all that a window or a command needs. docs/online.md describes the whole.
 
 mod allowance;
-pub mod bench;
 mod guest;
 mod host;
 mod invite;
@@ -21,6 +20,6 @@ pub use guest::Guest;
 pub use host::{Host, Opening};
 pub use invite::{Invite, PORT, listening_address};
 pub use link::Peer;
-pub use message::Wish;
+pub use message::SeatRequest;
 pub use room::{Ending, Member, Room};
 pub use session::{Knock, Session};

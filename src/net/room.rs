@@ -98,6 +98,11 @@ impl Room {
         self.live.as_ref().map_or(0, Live::tick)
     }
 
+    /// Whether the battle has seen every order of this peer's.
+    pub fn is_confirmed(&self) -> bool {
+        self.unconfirmed.is_empty()
+    }
+
     /// The world with this peer's unconfirmed orders carried out, if there are any. What they make here has
     /// the ids that it will have in the battle, so the next order can build on it.
     pub fn foreseen(&self) -> Option<World> {

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use ring::rand::{SystemRandom, generate};
 
 use super::quic::Transport;
-use super::{Guest, Host, Invite, Opening, Peer, Wish, invite, limits};
+use super::{Guest, Host, Invite, Opening, Peer, SeatRequest, invite, limits};
 
 /// How long dropping a session may hold up a frame. The goodbyes then go on in the background.
 const MOMENT: Duration = Duration::from_millis(200);
@@ -17,7 +17,7 @@ const MOMENT: Duration = Duration::from_millis(200);
 #[derive(Clone, Debug)]
 pub struct Knock {
     pub name: String,
-    pub wish: Wish,
+    pub seat_request: SeatRequest,
     /// There is nobody to ask.
     pub is_always_ready: bool,
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::encoder::{Encoder, Style};
 use super::entry::{CameraSample, Entry};
-use super::{Camera, Chat, Checkpoint, Flaw, Highlight, Input, Mark, Snapshot, StampedOrder, files, moment};
+use super::{Camera, Chat, Flaw, Highlight, Input, Mark, StampedOrder, StoredKeyframe, WorldHash, files, moment};
 use crate::content::Setup;
 use crate::sim::{Outcome, SIM_VERSION, Tick};
 
@@ -18,9 +18,9 @@ pub struct Record {
     pub(super) sim_version: u32,
     pub(super) header: Header,
     /// The first is an anchor. Never empty, once built.
-    pub(super) keyframes: Vec<Snapshot>,
+    pub(super) keyframes: Vec<StoredKeyframe>,
     pub(super) inputs: Vec<Input>,
-    pub(super) hashes: Vec<Checkpoint>,
+    pub(super) hashes: Vec<WorldHash>,
     pub(super) marks: Vec<Mark>,
     pub(super) chat: Vec<Chat>,
     pub(super) camera: Vec<CameraSample>,
@@ -55,7 +55,7 @@ pub(super) fn now_ms() -> i64 {
 }
 
 impl Record {
-    pub(super) fn new(anchor: Snapshot) -> Self {
+    pub(super) fn new(anchor: StoredKeyframe) -> Self {
         let header = Header { build: build(), date_ms: now_ms() };
         let mut record = Self { sim_version: SIM_VERSION, date_ms: header.date_ms, header, ..Self::default() };
         record.push(Entry::Keyframe(anchor));
@@ -91,7 +91,7 @@ impl Record {
     }
 
     /// The battle on arriving at certain ticks, in order.
-    pub fn keyframes(&self) -> &[Snapshot] {
+    pub fn keyframes(&self) -> &[StoredKeyframe] {
         &self.keyframes
     }
 
@@ -104,7 +104,7 @@ impl Record {
     }
 
     /// Every anchor in order, whether it stands for a step or comes among a tick's orders.
-    pub fn anchors(&self) -> Vec<&Snapshot> {
+    pub fn anchors(&self) -> Vec<&StoredKeyframe> {
         let between =
             self.inputs.iter().filter_map(|input| if let Input::Anchor(at) = input { Some(at) } else { None });
         let mut anchors: Vec<_> = self.keyframes.iter().filter(|at| at.anchor.is_some()).chain(between).collect();
@@ -112,7 +112,7 @@ impl Record {
         anchors
     }
 
-    pub fn hashes(&self) -> &[Checkpoint] {
+    pub fn hashes(&self) -> &[WorldHash] {
         &self.hashes
     }
 
@@ -163,11 +163,11 @@ impl Record {
     }
 
     /// The anchor that ends the lost stretch which `tick` falls in.
-    pub(super) fn gap_at(&self, tick: Tick) -> Option<&Snapshot> {
+    pub(super) fn gap_at(&self, tick: Tick) -> Option<&StoredKeyframe> {
         self.keyframe_after(tick).filter(|next| next.lost_from().is_some_and(|from| from < tick))
     }
 
-    pub(super) fn keyframe_after(&self, tick: Tick) -> Option<&Snapshot> {
+    pub(super) fn keyframe_after(&self, tick: Tick) -> Option<&StoredKeyframe> {
         self.keyframes.get(self.keyframes.partition_point(|keyframe| keyframe.tick <= tick))
     }
 
@@ -188,8 +188,8 @@ impl Record {
             self.end = self.end.max(entry.tick());
         }
         match entry {
-            Entry::Keyframe(snapshot) => self.keyframes.push(snapshot),
-            Entry::Hash(checkpoint) => self.hashes.push(checkpoint),
+            Entry::Keyframe(stored) => self.keyframes.push(stored),
+            Entry::Hash(world_hash) => self.hashes.push(world_hash),
             Entry::Input(input) => self.inputs.push(input),
             Entry::Mark(mark) => self.add_mark(mark),
             Entry::Chat(chat) => self.chat.push(chat),

@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::entry::{CameraSample, Entry};
 use super::verify::play;
-use super::{Anchor, Checkpoint, Flaw, Parting, Playback, Progress, Record, files, moment, report};
+use super::{Anchor, Desync, Flaw, Playback, Progress, Record, WorldHash, files, moment, report};
 use crate::sim::{TICKS_PER_SECOND, Tick};
 
 const TICKS_PER_MINUTE: Tick = 60 * TICKS_PER_SECOND;
@@ -28,7 +28,7 @@ impl Record {
             Entry::Keyframe(keyframe) => (from + 1..=to).contains(&keyframe.tick),
             _ => (from..=to).contains(&entry.tick()),
         });
-        clip.keyframes.insert(0, playback.snapshot().anchored(opening));
+        clip.keyframes.insert(0, playback.store().anchored(opening));
         // A camera that stood still has no sample in the clip.
         let still = self.camera.iter().rfind(|sample| sample.tick < from);
         clip.camera.splice(..0, still.map(|&sample| CameraSample { tick: from, ..sample }));
@@ -43,10 +43,10 @@ impl Record {
         let mut playback = Playback::new(Arc::new(self.clone()))?;
         play(&mut playback, self.end, progress)?;
         playback.finish()?;
-        let partings = playback.partings();
+        let desyncs = playback.desyncs();
         let unmatched = |tick: Tick| {
-            let covers = |parting: &Parting| parting.adopted.as_ref().is_none_or(|(until, _)| tick <= *until);
-            partings.iter().any(|parting| parting.tick <= tick && covers(parting))
+            let covers = |desync: &Desync| desync.adopted.as_ref().is_none_or(|(until, _)| tick <= *until);
+            desyncs.iter().any(|desync| desync.tick <= tick && covers(desync))
         };
         let mut compact = self.clone();
         compact.keyframes.retain(|keyframe| keyframe.anchor.is_some() || unmatched(keyframe.tick));
@@ -64,24 +64,24 @@ impl Record {
         let mut playback = Playback::new(Arc::new(self.clone()))?;
         let kept: HashSet<Tick> = self.keyframes.iter().map(|keyframe| keyframe.tick).collect();
         let mut full = Self { hashes: Vec::new(), highlights: Vec::new(), is_compact: false, ..self.clone() };
-        full.keyframes[0].state = playback.snapshot().state;
+        full.keyframes[0].state = playback.store().state;
         while playback.step()? {
             let tick = playback.tick();
             let report = playback.take_report();
             full.highlights.extend(report::highlights(&report, &playback.world()));
             if playback.battle().keyframe_due() && !kept.contains(&tick) {
-                let keyframe = playback.snapshot();
+                let keyframe = playback.store();
                 keyframe.state.iter().for_each(|state| drop(state.packed()));
                 full.keyframes.push(keyframe);
             }
             if tick.is_multiple_of(TICKS_PER_SECOND) {
-                full.hashes.push(Checkpoint { tick, hash: playback.battle().world_hash() });
+                full.hashes.push(WorldHash { tick, hash: playback.battle().world_hash() });
                 progress(TICKS_PER_SECOND);
             }
         }
         playback.finish()?;
-        if let Some(parting) = playback.partings().first() {
-            bail!("{parting}; it was recorded by Redoubt {}", self.build());
+        if let Some(desync) = playback.desyncs().first() {
+            bail!("{desync}; it was recorded by Redoubt {}", self.build());
         }
         full.keyframes.sort_by_key(|keyframe| keyframe.tick);
         Ok(full)

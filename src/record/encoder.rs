@@ -8,9 +8,9 @@ use serde_bytes::ByteBuf;
 
 use super::block::{self, Block, Kind};
 use super::entry::{CameraSample, Entry};
-use super::snapshot::{Label, Stored};
+use super::stored::{Label, Stored};
 use super::summary::Closing;
-use super::{Chat, Checkpoint, Highlight, Input, Mark, Record, Snapshot, StampedOrder, packing};
+use super::{Chat, Highlight, Input, Mark, Record, StampedOrder, StoredKeyframe, WorldHash, packing};
 use crate::sim::Tick;
 
 /// Keeps a block far below the limit on its size, even in a record without keyframes.
@@ -28,7 +28,7 @@ pub(super) struct Encoder {
     out: Vec<u8>,
     taken_bytes: u64,
     serial: u32,
-    editions: HashSet<u64>,
+    stored_setups: HashSet<u64>,
     index: Vec<(Tick, u64)>,
     batch: Batch,
     /// Worth little and packed better in bulk, so these wait for a keyframe.
@@ -39,7 +39,7 @@ pub(super) struct Encoder {
 struct Batch {
     count: usize,
     orders: Vec<StampedOrder>,
-    hashes: Vec<Checkpoint>,
+    hashes: Vec<WorldHash>,
     marks: Vec<Mark>,
     chat: Vec<Chat>,
     highlights: Vec<Highlight>,
@@ -53,7 +53,7 @@ impl Encoder {
             out: block::preamble(record.sim_version),
             taken_bytes: 0,
             serial: 0,
-            editions: HashSet::new(),
+            stored_setups: HashSet::new(),
             index: Vec::new(),
             batch: Batch::default(),
             camera: Vec::new(),
@@ -65,10 +65,10 @@ impl Encoder {
 
     pub fn push(&mut self, entry: Entry) {
         match entry {
-            Entry::Keyframe(snapshot) => self.put_snapshot(&snapshot, false),
-            Entry::Input(Input::Anchor(snapshot)) => self.put_snapshot(&snapshot, true),
+            Entry::Keyframe(stored) => self.put_keyframe(&stored, false),
+            Entry::Input(Input::Anchor(stored)) => self.put_keyframe(&stored, true),
             Entry::Input(Input::Order(order)) => self.batch.orders.push(order),
-            Entry::Hash(checkpoint) => self.batch.hashes.push(checkpoint),
+            Entry::Hash(world_hash) => self.batch.hashes.push(world_hash),
             Entry::Mark(mark) => self.batch.marks.push(mark),
             Entry::Chat(chat) => self.batch.chat.push(chat),
             Entry::Camera(sample) => self.camera.push(sample),
@@ -85,7 +85,7 @@ impl Encoder {
         let batch = std::mem::take(&mut self.batch);
         // Orders go first: a hash tells a reader that every order before its tick has been written.
         self.put_list(Kind::Orders, &batch.orders, |order| order.tick);
-        self.put_list(Kind::Hashes, &batch.hashes, |checkpoint| checkpoint.tick);
+        self.put_list(Kind::Hashes, &batch.hashes, |world_hash| world_hash.tick);
         self.put_list(Kind::Marks, &batch.marks, |mark| mark.tick);
         self.put_list(Kind::Chat, &batch.chat, |chat| chat.tick);
         self.put_list(Kind::Events, &batch.highlights, |highlight| highlight.tick);
@@ -119,23 +119,27 @@ impl Encoder {
         self.put_list(Kind::Camera, &camera, |sample| sample.tick);
     }
 
-    fn put_snapshot(&mut self, snapshot: &Snapshot, among_orders: bool) {
+    fn put_keyframe(&mut self, stored: &StoredKeyframe, among_orders: bool) {
         self.end_stretch();
-        let edition = &snapshot.edition;
-        if self.editions.insert(edition.id) {
+        let stored_setup = &stored.stored_setup;
+        if self.stored_setups.insert(stored_setup.id) {
             // Left as text in a share code, where the dictionary will know it.
-            self.put(Kind::Setup, snapshot.tick, self.repack(&edition.bytes, packing::plain));
+            self.put(Kind::Setup, stored.tick, self.repack(&stored_setup.bytes, packing::plain));
         }
-        let label =
-            self.pack(&Label { hash: snapshot.hash, setup: edition.id, anchor: snapshot.anchor.clone(), among_orders });
+        let label = self.pack(&Label {
+            hash: stored.hash,
+            setup: stored_setup.id,
+            anchor: stored.anchor.clone(),
+            among_orders,
+        });
         let mut payload = Vec::new();
         payload.put_u32_le(label.len() as u32);
         payload.put(label);
-        payload.put(snapshot.state.as_ref().map(|state| self.repack(state, packing::shuffle)).unwrap_or_default());
+        payload.put(stored.state.as_ref().map(|state| self.repack(state, packing::shuffle)).unwrap_or_default());
         if self.style == Style::File {
-            self.index.push((snapshot.tick, self.offset()));
+            self.index.push((stored.tick, self.offset()));
         }
-        self.put(if snapshot.anchor.is_some() { Kind::Anchor } else { Kind::Keyframe }, snapshot.tick, payload.into());
+        self.put(if stored.anchor.is_some() { Kind::Anchor } else { Kind::Keyframe }, stored.tick, payload.into());
     }
 
     fn put_list<T: Serialize>(&mut self, kind: Kind, list: &[T], tick: fn(&T) -> Tick) {

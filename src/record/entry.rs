@@ -2,15 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Snapshot;
+use super::StoredKeyframe;
 use crate::sim::{Order, Slot, Tick};
 
 /// On one tick these come in the order given here, except that inputs and what follows them may mix.
 #[derive(Clone)]
 pub(super) enum Entry {
     /// The battle on arriving at a tick.
-    Keyframe(Snapshot),
-    Hash(Checkpoint),
+    Keyframe(StoredKeyframe),
+    Hash(WorldHash),
     Input(Input),
     Mark(Mark),
     Chat(Chat),
@@ -19,14 +19,14 @@ pub(super) enum Entry {
 }
 
 impl Entry {
-    pub fn among_orders(anchor: Snapshot) -> Self {
+    pub fn among_orders(anchor: StoredKeyframe) -> Self {
         Self::Input(Input::Anchor(anchor))
     }
 
     pub fn tick(&self) -> Tick {
         match self {
-            Self::Keyframe(snapshot) => snapshot.tick,
-            Self::Hash(checkpoint) => checkpoint.tick,
+            Self::Keyframe(stored) => stored.tick,
+            Self::Hash(world_hash) => world_hash.tick,
             Self::Input(input) => input.tick(),
             Self::Mark(mark) => mark.tick,
             Self::Chat(chat) => chat.tick,
@@ -41,14 +41,14 @@ impl Entry {
 pub enum Input {
     Order(StampedOrder),
     /// A change of player, a script swap or a healed desync.
-    Anchor(Snapshot),
+    Anchor(StoredKeyframe),
 }
 
 impl Input {
     pub fn tick(&self) -> Tick {
         match self {
             Self::Order(order) => order.tick,
-            Self::Anchor(snapshot) => snapshot.tick,
+            Self::Anchor(stored) => stored.tick,
         }
     }
 }
@@ -63,7 +63,7 @@ pub struct StampedOrder {
 
 /// The hash of the world alone, on arriving at a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Checkpoint {
+pub struct WorldHash {
     pub tick: Tick,
     pub hash: u64,
 }

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use anyhow::Result;
 
-use super::snapshot::Stored;
-use super::{Playback, Record, Snapshot};
+use super::stored::Stored;
+use super::{Playback, Record, StoredKeyframe};
 use crate::sim::{TICKS_PER_SECOND, Tick};
 
 /// A shared handle. The thread ends at the end of the record, or when the last handle is dropped.
@@ -15,7 +15,7 @@ pub struct Index(Arc<Mutex<Keyframes>>);
 
 struct Keyframes {
     /// With each one's packed size.
-    by_tick: BTreeMap<Tick, (Snapshot, usize)>,
+    by_tick: BTreeMap<Tick, (StoredKeyframe, usize)>,
     spacing_ticks: Tick,
     bytes: usize,
     budget_bytes: usize,
@@ -63,8 +63,8 @@ impl Index {
         self.lock().bytes
     }
 
-    pub(super) fn before(&self, tick: Tick) -> Option<Snapshot> {
-        self.lock().by_tick.range(..=tick).next_back().map(|(_, (snapshot, _))| snapshot.clone())
+    pub(super) fn before(&self, tick: Tick) -> Option<StoredKeyframe> {
+        self.lock().by_tick.range(..=tick).next_back().map(|(_, (stored, _))| stored.clone())
     }
 
     fn lock(&self) -> MutexGuard<'_, Keyframes> {
@@ -81,9 +81,9 @@ fn fill(record: Arc<Record>, index: &Weak<Mutex<Keyframes>>, mut watch: impl FnM
         playback.take_report();
         let tick = playback.tick();
         if tick.is_multiple_of(index.lock().spacing_ticks) {
-            let snapshot = playback.snapshot();
-            let bytes = snapshot.state.as_ref().map_or(0, Stored::shrink);
-            index.lock().insert(snapshot, bytes);
+            let stored = playback.store();
+            let bytes = stored.state.as_ref().map_or(0, Stored::shrink);
+            index.lock().insert(stored, bytes);
         }
         index.lock().reached = tick;
     }
@@ -91,9 +91,9 @@ fn fill(record: Arc<Record>, index: &Weak<Mutex<Keyframes>>, mut watch: impl FnM
 }
 
 impl Keyframes {
-    fn insert(&mut self, snapshot: Snapshot, bytes: usize) {
+    fn insert(&mut self, stored: StoredKeyframe, bytes: usize) {
         self.bytes += bytes;
-        self.by_tick.insert(snapshot.tick, (snapshot, bytes));
+        self.by_tick.insert(stored.tick, (stored, bytes));
         while self.bytes > self.budget_bytes {
             self.spacing_ticks *= 2;
             self.by_tick.retain(|tick, _| tick.is_multiple_of(self.spacing_ticks));

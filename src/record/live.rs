@@ -11,10 +11,10 @@ use super::contents::now_ms;
 use super::entry::{CameraSample, Entry};
 use super::recorder::Recorder;
 use super::sink::Sink;
-use super::snapshot::Edition;
+use super::stored::StoredSetup;
 use super::{
-    Anchor, Camera, Chat, Checkpoint, Input, Library, Mark, Playback, Record, Saving, Snapshot, StampedOrder, limits,
-    report,
+    Anchor, Camera, Chat, Input, Library, Mark, Playback, Record, Saving, StampedOrder, StoredKeyframe, WorldHash,
+    limits, report,
 };
 use crate::battle::{self, Battle, Keyframe, Mode, Report};
 use crate::content::{Setup, Who};
@@ -26,7 +26,7 @@ use crate::sim::{self, Made, Order, Refusal, Slot, TICKS_PER_SECOND, Tick, World
 pub struct Live {
     battle: Battle,
     mode: Mode,
-    edition: Arc<Edition>,
+    stored_setup: Arc<StoredSetup>,
     record: Record,
     recorder: Recorder,
     report: Report,
@@ -56,10 +56,10 @@ impl Live {
         from.check_covers(tick)?;
         let mut playback = Playback::at(Arc::new(from.clone()), tick)?;
         playback.give_orders()?;
-        let snapshot = playback.snapshot();
+        let stored = playback.store();
         let mut record = from.filtered(|entry| entry.tick() <= tick);
         (record.end, record.picture) = (tick, from.picture.clone());
-        let mut live = Self::new(snapshot.restore(Mode::Live)?, Mode::Live, snapshot.edition, record)?;
+        let mut live = Self::new(stored.restore(Mode::Live)?, Mode::Live, stored.stored_setup, record)?;
         live.warnings = playback.take_warnings();
         if !live.warnings.is_empty() {
             live.anchor("continued from a playback that had parted", None, Entry::among_orders);
@@ -68,21 +68,21 @@ impl Live {
     }
 
     fn open(mut battle: Battle, opening: Report, mode: Mode, reason: &str) -> Result<Self> {
-        let edition = Edition::new(battle.setup().clone())?;
+        let stored_setup = StoredSetup::new(battle.setup().clone())?;
         let anchor = Anchor { reason: reason.into(), lines: report::keep(&opening, &battle.world()), lost_from: None };
-        let record = Record::new(Snapshot::take(&mut battle, &edition).anchored(anchor));
-        let mut live = Self::new(battle, mode, edition, record)?;
+        let record = Record::new(StoredKeyframe::take(&mut battle, &stored_setup).anchored(anchor));
+        let mut live = Self::new(battle, mode, stored_setup, record)?;
         live.report = opening;
         Ok(live)
     }
 
-    fn new(battle: Battle, mode: Mode, edition: Arc<Edition>, mut record: Record) -> Result<Self> {
+    fn new(battle: Battle, mode: Mode, stored_setup: Arc<StoredSetup>, mut record: Record) -> Result<Self> {
         record.outcome = battle.world().outcome().cloned();
         let recorder = Recorder::spawn()?;
         Ok(Self {
             battle,
             mode,
-            edition,
+            stored_setup,
             record,
             recorder,
             report: Report::default(),
@@ -138,7 +138,7 @@ impl Live {
     }
 
     pub fn setup(&self) -> &Arc<Setup> {
-        &self.edition.setup
+        &self.stored_setup.setup
     }
 
     /// A human's order, between steps.
@@ -159,8 +159,8 @@ impl Live {
         if self.battle.needs_anchor() {
             self.anchor("a script was stopped for memory or time", None, Entry::Keyframe);
         } else if self.battle.keyframe_due() {
-            let snapshot = Snapshot::take(&mut self.battle, &self.edition);
-            self.append(Entry::Keyframe(snapshot));
+            let stored = StoredKeyframe::take(&mut self.battle, &self.stored_setup);
+            self.append(Entry::Keyframe(stored));
         }
         self.arrive();
     }
@@ -170,7 +170,7 @@ impl Live {
         self.record.end = tick;
         self.collect();
         if tick.is_multiple_of(TICKS_PER_SECOND) {
-            self.append(Entry::Hash(Checkpoint { tick, hash: self.battle.world_hash() }));
+            self.append(Entry::Hash(WorldHash { tick, hash: self.battle.world_hash() }));
         }
         if tick == limits::BATTLE_TICKS {
             self.warnings.push(format!("the battle stops here, at the limit on its length, {}", clock(tick)));
@@ -197,21 +197,21 @@ impl Live {
 
     /// Goes on with other players or sources. Returns what could not be carried over.
     pub fn adopt(&mut self, setup: Arc<Setup>, reason: &str) -> Result<Vec<String>> {
-        let edition = Edition::new(setup.clone())?;
-        if edition.id == self.edition.id {
+        let stored_setup = StoredSetup::new(setup.clone())?;
+        if stored_setup.id == self.stored_setup.id {
             return Ok(Vec::new());
         }
-        self.check_room_for(&edition)?;
+        self.check_room_for(&stored_setup)?;
         let dropped = self.battle.adopt(setup)?;
-        self.edition = edition;
+        self.stored_setup = stored_setup;
         self.anchor(reason, None, Entry::among_orders);
         Ok(dropped)
     }
 
     /// Refuses one Setup more than a reader would take.
-    fn check_room_for(&self, edition: &Edition) -> Result<()> {
-        let editions = self.record.anchors().into_iter().map(|anchor| &*anchor.edition).chain([edition]);
-        let distinct: HashMap<_, _> = editions.map(|edition| (edition.id, edition.bulk)).collect();
+    fn check_room_for(&self, stored_setup: &StoredSetup) -> Result<()> {
+        let stored_setups = self.record.anchors().into_iter().map(|anchor| &*anchor.stored_setup).chain([stored_setup]);
+        let distinct: HashMap<_, _> = stored_setups.map(|stored_setup| (stored_setup.id, stored_setup.bulk)).collect();
         let mut sum = limits::Bulk::default();
         let fits = distinct.into_values().try_for_each(|bulk| sum.add_setup(bulk));
         fits.context("players or scripts have changed too often; go on from a clip of the last seconds")
@@ -223,7 +223,7 @@ impl Live {
         let battle = Battle::restore(setup.clone(), keyframe, self.mode)?;
         let (from, to) = (self.tick(), battle.tick());
         ensure!((from..=limits::BATTLE_TICKS).contains(&to), "a record cannot go from tick {from} to tick {to}");
-        (self.battle, self.edition) = (battle, Edition::new(setup)?);
+        (self.battle, self.stored_setup) = (battle, StoredSetup::new(setup)?);
         if to == from {
             self.anchor(reason, None, Entry::among_orders);
         } else {
@@ -233,12 +233,12 @@ impl Live {
         Ok(())
     }
 
-    fn anchor(&mut self, reason: &str, lost_from: Option<Tick>, place: fn(Snapshot) -> Entry) {
+    fn anchor(&mut self, reason: &str, lost_from: Option<Tick>, place: fn(StoredKeyframe) -> Entry) {
         let mut report = self.battle.take_report();
         report.lines.insert(0, report::line(self.tick(), "record", "anchor", reason));
         let anchor = Anchor { reason: reason.into(), lines: report::keep(&report, &self.world()), lost_from };
-        let snapshot = Snapshot::take(&mut self.battle, &self.edition).anchored(anchor);
-        self.append(place(snapshot));
+        let stored = StoredKeyframe::take(&mut self.battle, &self.stored_setup).anchored(anchor);
+        self.append(place(stored));
         self.keep(report);
     }
 

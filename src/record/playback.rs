@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::snapshot::Edition;
-use super::{Index, Input, Record, Snapshot, moment, report};
+use super::stored::StoredSetup;
+use super::{Index, Input, Record, StoredKeyframe, moment, report};
 use crate::battle::{self, Battle, Mode, Report};
 use crate::sim::{Tick, World};
 
@@ -16,25 +16,25 @@ pub struct Playback {
     record: Arc<Record>,
     index: Option<Index>,
     battle: Battle,
-    edition: Arc<Edition>,
+    stored_setup: Arc<StoredSetup>,
     next_input: usize,
     report: Report,
-    partings: Vec<Parting>,
-    /// The last parting has not yet been ended by a keyframe.
-    is_parted: bool,
+    desyncs: Vec<Desync>,
+    /// The last desync has not yet been ended by a keyframe.
+    is_desynced: bool,
     warnings: Vec<String>,
 }
 
 /// Playback did not give what was recorded.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Parting {
+pub struct Desync {
     /// The first stored hash that did not match.
     pub tick: Tick,
     /// The keyframe that playback then adopted, and the first value that differed there.
     pub adopted: Option<(Tick, String)>,
 }
 
-impl fmt::Display for Parting {
+impl fmt::Display for Desync {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "playback parts from the record at {}", moment(self.tick))?;
         match &self.adopted {
@@ -55,27 +55,27 @@ impl Playback {
     pub fn at(record: Arc<Record>, tick: Tick) -> Result<Self> {
         let tick = nearest(&record, tick);
         let mut warnings = Vec::new();
-        let (snapshot, battle) = restore_before(&record, tick, &mut warnings)?;
-        let mut playback = Self::from_battle(record.clone(), snapshot, battle);
+        let (stored, battle) = restore_before(&record, tick, &mut warnings)?;
+        let mut playback = Self::from_battle(record.clone(), stored, battle);
         playback.warnings = warnings;
         playback.step_to(tick)?;
         Ok(playback)
     }
 
     /// At one of the record's keyframes, with no falling back on an earlier one.
-    pub(super) fn from_keyframe(record: Arc<Record>, keyframe: &Snapshot) -> Result<Self> {
+    pub(super) fn from_keyframe(record: Arc<Record>, keyframe: &StoredKeyframe) -> Result<Self> {
         Ok(Self::from_battle(record, keyframe, keyframe.restore(Mode::Playback)?))
     }
 
-    fn from_battle(record: Arc<Record>, snapshot: &Snapshot, battle: Battle) -> Self {
+    fn from_battle(record: Arc<Record>, stored: &StoredKeyframe, battle: Battle) -> Self {
         Self {
             index: None,
             battle,
-            edition: snapshot.edition.clone(),
-            next_input: first_input(&record, snapshot.tick),
-            report: report::of_anchor(snapshot),
-            partings: Vec::new(),
-            is_parted: false,
+            stored_setup: stored.stored_setup.clone(),
+            next_input: first_input(&record, stored.tick),
+            report: report::of_anchor(stored),
+            desyncs: Vec::new(),
+            is_desynced: false,
             warnings: Vec::new(),
             record,
         }
@@ -122,14 +122,14 @@ impl Playback {
         if !can_step || self.tick() < indexed.as_ref().map_or(stored_tick, |at| at.tick) {
             self.report = Report::default();
             match indexed {
-                Some(snapshot) if snapshot.edition.id == self.edition.id => {
-                    self.battle.jump_to(&snapshot.keyframe()?)?;
-                    (self.next_input, self.is_parted) = (first_input(&record, snapshot.tick), false);
+                Some(stored) if stored.stored_setup.id == self.stored_setup.id => {
+                    self.battle.jump_to(&stored.keyframe()?)?;
+                    (self.next_input, self.is_desynced) = (first_input(&record, stored.tick), false);
                 }
-                Some(snapshot) => self.arrive(&snapshot, snapshot.restore(Mode::Playback)?),
+                Some(stored) => self.arrive(&stored, stored.restore(Mode::Playback)?),
                 None => {
-                    let (snapshot, battle) = restore_before(&record, tick, &mut self.warnings)?;
-                    self.arrive(snapshot, battle);
+                    let (stored, battle) = restore_before(&record, tick, &mut self.warnings)?;
+                    self.arrive(stored, battle);
                 }
             }
         }
@@ -186,14 +186,14 @@ impl Playback {
         report
     }
 
-    /// Partings and unusable keyframes met since the last call. For lost seconds, see `Record::flaws`.
+    /// Desyncs and unusable keyframes met since the last call. For lost seconds, see `Record::flaws`.
     pub fn take_warnings(&mut self) -> Vec<String> {
         std::mem::take(&mut self.warnings)
     }
 
-    /// Every parting met so far.
-    pub fn partings(&self) -> &[Parting] {
-        &self.partings
+    /// Every desync met so far.
+    pub fn desyncs(&self) -> &[Desync] {
+        &self.desyncs
     }
 
     /// The hash of the whole battle as it stands.
@@ -201,8 +201,8 @@ impl Playback {
         self.battle.hash()
     }
 
-    pub(super) fn snapshot(&mut self) -> Snapshot {
-        Snapshot::take(&mut self.battle, &self.edition)
+    pub(super) fn store(&mut self) -> StoredKeyframe {
+        StoredKeyframe::take(&mut self.battle, &self.stored_setup)
     }
 
     /// Plays to the very end, last orders included, and checks the closing hash.
@@ -215,30 +215,30 @@ impl Playback {
         Ok(())
     }
 
-    fn arrive(&mut self, snapshot: &Snapshot, battle: Battle) {
-        self.adopt(snapshot, battle);
-        self.next_input = first_input(&self.record, snapshot.tick);
+    fn arrive(&mut self, stored: &StoredKeyframe, battle: Battle) {
+        self.adopt(stored, battle);
+        self.next_input = first_input(&self.record, stored.tick);
     }
 
-    fn adopt(&mut self, snapshot: &Snapshot, battle: Battle) {
+    fn adopt(&mut self, stored: &StoredKeyframe, battle: Battle) {
         if battle.tick() == self.tick() || battle.tick() == self.tick() + 1 {
             self.report = self.take_report();
         }
-        report::extend(&mut self.report, report::of_anchor(snapshot));
-        (self.battle, self.edition, self.is_parted) = (battle, snapshot.edition.clone(), false);
+        report::extend(&mut self.report, report::of_anchor(stored));
+        (self.battle, self.stored_setup, self.is_desynced) = (battle, stored.stored_setup.clone(), false);
     }
 
     fn check_world(&mut self) {
         let hashes = &self.record.hashes;
-        let stored = hashes.binary_search_by_key(&self.tick(), |checkpoint| checkpoint.tick);
+        let stored = hashes.binary_search_by_key(&self.tick(), |world_hash| world_hash.tick);
         if stored.is_ok_and(|index| hashes[index].hash != self.battle.world_hash()) || self.battle.needs_anchor() {
             self.part();
         }
     }
 
-    fn check_keyframe(&mut self, keyframe: &Snapshot) {
+    fn check_keyframe(&mut self, keyframe: &StoredKeyframe) {
         if self.hash() == keyframe.hash {
-            self.is_parted = false;
+            self.is_desynced = false;
             return;
         }
         self.part();
@@ -246,8 +246,8 @@ impl Playback {
             Ok(mut recorded) => {
                 let difference = battle::first_difference(&mut self.battle, &mut recorded);
                 let difference = difference.map_or("the hashes differ".to_owned(), |found| found.to_string());
-                if let Some(parting) = self.partings.last_mut() {
-                    parting.adopted = Some((keyframe.tick, difference));
+                if let Some(desync) = self.desyncs.last_mut() {
+                    desync.adopted = Some((keyframe.tick, difference));
                 }
                 self.arrive(keyframe, recorded);
             }
@@ -256,16 +256,16 @@ impl Playback {
     }
 
     fn part(&mut self) {
-        if std::mem::replace(&mut self.is_parted, true) {
+        if std::mem::replace(&mut self.is_desynced, true) {
             return;
         }
-        let parting = Parting { tick: self.tick(), adopted: None };
+        let desync = Desync { tick: self.tick(), adopted: None };
         // Scrubbing crosses the same place again and again.
-        match self.partings.iter().position(|known| known.tick == parting.tick) {
-            Some(index) => drop(self.partings.remove(index)),
-            None => self.warnings.push(parting.to_string()),
+        match self.desyncs.iter().position(|known| known.tick == desync.tick) {
+            Some(index) => drop(self.desyncs.remove(index)),
+            None => self.warnings.push(desync.to_string()),
         }
-        self.partings.push(parting);
+        self.desyncs.push(desync);
     }
 }
 
@@ -279,7 +279,11 @@ fn first_input(record: &Record, tick: Tick) -> usize {
 }
 
 /// The last keyframe at or before `tick` that restores. One that does not is passed over, unless it is an anchor.
-fn restore_before<'a>(record: &'a Record, tick: Tick, warnings: &mut Vec<String>) -> Result<(&'a Snapshot, Battle)> {
+fn restore_before<'a>(
+    record: &'a Record,
+    tick: Tick,
+    warnings: &mut Vec<String>,
+) -> Result<(&'a StoredKeyframe, Battle)> {
     let mut index = record.keyframes.partition_point(|keyframe| keyframe.tick <= tick) - 1;
     loop {
         let keyframe = &record.keyframes[index];

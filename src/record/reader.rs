@@ -16,9 +16,9 @@ use serde::de::DeserializeOwned;
 
 use super::block::{self, Block, Kind, PREAMBLE_BYTES, Piece};
 use super::entry::Entry;
-use super::snapshot::{Edition, Form, Label, Stored};
+use super::stored::{Form, Label, Stored, StoredSetup};
 use super::summary::Closing;
-use super::{Anchor, Chat, Flaw, Input, Mark, Record, Snapshot, files, limits, packing};
+use super::{Anchor, Chat, Flaw, Input, Mark, Record, StoredKeyframe, files, limits, packing};
 use crate::battle;
 use crate::content::Setup;
 use crate::sim::Tick;
@@ -74,7 +74,7 @@ impl Record {
 #[derive(Default)]
 struct Reader {
     record: Record,
-    editions: HashMap<u64, Arc<Edition>>,
+    stored_setups: HashMap<u64, Arc<StoredSetup>>,
     offset: usize,
     /// What the next block's should be.
     serial: u32,
@@ -137,7 +137,7 @@ impl Reader {
         match block.kind {
             Kind::Header => self.read_header(&block),
             Kind::Setup => self.read_setup(block),
-            Kind::Anchor | Kind::Keyframe => self.read_snapshot(block),
+            Kind::Anchor | Kind::Keyframe => self.read_keyframe(block),
             Kind::Orders => self.read_list(&block, |order| Entry::Input(Input::Order(order))),
             Kind::Hashes => self.read_list(&block, Entry::Hash),
             Kind::Marks => self.read_list(&block, Entry::Mark),
@@ -168,37 +168,38 @@ impl Reader {
         let setup: Setup = packing::decode(&raw)?;
         setup.validate()?;
         let id = battle::hash(&raw);
-        self.editions.insert(id, Arc::new(Edition { id, setup: Arc::new(setup), bulk, bytes: stored(block.payload) }));
+        self.stored_setups
+            .insert(id, Arc::new(StoredSetup { id, setup: Arc::new(setup), bulk, bytes: stored(block.payload) }));
         Ok(())
     }
 
-    fn read_snapshot(&mut self, Block { kind, tick, mut payload, .. }: Block) -> Result<()> {
+    fn read_keyframe(&mut self, Block { kind, tick, mut payload, .. }: Block) -> Result<()> {
         let label_length = payload.try_get_u32_le()? as usize;
         ensure!(label_length <= payload.len(), "its label is incomplete");
         let label: Label = self.decode(&payload.split_to(label_length))?;
         ensure!(label.anchor.is_some() == (kind == Kind::Anchor), "its label is of the wrong kind");
         self.count_entries(1 + label.anchor.as_ref().map_or(0, |anchor| anchor.lines.len()))?;
-        let Some(edition) = self.editions.get(&label.setup).cloned() else {
+        let Some(stored_setup) = self.stored_setups.get(&label.setup).cloned() else {
             self.lose_track();
             return Ok(());
         };
         let state = (!payload.is_empty()).then(|| stored(payload));
-        let snapshot = Snapshot { tick, hash: label.hash, anchor: label.anchor, edition, state };
+        let stored = StoredKeyframe { tick, hash: label.hash, anchor: label.anchor, stored_setup, state };
         if label.among_orders {
-            return self.accept(Entry::among_orders(snapshot));
+            return self.accept(Entry::among_orders(stored));
         }
         let is_first = self.record.keyframes.is_empty();
         ensure!(is_first || tick > self.record.end, "it is out of order");
-        ensure!(snapshot.lost_from().is_none_or(|from| from < tick), "it ends a gap that has not begun");
-        let snapshot = match self.lost_from.take() {
+        ensure!(stored.lost_from().is_none_or(|from| from < tick), "it ends a gap that has not begun");
+        let stored = match self.lost_from.take() {
             Some(from) => {
                 let lost_from = Some(from).filter(|&from| from < tick);
-                snapshot.anchored(Anchor { reason: "picks up after damage".into(), lines: Vec::new(), lost_from })
+                stored.anchored(Anchor { reason: "picks up after damage".into(), lines: Vec::new(), lost_from })
             }
-            None => snapshot,
+            None => stored,
         };
-        ensure!(!is_first || snapshot.anchor.is_some(), "a record must start with an anchor");
-        self.accept(Entry::Keyframe(snapshot))
+        ensure!(!is_first || stored.anchor.is_some(), "a record must start with an anchor");
+        self.accept(Entry::Keyframe(stored))
     }
 
     fn read_list<T: DeserializeOwned>(&mut self, block: &Block, wrap: fn(T) -> Entry) -> Result<()> {

@@ -155,8 +155,8 @@ impl Worker {
     }
 
     fn append(&mut self, entry: Entry) {
-        if let Entry::Keyframe(snapshot) | Entry::Input(Input::Anchor(snapshot)) = &entry
-            && let Some(state) = &snapshot.state
+        if let Entry::Keyframe(stored) | Entry::Input(Input::Anchor(stored)) = &entry
+            && let Some(state) = &stored.state
         {
             // Even with no file, this is what keeps a long battle small in memory.
             state.packed();

@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use super::{Chat, Highlight, Playback, Record, Snapshot};
+use super::{Chat, Highlight, Playback, Record, StoredKeyframe};
 use crate::battle::{Line, Report};
 use crate::sim::{Event, EventKind, Slot, Tick, World};
 
@@ -75,14 +75,14 @@ pub(super) fn keep(report: &Report, world: &World) -> Vec<KeptLine> {
     lines(report, world).into_iter().map(keep).collect()
 }
 
-/// What playback reports on adopting `snapshot`.
-pub(super) fn of_anchor(snapshot: &Snapshot) -> Report {
+/// What playback reports on adopting `stored`.
+pub(super) fn of_anchor(stored: &StoredKeyframe) -> Report {
     let revive = |kept: &KeptLine| {
         let mut kinds = EventKind::VARIANTS.iter().map(|kind| kind.name()).chain(["error", "anchor"]);
         let kind = kinds.find(|&kind| kind == kept.kind).unwrap_or("log");
         Line { slot: kept.slot, ..line(kept.tick, &kept.source, kind, &kept.text) }
     };
-    Report { lines: snapshot.anchor.iter().flat_map(|anchor| &anchor.lines).map(revive).collect(), events: Vec::new() }
+    Report { lines: stored.anchor.iter().flat_map(|anchor| &anchor.lines).map(revive).collect(), events: Vec::new() }
 }
 
 /// A record's marks and chat as lines, in order.

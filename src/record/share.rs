@@ -9,7 +9,7 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use bytes::Bytes;
 
 use super::encoder::{Encoder, Style};
-use super::{Progress, Record, Snapshot, block, limits, packing};
+use super::{Progress, Record, StoredKeyframe, block, limits, packing};
 use crate::battle;
 use crate::content::{Request, plans, shipped};
 use crate::sim::Slot;
@@ -46,7 +46,7 @@ impl Record {
 }
 
 pub(super) fn encode(mut compact: Record, number: usize, dictionary: &[u8]) -> Result<String> {
-    let opening = Snapshot { state: None, ..compact.keyframes[0].clone() };
+    let opening = StoredKeyframe { state: None, ..compact.keyframes[0].clone() };
     if opening.tick == 0 && opening.keyframe().is_ok() {
         compact.keyframes[0] = opening;
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
-use super::{Playback, Progress, Record, Snapshot, moment};
+use super::{Playback, Progress, Record, StoredKeyframe, moment};
 use crate::sim::{TICKS_PER_SECOND, Tick};
 
 /// Everything wrong with `record`, in words; nothing if it is whole and plays exactly.
@@ -34,14 +34,14 @@ fn play_straight(record: &Arc<Record>, progress: Progress) -> Result<Vec<String>
     let mut playback = Playback::new(record.clone())?;
     play(&mut playback, record.end, progress)?;
     playback.finish()?;
-    let mut faults: Vec<String> = playback.partings().iter().map(ToString::to_string).collect();
+    let mut faults: Vec<String> = playback.desyncs().iter().map(ToString::to_string).collect();
     if record.final_hash.is_some() && playback.world().outcome() != record.outcome() {
         faults.push("the battle does not end with the recorded result".to_owned());
     }
     Ok(faults)
 }
 
-fn play_stretch(record: &Arc<Record>, from: &Snapshot, progress: Progress) -> Result<Vec<String>> {
+fn play_stretch(record: &Arc<Record>, from: &StoredKeyframe, progress: Progress) -> Result<Vec<String>> {
     let mut playback = Playback::from_keyframe(record.clone(), from)?;
     let place = moment(from.tick);
     ensure!(playback.hash() == from.hash, "the keyframe at {place} changes when it is restored");
@@ -49,7 +49,7 @@ fn play_stretch(record: &Arc<Record>, from: &Snapshot, progress: Progress) -> Re
         Some(next) => play(&mut playback, next.tick, progress)?,
         None => play(&mut playback, record.end, progress).and_then(|()| playback.finish())?,
     }
-    Ok(playback.partings().iter().map(|parting| format!("from the keyframe at {place}, {parting}")).collect())
+    Ok(playback.desyncs().iter().map(|desync| format!("from the keyframe at {place}, {desync}")).collect())
 }
 
 /// Steps to `end`, telling `progress` each second.

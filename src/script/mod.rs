@@ -7,14 +7,14 @@ mod limits;
 mod log;
 mod metered;
 mod native;
-mod natives;
+mod prelude;
 mod state;
 mod vm;
 
 pub use fault::Fault;
 pub use metered::{Metered, Overrun, unmetered};
-pub use natives::{charge, word};
-pub use state::Snapshot;
+pub use prelude::bindings::{charge, word};
+pub use state::ScriptState;
 pub use vm::{Launch, Modules, Vm};
 
 #[cfg(test)]

@@ -11,8 +11,8 @@ use super::Fault;
 use super::chunks::{Chunks, PRELUDE};
 use super::limits::Budget;
 use super::native::{Heap, Pin, State, Value};
-use super::natives::{self, Shared};
-use super::state::{self, Baseline, Snapshot};
+use super::prelude::bindings::{self, Shared};
+use super::state::{self, Baseline, ScriptState};
 
 /// Where source comes from.
 pub trait Modules {
@@ -35,11 +35,11 @@ pub struct Launch<'a> {
 pub struct Vm {
     entries: Entries,
     baseline: Baseline,
-    runner: Runner,
+    executor: Executor,
 }
 
 /// Runs Lua under the limits.
-struct Runner {
+struct Executor {
     attempt: Function,
     main: String,
     budget: Budget,
@@ -68,107 +68,107 @@ impl Vm {
         let (log, tick, has_started) = Default::default();
         let shared = Rc::new(Shared { state: State::open(), chunks, log, tick, has_started });
         let native =
-            (launch.api)(shared.state.lua()).and_then(|api| natives::table(&shared, api, launch.event_kinds))?;
+            (launch.api)(shared.state.lua()).and_then(|api| bindings::table(&shared, api, launch.event_kinds))?;
         let (main, budget) = (launch.main.to_owned(), Budget::new(launch.patience));
-        let mut runner = Runner { attempt: native.get("attempt")?, main, budget, instructions: 0, shared };
+        let mut executor = Executor { attempt: native.get("attempt")?, main, budget, instructions: 0, shared };
 
-        seed_random(&runner.shared.state, launch.seed);
+        seed_random(&executor.shared.state, launch.seed);
         for (path, _) in PRELUDE {
-            runner.run_file(path, &native)?;
+            executor.run_file(path, &native)?;
         }
-        runner.end_tick();
-        runner
+        executor.end_tick();
+        executor
             .run_file(launch.main, ())
-            .map_err(|fault| Fault { log: runner.shared.log.borrow_mut().take(), ..fault })?;
-        runner.end_tick();
+            .map_err(|fault| Fault { log: executor.shared.log.borrow_mut().take(), ..fault })?;
+        executor.end_tick();
 
         let roots: mlua::Table = native.get("roots")?;
-        let shared = &runner.shared;
+        let shared = &executor.shared;
         let (entries, baseline) = shared.state.inspect(|heap| {
             let baseline = Baseline::take(heap, &shared.chunks.borrow(), heap.import(&roots)?);
             mlua::Result::Ok((Entries::find(heap, &roots)?, baseline))
         })?;
-        Ok(Vm { entries, baseline, runner })
+        Ok(Vm { entries, baseline, executor })
     }
 
     /// Runs `on_start` and the handlers of `start`. Timers made at the top level count from this tick.
     pub fn start(&mut self, tick: u32) -> Result<(), Fault> {
         self.enter(tick);
-        let outcome = self.runner.call(&self.entries.start, tick);
-        self.runner.end_tick();
+        let outcome = self.executor.call(&self.entries.start, tick);
+        self.executor.end_tick();
         outcome
     }
 
     /// Whether there is a handler for events of this kind.
     pub fn listens(&self, kind: &str) -> bool {
         let Some(&handlers) = self.entries.handlers.get(kind.as_bytes()) else { return false };
-        self.runner.shared.state.inspect(|heap| has_entries(heap, handlers))
+        self.executor.shared.state.inspect(|heap| has_entries(heap, handlers))
     }
 
     pub fn deliver(&mut self, tick: u32, kind: &str, event: impl IntoLua) -> Result<(), Fault> {
         self.enter(tick);
-        if self.listens(kind) { self.runner.call(&self.entries.deliver, (kind, event)) } else { Ok(()) }
+        if self.listens(kind) { self.executor.call(&self.entries.deliver, (kind, event)) } else { Ok(()) }
     }
 
     /// Runs the timers that are due, `on_tick` and the handlers of `tick`. Call it for every tick, after the events.
     pub fn tick(&mut self, tick: u32) -> Result<(), Fault> {
         self.enter(tick);
-        let is_due = self.runner.shared.state.inspect(|heap| self.entries.is_due(heap, tick));
-        let outcome = if is_due { self.runner.call(&self.entries.tick, tick) } else { Ok(()) };
-        self.runner.end_tick();
+        let is_due = self.executor.shared.state.inspect(|heap| self.entries.is_due(heap, tick));
+        let outcome = if is_due { self.executor.call(&self.entries.tick, tick) } else { Ok(()) };
+        self.executor.end_tick();
         outcome
     }
 
     /// Runs `on_finish` and the handlers of `finish`.
     pub fn finish(&mut self, result: impl IntoLua) -> Result<(), Fault> {
-        self.enter(self.runner.shared.tick.get());
-        let outcome = self.runner.call(&self.entries.finish, result);
-        self.runner.end_tick();
+        self.enter(self.executor.shared.tick.get());
+        let outcome = self.executor.call(&self.entries.finish, result);
+        self.executor.end_tick();
         outcome
     }
 
     fn enter(&mut self, tick: u32) {
-        self.runner.shared.has_started.set(true);
-        self.runner.instructions = 0;
-        self.runner.shared.tick.set(tick);
+        self.executor.shared.has_started.set(true);
+        self.executor.instructions = 0;
+        self.executor.shared.tick.set(tick);
     }
 
     /// The lines logged since the last call.
     pub fn take_log(&mut self) -> Vec<String> {
-        self.runner.shared.log.borrow_mut().take()
+        self.executor.shared.log.borrow_mut().take()
     }
 
     /// How many instructions the last callback was charged.
     #[cfg(test)]
     pub fn instructions(&self) -> u64 {
-        self.runner.instructions
+        self.executor.instructions
     }
 
     /// Starts a fresh stream for `math.random`.
     pub fn reseed(&mut self, seed: u64) {
-        seed_random(&self.runner.shared.state, seed);
+        seed_random(&self.executor.shared.state, seed);
     }
 
     /// All that has changed since the top level ran. Take it between ticks.
-    pub fn capture(&mut self) -> Snapshot {
-        let shared = &self.runner.shared;
+    pub fn capture(&mut self) -> ScriptState {
+        let shared = &self.executor.shared;
         shared.state.inspect(|heap| state::capture(heap, &self.baseline, &shared.chunks.borrow(), shared.tick.get()))
     }
 
-    /// Brings the VM to the state of a snapshot, whatever it has run since its launch. Returns what could not be
+    /// Brings the VM to a saved state, whatever it has run since its launch. Returns what could not be
     /// carried over exactly, which is nothing unless the script has been edited. After an error it is of no further use.
-    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<Vec<String>, Fault> {
-        let refusal = |why: &str| Fault::new(&format!("{}: cannot restore its state: {why}", self.runner.main));
-        let shared = &self.runner.shared;
+    pub fn restore(&mut self, saved: &ScriptState) -> Result<Vec<String>, Fault> {
+        let refusal = |why: &str| Fault::new(&format!("{}: cannot restore its state: {why}", self.executor.main));
+        let shared = &self.executor.shared;
         if shared.has_started.get() {
             shared.state.inspect(|heap| state::rewind(heap, &self.baseline));
             shared.state.lua().gc_collect()?;
         }
-        let (outcome, _) = shared.state.run(self.runner.budget.for_restore(), || {
-            shared.state.inspect(|heap| state::restore(heap, &self.baseline, &mut shared.chunks.borrow_mut(), snapshot))
+        let (outcome, _) = shared.state.run(self.executor.budget.for_restore(), || {
+            shared.state.inspect(|heap| state::restore(heap, &self.baseline, &mut shared.chunks.borrow_mut(), saved))
         });
         let outcome = outcome.map_err(|why| refusal(&why.to_string()));
-        self.enter(snapshot.tick());
+        self.enter(saved.tick());
         // The top level has been heard already, when the script joined the battle.
         self.take_log();
         outcome
@@ -176,15 +176,15 @@ impl Vm {
 
     /// `data`, and every other variable that has changed, as JSON.
     pub fn variables(&mut self) -> serde_json::Value {
-        let (shared, main) = (&self.runner.shared, &self.runner.main);
+        let (shared, main) = (&self.executor.shared, &self.executor.main);
         shared.state.inspect(|heap| state::variables(heap, &self.baseline, &shared.chunks.borrow(), main))
     }
 }
 
-impl Runner {
+impl Executor {
     fn run_file(&mut self, path: &str, arguments: impl IntoLuaMulti) -> Result<(), Fault> {
         let (shared, attempt) = (self.shared.clone(), self.attempt.clone());
-        self.run(|| match natives::main_chunk(&shared, path)? {
+        self.run(|| match bindings::main_chunk(&shared, path)? {
             Some((chunk, _)) => attempt.call((chunk, arguments)),
             None => Err(mlua::Error::runtime("there is no such script")),
         })
@@ -207,7 +207,7 @@ impl Runner {
             (Some(stop), _) => Err(Fault::stop(stop, usage, allowance, &self.main)),
             (None, Ok(None)) => Ok(()),
             (None, Ok(Some(message))) => Err(Fault::error(&message.to_string_lossy(), usage, &self.main)),
-            (None, Err(error)) => Err(Fault::error(&natives::word(&error, "?"), usage, &self.main)),
+            (None, Err(error)) => Err(Fault::error(&bindings::word(&error, "?"), usage, &self.main)),
         }
     }
 
@@ -263,6 +263,6 @@ fn seed_random(state: &State, seed: u64) {
 /// A failure of the game's own Lua code, such as its API, and not of the script.
 impl From<mlua::Error> for Fault {
     fn from(error: mlua::Error) -> Fault {
-        Fault::new(&natives::word(&error, "?"))
+        Fault::new(&bindings::word(&error, "?"))
     }
 }

@@ -33,7 +33,7 @@ pub struct Fort {
     #[serde(default, skip_serializing_if = "is_default")]
     pub cut_ticks: Tick,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub mark: Option<Mark>,
+    pub mark: Option<TargetMark>,
     /// Materials, devices and orders that the mission forbids.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub locks: BTreeSet<String>,
@@ -51,7 +51,7 @@ pub struct Fort {
 
 /// The point that a sniper has picked out for missiles.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Mark {
+pub struct TargetMark {
     pub at: Vec2,
     pub sniper: Id,
     pub until: Tick,

@@ -32,7 +32,7 @@ mod world;
 pub use combat::{Aim, Contact, Flight, Hit, Projectile, Sight};
 pub use economy::Resources;
 pub use event::{Blame, Cause, Event, EventKind, What};
-pub use fort::{Fort, Mark};
+pub use fort::{Fort, TargetMark};
 pub use geometry::{Rect, Vec2};
 pub use ids::{Giver, Id, Slot, Team};
 pub use map::{Map, Site};

@@ -1,25 +1,49 @@
 //! The window: screens, drawing, input and sound.
 
-mod app;
-pub mod bench;
+// Each module imports only those declared before it.
 pub mod camera;
-pub mod display;
-pub mod film;
+
 mod fonts;
-pub mod keys;
-pub mod online;
+
 mod pacer;
+
+pub mod display;
+
+mod file_worker;
+
 pub mod paint;
-pub mod play;
+
 pub mod scene;
-pub mod screens;
-pub mod settings;
-mod shell;
-pub mod sound;
-pub mod steering;
-pub mod story;
-pub mod ui;
+
+mod sound;
+
+pub mod film;
+
+mod ui;
+
+mod keys;
+
+mod settings;
+
+mod story;
+
+pub mod app;
+
+mod camera_input;
+
+mod settings_screen;
+
 pub mod viewer;
 
-pub use app::{App, Go, Screen};
+pub mod play;
+
+mod screens;
+
+pub mod online;
+
+mod menu;
+
+mod shell;
+
+pub use app::{App, Go, Screen, page};
 pub use shell::{menu, run};

@@ -5,12 +5,14 @@ use egui::{Key, Modifiers};
 use macroquad::input::{is_quit_requested, prevent_quit};
 use macroquad::window::{Conf, next_frame, set_fullscreen};
 
+use super::app::Probe;
 use super::keys::Action;
+use super::menu::Menu;
 use super::pacer::Pacer;
-use super::screens::Menu;
+use super::play::BattleScreen;
 use super::settings::Settings;
 use super::sound::Cue;
-use super::ui::{Bridge, Probe};
+use super::ui::Bridge;
 use super::{App, Go, Screen, display};
 
 /// Opens the window on the menu.
@@ -105,6 +107,10 @@ impl Shell {
             Go::Push(screen) => (depth, Some(screen)),
             Go::Replace(screen) => ((depth - 1).max(1), Some(screen)),
             Go::Afresh(screen) => (1, Some(screen)),
+            Go::Resume(live, slot) => {
+                let battle = BattleScreen::resume(&mut self.app, *live, slot);
+                return self.go(Go::afresh(battle));
+            }
             Go::Back => ((depth - 1).max(1), None),
             Go::Menu => (1, None),
             Go::Quit => (0, None),

@@ -14,7 +14,7 @@ use super::Verdict;
 use super::arguments::{Opened, SetupArgs};
 use super::output;
 use crate::battle;
-use crate::net::{Invite, Knock, Opening, PORT, Session, Wish, listening_address};
+use crate::net::{Invite, Knock, Opening, PORT, SeatRequest, Session, listening_address};
 use crate::record::{Time, limits, moment};
 use crate::sim::{Slot, Tick};
 
@@ -58,13 +58,13 @@ impl Host {
         self.headless.format.print(&json!({"kind": "invite", "text": invite}), &invite)?;
         if !self.headless.is_on {
             return windowed::open(self.name, |name| {
-                session.as_host().into_iter().for_each(|host| host.attend(name, Wish::Play));
+                session.as_host().into_iter().for_each(|host| host.attend(name, SeatRequest::Play));
                 Ok(session)
             });
         }
         for slot in own_slots {
             let name = self.name.as_deref().unwrap_or_default();
-            session.as_host().into_iter().for_each(|host| host.attend(name, Wish::Slot(slot)));
+            session.as_host().into_iter().for_each(|host| host.attend(name, SeatRequest::Slot(slot)));
         }
         if !session.room().vacant.is_empty() {
             output::note(format!("waiting for {}", output::count(session.room().vacant.len(), "player")));
@@ -115,9 +115,10 @@ impl Join {
         let until = self.headless.until.map(Time::deadline).transpose()?;
         let orders = self.headless.prepare(&Vec::from_iter(Slot::all()))?;
         let slot = self.slot.or(orders.slots().first().copied());
-        let wish = if self.spectate { Wish::Watch } else { slot.map_or(Wish::Play, Wish::Slot) };
+        let seat_request =
+            if self.spectate { SeatRequest::Watch } else { slot.map_or(SeatRequest::Play, SeatRequest::Slot) };
         let is_always_ready = self.headless.is_on;
-        let call = move |name: &str| Session::join(invite, Knock { name: name.into(), wish, is_always_ready });
+        let call = move |name: &str| Session::join(invite, Knock { name: name.into(), seat_request, is_always_ready });
         if !self.headless.is_on {
             return windowed::open(self.name, call);
         }

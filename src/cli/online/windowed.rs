@@ -15,7 +15,7 @@ mod present {
     use crate::view::{self, Go};
 
     pub fn seed() -> Result<u64> {
-        Ok(view::screens::fresh_seed())
+        Ok(view::app::fresh_seed())
     }
 
     /// Opens on the lobby. `connect` is given `name`, or else the one in the player's settings.

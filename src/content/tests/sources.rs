@@ -6,12 +6,12 @@ use mlua::Lua;
 
 use super::spoil::{fuzz, refusal, spoil_bytes};
 use super::{assert_refused, open_with};
+use crate::author::lint::lint;
 use crate::battle::tests::folder;
 use crate::battle::{Battle, Keyframe, Mode, first_difference, prepare, reload};
 use crate::content::tokens::{Token, line_at, tokens};
 use crate::content::{Finder, Request, Setup, Sources, Who};
 use crate::sim::Slot;
-use crate::tools::lint::lint;
 
 fn with_script(source: &str, modules: &[&str]) -> anyhow::Result<Setup> {
     let main = [("mission.toml", "[[slot]]\n[[slot]]\nplayer = 'idle'"), ("mission.lua", source)];

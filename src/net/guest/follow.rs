@@ -1,4 +1,4 @@
-//! Plays the host's beats in turn, checks the battle against the host's hashes, and has it put right if it parts.
+//! Plays the host's beats in turn, checks the battle against the host's hashes, and has it put right after a desync.
 
 use std::collections::VecDeque;
 use std::time::Duration;

@@ -13,7 +13,7 @@ use super::allowance::Allowance;
 use super::link::{Arrival, Departure, Farewell, Link, Peer};
 use super::message::{self, Hello, ToGuest, ToHost, decode, encode, plain};
 use super::room::Held;
-use super::{Ending, Knock, Member, Room, Wish, limits};
+use super::{Ending, Knock, Member, Room, SeatRequest, limits};
 use crate::sim::{Order, Slot, Tick};
 
 const PING_EVERY: Duration = Duration::from_millis(500);
@@ -46,11 +46,11 @@ enum Line {
 impl Guest {
     /// `ticket` is any random number.
     pub fn new(knock: Knock, secret: u128, ticket: u128) -> Self {
-        let Knock { name, wish, is_always_ready } = knock;
+        let Knock { name, seat_request, is_always_ready } = knock;
         let (name, release) = (plain(&name, limits::NAME_CHARS), message::release());
         Self {
             room: Room::default(),
-            hello: Hello { release, secret, ticket, name, wish, is_always_ready, resume: None },
+            hello: Hello { release, secret, ticket, name, seat_request, is_always_ready, resume: None },
             line: Line::DialAt(Duration::ZERO),
             follower: Follower::default(),
             unsent: VecDeque::new(),
@@ -68,7 +68,7 @@ impl Guest {
 
     fn knock(&mut self, link: Link) {
         if let Some(me) = self.room.me() {
-            self.hello.wish = me.slot.map_or(Wish::Watch, Wish::Slot);
+            self.hello.seat_request = me.slot.map_or(SeatRequest::Watch, SeatRequest::Slot);
         }
         self.hello.resume = self.follower.resume();
         self.line = Line::Knocking(link);

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use super::{Host, Visitor};
 use crate::net::allowance::Allowance;
 use crate::net::link::{Departure, Farewell, Link};
-use crate::net::message::{self, Beat, Greeting, Hello, PackedSetup, State, ToGuest, Wish, decode, plain};
+use crate::net::message::{self, Beat, Greeting, Hello, PackedSetup, SeatRequest, State, ToGuest, decode, plain};
 use crate::net::{Member, limits};
 
 /// A guest that was killed says no goodbye. When someone of its name calls, this much silence shows that it is gone.
@@ -68,7 +68,9 @@ impl Host {
     /// Players whose slot this caller may have come back for.
     fn namesakes<'a>(&'a self, hello: &'a Hello) -> impl Iterator<Item = (&'a Link, &'a Visitor)> {
         let any_will_do = self.room.live.is_none() && !self.room.vacant.is_empty();
-        let is_content = hello.wish == Wish::Watch || any_will_do || self.own_seat(&hello.name, hello.wish).is_some();
+        let is_content = hello.seat_request == SeatRequest::Watch
+            || any_will_do
+            || self.own_seat(&hello.name, hello.seat_request).is_some();
         let is_playing = |link: Link| self.member(link).is_some_and(|member| member.slot.is_some());
         self.guests
             .iter()
@@ -89,7 +91,7 @@ impl Host {
             }
             (None, None) => self.send_beat(link, Beat::Lobby(PackedSetup::new(&self.opening.setup))),
         }
-        let (name, slot) = (self.free_name(&hello.name), self.seat_for(&hello.name, hello.wish));
+        let (name, slot) = (self.free_name(&hello.name), self.seat_for(&hello.name, hello.seat_request));
         let member = Member { id: link, name, slot, is_ready: hello.is_always_ready, round_trip_ms: 0 };
         self.callers.remove(&link);
         self.guests.insert(link, Visitor::new(hello, self.now));

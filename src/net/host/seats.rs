@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::{Host, Opening};
-use crate::net::message::{Beat, PackedSetup, Wish, plain};
+use crate::net::message::{Beat, PackedSetup, SeatRequest, plain};
 use crate::net::room::HOST;
 use crate::net::{Member, limits};
 use crate::sim::Slot;
@@ -21,9 +21,9 @@ fn variants(name: &str) -> impl Iterator<Item = String> {
 
 impl Host {
     /// Adds someone at the host's own machine.
-    pub fn attend(&mut self, name: &str, wish: Wish) {
+    pub fn attend(&mut self, name: &str, seat_request: SeatRequest) {
         let name = proper_name(name, "Host");
-        let (name, slot) = (self.free_name(&name), self.seat_for(&name, wish));
+        let (name, slot) = (self.free_name(&name), self.seat_for(&name, seat_request));
         self.room.members.push(Member { id: HOST, name, slot, is_ready: true, round_trip_ms: 0 });
         self.count_seats();
     }
@@ -39,7 +39,7 @@ impl Host {
         self.show_opening();
         type Choice = fn(&Host, &str, Slot) -> Option<Slot>;
         let choices: [Choice; 3] = [
-            |host, name, _| host.own_seat(name, Wish::Play),
+            |host, name, _| host.own_seat(name, SeatRequest::Play),
             |host, _, had| host.room.vacant.contains(&had).then_some(had),
             |host, _, _| host.room.vacant.first().copied(),
         ];
@@ -83,15 +83,17 @@ impl Host {
     }
 
     /// The vacant slot that was asked for, or that bears this name.
-    pub(super) fn own_seat(&self, name: &str, wish: Wish) -> Option<Slot> {
+    pub(super) fn own_seat(&self, name: &str, seat_request: SeatRequest) -> Option<Slot> {
         let vacant = || self.room.vacant.iter().copied();
         let bears =
             |name: String| vacant().find(|slot| self.opening.setup.players[slot.index()].name == Some(name.clone()));
-        vacant().find(|&slot| wish == Wish::Slot(slot)).or_else(|| variants(name).find_map(bears))
+        vacant().find(|&slot| seat_request == SeatRequest::Slot(slot)).or_else(|| variants(name).find_map(bears))
     }
 
-    pub(super) fn seat_for(&self, name: &str, wish: Wish) -> Option<Slot> {
-        self.own_seat(name, wish).or(self.room.vacant.first().copied()).filter(|_| wish != Wish::Watch)
+    pub(super) fn seat_for(&self, name: &str, seat_request: SeatRequest) -> Option<Slot> {
+        self.own_seat(name, seat_request)
+            .or(self.room.vacant.first().copied())
+            .filter(|_| seat_request != SeatRequest::Watch)
     }
 
     pub(super) fn reseat(&mut self, id: u64, slot: Option<Slot>) -> Result<()> {

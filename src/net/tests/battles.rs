@@ -12,7 +12,7 @@ fn play_out(setup: &Setup, spectators: usize, seconds: u32) -> Network {
     let (mut network, mut random) = (Network::new(setup), Random::new(2, "orders"));
     let players = setup.humans().count();
     for index in 0..players + spectators {
-        network.admit(&format!("G{index}"), if index < players { Wish::Play } else { Wish::Watch });
+        network.admit(&format!("G{index}"), if index < players { SeatRequest::Play } else { SeatRequest::Watch });
     }
     network.host.start().unwrap();
     while network.host.room().tick() < (seconds + 2) * TICKS_PER_SECOND && network.host.room().ending.is_none() {
@@ -102,7 +102,7 @@ fn input_delay_follows_the_round_trip_and_play_is_smooth() {
     for one_way_ms in [5, 150] {
         let mut network = Network::new(&duel());
         network.delay = Duration::from_millis(one_way_ms);
-        network.admit("Ada", Wish::Play);
+        network.admit("Ada", SeatRequest::Play);
         network.host.start().unwrap();
         network.run(3.0);
         let (ada, given_at) = (&mut network.machines[0].guest, network.now);
@@ -145,7 +145,7 @@ fn an_order_sent_early_waits_for_its_tick() {
 #[test]
 fn every_record_has_the_names_chat_joins_and_drops_and_a_share_code_no_chat() {
     let mut network = Network::playing(&duel(), &["Ada", "Bob"]);
-    let late = network.admit("Cy", Wish::Watch);
+    let late = network.admit("Cy", SeatRequest::Watch);
     network.guest(1).say("good luck");
     network.run(0.5);
     network.guest(1).leave();

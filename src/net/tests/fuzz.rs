@@ -27,12 +27,12 @@ fn the_battle_goes_on_whatever_a_guest_sends() {
     fuzz(12, |random| {
         let mut network = Network::playing(&duel(), &["Ada", "Eve"]);
         network.delay = Duration::ZERO;
-        let (caller, hello) = (network.call("", Wish::Watch), Hello { resume: Some(3), ..hello("Caller") });
+        let (caller, hello) = (network.call("", SeatRequest::Watch), Hello { resume: Some(3), ..hello("Caller") });
         network.machines[caller].forged_hello = Some(spoiler.spoil(&encode(&hello), random).into());
         let mut eve = 1;
         for _ in 0..20 {
             if network.guest(eve).is_done() {
-                eve = network.admit("Eve", Wish::Play);
+                eve = network.admit("Eve", SeatRequest::Play);
             }
             let request = encode(&any_request(&mut network, random));
             network.forge(eve, spoiler.spoil(&request, random).into());
@@ -66,7 +66,7 @@ fn a_guest_survives_whatever_a_host_sends() {
     // Most frames are three steps and nothing else.
     let lots = Vec::from_iter((0..frames.len()).flat_map(|index| vec![index; (frames[index].len() / 10).clamp(1, 30)]));
     fuzz(60, |random| {
-        let (spoilt, mut guest) = (*pick(&lots, random), Guest::new(knock("Ada", Wish::Play), SECRET, 0));
+        let (spoilt, mut guest) = (*pick(&lots, random), Guest::new(knock("Ada", SeatRequest::Play), SECRET, 0));
         guest.advance(Duration::ZERO);
         guest.receive(Duration::ZERO, Arrival::Opened(1));
         for (index, frame) in frames.iter().enumerate() {

@@ -16,7 +16,7 @@ use crate::record::tests::capped::capped;
 fn lobby() -> Network {
     let mut network = Network::new(&duel());
     network.delay = Duration::ZERO;
-    ["Ada", "Bob"].into_iter().for_each(|name| _ = network.admit(name, Wish::Play));
+    ["Ada", "Bob"].into_iter().for_each(|name| _ = network.admit(name, SeatRequest::Play));
     network
 }
 
@@ -31,9 +31,9 @@ fn assert_second_is_dropped(network: &mut Network, reason: &str) {
 #[test]
 fn people() {
     let mut network = lobby();
-    (2..limits::MEMBERS).for_each(|_| _ = network.call("Fan", Wish::Watch));
+    (2..limits::MEMBERS).for_each(|_| _ = network.call("Fan", SeatRequest::Watch));
     network.run(1.0);
-    let last = network.call("Fan", Wish::Watch);
+    let last = network.call("Fan", SeatRequest::Watch);
     network.run(1.0);
     assert_eq!(network.host.room().members.len(), limits::MEMBERS);
     assert_eq!(network.refusal(last).unwrap(), "the battle is full, with 32 people");
@@ -42,7 +42,7 @@ fn people() {
 #[test]
 fn a_name() {
     let mut network = lobby();
-    let caller = network.call("", Wish::Watch);
+    let caller = network.call("", SeatRequest::Watch);
     network.machines[caller].forged_hello = Some(encode(&hello(&"é".repeat(limits::NAME_CHARS + 1))));
     network.run(0.5);
     assert_eq!(network.host.room().members[2].name, "é".repeat(limits::NAME_CHARS));
@@ -121,7 +121,7 @@ fn silence_in_a_lobby_and_in_a_battle() {
 
 /// Why a new guest hangs up on a host who sends these at once.
 fn refusal_of(frames: impl IntoIterator<Item = Bytes>) -> Option<String> {
-    let mut guest = Guest::new(knock("Ada", Wish::Play), SECRET, 0);
+    let mut guest = Guest::new(knock("Ada", SeatRequest::Play), SECRET, 0);
     guest.advance(Duration::ZERO);
     guest.receive(Duration::ZERO, Arrival::Opened(1));
     frames.into_iter().for_each(|frame| guest.receive(Duration::ZERO, Arrival::Frame(1, frame)));

@@ -11,8 +11,12 @@ fn seating(room: &Room) -> Vec<(&str, Option<u8>)> {
 #[test]
 fn guests_see_the_battle_choose_slots_and_say_when_they_are_ready() {
     let mut network = Network::new(&endless(&request("siege", "human human easy idle human human empty normal")));
-    network.host.attend("Hal", Wish::Play);
-    let ada = network.add(Guest::new(Knock { is_always_ready: false, ..knock("Ada", Wish::Slot(slot(6))) }, SECRET, 9));
+    network.host.attend("Hal", SeatRequest::Play);
+    let ada = network.add(Guest::new(
+        Knock { is_always_ready: false, ..knock("Ada", SeatRequest::Slot(slot(6))) },
+        SECRET,
+        9,
+    ));
     network.run(1.0);
     assert_eq!(network.guest(ada).room().setup.as_ref().unwrap().mission.name, "siege");
     assert_eq!(seating(network.guest(ada).room()), [("Hal", Some(1)), ("Ada", Some(6))]);
@@ -44,7 +48,7 @@ fn guests_see_the_battle_choose_slots_and_say_when_they_are_ready() {
 #[test]
 fn a_guest_too_slow_to_say_hello_calls_again() {
     let mut network = Network::new(&duel());
-    let ada = network.call("Ada", Wish::Play);
+    let ada = network.call("Ada", SeatRequest::Play);
     network.frame();
     network.machines[ada].is_frozen = true;
     network.run(6.0);
@@ -56,7 +60,7 @@ fn a_guest_too_slow_to_say_hello_calls_again() {
 #[test]
 fn a_spectator_takes_over_a_vacant_slot_in_mid_battle() {
     let mut network = Network::playing(&duel(), &["Ada"]);
-    let cy = network.admit("Cy", Wish::Watch);
+    let cy = network.admit("Cy", SeatRequest::Watch);
     assert_eq!(live(network.guest(cy)).setup().players[1].label(), "normal");
     network.guest(cy).sit(Some(slot(2)));
     network.until(1.0, |network| network.guest(cy).room().my_slot() == Some(slot(2)));
@@ -66,7 +70,7 @@ fn a_spectator_takes_over_a_vacant_slot_in_mid_battle() {
 #[test]
 fn guests_are_told_when_they_are_removed_or_the_lobby_closes() {
     let mut network = Network::new(&duel());
-    let (ada, bob) = (network.admit("Ada", Wish::Play), network.admit("Bob", Wish::Play));
+    let (ada, bob) = (network.admit("Ada", SeatRequest::Play), network.admit("Bob", SeatRequest::Play));
     let id = network.guest(ada).room().me().unwrap().id;
     network.host.remove(id);
     assert_eq!(network.host.room().vacant, [slot(1)]);

@@ -13,7 +13,7 @@ mod sockets;
 use std::sync::Arc;
 
 use super::message::{self, Hello};
-use super::{Ending, Knock, Peer, Room, Wish};
+use super::{Ending, Knock, Peer, Room, SeatRequest};
 use crate::battle;
 use crate::content::{Request, Setup, Who};
 use crate::record::{self, Live, Record};
@@ -45,13 +45,21 @@ fn eight_people() -> Setup {
     endless(&request("siege", &["human"; 8].join(" ")))
 }
 
-fn knock(name: &str, wish: Wish) -> Knock {
-    Knock { name: name.into(), wish, is_always_ready: true }
+fn knock(name: &str, seat_request: SeatRequest) -> Knock {
+    Knock { name: name.into(), seat_request, is_always_ready: true }
 }
 
 fn hello(name: &str) -> Hello {
     let (release, name, secret) = (message::release(), name.into(), network::SECRET);
-    Hello { release, secret, ticket: 1 << 70, name, wish: Wish::Watch, is_always_ready: true, resume: None }
+    Hello {
+        release,
+        secret,
+        ticket: 1 << 70,
+        name,
+        seat_request: SeatRequest::Watch,
+        is_always_ready: true,
+        resume: None,
+    }
 }
 
 fn refusal(room: &Room) -> Option<String> {

@@ -8,7 +8,7 @@ use bytes::Bytes;
 use super::{knock, live};
 use crate::content::Setup;
 use crate::net::link::{Arrival, Departure, Farewell, Link};
-use crate::net::{Ending, Guest, Host, Opening, Peer, Wish};
+use crate::net::{Ending, Guest, Host, Opening, Peer, SeatRequest};
 use crate::sim::Random;
 
 pub const SECRET: u128 = 0x5ec2e7;
@@ -58,7 +58,7 @@ impl Network {
     pub fn playing(setup: &Setup, names: &[&str]) -> Self {
         let mut network = Self::new(setup);
         for name in names {
-            network.admit(name, Wish::Play);
+            network.admit(name, SeatRequest::Play);
         }
         network.host.start().unwrap();
         network.run(1.0);
@@ -71,12 +71,12 @@ impl Network {
         self.machines.len() - 1
     }
 
-    pub fn call(&mut self, name: &str, wish: Wish) -> usize {
-        self.add(Guest::new(knock(name, wish), SECRET, self.machines.len() as u128))
+    pub fn call(&mut self, name: &str, seat_request: SeatRequest) -> usize {
+        self.add(Guest::new(knock(name, seat_request), SECRET, self.machines.len() as u128))
     }
 
-    pub fn admit(&mut self, name: &str, wish: Wish) -> usize {
-        let index = self.call(name, wish);
+    pub fn admit(&mut self, name: &str, seat_request: SeatRequest) -> usize {
+        let index = self.call(name, seat_request);
         self.until(3.0, |network| network.guest(index).room().me().is_some());
         index
     }

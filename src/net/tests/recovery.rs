@@ -3,11 +3,11 @@
 use super::network::Network;
 use super::*;
 use crate::battle::{Battle, Keyframe, Mode};
+use crate::bench::Scenario;
 use crate::content::Control;
 use crate::net::{Ending, Opening};
 use crate::record::Flaw;
 use crate::record::tests::spoiler::field;
-use crate::tools::bench::Scene;
 
 fn control(network: &mut Network, number: u8) -> String {
     live(&mut network.host).setup().player(slot(number)).unwrap().control.label().into()
@@ -29,12 +29,12 @@ fn assert_plays_within(network: &mut Network, seconds: f64, index: usize, number
 
 #[test]
 fn a_killed_guest_is_playing_a_large_battle_again_within_three_seconds() {
-    let mut setup = Setup::clone(&Scene::Large.setup().unwrap());
+    let mut setup = Setup::clone(&Scenario::Large.setup().unwrap());
     setup.players[2].control = Control::Human;
     let mut network = Network::playing(&setup, &["Ada"]);
     assert!(live(&mut network.host).world().size() > 3_000);
     network.machines[0].is_frozen = true;
-    let again = network.call("Ada", Wish::Play);
+    let again = network.call("Ada", SeatRequest::Play);
     assert_plays_within(&mut network, 3.0, again, 3);
     assert_eq!(network.guest(again).room().me().unwrap().name, "Ada");
     network.finish([again]);
@@ -48,7 +48,7 @@ fn an_ai_minds_the_fort_of_a_guest_who_has_gone() {
     assert_has(&talk(network.host.room()), "Guest 2 has left (silent for 5 s); an AI minds slot 2");
     network.until(30.0, |network| live(&mut network.host).world().fort(slot(2)).unwrap().tally.metal_spent > 0.0);
 
-    let again = network.call("Guest", Wish::Play);
+    let again = network.call("Guest", SeatRequest::Play);
     assert_plays_within(&mut network, 1.0, again, 2);
     assert_eq!(control(&mut network, 2), "human");
     network.finish([0, again]);
@@ -61,7 +61,7 @@ fn an_ai_minds_the_fort_of_a_guest_who_has_gone() {
 fn a_guest_whose_first_keyframe_is_slow_to_arrive_is_not_taken_for_silent() {
     let mut network = Network::playing(&endless(&request("duel", "human idle")), &["Ada"]);
     network.bytes_per_second = 2_000.0;
-    let (cy, called_at) = (network.call("Cy", Wish::Watch), network.now);
+    let (cy, called_at) = (network.call("Cy", SeatRequest::Watch), network.now);
     network.until(40.0, |network| network.guest(cy).room().live.is_some());
     assert!(network.now - called_at > crate::net::limits::SILENCE);
     assert!(!talk(network.host.room()).concat().contains("Cy has left"));
@@ -71,7 +71,7 @@ fn a_guest_whose_first_keyframe_is_slow_to_arrive_is_not_taken_for_silent() {
 #[test]
 fn a_namesake_does_not_unseat_a_guest_who_is_there() {
     let mut network = Network::playing(&duel(), &["Ada", "Bob"]);
-    let other = network.admit("Ada", Wish::Slot(slot(1)));
+    let other = network.admit("Ada", SeatRequest::Slot(slot(1)));
     let me = network.guest(other).room().me().unwrap();
     assert_eq!((&*me.name, me.slot), ("Ada 2", None));
     assert_eq!(network.guest(0).room().my_slot(), Some(slot(1)));
@@ -195,8 +195,8 @@ fn a_guests_record_can_be_hosted_after_the_host_has_crashed() {
     assert_eq!(save.anchors().last().unwrap().setup().players[0].control.label(), "normal");
 
     let mut network = Network::opening(Opening::from_save(&save, save.end(), &[]).unwrap());
-    network.host.attend("Bob", Wish::Play);
-    let ada = network.admit("Ada", Wish::Play);
+    network.host.attend("Bob", SeatRequest::Play);
+    let ada = network.admit("Ada", SeatRequest::Play);
     assert_eq!(network.host.room().me().unwrap().slot, Some(slot(2)));
     network.host.start().unwrap();
     assert_plays_within(&mut network, 1.0, ada, 1);

@@ -26,7 +26,7 @@ fn battle() -> Network {
 #[test]
 fn an_order_for_anothers_slot() {
     let mut network = battle();
-    let spectator = network.admit("Cy", Wish::Watch);
+    let spectator = network.admit("Cy", SeatRequest::Watch);
     network.guest(1).order(slot(1), Order::Surrender, 0);
     network.guest(spectator).order(slot(2), Order::Surrender, 0);
     network.run(1.0);
@@ -39,7 +39,7 @@ fn an_order_for_anothers_slot() {
 #[test]
 fn a_wrong_secret() {
     let mut network = battle();
-    let stranger = network.add(Guest::new(knock("Eve", Wish::Watch), SECRET + 1, 99));
+    let stranger = network.add(Guest::new(knock("Eve", SeatRequest::Watch), SECRET + 1, 99));
     network.run(0.5);
     assert!(network.machines[stranger].heard.is_empty());
     assert_refused(network, stranger, "secret is wrong");
@@ -48,7 +48,7 @@ fn a_wrong_secret() {
 #[test]
 fn another_release() {
     let mut network = battle();
-    let other = network.call("Eve", Wish::Play);
+    let other = network.call("Eve", SeatRequest::Play);
     network.machines[other].forged_hello = Some(encode(&json!({"release": "9.0.0", "new_field": [1, 2]})));
     assert_refused(network, other, "and the guest 9.0.0; both need the same release");
 }
@@ -64,7 +64,7 @@ fn an_oversized_or_malformed_message() {
         assert_refused(network, 1, reason);
 
         let mut network = battle();
-        let caller = network.call("Eve", Wish::Play);
+        let caller = network.call("Eve", SeatRequest::Play);
         network.machines[caller].forged_hello = Some(frame);
         assert_refused(network, caller, reason);
     }

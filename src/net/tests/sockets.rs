@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::*;
-use crate::net::bench::{self, Party, Weather};
+use crate::bench::online::{self, Party, Weather};
 use crate::net::link::{Arrival, Departure};
 use crate::net::quic::Transport;
 use crate::net::{Invite, Session, limits};
@@ -43,7 +43,7 @@ fn people_ais_and_a_countdown_play_over_a_bad_network() {
 
 #[test]
 fn a_killed_guest_rejoins_and_a_desync_heals_over_a_bad_network() {
-    bench::recover(&endless(&request("duel", "human easy")), Weather::FOUL).unwrap();
+    online::recover(&endless(&request("duel", "human easy")), Weather::FOUL).unwrap();
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn refusals_reach_the_guest_with_their_reasons() {
     let invite = party.host.invite().clone();
     let (secret, fingerprint) = (invite.secret ^ 1, invite.fingerprint ^ 1);
     for invite in [Invite { secret, ..invite.clone() }, Invite { fingerprint, ..invite }] {
-        party.guests.push(Session::join(invite, knock("Eve", Wish::Play)).unwrap());
+        party.guests.push(Session::join(invite, knock("Eve", SeatRequest::Play)).unwrap());
     }
     party.guests[1].order(slot(2), Order::Answer { question: "x".repeat(100_000), choice: 1 }, 0);
     party.until("refusals", |party| party.guests[1..].iter().all(|guest| guest.is_done())).unwrap();

@@ -19,7 +19,7 @@ pub struct Clock {
 
 /// The worlds that the clock needs now and soon.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Wish {
+pub(super) struct Prefetch {
     pub tick: Tick,
     /// Fast play shows only the ticks that are multiples of this.
     pub stride: Tick,
@@ -107,8 +107,13 @@ impl Clock {
         (1.0 + self.position - f64::from(self.tick())).clamp(0.0, 1.0) as f32
     }
 
-    pub(super) fn wish(&self) -> Wish {
-        Wish { tick: self.tick(), stride: self.stride(), is_playing: self.is_playing, is_reversed: self.is_reversed }
+    pub(super) fn prefetch(&self) -> Prefetch {
+        Prefetch {
+            tick: self.tick(),
+            stride: self.stride(),
+            is_playing: self.is_playing,
+            is_reversed: self.is_reversed,
+        }
     }
 
     /// At least 120 worlds a second, which is as many as most monitors show.

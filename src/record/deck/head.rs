@@ -5,20 +5,20 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::cache::{Cache, batch_length};
-use super::clock::{Wish, playable};
+use super::clock::{Prefetch, playable};
 use crate::record::{Playback, Record, moment};
 use crate::sim::{TICKS_PER_SECOND, Tick};
 
 /// Does one short job: the clock's world, else its recent events, else the worlds to come. `false` if there was none.
-pub(super) fn serve(playback: &mut Playback, cache: &Cache, wish: Wish) -> Result<bool> {
+pub(super) fn serve(playback: &mut Playback, cache: &Cache, prefetch: Prefetch) -> Result<bool> {
     let record = playback.record().clone();
     let batch = batch_length(&playback.world()) as Tick;
     // A battle can only be stepped forwards, so in reverse each seek is made to pay for a whole batch.
-    let run_up = if wish.is_reversed { batch * wish.stride } else { 0 };
+    let run_up = if prefetch.is_reversed { batch * prefetch.stride } else { 0 };
     let (world, events) = {
         let cache = cache.lock();
-        let world = wanted(&record, wish, batch).find(|&tick| !cache.has_world(tick));
-        (world, cache.missing_events(&record, wish.tick).filter(|_| world != Some(wish.tick)))
+        let world = wanted(&record, prefetch, batch).find(|&tick| !cache.has_world(tick));
+        (world, cache.missing_events(&record, prefetch.tick).filter(|_| world != Some(prefetch.tick)))
     };
     match (events, world) {
         (Some((first, last)), _) => {
@@ -30,7 +30,7 @@ pub(super) fn serve(playback: &mut Playback, cache: &Cache, wish: Wish) -> Resul
         (None, Some(tick)) => {
             go_to(playback, cache, playable(&record, tick.saturating_sub(run_up), false))?;
             while playback.tick() < tick {
-                if playback.tick().is_multiple_of(wish.stride) {
+                if playback.tick().is_multiple_of(prefetch.stride) {
                     keep_world(playback, cache);
                 }
                 step(playback, cache)?;
@@ -44,13 +44,17 @@ pub(super) fn serve(playback: &mut Playback, cache: &Cache, wish: Wish) -> Resul
 }
 
 /// The ticks that the clock will show, soonest first.
-fn wanted(record: &Record, wish: Wish, batch: Tick) -> impl Iterator<Item = Tick> {
-    let first = wish.tick.next_multiple_of(wish.stride);
-    let coming = (0..if wish.is_playing { batch } else { 0 }).map(move |count| {
-        let away = count * wish.stride;
-        playable(record, if wish.is_reversed { first.saturating_sub(away) } else { first + away }, wish.is_reversed)
+fn wanted(record: &Record, prefetch: Prefetch, batch: Tick) -> impl Iterator<Item = Tick> {
+    let first = prefetch.tick.next_multiple_of(prefetch.stride);
+    let coming = (0..if prefetch.is_playing { batch } else { 0 }).map(move |count| {
+        let away = count * prefetch.stride;
+        playable(
+            record,
+            if prefetch.is_reversed { first.saturating_sub(away) } else { first + away },
+            prefetch.is_reversed,
+        )
     });
-    std::iter::once(wish.tick).chain(coming)
+    std::iter::once(prefetch.tick).chain(coming)
 }
 
 /// A short way forwards is stepped, which also gives its events.

@@ -1,13 +1,13 @@
 //! What a viewer plays a record on: forwards, backwards or by jumps, without the frame ever waiting.
 //!
 //! The frame moves a [`Clock`], and draws the cached world nearest to it. Threads with cursors of their own fill the
-//! cache ahead of the clock, make previews, read the scripts' variables, and survey the whole record once.
+//! cache ahead of the clock, make previews, read the scripts' variables, and scan the whole record once.
 
 mod blow;
 mod cache;
 mod clock;
 mod head;
-mod survey;
+mod scan;
 mod variables;
 mod worker;
 
@@ -16,14 +16,14 @@ use std::sync::mpsc::{self, Receiver};
 
 pub use blow::Blow;
 pub use clock::{Clock, SPEEDS};
-pub use survey::{Findings, LOG_LINES};
+pub use scan::{Findings, LOG_LINES};
 pub use variables::Variables;
 
 use super::{Index, Record};
 use crate::sim::{Event, TICKS_PER_SECOND, Tick, World};
 use cache::Cache;
-use clock::Wish;
-use survey::Finding;
+use clock::Prefetch;
+use scan::Finding;
 use worker::{Crew, Errand, Worker};
 
 /// How far back a [`Still`]'s events go.
@@ -33,7 +33,7 @@ pub const RECENT_TICKS: Tick = 3 * TICKS_PER_SECOND;
 #[derive(Clone)]
 pub struct Still {
     pub world: Arc<World>,
-    /// Oldest first. Just after a seek into a part not yet surveyed, some may be missing.
+    /// Oldest first. Just after a seek into a part not yet scanned, some may be missing.
     pub events: Vec<Event>,
 }
 
@@ -43,7 +43,7 @@ pub struct Deck {
     cache: Cache,
     index: Option<Index>,
     news: Receiver<Finding>,
-    head: Worker<Wish>,
+    head: Worker<Prefetch>,
     previews: Errand<Arc<World>>,
     variables: Errand<Arc<Variables>>,
     still: Option<Still>,
@@ -56,17 +56,20 @@ impl Deck {
     }
 
     /// For the whole of one. A thread plays it through, to index it and to fill in [`Self::findings`].
-    pub fn surveying(record: Arc<Record>) -> Self {
+    pub fn scanning(record: Arc<Record>) -> Self {
         Self::open(record, true)
     }
 
-    fn open(record: Arc<Record>, is_surveyed: bool) -> Self {
+    fn open(record: Arc<Record>, is_scanned: bool) -> Self {
         let (cache, (tell, news)) = (Cache::default(), mpsc::channel());
-        let index = is_surveyed.then(|| survey::spawn(&record, cache.clone(), tell.clone()));
+        let index = is_scanned.then(|| scan::spawn(&record, cache.clone(), tell.clone()));
         let crew = Crew { record: record.clone(), index: index.clone(), tell };
         let filled = cache.clone();
         Self {
-            head: crew.hire(|wish: Wish| wish.tick, move |playback, wish| head::serve(playback, &filled, wish)),
+            head: crew.hire(
+                |prefetch: Prefetch| prefetch.tick,
+                move |playback, prefetch| head::serve(playback, &filled, prefetch),
+            ),
             previews: Errand::new(&crew, |playback, tick| {
                 playback.seek(tick)?;
                 Ok(Arc::new(playback.world().clone()))
@@ -94,12 +97,12 @@ impl Deck {
         if self.cache.lock().has_world(from) {
             self.clock.advance(seconds);
         }
-        let wish = self.clock.wish();
-        self.head.ask(wish);
+        let prefetch = self.clock.prefetch();
+        self.head.ask(prefetch);
         let mut cache = self.cache.lock();
-        cache.playhead = wish.tick;
-        self.still = cache.nearest_world(wish.tick).map(|world| cache.still(world));
-        cache.events(from + 1, wish.tick)
+        cache.playhead = prefetch.tick;
+        self.still = cache.nearest_world(prefetch.tick).map(|world| cache.still(world));
+        cache.events(from + 1, prefetch.tick)
     }
 
     /// The clock's tick or, until that is ready, the nearest at hand.
@@ -135,8 +138,8 @@ impl Deck {
         self.variables.ask(tick - tick % spacing.max(1))
     }
 
-    /// The tick that the survey has reached, while it is under way.
-    pub fn surveyed(&self) -> Option<Tick> {
+    /// The tick that the scan has reached, while it is under way.
+    pub fn scanned(&self) -> Option<Tick> {
         self.index.as_ref().filter(|index| !index.is_done()).map(Index::reached)
     }
 

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 
 use anyhow::Result;
 
-use super::survey::Finding;
+use super::scan::Finding;
 use crate::record::{Index, Playback, Record};
 use crate::sim::Tick;
 
@@ -24,8 +24,8 @@ pub(super) struct Worker<W> {
 }
 
 impl Crew {
-    /// `serve` is called again and again with the latest wish, until it says that nothing is left to do.
-    /// The cursor is made when the first wish comes, at its `tick`.
+    /// `serve` is called again and again with the latest prefetch, until it says that nothing is left to do.
+    /// The cursor is made when the first prefetch comes, at its `tick`.
     pub fn hire<W: Copy + Send + 'static>(
         &self,
         tick: fn(W) -> Tick,
@@ -34,14 +34,14 @@ impl Crew {
         let (crew, (wishes, inbox)) = (self.clone(), mpsc::channel());
         std::thread::spawn(move || {
             let (mut cursor, mut unfinished) = (None, None);
-            while let Some(wish) = latest(&inbox, unfinished) {
-                let served = cursor.take().map_or_else(|| crew.cursor(tick(wish)), Ok).and_then(|mut playback| {
-                    let has_more = serve(&mut playback, wish)?;
+            while let Some(prefetch) = latest(&inbox, unfinished) {
+                let served = cursor.take().map_or_else(|| crew.cursor(tick(prefetch)), Ok).and_then(|mut playback| {
+                    let has_more = serve(&mut playback, prefetch)?;
                     Finding::tell_warnings(&mut playback, &crew.tell);
                     cursor = Some(playback);
                     Ok(has_more)
                 });
-                unfinished = matches!(served, Ok(true)).then_some(wish);
+                unfinished = matches!(served, Ok(true)).then_some(prefetch);
                 if let Err(error) = served {
                     Finding::Failure(format!("{error:#}")).tell(&crew.tell);
                 }
@@ -57,23 +57,23 @@ impl Crew {
     }
 }
 
-/// Waits for a wish only if none is `unfinished`. `None` once the deck has gone.
+/// Waits for a prefetch only if none is `unfinished`. `None` once the deck has gone.
 fn latest<W>(inbox: &Receiver<W>, unfinished: Option<W>) -> Option<W> {
-    let mut wish = unfinished.or_else(|| inbox.recv().ok())?;
+    let mut prefetch = unfinished.or_else(|| inbox.recv().ok())?;
     loop {
         match inbox.try_recv() {
-            Ok(newer) => wish = newer,
-            Err(TryRecvError::Empty) => return Some(wish),
+            Ok(newer) => prefetch = newer,
+            Err(TryRecvError::Empty) => return Some(prefetch),
             Err(TryRecvError::Disconnected) => return None,
         }
     }
 }
 
 impl<W: Copy + PartialEq> Worker<W> {
-    pub fn ask(&mut self, wish: W) {
-        if self.last.replace(wish) != Some(wish) {
+    pub fn ask(&mut self, prefetch: W) {
+        if self.last.replace(prefetch) != Some(prefetch) {
             // The thread outlives its worker, unless it has panicked and said so.
-            let _ = self.wishes.send(wish);
+            let _ = self.wishes.send(prefetch);
         }
     }
 }

@@ -92,7 +92,7 @@ fn a_stop_for_memory_is_an_anchor_that_playback_adopts() {
     assert_eq!(log.iter().filter(|line| line.kind == "error").collect::<Vec<_>>(), [&stopped]);
     let mut playback = Playback::new(record).unwrap();
     playback.step_to(130).unwrap();
-    assert_eq!((playback.hash(), playback.partings()), (hash, &[][..]));
+    assert_eq!((playback.hash(), playback.desyncs()), (hash, &[][..]));
 }
 
 #[test]

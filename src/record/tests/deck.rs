@@ -28,9 +28,9 @@ fn settle(deck: &mut Deck, tick: Tick) -> Still {
     deck.still().unwrap().clone()
 }
 
-fn surveyed(record: &Arc<Record>) -> Deck {
-    let mut deck = Deck::surveying(record.clone());
-    run(&mut deck, 0.0, |deck| deck.surveyed().is_none());
+fn scanned(record: &Arc<Record>) -> Deck {
+    let mut deck = Deck::scanning(record.clone());
+    run(&mut deck, 0.0, |deck| deck.scanned().is_none());
     deck.advance(0.0);
     deck
 }
@@ -48,7 +48,7 @@ fn straight(first: Tick, tick: Tick) -> (serde_json::Value, Vec<Event>) {
 
 #[test]
 fn any_seek_gives_the_world_and_the_recent_events_of_straight_play() {
-    for mut deck in [Deck::new(PLAYED.record.clone()), surveyed(&PLAYED.record)] {
+    for mut deck in [Deck::new(PLAYED.record.clone()), scanned(&PLAYED.record)] {
         for tick in [1201, 610, 609, 0, 1270, 101, 777] {
             let (still, (world, events)) =
                 (settle(&mut deck, tick), straight((tick + 1).saturating_sub(RECENT_TICKS), tick));
@@ -61,7 +61,7 @@ fn any_seek_gives_the_world_and_the_recent_events_of_straight_play() {
 #[test]
 fn playing_forwards_at_any_speed_passes_each_event_once_and_stops_at_the_end() {
     for speed in [1.0, 16.0] {
-        let mut deck = surveyed(&PLAYED.record);
+        let mut deck = scanned(&PLAYED.record);
         settle(&mut deck, 1008);
         deck.clock.set_speed(speed);
         deck.clock.play(false);
@@ -89,8 +89,8 @@ fn reverse_shows_every_tick_across_a_keyframe_and_stops_at_the_start() {
 }
 
 #[test]
-fn the_survey_gives_the_log_and_the_inspector_what_changed() {
-    let mut deck = surveyed(&PLAYED.record);
+fn the_scan_gives_the_log_and_the_inspector_what_changed() {
+    let mut deck = scanned(&PLAYED.record);
     let log: Vec<_> =
         crate::record::Log::new(PLAYED.record.clone(), 0, 1270, &[]).unwrap().map(Result::unwrap).collect();
     assert!(log.iter().any(|line| line.kind == "mark") && log.iter().any(|line| line.text == "started"));
@@ -112,7 +112,7 @@ fn lost_seconds_are_told_of_and_crossed_both_ways() {
     play(&mut ahead, 150);
     live.replace(ahead.setup().clone(), &ahead.battle_mut().capture(), "caught up").unwrap();
     play(&mut live, 200);
-    let mut deck = surveyed(&Arc::new(live.record().clone()));
+    let mut deck = scanned(&Arc::new(live.record().clone()));
     assert_eq!(deck.findings.warnings, ["0:00 (t50) to 0:02 (t150) is lost"]);
     assert_eq!([51, 149].map(|tick| settle(&mut deck, tick).world.tick()), [150, 50]);
     for (is_reversed, end) in [(false, 200), (true, 0)] {
@@ -127,11 +127,11 @@ fn lost_seconds_are_told_of_and_crossed_both_ways() {
 }
 
 #[test]
-fn a_parting_is_found_before_the_viewer_gets_there() {
+fn a_desync_is_found_before_the_viewer_gets_there() {
     let mut record = Record::clone(&PLAYED.record);
     record.inputs.retain(|input| input.tick() != 700);
-    let findings = surveyed(&Arc::new(record)).findings;
-    assert_eq!(findings.partings, [720]);
+    let findings = scanned(&Arc::new(record)).findings;
+    assert_eq!(findings.desyncs, [720]);
     assert_eq!(findings.warnings, ["playback parts from the record at 0:12 (t720)"]);
 }
 

@@ -1,7 +1,7 @@
 //! Clips, compact records, share codes and marks.
 
 use super::*;
-use crate::record::{Checkpoint, Input, Mark, StampedOrder, Time, make_dictionary, share};
+use crate::record::{Input, Mark, StampedOrder, Time, WorldHash, make_dictionary, share};
 use crate::sim::Id;
 
 fn compact(record: &Record) -> Arc<Record> {
@@ -105,7 +105,7 @@ fn the_code_of_ten_minutes_with_500_orders_is_within_8_kb() {
         let tick = (number * 72 + lot(number) % 72) as Tick;
         record.inputs.push(Input::Order(StampedOrder { tick, slot: ONE, order: varied_order(number) }));
     }
-    record.hashes = (1..=10).map(|minute| Checkpoint { tick: minute * 3600, hash: lot(minute.into()) }).collect();
+    record.hashes = (1..=10).map(|minute| WorldHash { tick: minute * 3600, hash: lot(minute.into()) }).collect();
     record.end = 36_000;
     // As at a release, when the dictionary is of the very content that is shipped.
     let dictionary = zstd::decode_all(&make_dictionary().unwrap()[..]).unwrap();

@@ -8,7 +8,7 @@ use super::spoiler::{Spoiler, fuzz, pick, spoil_bytes};
 use super::*;
 use crate::battle::{Battle, Keyframe, Mode};
 use crate::record::block::{Block, Kind, PREAMBLE_BYTES};
-use crate::record::snapshot::Label;
+use crate::record::stored::Label;
 use crate::record::{Camera, Log, packing, report, share, unpack_keyframe};
 use crate::sim::Random;
 use crate::sim::tests::fuzz::random_order;
@@ -113,7 +113,7 @@ fn a_keyframe() {
 #[test]
 fn a_keyframe_that_is_painted() {
     let brawl = Brawl::against(Who::Human);
-    let mut spectator = crate::view::bench::Spectator::new(Battle::start(brawl.setup.clone()).unwrap());
+    let mut spectator = crate::bench::frame::Spectator::new(Battle::start(brawl.setup.clone()).unwrap());
     fuzz(100, |random| {
         let Ok(battle) = brawl.restore_spoilt(random) else { return false };
         spectator.battle = battle;
@@ -149,7 +149,7 @@ fn a_setup() {
     });
 }
 
-/// A block's payload unpacked: a snapshot's label and state, or the one value of any other.
+/// A block's payload unpacked: a keyframe's label and state, or the one value of any other.
 pub(super) struct Parts(pub Vec<Vec<u8>>);
 
 impl Parts {

@@ -8,7 +8,7 @@ use super::capped::capped;
 use super::*;
 use crate::battle::{Keyframe, Mode};
 use crate::record::block::{Block, Kind};
-use crate::record::snapshot::{Form, Stored};
+use crate::record::stored::{Form, Stored};
 use crate::record::{Library, limits, packing, share, unpack_keyframe};
 use crate::sim::limits::TEXT_BYTES;
 

@@ -3,7 +3,7 @@
 use rmpv::Value;
 
 use super::*;
-use crate::record::snapshot::{Form, Stored};
+use crate::record::stored::{Form, Stored};
 use crate::record::{Index, Log, lines};
 
 /// The first of `ticks` at which a seek does not give `hashes`.
@@ -90,7 +90,7 @@ fn playing_to_the_end_and_again_from_the_start_gives_the_same_hashes_with_anothe
     let mut playback = Playback::new(PLAYED.record.clone()).unwrap();
     for _ in 0..2 {
         playback.step_to(Tick::MAX).unwrap();
-        assert_eq!((playback.hash(), playback.partings()), (PLAYED.hashes[1270], &[][..]));
+        assert_eq!((playback.hash(), playback.desyncs()), (PLAYED.hashes[1270], &[][..]));
         assert!(!playback.step().unwrap());
         play(&mut Live::start(setup_with("string.leak = 1 function on_tick() math.random() end")).unwrap(), 30);
         playback.seek(0).unwrap();

@@ -6,7 +6,7 @@ use std::hash::Hasher;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::snapshot::Step;
+use super::saved::Step;
 use crate::script::chunks::Chunks;
 use crate::script::native::{Code, Heap, Pin, Pins, Value};
 

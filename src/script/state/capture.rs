@@ -1,4 +1,4 @@
-//! Writes a snapshot: the changes to named things, and the objects made in play that those reach.
+//! Writes a saved state: the changes to named things, and the objects made in play that those reach.
 
 use std::borrow::Cow;
 use std::collections::hash_map::Entry;
@@ -8,18 +8,18 @@ use serde_bytes::ByteBuf;
 
 use super::baseline::{Baseline, NodeId};
 use super::changes::{Difference, changes};
-use super::snapshot::{Change, Function, Name, NameId, Nesting, Object, Origin, Saved, Snapshot, Step, StringId};
+use super::saved::{Change, Function, Name, NameId, Nesting, Object, Origin, Saved, ScriptState, Step, StringId};
 use crate::script::chunks::Chunks;
 use crate::script::native::{Cell, Closure, Code, Heap, Str, Table, Value};
 
-pub fn capture(heap: Heap, baseline: &Baseline, chunks: &Chunks, tick: u32) -> Snapshot {
+pub fn capture(heap: Heap, baseline: &Baseline, chunks: &Chunks, tick: u32) -> ScriptState {
     let changes = changes(heap, baseline);
     let made = made_in_play(heap, baseline, changes.iter().flat_map(|(_, difference)| difference.values()).collect());
     let mut writer = Writer {
         heap,
         baseline,
         chunks,
-        snapshot: Snapshot { tick, random: heap.random().get(), labels: heap.labels().get(), ..Snapshot::default() },
+        state: ScriptState { tick, random: heap.random().get(), labels: heap.labels().get(), ..ScriptState::default() },
         objects: made.iter().copied().zip(0..).collect(),
         cells: FxHashMap::default(),
         functions: FxHashMap::default(),
@@ -29,9 +29,9 @@ pub fn capture(heap: Heap, baseline: &Baseline, chunks: &Chunks, tick: u32) -> S
         strings: FxHashMap::default(),
         entries: Vec::new(),
     };
-    writer.snapshot.changes = changes.iter().map(|(node, difference)| writer.change(*node, difference)).collect();
-    writer.snapshot.objects = made.iter().map(|&object| writer.object(object)).collect();
-    writer.snapshot
+    writer.state.changes = changes.iter().map(|(node, difference)| writer.change(*node, difference)).collect();
+    writer.state.objects = made.iter().map(|&object| writer.object(object)).collect();
+    writer.state
 }
 
 /// The tables and closures without a name that `pending` reaches, oldest first. Only that order is saved, never the
@@ -69,7 +69,7 @@ struct Writer<'a, 'h> {
     heap: Heap<'h>,
     baseline: &'a Baseline,
     chunks: &'a Chunks,
-    snapshot: Snapshot,
+    state: ScriptState,
     objects: FxHashMap<Value<'h>, u32>,
     cells: FxHashMap<Cell<'h>, u32>,
     functions: FxHashMap<Code<'h>, u32>,
@@ -129,11 +129,11 @@ impl<'h> Writer<'_, 'h> {
         if let Some(node) = self.baseline.find(Value::Cell(cell)) {
             return Saved::Named(self.name(node));
         }
-        let next = self.snapshot.cells.len() as u32;
+        let next = self.state.cells.len() as u32;
         let index = *self.cells.entry(cell).or_insert(next);
         if index == next {
             let value = self.value(cell.value());
-            self.snapshot.cells.push(value);
+            self.state.cells.push(value);
         }
         Saved::Made(index)
     }
@@ -166,8 +166,8 @@ impl<'h> Writer<'_, 'h> {
         match self.strings.entry(bytes) {
             Entry::Occupied(known) => *known.get(),
             Entry::Vacant(new) => {
-                self.snapshot.strings.push(ByteBuf::from(new.key().to_vec()));
-                *new.insert(self.snapshot.strings.len() as StringId - 1)
+                self.state.strings.push(ByteBuf::from(new.key().to_vec()));
+                *new.insert(self.state.strings.len() as StringId - 1)
             }
         }
     }
@@ -185,8 +185,8 @@ impl<'h> Writer<'_, 'h> {
                 step: step.map(|value| self.value(value)),
                 fingerprint: is_position.then(|| baseline.fingerprint(self.heap, node)),
             };
-            self.names.insert(node, self.snapshot.names.len() as NameId);
-            self.snapshot.names.push(name);
+            self.names.insert(node, self.state.names.len() as NameId);
+            self.state.names.push(name);
         }
         self.names[&node]
     }
@@ -196,7 +196,7 @@ impl<'h> Writer<'_, 'h> {
             return index;
         }
         let origin = self.origin(code);
-        let next = self.snapshot.functions.len() as u32;
+        let next = self.state.functions.len() as u32;
         let index = match origin {
             Origin::Loaded { chunk_name, text, index } => {
                 *self.loaded_functions.entry((chunk_name, text, index)).or_insert(next)
@@ -205,7 +205,7 @@ impl<'h> Writer<'_, 'h> {
         };
         if index == next {
             let upvalues = code.upvalues().map(|upvalue| self.string(upvalue.name)).collect();
-            self.snapshot.functions.push(Function { origin, upvalues });
+            self.state.functions.push(Function { origin, upvalues });
         }
         self.functions.insert(code, index);
         index

@@ -1,6 +1,6 @@
 //! A script's state as plain data.
 //!
-//! When the top level has run, all that it made is given a name and remembered as the baseline. A snapshot holds only
+//! When the top level has run, all that it made is given a name and remembered as the baseline. A saved state holds only
 //! what differs from that, and is restored by running the top level again and patching the result.
 
 mod baseline;
@@ -11,12 +11,12 @@ mod paths;
 mod relink;
 mod restore;
 mod rewind;
-mod snapshot;
+mod saved;
 mod variables;
 
 pub use baseline::Baseline;
 pub use capture::capture;
 pub use restore::restore;
 pub use rewind::rewind;
-pub use snapshot::Snapshot;
+pub use saved::ScriptState;
 pub use variables::variables;

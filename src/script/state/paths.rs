@@ -1,6 +1,6 @@
 //! Writes names as an author would: `states.attack`, `waves[3].spawn`.
 
-use super::snapshot::Step;
+use super::saved::Step;
 use crate::script::native::Value;
 
 /// Of a longer path, only the end is shown.

@@ -1,4 +1,4 @@
-//! Finds what a snapshot's names and functions mean in the code as it is now, and notes what an edit has disturbed.
+//! Finds what a saved state's names and functions mean in the code as it is now, and notes what an edit has disturbed.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::baseline::{Baseline, NodeId};
 use super::paths;
-use super::snapshot::{NameId, Nesting, Origin, Saved, Snapshot, Step, StringId};
+use super::saved::{NameId, Nesting, Origin, Saved, ScriptState, Step, StringId};
 use crate::script::chunks::{self, Chunks};
 use crate::script::native::{Code, Heap, Stop, Str, Value};
 
@@ -15,7 +15,7 @@ const MAX_REPORTS: usize = 100;
 const TOIL: usize = 1 << 12;
 
 #[derive(Debug, thiserror::Error)]
-pub enum Refusal {
+pub enum RestoreError {
     #[error("the keyframe is damaged ({0})")]
     Damaged(&'static str),
     #[error("it is over the memory limit")]
@@ -26,8 +26,8 @@ pub enum Refusal {
     Syntax(String),
 }
 
-pub fn at<'a, T>(list: &'a [T], index: u32, what: &'static str) -> Result<&'a T, Refusal> {
-    list.get(index as usize).ok_or(Refusal::Damaged(what))
+pub fn at<'a, T>(list: &'a [T], index: u32, what: &'static str) -> Result<&'a T, RestoreError> {
+    list.get(index as usize).ok_or(RestoreError::Damaged(what))
 }
 
 pub struct Links<'a, 'h> {
@@ -48,21 +48,21 @@ struct Link<'h> {
 
 impl<'a, 'h> Links<'a, 'h> {
     /// Looks up every name. The heap must still be as the top level left it.
-    pub fn new(heap: Heap<'h>, baseline: &'a Baseline, snapshot: &Snapshot) -> Result<Self, Refusal> {
+    pub fn new(heap: Heap<'h>, baseline: &'a Baseline, state: &ScriptState) -> Result<Self, RestoreError> {
         let (strings, names, texts, reports) = Default::default();
         let mut links = Links { heap, baseline, strings, names, texts, reports };
-        for bytes in &snapshot.strings {
+        for bytes in &state.strings {
             links.strings.push(heap.new_string(bytes));
             links.check_limits()?;
         }
-        for (id, name) in (0..).zip(&snapshot.names) {
+        for (id, name) in (0..).zip(&state.names) {
             let step = name.step.try_map(|key| links.scalar(key))?;
             let node = match (name.parent, step) {
                 (None, Step::Root(Value::Str(root))) => {
                     str::from_utf8(root.bytes()).ok().and_then(|root| baseline.root(root))
                 }
                 (Some(parent), _) => links.node(parent)?.and_then(|parent| baseline.follow(heap, parent, step)),
-                (None, _) => return Err(Refusal::Damaged("a name has no root")),
+                (None, _) => return Err(RestoreError::Damaged("a name has no root")),
             };
             links.names.push(Link { parent: name.parent, step, node });
             if node.zip(name.fingerprint).is_some_and(|(node, saved)| baseline.fingerprint(heap, node) != saved) {
@@ -73,23 +73,23 @@ impl<'a, 'h> Links<'a, 'h> {
         Ok(links)
     }
 
-    pub fn check_limits(&self) -> Result<(), Refusal> {
+    pub fn check_limits(&self) -> Result<(), RestoreError> {
         match self.heap.poll(TOIL) {
             None => Ok(()),
-            Some(Stop::Memory) => Err(Refusal::TooLarge),
-            Some(_) => Err(Refusal::TooSlow),
+            Some(Stop::Memory) => Err(RestoreError::TooLarge),
+            Some(_) => Err(RestoreError::TooSlow),
         }
     }
 
-    pub fn string(&self, id: StringId) -> Result<Str<'h>, Refusal> {
+    pub fn string(&self, id: StringId) -> Result<Str<'h>, RestoreError> {
         at(&self.strings, id, "a string is missing").copied()
     }
 
-    pub fn node(&self, name: NameId) -> Result<Option<NodeId>, Refusal> {
+    pub fn node(&self, name: NameId) -> Result<Option<NodeId>, RestoreError> {
         Ok(at(&self.names, name, "a name is missing")?.node)
     }
 
-    pub fn scalar(&self, saved: Saved) -> Result<Value<'h>, Refusal> {
+    pub fn scalar(&self, saved: Saved) -> Result<Value<'h>, RestoreError> {
         Ok(match saved {
             Saved::Nil => Value::Nil,
             Saved::Bool(false) => Value::False,
@@ -97,7 +97,7 @@ impl<'a, 'h> Links<'a, 'h> {
             Saved::Int(number) => Value::Int(number),
             Saved::Float(bits) => Value::Float(bits),
             Saved::Str(id) => Value::Str(self.string(id)?),
-            Saved::Named(_) | Saved::Made(_) => return Err(Refusal::Damaged("an object stands in a name")),
+            Saved::Named(_) | Saved::Made(_) => return Err(RestoreError::Damaged("an object stands in a name")),
         })
     }
 
@@ -119,14 +119,14 @@ impl<'a, 'h> Links<'a, 'h> {
     }
 
     /// The code of a closure, unless an edit has removed it.
-    pub fn code(&mut self, chunks: &mut Chunks, origin: &Origin) -> Result<Option<Code<'h>>, Refusal> {
+    pub fn code(&mut self, chunks: &mut Chunks, origin: &Origin) -> Result<Option<Code<'h>>, RestoreError> {
         let (path, within, nesting, hash) = match *origin {
             Origin::Loaded { chunk_name, text, index } => return self.loaded(chunk_name, text, index).map(Some),
             Origin::File { path, within, ref nesting, hash } => (path, within, nesting, hash),
         };
         let heap = self.heap;
         let path = paths::text(Value::Str(self.string(path)?), 4096);
-        let file = chunks.open_untrusted(heap, &path).map_err(Refusal::Syntax)?;
+        let file = chunks.open_untrusted(heap, &path).map_err(RestoreError::Syntax)?;
         let outer = match within {
             None => file.map(|file| file.main(heap)),
             Some(name) => match self.node(name)?.map(|node| self.baseline.object(heap, node)) {
@@ -157,15 +157,16 @@ impl<'a, 'h> Links<'a, 'h> {
         Ok(Some(code))
     }
 
-    fn loaded(&mut self, chunk_name: StringId, text: StringId, index: u32) -> Result<Code<'h>, Refusal> {
+    fn loaded(&mut self, chunk_name: StringId, text: StringId, index: u32) -> Result<Code<'h>, RestoreError> {
         if !self.texts.contains_key(&(chunk_name, text)) {
             let source = self.string(text)?;
             if source.bytes().len() as u64 > crate::script::limits::CALLBACK_INSTRUCTIONS {
-                return Err(Refusal::Damaged("a text is longer than `load` takes"));
+                return Err(RestoreError::Damaged("a text is longer than `load` takes"));
             }
             let compiled = chunks::compile_text(self.heap, self.string(chunk_name)?.bytes(), source);
             self.check_limits()?;
-            self.texts.insert((chunk_name, text), compiled.map_err(|_| Refusal::Damaged("a text does not compile"))?);
+            self.texts
+                .insert((chunk_name, text), compiled.map_err(|_| RestoreError::Damaged("a text does not compile"))?);
         }
         at(&self.texts[&(chunk_name, text)], index, "a text lacks a function").copied()
     }

@@ -1,10 +1,10 @@
-//! Patches a heap that the top level has just made into the state of a snapshot, which may come from a stranger.
+//! Patches a heap that the top level has just made into a saved state, which may come from a stranger.
 
 use rustc_hash::FxHashMap;
 
 use super::baseline::Baseline;
-use super::relink::{Links, Refusal, at};
-use super::snapshot::{Change, Function, NameId, Object, Saved, Snapshot};
+use super::relink::{Links, RestoreError, at};
+use super::saved::{Change, Function, NameId, Object, Saved, ScriptState};
 use crate::script::chunks::Chunks;
 use crate::script::native::{Cell, Code, Heap, Table, Value};
 
@@ -13,32 +13,32 @@ pub fn restore(
     heap: Heap,
     baseline: &Baseline,
     chunks: &mut Chunks,
-    snapshot: &Snapshot,
-) -> Result<Vec<String>, Refusal> {
-    let links = Links::new(heap, baseline, snapshot)?;
+    state: &ScriptState,
+) -> Result<Vec<String>, RestoreError> {
+    let links = Links::new(heap, baseline, state)?;
     let mut builder = Builder { links, objects: Vec::new(), cells: Vec::new(), orphaned_cells: FxHashMap::default() };
-    let functions = snapshot.functions.iter().map(|function| builder.function(chunks, function));
+    let functions = state.functions.iter().map(|function| builder.function(chunks, function));
     let functions = functions.collect::<Result<Vec<_>, _>>()?;
 
     // All are made before any is filled, since they refer to each other, and in their order of birth, which `pairs` shows.
-    for _ in &snapshot.cells {
+    for _ in &state.cells {
         builder.cells.push(heap.new_cell(Value::Nil));
         builder.links.check_limits()?;
     }
-    for object in &snapshot.objects {
+    for object in &state.objects {
         builder.make(object, &functions)?;
     }
-    for (index, &saved) in snapshot.cells.iter().enumerate() {
+    for (index, &saved) in state.cells.iter().enumerate() {
         heap.set_cell(builder.cells[index], builder.value(saved)?);
     }
-    for (index, object) in snapshot.objects.iter().enumerate() {
+    for (index, object) in state.objects.iter().enumerate() {
         builder.fill(builder.objects[index], object)?;
     }
-    for change in &snapshot.changes {
+    for change in &state.changes {
         builder.apply(change)?;
     }
-    heap.random().set(snapshot.random);
-    heap.labels().set(snapshot.labels);
+    heap.random().set(state.random);
+    heap.labels().set(state.labels);
     Ok(builder.links.into_reports())
 }
 
@@ -67,7 +67,7 @@ enum Supply<'h> {
 }
 
 impl<'h> Builder<'_, 'h> {
-    fn function(&mut self, chunks: &mut Chunks, function: &Function) -> Result<Option<Recipe<'h>>, Refusal> {
+    fn function(&mut self, chunks: &mut Chunks, function: &Function) -> Result<Option<Recipe<'h>>, RestoreError> {
         self.links.check_limits()?;
         let Some(code) = self.links.code(chunks, &function.origin)? else { return Ok(None) };
         let saved_names = function.upvalues.iter().map(|&id| self.links.string(id)).collect::<Result<Vec<_>, _>>()?;
@@ -100,7 +100,7 @@ impl<'h> Builder<'_, 'h> {
         }
     }
 
-    fn make(&mut self, object: &Object, functions: &[Option<Recipe<'h>>]) -> Result<(), Refusal> {
+    fn make(&mut self, object: &Object, functions: &[Option<Recipe<'h>>]) -> Result<(), RestoreError> {
         let heap = self.links.heap;
         let (value, label) = match object {
             Object::Table { items, fields, label, .. } => {
@@ -116,7 +116,7 @@ impl<'h> Builder<'_, 'h> {
         self.links.check_limits()
     }
 
-    fn closure(&mut self, recipe: &Recipe<'h>, saved: &[Saved]) -> Result<Value<'h>, Refusal> {
+    fn closure(&mut self, recipe: &Recipe<'h>, saved: &[Saved]) -> Result<Value<'h>, RestoreError> {
         let heap = self.links.heap;
         let cells = recipe.upvalues.iter().map(|supply| match *supply {
             Supply::Saved(index) => self.cell(*at(saved, index, "an upvalue is missing")?),
@@ -126,11 +126,11 @@ impl<'h> Builder<'_, 'h> {
         Ok(Value::Closure(heap.new_closure(recipe.code, &cells.collect::<Result<Vec<_>, _>>()?)))
     }
 
-    fn cell(&mut self, saved: Saved) -> Result<Cell<'h>, Refusal> {
+    fn cell(&mut self, saved: Saved) -> Result<Cell<'h>, RestoreError> {
         let name = match saved {
             Saved::Made(index) => return at(&self.cells, index, "a variable is missing").copied(),
             Saved::Named(name) => name,
-            _ => return Err(Refusal::Damaged("an upvalue is not a variable")),
+            _ => return Err(RestoreError::Damaged("an upvalue is not a variable")),
         };
         if let Some(Value::Cell(cell)) = self.named(name)? {
             return Ok(cell);
@@ -139,15 +139,15 @@ impl<'h> Builder<'_, 'h> {
         Ok(*self.orphaned_cells.entry(name).or_insert_with(|| self.links.heap.new_cell(Value::Nil)))
     }
 
-    fn named(&self, name: NameId) -> Result<Option<Value<'h>>, Refusal> {
+    fn named(&self, name: NameId) -> Result<Option<Value<'h>>, RestoreError> {
         Ok(self.links.node(name)?.map(|node| self.links.baseline.object(self.links.heap, node)))
     }
 
-    fn value(&mut self, saved: Saved) -> Result<Value<'h>, Refusal> {
+    fn value(&mut self, saved: Saved) -> Result<Value<'h>, RestoreError> {
         match saved {
             Saved::Made(index) => at(&self.objects, index, "an object is missing").copied(),
             Saved::Named(name) => match self.named(name)? {
-                Some(Value::Cell(_)) => Err(Refusal::Damaged("a variable stands for a value")),
+                Some(Value::Cell(_)) => Err(RestoreError::Damaged("a variable stands for a value")),
                 Some(object) => Ok(object),
                 None => {
                     self.links
@@ -159,11 +159,11 @@ impl<'h> Builder<'_, 'h> {
         }
     }
 
-    fn values(&mut self, saved: &[Saved]) -> Result<Vec<Value<'h>>, Refusal> {
+    fn values(&mut self, saved: &[Saved]) -> Result<Vec<Value<'h>>, RestoreError> {
         saved.iter().map(|&saved| self.value(saved)).collect()
     }
 
-    fn fill(&mut self, made: Value<'h>, object: &Object) -> Result<(), Refusal> {
+    fn fill(&mut self, made: Value<'h>, object: &Object) -> Result<(), RestoreError> {
         let (Value::Table(table), Object::Table { items, fields, metatable, .. }) = (made, object) else {
             return Ok(());
         };
@@ -179,15 +179,15 @@ impl<'h> Builder<'_, 'h> {
         Ok(())
     }
 
-    fn set_fields(&self, table: Table<'h>, fields: &[Value<'h>]) -> Result<(), Refusal> {
-        let (entries, []) = fields.as_chunks() else { return Err(Refusal::Damaged("a key has no value")) };
+    fn set_fields(&self, table: Table<'h>, fields: &[Value<'h>]) -> Result<(), RestoreError> {
+        let (entries, []) = fields.as_chunks() else { return Err(RestoreError::Damaged("a key has no value")) };
         entries.iter().try_for_each(|&[key, value]| {
             self.links.heap.set(table, key, value);
             self.links.check_limits()
         })
     }
 
-    fn apply(&mut self, change: &Change) -> Result<(), Refusal> {
+    fn apply(&mut self, change: &Change) -> Result<(), RestoreError> {
         let (heap, baseline, name) = (self.links.heap, self.links.baseline, change.name);
         let target = self.named(name)?.or_else(|| self.orphaned_cells.get(&name).map(|&cell| Value::Cell(cell)));
         let fields = self.values(&change.fields)?;

@@ -8,7 +8,7 @@ use super::baseline::{Baseline, NodeId};
 use super::changes::changes;
 use super::json::{self, Context};
 use super::paths;
-use super::snapshot::Step;
+use super::saved::Step;
 use crate::script::chunks::Chunks;
 use crate::script::native::{Heap, Value};
 

@@ -1,10 +1,10 @@
-//! Snapshots come from strangers. Any bytes are refused or restored, and never harm the game.
+//! Saved states come from strangers. Any bytes are refused or restored, and never harm the game.
 
 use rand_xoshiro::Xoshiro256StarStar;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rmpv::Value;
 
-use super::{Script, Snapshot, bytes, script, step};
+use super::{Script, ScriptState, bytes, script, step};
 
 fn busy() -> Script {
     script(
@@ -47,7 +47,7 @@ fn spoil(value: &mut Value, node: &mut usize, roll: u64) {
 }
 
 #[test]
-fn spoilt_snapshots_are_refused_or_harmless() {
+fn spoilt_states_are_refused_or_harmless() {
     let sound = rmpv::decode::read_value(&mut bytes(&busy().play(2).unwrap().capture()).as_slice()).unwrap();
     let mut random = Xoshiro256StarStar::seed_from_u64(1);
     let (mut refused, mut restored) = (0, 0);
@@ -57,9 +57,9 @@ fn spoilt_snapshots_are_refused_or_harmless() {
             let mut node = random.next_u64() as usize % count_nodes(&mut spoilt);
             spoil(&mut spoilt, &mut node, random.next_u64());
         }
-        let Ok(snapshot) = rmp_serde::from_slice::<Snapshot>(&rmp_serde::to_vec(&spoilt).unwrap()) else { continue };
+        let Ok(state) = rmp_serde::from_slice::<ScriptState>(&rmp_serde::to_vec(&spoilt).unwrap()) else { continue };
         let mut vm = busy().launch().unwrap();
-        if let Err(fault) = vm.restore(&snapshot) {
+        if let Err(fault) = vm.restore(&state) {
             assert!(
                 fault.message.starts_with("main.lua: cannot restore its state: the keyframe is damaged"),
                 "{fault}"
@@ -77,10 +77,10 @@ fn spoilt_snapshots_are_refused_or_harmless() {
 }
 
 #[test]
-fn a_snapshot_far_over_the_memory_limit_is_refused() {
+fn a_state_far_over_the_memory_limit_is_refused() {
     let mut hoarder = script("local s = ('x'):rep(1e7) function on_tick(tick) data[tick] = s .. tick end");
     hoarder.patience = 4;
-    let snapshot = hoarder.play(14).unwrap().capture();
+    let state = hoarder.play(14).unwrap().capture();
     hoarder.patience = 1;
-    assert!(hoarder.launch().unwrap().restore(&snapshot).unwrap_err().message.contains("over the memory limit"));
+    assert!(hoarder.launch().unwrap().restore(&state).unwrap_err().message.contains("over the memory limit"));
 }

@@ -1,4 +1,4 @@
-//! Restoring into code that has been edited since the snapshot.
+//! Restoring into code that has been edited since the saved state.
 
 use super::{Script, script, step};
 
@@ -122,7 +122,7 @@ fn a_timer_whose_function_is_gone_is_dropped() {
 #[test]
 fn a_late_module_that_no_longer_compiles_is_refused_with_its_line() {
     let main = script("function on_tick() require 'late' end");
-    let snapshot = main.clone().with("late.lua", "return function() end").play(1).unwrap().capture();
-    let fault = main.with("late.lua", "\nreturn +").launch().unwrap().restore(&snapshot).unwrap_err();
+    let state = main.clone().with("late.lua", "return function() end").play(1).unwrap().capture();
+    let fault = main.with("late.lua", "\nreturn +").launch().unwrap().restore(&state).unwrap_err();
     assert!(fault.message.contains("late.lua:2:"), "{fault}");
 }

@@ -2,7 +2,7 @@
 
 use rmpv::Value;
 
-use super::{Snapshot, bytes, script};
+use super::{ScriptState, bytes, script};
 
 #[test]
 fn a_script_runs_just_short_of_each_limit_and_is_stopped_just_past_it() {
@@ -50,11 +50,11 @@ fn make_keys_collide(value: &mut Value) {
 }
 
 #[test]
-fn a_snapshot_that_takes_too_long_to_restore_is_refused() {
+fn a_state_that_takes_too_long_to_restore_is_refused() {
     let keeper = script("function on_start() for key = 1, 400000 do data[-key] = true end end");
-    let mut snapshot = rmpv::decode::read_value(&mut bytes(&keeper.play(0).unwrap().capture()).as_slice()).unwrap();
-    make_keys_collide(&mut snapshot);
-    let snapshot: Snapshot = rmp_serde::from_slice(&rmp_serde::to_vec(&snapshot).unwrap()).unwrap();
-    let fault = keeper.live().launch().unwrap().restore(&snapshot).unwrap_err();
+    let mut state = rmpv::decode::read_value(&mut bytes(&keeper.play(0).unwrap().capture()).as_slice()).unwrap();
+    make_keys_collide(&mut state);
+    let state: ScriptState = rmp_serde::from_slice(&rmp_serde::to_vec(&state).unwrap()).unwrap();
+    let fault = keeper.live().launch().unwrap().restore(&state).unwrap_err();
     assert!(fault.message.contains("too long"), "{fault}");
 }

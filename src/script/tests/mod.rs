@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use mlua::Lua;
 
-use super::{Fault, Launch, Modules, Snapshot, Vm, charge};
+use super::{Fault, Launch, Modules, ScriptState, Vm, charge};
 
 /// The files of a script, which starts in `main.lua`.
 #[derive(Clone)]
@@ -79,10 +79,10 @@ impl Script {
         self.play(ticks).err().expect("the script fails")
     }
 
-    /// A new VM restored from the bytes of a snapshot, and its reports.
-    fn restored(&self, snapshot: &Snapshot) -> (Vm, Vec<String>) {
+    /// A new VM restored from the bytes of a saved state, and its reports.
+    fn restored(&self, state: &ScriptState) -> (Vm, Vec<String>) {
         let mut vm = self.launch().unwrap();
-        let reports = vm.restore(&rmp_serde::from_slice(&bytes(snapshot)).unwrap()).unwrap();
+        let reports = vm.restore(&rmp_serde::from_slice(&bytes(state)).unwrap()).unwrap();
         (vm, reports)
     }
 
@@ -105,9 +105,9 @@ impl Script {
                 [&mut live, &mut twin, &mut reused, &mut untouched].map(|vm| (step(vm, tick).unwrap(), vm.take_log()));
             assert_eq!(restored, expected, "instructions and log at tick {tick}");
             assert_eq!(rewound, expected, "instructions and log at tick {tick}, restored in place");
-            assert!(bytes(&reused.capture()) == bytes(&live.capture()), "snapshots at tick {tick}, restored in place");
+            assert!(bytes(&reused.capture()) == bytes(&live.capture()), "states at tick {tick}, restored in place");
             assert_eq!(uncaptured, expected, "instructions and log at tick {tick}, never captured");
-            assert!(bytes(&twin.capture()) == bytes(&live.capture()), "snapshots at tick {tick}");
+            assert!(bytes(&twin.capture()) == bytes(&live.capture()), "states at tick {tick}");
             log.extend(expected.1);
         }
         assert_eq!(untouched.capture(), live.capture());
@@ -126,6 +126,6 @@ fn step(vm: &mut Vm, tick: u32) -> Result<u64, Fault> {
     Ok(instructions + vm.instructions())
 }
 
-fn bytes(snapshot: &Snapshot) -> Vec<u8> {
-    rmp_serde::to_vec_named(snapshot).unwrap()
+fn bytes(state: &ScriptState) -> Vec<u8> {
+    rmp_serde::to_vec_named(state).unwrap()
 }

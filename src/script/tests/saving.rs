@@ -1,4 +1,4 @@
-//! Whatever a script can make, a snapshot can hold.
+//! Whatever a script can make, a saved state can hold.
 
 use super::{bytes, script};
 
@@ -58,20 +58,20 @@ fn what_has_not_changed_is_not_stored() {
 
 #[test]
 fn a_change_that_is_undone_is_not_stored() {
-    let snapshot = |body: &str| {
+    let state = |body: &str| {
         let source = format!("local t = {{ a = ('x'):rep(500) }}; function on_tick() local _ = t; {body} end");
         script(&source).play(1).unwrap().capture()
     };
-    assert_eq!(snapshot("t.a = nil; t.b = 1; t.b = nil; t.a = ('x'):rep(500)"), snapshot(""));
-    assert_ne!(snapshot("t.a = ('x'):rep(499) .. 'y'"), snapshot(""));
+    assert_eq!(state("t.a = nil; t.b = 1; t.b = nil; t.a = ('x'):rep(500)"), state(""));
+    assert_ne!(state("t.a = ('x'):rep(499) .. 'y'"), state(""));
 }
 
 #[test]
 fn a_long_string_is_stored_once() {
     let hoarder = script("function on_start() local s = ('x'):rep(1e6); for i = 1, 5000 do data[i] = s end end");
-    let snapshot = hoarder.play(0).unwrap().capture();
-    assert!(bytes(&snapshot).len() < 1_100_000);
-    assert!(hoarder.restored(&snapshot).0.capture() == snapshot);
+    let state = hoarder.play(0).unwrap().capture();
+    assert!(bytes(&state).len() < 1_100_000);
+    assert!(hoarder.restored(&state).0.capture() == state);
 }
 
 #[test]
@@ -93,9 +93,9 @@ fn a_chain_of_100_000_tables_round_trips() {
     let build = "local link = {}; for _ = 1, 100000 do link = { next = link } end";
     for source in [format!("function on_start() {build}; data.chain = link end"), format!("{build}; chain = link")] {
         let chained = script(&format!("{source}\n{WALK}"));
-        let snapshot = chained.play(1).unwrap().capture();
-        let (mut restored, _) = chained.restored(&snapshot);
-        assert!(restored.capture() == snapshot);
+        let state = chained.play(1).unwrap().capture();
+        let (mut restored, _) = chained.restored(&state);
+        assert!(restored.capture() == state);
         restored.tick(2).unwrap();
         assert_eq!(restored.take_log(), ["100000 2"]);
     }

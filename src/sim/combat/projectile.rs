@@ -6,8 +6,8 @@ use super::Blast;
 use crate::sim::geometry::{Segment, Vec2, degrees, heading};
 use crate::sim::time::{TICK_SECONDS, ticks};
 use crate::sim::{
-    Behaviour, Blame, Cause, Contact, DeviceTypeId, Event, EventKind, Giver, Hit, Id, Mark, Sight, Tick, Weapon, World,
-    is_default, limits,
+    Behaviour, Blame, Cause, Contact, DeviceTypeId, Event, EventKind, Giver, Hit, Id, Sight, TargetMark, Tick, Weapon,
+    World, is_default, limits,
 };
 
 /// Each sweep starts this far back, in case a swaying strut has stepped over the end of the last one.
@@ -164,7 +164,7 @@ impl World {
         let Some((fort, sniper)) = blame.source.and_then(|id| self.device(id)) else { return };
         let (index, event) = (fort.slot.index(), fort.device_event(EventKind::Marked, &self.rules, sniper));
         let until = self.tick + ticks(self.rules.battle.mark_seconds);
-        self.forts[index].mark = Some(Mark { at, sniper: sniper.id, until });
+        self.forts[index].mark = Some(TargetMark { at, sniper: sniper.id, until });
         self.raise(Event { at, ..event });
     }
 

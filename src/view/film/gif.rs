@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use color_quant::NeuQuant;
 
 use super::Size;
-use super::reel::Reel;
+use super::frames::Frames;
 
 /// The one index that is not a colour.
 const UNCHANGED: u8 = 255;
@@ -26,13 +26,13 @@ pub struct Gif {
 }
 
 impl Gif {
-    pub fn start(reel: &mut Reel) -> Result<Self> {
-        let (palette, size @ Size(width, height)) = (Palette::learn(reel)?, reel.film.size);
+    pub fn start(frames: &mut Frames) -> Result<Self> {
+        let (palette, size @ Size(width, height)) = (Palette::learn(frames)?, frames.film.size);
         let draft = BufWriter::new(tempfile::tempfile().context("cannot make a temporary file")?);
         let mut encoder = gif::Encoder::new(draft, width, height, &palette.colours.color_map_rgb())?;
         encoder.set_repeat(gif::Repeat::Infinite)?;
         let shown = vec![UNCHANGED; usize::from(width) * usize::from(height)];
-        Ok(Self { encoder, palette, size, frames_a_second: reel.film.frames_a_second.into(), shown })
+        Ok(Self { encoder, palette, size, frames_a_second: frames.film.frames_a_second.into(), shown })
     }
 
     /// The frame of this `number`, counted from 0.
@@ -65,11 +65,11 @@ struct Palette {
 }
 
 impl Palette {
-    fn learn(reel: &mut Reel) -> Result<Self> {
-        let (from, length) = (f64::from(reel.film.from), f64::from(reel.film.to - reel.film.from));
+    fn learn(frames: &mut Frames) -> Result<Self> {
+        let (from, length) = (f64::from(frames.film.from), f64::from(frames.film.to - frames.film.from));
         let mut samples = Vec::new();
         for sample in 0..SAMPLES {
-            let pixels = reel.shoot(from + length * f64::from(sample) / f64::from(SAMPLES - 1))?;
+            let pixels = frames.shoot(from + length * f64::from(sample) / f64::from(SAMPLES - 1))?;
             // Edges count for more than open sky, or the forts' few pixels would get few colours.
             let pairs = pixels.chunks_exact(8).step_by(1 + pixels.len() / 2_000_000).enumerate();
             let kept = pairs.filter(|(index, pair)| {

@@ -2,11 +2,11 @@
 
 mod angle;
 mod banner;
+mod export;
+mod frames;
 mod gif;
 mod lettering;
 mod mp4;
-mod reel;
-mod take;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 pub use angle::Angle;
 pub(super) use angle::Operator;
-pub(super) use take::Take;
+pub(super) use export::Export;
 
 use super::scene::Options;
 use crate::record::{Record, write_file};
@@ -107,7 +107,7 @@ impl Film {
     pub fn write(self, path: &Path, progress: &mut dyn FnMut()) -> Result<Vec<String>> {
         let mut warnings = Vec::new();
         write_file(path, |file| {
-            let mut take = Take::start(self)?;
+            let mut take = Export::start(self)?;
             while !take.is_complete() {
                 take.add_frame()?;
                 progress();

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use egui::{Align2, Area, Context, Id, ScrollArea, Ui, Vec2, vec2};
 
-use super::lobby::parting;
+use super::lobby::farewell;
 use super::{chat, people};
 use crate::net::{Ending, Session};
 use crate::record::Live;
@@ -91,7 +91,7 @@ impl Shared {
     }
 }
 
-impl play::Session for Shared {
+impl play::Driver for Shared {
     fn live(&self) -> &Live {
         self.session.room().live.as_ref().expect("a battle that has begun stays")
     }
@@ -139,7 +139,7 @@ impl play::Session for Shared {
                 Ending::Lost(reason) => format!("lost the host: {reason}"),
             };
             let text = format!("{why}. The battle so far is saved, and a lobby's “Saved battle” goes on with it.");
-            return parting(ctx, "The battle has stopped", &text, "Menu").then_some(Go::Menu);
+            return farewell(ctx, "The battle has stopped", &text, "Menu").then_some(Go::Menu);
         }
         if self.is_open {
             let aside = if ctx.screen_rect().height() < TALL { SIDE_PANELS_WIDTH } else { 0.0 };

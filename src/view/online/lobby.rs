@@ -14,7 +14,7 @@ use crate::net::{Ending, Opening, Session};
 use crate::view::play::BattleScreen;
 use crate::view::screens::{Skirmish, gallery};
 use crate::view::ui::{self, theme};
-use crate::view::{App, Go, Screen};
+use crate::view::{App, Go, Screen, page};
 
 const CHAT_WIDTH: f32 = 340.0;
 
@@ -61,13 +61,13 @@ impl Screen for Lobby {
         }
         app.backdrop();
         if let Some(Ending::Refused(reason) | Ending::Lost(reason)) = &session.room().ending {
-            return parting(ctx, "Not connected", reason, "Back").then_some(Go::Back);
+            return farewell(ctx, "Not connected", reason, "Back").then_some(Go::Back);
         }
         let Some(setup) = session.room().setup.clone() else {
             let calling = format!("Calling {}…", session.invite().address);
-            return parting(ctx, "Joining", &calling, "Cancel").then_some(Go::Back);
+            return farewell(ctx, "Joining", &calling, "Cancel").then_some(Go::Back);
         };
-        let go = ui::page(ctx, "Lobby", vec2(1000.0, 620.0), |ui| {
+        let go = page(ctx, "Lobby", vec2(1000.0, 620.0), |ui| {
             self.page.show(app, ui, session, &setup);
             None
         });
@@ -81,7 +81,7 @@ impl Screen for Lobby {
 }
 
 /// A message with one way out. True once that is taken.
-pub(super) fn parting(ctx: &Context, title: &str, text: &str, way_out: &str) -> bool {
+pub(super) fn farewell(ctx: &Context, title: &str, text: &str, way_out: &str) -> bool {
     let body = |ui: &mut Ui| {
         ui.label(ui::sentence(text));
         ui.add_space(theme::GAP);

@@ -11,12 +11,12 @@ use egui::{Context, Ui, vec2};
 
 pub use lobby::Lobby;
 
-use super::screens::fresh_seed;
 use super::ui::{self, theme};
-use super::{App, Go, Screen};
+use super::{App, Go, Screen, page};
 use crate::content::{Request, Who};
-use crate::net::{self, Invite, Knock, Opening, Session, Wish};
+use crate::net::{self, Invite, Knock, Opening, SeatRequest, Session};
 use crate::sim::Slot;
+use crate::view::app::fresh_seed;
 
 const WIDTH: f32 = 600.0;
 
@@ -30,10 +30,10 @@ impl Online {
         let row = ui.horizontal(|ui| {
             let is_entered = ui::entered(&ui::field(ui, &mut self.invite, "Paste the invite", WIDTH - 210.0));
             let (is_joining, is_watching) = (ui::primary(ui, "Join").clicked(), ui::button(ui, "Watch").clicked());
-            (is_entered || is_joining).then_some(Wish::Play).or(is_watching.then_some(Wish::Watch))
+            (is_entered || is_joining).then_some(SeatRequest::Play).or(is_watching.then_some(SeatRequest::Watch))
         });
         ui.label(ui::quiet("You need no files. If the battle is under way, the same name gets you your fort back."));
-        let knock = Knock { name: app.settings.name.clone(), wish: row.inner?, is_always_ready: false };
+        let knock = Knock { name: app.settings.name.clone(), seat_request: row.inner?, is_always_ready: false };
         let session = self.invite.parse::<Invite>().and_then(|invite| Session::join(invite, knock));
         app.attempt(session).map(|session| Go::push(Lobby::new(session)))
     }
@@ -62,7 +62,7 @@ fn open_lobby(app: &App) -> Result<Lobby> {
     let setup = crate::battle::prepare(&Request { slots, ..Request::new("duel", fresh_seed()) })?;
     let listen = net::listening_address(&app.settings.listen)?;
     let mut session = Session::host(Opening::new(&setup)?, listen, &app.settings.address)?;
-    session.as_host().into_iter().for_each(|host| host.attend(&app.settings.name, Wish::Play));
+    session.as_host().into_iter().for_each(|host| host.attend(&app.settings.name, SeatRequest::Play));
     Ok(Lobby::new(session))
 }
 
@@ -73,7 +73,7 @@ impl Screen for Online {
 
     fn show(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
         app.backdrop();
-        ui::page(ctx, "Online", vec2(WIDTH, 360.0), |ui| {
+        page(ctx, "Online", vec2(WIDTH, 360.0), |ui| {
             let heading = |ui: &mut Ui, text: &str| {
                 ui.add_space(theme::GAP);
                 ui.label(ui::caps(text));

@@ -6,7 +6,6 @@ use crate::content::{Control, Player, Setup};
 use crate::net::{Member, Session};
 use crate::sim::Slot;
 use crate::view::App;
-use crate::view::play::hud::player_name;
 use crate::view::ui::{self, Icon, theme};
 
 const ROW: f32 = 24.0;
@@ -72,7 +71,7 @@ fn person(ui: &mut Ui, session: &mut Session, member: &Member) {
 fn nobody(ui: &mut Ui, session: &mut Session, setup: &Setup, slot: Slot, player: &Player) {
     let is_vacant = session.room().vacant.contains(&slot);
     let name = match &player.name {
-        _ if !is_vacant => player_name(setup, slot, None),
+        _ if !is_vacant => ui::player_name(setup, slot, None),
         Some(name) => format!("Open, was {name}'s"),
         None => "Open".into(),
     };

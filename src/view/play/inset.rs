@@ -3,7 +3,7 @@
 use egui::{Align2, Area, Id as AreaId, Rect, Sense, Stroke, StrokeKind, vec2};
 use glam::Vec2;
 
-use super::frame::{Command, Frame};
+use super::commands::{Command, Frame};
 use crate::sim::time::{TICK_SECONDS, ticks};
 use crate::sim::{Event, EventKind, Id, Slot, Tick, World};
 use crate::view::camera::Camera;

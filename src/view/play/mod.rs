@@ -1,16 +1,17 @@
 //! The battle as a person plays it.
 
+mod camera;
+mod commands;
 mod controls;
 mod dialogs;
-mod editing;
-mod frame;
+mod driver;
+mod execute;
+mod hot_reload;
 pub mod hud;
 mod inset;
-mod keeper;
-mod lens;
-mod obey;
 mod panels;
-mod session;
+mod result;
+mod saves;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -19,27 +20,27 @@ use anyhow::Result;
 use egui::Context;
 use serde_json::{Value, json};
 
-pub use keeper::tidy_library;
-pub use session::Session;
+pub use driver::Driver;
+pub use saves::tidy_library;
 
 use super::scene::{RecentEvents, Scene};
-use super::screens::Outcome;
-use super::viewer::Replay;
+use super::viewer::InstantReplay;
 use super::{App, Go, Screen, ui};
+use crate::author::reload::HotReload;
 use crate::content::{Request, Setup};
 use crate::record::{Live, Record};
 use crate::sim::{Event, Slot, Tick};
-use crate::tools::reload::Watch;
+use camera::BattleCamera;
 use controls::Controls;
 use dialogs::Dialog;
+use driver::Local;
 use hud::{Alerts, Pace};
 use inset::Inset;
-use keeper::Keeper;
-use lens::Lens;
-use session::Local;
+use result::ResultScreen;
+use saves::Saves;
 
 pub struct BattleScreen {
-    session: Box<dyn Session>,
+    driver: Box<dyn Driver>,
     /// The fort that the controls work.
     slot: Option<Slot>,
     pace: Pace,
@@ -47,37 +48,37 @@ pub struct BattleScreen {
     fraction: f32,
     scene: Scene,
     recent: RecentEvents,
-    lens: Lens,
+    camera: BattleCamera,
     controls: Controls,
     alerts: Alerts,
     inset: Inset,
     shows_stress: bool,
     dialog: Option<Dialog>,
-    keeper: Keeper,
+    saves: Saves,
     /// Script errors that the player has seen, by script and tick.
     dismissed: Vec<(String, Tick)>,
-    watch: Option<Watch>,
+    hot_reload: Option<HotReload>,
 }
 
 impl BattleScreen {
     /// Starts recording in the player's library, unless the battle has a file already.
-    pub fn new(app: &mut App, mut session: Box<dyn Session>) -> Self {
+    pub fn new(app: &mut App, mut driver: Box<dyn Driver>) -> Self {
         Self {
-            keeper: Keeper::new(app, session.live_mut()),
-            slot: session.slots().first().copied(),
-            session,
+            saves: Saves::new(app, driver.live_mut()),
+            slot: driver.slots().first().copied(),
+            driver,
             pace: Pace { is_paused: false, speed: 1.0 },
             fraction: 1.0,
             scene: Scene::default(),
             recent: RecentEvents::default(),
-            lens: Lens::default(),
+            camera: BattleCamera::default(),
             controls: Controls::default(),
             alerts: Alerts::default(),
             inset: Inset::default(),
             shows_stress: false,
             dialog: None,
             dismissed: Vec::new(),
-            watch: None,
+            hot_reload: None,
         }
     }
 
@@ -88,7 +89,7 @@ impl BattleScreen {
 
     /// Goes to a new battle, or stays and says why it cannot begin.
     pub fn launch(app: &mut App, request: &Request) -> Option<Go> {
-        let screen = crate::battle::prepare(request).and_then(|setup| Self::start_watching(app, request, setup));
+        let screen = crate::battle::prepare(request).and_then(|setup| Self::start_with_hot_reload(app, request, setup));
         app.attempt(screen).map(Go::afresh)
     }
 
@@ -106,35 +107,35 @@ impl BattleScreen {
     }
 
     fn is_running(&self) -> bool {
-        !self.session.is_local() || (!self.pace.is_paused && self.dialog.is_none() && self.problem().is_none())
+        !self.driver.is_local() || (!self.pace.is_paused && self.dialog.is_none() && self.problem().is_none())
     }
 
     /// Takes the steps that are due, and returns what happened in them.
     fn advance(&mut self, app: &mut App) -> Vec<Event> {
         self.take_edits(app);
         if self.is_running() {
-            self.fraction = self.session.advance(app.seconds * self.pace.speed);
+            self.fraction = self.driver.advance(app.seconds * self.pace.speed);
         }
-        let slots = self.session.slots();
+        let slots = self.driver.slots();
         self.slot = self.slot.filter(|slot| slots.contains(slot)).or(slots.first().copied());
-        let live = self.session.live_mut();
+        let live = self.driver.live_mut();
         let events = live.take_report().events;
         self.recent.add(live.tick(), &events);
-        self.keeper.report(app, live);
+        self.saves.report(app, live);
         if self.is_running() {
-            app.sound.hear(&self.session.live().world(), &events, &self.lens.camera);
+            app.sound.hear(&self.driver.live().world(), &events, &self.camera.current);
         }
         events
     }
 
     fn finish(&mut self, app: &mut App) -> Go {
-        let is_local = self.session.is_local();
-        let live = self.session.live_mut();
-        let (record, path) = self.keeper.close(app, live, &mut self.scene, self.recent.events());
+        let is_local = self.driver.is_local();
+        let live = self.driver.live_mut();
+        let (record, path) = self.saves.close(app, live, &mut self.scene, self.recent.events());
         let record = Arc::new(record);
-        let outcome = Outcome::new(app, record.clone(), path, live, self.slot, is_local);
+        let outcome = ResultScreen::new(app, record.clone(), path, live, self.slot, is_local);
         let present = live.world().clone();
-        Go::replace(Replay::finale(record, present, self.lens.camera, Go::replace(outcome)))
+        Go::replace(InstantReplay::finale(record, present, self.camera.current, Go::replace(outcome)))
     }
 }
 
@@ -152,16 +153,16 @@ impl Screen for BattleScreen {
         if self.dialog.is_none() {
             ui::unfocus(ctx);
         }
-        // First, so that a text field of the session's has the keyboard before any key is read as an order.
-        let sent = self.session.show(app, ctx);
+        // First, so that a text field of the driver's has the keyboard before any key is read as an order.
+        let sent = self.driver.show(app, ctx);
         let commands = self.draw(app, ctx, &events);
-        let mut go = commands.into_iter().fold(sent, |go, command| self.obey(app, command).or(go));
+        let mut go = commands.into_iter().fold(sent, |go, command| self.execute(app, command).or(go));
         self.show_problem(ctx);
         go = self.show_dialog(app, ctx).or(go);
         if ui::escape(ctx) && !self.controls.cancel() {
             self.dialog = Some(Dialog::Menu);
         }
-        go.or_else(|| self.session.is_decided().then(|| self.finish(app)))
+        go.or_else(|| self.driver.is_decided().then(|| self.finish(app)))
     }
 
     fn uncovered(&mut self, _app: &mut App) {
@@ -169,20 +170,20 @@ impl Screen for BattleScreen {
     }
 
     fn leave(&mut self, app: &mut App) {
-        if self.keeper.is_open() {
-            self.keeper.close(app, self.session.live_mut(), &mut self.scene, self.recent.events());
+        if self.saves.is_open() {
+            self.saves.close(app, self.driver.live_mut(), &mut self.scene, self.recent.events());
         }
     }
 
     fn facts(&self) -> Value {
-        let (world, camera) = (self.session.live().world(), self.lens.camera);
+        let (world, camera) = (self.driver.live().world(), self.camera.current);
         let origin = camera.to_screen(glam::Vec2::ZERO) * macroquad::window::screen_dpi_scale();
         let fort = self.slot.and_then(|slot| world.fort(slot));
         json!({
             "tick": world.tick(),
             "is_paused": self.pace.is_paused,
             "speed": self.pace.speed,
-            "is_gliding": self.lens.is_gliding(),
+            "is_gliding": self.camera.is_gliding(),
             "origin": origin,
             "scale": camera.scale * macroquad::window::screen_dpi_scale(),
             "struts": fort.map(|fort| fort.struts.len()),

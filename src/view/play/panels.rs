@@ -2,15 +2,15 @@
 
 use egui::{Align2, Context, Vec2, vec2};
 
+use super::commands::{Command, Frame};
 use super::controls::{Own, draw_unconfirmed};
-use super::frame::{Command, Frame};
 use super::{BattleScreen, hud, is_sandbox};
 use crate::record;
 use crate::sim::{Event, Order};
 use crate::view::keys::Action;
 use crate::view::scene::{Moment, Options};
 use crate::view::ui::theme::{self, GAP, MARGIN};
-use crate::view::{App, steering, story, ui};
+use crate::view::{App, camera_input, story, ui};
 
 /// From this width the two resources fit side by side.
 const WIDE: f32 = 1270.0;
@@ -18,20 +18,20 @@ const WIDE: f32 = 1270.0;
 impl BattleScreen {
     /// Returns what the player asked for.
     pub(super) fn draw(&mut self, app: &mut App, ctx: &Context, events: &[Event]) -> Vec<Command> {
-        let shared = self.session.live().battle().shared_world();
+        let shared = self.driver.live().battle().shared_world();
         let world = &*shared.borrow();
-        let field = steering::field(ctx);
-        self.lens.update(ctx, world, self.slot, app.seconds);
+        let field = camera_input::field(ctx);
+        self.camera.update(ctx, world, self.slot, app.seconds);
         let is_free = self.dialog.is_none();
-        if is_free && steering::steer(&mut self.lens.camera, app, &field, world, self.controls.is_panning()) {
-            self.lens.stop();
+        if is_free && camera_input::steer(&mut self.camera.current, app, &field, world, self.controls.is_panning()) {
+            self.camera.stop();
         }
         // Zooming by key is the steering's; only the buttons ask for it here.
         let is_pressed = |action: &Action| {
             !matches!(action, Action::ZoomIn | Action::ZoomOut) && app.settings.keys.pressed(ctx, *action)
         };
         let commands = Action::all().filter(|_| is_free).filter(is_pressed).map(Command::Act).collect();
-        let frame = &mut Frame { app, ctx, world, camera: self.lens.camera, commands, buttons: Vec::new() };
+        let frame = &mut Frame { app, ctx, world, camera: self.camera.current, commands, buttons: Vec::new() };
 
         let recent = std::mem::take(&mut self.recent);
         let fraction = if self.is_running() { self.fraction } else { 1.0 };
@@ -40,7 +40,7 @@ impl BattleScreen {
         let options = Options { stress: self.shows_stress, shake, ..Options::default() };
         self.scene.draw(&mut frame.app.painter, &frame.camera, moment, &options);
 
-        let foreseen = self.session.foreseen();
+        let foreseen = self.driver.foreseen();
         let known = foreseen.as_ref().unwrap_or(world);
         let fort = self.slot.and_then(|slot| known.fort(slot)).filter(|fort| !fort.out);
         let own = fort.map(|fort| Own { world: known, fort });
@@ -66,7 +66,7 @@ impl BattleScreen {
 
     /// Returns where the right side is free from.
     fn top_panels(&mut self, frame: &mut Frame, own: Option<Own>) -> f32 {
-        let (ctx, live) = (frame.ctx, self.session.live());
+        let (ctx, live) = (frame.ctx, self.driver.live());
         if let Some(own) = own {
             let ((), area) = ui::float(ctx, "resources", Align2::LEFT_TOP, Vec2::ZERO, |ui| {
                 let gauges = |ui: &mut egui::Ui| hud::resources(ui, own.fort, own.rules());
@@ -94,7 +94,7 @@ impl BattleScreen {
                 hud::plan_button(frame, drop);
             }
         }
-        let buttons = hud::clock_buttons(frame, self.session.is_local().then_some(self.pace));
+        let buttons = hud::clock_buttons(frame, self.driver.is_local().then_some(self.pace));
         let objectives = story::objectives(ctx, frame.world, vec2(0.0, buttons.height() + GAP));
         objectives.unwrap_or(buttons).bottom() + GAP
     }
@@ -115,9 +115,9 @@ impl BattleScreen {
     }
 
     fn record_camera(&mut self, ctx: &Context) {
-        let camera = self.lens.camera;
+        let camera = self.camera.current;
         let pointer = ctx.pointer_latest_pos().map_or(camera.centre, |point| camera.to_world(ui::to_pixel(ctx, point)));
         let (centre, height) = (camera.centre.into(), camera.viewport.h / camera.scale);
-        self.session.live_mut().sample_camera(record::Camera { centre, height, pointer: pointer.into() });
+        self.driver.live_mut().sample_camera(record::Camera { centre, height, pointer: pointer.into() });
     }
 }

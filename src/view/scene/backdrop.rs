@@ -7,8 +7,8 @@ use std::f32::consts::PI;
 use glam::{Affine2, Vec2, vec2};
 
 use super::art::pine;
-use super::dice::{Dice, scatter, wave};
 use super::palette::{Palette, WHITE, Weather};
+use super::random::{ArtRandom, scatter, wave};
 use crate::view::camera::Camera;
 use crate::view::paint::{Colour, Mesh, Painter};
 
@@ -127,12 +127,12 @@ fn sky(painter: &mut Painter, palette: &Palette, seconds: f32) {
 }
 
 fn stars(painter: &mut Painter, lowest: f32, seconds: f32) {
-    let mut dice = Dice::new(7);
+    let mut random = ArtRandom::new(7);
     for _ in 0..320 {
-        let star = vec2(dice.spread(1250.0), dice.range(lowest, 800.0));
-        let twinkle = 0.8 + 0.2 * (seconds * dice.range(0.8, 2.5) + star.x).sin();
+        let star = vec2(random.spread(1250.0), random.range(lowest, 800.0));
+        let twinkle = 0.8 + 0.2 * (seconds * random.range(0.8, 2.5) + star.x).sin();
         let strength = ((star.y - lowest) / 260.0).min(0.85) * twinkle;
-        painter.disc(star, dice.pick(&[0.5, 0.6, 0.7, 1.1]), Colour::hex(0xffeedd).alpha(strength));
+        painter.disc(star, random.pick(&[0.5, 0.6, 0.7, 1.1]), Colour::hex(0xffeedd).alpha(strength));
     }
 }
 
@@ -160,17 +160,17 @@ fn aurora(painter: &mut Painter, seconds: f32) {
 
 fn clouds(painter: &mut Painter, palette: &Palette, seed: u64) {
     const STEPS: usize = 20;
-    let mut dice = Dice::new(seed);
+    let mut random = ArtRandom::new(seed);
     for bank in -9..=9 {
         let centre =
-            vec2(bank as f32 * 190.0 + dice.spread(80.0), 180.0 + 260.0 * (bank as f32 * 0.382).rem_euclid(1.0));
+            vec2(bank as f32 * 190.0 + random.spread(80.0), 180.0 + 260.0 * (bank as f32 * 0.382).rem_euclid(1.0));
         let lowness = (440.0 - centre.y) / 260.0;
         let opacity = (0.14 + 0.26 * lowness) * if palette.weather == Weather::Moonlit { 0.5 } else { 1.0 };
         let (lit, crown) =
             (palette.cloud.mix(palette.sun, lowness * 0.55).alpha(opacity * 1.3), palette.cloud.alpha(opacity * 0.45));
         for wisp in 0..4 {
-            let middle = centre + vec2(dice.spread(90.0), wisp as f32 * -6.0);
-            let (half, height, phase) = (dice.range(85.0, 185.0), dice.range(5.0, 12.0), dice.range(0.0, 99.0));
+            let middle = centre + vec2(random.spread(90.0), wisp as f32 * -6.0);
+            let (half, height, phase) = (random.range(85.0, 185.0), random.range(5.0, 12.0), random.range(0.0, 99.0));
             let rib = |step: usize| {
                 let along = step as f32 / STEPS as f32;
                 let swell = (along * PI).sin().max(0.0).powf(1.6);
@@ -187,23 +187,23 @@ fn clouds(painter: &mut Painter, palette: &Palette, seed: u64) {
 
 /// One row of mountains, 0 for the farther and 1 for the nearer, with a gap for the sun.
 fn peaks(painter: &mut Painter, palette: &Palette, row: f32, seed: u64) {
-    let mut dice = Dice::new(seed);
+    let mut random = ArtRandom::new(seed);
     let mut summits = Vec::new();
     for side in [-1.0, 1.0] {
         let mut distance = 120.0 + 40.0 * row;
         while distance < 1700.0 {
-            let height = (235.0 - 85.0 * row) * (0.22 + distance / 420.0).min(1.0) * dice.range(0.78, 1.15);
+            let height = (235.0 - 85.0 * row) * (0.22 + distance / 420.0).min(1.0) * random.range(0.78, 1.15);
             summits.push(vec2(side * distance, height));
-            distance += dice.range(115.0, 215.0);
+            distance += random.range(115.0, 215.0);
         }
     }
     summits.sort_by(|a, b| b.y.total_cmp(&a.y));
     for summit in summits {
-        peak(painter, palette, row, summit, &mut dice);
+        peak(painter, palette, row, summit, &mut random);
     }
 }
 
-fn peak(painter: &mut Painter, palette: &Palette, row: f32, summit: Vec2, dice: &mut Dice) {
+fn peak(painter: &mut Painter, palette: &Palette, row: f32, summit: Vec2, random: &mut ArtRandom) {
     const LEVELS: usize = 7;
     let rock = palette.far_ridge.mix(palette.near_ridge, row * 0.22);
     let shades = [palette.fog.mix(rock, 0.12 + 0.2 * row), rock, rock.mix(palette.sky[1], 0.3)];
@@ -212,9 +212,9 @@ fn peak(painter: &mut Painter, palette: &Palette, row: f32, summit: Vec2, dice: 
     let mut above = [summit; 3];
     for level in 1..=LEVELS {
         let y = summit.y - drop * level as f32;
-        let mut slope = |from: Vec2, side: f32| vec2(from.x + side * drop * dice.pick(&[0.8, 1.1, 1.5, 2.1]), y);
+        let mut slope = |from: Vec2, side: f32| vec2(from.x + side * drop * random.pick(&[0.8, 1.1, 1.5, 2.1]), y);
         let (shaded, sunny) = (slope(above[0], -sunward), slope(above[2], sunward));
-        let zigzag = if level % 2 == 0 { 0.4 } else { -0.4 } * dice.range(0.3, 1.0) * (0.5 + 0.2 * level as f32);
+        let zigzag = if level % 2 == 0 { 0.4 } else { -0.4 } * random.range(0.3, 1.0) * (0.5 + 0.2 * level as f32);
         let below = [shaded, vec2(summit.x + sunward * drop * (0.2 * level as f32 + zigzag), y), sunny];
         painter.gradient(&[above[0], above[2], below[2], below[0]], |point| Colour::ramp(&shades, point.y / 250.0));
         let sunlight =
@@ -263,14 +263,14 @@ impl Ridge {
             let roll = 1.0 + 0.2 * wave(seed, out / 130.0) + 0.05 * wave(seed, out / 31.0 + 9.0);
             self.tip + vec2(self.side * out, self.height * (1.0 - (-out / 250.0).exp()) * roll)
         };
-        let (mut dice, mut next_tree) = (Dice::new(seed), STEP);
+        let (mut random, mut next_tree) = (ArtRandom::new(seed), STEP);
         for step in 0..(REACH / STEP) as usize {
             let (near, far) = (crest(step as f32 * STEP), crest((step + 1) as f32 * STEP));
             while next_tree < (step + 1) as f32 * STEP {
                 if wave(seed, next_tree / 60.0 + 40.0) > -0.5 {
                     let (foot, height) = (
                         crest(next_tree),
-                        self.tree_height * dice.range(0.6, 1.3) * (0.45 + next_tree / 160.0).min(1.0),
+                        self.tree_height * random.range(0.6, 1.3) * (0.45 + next_tree / 160.0).min(1.0),
                     );
                     let frame = Affine2::from_scale_angle_translation(
                         Vec2::splat(height),
@@ -279,7 +279,7 @@ impl Ridge {
                     );
                     painter.within(frame, |painter| pine(painter, 2 + index / 2, shade(foot), None));
                 }
-                next_tree += self.tree_height * dice.range(0.16, 0.42);
+                next_tree += self.tree_height * random.range(0.16, 0.42);
             }
             let level = |point: Vec2, y: f32| vec2(point.x, y.min(point.y));
             let (shore, mist_top) = (self.tip.y, self.tip.y + 0.65 * self.height);
@@ -304,10 +304,10 @@ pub fn weather(painter: &mut Painter, palette: &Palette, camera: &Camera, second
         Weather::Snow => (200, vec2(14.0, 34.0)),
         Weather::Moonlit => (26, vec2(5.0, -3.0)),
     };
-    let (size, mut dice) = (camera.viewport.size(), Dice::new(11));
+    let (size, mut random) = (camera.viewport.size(), ArtRandom::new(11));
     let unit = size.y / 900.0;
     for mote in 0..count {
-        let (start, nearness) = (vec2(dice.unit(), dice.unit()) * size, dice.range(0.5, 1.5));
+        let (start, nearness) = (vec2(random.unit(), random.unit()) * size, random.range(0.5, 1.5));
         let sway = vec2(wave(mote, seconds * 0.4), wave(mote + 500, seconds * 0.3)) * 18.0;
         let travel = (velocity * seconds + sway + camera.centre * vec2(-6.0, 6.0)) * nearness * unit;
         let point = camera.viewport.point() + (start + travel).rem_euclid(size);

@@ -3,13 +3,13 @@
 
 mod art;
 mod backdrop;
-mod dice;
 mod effects;
 mod fort;
 mod framing;
 mod land;
 mod moment;
 mod palette;
+mod random;
 mod team;
 #[cfg(test)]
 pub(super) mod tests;
@@ -19,12 +19,12 @@ use std::sync::Arc;
 use glam::Vec2;
 
 pub use art::{DeviceLook, MaterialLook, Piece, Pose, draw_joint};
-pub use dice::Dice;
 pub(super) use effects::is_airburst;
 pub use fort::{draw_device, stress_colour};
 pub use framing::{action_view, fort_view, overview};
 pub use moment::{EVENT_TICKS, Moment, RecentEvents};
 pub use palette::Palette;
+pub use random::ArtRandom;
 pub use team::{Livery, has_taken_part, health_text, reactors_left};
 
 use super::camera::Camera;
@@ -47,19 +47,19 @@ pub struct Options {
 /// What is kept between frames to save work. One scene can draw any battle, but a change of map takes some milliseconds.
 #[derive(Default)]
 pub struct Scene {
-    stage: Option<Stage>,
+    scenery: Option<Scenery>,
     interiors: Vec<Interior>,
 }
 
 /// The parts of the picture that depend only on the map.
-struct Stage {
+struct Scenery {
     map: Arc<Map>,
     palette: &'static Palette,
     backdrop: Backdrop,
     land: Land,
 }
 
-impl Stage {
+impl Scenery {
     fn new(map: &Arc<Map>, palette: &'static Palette) -> Self {
         let middle = map.sites.iter().map(|site| site.origin).sum::<Vec2>() / map.sites.len() as f32;
         let seed = 3 + map.grounds.iter().map(|ground| ground.points.len() as u64).sum::<u64>();
@@ -80,8 +80,8 @@ impl Scene {
     pub fn draw(&mut self, painter: &mut Painter, camera: &Camera, moment: &Moment, options: &Options) {
         let (world, seconds) = (moment.world, moment.seconds());
         let palette = options.palette.unwrap_or_else(|| Palette::named(&world.map().palette));
-        self.stage.take_if(|stage| !stage.shows(world.map(), palette));
-        let stage = self.stage.get_or_insert_with(|| Stage::new(world.map(), palette));
+        self.scenery.take_if(|scenery| !scenery.shows(world.map(), palette));
+        let scenery = self.scenery.get_or_insert_with(|| Scenery::new(world.map(), palette));
         let camera = &Camera { centre: camera.centre + effects::shake(moment, camera) * options.shake, ..*camera };
 
         self.interiors.resize_with(world.forts().len(), Interior::default);
@@ -89,9 +89,9 @@ impl Scene {
         let forts: Vec<FortView> =
             forts.filter_map(|(fort, interior)| FortView::new(fort, interior, moment, camera, palette)).collect();
 
-        stage.backdrop.draw(painter, camera, seconds);
+        scenery.backdrop.draw(painter, camera, seconds);
         painter.within(camera.transform(), |painter| {
-            stage.land.draw(painter, camera);
+            scenery.land.draw(painter, camera);
             forts.iter().for_each(|fort| fort.smoke(painter));
             effects::trails(painter, moment, camera, palette);
             let dimmed = Tint::wash(palette.depths, if options.stress { 0.5 } else { 0.0 });

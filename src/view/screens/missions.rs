@@ -2,14 +2,14 @@
 
 use egui::{Color32, Context, Label, ScrollArea, Ui, vec2};
 
-use super::fresh_seed;
 use super::gallery::{self, Choices, Gallery};
 use crate::content::{Catalogue, Mission, Request};
+use crate::player::campaign::{Best, Campaign};
 use crate::sim::time::clock;
-use crate::tools::campaign::{Best, Campaign};
+use crate::view::app::fresh_seed;
 use crate::view::play::BattleScreen;
 use crate::view::ui::{self, theme};
-use crate::view::{App, Go, Screen};
+use crate::view::{App, Go, Screen, page};
 
 pub struct Missions {
     listed: Vec<Mission>,
@@ -90,7 +90,7 @@ impl Screen for Missions {
 
     fn show(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
         app.backdrop();
-        ui::page(ctx, "Missions", vec2(1000.0, 590.0), |ui| {
+        page(ctx, "Missions", vec2(1000.0, 590.0), |ui| {
             let [mut list, mut details, mut foot] = gallery::parts(ui);
             let is_launched = ScrollArea::vertical().auto_shrink(false).show(&mut list, |ui| self.list(app, ui)).inner;
             let (mission, height) = (self.listed.get(self.chosen)?, details.available_height() * 0.48);

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use egui::{Context, Label, ScrollArea, Ui, vec2};
 
-use super::fresh_seed;
 use super::gallery::{self, Choices, Gallery};
 use super::seats::{Seats, own_files};
 use crate::content::{Catalogue, Mission, Request};
+use crate::view::app::fresh_seed;
 use crate::view::play::BattleScreen;
 use crate::view::ui::{self, theme};
-use crate::view::{App, Go, Screen};
+use crate::view::{App, Go, Screen, page};
 
 /// A script that can be added to the battle.
 struct Extra {
@@ -152,7 +152,7 @@ impl Screen for Skirmish {
     fn show(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
         app.backdrop();
         let title = if self.is_for_lobby { "Online battle".into() } else { ui::title(self.name()) };
-        ui::page(ctx, &title, vec2(1000.0, 590.0), |ui| {
+        page(ctx, &title, vec2(1000.0, 590.0), |ui| {
             let [mut list, mut details, mut foot] = gallery::parts(ui);
             let room = details.available_height();
             ScrollArea::vertical().auto_shrink(false).show(&mut list, |ui| self.list(app, ui));

@@ -9,7 +9,7 @@ use super::Cue;
 use super::mixer::Voice;
 use crate::sim::{Cause, DeviceType, Event, EventKind, Rules, What, World};
 use crate::view::camera::Camera;
-use crate::view::scene::{DeviceLook, Dice, MaterialLook, is_airburst};
+use crate::view::scene::{ArtRandom, DeviceLook, MaterialLook, is_airburst};
 
 /// A strut creaks from this share of its breaking load.
 const CREAK_STRESS: f32 = 0.6;
@@ -30,7 +30,7 @@ impl Listener {
                 cue,
                 gain: gain * strength,
                 pan,
-                rate: 1.0 + Dice::new(now.as_micros() as u64 + cue as u64).spread(0.07),
+                rate: 1.0 + ArtRandom::new(now.as_micros() as u64 + cue as u64).spread(0.07),
             }
         };
         let mut voices: Vec<Voice> = happenings.chain(self.lasting(world, now)).map(voice).collect();

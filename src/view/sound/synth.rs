@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use crate::view::scene::Dice;
+use crate::view::scene::ArtRandom;
 
 pub const SAMPLE_RATE: u32 = 44_100;
 const RATE: f32 = SAMPLE_RATE as f32;
@@ -47,7 +47,7 @@ impl Layer {
         Self { attack, ..self }
     }
 
-    fn add_to(&self, samples: &mut [f32], dice: &mut Dice) {
+    fn add_to(&self, samples: &mut [f32], random: &mut ArtRandom) {
         let count = (self.length * RATE) as usize;
         let glide = (self.pitch[1] / self.pitch[0]).powf(1.0 / count as f32);
         let (mut pitch, mut phase, mut filter) = (self.pitch[0], 0.0_f32, Filter::default());
@@ -63,12 +63,12 @@ impl Layer {
                     [1.0, 2.0, 3.0, 4.0, 5.0].iter().map(|n| (phase * TAU * n).sin() / n).sum::<f32>() * 0.6
                 }
                 // Narrower noise has less energy, which the square root gives back.
-                Source::Rumble => filter.run(dice.spread(1.0), pitch, 1.2).low * (6000.0 / pitch).sqrt(),
-                Source::Hiss => filter.run(dice.spread(1.0), pitch, 0.7).band * (4000.0 / pitch).sqrt(),
+                Source::Rumble => filter.run(random.spread(1.0), pitch, 1.2).low * (6000.0 / pitch).sqrt(),
+                Source::Hiss => filter.run(random.spread(1.0), pitch, 0.7).band * (4000.0 / pitch).sqrt(),
                 Source::Crackle(rate) => {
-                    filter.ring(if dice.unit() < rate / RATE { dice.spread(1.0) } else { 0.0 }, pitch, 0.35)
+                    filter.ring(if random.unit() < rate / RATE { random.spread(1.0) } else { 0.0 }, pitch, 0.35)
                 }
-                Source::Creak(_) => filter.ring(if wrapped { dice.range(0.6, 1.0) } else { 0.0 }, pitch, 0.12),
+                Source::Creak(_) => filter.ring(if wrapped { random.range(0.6, 1.0) } else { 0.0 }, pitch, 0.12),
             };
             let left = 1.0 - (seconds - self.attack).max(0.0) / (self.length - self.attack);
             *sample += value * self.gain * (seconds / self.attack).min(1.0) * left * left * left;
@@ -101,9 +101,9 @@ impl Filter {
 /// Mixes the layers, rounds off their peaks as a loud sound's would be, and scales the highest to `peak`.
 pub fn render(layers: &[Layer], peak: f32) -> Vec<f32> {
     let seconds = layers.iter().map(|layer| layer.start + layer.length).fold(0.0, f32::max);
-    let (mut samples, mut dice) = (vec![0.0; (seconds * RATE) as usize], Dice::new(1));
+    let (mut samples, mut random) = (vec![0.0; (seconds * RATE) as usize], ArtRandom::new(1));
     for layer in layers {
-        layer.add_to(&mut samples, &mut dice);
+        layer.add_to(&mut samples, &mut random);
     }
     let highest = samples.iter().fold(0.0_f32, |highest, sample| highest.max(sample.abs())).tanh();
     samples.into_iter().map(|sample| sample.tanh() * peak / highest).collect()

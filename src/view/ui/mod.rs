@@ -5,13 +5,15 @@
 mod bridge;
 mod icons;
 mod input;
+mod labels;
 mod layout;
 mod letters;
-mod probe;
+pub mod question;
 mod signs;
 pub mod theme;
 mod toasts;
 mod widgets;
+mod words;
 
 use egui::epaint::TextShape;
 use egui::{Context, LayerId, Pos2, Shape, pos2};
@@ -21,12 +23,12 @@ use macroquad::window::{screen_dpi_scale, screen_height, screen_width};
 
 pub(super) use bridge::Bridge;
 pub use icons::{Icon, Icons, texture_of};
-pub use layout::{dialog, escape, float, page, unfocus};
-pub(super) use probe::Probe;
-pub use probe::name_area;
+pub use labels::{labels, name_area};
+pub use layout::{dialog, escape, float, unfocus};
 pub use signs::*;
 pub(super) use toasts::{Toasts, Tone};
 pub use widgets::*;
+pub use words::*;
 
 /// Every screen fits in this many points. A smaller window lowers the interface scale to suit.
 pub const SMALLEST: egui::Vec2 = egui::vec2(960.0, 540.0);
@@ -84,28 +86,4 @@ fn each_text(ctx: &Context, mut visit: impl FnMut(&TextShape, egui::Rect)) {
             }
         }
     });
-}
-
-/// `machine_gun` as `Machine gun`.
-pub fn title(name: &str) -> String {
-    sentence(&name.replace('_', " "))
-}
-
-/// With a capital first letter.
-pub fn sentence(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-/// A whole number with commas: `3,180`.
-pub fn grouped(number: f32) -> String {
-    let digits = (number.abs() as u64).to_string();
-    let mut text = String::from(if number <= -1.0 { "−" } else { "" });
-    for (index, digit) in digits.chars().enumerate() {
-        if index > 0 && (digits.len() - index).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
-    }
-    text
 }

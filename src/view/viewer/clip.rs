@@ -6,20 +6,20 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, ensure};
 use egui::{Context, Ui, vec2};
 
-use super::parts::{Segment, one_line, segments};
-use super::question::{self, Reply};
+use super::widgets::{Segment, segments};
 use crate::content;
 use crate::record::{Library, Record, Time};
 use crate::sim::time::clock;
 use crate::sim::{TICKS_PER_SECOND, Tick};
 use crate::view::film::{Angle, Film, Format, Size};
 use crate::view::scene::Options;
+use crate::view::ui::question::{self, Reply};
 use crate::view::ui::{self, quiet};
 
 const BEFORE_TICKS: Tick = 10 * TICKS_PER_SECOND;
 const AFTER_TICKS: Tick = 3 * TICKS_PER_SECOND;
 const KINDS: [(&str, Option<Format>, &str); 3] = [
-    ("Replay", None, "A record of its own, in Replays. It can be inspected and played on from."),
+    ("InstantReplay", None, "A record of its own, in Replays. It can be inspected and played on from."),
     ("GIF", Some(Format::Gif), "640 × 360, silent, through the camera that you have now."),
     ("MP4", Some(Format::Mp4), "1280 × 720, with sound, through the camera that you have now. It needs ffmpeg."),
 ];
@@ -45,7 +45,7 @@ impl ClipDialog {
             end if end - end % TICKS_PER_SECOND < record.start() => format!("t{}", record.start()),
             end => clock(end),
         });
-        let name = format!("{} at {}", one_line(&record.setup().mission.name, 30), clock(tick).replace(':', "."));
+        let name = format!("{} at {}", ui::one_line(&record.setup().mission.name, 30), clock(tick).replace(':', "."));
         Self { name, times: ends, kind: 0, objection: None }
     }
 

@@ -2,7 +2,7 @@
 
 use egui::{Context, Event, Key};
 
-use super::stage::Aim;
+use super::battlefield::CameraMode;
 use crate::sim::{Id, Slot, TICKS_PER_SECOND, Tick};
 use crate::view::keys::{Action, Keys};
 
@@ -28,7 +28,7 @@ pub enum Command {
     Reverse,
     Speed(f32),
     ShiftSpeed(isize),
-    Aim(Aim),
+    CameraMode(CameraMode),
     NextAim,
     Look(Slot),
     NextFort,

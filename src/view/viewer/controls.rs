@@ -2,9 +2,9 @@
 
 use egui::{AboveOrBelow, Align, Align2, Layout, PopupCloseBehavior, Rect, Sense, Ui, vec2};
 
+use super::battlefield::CameraMode;
 use super::command::Command;
-use super::parts::{Segment, segments, text_button};
-use super::stage::Aim;
+use super::widgets::{Segment, segments, text_button};
 use crate::record::{Clock, SPEEDS};
 use crate::sim::time::clock;
 use crate::view::keys::{Action, Keys};
@@ -19,7 +19,7 @@ const WIDE: f32 = 1460.0;
 
 pub struct Controls<'a> {
     pub clock: &'a Clock,
-    pub aim: Aim,
+    pub aim: CameraMode,
     pub keys: &'a Keys,
     pub commands: &'a mut Vec<Command>,
 }
@@ -37,12 +37,12 @@ impl Controls<'_> {
         let speed = choice(ui, "Speed", if width >= WIDE { 42.0 } else { 35.0 }, width, speeds.collect());
         self.commands.extend(speed.map(|place| Command::Speed(SPEEDS[place])));
         ui.add_space(space);
-        let aims = Aim::ALL.iter().map(|&aim| Segment {
+        let aims = CameraMode::ALL.iter().map(|&aim| Segment {
             is_enabled: aim.suits(self.clock.record()),
             ..Segment::new(aim.name(), aim == self.aim)
         });
         let aim = choice(ui, "Camera", if width >= WIDE { 82.0 } else { 72.0 }, width, aims.collect());
-        self.commands.extend(aim.map(|place| Command::Aim(Aim::ALL[place])));
+        self.commands.extend(aim.map(|place| Command::CameraMode(CameraMode::ALL[place])));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.actions(ui));
     }
 

@@ -6,19 +6,19 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result};
 use egui::Context;
 
-use super::chores::Chores;
-use super::question::{self, Reply};
 use crate::record::write_file;
 use crate::view::App;
-use crate::view::film::{Film, Take};
+use crate::view::file_worker::FileWorker;
+use crate::view::film::{Export, Film};
+use crate::view::ui::question::{self, Reply};
 use crate::view::ui::{self, theme};
 
 /// Drawing needs the window's own thread, and has it for this long in each frame.
 const TURN: Duration = Duration::from_millis(80);
 
 pub struct Filming {
-    /// Until a chore takes it.
-    take: Option<Take>,
+    /// Until a job takes it.
+    take: Option<Export>,
     path: PathBuf,
 }
 
@@ -26,14 +26,14 @@ impl Filming {
     pub fn start(film: Film, path: PathBuf) -> Result<Self> {
         let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
         folder.with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(Self { take: Some(Take::start(film)?), path })
+        Ok(Self { take: Some(Export::start(film)?), path })
     }
 
-    /// When every frame is drawn, it leaves the writing to `chores`.
-    pub fn show(&mut self, app: &mut App, ctx: &Context, chores: &mut Chores<String>) -> Reply<()> {
+    /// When every frame is drawn, it leaves the writing to `worker`.
+    pub fn show(&mut self, app: &mut App, ctx: &Context, worker: &mut FileWorker<String>) -> Reply<()> {
         if let Some(take) = self.take.take_if(|take| take.is_complete()) {
             let ((footage, _), path) = (take.end(), self.path.clone());
-            chores.add(move || {
+            worker.add(move || {
                 write_file(&path, |file| footage.write(file))?;
                 Ok(format!("Saved {}", path.display()))
             });
@@ -50,7 +50,7 @@ impl Filming {
     }
 }
 
-fn take_turn(take: &mut Take) -> Result<()> {
+fn take_turn(take: &mut Export) -> Result<()> {
     let began = Instant::now();
     while !take.is_complete() && began.elapsed() < TURN {
         take.add_frame()?;

@@ -3,8 +3,8 @@
 use egui::{Align, Context, Layout};
 
 use super::command;
-use super::question::{self, Reply};
 use crate::view::keys::{Action, Keys};
+use crate::view::ui::question::{self, Reply};
 use crate::view::ui::{self, quiet};
 
 pub fn show(ctx: &Context, keys: &Keys) -> Reply<()> {

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use anyhow::Context as _;
 use egui::Context;
 
-use super::chores::Chores;
-use super::question::{self, Reply};
 use crate::record::{Mark, Record};
 use crate::sim::Tick;
 use crate::sim::time::clock;
+use crate::view::file_worker::FileWorker;
+use crate::view::ui::question::{self, Reply};
 use crate::view::ui::{self, quiet};
 
 /// The record being watched, with its latest marks, and the file that they go to.
@@ -18,7 +18,7 @@ pub struct Source {
     pub record: Arc<Record>,
     pub path: Option<PathBuf>,
     /// Each gives the words to tell the player.
-    pub chores: Chores<String>,
+    pub worker: FileWorker<String>,
 }
 
 impl Source {
@@ -35,7 +35,7 @@ impl Source {
         };
         change(Arc::make_mut(&mut self.record));
         let path = self.path.clone();
-        self.chores.add(move || {
+        self.worker.add(move || {
             let path = path.context("This battle has no file, so its marks last only until you leave");
             let edit = |record: &mut Record| {
                 change(record);

@@ -1,27 +1,24 @@
-//! Watching records: the viewer, the instant replays, and the screens that list the library.
+//! Watching records: the viewer and the instant replays.
 //!
-//! Keys and buttons alike give a `Command`, which `obey` carries out. All playing is done by a `record::Deck`.
+//! Keys and buttons alike give a `Command`, which `execute` carries out. All playing is done by a `record::Deck`.
 
 mod analysis;
-mod chores;
+mod battlefield;
+mod bottom_panel;
 mod clip;
 mod command;
 mod controls;
-mod dock;
+mod execute;
 mod filming;
 mod help;
 mod inspector;
+mod instant_replay;
 mod marks;
-mod obey;
 mod overlay;
-mod parts;
-mod question;
-mod replay;
 mod selection;
-mod shelf;
-mod stage;
 mod takeover;
 mod timeline;
+pub(super) mod widgets;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -31,8 +28,7 @@ use egui::{Align2, CentralPanel, Context, Frame, Sense, vec2};
 use serde_json::{Value, json};
 
 pub use analysis::WinChart;
-pub use replay::Replay;
-pub use shelf::Shelf;
+pub use instant_replay::InstantReplay;
 
 use super::scene::Moment;
 use super::ui::theme::GAP;
@@ -41,12 +37,12 @@ use crate::content::Setup;
 use crate::record::{Deck, Record};
 use crate::sim::{Event, Id, Tick};
 use analysis::Judgement;
+use battlefield::Battlefield;
 use command::Command;
+use execute::Dialog;
 use inspector::Inspector;
 use marks::Source;
-use obey::Dialog;
 use selection::Card;
-use stage::Stage;
 use timeline::{Preview, Timeline};
 
 /// Faster than this, a battle's sounds are only noise.
@@ -57,7 +53,7 @@ pub struct Viewer {
     deck: Deck,
     /// Each Setup of the record, with the tick from which it holds.
     setups: Vec<(Tick, Arc<Setup>)>,
-    stage: Stage,
+    battlefield: Battlefield,
     timeline: Timeline,
     preview: Preview,
     inspector: Inspector,
@@ -74,13 +70,13 @@ pub struct Viewer {
 impl Viewer {
     /// Plays `record` from its start. Marks are written to `path`.
     pub fn new(record: Arc<Record>, path: Option<PathBuf>) -> Self {
-        let mut deck = Deck::surveying(record.clone());
+        let mut deck = Deck::scanning(record.clone());
         deck.clock.play(false);
         Self {
             deck,
             setups: record.anchors().iter().map(|anchor| (anchor.tick, anchor.setup().clone())).collect(),
-            source: Source { record, path, chores: Default::default() },
-            stage: Stage::default(),
+            source: Source { record, path, worker: Default::default() },
+            battlefield: Battlefield::default(),
             timeline: Timeline::default(),
             preview: Preview::default(),
             inspector: Inspector::default(),
@@ -122,20 +118,20 @@ impl Viewer {
     }
 
     /// The battle, and all that floats over it.
-    fn battlefield(&mut self, app: &mut App, ctx: &Context, heard: &[Event], commands: &mut Vec<Command>) {
+    fn show_battlefield(&mut self, app: &mut App, ctx: &Context, heard: &[Event], commands: &mut Vec<Command>) {
         let field = |ui: &mut egui::Ui| ui.allocate_rect(ui.max_rect(), Sense::CLICK | Sense::DRAG);
         let field = CentralPanel::default().frame(Frame::NONE).show(ctx, field).inner;
         let (setup, record) = (self.setup(), &self.source.record);
-        let switches = overlay::Switches { stress: self.stage.stress, inspector: self.is_inspecting };
+        let switches = overlay::Switches { stress: self.battlefield.stress, inspector: self.is_inspecting };
         let title = overlay::title(ctx, &setup, &app.settings.keys, switches, commands);
         let Some(still) = self.deck.still() else { return };
         let (world, clock) = (&*still.world, &self.deck.clock);
         let moment = Moment { world, events: &still.events, fraction: self.deck.fraction() };
-        let camera = self.stage.steer(app, &field, record, &moment);
+        let camera = self.battlefield.steer(app, &field, record, &moment);
         if let Some(pointer) = field.interact_pointer_pos().filter(|_| field.clicked()) {
             self.selected = selection::pick(world, &camera, ui::to_pixel(ctx, pointer));
         }
-        self.stage.paint(app, ctx, record, &moment, &camera);
+        self.battlefield.paint(app, ctx, record, &moment, &camera);
         let card = self.selected.and_then(|id| Card::of(world, id));
         card.iter().for_each(|card| card.frame(app, &camera));
         app.gpu.show(&mut app.painter, camera.viewport);
@@ -152,7 +148,7 @@ impl Viewer {
     }
 
     fn tell(&mut self, app: &mut App, ctx: &Context) {
-        for result in self.source.chores.done() {
+        for result in self.source.worker.done() {
             app.attempt(result).into_iter().for_each(|words| app.notify(words));
         }
         let unread = &self.deck.findings.warnings[self.warnings_read..];
@@ -171,13 +167,20 @@ impl Screen for Viewer {
         let had_dialog = self.dialog.is_some();
         let mut commands = if had_dialog { Vec::new() } else { self.keys(app, ctx) };
         let heard = self.deck.advance(if self.timeline.is_held || had_dialog { 0.0 } else { app.seconds });
-        let hover = self.dock(app, ctx, &mut commands);
+        let hover = self.bottom_panel(app, ctx, &mut commands);
         if self.is_inspecting {
             self.inspector.show(ctx, &mut self.deck, &mut commands);
         }
-        self.battlefield(app, ctx, &heard, &mut commands);
+        self.show_battlefield(app, ctx, &heard, &mut commands);
         if let Some(hover) = hover {
-            self.preview.show(app, ctx, &mut self.stage.scene, &mut self.deck, &hover, ctx.available_rect().bottom());
+            self.preview.show(
+                app,
+                ctx,
+                &mut self.battlefield.scene,
+                &mut self.deck,
+                &hover,
+                ctx.available_rect().bottom(),
+            );
         }
         self.judgement.take_if(|judgement| judgement.show(ctx, &mut commands));
         self.tell(app, ctx);
@@ -186,8 +189,8 @@ impl Screen for Viewer {
             ui::unfocus(ctx);
         }
         self.was_typing = ctx.wants_keyboard_input();
-        let answered = self.converse(app, ctx);
-        commands.into_iter().filter_map(|command| self.obey(app, command)).last().or(answered)
+        let answered = self.show_dialog(app, ctx);
+        commands.into_iter().filter_map(|command| self.execute(app, command)).last().or(answered)
     }
 
     fn facts(&self) -> Value {
@@ -197,10 +200,10 @@ impl Screen for Viewer {
             "shown": self.deck.still().map(|still| still.world.tick()),
             "is_playing": clock.is_playing(),
             "is_reversed": clock.is_reversed(),
-            "is_settled": self.deck.is_settled() && self.source.chores.is_idle(),
+            "is_settled": self.deck.is_settled() && self.source.worker.is_idle(),
 
             "speed": clock.speed(),
-            "camera": self.stage.aim().name(),
+            "camera": self.battlefield.aim().name(),
         })
     }
 }

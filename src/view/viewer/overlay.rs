@@ -3,12 +3,11 @@
 use egui::{Align, Align2, Area, Context, Id, Layout, Rect, RichText, Sense, Stroke, Ui, vec2};
 
 use super::command::Command;
-use super::parts::{one_line, sentence, team_colour, team_name, text_button, veil};
+use super::widgets::{team_colour, team_name, text_button, veil};
 use crate::content::{Control, Setup};
 use crate::sim::{Fort, World};
 use crate::view::App;
 use crate::view::keys::{Action, Keys};
-use crate::view::play::hud::player_name;
 use crate::view::scene::reactors_left;
 use crate::view::ui::theme::{self, BAD, FAINT, GOOD, MARGIN, METAL, SECONDARY, TEXT};
 use crate::view::ui::{self, Icon, caps, grouped, put, quiet, strong};
@@ -38,11 +37,11 @@ pub fn title(ctx: &Context, setup: &Setup, keys: &Keys, switches: Switches, comm
             let (area, response) = ui.allocate_exact_size(vec2(width, 36.0), Sense::hover());
             let mut heading = ui.new_child(egui::UiBuilder::new().max_rect(area));
             heading.with_layout(Layout::left_to_right(Align::Min), |ui| {
-                ui.label(caps("Replay"));
+                ui.label(caps("InstantReplay"));
                 let seed = egui::Label::new(quiet(format!("seed {}", setup.seed)).small()).truncate();
                 ui.with_layout(Layout::right_to_left(Align::Min), |ui| ui.add(seed));
             });
-            let name = one_line(&setup.mission.title, 200);
+            let name = ui::one_line(&setup.mission.title, 200);
             let fitted = ui::fitted(ui.painter(), &name, theme::bold(16.0), TEXT, width);
             put(ui.painter(), area.left_bottom(), Align2::LEFT_BOTTOM, fitted);
             response.on_hover_text(format!("{name}, seed {}", setup.seed));
@@ -66,7 +65,7 @@ pub fn sides(app: &mut App, ctx: &Context, setup: &Setup, world: &World, command
         ui.spacing_mut().item_spacing.y = 0.0;
         for (fort, player) in world.forts().iter().zip(&setup.players) {
             if player.control != Control::Empty
-                && side(app, ui, world, fort, &player_name(setup, fort.slot, None), width)
+                && side(app, ui, world, fort, &ui::player_name(setup, fort.slot, None), width)
             {
                 commands.push(Command::Look(fort.slot));
             }
@@ -86,7 +85,7 @@ fn side(app: &mut App, ui: &mut Ui, world: &World, fort: &Fort, player: &str, wi
     }
     let badge = Rect::from_center_size(area.left_center() + vec2(8.0, 0.0), vec2(16.0, 16.0));
     app.icons.image(ui.ctx(), Icon::Badge(fort.team), 16.0).paint_at(ui, badge);
-    let name = format!("{}  {}", fort.slot, one_line(player, 80));
+    let name = format!("{}  {}", fort.slot, ui::one_line(player, 80));
     let fitted = ui::fitted(painter, &name, theme::bold(12.5), if fort.out { FAINT } else { TEXT }, width - 192.0);
     put(painter, area.left_center() + vec2(22.0, 0.0), Align2::LEFT_CENTER, fitted);
     let health = reactors_left([fort].into_iter(), world.rules());
@@ -120,7 +119,7 @@ pub fn warnings(ctx: &Context, warnings: &[String]) -> bool {
         ui.set_max_width(width);
         ui.label(caps("This record is not whole").color(BAD));
         for warning in warnings.iter().take(MOST_WARNINGS) {
-            ui.label(RichText::new(sentence(warning)).size(12.5));
+            ui.label(RichText::new(ui::short_sentence(warning)).size(12.5));
         }
         if warnings.len() > MOST_WARNINGS {
             ui.label(quiet(format!("And {} more, which `redoubt verify` lists.", warnings.len() - MOST_WARNINGS)));

@@ -4,7 +4,7 @@ use egui::{Align, Align2, Area, Context, Id as PanelId, Layout, Sense, Ui, vec2}
 use glam::Vec2;
 
 use super::command::Command;
-use super::parts::{team_colour, team_of, text_button};
+use super::widgets::{team_colour, team_of, text_button};
 use crate::sim::geometry::{degrees, least};
 use crate::sim::time::seconds;
 use crate::sim::{Condition, Device, Fort, Id, Joint, Projectile, Rect, Slot, Strut, World};
@@ -68,7 +68,8 @@ impl Card {
         if let Some(gun) = &device.gun {
             card.weapon = Some(device.id).filter(|_| world.rules().weapon(device.kind).guards == 0.0);
             let aim = gun.pointing();
-            card.facts.push(("Aim", format!("{:.1}°, {:.0}%", aim.angle as f32 / 100.0, aim.power as f32 / 100.0)));
+            card.facts
+                .push(("CameraMode", format!("{:.1}°, {:.0}%", aim.angle as f32 / 100.0, aim.power as f32 / 100.0)));
             card.facts.push(match (gun.rounds, gun.reload_ticks) {
                 (0, 0) => ("Reload", "ready".into()),
                 (0, ticks) => ("Reload", format!("{:.1} s", seconds(ticks))),

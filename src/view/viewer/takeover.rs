@@ -3,14 +3,13 @@
 use anyhow::Result;
 use egui::{Context, Label, Ui, vec2};
 
-use super::parts::{Segment, one_line, segments};
-use super::question::{self, Reply};
+use super::widgets::{Segment, segments};
 use crate::content::{Control, LEVELS, Player, Setup, Who};
 use crate::record::{Live, Record};
 use crate::sim::time::clock;
 use crate::sim::{Fort, Slot, Team, Tick, World};
 use crate::view::App;
-use crate::view::play::hud::player_name;
+use crate::view::ui::question::{self, Reply};
 use crate::view::ui::{self, Icon, quiet};
 
 /// The AI that stands in for a person.
@@ -39,7 +38,7 @@ impl TakeOver {
         let seat = |(fort, player): (&Fort, &Player)| Seat {
             slot: fort.slot,
             team: fort.team,
-            name: one_line(&player_name(setup, fort.slot, None), 80),
+            name: ui::one_line(&ui::player_name(setup, fort.slot, None), 80),
             recorded: player.control.clone(),
             other: if player.control == Control::Human { Control::Ai(STAND_IN.into()) } else { player.control.clone() },
             is_mine: false,
@@ -88,7 +87,7 @@ impl Seat {
         others.push(Control::Idle);
         // An AI of the mission's own can stay, though it cannot be given to another slot.
         others.extend(Some(self.recorded.clone()).filter(|own| own.ai().is_some() && !others.contains(own)));
-        let names: Vec<String> = others.iter().map(|control| ui::title(&one_line(control.label(), 40))).collect();
+        let names: Vec<String> = others.iter().map(|control| ui::title(&ui::one_line(control.label(), 40))).collect();
         let mut choices = vec![Segment::new("You", self.is_mine)];
         choices.extend(
             others

@@ -8,7 +8,7 @@ use super::pointer::{Own, Pointer, Proposal};
 use crate::sim::geometry::Segment;
 use crate::sim::{DeviceTypeId, Draft, Id, MaterialId, Work};
 use crate::view::paint::{Colour, Painter, Tint};
-use crate::view::play::frame::Frame;
+use crate::view::play::commands::Frame;
 use crate::view::scene::{Livery, MaterialLook, Piece, Pose, draw_device};
 
 pub const FINE: Colour = Colour::hex(0x4fbcff);

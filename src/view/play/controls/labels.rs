@@ -7,7 +7,7 @@ use super::guns;
 use super::pointer::{Own, Pointer, Proposal};
 use crate::sim::time::seconds;
 use crate::sim::{Aim, Condition, Device, Refusal, Strut};
-use crate::view::play::frame::Frame;
+use crate::view::play::commands::Frame;
 use crate::view::ui::{self, theme};
 
 /// The pointer rests this long on a thing before it is described.

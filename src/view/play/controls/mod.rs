@@ -21,7 +21,7 @@ pub use guns::{Battery, toggle_keep_firing};
 pub use pointer::Own;
 pub use undo::Change;
 
-use super::frame::{Command, Frame};
+use super::commands::{Command, Frame};
 use crate::sim::{Aim, Device, DeviceTypeId, Id, MaterialId, Order, Refusal, What};
 use crate::view::keys::Action;
 use crate::view::sound::Cue;

@@ -11,7 +11,7 @@ use super::{Controls, commit};
 use crate::sim::{Aim, Device, Id, MaterialId, Order};
 use crate::view::keys::Action;
 use crate::view::paint::Colour;
-use crate::view::play::frame::Frame;
+use crate::view::play::commands::Frame;
 use crate::view::ui::{self, theme};
 
 const WIDTH: f32 = 236.0;

@@ -8,7 +8,7 @@ use super::pointer::{Own, Pointer};
 use super::{guns, labels};
 use crate::sim::{Aim, Device, Id, Refusal};
 use crate::view::paint::{Colour, Painter};
-use crate::view::play::frame::Frame;
+use crate::view::play::commands::Frame;
 
 /// The arc shows this much of the flight, and leaves the rest to the player's eye.
 const ARC_METRES: f32 = 22.0;

@@ -6,8 +6,8 @@ use glam::Vec2;
 use super::hints::edge_arrow;
 use crate::sim::time::ticks;
 use crate::sim::{Cause, Event, EventKind, Tick, What};
+use crate::view::play::commands::{Command, Frame};
 use crate::view::play::controls::Own;
-use crate::view::play::frame::{Command, Frame};
 use crate::view::sound::Cue;
 use crate::view::ui::{self, theme};
 

@@ -5,9 +5,9 @@ use egui::{Align2, Label, Rect, RichText, Ui, Vec2, vec2};
 use crate::battle::Battle;
 use crate::sim::Tick;
 use crate::view::keys::Action;
+use crate::view::play::commands::{Command, Frame};
 use crate::view::play::controls::{Controls, Own, Tool};
 use crate::view::play::dialogs::{Dialog, Saved};
-use crate::view::play::frame::{Command, Frame};
 use crate::view::scene::stress_colour;
 use crate::view::ui::{self, theme};
 

@@ -6,8 +6,8 @@ use super::toolbar::shelf;
 use crate::sim::time::{seconds, ticks};
 use crate::sim::{Device, Refusal, What};
 use crate::view::keys::Action;
+use crate::view::play::commands::Frame;
 use crate::view::play::controls::{Battery, Controls, Own, keeps_firing, toggle_keep_firing};
-use crate::view::play::frame::Frame;
 use crate::view::ui::{self, Icon, theme};
 
 const CHIP: Vec2 = vec2(52.0, 74.0);

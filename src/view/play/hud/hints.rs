@@ -3,7 +3,7 @@
 use egui::{Align2, Area, Color32, Id, LayerId, Order, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2};
 
 use crate::sim::{self, HintTarget, World};
-use crate::view::play::frame::Frame;
+use crate::view::play::commands::Frame;
 use crate::view::ui::{self, theme};
 
 const DRAG_SECONDS: f64 = 1.6;

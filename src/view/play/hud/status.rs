@@ -59,17 +59,6 @@ impl Gauge {
     }
 }
 
-/// `You`, the name that the slot was given, or who plays it.
-pub fn player_name(setup: &Setup, slot: Slot, you: Option<Slot>) -> String {
-    match setup.player(slot) {
-        _ if you == Some(slot) => "You".into(),
-        Some(player) if player.name.is_some() => player.label().into(),
-        Some(player) if player.control == Control::Human => format!("Player {slot}"),
-        Some(player) if player.control.ai().is_some() => format!("{} AI", ui::title(player.label())),
-        _ => "Nobody".into(),
-    }
-}
-
 /// Each team's reactors round the clock, with `note` under that. Returns where the panel is.
 pub fn teams(
     app: &mut App,
@@ -92,7 +81,7 @@ pub fn teams(
             let (is_right, row) = (index >= rows, index % rows);
             let corner = area.min + vec2(if is_right { width - side_width } else { 0.0 }, row as f32 * row_height);
             let name = match forts[..] {
-                [fort] => player_name(setup, fort.slot, you),
+                [fort] => ui::player_name(setup, fort.slot, you),
                 _ => Livery::of(forts[0].team.number()).name.into(),
             };
             let side = Side { forts, name, is_right, area: Rect::from_min_size(corner, vec2(side_width, row_height)) };

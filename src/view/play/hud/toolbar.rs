@@ -2,11 +2,11 @@
 
 use egui::{Align2, Area, Color32, Id, Rect, ScrollArea, Sense, Ui, Vec2, vec2};
 
-use super::{facts, guns};
+use super::{guns, tooltips};
 use crate::sim::{DeviceTypeId, MaterialId, What};
 use crate::view::keys::Action;
+use crate::view::play::commands::Frame;
 use crate::view::play::controls::{Controls, Own};
-use crate::view::play::frame::Frame;
 use crate::view::ui::{self, Icon, theme};
 
 const WIDEST_TILE: f32 = 58.0;
@@ -77,7 +77,7 @@ pub fn shelf(ui: &mut Ui, title: &str, row: impl FnOnce(&mut Ui)) {
 fn tile(frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Controls, what: What, size: Vec2) {
     let (rules, name) = (own.rules(), what.name(own.rules()));
     let response = ui::tile(ui, &ui::title(name), size, controls.holds(what), Sense::CLICK);
-    let (area, lock) = (response.rect, facts::lock(own, what));
+    let (area, lock) = (response.rect, tooltips::lock(own, what));
     frame.buttons.push((name.into(), area));
     let side = (size.x - 11.0).min(size.y - 36.0).max(28.0);
     let picture = Rect::from_center_size(area.center_top() + vec2(2.0, 26.0), Vec2::splat(side));
@@ -95,13 +95,13 @@ fn tile(frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Controls, what:
         let label = ui::fitted(painter, &short(name), theme::regular(10.5), dim(theme::TEXT), size.x);
         ui::put(painter, area.center_bottom() - vec2(0.0, 23.0), Align2::CENTER_CENTER, label);
     }
-    let cost = facts::cost(rules, what);
+    let cost = tooltips::cost(rules, what);
     let is_short = lock.is_none() && !rules.battle.free_building && own.fort.stock.covers(cost).is_err();
     let ink = dim(if is_short { theme::BAD } else { theme::METAL });
     let at = area.center_bottom() + vec2(6.0, -9.0);
     let price = painter.text(at, Align2::CENTER_CENTER, ui::grouped(cost.metal), theme::bold(10.5), ink);
     ui::ingot(painter, price.left_center() - vec2(7.0, 0.0), 9.5, dim(theme::SECONDARY));
-    if ui::tip(response, |ui| facts::tooltip(ui, own, what, key)).clicked() {
+    if ui::tip(response, |ui| tooltips::tooltip(ui, own, what, key)).clicked() {
         controls.pick(what);
     }
 }

@@ -47,17 +47,17 @@ impl Effect<'_> {
     fn fireball(&self, painter: &mut Painter, radius: f32, spent: f32) {
         const ARMS: usize = 7;
         const LOBES: usize = 4;
-        let mut dice = self.dice(4);
+        let mut random = self.random(4);
         let swell = radius * (1.05 - 0.75 * (-spent * 14.0).exp() + 0.15 * spent);
         let centre = self.at + Vec2::Y * radius * 0.5 * spent * spent;
         let mut lobes = [(Vec2::ZERO, 0.0); ARMS * LOBES];
         for (arm, lobes) in lobes.chunks_mut(LOBES).enumerate() {
-            let (angle, length) = (TAU * arm as f32 / ARMS as f32 + dice.spread(0.3), dice.range(0.65, 1.3));
+            let (angle, length) = (TAU * arm as f32 / ARMS as f32 + random.spread(0.3), random.range(0.65, 1.3));
             for (step, lobe) in lobes.iter_mut().enumerate() {
                 let out = (step + 1) as f32 / LOBES as f32;
                 *lobe = (
-                    polar(Vec2::ZERO, length * out, angle + dice.spread(0.22)),
-                    (0.52 - 0.3 * out) * dice.range(0.8, 1.2),
+                    polar(Vec2::ZERO, length * out, angle + random.spread(0.22)),
+                    (0.52 - 0.3 * out) * random.range(0.8, 1.2),
                 );
             }
         }
@@ -70,7 +70,7 @@ impl Effect<'_> {
             // The outermost cools into the smoke, or it would linger alone as a red blot.
             let colour = if layer == 0 { colour.mix(soot, (3.0 * spent - 1.3).clamp(0.0, 1.0)) } else { colour };
             for (offset, size) in lobes.into_iter().filter(|_| left > 0.0) {
-                let jitter = Vec2::new(dice.spread(0.05), -0.1 * (1.0 - share));
+                let jitter = Vec2::new(random.spread(0.05), -0.1 * (1.0 - share));
                 painter.disc(
                     centre + (offset * share * left.sqrt() + jitter) * swell,
                     size * share * swell * left.sqrt(),
@@ -85,9 +85,9 @@ impl Effect<'_> {
 
     /// A ragged star whose notches are `waist` of its `radius`.
     fn spikes(&self, painter: &mut Painter, points: usize, radius: f32, waist: f32, colour: Colour) {
-        let turn = self.dice(5).unit() * TAU;
+        let turn = self.random(5).unit() * TAU;
         painter.star(self.at, 2 * points, colour, |corner| {
-            let reach = if corner % 2 == 1 { self.dice(corner as u64).range(0.65, 1.1) } else { waist };
+            let reach = if corner % 2 == 1 { self.random(corner as u64).range(0.65, 1.1) } else { waist };
             polar(self.at, radius * reach, turn + TAU * corner as f32 / (2 * points) as f32)
         });
     }
@@ -108,19 +108,19 @@ impl Effect<'_> {
 
     /// Rays of the reactor's own light, a white flash, and a chain of explosions that climbs.
     pub fn meltdown(&self, painter: &mut Painter, glow: Colour) {
-        let mut dice = self.dice(6);
+        let mut random = self.random(6);
         self.flash(painter, 46.0, 2.2, glow.alpha(0.35));
         for _ in 0..12 {
-            let tip = self.at + dice.direction() * dice.range(14.0, 34.0) * (0.3 + self.age * 3.0).min(1.0);
-            let light = glow.mix(WHITE, 0.5).light(0.7 - self.age * dice.range(0.5, 1.0));
-            painter.soft_line(self.at, tip, dice.range(0.8, 2.6), [light, Colour::CLEAR]);
+            let tip = self.at + random.direction() * random.range(14.0, 34.0) * (0.3 + self.age * 3.0).min(1.0);
+            let light = glow.mix(WHITE, 0.5).light(0.7 - self.age * random.range(0.5, 1.0));
+            painter.soft_line(self.at, tip, random.range(0.8, 2.6), [light, Colour::CLEAR]);
         }
 
         self.blast(painter, 4.4);
         for link in 0..7 {
             let step = link as f32;
-            let at = self.at + dice.direction() * dice.range(2.5, 5.5) + Vec2::Y * (1.5 + step * 0.9);
-            let radius = dice.range(1.7, 3.0);
+            let at = self.at + random.direction() * random.range(2.5, 5.5) + Vec2::Y * (1.5 + step * 0.9);
+            let radius = random.range(1.7, 3.0);
             // Each runs a little fast, so that the last has cleared when the event is forgotten.
             let age = (self.age - 0.15 - 0.14 * step) * 1.5;
             if age >= 0.0 {

@@ -6,8 +6,8 @@ use glam::{Vec2, vec2};
 
 use super::particles::stream;
 use crate::view::paint::{Colour, Painter};
-use crate::view::scene::dice::{Dice, wave};
 use crate::view::scene::palette::{ENERGY, Palette};
+use crate::view::scene::random::{ArtRandom, wave};
 
 const TONGUE_LAYERS: [(Colour, f32); 3] =
     [(Colour::hex(0xe2381c), 1.0), (Colour::hex(0xff8c22), 0.7), (Colour::hex(0xffe07a), 0.38)];
@@ -36,9 +36,9 @@ impl Fire {
         let close = painter.scale() > 9.0;
         let tongues = if close { 4 } else { 2 };
         for (colour, share) in TONGUE_LAYERS {
-            let mut dice = Dice::new(self.seed);
+            let mut random = ArtRandom::new(self.seed);
             for tongue in 0..tongues {
-                let along = (tongue as f32 + 0.5 + dice.spread(0.25)) / tongues as f32;
+                let along = (tongue as f32 + 0.5 + random.spread(0.25)) / tongues as f32;
                 let leap = 0.82 + 0.28 * wave(self.seed + tongue, self.seconds * 5.0);
                 let height = self.height * leap * (1.0 - (along - 0.5).abs() * 0.9) * share;
                 let foot = self.ends[0].lerp(self.ends[1], along) - Vec2::Y * 0.12;
@@ -47,28 +47,28 @@ impl Fire {
                     painter,
                     foot,
                     size,
-                    dice.range(0.0, 6.0) - self.seconds * 11.0,
+                    random.range(0.0, 6.0) - self.seconds * 11.0,
                     if close { 7 } else { 3 },
                     colour,
                 );
             }
         }
-        for (mut dice, spent) in stream(self.seed, self.seconds, if close { 5.0 } else { 1.0 }, 1.3) {
+        for (mut random, spent) in stream(self.seed, self.seconds, if close { 5.0 } else { 1.0 }, 1.3) {
             let drift = vec2(
-                dice.spread(0.8) + spent + 0.2 * (spent * 9.0).sin(),
-                self.height * (0.4 + spent * dice.range(1.2, 2.2)),
+                random.spread(0.8) + spent + 0.2 * (spent * 9.0).sin(),
+                self.height * (0.4 + spent * random.range(1.2, 2.2)),
             );
             painter.disc(self.middle() + drift, 0.05, Colour::hex(0xffc66a).alpha(2.0 * (1.0 - spent)));
         }
     }
 
     pub fn smoke(&self, painter: &mut Painter, palette: &Palette) {
-        for (mut dice, spent) in stream(self.seed, self.seconds, 2.5, 4.0) {
-            let drift = vec2(3.0 * spent * spent + dice.spread(0.3 + 1.2 * spent), self.height * (0.5 + 5.5 * spent));
+        for (mut random, spent) in stream(self.seed, self.seconds, 2.5, 4.0) {
+            let drift = vec2(3.0 * spent * spent + random.spread(0.3 + 1.2 * spent), self.height * (0.5 + 5.5 * spent));
             let colour = Colour::hex(0xb8482c)
                 .mix(palette.smoke, spent * 6.0)
                 .alpha(0.5 * (1.0 - spent) * (spent * 10.0).min(1.0));
-            painter.soft(self.middle() + drift, self.height * (0.55 + 1.3 * spent) * dice.range(0.8, 1.2), colour);
+            painter.soft(self.middle() + drift, self.height * (0.55 + 1.3 * spent) * random.range(0.8, 1.2), colour);
         }
     }
 }
@@ -91,19 +91,19 @@ fn tongue(painter: &mut Painter, foot: Vec2, size: Vec2, phase: f32, steps: usiz
 
 /// Thin smoke from a badly hurt device.
 pub fn smoulder(painter: &mut Painter, palette: &Palette, at: Vec2, seed: u64, seconds: f32) {
-    for (mut dice, spent) in stream(seed, seconds, 4.0, 2.0) {
-        let centre = at + vec2(spent * spent + dice.spread(0.3), 3.0 * spent);
+    for (mut random, spent) in stream(seed, seconds, 4.0, 2.0) {
+        let centre = at + vec2(spent * spent + random.spread(0.3), 3.0 * spent);
         painter.soft(centre, 0.4 + 0.9 * spent, palette.smoke.alpha(3.3 * spent * (1.0 - spent).powi(2)));
         if spent < 0.08 {
-            painter.soft(at + dice.direction() * 0.4, 0.35, Colour::hex(0xffd27a).light(dice.unit()));
+            painter.soft(at + random.direction() * 0.4, 0.35, Colour::hex(0xffd27a).light(random.unit()));
         }
     }
 }
 
 /// Small green crosses that rise from whatever is being repaired.
 pub fn repair_sparkle(painter: &mut Painter, [from, to]: [Vec2; 2], seed: u64, seconds: f32) {
-    for (mut dice, spent) in stream(seed, seconds, 1.5, 0.9) {
-        let centre = from.lerp(to, dice.unit()) + Vec2::Y * spent * 0.8;
+    for (mut random, spent) in stream(seed, seconds, 1.5, 0.9) {
+        let centre = from.lerp(to, random.unit()) + Vec2::Y * spent * 0.8;
         for arm in [Vec2::X * 0.17, Vec2::Y * 0.17] {
             painter.line(centre - arm, centre + arm, 0.1, ENERGY.alpha(2.0 * (1.0 - spent)));
         }

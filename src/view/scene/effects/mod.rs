@@ -11,9 +11,9 @@ use glam::{Vec2, vec2};
 pub use fire::{Fire, repair_sparkle, smoulder};
 pub use trails::trails;
 
-use super::dice::wave;
 use super::palette::{SCAFFOLD, WHITE};
-use super::{DeviceLook, Dice, EVENT_TICKS, MaterialLook, Moment, Palette};
+use super::random::wave;
+use super::{ArtRandom, DeviceLook, EVENT_TICKS, MaterialLook, Moment, Palette};
 use crate::sim::time::ticks;
 use crate::sim::{Cause, Event, EventKind, Rules, Terrain, What};
 use crate::view::camera::Camera;
@@ -50,7 +50,7 @@ pub fn draw(painter: &mut Painter, moment: &Moment, camera: &Camera, palette: &P
     shots::marks(painter, moment);
     shots::projectiles(painter, moment, camera);
     let effect = |event: &Event, age: f32| {
-        let seed = Dice::at(event.at).seed() ^ u64::from(event.tick);
+        let seed = ArtRandom::at(event.at).seed() ^ u64::from(event.tick);
         Effect { at: event.at, age, seed, palette, terrain: moment.world.map().terrain() }
     };
     // All the haze goes first, or in a salvo each blast's would wash out the fireballs before it.
@@ -105,9 +105,9 @@ fn chips(rules: &Rules, what: Option<What>) -> Chips {
 }
 
 impl Effect<'_> {
-    /// Dice for one part of the effect, which fall the same way at every age.
-    fn dice(&self, part: u64) -> Dice {
-        Dice::new(self.seed ^ part.wrapping_mul(0x2545_f491_4f6c_dd1d))
+    /// A stream for one part of the effect, which runs the same way at every age.
+    fn random(&self, part: u64) -> ArtRandom {
+        ArtRandom::new(self.seed ^ part.wrapping_mul(0x2545_f491_4f6c_dd1d))
     }
 
     fn show(&self, painter: &mut Painter, event: &Event, moment: &Moment) {
@@ -186,7 +186,7 @@ impl Effect<'_> {
             0.3 + 2.4 * spent,
             [angle - 1.35, angle + 1.35],
             0.05,
-            SHIELD_LIGHT.alpha(self.dice(7).range(0.2, 1.0) * (1.0 - spent)),
+            SHIELD_LIGHT.alpha(self.random(7).range(0.2, 1.0) * (1.0 - spent)),
         );
         self.sparks(painter, 3, 1.6, outward, SHIELD_LIGHT);
     }

@@ -4,7 +4,7 @@ use glam::{Vec2, vec2};
 
 use super::Effect;
 use crate::view::paint::{Colour, Painter};
-use crate::view::scene::dice::Dice;
+use crate::view::scene::random::ArtRandom;
 
 /// How far a particle has gone after `age` seconds, for each metre a second at which it set out against `drag`.
 fn coasted(age: f32, drag: f32) -> f32 {
@@ -22,11 +22,11 @@ impl Effect<'_> {
     /// Streaks of light that fly about `reach` metres, more of them towards `bias`.
     pub fn sparks(&self, painter: &mut Painter, count: usize, reach: f32, bias: Vec2, colour: Colour) {
         const LIFE: f32 = 0.5;
-        let mut dice = self.dice(1);
+        let mut random = self.random(1);
         let (head, tail) = (coasted(self.age + 0.02, 7.0), coasted((self.age - 0.04).max(0.0), 7.0));
         for _ in 0..if self.age < LIFE { count } else { 0 } {
-            let velocity = (dice.direction() + bias) * reach * dice.range(3.0, 8.0);
-            let left = 1.0 - self.age / (LIFE * dice.range(0.5, 1.0));
+            let velocity = (random.direction() + bias) * reach * random.range(3.0, 8.0);
+            let left = 1.0 - self.age / (LIFE * random.range(0.5, 1.0));
             let start = self.at - Vec2::Y * 3.0 * self.age * self.age;
             painter.streak(start + velocity * tail, start + velocity * head, 0.08, colour.alpha(2.0 * left));
         }
@@ -35,18 +35,18 @@ impl Effect<'_> {
     /// Tumbling pieces, thrown from anywhere within `along` of the effect's place.
     pub fn splinters(&self, painter: &mut Painter, count: usize, speed: f32, along: Vec2, [face, shadow, edge]: Chips) {
         const LIFE: f32 = 1.7;
-        let mut dice = self.dice(2);
+        let mut random = self.random(2);
         if self.age >= LIFE {
             return;
         }
         let (flown, fallen) = (coasted(self.age, 1.8), 4.0 * self.age * self.age);
         let floor = self.terrain.below(self.at + Vec2::Y * 0.5).map_or(f32::MIN, |ground| ground.y);
         for _ in 0..count {
-            let velocity = (dice.direction() + Vec2::Y * 0.35) * speed * dice.range(0.3, 1.0);
-            let centre = self.at + along * dice.spread(1.0) + velocity * flown - Vec2::Y * fallen;
-            let size = ((LIFE * dice.range(0.5, 1.0) - self.age) * 4.0).min(1.0);
-            let (half, colour) = (dice.range(0.12, 0.45) * size, dice.pick(&[face, shadow, shadow.mix(face, 0.5)]));
-            let (angle, thickness) = (dice.spread(3.0) + dice.spread(12.0) * self.age, 0.08 * size);
+            let velocity = (random.direction() + Vec2::Y * 0.35) * speed * random.range(0.3, 1.0);
+            let centre = self.at + along * random.spread(1.0) + velocity * flown - Vec2::Y * fallen;
+            let size = ((LIFE * random.range(0.5, 1.0) - self.age) * 4.0).min(1.0);
+            let (half, colour) = (random.range(0.12, 0.45) * size, random.pick(&[face, shadow, shadow.mix(face, 0.5)]));
+            let (angle, thickness) = (random.spread(3.0) + random.spread(12.0) * self.age, 0.08 * size);
             if size > 0.0 && centre.y > floor {
                 painter.at(centre, angle, |painter| {
                     painter.polygon(
@@ -61,14 +61,14 @@ impl Effect<'_> {
 
     /// A cloud that billows out to about `radius`, rises and thins over `life` seconds.
     pub fn cloud(&self, painter: &mut Painter, radius: f32, life: f32, colour: Colour) {
-        let (mut dice, spent) = (self.dice(3), self.age / life);
+        let (mut random, spent) = (self.random(3), self.age / life);
         let spread = 4.0 * coasted(self.age + 0.02, 4.0);
         for _ in 0..if spent < 1.0 { 4 + (radius * 2.5).min(12.0) as usize } else { 0 } {
-            let drift = vec2(0.35, dice.range(0.4, 1.3)) * self.age * radius.sqrt();
-            let centre = self.at + dice.direction() * radius * dice.range(0.2, 0.85) * spread + drift;
+            let drift = vec2(0.35, random.range(0.4, 1.3)) * self.age * radius.sqrt();
+            let centre = self.at + random.direction() * radius * random.range(0.2, 0.85) * spread + drift;
             painter.soft(
                 centre,
-                radius * dice.range(0.7, 1.1) * (0.6 * spread + 0.7 * spent + 0.2),
+                radius * random.range(0.7, 1.1) * (0.6 * spread + 0.7 * spent + 0.2),
                 colour.alpha((1.0 - spent).powf(1.5)),
             );
         }
@@ -93,9 +93,9 @@ impl Effect<'_> {
 }
 
 /// Particles that a lasting source gives off every `1 / rate` seconds and that live for `life`.
-/// Yields each one's own dice and the share of its life that is spent, oldest first.
-pub fn stream(seed: u64, seconds: f32, rate: f32, life: f32) -> impl Iterator<Item = (Dice, f32)> {
+/// Yields each one's own random stream and the share of its life that is spent, oldest first.
+pub fn stream(seed: u64, seconds: f32, rate: f32, life: f32) -> impl Iterator<Item = (ArtRandom, f32)> {
     let now = seconds * rate + (seed % 97) as f32 / 97.0;
     let born = (now - life * rate).ceil() as i64..=now.floor() as i64;
-    born.map(move |index| (Dice::new(seed.rotate_left(24) ^ index as u64), (now - index as f32) / (life * rate)))
+    born.map(move |index| (ArtRandom::new(seed.rotate_left(24) ^ index as u64), (now - index as f32) / (life * rate)))
 }

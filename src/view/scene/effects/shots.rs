@@ -9,8 +9,8 @@ use crate::sim::time::{TICK_SECONDS, seconds};
 use crate::sim::{Behaviour, DeviceType};
 use crate::view::camera::Camera;
 use crate::view::paint::{Colour, Painter};
-use crate::view::scene::dice::scatter;
 use crate::view::scene::palette::{BRIGHT_STEEL, INK, LASER, PALE_STEEL, WHITE};
+use crate::view::scene::random::scatter;
 use crate::view::scene::{DeviceLook, Moment};
 
 const FLAME: [(Colour, f32); 3] = [(Colour::hex(0xff8a2a), 1.0), (Colour::hex(0xffd873), 0.76), (WHITE, 0.48)];
@@ -41,7 +41,7 @@ impl Effect<'_> {
         }
         ahead.flash(painter, size * 4.6, life * 1.6, Colour::hex(0xff8a30).alpha(0.6));
         if self.age < life && size > 0.0 {
-            let size = size * (1.0 - (self.age / life).powi(3)) * self.dice(8).range(0.85, 1.15);
+            let size = size * (1.0 - (self.age / life).powi(3)) * self.random(8).range(0.85, 1.15);
             painter.along(mouth, direction, |painter| {
                 for (colour, share) in FLAME {
                     painter.scaled(size * share, |painter| flash_shape(painter, colour));
@@ -59,7 +59,8 @@ impl Effect<'_> {
 
         let barrel = if reflected { 0.0 } else { muzzle_of(kind).0.min(self.at.distance(to)) };
         let from = self.at + (to - self.at).normalize_or_zero() * barrel;
-        let width = self.dice(9).range(0.85, 1.15) * if reflected { 0.75 } else { 1.0 } * painter.pixels(9.0).max(1.0);
+        let width =
+            self.random(9).range(0.85, 1.15) * if reflected { 0.75 } else { 1.0 } * painter.pixels(9.0).max(1.0);
         painter.soft_line(from, to, 2.2 * width, [Colour::hex(0xff2a78).light(0.6 * self.palette.glow); 2]);
         painter.line(from, to, 0.3 * width, LASER.alpha(0.88));
         painter.line(from, to, 0.14 * width, Colour::hex(0xfff0f6));

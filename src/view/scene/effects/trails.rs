@@ -6,7 +6,7 @@ use crate::sim::time::{TICK_SECONDS, seconds, ticks};
 use crate::sim::{Behaviour, DeviceTypeId, Event, EventKind, Id, Tick, What, World};
 use crate::view::camera::Camera;
 use crate::view::paint::{Colour, Painter};
-use crate::view::scene::{DeviceLook, Dice, Moment, Palette};
+use crate::view::scene::{ArtRandom, DeviceLook, Moment, Palette};
 
 const LIFE_SECONDS: f32 = 1.3;
 /// Only the newest are drawn, which bounds a frame's cost.
@@ -87,15 +87,15 @@ impl Track {
             at -= (earlier + velocity) * (TICK_SECONDS / 2.0);
             velocity = earlier;
             // The tick names the puff, so each keeps its shape as the shot moves on.
-            let (mut dice, spent) = (Dice::new(tick.into()), spent.max(0.0));
+            let (mut random, spent) = (ArtRandom::new(tick.into()), spent.max(0.0));
             let (radius, opacity) = (size * (0.3 + 1.25 * spent), 0.72 * (1.0 - spent).powf(1.7));
             if back > 0 {
                 painter.soft_line(at, ahead, radius * 1.7, [colour.alpha(opacity * 0.9); 2]);
             }
-            let drift = Vec2::new(dice.spread(0.5), dice.spread(0.5) + 0.4 * spent) * spent.sqrt() * size;
+            let drift = Vec2::new(random.spread(0.5), random.spread(0.5) + 0.4 * spent) * spent.sqrt() * size;
             painter.soft(
                 at + drift,
-                radius * dice.range(0.8, 1.45),
+                radius * random.range(0.8, 1.45),
                 colour.alpha(opacity * (0.15 + 1.6 * spent).min(0.6)),
             );
         }

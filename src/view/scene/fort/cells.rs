@@ -9,7 +9,7 @@ use rustc_hash::FxHasher;
 use crate::sim::geometry::least;
 use crate::sim::{Device, Fort, Joint, Rules, Strut, World};
 use crate::view::scene::MaterialLook;
-use crate::view::scene::dice::scatter;
+use crate::view::scene::random::scatter;
 
 /// A flag looks for a place among this many of the highest joints.
 const ROOF_JOINTS: usize = 32;

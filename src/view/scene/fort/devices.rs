@@ -8,9 +8,9 @@ use crate::sim::time::{TICK_SECONDS, ticks};
 use crate::sim::{Device, DeviceType, EventKind, Mount};
 use crate::view::paint::{Colour, Painter, Tint};
 use crate::view::scene::art::FLOOR;
-use crate::view::scene::dice::scatter;
 use crate::view::scene::effects::{repair_sparkle, smoulder};
 use crate::view::scene::palette::{CHAR, ENERGY, INK, SCAFFOLD};
+use crate::view::scene::random::scatter;
 use crate::view::scene::{DeviceLook, Pose};
 
 const RECOIL_SECONDS: f32 = 0.55;

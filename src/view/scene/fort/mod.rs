@@ -10,9 +10,9 @@ pub use cells::Interior;
 pub use devices::draw_device;
 
 use super::art::{flag, footing};
-use super::dice::scatter;
 use super::effects::{Fire, repair_sparkle};
 use super::palette::{INK, Palette};
+use super::random::scatter;
 use super::{Livery, MaterialLook, Moment, Piece, draw_joint};
 use crate::sim::geometry::least;
 use crate::sim::time::seconds;

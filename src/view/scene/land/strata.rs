@@ -6,8 +6,8 @@ use glam::{Vec2, vec2};
 
 use super::{Face, edges};
 use crate::view::paint::{Colour, Painter};
-use crate::view::scene::dice::{scatter, wave};
 use crate::view::scene::palette::Palette;
+use crate::view::scene::random::{scatter, wave};
 
 const LAYER_HEIGHT: f32 = 1.7;
 /// Rock this far from the air is drawn in one colour.

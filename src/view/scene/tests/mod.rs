@@ -9,9 +9,9 @@ use macroquad::math::Rect;
 
 use super::*;
 use crate::battle::Battle;
+use crate::bench::frame::Spectator;
 use crate::content::{Request, Who, shipped};
 use crate::sim::{Event, EventKind, Ground, Slot, Tick, World, limits};
-use crate::view::bench::Spectator;
 use crossfire::{crossfire, step, unplayed};
 
 const VIEWPORT: Rect = Rect { x: 0.0, y: 0.0, w: 1280.0, h: 720.0 };

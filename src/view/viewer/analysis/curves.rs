@@ -2,11 +2,11 @@
 
 use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, pos2, vec2};
 
+use crate::player::analysis::{Analysis, Chance};
 use crate::sim::{Team, Tick};
-use crate::tools::analysis::{Analysis, Chance};
 use crate::view::ui::theme::{self, TEXT};
-use crate::view::viewer::parts::{team_colour, team_name, veil};
 use crate::view::viewer::timeline::Scale;
+use crate::view::viewer::widgets::{team_colour, team_name, veil};
 
 /// The band reaches this many standard errors to each side.
 const SPREAD: f64 = 2.0;

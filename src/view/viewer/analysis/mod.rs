@@ -11,12 +11,12 @@ use egui::{Align, Align2, CursorIcon, Label, Layout, Pos2, Rect, Sense, Stroke, 
 
 pub use shot::Judgement;
 
-use super::parts::{one_line, sentence, team_colour, team_name, veil};
 use super::timeline::Scale;
+use super::widgets::{team_colour, team_name, veil};
+use crate::player::analysis::{Analysis, Cache, Job, TurningPoint};
 use crate::record::Record;
 use crate::sim::Tick;
 use crate::sim::time::clock;
-use crate::tools::analysis::{Analysis, Cache, Job, TurningPoint};
 use crate::view::App;
 use crate::view::ui::theme::{self, ACCENT, INK, SECONDARY, TEXT};
 use crate::view::ui::{self, Icon, put, quiet};
@@ -47,7 +47,7 @@ impl WinChart {
         scale.label(ui.painter(), area.bottom() + 3.0);
         let response = ui.interact(area, ui.id().with("win chart"), Sense::CLICK);
         let pointed = response.hover_pos().map(|pointer| scale.tick(pointer.x));
-        if let Some((tick, chart)) = pointed.zip(self.job.watch().chart()) {
+        if let Some((tick, chart)) = pointed.zip(self.job.monitor().chart()) {
             ui.painter().vline(scale.x(tick), area.y_range(), Stroke::new(1.0, veil(0.5)));
             let teams = chance_at(&chart, tick).into_iter();
             let teams: Vec<_> =
@@ -66,10 +66,10 @@ impl WinChart {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             more(ui);
             if self.job.result().is_none() {
-                ui::progress(ui, 60.0, self.job.watch().progress());
-                ui.label(quiet(format!("Sharpening, {:.0}%", self.job.watch().progress() * 100.0)).small());
+                ui::progress(ui, 60.0, self.job.monitor().progress());
+                ui.label(quiet(format!("Sharpening, {:.0}%", self.job.monitor().progress() * 100.0)).small());
             }
-            if let Some(chart) = self.job.watch().chart() {
+            if let Some(chart) = self.job.monitor().chart() {
                 let words = format!("{} The pale band is two standard errors either way.", chart.method);
                 let mut words = LayoutJob::simple(words, theme::regular(10.5), SECONDARY, ui.available_width());
                 words.wrap.max_rows = 2;
@@ -81,8 +81,8 @@ impl WinChart {
 
     pub(super) fn paint(&self, ui: &Ui, area: Rect) {
         ui.painter().rect_filled(area, 3, veil(0.035));
-        let words = match (self.job.watch().chart(), self.job.result()) {
-            (_, Some(Err(error))) => sentence(error),
+        let words = match (self.job.monitor().chart(), self.job.result()) {
+            (_, Some(Err(error))) => ui::short_sentence(error),
             (None, _) => "Playing the battle on from each moment…".into(),
             (Some(chart), _) => return self.curves(&chart, area).paint(ui.painter()),
         };
@@ -93,7 +93,7 @@ impl WinChart {
     /// The likeliest teams' chances at `tick`, as many as `area` has rows for.
     pub(super) fn legend(&self, app: &mut App, ui: &Ui, area: Rect, tick: Tick) {
         const ROW: f32 = 23.0;
-        let Some(chart) = self.job.watch().chart() else { return };
+        let Some(chart) = self.job.monitor().chart() else { return };
         let mut teams = chance_at(&chart, tick);
         teams.sort_by(|a, b| b.1.total_cmp(&a.1));
         teams.truncate((area.height() / ROW) as usize);
@@ -113,7 +113,7 @@ impl WinChart {
 
     /// A ring at each, with words for the one pointed at, or else the greatest. Returns the tick of a click on one.
     pub(super) fn turning_points(&self, ui: &Ui, area: Rect) -> Option<Tick> {
-        let chart = self.job.watch().chart()?;
+        let chart = self.job.monitor().chart()?;
         let curves = self.curves(&chart, area);
         let mut told = chart.turning_points.iter().max_by(|a, b| a.change.total_cmp(&b.change))?;
         let mut clicked = None;
@@ -141,7 +141,7 @@ pub(super) fn row(area: Rect) -> UiBuilder {
 
 /// On whichever side of `at` has more room. Returns whether it was clicked.
 fn callout(ui: &Ui, area: Rect, point: &TurningPoint, at: Pos2) -> bool {
-    let (time, text, team) = (clock(point.tick), one_line(&point.text, 120), team_name(point.team));
+    let (time, text, team) = (clock(point.tick), ui::one_line(&point.text, 120), team_name(point.team));
     let words = format!("{time}  {text}  {team} {:+.0}%", point.change * 100.0);
     let (side, room) = if at.x > area.center().x { (-1.0, at.x - area.left()) } else { (1.0, area.right() - at.x) };
     let words = ui::fitted(ui.painter(), &words, theme::bold(11.5), INK, room - 50.0);

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use egui::{Align, Align2, Context, Layout, Rect, Sense, Stroke, Ui, vec2};
 
+use crate::player::analysis::{Job, ShotValue};
 use crate::record::Record;
 use crate::sim::time::clock;
 use crate::sim::{Event, Id, Tick};
-use crate::tools::analysis::{Job, ShotValue};
 use crate::view::ui::theme::{self, BAD, GOOD, SECONDARY};
 use crate::view::ui::{self, quiet};
 use crate::view::viewer::command::Command;
 use crate::view::viewer::overlay::corner;
-use crate::view::viewer::parts::{sentence, team_name, text_button, veil};
+use crate::view::viewer::widgets::{team_name, text_button, veil};
 
 /// The change in a chance that fills half of a gauge.
 const FULL_SCALE: f64 = 0.25;
@@ -39,9 +39,9 @@ impl Judgement {
             match self.job.result() {
                 None => {
                     ui.label(quiet("Playing it on: held back, fired afresh, and as it fell."));
-                    ui::progress(ui, ui.available_width(), self.job.watch().progress());
+                    ui::progress(ui, ui.available_width(), self.job.monitor().progress());
                 }
-                Some(Err(error)) => _ = ui.colored_label(BAD, sentence(error)),
+                Some(Err(error)) => _ = ui.colored_label(BAD, ui::short_sentence(error)),
                 Some(Ok(value)) => verdict(ui, value),
             }
             ui.allocate_ui_with_layout(vec2(ui.available_width(), 30.0), Layout::right_to_left(Align::Center), |ui| {

@@ -10,7 +10,7 @@ use crate::sim::time::clock;
 use crate::view::ui::theme::{self, ACCENT, BAD, INK, TEXT};
 use crate::view::ui::{self, caps, put, quiet};
 use crate::view::viewer::command::Command;
-use crate::view::viewer::parts::{FIGURE, MARK, Segment, band, one_line, segments, team_colour, veil};
+use crate::view::viewer::widgets::{FIGURE, MARK, Segment, band, segments, team_colour, veil};
 
 const LOSS: Color32 = Color32::from_rgb(0xff, 0xb0, 0xa0);
 /// What happens every few seconds, and would bury the rest.
@@ -72,7 +72,7 @@ impl Log {
             let words = format!("From {} on, lines past the first {LOG_LINES} are left out.", clock(tick));
             ui.label(quiet(words).small());
         }
-        match deck.surveyed().filter(|&reached| reached < deck.clock.tick() || self.shown.is_empty()) {
+        match deck.scanned().filter(|&reached| reached < deck.clock.tick() || self.shown.is_empty()) {
             Some(reached) => _ = ui.label(quiet(format!("Reading the battle: {} so far", clock(reached))).small()),
             None if self.shown.is_empty() => _ = ui.label(quiet("No lines.")),
             None => {}
@@ -161,7 +161,7 @@ fn show_line(
 
 /// The world's lines leave out whose thing it is, which their badge says. Other scripts' lines say who spoke.
 fn wording(line: &Line, script: Option<&str>) -> String {
-    let words = one_line(&line.text, 200);
+    let words = ui::one_line(&line.text, 200);
     match (&*line.source, line.slot) {
         ("world", Some(slot)) => words.strip_prefix(&format!("slot {slot}'s ")).unwrap_or(&words).to_owned(),
         ("world" | "record", _) => words,

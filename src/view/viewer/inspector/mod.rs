@@ -10,7 +10,7 @@ use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align, Align2, Context, Frame, Layout, Margin, ScrollArea, Sense, SidePanel, Stroke, TextFormat, Ui, vec2};
 
 use super::command::Command;
-use super::parts::{DOCK, FIGURE, MARK, Segment, band, one_line, segments, team_colour, veil};
+use super::widgets::{DOCK, FIGURE, MARK, Segment, band, segments, team_colour, veil};
 use crate::record::{Deck, Record, Variables};
 use crate::sim::Slot;
 use crate::view::ui::theme::{self, GOOD, NOTICE, SECONDARY, TEXT};
@@ -153,8 +153,11 @@ fn wording(row: &Row, width: f32) -> LayoutJob {
         Kind::Named => MARK,
         Kind::Nil | Kind::Closed => SECONDARY,
     };
-    let key =
-        if row.key.chars().count() > KEY_CHARS { one_line(&row.key, KEY_CHARS - 1) + "…" } else { row.key.clone() };
+    let key = if row.key.chars().count() > KEY_CHARS {
+        ui::one_line(&row.key, KEY_CHARS - 1) + "…"
+    } else {
+        row.key.clone()
+    };
     for (text, colour) in [(key.as_str(), TEXT), (" = ", SECONDARY), (&row.value, colour)] {
         job.append(text, 0.0, TextFormat::simple(theme::regular(13.0), colour));
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use crate::view::viewer::parts::one_line;
+use crate::view::ui;
 
 /// The most of a string that a row holds.
 const TEXT_CHARS: usize = 400;
@@ -83,7 +83,7 @@ fn add(rows: &mut Vec<Row>, history: History, path: String, key: String, depth: 
         was if was == value => ("changed".to_owned(), is_fresh),
         was => (format!("was {was}"), is_fresh),
     });
-    let key = if key.parse::<i64>().is_ok() { format!("[{key}]") } else { one_line(&key, TEXT_CHARS) };
+    let key = if key.parse::<i64>().is_ok() { format!("[{key}]") } else { ui::one_line(&key, TEXT_CHARS) };
     rows.push(Row { path: path.clone(), depth, key, kind, value, change });
     if kind == Kind::Open {
         for key in history.keys() {
@@ -110,14 +110,14 @@ fn describe(value: &Value) -> (Kind, String) {
         1 => (Kind::Closed, "{ 1 item }".to_owned()),
         _ => (Kind::Closed, format!("{{ {count} items }}")),
     };
-    let word = |key: &str| one_line(value[key].as_str().unwrap_or_default(), TEXT_CHARS);
+    let word = |key: &str| ui::one_line(value[key].as_str().unwrap_or_default(), TEXT_CHARS);
     match value {
         Value::Null => (Kind::Nil, "nil".into()),
         Value::Bool(truth) => (Kind::Figure, truth.to_string()),
         Value::Number(number) => {
             (Kind::Figure, number.as_f64().filter(|_| number.is_f64()).map_or(number.to_string(), short))
         }
-        Value::String(text) => (Kind::Text, format!("\"{}\"", one_line(text, TEXT_CHARS))),
+        Value::String(text) => (Kind::Text, format!("\"{}\"", ui::one_line(text, TEXT_CHARS))),
         Value::Array(items) => count(items.len()),
         Value::Object(fields) => match value["$"].as_str() {
             None => count(fields.len()),

@@ -11,7 +11,7 @@ pub use scale::Scale;
 pub use stops::{LEAD_TICKS, next_stop, previous_stop};
 
 use super::command::Command;
-use super::parts::{MARK, veil};
+use super::widgets::{MARK, veil};
 use crate::record::{Deck, Flaw, Record};
 use crate::sim::{TICKS_PER_SECOND, Tick};
 use crate::view::ui;
@@ -107,14 +107,14 @@ fn paint_track(painter: &Painter, track: Rect, scale: Scale, deck: &Deck, record
     let span = |from: Tick, to: Tick| Rect::from_x_y_ranges(scale.x(from)..=scale.x(to), track.y_range());
     painter.rect_filled(track, 3, veil(0.08));
     // Like a video's buffer: where seeking is at its quickest.
-    painter.rect_filled(span(record.start(), deck.surveyed().unwrap_or(record.end())), 3, veil(0.14));
+    painter.rect_filled(span(record.start(), deck.scanned().unwrap_or(record.end())), 3, veil(0.14));
     painter.rect_filled(span(record.start(), deck.clock.tick()), 3, Color32::from_rgb(0xdf, 0xe8, 0xfb));
     for flaw in record.flaws() {
         if let Flaw::Lost { from, to: Some(to) } = flaw {
             painter.rect_filled(span(from, to).expand(1.0), 1, BAD);
         }
     }
-    for &tick in &deck.findings.partings {
+    for &tick in &deck.findings.desyncs {
         ui::arrowhead(painter, pos2(scale.x(tick), track.bottom() + 5.0), vec2(0.0, -5.0), BAD);
     }
 }

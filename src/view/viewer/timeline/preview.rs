@@ -10,7 +10,7 @@ use crate::view::paint::Picture;
 use crate::view::scene::{Moment, Options, Scene, fort_view, overview};
 use crate::view::ui::theme::{self, GAP, INK, SECONDARY};
 use crate::view::ui::{self, strong};
-use crate::view::viewer::parts::{sentence, veil};
+use crate::view::viewer::widgets::veil;
 
 const SIZE: egui::Vec2 = vec2(224.0, 126.0);
 
@@ -55,7 +55,7 @@ impl Preview {
                 }
                 ui.horizontal_top(|ui| {
                     ui.label(strong(clock(hover.tick), 12.0));
-                    let text = egui::RichText::new(sentence(&hover.text)).size(11.0).color(SECONDARY);
+                    let text = egui::RichText::new(ui::short_sentence(&hover.text)).size(11.0).color(SECONDARY);
                     ui.add(egui::Label::new(text).wrap());
                 });
             });

@@ -10,7 +10,7 @@ use crate::record::{Deck, Highlight, Record};
 use crate::sim::{Slot, TICKS_PER_SECOND, Tick};
 use crate::view::ui;
 use crate::view::ui::theme::{INK, TEXT};
-use crate::view::viewer::parts::team_colour;
+use crate::view::viewer::widgets::team_colour;
 
 /// While playing, a jump to an event lands this long before it, to show it happen.
 pub const LEAD_TICKS: Tick = 2 * TICKS_PER_SECOND;

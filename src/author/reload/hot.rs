@@ -1,0 +1,106 @@
+//! Hot reload: saving a script swaps it into the battle that is being played.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+
+use super::{Swap, take};
+use crate::battle;
+use crate::content::{Request, Setup, Sources};
+use crate::record::Live;
+
+/// An editor saves in several steps, so the files must have been left alone for this long.
+const QUIET: Duration = Duration::from_millis(150);
+
+pub struct HotReload {
+    sources: Sources,
+    watcher: RecommendedWatcher,
+    changes: Receiver<()>,
+    changed_at: Option<Instant>,
+    /// Why the last edit could not be taken.
+    refusal: Option<String>,
+    /// The problem that the player has chosen to play on with.
+    waived: Option<String>,
+}
+
+impl HotReload {
+    /// None if all of the battle's code is shipped.
+    pub fn new(request: &Request, setup: &Setup) -> Result<Option<Self>> {
+        let sources = Sources::of(request)?;
+        if sources.mission.is_none() && sources.scripts.is_empty() {
+            return Ok(None);
+        }
+        let (sender, changes) = channel();
+        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            let is_source = |path: &PathBuf| path.extension().is_some_and(|end| end == "lua" || end == "toml");
+            if event.is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(is_source)) {
+                // Nobody listens once the battle is closed.
+                let _ = sender.send(());
+            }
+        });
+        let watcher = watcher.context("cannot watch the scripts for changes")?;
+        let mut watch = Self { sources, watcher, changes, changed_at: None, refusal: None, waived: None };
+        watch.follow(setup).context("cannot watch the scripts for changes")?;
+        Ok(Some(watch))
+    }
+
+    /// A lone script may lie in a large folder, so only those that hold its modules are watched with it.
+    fn follow(&mut self, setup: &Setup) -> notify::Result<()> {
+        if let Some(folder) = &self.sources.mission {
+            self.watcher.watch(Path::new(folder), RecursiveMode::Recursive)?;
+        }
+        let programs = setup.scripts.iter().map(|script| &script.program).chain(setup.ais.values());
+        let files: Vec<&String> = programs.flat_map(|program| program.files.keys()).collect();
+        let beside = |script: &PathBuf| -> Vec<PathBuf> {
+            let script = Path::new(".").join(script);
+            files.iter().filter_map(|file| script.with_file_name(file).parent()?.canonicalize().ok()).collect()
+        };
+        let mission = self.sources.mission.as_ref().and_then(|folder| Path::new(folder).canonicalize().ok());
+        let folders: BTreeSet<PathBuf> = self.sources.scripts.iter().flat_map(beside).collect();
+        let mut others =
+            folders.iter().filter(|folder| mission.as_ref().is_none_or(|mission| !folder.starts_with(mission)));
+        others.try_for_each(|folder| self.watcher.watch(folder, RecursiveMode::NonRecursive))
+    }
+
+    /// Call it every frame. It says what it did when it has swapped something in; after a restart, record the battle anew.
+    pub fn poll(&mut self, live: &mut Live) -> Option<Swap> {
+        if self.changes.try_iter().count() > 0 {
+            self.changed_at = Some(Instant::now());
+        }
+        self.changed_at.take_if(|changed_at| changed_at.elapsed() >= QUIET)?;
+        let swapped = self.swap(live);
+        (self.refusal, self.waived) = (swapped.as_ref().err().map(|error| format!("{error:#}")), None);
+        let mut swap = swapped.ok()?;
+        swap.notes.extend(self.follow(live.setup()).err().map(|error| format!("cannot watch a new module: {error}")));
+        Some(swap)
+    }
+
+    /// A script that has just stopped takes its fix from the tick before, so that the step that failed runs again whole.
+    fn swap(&self, live: &mut Live) -> Result<Swap> {
+        let reloaded = battle::reload(live.setup(), &self.sources)?;
+        let edited = live.battle().edited_in(&reloaded.setup);
+        let fixed = live.battle().errors().filter(|(name, _)| edited.iter().any(|edited| edited == name));
+        let Some(stopped_at) = fixed.map(|(_, error)| error.tick).min().filter(|_| self.waived.is_none()) else {
+            return take(live, reloaded);
+        };
+        let mut earlier = Live::resume(live.record(), stopped_at.saturating_sub(1).max(live.record().start()))?;
+        let swap = take(&mut earlier, reloaded)?;
+        *live = earlier;
+        Ok(Swap { is_restart: true, ..swap })
+    }
+
+    /// `file:line: what`, while an edit is refused or a script has stopped. The battle should wait for the fix.
+    pub fn problem(&self, live: &Live) -> Option<String> {
+        let stopped = || live.battle().errors().max_by_key(|(_, error)| error.tick).map(|(_, error)| error.text());
+        self.refusal.clone().or_else(stopped).filter(|problem| self.waived.as_ref() != Some(problem))
+    }
+
+    /// Plays on without the fix.
+    pub fn waive(&mut self, live: &Live) {
+        self.waived = self.problem(live);
+    }
+}

@@ -1,0 +1,122 @@
+//! What a script's state costs to capture and restore, and how soon a script that would never end is stopped.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use super::{Bench, Figure, Scenario, timed};
+use crate::balance::percentile;
+use crate::content::{API_VERSION, Program, Setup};
+use crate::script::api::{self, Context};
+use crate::script::{Fault, Launch, ScriptState, Vm};
+use crate::sim::{Giver, Tick};
+
+const REPEATS: usize = 101;
+const CHAIN_REPEATS: usize = 3;
+
+/// Five static values for each part, and five changing ones for each unit.
+const TYPICAL: &str = "
+local parts = {}
+for i = 1, PARTS do parts[i] = { x = i, y = i / 2, name = 'part ' .. i, material = 'timber', braced = true } end
+function on_start() for i = 1, 100 do data[i] = {} end end
+function on_tick(tick)
+  for i, unit in ipairs(data) do
+    unit.x, unit.y, unit.name, unit.seen, unit.busy = parts[1].x + tick, i / tick, 'unit ' .. i, tick, i % 2 == 0
+  end
+end";
+
+const CHAIN: &str = "function on_tick() for _ = 1, 100000 do data.chain = { next = data.chain } end end";
+
+const RUNAWAYS: [&str; 4] = [
+    "while true do pcall(function() while true do end end) end",
+    "local t = {} while true do t = { t } end",
+    "string.find(('a'):rep(40), ('a*'):rep(40) .. 'b')",
+    "local key = ('a'):rep(1e7) local t = { [key] = 1 } key = key:sub(2) .. 'a' while t[key] do end",
+];
+
+pub fn measure(_: &Bench) -> Result<Vec<Figure>> {
+    let setup = Scenario::Duel.setup()?;
+    let script = |source: &str, patience| Script { setup: setup.clone(), source: source.to_owned(), patience };
+    let typical = |parts: &str| script(&TYPICAL.replace("PARTS", parts), 1);
+    let (costs, with_few_parts) = (typical("600").costs(60, REPEATS)?, typical("1").costs(60, 1)?);
+    // A million links are over the memory limit of live play.
+    let (short, long) = (script(CHAIN, 4).costs(1, CHAIN_REPEATS)?, script(CHAIN, 4).costs(10, CHAIN_REPEATS)?);
+
+    let mut slowest_stop = Duration::ZERO;
+    for source in RUNAWAYS {
+        let (launched, time) = timed(|| script(source, 1).launch());
+        ensure!(launched.is_err(), "a runaway script was not stopped: {source}");
+        slowest_stop = slowest_stop.max(time);
+    }
+    Ok(vec![
+        Figure::millis("capture, 3,000 static and 500 changing values", costs.capture).at_most(0.5),
+        Figure::millis("restore, with a new VM", costs.restore).at_most(3.0),
+        Figure::new("its state, uncompressed", costs.bytes as f64, "B"),
+        Figure::new("of that, for static values", costs.bytes as f64 - with_few_parts.bytes as f64, "B").at_most(0.0),
+        Figure::millis("round trip of a chain of 100,000 tables", short.round_trip()),
+        Figure::ratio("round trip of 1,000,000 / 100,000", long.round_trip(), short.round_trip()),
+        Figure::millis("slowest stop of a runaway script", slowest_stop).at_most(2_000.0),
+    ])
+}
+
+struct Script {
+    setup: Arc<Setup>,
+    source: String,
+    patience: u32,
+}
+
+/// Medians. Capturing includes encoding, and restoring includes decoding.
+struct Costs {
+    capture: Duration,
+    restore: Duration,
+    bytes: usize,
+}
+
+impl Costs {
+    fn round_trip(&self) -> Duration {
+        self.capture + self.restore
+    }
+}
+
+impl Script {
+    /// As a mission script, with the whole API.
+    fn launch(&self) -> Result<Vm, Fault> {
+        let (setup, main) = (self.setup.clone(), "bench.lua");
+        let context = Rc::new(Context {
+            setup,
+            api: API_VERSION,
+            giver: Giver::World,
+            slot: None,
+            world: None,
+            awake: Cell::new(false),
+        });
+        let program = Program {
+            api: API_VERSION,
+            main: main.into(),
+            files: [(main.into(), self.source.clone().into_bytes().into())].into(),
+        };
+        let (modules, api) = (Rc::new(Arc::new(program)), |lua: &mlua::Lua| api::install(lua, &context));
+        Vm::launch(Launch { main, modules, seed: 1, patience: self.patience, api: &api, event_kinds: &[] })
+    }
+
+    fn restore(&self, bytes: &[u8]) -> Result<Vm> {
+        let mut vm = self.launch()?;
+        vm.restore(&rmp_serde::from_slice::<ScriptState>(bytes)?)?;
+        Ok(vm)
+    }
+
+    fn costs(&self, ticks: Tick, repeats: usize) -> Result<Costs> {
+        let mut vm = self.launch()?;
+        vm.start(0)?;
+        (1..=ticks).try_for_each(|tick| vm.tick(tick))?;
+        let bytes = rmp_serde::to_vec_named(&vm.capture())?;
+        ensure!(self.restore(&bytes)?.capture() == vm.capture(), "the restored script differs");
+
+        let captures: Vec<_> = (0..repeats).map(|_| timed(|| rmp_serde::to_vec_named(&vm.capture())).1).collect();
+        let restores: Vec<_> = (0..repeats).map(|_| timed(|| self.restore(&bytes)).1).collect();
+        Ok(Costs { capture: percentile(&captures, 50), restore: percentile(&restores, 50), bytes: bytes.len() })
+    }
+}

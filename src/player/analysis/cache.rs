@@ -1,0 +1,59 @@
+//! Finished charts, kept in the system's cache folder under a hash of all that they depend on.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::{Analysis, Evaluation, Monitor, analyse};
+use crate::battle;
+use crate::record::{self, Playback, Record};
+
+/// The oldest beyond this many are removed.
+const KEPT: usize = 200;
+
+pub struct Cache {
+    /// None keeps nothing.
+    pub folder: Option<PathBuf>,
+}
+
+impl Cache {
+    /// `REDOUBT_CACHE`, or else the system's cache folder.
+    pub fn usual() -> Self {
+        let system = || directories::ProjectDirs::from("", "", "redoubt").map(|folders| folders.cache_dir().to_owned());
+        Self {
+            folder: std::env::var_os("REDOUBT_CACHE")
+                .map(PathBuf::from)
+                .or_else(system)
+                .map(|folder| folder.join("analyses")),
+        }
+    }
+
+    /// A cache that cannot be read or written only costs time, so its failures are not reported.
+    pub fn analyse(&self, record: &Arc<Record>, monitor: &Monitor) -> Result<Analysis> {
+        let Some(folder) = &self.folder else { return analyse(record, monitor) };
+        let path = folder.join(format!("{}.json", battle::show_hash(key(record)?)));
+        if let Some(chart) = std::fs::read(&path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
+            return Ok(chart);
+        }
+        analyse(record, monitor).inspect(|chart| _ = keep(folder, &path, chart))
+    }
+}
+
+/// The same for a record that has been renamed, marked or compacted.
+fn key(record: &Arc<Record>) -> Result<u64> {
+    let last = Playback::at(record.clone(), record.end())?.battle_mut().hash();
+    let inputs = (record::build(), Evaluation::shipped()?, &**record.setup(), record.start(), last);
+    Ok(battle::hash(&rmp_serde::to_vec(&inputs)?))
+}
+
+fn keep(folder: &Path, path: &Path, chart: &Analysis) -> Result<()> {
+    std::fs::create_dir_all(folder)?;
+    record::replace_file(path, &serde_json::to_vec(chart)?)?;
+    let dated = std::fs::read_dir(folder)?
+        .flatten()
+        .filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.path())));
+    let mut files: Vec<_> = dated.collect();
+    files.sort();
+    Ok(files.iter().rev().skip(KEPT).try_for_each(|(_, path)| std::fs::remove_file(path))?)
+}

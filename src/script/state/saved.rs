@@ -1,0 +1,248 @@
+//! The saved form of a script's state. It is part of the record format.
+//!
+//! Lists refer to each other by index. What occurs thousands of times has a one-letter name.
+
+use std::fmt;
+
+use serde::de::{self, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_bytes::ByteBuf;
+
+/// An index into `ScriptState::strings`.
+pub type StringId = u32;
+/// An index into `ScriptState::names`.
+pub type NameId = u32;
+
+/// All that a script has changed since its top level ran. Equal heaps give equal bytes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ScriptState {
+    pub(super) tick: u32,
+    pub(super) random: [u64; 4],
+    /// How many objects `tostring` has numbered.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(super) labels: u64,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) strings: Vec<ByteBuf>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) names: Vec<Name>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) functions: Vec<Function>,
+    /// Tables and closures made in play, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) objects: Vec<Object>,
+    /// The values of variables that were made in play and live on in closures.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) cells: Vec<Saved>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) changes: Vec<Change>,
+}
+
+impl ScriptState {
+    /// The tick of the script's last callback.
+    pub fn tick(&self) -> u32 {
+        self.tick
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Saved {
+    Nil,
+    Bool(bool),
+    Int(i64),
+    /// The bits of an `f64`.
+    Float(u64),
+    Str(StringId),
+    /// Something that the top level made.
+    Named(NameId),
+    /// An index into `objects`, or into `cells` where a cell is wanted.
+    Made(u32),
+}
+
+/// The path to something that the top level made: an earlier name, and one more step.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Name {
+    #[serde(rename = "p", default, skip_serializing_if = "Option::is_none")]
+    pub parent: Option<NameId>,
+    #[serde(rename = "s")]
+    pub step: Step<Saved>,
+    /// Of what was there, if the step is a position, which an edit could shift.
+    #[serde(rename = "f", default, skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Step<V> {
+    /// The globals, a library, or a local of a file's top level, such as `mission.lua:count`.
+    Root(V),
+    /// The value under a key that is not an object.
+    #[serde(rename = "k")]
+    Field(V),
+    /// Of the keys that are objects, the one at this index.
+    Key(u32),
+    /// The value under that key.
+    ValueOfKey(u32),
+    Metatable,
+    /// The cell of a closure's upvalue with this name.
+    Upvalue(V),
+    /// What a cell holds.
+    Content,
+}
+
+/// The code of closures made in play.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Function {
+    pub origin: Origin,
+    pub upvalues: Vec<StringId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    /// Found by going inwards from the nearest function that has a name, or else from the file's main chunk.
+    File { path: StringId, within: Option<NameId>, nesting: Vec<Nesting>, hash: u32 },
+    /// One of the functions in a text that was given to `load`.
+    Loaded { chunk_name: StringId, text: StringId, index: u32 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Nesting {
+    pub index: u32,
+    pub siblings: u32,
+    pub hash: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Object {
+    #[serde(rename = "t")]
+    Table {
+        /// The values of the keys 1, 2, 3...
+        #[serde(rename = "i", default, skip_serializing_if = "Vec::is_empty")]
+        items: Vec<Saved>,
+        /// The other keys and their values, by turns.
+        #[serde(rename = "f", default, skip_serializing_if = "Vec::is_empty")]
+        fields: Vec<Saved>,
+        #[serde(rename = "m", default, skip_serializing_if = "Option::is_none")]
+        metatable: Option<Saved>,
+        #[serde(default, skip_serializing_if = "is_zero")]
+        label: u64,
+    },
+    #[serde(rename = "c")]
+    Closure {
+        #[serde(rename = "f")]
+        function: u32,
+        #[serde(rename = "c")]
+        cells: Vec<Saved>,
+        #[serde(default, skip_serializing_if = "is_zero")]
+        label: u64,
+    },
+}
+
+/// What play has done to a table, cell or function that the top level made.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Change {
+    #[serde(rename = "n")]
+    pub name: NameId,
+    /// Of how the top level left it, to notice an edit of the same thing.
+    #[serde(rename = "b")]
+    pub baseline: u32,
+    /// Keys and their new values, by turns.
+    #[serde(rename = "f", default, skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<Saved>,
+    /// A list of one, because the new metatable may be nil.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub metatable: Option<[Saved; 1]>,
+    /// The new value of a cell, likewise.
+    #[serde(rename = "v", default, skip_serializing_if = "Option::is_none")]
+    pub content: Option<[Saved; 1]>,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub label: u64,
+}
+
+fn is_zero(number: &u64) -> bool {
+    *number == 0
+}
+
+impl<V: Copy> Step<V> {
+    pub fn try_map<W, E>(self, convert: impl FnOnce(V) -> Result<W, E>) -> Result<Step<W>, E> {
+        Ok(match self {
+            Step::Root(name) => Step::Root(convert(name)?),
+            Step::Field(key) => Step::Field(convert(key)?),
+            Step::Upvalue(name) => Step::Upvalue(convert(name)?),
+            Step::Key(index) => Step::Key(index),
+            Step::ValueOfKey(index) => Step::ValueOfKey(index),
+            Step::Metatable => Step::Metatable,
+            Step::Content => Step::Content,
+        })
+    }
+
+    pub fn map<W>(self, convert: impl FnOnce(V) -> W) -> Step<W> {
+        let Ok(step) = self.try_map(|value| Ok::<_, std::convert::Infallible>(convert(value)));
+        step
+    }
+}
+
+/// A scalar stands for itself. An index is a list of one number, whose low bits say what it is an index into.
+const INDEX_KINDS: u64 = 4;
+
+impl Serialize for Saved {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (kind, index) = match *self {
+            Saved::Nil => return serializer.serialize_unit(),
+            Saved::Bool(value) => return serializer.serialize_bool(value),
+            Saved::Int(value) => return serializer.serialize_i64(value),
+            Saved::Float(bits) => return serializer.serialize_f64(f64::from_bits(bits)),
+            Saved::Str(index) => (0, index),
+            Saved::Named(index) => (1, index),
+            Saved::Made(index) => (2, index),
+        };
+        [u64::from(index) * INDEX_KINDS + kind].serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Saved {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Saved, D::Error> {
+        deserializer.deserialize_any(SavedVisitor)
+    }
+}
+
+struct SavedVisitor;
+
+impl<'de> Visitor<'de> for SavedVisitor {
+    type Value = Saved;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a Lua value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Saved, E> {
+        Ok(Saved::Nil)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Saved, E> {
+        Ok(Saved::Bool(value))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Saved, E> {
+        Ok(Saved::Int(value))
+    }
+
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<Saved, E> {
+        value.try_into().map(Saved::Int).map_err(E::custom)
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Saved, E> {
+        Ok(Saved::Float(value.to_bits()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Saved, A::Error> {
+        let number: u64 = list.next_element()?.ok_or_else(|| de::Error::invalid_length(0, &self))?;
+        let index = u32::try_from(number / INDEX_KINDS).map_err(de::Error::custom)?;
+        match number % INDEX_KINDS {
+            0 => Ok(Saved::Str(index)),
+            1 => Ok(Saved::Named(index)),
+            2 => Ok(Saved::Made(index)),
+            _ => Err(de::Error::invalid_value(de::Unexpected::Unsigned(number), &self)),
+        }
+    }
+}

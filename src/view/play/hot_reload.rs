@@ -1,0 +1,58 @@
+//! Hot reload on screen: saved scripts are swapped in, and the battle waits while one is broken.
+
+use anyhow::Result;
+use egui::{Align2, Context, RichText, Vec2};
+
+use super::BattleScreen;
+use super::saves::Saves;
+use crate::author::reload::HotReload;
+use crate::content::{Request, Setup};
+use crate::view::App;
+use crate::view::scene::RecentEvents;
+use crate::view::ui::{self, theme};
+
+const WIDTH: f32 = 480.0;
+const SHOWN_LINES: usize = 8;
+const SHOWN_NOTES: usize = 3;
+
+impl BattleScreen {
+    /// A new battle on this machine that takes edits to whatever code the request reads from disk.
+    pub fn start_with_hot_reload(app: &mut App, request: &Request, setup: Setup) -> Result<Self> {
+        let hot_reload = app.attempt(HotReload::new(request, &setup)).flatten();
+        Ok(Self { hot_reload, ..Self::start(app, setup)? })
+    }
+
+    pub(super) fn take_edits(&mut self, app: &mut App) {
+        let live = self.driver.live_mut();
+        let Some(swap) = self.hot_reload.as_mut().and_then(|hot_reload| hot_reload.poll(live)) else { return };
+        if swap.is_restart {
+            (self.saves, self.recent) = (Saves::new(app, live), RecentEvents::default());
+            self.dismissed.clear();
+        }
+        app.notify(format!("Reloaded: {}", swap.headline()));
+        swap.notes.iter().take(SHOWN_NOTES).for_each(|note| app.warn(note));
+        if swap.notes.len() > SHOWN_NOTES {
+            app.warn(format!("And {} more, which `redoubt rerun` lists", swap.notes.len() - SHOWN_NOTES));
+        }
+    }
+
+    /// What the battle is waiting to have fixed.
+    pub(super) fn problem(&self) -> Option<String> {
+        self.hot_reload.as_ref()?.problem(self.driver.live())
+    }
+
+    pub(super) fn show_problem(&mut self, ctx: &Context) {
+        let Some(problem) = self.problem() else { return };
+        let lines = problem.lines().take(SHOWN_LINES).map(|line| line.chars().take(300).collect::<String>());
+        let (is_waived, _) = ui::float(ctx, "waiting for a fix", Align2::CENTER_CENTER, Vec2::ZERO, |ui| {
+            ui.set_width(WIDTH);
+            ui.label(ui::strong("Waiting for a fix", 14.0).color(theme::BAD));
+            ui.label(RichText::new(lines.collect::<Vec<_>>().join("\n")).monospace());
+            ui.label(ui::quiet("Save the file, and the battle goes on."));
+            ui::button(ui, "Play on without it").clicked()
+        });
+        if let Some(hot_reload) = self.hot_reload.as_mut().filter(|_| is_waived) {
+            hot_reload.waive(self.driver.live());
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! The result of a battle: who won, a table by slot, and charts of how it went.
+
+mod charts;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread::JoinHandle;
+
+use anyhow::Result;
+use egui::{Align, Align2, Area, Context, Grid, Id, Label, Layout, RichText, ScrollArea, Ui, Vec2};
+
+use crate::content::{Catalogue, Control, Request, Setup};
+use crate::player::campaign::{Campaign, Win};
+use crate::record::{Live, Record};
+use crate::sim::time::clock;
+use crate::sim::{Fort, Slot, Team, World};
+use crate::view::app::fresh_seed;
+use crate::view::play::BattleScreen;
+use crate::view::scene::{Livery, Moment, Options, Scene, health_text, overview, reactors_left};
+use crate::view::sound::Cue;
+use crate::view::ui::{self, Icon, theme};
+use crate::view::viewer::{Viewer, WinChart};
+use crate::view::{App, Go, Screen, story};
+use charts::Charts;
+
+const WIDTH: f32 = 880.0;
+
+pub struct ResultScreen {
+    record: Arc<Record>,
+    path: Option<PathBuf>,
+    setup: Arc<Setup>,
+    world: World,
+    you: Option<Slot>,
+    is_local: bool,
+    win: Option<Win>,
+    next_mission: Option<String>,
+    charts: Charts,
+    /// In place of the other charts, once it is asked for.
+    analysis: Option<WinChart>,
+    /// The text for the clipboard, while its share code is being made.
+    copying: Option<JoinHandle<Result<String>>>,
+    /// Played when it is first shown.
+    fanfare: Option<Cue>,
+    scene: Scene,
+}
+
+impl ResultScreen {
+    /// Also keeps a mission's win in the player's progress.
+    pub fn new(
+        app: &mut App,
+        record: Arc<Record>,
+        path: Option<PathBuf>,
+        live: &Live,
+        you: Option<Slot>,
+        is_local: bool,
+    ) -> Self {
+        let (setup, world) = (live.setup().clone(), live.world().clone());
+        let win = you.and_then(|_| app.attempt(Campaign::keep_result(&setup, &world))).flatten();
+        let next_mission = win.as_ref().and_then(|_| Some(Catalogue::read().next_after(&setup.mission)?.address()));
+        let (charts, scene) = (Charts::new(record.clone(), world.clone()), Scene::default());
+        let screen = Self {
+            record,
+            path,
+            setup,
+            world,
+            you,
+            is_local,
+            win,
+            next_mission,
+            charts,
+            analysis: None,
+            copying: None,
+            fanfare: None,
+            scene,
+        };
+        Self { fanfare: screen.has_won().map(|has_won| if has_won { Cue::Victory } else { Cue::Defeat }), ..screen }
+    }
+
+    fn winner(&self) -> Option<Team> {
+        self.world.outcome()?.winner
+    }
+
+    /// `None` for a draw, and for a spectator.
+    fn has_won(&self) -> Option<bool> {
+        Some(self.world.fort(self.you?)?.team == self.winner()?)
+    }
+
+    fn reason(&self) -> String {
+        self.world.outcome().map_or(String::new(), |outcome| Livery::name_teams(&outcome.reason))
+    }
+
+    fn heading(&self, ui: &mut Ui) {
+        let (verdict, colour) = match (self.has_won(), self.winner().map(|team| Livery::of(team.number()))) {
+            (Some(true), _) => ("Victory".into(), theme::GOOD),
+            (Some(false), _) => ("Defeat".into(), theme::BAD),
+            (None, Some(livery)) => (format!("{} wins", livery.name), theme::colour(livery.colour)),
+            (None, None) => ("Draw".into(), theme::TEXT),
+        };
+        ui.horizontal(|ui| {
+            ui.label(ui::strong(verdict, 32.0).color(colour));
+            ui.add_space(theme::GAP);
+            ui.vertical(|ui| {
+                ui.spacing_mut().item_spacing.y = 2.0;
+                ui.add_space(2.0);
+                ui.add(Label::new(self.reason()).truncate());
+                let best = match &self.win {
+                    Some(win) if win.is_best() => " · your best time".into(),
+                    Some(Win { previous_best: Some(best), .. }) => format!(" · your best is {}", clock(*best)),
+                    _ => String::new(),
+                };
+                let details = format!(
+                    "{}{best} · {} · seed {}",
+                    clock(self.world.tick()),
+                    self.setup.mission.title,
+                    self.setup.seed
+                );
+                ui.add(Label::new(ui::quiet(details)).truncate());
+            });
+        });
+    }
+
+    fn table(&self, app: &mut App, ui: &mut Ui) {
+        type Column = (&'static str, fn(&Fort) -> f32);
+        const COLUMNS: [Column; 6] = [
+            ("Metal spent", |fort| fort.tally.metal_spent),
+            ("Built", |fort| fort.tally.pieces_built as f32),
+            ("Lost", |fort| fort.tally.pieces_lost as f32),
+            ("Volleys", |fort| fort.tally.volleys as f32),
+            ("Damage", |fort| fort.tally.damage_dealt),
+            ("Taken", |fort| fort.tally.damage_taken),
+        ];
+        let cell = |ui: &mut Ui, width: f32, text: RichText| {
+            ui.allocate_ui_with_layout(egui::vec2(width, 20.0), Layout::right_to_left(Align::Center), |ui| {
+                ui.set_width(width);
+                ui.label(text);
+            });
+        };
+        let width = (ui.available_width() - 200.0) / (COLUMNS.len() + 1) as f32 - 2.0;
+        Grid::new("slots").striped(true).spacing([2.0, 3.0]).show(ui, |ui| {
+            ui.label(ui::caps("Player"));
+            COLUMNS
+                .iter()
+                .map(|column| column.0)
+                .chain(["Reactor"])
+                .for_each(|name| cell(ui, width, ui::caps(name).extra_letter_spacing(0.0)));
+            ui.end_row();
+            let seats = self.world.forts().iter().zip(&self.setup.players);
+            for (fort, _) in seats.filter(|(_, player)| player.control != Control::Empty) {
+                ui.horizontal(|ui| {
+                    ui.set_width(196.0);
+                    ui.add(app.icons.image(ui.ctx(), Icon::Badge(fort.team), 20.0));
+                    ui.add(Label::new(ui::strong(ui::player_name(&self.setup, fort.slot, self.you), 13.0)).truncate());
+                });
+                COLUMNS.iter().for_each(|(_, value)| cell(ui, width, ui::grouped(value(fort)).into()));
+                let health = reactors_left([fort].into_iter(), self.world.rules());
+                let health = health.map_or("none".into(), health_text);
+                cell(ui, width, if fort.out { RichText::new("out").color(theme::BAD) } else { health.into() });
+                ui.end_row();
+            }
+        });
+    }
+
+    /// From the file if there is one, since an earlier visit may have marked it.
+    fn viewer(&self) -> Viewer {
+        let opened = self.path.as_deref().and_then(|path| Viewer::open(path).ok());
+        opened.unwrap_or_else(|| Viewer::new(self.record.clone(), None)).with_chart(self.analysis.clone())
+    }
+
+    /// A click on the analysis goes to that moment in the viewer.
+    fn charts(&self, ui: &mut Ui, height: f32) -> Option<Go> {
+        let Some(analysis) = &self.analysis else {
+            self.charts.show(ui, height);
+            return None;
+        };
+        analysis.panel(ui, height + 20.0).map(|tick| Go::push(self.viewer().leading_up_to(tick)))
+    }
+
+    fn buttons(&mut self, app: &mut App, ui: &mut Ui) -> Option<Go> {
+        let mut go = None;
+        if let Some(mission) = self.next_mission.as_ref().filter(|_| ui::primary(ui, "Next mission").clicked()) {
+            go = BattleScreen::launch(app, &Request::new(mission, fresh_seed()));
+        }
+        let watch = if self.next_mission.is_some() { ui::button } else { ui::primary }(ui, "Watch replay");
+        ui::first_focus(&watch);
+        if watch.clicked() {
+            go = Some(Go::push(self.viewer()));
+        }
+        if ui::button(ui, if self.analysis.is_some() { "Economy" } else { "Analysis" }).clicked() {
+            self.analysis = self.analysis.is_none().then(|| WinChart::start(&self.record));
+        }
+        if self.is_local && ui::button(ui, "Fight again").clicked() {
+            let again = BattleScreen::start(app, Setup { seed: fresh_seed(), ..Setup::clone(&self.setup) });
+            go = app.attempt(again).map(Go::afresh);
+        }
+        self.copy_button(app, ui);
+        let menu = ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui::button(ui, "Menu")).inner;
+        go.or((menu.clicked() || ui::escape(ui.ctx())).then_some(Go::Menu))
+    }
+
+    /// A share code takes a playing of the whole battle, so it is made in the background.
+    fn copy_button(&mut self, app: &mut App, ui: &mut Ui) {
+        let label = if self.copying.is_some() { "Copying…" } else { "Copy result" };
+        if ui.add_enabled_ui(self.copying.is_none(), |ui| ui::button(ui, label)).inner.clicked() {
+            let record = self.record.clone();
+            self.copying = Some(std::thread::spawn(move || record.result_to_paste()));
+        }
+        let made = self.copying.take_if(|thread| thread.is_finished()).and_then(|thread| thread.join().ok());
+        if let Some(text) = made.and_then(|text| app.attempt(text)) {
+            ui.ctx().copy_text(text);
+            app.notify("The result and its share code are on the clipboard");
+        }
+    }
+}
+
+impl Screen for ResultScreen {
+    fn name(&self) -> &'static str {
+        "result"
+    }
+
+    fn show(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
+        self.fanfare.take().into_iter().for_each(|cue| app.sound.play(cue));
+        let camera = overview(&self.world, ui::viewport());
+        self.scene.draw(&mut app.painter, &camera, &Moment::new(&self.world, &[]), &Options::default());
+        app.gpu.show(&mut app.painter, camera.viewport);
+        // What the heading, the buttons and the margins leave.
+        let room = ctx.screen_rect().height() - 176.0;
+        let sheet = Area::new(Id::new("result"))
+            .sense(egui::Sense::CLICK)
+            .anchor(Align2::CENTER_CENTER, Vec2::ZERO)
+            .show(ctx, |ui| {
+                let inside = theme::sheet().show(ui, |ui| {
+                    ui.set_width(WIDTH);
+                    self.heading(ui);
+                    ui.add_space(4.0);
+                    let charted = ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+                        self.world.story().objectives.iter().for_each(|objective| story::objective(ui, objective));
+                        self.table(app, ui);
+                        ui.add_space(theme::GAP);
+                        self.charts(ui, (room - ui.min_rect().height() - 24.0).clamp(110.0, 210.0))
+                    });
+                    ui.add_space(theme::GAP);
+                    ui.allocate_ui_with_layout(egui::vec2(WIDTH, 30.0), Layout::left_to_right(Align::Center), |ui| {
+                        self.buttons(app, ui).or(charted.inner)
+                    })
+                    .inner
+                });
+                inside.inner
+            });
+        sheet.inner
+    }
+}

@@ -1,0 +1,186 @@
+//! The Settings screen. The shell applies and writes whatever it changes.
+
+use egui::{Context, DragValue, Event, Grid, Key, ScrollArea, Sense, Slider, Ui, vec2};
+
+use crate::record::Library;
+use crate::view::keys::{Action, Keys};
+use crate::view::settings::Settings;
+use crate::view::ui::{self, theme};
+use crate::view::{App, Go, Screen, page};
+
+const BUDGETS_MB: std::ops::RangeInclusive<u32> = 10..=100_000;
+const KEY_COLUMNS: usize = 4;
+
+pub struct SettingsScreen {
+    shows_keys: bool,
+    /// Waiting for its new key.
+    binding: Option<Action>,
+    budget: Option<Budget>,
+}
+
+/// The library keeps this setting itself, since headless commands need it too.
+struct Budget {
+    library: Library,
+    used_mb: f32,
+    wanted_mb: u32,
+    kept_mb: u32,
+}
+
+impl SettingsScreen {
+    pub fn new(app: &mut App) -> Self {
+        let budget = Library::open().and_then(|library| {
+            let budget = library.budget(&library.list())?;
+            let kept_mb = (budget.limit_bytes / 1_000_000) as u32;
+            Ok(Budget { library, used_mb: budget.used_bytes as f32 / 1e6, wanted_mb: kept_mb, kept_mb })
+        });
+        Self { shows_keys: false, binding: None, budget: app.attempt(budget) }
+    }
+
+    fn general(&mut self, app: &mut App, ui: &mut Ui) {
+        ui.columns(2, |columns| {
+            columns[0].vertical(|ui| {
+                sound(ui, app);
+                section(ui, "Controls");
+                ui.checkbox(&mut app.settings.scroll_pans, "Scrolling pans, and Ctrl+scroll zooms");
+                ui.checkbox(&mut app.settings.shot_inset, "Follow my shots in an inset");
+                self.budget.iter_mut().for_each(|budget| budget.show(ui, app));
+            });
+            columns[1].vertical(|ui| picture(ui, &mut app.settings));
+        });
+    }
+
+    /// Before anything else reads the keyboard, takes the key that is being waited for.
+    fn take_key(&mut self, ctx: &Context, keys: &mut Keys) {
+        let Some(action) = self.binding else { return };
+        let pressed = |event: &Event| if let Event::Key { key, pressed: true, .. } = event { Some(*key) } else { None };
+        let Some(key) = ctx.input_mut(|input| {
+            input.events.extract_if(.., |event| pressed(event).is_some()).find_map(|it| pressed(&it))
+        }) else {
+            return;
+        };
+        if Keys::can_bind(key) {
+            keys.bind(action, key);
+        }
+        self.binding.take_if(|_| Keys::can_bind(key) || key == Key::Escape);
+    }
+
+    fn keys(&mut self, keys: &mut Keys, ui: &mut Ui) {
+        let actions = Vec::from_iter(Action::all());
+        let rows = actions.len().div_ceil(KEY_COLUMNS);
+        ui.columns(KEY_COLUMNS, |columns| {
+            for (ui, actions) in columns.iter_mut().zip(actions.chunks(rows)) {
+                ui.spacing_mut().item_spacing.y = 3.0;
+                actions.iter().for_each(|&action| self.key(keys, ui, action));
+            }
+        });
+        ui.add_space(4.0);
+        ui.horizontal(|ui| {
+            if ui::button(ui, "Use the usual keys").clicked() {
+                (*keys, self.binding) = (Keys::default(), None);
+            }
+            ui.label(ui::quiet(
+                "Click an action, then press its key. One that is taken is swapped. Digits select guns.",
+            ));
+        });
+    }
+
+    fn key(&mut self, keys: &Keys, ui: &mut Ui, action: Action) {
+        let is_waiting = self.binding == Some(action);
+        let tile = ui::tile(ui, &action.label(), vec2(ui.available_width(), 26.0), is_waiting, Sense::click());
+        let (painter, area) = (ui.painter(), tile.rect.shrink2(vec2(8.0, 0.0)));
+        let (key, colour) = if is_waiting { ("press…", theme::NOTICE) } else { (keys.name(action), theme::ACCENT) };
+        painter.text(area.left_center(), egui::Align2::LEFT_CENTER, action.label(), theme::regular(12.0), theme::TEXT);
+        painter.text(area.right_center(), egui::Align2::RIGHT_CENTER, key, theme::bold(12.0), colour);
+        if tile.clicked() {
+            self.binding = Some(action);
+        }
+    }
+}
+
+impl Screen for SettingsScreen {
+    fn name(&self) -> &'static str {
+        "settings"
+    }
+
+    fn show(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
+        app.backdrop();
+        self.take_key(ctx, &mut app.settings.keys);
+        page(ctx, "Settings", vec2(860.0, 508.0), |ui| {
+            ui.horizontal(|ui| {
+                for (title, shows_keys) in [("General", false), ("Keys", true)] {
+                    if ui::tab(ui, title, self.shows_keys == shows_keys).clicked() {
+                        (self.shows_keys, self.binding) = (shows_keys, None);
+                    }
+                }
+            });
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match self.shows_keys {
+                true => self.keys(&mut app.settings.keys, ui),
+                false => self.general(app, ui),
+            });
+            None
+        })
+    }
+}
+
+fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(12.0);
+    ui.label(ui::caps(title));
+}
+
+fn sliders<const N: usize>(ui: &mut Ui, rows: [(&str, Slider); N]) {
+    Grid::new(rows[0].0).min_col_width(110.0).spacing([theme::GAP, 6.0]).show(ui, |ui| {
+        ui.spacing_mut().button_padding.y = 3.0;
+        for (name, slider) in rows {
+            ui.label(name);
+            ui.add(slider);
+            ui.end_row();
+        }
+    });
+}
+
+fn percent(value: &mut u8) -> Slider<'_> {
+    Slider::new(value, Settings::PERCENT).suffix("%")
+}
+
+fn sound(ui: &mut Ui, app: &mut App) {
+    section(ui, "Sound");
+    let Settings { volume, battle_volume, interface_volume, .. } = &mut app.settings;
+    sliders(
+        ui,
+        [("Everything", percent(volume)), ("Battle", percent(battle_volume)), ("Interface", percent(interface_volume))],
+    );
+    if app.sound.is_silent() {
+        ui.label(ui::quiet("No sound device was found.").size(12.0));
+    }
+}
+
+fn picture(ui: &mut Ui, settings: &mut Settings) {
+    section(ui, "Picture");
+    let scale =
+        Slider::new(&mut settings.interface_scale, Settings::SCALES).step_by(0.05).fixed_decimals(2).suffix("×");
+    let frames = Slider::new(&mut settings.frame_limit, Settings::FRAME_LIMITS).suffix("/s");
+    sliders(ui, [("Interface scale", scale), ("Screen shake", percent(&mut settings.shake)), ("Most frames", frames)]);
+    if ui::greatest_setting() < settings.interface_scale {
+        ui.label(ui::quiet(format!("This window has room for a scale of {:.2}.", ui::greatest_setting())).size(12.0));
+    }
+    ui.checkbox(&mut settings.full_screen, "Full screen");
+    ui.checkbox(&mut settings.smooth_edges, "Smooth edges, from the next launch");
+}
+
+impl Budget {
+    fn show(&mut self, ui: &mut Ui, app: &mut App) {
+        section(ui, "Records");
+        ui.spacing_mut().button_padding.y = 2.0;
+        ui.horizontal(|ui| {
+            ui.label("Keep automatic records within");
+            let field = DragValue::new(&mut self.wanted_mb).range(BUDGETS_MB).clamp_existing_to_range(false).speed(5);
+            let field = ui.add(field.update_while_editing(false).suffix(" MB"));
+            if self.wanted_mb != self.kept_mb && !field.dragged() {
+                self.kept_mb = self.wanted_mb;
+                app.attempt(self.library.set_budget(self.kept_mb));
+            }
+        });
+        let words = format!("They take {:.1} MB now. Saves and marked battles are never removed.", self.used_mb);
+        ui.label(ui::quiet(words).size(12.0));
+    }
+}

@@ -1,0 +1,49 @@
+//! Names and numbers as a player reads them.
+
+use crate::content::{Control, Setup};
+use crate::sim::Slot;
+
+/// `machine_gun` as `Machine gun`.
+pub fn title(name: &str) -> String {
+    sentence(&name.replace('_', " "))
+}
+
+/// With a capital first letter.
+pub fn sentence(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A whole number with commas: `3,180`.
+pub fn grouped(number: f32) -> String {
+    let digits = (number.abs() as u64).to_string();
+    let mut text = String::from(if number <= -1.0 { "−" } else { "" });
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// `You`, the name that the slot was given, or who plays it.
+pub fn player_name(setup: &Setup, slot: Slot, you: Option<Slot>) -> String {
+    match setup.player(slot) {
+        _ if you == Some(slot) => "You".into(),
+        Some(player) if player.name.is_some() => player.label().into(),
+        Some(player) if player.control == Control::Human => format!("Player {slot}"),
+        Some(player) if player.control.ai().is_some() => format!("{} AI", title(player.label())),
+        _ => "Nobody".into(),
+    }
+}
+
+/// A message or an event's words, which are written to follow a colon, as a line of their own.
+pub fn short_sentence(text: &str) -> String {
+    one_line(&sentence(text), 300)
+}
+
+/// The start of someone else's text, on one line, short enough to lay out each frame.
+pub fn one_line(text: &str, most: usize) -> String {
+    text.chars().take(most).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
+}
