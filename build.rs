@@ -4,7 +4,13 @@ const NATIVE: &str = "src/script/native";
 const SOURCES: [&str; 3] = ["library.c", "limits.c", "trace.c"];
 
 fn main() {
-    name_commit();
+    if std::env::var("PROFILE").as_deref() == Ok("release") {
+        name_commit();
+        // It holds these folders, and the compiler does not notice a file that is added to one.
+        for folder in ["editions", "missions", "scripts"] {
+            println!("cargo:rerun-if-changed={folder}");
+        }
+    }
     let files = std::fs::read_dir(NATIVE).expect("the package holds its C sources").flatten().map(|entry| entry.path());
     for file in files.filter(|file| file.extension().is_some_and(|extension| extension != "rs")) {
         println!("cargo:rerun-if-changed={}", file.display());
@@ -12,7 +18,11 @@ fn main() {
 
     let given = std::env::var("CFLAGS").unwrap_or_default();
     // Without -ffp-contract=off, C compilers fuse a*b+c on some CPUs and results differ between machines.
-    let flags = format!("{given} -I{NATIVE} -DLUA_USER_H=<redoubt.h> -ffp-contract=off");
+    let mut flags = format!("{given} -I{NATIVE} -DLUA_USER_H=<redoubt.h> -ffp-contract=off");
+    if cfg!(feature = "sanitise") {
+        flags += " -g -fsanitize=address,undefined -fno-sanitize-recover=all -DLUAI_ASSERT -DLUA_USE_APICHECK";
+        println!("cargo:rustc-link-lib=asan\ncargo:rustc-link-lib=ubsan");
+    }
     // SAFETY: a build script has one thread. `lua-src` takes extra flags only from the environment.
     unsafe { std::env::set_var("CFLAGS", flags) };
 
@@ -31,7 +41,7 @@ fn main() {
 /// Records say which commit made them. Only a release build asks, so that a commit rebuilds nothing else.
 fn name_commit() {
     let log = std::path::Path::new(".git/logs/HEAD");
-    if std::env::var("PROFILE").as_deref() != Ok("release") || !log.exists() {
+    if !log.exists() {
         return;
     }
     println!("cargo:rerun-if-changed={}", log.display());

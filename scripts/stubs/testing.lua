@@ -4,6 +4,7 @@
 ---How a test's battle is set up. Files are in the test's folder.
 ---@class Start
 ---@field mission? string A shipped mission or map. By default the test's own folder, or else `duel`.
+---@field edition? integer By default that of the test's folder, or 1 if it names none. A shipped mission with a script keeps its own.
 ---@field seed? integer By default 1.
 ---@field options? table<string, any> Values for the mission's options.
 ---@field slots? table<integer, string> Who plays a slot: `human`, `idle`, a level or an AI's file.

@@ -103,6 +103,7 @@ impl Battle {
     /// Goes on with other players or other sources, and returns what could not be carried into edited scripts.
     /// The caller records an anchor. After an error the battle is as it was.
     pub fn adopt(&mut self, setup: Arc<Setup>) -> Result<Vec<String>> {
+        ensure!(setup.simulation == self.setup().simulation, "a battle keeps the simulation that it began under");
         let keyframe = self.capture();
         let mut world = keyframe.world(&setup)?;
         for (slot, player) in setup.slots() {

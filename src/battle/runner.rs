@@ -12,7 +12,7 @@ use super::roster::Role;
 use super::{Line, Mode, Report, ScriptError, ScriptHost};
 use crate::content::Program;
 use crate::script::api::{self, Context};
-use crate::script::{Fault, Launch, Modules, Vm};
+use crate::script::{Fault, Launch, Modules, Prelude, Vm};
 use crate::sim::{Event, Outcome, Random};
 
 /// A stopped script keeps its state, to be looked at or carried into a fix, unless it is larger than this:
@@ -45,7 +45,8 @@ pub(super) fn launch(
     let patience = if mode == Mode::Live { 1 } else { 4 };
     let api = |lua: &Lua| api::install(lua, &context);
     let event_kinds = &api::versions::event_kinds(context.api);
-    let vm = Vm::launch(Launch { main, modules, seed, patience, api: &api, event_kinds });
+    let prelude = Prelude::of(context.api);
+    let vm = Vm::launch(Launch { prelude, main, modules, seed, patience, api: &api, event_kinds });
     context.awake.set(true);
     vm
 }

@@ -5,6 +5,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::content::{Request, Who};
+use crate::sim::Simulation;
 use crate::sim::time::ticks;
 
 pub fn folder(files: &[(&str, &str)]) -> TempDir {
@@ -162,4 +163,32 @@ fn a_difference_is_named_by_a_path_that_selects_it() {
         refusal("mission.data.lst").ends_with(r#"did you mean "list"?"#)
             && refusal("data").starts_with("both mission and ai1")
     );
+}
+
+/// A wall goes up before a laser a tenth of a second into its volley.
+const OWN_WALL: &str = r#"
+    local wall, through = nil, 0
+    function on_start()
+      mission.grant(1, "build", "timber", { -24, 0 }, { -22, 0 })
+      mission.spawn(1, "laser", { -23, 0.5 }, "laser")
+      mission.spawn(1, "battery", { -45, 0.5 })
+      mission.give(1, { energy = 9000 })
+      assert(mission.order(1, "fire", "laser", 1, 1))
+    end
+    timer.after(0.1, function() wall = mission.order(1, "build", "armour", { -21, 0 }, { -21, 2.5 }).struts[1] end)
+    events.on("beam", function(beam)
+      if wall and beam.tick > 6 and world.stands(wall) and beam.to.x > -20 then through = through + 1 end
+    end)
+    timer.after(2, function() log(through, "through; the wall stands:", world.stands(wall)) end)"#;
+
+#[test]
+fn one_battle_goes_another_way_under_each_simulation_and_keeps_its_own_when_restored() {
+    let new = setup(OWN_WALL, "");
+    let old = Arc::new(Setup { simulation: Simulation::FIRST, ..Setup::clone(&new) });
+    let mut battles = [&old, &new].map(|setup| Battle::start(setup.clone()).unwrap());
+    assert_eq!(play(&mut battles[0], 120), ["120 mission 28 through; the wall stands: true"]);
+    assert_eq!(play(&mut battles[1], 120), ["120 mission 0 through; the wall stands: false"]);
+
+    assert!(battles[0].adopt(new.clone()).unwrap_err().to_string().contains("keeps the simulation"));
+    assert_eq!([new.simulation, old.rematch(9).simulation], [Simulation::NEWEST; 2]);
 }

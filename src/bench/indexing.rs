@@ -1,4 +1,4 @@
-//! Seeking in the viewer, from the wish to a still that is ready to draw, once the record has been scanned.
+//! Seeking in the viewer, from the request to a still that is ready to draw, once the record has been scanned.
 
 use std::time::Duration;
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::battle;
-use crate::content::{Request, Setup, Who};
-use crate::sim::{Ground, Map, Plan, Rect, Site, Slot, Step, TICKS_PER_SECOND, Tick, Vec2};
+use crate::content::{Edition, Request, Setup, Who};
+use crate::sim::{Ground, Map, Plan, Rect, Simulation, Site, Slot, Step, TICKS_PER_SECOND, Tick, Vec2};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scenario {
@@ -28,9 +28,13 @@ impl Scenario {
     }
 
     /// Reactors cannot be destroyed here, so that the fight lasts as long as it is measured.
+    /// They are the first release's battles, tick for tick, so that figures compare between builds: under another
+    /// simulation a fort may fall sooner, and leave less to do.
     pub fn setup(self) -> Result<Arc<Setup>> {
         let slots = Slot::all().take(self.pick(2, 8)).map(|slot| (slot, Who::Ai("normal".into()))).collect();
-        let mut setup = battle::prepare(&Request { slots, ..Request::new(self.pick("duel", "siege"), 1) })?;
+        let edition = Some(Edition::FIRST);
+        let mut setup = battle::prepare(&Request { slots, edition, ..Request::new(self.pick("duel", "siege"), 1) })?;
+        setup.simulation = Simulation::FIRST;
         let rules = Arc::make_mut(&mut setup.rules);
         rules.battle.reactors_decide = false;
         rules.battle.rise_per_minute = 0.0;

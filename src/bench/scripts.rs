@@ -99,7 +99,15 @@ impl Script {
             files: [(main.into(), self.source.clone().into_bytes().into())].into(),
         };
         let (modules, api) = (Rc::new(Arc::new(program)), |lua: &mlua::Lua| api::install(lua, &context));
-        Vm::launch(Launch { main, modules, seed: 1, patience: self.patience, api: &api, event_kinds: &[] })
+        Vm::launch(Launch {
+            prelude: crate::script::Prelude::NEWEST,
+            main,
+            modules,
+            seed: 1,
+            patience: self.patience,
+            api: &api,
+            event_kinds: &[],
+        })
     }
 
     fn restore(&self, bytes: &[u8]) -> Result<Vm> {

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::output;
 use crate::battle;
-use crate::content::{Request, Setup, Who};
+use crate::content::{Edition, Request, Setup, Who};
 use crate::record::{self, Library, Record, Time, moment};
 use crate::sim::{Slot, Team, Tick};
 
@@ -19,6 +19,9 @@ use crate::sim::{Slot, Team, Tick};
 pub struct SetupArgs {
     /// A shipped mission or map, or a mission folder [default: duel]
     pub mission: Option<String>,
+    /// Play under the rules, maps and plans of this edition [default: the mission's own]
+    #[arg(long, value_name = "N")]
+    pub edition: Option<Edition>,
     /// Who plays a slot: human, idle, empty, easy, normal, hard, or the path of an AI script
     #[arg(long = "slot", value_name = "N=WHO", value_parser = parse_player)]
     pub slots: Vec<(Slot, Who)>,
@@ -48,6 +51,7 @@ impl SetupArgs {
 
     pub fn request(&self, default_seed: u64) -> Request {
         Request {
+            edition: self.edition,
             slots: self.slots.clone(),
             teams: self.teams.clone(),
             strategies: self.plans.clone(),

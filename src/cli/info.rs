@@ -47,7 +47,8 @@ pub fn info_json(record: &Record) -> Value {
         "players": summary.players,
         "date": summary.timestamp().to_string(),
         "build": record.build(),
-        "simulation": record.sim_version(),
+        "simulation": record.setup().simulation,
+        "edition": record.setup().edition,
         "compact": summary.compact,
         "orders": record.orders().count(),
         "anchors": record.anchors().iter().map(anchor).collect::<Vec<_>>(),
@@ -62,6 +63,7 @@ fn rows(record: &Record) -> Vec<Vec<String>> {
     let mut rows = Vec::new();
     let mut row = |name: &str, value: String| rows.push(vec![name.to_owned(), value]);
     row("mission", format!("{} ({})", summary.title, summary.mission));
+    row("edition", format!("{}, simulation {}", record.setup().edition, record.setup().simulation));
     row("seed", record.setup().seed.to_string());
     for player in &summary.players {
         row(&format!("slot {}", player.slot), format!("{}, team {}", player.name, player.team));

@@ -26,7 +26,7 @@ pub struct Run {
     #[command(flatten)]
     setup: SetupArgs,
     /// Continue this record: a path, a name in the library, or `latest`
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["mission", "options", "seed", "teams", "plans", "sandbox"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["mission", "edition", "options", "seed", "teams", "plans", "sandbox"])]
     from: Option<PathBuf>,
     /// Where to continue from; later orders are dropped [default: end]
     #[arg(long, value_name = "TIME", requires = "from")]

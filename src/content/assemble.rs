@@ -11,7 +11,7 @@ use super::{
     About, Control, Finder, Folder, Mission, OptionSpec, Player, Program, Request, Script, Setup, Who, options, plans,
     shipped, text,
 };
-use crate::sim::{Random, Slot, Team};
+use crate::sim::{Random, Simulation, Slot, Team};
 
 /// Runs a script's top level to learn which files it loads, which only the layers below this one can do.
 /// It is given the script's name and, for an AI, its slot.
@@ -21,7 +21,7 @@ pub type Discover<'a> = &'a dyn Fn(&Finder, &Setup, &str, Option<Slot>) -> Resul
 pub(super) const BUILDER: &str = "builder";
 
 pub fn assemble(request: &Request, discover: Discover) -> Result<Setup> {
-    let mission = Mission::open(&request.mission)?;
+    let mission = Mission::open_in(&request.mission, request.edition)?;
     let named = request.slots.iter().map(|given| given.0).chain(request.teams.iter().map(|given| given.0));
     check_slots(named.chain(request.strategies.iter().map(|given| given.0)), mission.slots.len(), &mission.name)?;
     let (finders, specs) = mission_scripts(&mission, request)?;
@@ -31,6 +31,8 @@ pub fn assemble(request: &Request, discover: Discover) -> Result<Setup> {
         (rules.battle.free_building, rules.battle.reactors_decide) = (true, false);
     }
     let setup = Setup {
+        simulation: Simulation::NEWEST,
+        edition: mission.edition,
         seed: request.seed,
         mission: about(&mission, request),
         options: options::settle(&specs, &request.options, has_file)?,
@@ -98,8 +100,8 @@ fn mission_scripts(mission: &Mission, request: &Request) -> Result<(NamedFinders
     check_script_count(finders.len() + request.scripts.len())?;
     for path in &request.scripts {
         let name = path.to_string_lossy();
-        if path.is_dir() || !path.is_file() && shipped::missions().contains(&name.to_lowercase()) {
-            let added = Mission::open(&name)?;
+        if path.is_dir() || !path.is_file() && shipped::mission_named(&name).is_some() {
+            let added = Mission::open_in(&name, Some(mission.edition))?;
             ensure!(added.addable && added.has_script, "the mission {name:?} cannot be added to another");
             finders.push((added.name.clone(), added.script()));
             specs = added.options.into_iter().chain(specs).collect();
@@ -160,7 +162,7 @@ impl<'a> Assembly<'a> {
     /// The plan that was asked for, or else one of those that suit the slot, by the seed.
     fn strategy(&mut self, mission: &Mission, request: &Request, slot: Slot) -> Result<Option<String>> {
         if let Some(choice) = given(&request.strategies, slot) {
-            let (mut name, plan) = plans::chosen(choice, &mission.folder, &self.setup.rules)?;
+            let (mut name, plan) = plans::chosen(choice, mission, &self.setup.rules)?;
             if self.setup.plans.get(&name).is_some_and(|other| **other != plan) {
                 name = format!("{name} ({slot})");
             }
@@ -177,7 +179,7 @@ impl<'a> Assembly<'a> {
 
     fn add_plan(&mut self, mission: &Mission, key: &str, name: &str) -> Result<String> {
         if !self.setup.plans.contains_key(name) {
-            let plan = plans::named(name, &mission.folder, &self.setup.rules)?;
+            let plan = plans::named(name, mission, &self.setup.rules)?;
             let plan = plan.ok_or_else(|| mission.document.error(key, plans::unknown(name)))?;
             self.setup.plans.insert(name.into(), Arc::new(plan));
         }

@@ -27,7 +27,8 @@ impl Catalogue {
         let mut own: Vec<PathBuf> = folders.filter(|folder| folder.join("mission.toml").is_file()).collect();
         own.sort();
         let mut catalogue = Self::default();
-        for name in shipped::missions().into_iter().chain(own.iter().map(|folder| folder.display().to_string())) {
+        let shipped = shipped::missions().into_iter().map(|name| shipped::address(&name));
+        for name in shipped.chain(own.iter().map(|folder| folder.display().to_string())) {
             match Mission::open(&name) {
                 Ok(mission) => catalogue.missions.push(mission),
                 Err(error) => catalogue.broken.push(format!("{error:#}")),
@@ -77,7 +78,7 @@ impl Mission {
     /// What a [`Request`](super::Request) calls it, as its mission or as an added script.
     pub fn address(&self) -> String {
         match &self.folder {
-            Folder::Shipped(_) => self.name.clone(),
+            Folder::Shipped(_) => shipped::address(&self.name),
             Folder::Disk(folder) => folder.display().to_string(),
         }
     }

@@ -9,7 +9,7 @@ use anyhow::{Error, Result, anyhow};
 use super::document::Document;
 use super::{Mission, MissionSlot, Request, plans, text};
 use crate::sim::time::ticks;
-use crate::sim::{Fort, Giver, Plan, PlanFault, Refusal, Seat, Slot, World};
+use crate::sim::{Fort, Giver, Plan, PlanFault, Refusal, Seat, Simulation, Slot, World};
 
 /// How long a finished plan is left to stand.
 const SETTLING_SECONDS: f32 = 5.0;
@@ -24,9 +24,10 @@ pub struct Inspection {
 impl Inspection {
     /// The forts that slots start with, their names, and every plan that a slot lists or the request gives it.
     pub fn of(request: &Request) -> Result<Self> {
-        let (mission, mut inspection) = (Mission::open(&request.mission)?, Self::default());
+        let (mission, mut inspection) = (Mission::open_in(&request.mission, request.edition)?, Self::default());
         let seats: Vec<Seat> = mission.slots.iter().map(|slot| Seat { team: slot.team, empty: false }).collect();
-        let bare = World::new(Arc::new(mission.rules.clone()), Arc::new(mission.map.clone()), &seats, 0);
+        let bare =
+            World::new(Simulation::NEWEST, Arc::new(mission.rules.clone()), Arc::new(mission.map.clone()), &seats, 0);
         for (slot, spec) in Slot::all().zip(&mission.slots) {
             let site = Site { mission: &mission, slot };
             let start = site.start(bare.clone(), spec, &mut inspection);
@@ -67,10 +68,11 @@ impl Site<'_> {
 
     /// `key` is where the slot's table names the plan. One that is not the starting fort is built by a player.
     fn build(&self, mut world: World, name: &str, key: Option<&str>, inspection: &mut Inspection) -> Result<World> {
-        let (Mission { folder, rules, .. }, slot) = (self.mission, self.slot);
+        let Site { mission, slot } = *self;
+        let rules = &mission.rules;
         let plan = match key {
-            Some(key) => plans::named(name, folder, rules)?.ok_or_else(|| self.error(key, plans::unknown(name)))?,
-            None => plans::chosen(name, folder, rules)?.1,
+            Some(key) => plans::named(name, mission, rules)?.ok_or_else(|| self.error(key, plans::unknown(name)))?,
+            None => plans::chosen(name, mission, rules)?.1,
         };
         let beyond_player = (key != Some("plan")).then(|| beyond_a_player(&world, slot, &plan)).flatten();
         if let Some(fault) = world.prebuild(Giver::Start(slot), slot, &plan, None).err().or(beyond_player) {
@@ -80,7 +82,7 @@ impl Site<'_> {
                 fault.refusal,
                 fault.refusal.name()
             );
-            let document = match plans::document(name, folder)? {
+            let document = match plans::document(name, mission)? {
                 None if Path::new(name).is_file() => Some(Document::new(name.into(), &text::read(Path::new(name))?)),
                 found => found,
             };

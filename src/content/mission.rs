@@ -1,13 +1,13 @@
 //! Finding a mission and reading it: a map, its slots, and what the mission adds to them.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
 use super::document::Document;
 use super::mission_file::MissionFile;
-use super::{Finder, Folder, OptionSpec, Who, home, rules, shipped, text};
+use super::{Edition, Finder, Folder, OptionSpec, Who, home, rules, shipped, text};
 use crate::sim::{Map, Rules, Team};
 
 /// A mission that has been read and checked. A skirmish map is one without a script.
@@ -17,6 +17,10 @@ pub struct Mission {
     pub title: String,
     pub about: String,
     pub folder: Folder,
+    /// The one that its rules, map and plans are of.
+    pub edition: Edition,
+    /// The one that its file asks for.
+    pub own_edition: Edition,
     pub has_script: bool,
     /// Its script can be added to any battle.
     pub addable: bool,
@@ -47,35 +51,32 @@ pub struct MissionSlot {
 impl Mission {
     /// By its shipped name, its folder or its mission.toml, or its name in the player's data folder.
     pub fn open(name: &str) -> Result<Self> {
-        let (known, path) = (shipped::missions(), Path::new(name));
-        if let Some(name) = known.iter().find(|known| known.eq_ignore_ascii_case(name.trim())) {
-            return Self::read(Folder::Shipped(format!("missions/{name}")), name.clone());
-        }
-        let own = home().map(|home| home.join("missions").join(name)).ok().filter(|folder| folder.is_dir());
-        let folder = match own {
-            _ if path.is_dir() => path.to_owned(),
-            _ if path.is_file() && path.ends_with("mission.toml") => path.with_file_name("."),
-            Some(folder) => folder,
-            None => bail!(
-                "{} (or give a mission's folder)",
-                text::unknown("mission", name, known.iter().map(String::as_str))
-            ),
-        };
-        let name = folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into();
-        Self::read(Folder::Disk(folder), name)
+        Self::open_in(name, None)
+    }
+
+    /// The same, under another edition than its own if one is given.
+    pub fn open_in(name: &str, edition: Option<Edition>) -> Result<Self> {
+        let (folder, name) = locate(name, own_folder(name), shipped::FIRST_MISSIONS)?;
+        Self::read(folder, name, edition)
     }
 
     pub(super) fn script(&self) -> Finder {
         Finder { folder: self.folder.clone(), main: "mission.lua".into() }
     }
 
-    fn read(folder: Folder, name: String) -> Result<Self> {
+    fn read(folder: Folder, name: String, edition: Option<Edition>) -> Result<Self> {
         let missing = || format!("{} is missing; `redoubt new mission` writes a starter", folder.show("mission.toml"));
-        let document = folder.document("mission.toml")?.with_context(missing)?;
+        let document = match (&folder, edition) {
+            (Folder::Shipped(folder), Some(edition)) => edition.document(folder, "mission.toml")?,
+            _ => folder.document("mission.toml")?,
+        };
+        let document = document.with_context(missing)?;
         let file: MissionFile = document.parse()?;
+        let own_edition = file.edition;
+        let edition = edition.unwrap_or(own_edition);
         file.check_lists(&document)?;
         let (mut map, mut slots, mut overrides) = (Map::default(), Vec::new(), Vec::new());
-        let base = file.base(&document)?;
+        let base = file.base(&document, edition)?;
         for (document, file) in base.iter().map(|(document, file)| (document, file)).chain([(&document, &file)]) {
             file.lay_map(document, &mut map)?;
             file.lay_slots(document, &mut map, &mut slots)?;
@@ -87,7 +88,7 @@ impl Mission {
             spec.read(&spec.default.to_string())
                 .map_err(|why| document.error(&format!("options.{key}.default"), why))?;
         }
-        let (rules, has_script) = (rules::load(&overrides)?, folder.read("mission.lua")?.is_some());
+        let (rules, has_script) = (rules::load(edition, &overrides)?, folder.read("mission.lua")?.is_some());
         let MissionFile { title, about, addable, chapter, options, plans, ais, .. } = file;
         let title = title.unwrap_or_else(|| name.clone());
         Ok(Self {
@@ -95,6 +96,8 @@ impl Mission {
             title,
             about,
             folder,
+            edition,
+            own_edition,
             has_script,
             addable,
             chapter,
@@ -106,5 +109,36 @@ impl Mission {
             ais,
             document,
         })
+    }
+}
+
+/// The folder on disk that a name may mean.
+fn own_folder(name: &str) -> Option<PathBuf> {
+    let path = Path::new(name);
+    if path.is_dir() {
+        Some(path.to_owned())
+    } else if path.is_file() && path.ends_with("mission.toml") {
+        Some(path.with_file_name("."))
+    } else {
+        home().map(|home| home.join("missions").join(name)).ok().filter(|folder| folder.is_dir())
+    }
+}
+
+/// A mission's folder and its name. The player's `own` wins over a shipped mission that is not among the `first`,
+/// because the name may have meant theirs before that was shipped.
+pub(super) fn locate(name: &str, own: Option<PathBuf>, first: &[&str]) -> Result<(Folder, String)> {
+    let is_mission = own.as_ref().is_some_and(|folder| folder.join("mission.toml").is_file());
+    match (shipped::mission_named(name), own) {
+        (Some(name), _) if !is_mission || first.contains(&name.as_str()) => {
+            Ok((Folder::Shipped(format!("missions/{name}")), name))
+        }
+        (_, Some(folder)) => {
+            let name = folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into();
+            Ok((Folder::Disk(folder), name))
+        }
+        (_, None) => {
+            let known = shipped::missions();
+            bail!("{} (or give a mission's folder)", text::unknown("mission", name, known.iter().map(String::as_str)))
+        }
     }
 }

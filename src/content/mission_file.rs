@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::document::Document;
-use super::{Folder, MissionSlot, OptionSpec, Who, shipped, text};
+use super::{Edition, MissionSlot, OptionSpec, Who, shipped, text};
 use crate::sim::{Ground, Map, Rect, Site, Slot, Team, Vec2, limits};
 
 const PALETTES: [&str; 3] = ["dusk", "morning", "night"];
@@ -14,6 +14,7 @@ const PALETTES: [&str; 3] = ["dusk", "morning", "night"];
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct MissionFile {
+    pub edition: Edition,
     pub title: Option<String>,
     pub about: String,
     map: Option<String>,
@@ -81,11 +82,11 @@ impl MissionFile {
         Ok(())
     }
 
-    /// The shipped map that it builds on. With no ground of its own and no `map`, that is `duel`.
-    pub fn base(&self, document: &Document) -> Result<Option<(Document, Self)>> {
+    /// The shipped map that it builds on, as `edition` has it. With no ground of its own and no `map`, that is `duel`.
+    pub fn base(&self, document: &Document, edition: Edition) -> Result<Option<(Document, Self)>> {
         let Some(name) = self.map.as_deref().or(self.ground.is_empty().then_some("duel")) else { return Ok(None) };
         let open = |name: &str| -> Result<Option<(Document, Self)>> {
-            let document = Folder::Shipped("missions".into()).document(&format!("{name}/mission.toml"))?;
+            let document = edition.document("missions", &format!("{name}/mission.toml"))?;
             let base = document.map(|document| document.parse().map(|file: Self| (document, file))).transpose()?;
             Ok(base.filter(|(_, file)| file.map.is_none() && !file.ground.is_empty()))
         };

@@ -3,6 +3,7 @@
 mod assemble;
 mod catalogue;
 mod document;
+mod edition;
 mod folder;
 mod inspection;
 mod mission;
@@ -28,6 +29,7 @@ pub use assemble::{Discover, assemble, recast};
 pub use catalogue::Catalogue;
 #[cfg(feature = "view")]
 pub(crate) use document::Document;
+pub use edition::Edition;
 pub use folder::Folder;
 pub use inspection::Inspection;
 pub use mission::{Mission, MissionSlot};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::document::Document;
-use super::{Folder, home, shipped, text};
+use super::{Folder, Mission, home, shipped, text};
 use crate::sim::{Plan, RuleFault, Rules};
 
 /// Where "Save as AI plan" writes.
@@ -17,25 +17,21 @@ pub fn shipped_names() -> Vec<String> {
     shipped::names("scripts/plans/", ".toml")
 }
 
-/// Reads a plan by name, from the mission's folder or else the shipped plans.
-pub(super) fn named(name: &str, mission: &Folder, rules: &Rules) -> Result<Option<Plan>> {
+/// Reads a plan by name, from the mission's folder or else the shipped plans of its edition.
+pub(super) fn named(name: &str, mission: &Mission, rules: &Rules) -> Result<Option<Plan>> {
     document(name, mission)?.map(|document| read(&document, rules)).transpose()
 }
 
 /// The file of the plan that has this name.
-pub(super) fn document(name: &str, mission: &Folder) -> Result<Option<Document>> {
-    let shipped = Folder::Shipped("scripts".into());
-    let places = [(mission, format!("plans/{name}.toml")), (&shipped, format!("plans/{}.toml", name.to_lowercase()))];
-    for (folder, path) in places {
-        if let Some(document) = folder.document(&path)? {
-            return Ok(Some(document));
-        }
+pub(super) fn document(name: &str, mission: &Mission) -> Result<Option<Document>> {
+    match mission.folder.document(&format!("plans/{name}.toml"))? {
+        Some(own) => Ok(Some(own)),
+        None => mission.edition.document("scripts", &format!("plans/{}.toml", name.to_lowercase())),
     }
-    Ok(None)
 }
 
 /// Reads the plan that a player asked for: a file, or a name as above or among their own. Returns its name too.
-pub fn chosen(choice: &str, mission: &Folder, rules: &Rules) -> Result<(String, Plan)> {
+pub fn chosen(choice: &str, mission: &Mission, rules: &Rules) -> Result<(String, Plan)> {
     let path = Path::new(choice);
     if path.is_file() {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into();

@@ -10,9 +10,11 @@ use serde_bytes::ByteBuf;
 
 use super::tokens::{Token, tokens};
 use super::{Folder, text};
+use crate::sim::Simulation;
 
-/// Raised by a release that adds to the Lua API. `script::api::versions` lists what each one added.
-pub const API_VERSION: u32 = 1;
+/// The version of the Lua API that source is read for. `script::api::versions` lists what each one added.
+/// It rises with the simulation, so that one number says both which records and which scripts know a key of the rules.
+pub const API_VERSION: u32 = Simulation::NEWEST.0;
 /// The size and the number of one script's files together.
 const PROGRAM_BYTES: usize = 4 << 20;
 const PROGRAM_FILES: usize = 512;

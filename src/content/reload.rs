@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::assemble::{Assembly, BUILDER};
 use super::{Control, Discover, Finder, LEVELS, Mission, Request, Script, Setup, shipped, text};
-use crate::sim::{Map, Slot};
+use crate::sim::{Map, Rules, Slot};
 
 /// Where a battle's code is to be read from.
 #[derive(Clone, Debug, Default)]
@@ -45,7 +45,7 @@ pub fn reload(setup: &Setup, sources: &Sources, discover: Discover) -> Result<Re
         assembly.reload_shipped(sources, &mut notes)?;
     }
     if let Some(name) = &sources.mission {
-        assembly.reload_mission(&Mission::open(name)?, &mut notes)?;
+        assembly.reload_mission(&Mission::open_in(name, Some(setup.edition))?, &mut notes)?;
     }
     sources.scripts.iter().try_for_each(|path| assembly.reload_file(path))?;
     assembly.setup.validate()?;
@@ -64,8 +64,8 @@ impl Assembly<'_> {
         for Script { name, .. } in self.setup.scripts.clone().iter().filter(|script| !is_given(&script.name)) {
             let about = &self.setup.mission;
             let wanted = if name == "mission" { &about.name } else { name };
-            let found =
-                shipped::missions().into_iter().find(|known| known == wanted).map(|known| Mission::open(&known));
+            let found = shipped::missions().into_iter().find(|known| known == wanted);
+            let found = found.map(|known| Mission::open_in(&shipped::address(&known), Some(self.setup.edition)));
             match (name.as_str(), found.transpose()?) {
                 ("mission", _) if sources.mission.is_some() => {}
                 ("mission", Some(mission)) if mission.title == about.title => self.reload_mission(&mission, notes)?,
@@ -108,7 +108,15 @@ impl Assembly<'_> {
         if about.name != mission.name && about.title != mission.title {
             return Some(format!("this battle is of {:?}, but {file} is {:?}", about.title, mission.title));
         }
-        (!same(&**rules, &mission.rules) || !same_land(map, &mission.map))
+        if mission.is_own() && mission.own_edition != mission.edition {
+            return Some(format!(
+                "the battle keeps edition {}; {file} is for edition {}",
+                mission.edition, mission.own_edition
+            ));
+        }
+        // A battle that is older than a key of the rules has not left its value behind.
+        let as_of = |rules: &Rules| super::rules::as_of(rules, self.setup.simulation.0);
+        (as_of(rules) != as_of(&mission.rules) || !same_land(map, &mission.map))
             .then(|| format!("the battle keeps the rules and the map that it began with; those of {file} differ"))
     }
 

@@ -5,6 +5,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use super::Edition;
 use crate::sim::{Slot, Team};
 
 /// The shipped AIs, weakest first.
@@ -14,6 +15,8 @@ pub const LEVELS: [&str; 3] = ["easy", "normal", "hard"];
 pub struct Request {
     /// A shipped name, a mission in the player's data folder, or a folder.
     pub mission: String,
+    /// In place of the mission's own.
+    pub edition: Option<Edition>,
     pub slots: Vec<(Slot, Who)>,
     /// Who plays any slot that is still left to a human after `slots`.
     pub stand_in: Option<Who>,
@@ -33,6 +36,7 @@ impl Request {
         let (slots, teams, strategies, scripts, options) = Default::default();
         Self {
             mission: mission.into(),
+            edition: None,
             slots,
             stand_in: None,
             teams,

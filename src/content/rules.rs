@@ -1,14 +1,13 @@
-//! Reads scripts/rules.toml, with a mission's overrides laid over it.
-
-use std::sync::LazyLock;
+//! Reads an edition's rules.toml, with a mission's overrides laid over it.
 
 use anyhow::{Context, Result};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 
 use super::document::Document;
-use super::{Folder, text};
-use crate::sim::{DeviceType, RuleFault, Rules, limits};
+use super::{Edition, text};
+use crate::sim::{DeviceType, RuleFault, Rules, Versioned, limits};
 
 /// Each list of kinds, with the word for one and the tables under `any` that it starts from.
 const LISTS: [(&str, &str, &[&str]); 3] = [
@@ -17,29 +16,29 @@ const LISTS: [(&str, &str, &[&str]); 3] = [
     ("weapons", "weapon", &["device", "weapon"]),
 ];
 
-static SHIPPED: LazyLock<Result<(Document, Table), String>> = LazyLock::new(|| {
-    let read = || {
-        let document = Folder::Shipped("scripts".into()).document("rules.toml")?.context("rules.toml is missing")?;
-        document.parse().map(|table| (document, table))
-    };
-    read().map_err(|error| error.to_string())
-});
-
-/// The rules with nothing overridden.
+/// The present rules with nothing overridden.
 #[cfg(any(test, feature = "view"))]
 pub fn standard() -> Result<Rules> {
-    load(&[])
+    load(Edition::PRESENT, &[])
+}
+
+/// The rules or one of their tables, with each number as its file wrote it, and only the keys that `version` had.
+pub fn as_of<T: Serialize + Versioned>(table: &T, version: u32) -> serde_json::Value {
+    let mut json = text::as_written(table).expect("rules are plain data");
+    T::drop_newer(&mut json, version);
+    json
 }
 
 /// Each override is the `rules` table of a document; later ones win.
-pub(super) fn load(overrides: &[(&Document, &Table)]) -> Result<Rules> {
-    let (shipped, table) = SHIPPED.as_ref().map_err(|message| anyhow::anyhow!("{message}"))?;
-    let mut table = table.clone();
-    let mut rules = build(&table).map_err(|fault| shipped.fault(fault))?;
+pub(super) fn load(edition: Edition, overrides: &[(&Document, &Table)]) -> Result<Rules> {
+    let file = edition.document("scripts", "rules.toml")?.context("rules.toml is missing")?;
+    let shipped: Table = file.parse()?;
+    let mut table = shipped.clone();
+    let mut rules = build(&table, &shipped).map_err(|fault| file.fault(fault))?;
     for &(document, changes) in overrides.iter().filter(|(_, changes)| !changes.is_empty()) {
         let changed = check_keys(&table, changes).and_then(|()| {
             merge(&mut table, changes);
-            build(&table)
+            build(&table, &shipped)
         });
         rules = changed.map_err(|fault| document.error(&format!("rules.{}", fault.key), fault.message))?;
     }
@@ -79,7 +78,7 @@ fn check_keys(table: &Table, changes: &Table) -> Result<(), RuleFault> {
             ));
         }
         let mut template = template(table, parts)?;
-        template.extend(["like", "look"].map(|key| (key.into(), Value::from(""))));
+        template.insert("like".into(), "".into());
         if let Some((name, _)) =
             changed.iter().find(|(name, kind)| !known.contains_key(*name) && kind.get("like").is_none())
         {
@@ -118,11 +117,11 @@ fn check_shape(shape: &Table, changes: &Table, path: &str) -> Result<(), RuleFau
     Ok(())
 }
 
-fn build(table: &Table) -> Result<Rules, RuleFault> {
+fn build(table: &Table, shipped: &Table) -> Result<Rules, RuleFault> {
     let mut numbers = table.clone();
     numbers.retain(|key, _| LISTS.iter().all(|(list, ..)| key != *list));
     let mut rules: Rules = convert(&numbers, "")?;
-    let [materials, devices, weapons] = LISTS.map(|list| kinds(table, list));
+    let [materials, devices, weapons] = LISTS.map(|list| kinds(table, shipped, list));
     for (path, kind) in materials? {
         rules.materials.push(convert(&kind, &path)?);
     }
@@ -147,31 +146,57 @@ fn check_needs(rules: &Rules) -> Result<(), RuleFault> {
 }
 
 /// Each kind in a list with its key in the file, filled in from the one that it is `like`, or from the template.
-fn kinds(table: &Table, (list, word, parts): (&str, &str, &[&str])) -> Result<Vec<(String, Table)>, RuleFault> {
-    let (template, mut done) = (template(table, parts)?, Vec::<(String, Table)>::new());
+fn kinds(
+    table: &Table,
+    shipped: &Table,
+    (list, word, parts): (&str, &str, &[&str]),
+) -> Result<Vec<(String, Table)>, RuleFault> {
+    let template = template(table, parts)?;
+    let drawings = shipped_values(shipped, &[list], "look");
+    let tool_keys = shipped_values(shipped, &LISTS.map(|(list, ..)| list), "key");
+    let mut done = Vec::<(String, Table)>::new();
     for name in section(table, list)?.keys() {
-        let (path, own) = (format!("{list}.{name}"), section(section(table, list)?, name)?);
-        let names = || done.iter().filter_map(|(_, kind)| kind["name"].as_str());
-        let find = |key: &str| {
-            let Some(wanted) = own.get(key).and_then(Value::as_str) else { return Ok(None) };
+        let path = format!("{list}.{name}");
+        let own = section(section(table, list)?, name)?;
+        let earlier = |key: &str, wanted: &str| {
+            let names = || done.iter().map(|(_, kind)| text_of(kind, "name"));
             let unknown =
                 || RuleFault::new(format!("{path}.{key}"), text::unknown(&format!("earlier {word}"), wanted, names()));
-            names().position(|name| name == wanted).map(|index| Some(&done[index].1)).ok_or_else(unknown)
+            names().position(|name| name == wanted).map(|index| &done[index].1).ok_or_else(unknown)
         };
-        let mut kind = find("like")?.unwrap_or(&template).clone();
+        let mut kind = match own.get("like").and_then(Value::as_str) {
+            Some(model) => earlier("like", model)?.clone(),
+            None => template.clone(),
+        };
         merge(&mut kind, own);
-        let look = match find("look")?.or(find("like")?).filter(|_| !is_shipped(list, name)) {
-            Some(model) => model["look"].clone(),
-            None => name.as_str().into(),
-        };
-        kind.extend([("name".into(), name.as_str().into()), ("look".into(), look)]);
+        if !drawings.contains(&text_of(&kind, "look")) {
+            let model = earlier("look", text_of(&kind, "look"))?;
+            kind.insert("look".into(), text_of(model, "look").into());
+        }
+        let key =
+            tool_key(text_of(&kind, "key"), &tool_keys).map_err(|why| RuleFault::new(format!("{path}.key"), why))?;
+        kind.extend([("name".into(), name.as_str().into()), ("key".into(), key.into())]);
         done.push((path, kind));
     }
     Ok(done)
 }
 
-fn is_shipped(list: &str, name: &str) -> bool {
-    SHIPPED.as_ref().is_ok_and(|(_, table)| table.get(list).is_some_and(|kinds| kinds.get(name).is_some()))
+fn text_of<'a>(kind: &'a Table, key: &str) -> &'a str {
+    kind.get(key).and_then(Value::as_str).unwrap_or_default()
+}
+
+/// What the shipped kinds of some lists have under one key.
+fn shipped_values<'a>(shipped: &'a Table, lists: &[&str], key: &str) -> Vec<&'a str> {
+    let kinds = lists.iter().filter_map(|list| section(shipped, list).ok()).flat_map(Table::values);
+    kinds.filter_map(|kind| kind.get(key)?.as_str()).collect()
+}
+
+/// Every other letter of the keyboard has a job already, so a new kind shares one with a shipped kind, or has none.
+fn tool_key<'a>(typed: &str, known: &[&'a str]) -> Result<&'a str, String> {
+    let found = known.iter().chain(&[""]).find(|key| key.eq_ignore_ascii_case(typed.trim()));
+    found
+        .copied()
+        .ok_or_else(|| format!("{typed:?} does not pick tools; choose from {}, or \"\" for none", known.join(" ")))
 }
 
 fn convert<T: DeserializeOwned>(table: &Table, path: &str) -> Result<T, RuleFault> {

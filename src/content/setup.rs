@@ -6,11 +6,16 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{OptionValue, Program};
-use crate::sim::{Giver, Map, Plan, Power, Rules, Seat, Slot, Team, World, is_default, limits};
+use super::{Edition, OptionValue, Program};
+use crate::sim::{Giver, Map, Plan, Power, Rules, Seat, Simulation, Slot, Team, World, is_default, limits};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Setup {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub simulation: Simulation,
+    /// Where its rules, map and plans came from. Play does not depend on it; reading its mission again does.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub edition: Edition,
     pub seed: u64,
     pub mission: About,
     pub options: BTreeMap<String, OptionValue>,
@@ -108,8 +113,19 @@ impl Setup {
         self.slots().filter(|(_, player)| player.control == Control::Human).map(|(slot, _)| slot)
     }
 
+    /// A new battle of the same rules, map, players and scripts.
+    pub fn rematch(&self, seed: u64) -> Self {
+        Self { simulation: Simulation::NEWEST, seed, ..self.clone() }
+    }
+
     /// Checks one that came from a record or a peer.
     pub fn validate(&self) -> Result<()> {
+        ensure!(self.simulation >= Simulation::FIRST, "there is no simulation {}", self.simulation);
+        ensure!(
+            self.simulation <= Simulation::NEWEST,
+            "the battle is of simulation {}; update the game",
+            self.simulation
+        );
         self.rules.check().context("bad rules")?;
         self.map.check().context("bad map")?;
         ensure!(self.players.len() == self.map.sites.len(), "the players do not match the map's slots");
@@ -148,7 +164,7 @@ impl Setup {
             .iter()
             .map(|player| Seat { team: player.team, empty: player.control == Control::Empty })
             .collect();
-        let mut world = World::new(self.rules.clone(), self.map.clone(), &seats, self.seed);
+        let mut world = World::new(self.simulation, self.rules.clone(), self.map.clone(), &seats, self.seed);
         for (slot, player) in self.slots().filter(|(_, player)| player.control != Control::Empty) {
             if let Some((name, plan)) = player.fort.as_ref().and_then(|name| self.plans.get_key_value(name)) {
                 world

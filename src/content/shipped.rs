@@ -1,26 +1,96 @@
-//! The scripts, plans and missions that are built into the binary, by their paths in the repository.
+//! The scripts, plans and missions that come with the game, by their paths in the repository.
 
 use std::borrow::Cow;
 
-use rust_embed::Embed;
+use source::all_paths;
+pub use source::file;
 
-#[derive(Embed)]
-#[folder = "scripts"]
-#[prefix = "scripts/"]
-struct Scripts;
+/// The missions and maps of the first release. Their names mean them wherever they are typed, as they always have.
+pub(super) const FIRST_MISSIONS: &[&str] = &[
+    "alliance",
+    "cavern",
+    "chasm",
+    "citadel",
+    "countdown",
+    "crossing",
+    "duel",
+    "highlands",
+    "needle",
+    "raiders",
+    "ridge",
+    "sandbox",
+    "siege",
+    "summit",
+    "tutorial",
+];
 
-#[derive(Embed)]
-#[folder = "missions"]
-#[prefix = "missions/"]
-struct Missions;
+/// Before a name, it means the shipped mission even where the player has a folder of that name.
+pub(super) const PREFIX: &str = "shipped:";
 
-pub fn file(path: &str) -> Option<Cow<'static, [u8]>> {
-    Scripts::get(path).or_else(|| Missions::get(path)).map(|file| file.data)
+/// A release build holds the files.
+#[cfg(not(debug_assertions))]
+mod source {
+    use include_dir::{Dir, DirEntry, include_dir};
+
+    use super::Cow;
+
+    static FOLDERS: [(&str, Dir); 3] = [
+        ("editions/", include_dir!("$CARGO_MANIFEST_DIR/editions")),
+        ("missions/", include_dir!("$CARGO_MANIFEST_DIR/missions")),
+        ("scripts/", include_dir!("$CARGO_MANIFEST_DIR/scripts")),
+    ];
+
+    pub fn file(path: &str) -> Option<Cow<'static, [u8]>> {
+        let file = FOLDERS.iter().find_map(|(name, folder)| folder.get_file(path.strip_prefix(name)?))?;
+        Some(file.contents().into())
+    }
+
+    pub fn all_paths() -> Vec<String> {
+        let mut paths = Vec::new();
+        for (name, folder) in &FOLDERS {
+            let mut entries: Vec<&DirEntry> = folder.entries().iter().collect();
+            while let Some(entry) = entries.pop() {
+                match entry {
+                    DirEntry::Dir(inner) => entries.extend(inner.entries()),
+                    DirEntry::File(file) => paths.push(format!("{name}{}", file.path().display())),
+                }
+            }
+        }
+        paths
+    }
+}
+
+/// A debug build reads them from the checkout, so that an edit there needs no rebuild.
+#[cfg(debug_assertions)]
+mod source {
+    use std::path::Path;
+
+    use super::Cow;
+
+    const CHECKOUT: &str = env!("CARGO_MANIFEST_DIR");
+
+    pub fn file(path: &str) -> Option<Cow<'static, [u8]>> {
+        std::fs::read(Path::new(CHECKOUT).join(path)).ok().map(Cow::from)
+    }
+
+    pub fn all_paths() -> Vec<String> {
+        let mut paths = Vec::new();
+        let mut pending = ["editions", "missions", "scripts"].map(String::from).to_vec();
+        while let Some(path) = pending.pop() {
+            match Path::new(CHECKOUT).join(&path).read_dir() {
+                Ok(entries) => {
+                    pending.extend(entries.flatten().map(|entry| format!("{path}/{}", entry.file_name().display())))
+                }
+                Err(_) => paths.push(path),
+            }
+        }
+        paths
+    }
 }
 
 /// Every path, in order.
 pub fn paths() -> Vec<String> {
-    let mut paths: Vec<String> = Scripts::iter().chain(Missions::iter()).map(String::from).collect();
+    let mut paths = all_paths();
     paths.sort();
     paths
 }
@@ -33,4 +103,15 @@ pub(super) fn names(prefix: &str, suffix: &str) -> Vec<String> {
 /// The names of the shipped missions and maps.
 pub fn missions() -> Vec<String> {
     names("missions/", "/mission.toml")
+}
+
+/// The shipped mission of this name or address, in any letter case.
+pub fn mission_named(name: &str) -> Option<String> {
+    let name = name.trim();
+    missions().into_iter().find(|known| known.eq_ignore_ascii_case(name.strip_prefix(PREFIX).unwrap_or(name)))
+}
+
+/// What a Request calls a shipped mission so as to get no other.
+pub fn address(name: &str) -> String {
+    if FIRST_MISSIONS.contains(&name) { name.into() } else { format!("{PREFIX}{name}") }
 }

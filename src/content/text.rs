@@ -86,6 +86,7 @@ fn plain_type(rust_type: &str) -> &str {
     match rust_type {
         "u8" | "u16" | "i32" => "a small whole number",
         "u32" | "u64" => "a whole number, 0 or more",
+        "i64" => "a whole number",
         "f32" | "f64" => "a number",
         "a sequence" => "a list",
         "variant identifier" => "a name",

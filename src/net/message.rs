@@ -12,14 +12,14 @@ use super::{Member, limits};
 use crate::battle::Keyframe;
 use crate::content::{Player, Setup};
 use crate::record::{self, Live, pack_keyframe, unpack_keyframe};
-use crate::sim::{Order, SIM_VERSION, Slot, Tick};
+use crate::sim::{Order, Simulation, Slot, Tick};
 
 /// Raised with any change to these messages.
 const PROTOCOL: u32 = 1;
 
 /// Peers play together only if this is the same.
 pub(super) fn release() -> String {
-    format!("{} (simulation {SIM_VERSION}, protocol {PROTOCOL})", env!("CARGO_PKG_VERSION"))
+    format!("{} (simulation {}, protocol {PROTOCOL})", env!("CARGO_PKG_VERSION"), Simulation::NEWEST)
 }
 
 /// A guest's first message.
@@ -60,7 +60,7 @@ pub(super) enum ToHost {
     Ready(bool),
     /// The guest's clock, to be sent back, and the round trip that it last measured, both in milliseconds.
     Ping(u64, u16),
-    /// Its battle has a desync from the host's, or fallen too far behind.
+    /// Its battle has had a desync, or has fallen too far behind.
     WantState,
     /// What it found on being put right.
     Report(String),

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use bytes::{Buf, BufMut, Bytes};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::sim::{SIM_VERSION, Tick};
+use crate::sim::{Simulation, Tick};
 
 pub const FORMAT_VERSION: u32 = 1;
 pub(super) const MAGIC: [u8; 8] = *b"\x89Redoubt";
@@ -87,17 +87,17 @@ pub(super) fn checked(bytes: &[u8]) -> Option<&[u8]> {
     (checksum(body) == u32::from_le_bytes(*sum)).then_some(body)
 }
 
-pub(super) fn preamble(sim_version: u32) -> Vec<u8> {
+pub(super) fn preamble(simulation: Simulation) -> Vec<u8> {
     let mut out = MAGIC.to_vec();
     out.put_u32_le(FORMAT_VERSION);
-    out.put_u32_le(sim_version);
+    out.put_u32_le(simulation.0);
     out.put_u32_le(checksum(&out));
     out
 }
 
 /// The simulation version of the record that `file` begins. The versions have a checksum of their own, so that
 /// damage is never blamed on one.
-pub(super) fn read_preamble(file: &[u8]) -> Result<u32> {
+pub(super) fn read_preamble(file: &[u8]) -> Result<Simulation> {
     ensure!(!file.is_empty(), "the file is empty, so there is no battle in it");
     ensure!(
         file.starts_with(&MAGIC) || MAGIC.starts_with(file),
@@ -106,13 +106,15 @@ pub(super) fn read_preamble(file: &[u8]) -> Result<u32> {
     let Some(preamble) = file.get(..PREAMBLE_BYTES) else { bail!("the record is cut off before its battle begins") };
     let Some(body) = checked(preamble) else { bail!("the start of the record is damaged; get another copy") };
     let mut fields = &body[MAGIC.len()..];
-    let (format, sim) = (fields.get_u32_le(), fields.get_u32_le());
+    let format = fields.get_u32_le();
+    let simulation = Simulation(fields.get_u32_le());
     ensure!(
-        format <= FORMAT_VERSION && sim <= SIM_VERSION,
-        "recorded by a newer Redoubt (format {format}, simulation {sim}; this one has {FORMAT_VERSION} and \
-         {SIM_VERSION}); update the game to play it"
+        format <= FORMAT_VERSION && simulation <= Simulation::NEWEST,
+        "recorded by a newer Redoubt (format {format}, simulation {simulation}; this one has {FORMAT_VERSION} and \
+         {}); update the game to play it",
+        Simulation::NEWEST
     );
-    Ok(sim)
+    Ok(simulation)
 }
 
 /// What a stretch of the file turned out to be.

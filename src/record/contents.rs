@@ -11,11 +11,10 @@ use super::encoder::{Encoder, Style};
 use super::entry::{CameraSample, Entry};
 use super::{Camera, Chat, Flaw, Highlight, Input, Mark, StampedOrder, StoredKeyframe, WorldHash, files, moment};
 use crate::content::Setup;
-use crate::sim::{Outcome, SIM_VERSION, Tick};
+use crate::sim::{Outcome, Tick};
 
 #[derive(Clone, Default)]
 pub struct Record {
-    pub(super) sim_version: u32,
     pub(super) header: Header,
     /// The first is an anchor. Never empty, once built.
     pub(super) keyframes: Vec<StoredKeyframe>,
@@ -57,7 +56,7 @@ pub(super) fn now_ms() -> i64 {
 impl Record {
     pub(super) fn new(anchor: StoredKeyframe) -> Self {
         let header = Header { build: build(), date_ms: now_ms() };
-        let mut record = Self { sim_version: SIM_VERSION, date_ms: header.date_ms, header, ..Self::default() };
+        let mut record = Self { date_ms: header.date_ms, header, ..Self::default() };
         record.push(Entry::Keyframe(anchor));
         record
     }
@@ -84,10 +83,6 @@ impl Record {
     /// The release that began the recording.
     pub fn build(&self) -> &str {
         &self.header.build
-    }
-
-    pub fn sim_version(&self) -> u32 {
-        self.sim_version
     }
 
     /// The battle on arriving at certain ticks, in order.
@@ -214,8 +209,7 @@ impl Record {
 
     /// A new record, dated now, of the entries that `keep` accepts. The caller sees that it begins with an anchor.
     pub(super) fn filtered(&self, keep: impl FnMut(&Entry) -> bool) -> Self {
-        let (sim_version, header) = (self.sim_version, self.header.clone());
-        let mut record = Self { sim_version, header, date_ms: now_ms(), ..Self::default() };
+        let mut record = Self { header: self.header.clone(), date_ms: now_ms(), ..Self::default() };
         self.entries().into_iter().filter(keep).for_each(|entry| record.push(entry));
         record
     }

@@ -50,7 +50,7 @@ impl Encoder {
     pub fn begin(record: &Record, style: Style) -> Self {
         let mut encoder = Self {
             style,
-            out: block::preamble(record.sim_version),
+            out: block::preamble(record.setup().simulation),
             taken_bytes: 0,
             serial: 0,
             stored_setups: HashSet::new(),

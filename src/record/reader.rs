@@ -21,9 +21,9 @@ use super::summary::Closing;
 use super::{Anchor, Chat, Flaw, Input, Mark, Record, StoredKeyframe, files, limits, packing};
 use crate::battle;
 use crate::content::Setup;
-use crate::sim::Tick;
 use crate::sim::limits::TEXT_BYTES;
 use crate::sim::time::clock;
+use crate::sim::{Simulation, Tick};
 
 impl Record {
     /// Opens a file. See `flaws` for what to warn of.
@@ -73,6 +73,8 @@ impl Record {
 
 #[derive(Default)]
 struct Reader {
+    /// As the preamble has it.
+    simulation: Simulation,
     record: Record,
     stored_setups: HashMap<u64, Arc<StoredSetup>>,
     offset: usize,
@@ -96,7 +98,7 @@ struct Damage {
 
 impl Reader {
     fn new(file: &[u8]) -> Result<Self> {
-        Ok(Self { record: Record { sim_version: block::read_preamble(file)?, ..Record::default() }, ..Self::default() })
+        Ok(Self { simulation: block::read_preamble(file)?, ..Self::default() })
     }
 
     fn read(&mut self, place: Range<usize>, piece: Piece) -> Result<()> {
@@ -167,6 +169,7 @@ impl Reader {
         self.setups.add_setup(bulk)?;
         let setup: Setup = packing::decode(&raw)?;
         setup.validate()?;
+        ensure!(setup.simulation == self.simulation, "its Setup is of another simulation than the record");
         let id = battle::hash(&raw);
         self.stored_setups
             .insert(id, Arc::new(StoredSetup { id, setup: Arc::new(setup), bulk, bytes: stored(block.payload) }));

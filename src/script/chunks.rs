@@ -6,14 +6,8 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::Modules;
-use super::native::{Bytecode, Code, Heap, Pin, Source, Str, Value};
-
-/// In the order in which they run. No module can have such a path.
-pub const PRELUDE: [(&str, &str); 3] = [
-    ("[library]", include_str!("prelude/library.lua")),
-    ("[modules]", include_str!("prelude/modules.lua")),
-    ("[schedule]", include_str!("prelude/schedule.lua")),
-];
+use super::native::{Bytecode, Code, Heap, Pin, Source, Value};
+use super::prelude::Prelude;
 
 /// The cache is emptied when the sources in it outgrow this.
 const CACHE_BYTES: usize = 16 << 20;
@@ -24,6 +18,7 @@ static COMPILED: LazyLock<Mutex<Cache>> = LazyLock::new(Mutex::default);
 
 /// The files that a VM has compiled. They stay for as long as it does.
 pub struct Chunks {
+    prelude: Prelude,
     modules: Rc<dyn Modules>,
     files: Vec<File>,
     by_path: FxHashMap<String, usize>,
@@ -53,8 +48,8 @@ pub struct Place<'a> {
 }
 
 impl Chunks {
-    pub fn new(modules: Rc<dyn Modules>) -> Chunks {
-        Chunks { modules, files: Vec::new(), by_path: FxHashMap::default() }
+    pub fn new(prelude: Prelude, modules: Rc<dyn Modules>) -> Chunks {
+        Chunks { prelude, modules, files: Vec::new(), by_path: FxHashMap::default() }
     }
 
     /// Compiles a file without running it. Gives nothing if there is no such file.
@@ -62,7 +57,7 @@ impl Chunks {
         if let Some(&index) = self.by_path.get(path) {
             return Ok(Some(&self.files[index]));
         }
-        let prelude = PRELUDE.iter().find(|(name, _)| *name == path).map(|(_, text)| Arc::from(text.as_bytes()));
+        let prelude = self.prelude.0.iter().find(|(name, _)| *name == path).map(|(_, text)| Arc::from(text.as_bytes()));
         let is_prelude = prelude.is_some();
         let Some(source) = prelude.or_else(|| self.modules.source(path)) else { return Ok(None) };
 
@@ -70,7 +65,7 @@ impl Chunks {
         let main = compile_file(heap, path, source).map_err(|message| String::from_utf8_lossy(message).into_owned())?;
         let index = self.files.len();
         let mut functions = Vec::<Function>::new();
-        for (code, parent) in family(main) {
+        for (code, parent) in main.family() {
             heap.stamp(code, is_prelude, (index << 32 | functions.len()) as u64);
             let is_file_level = |outer: Option<usize>| match parent {
                 None | Some((0, _)) => true,
@@ -128,28 +123,6 @@ impl Place<'_> {
     pub fn is_file_level(self, upvalue: usize) -> bool {
         self.function.file_level[upvalue]
     }
-}
-
-/// Compiles a text for `load`, and gives all its functions, the main chunk first. Each keeps the text alive, and knows
-/// its own index here, so nothing else has to remember them.
-pub fn compile_text<'h>(heap: Heap<'h>, chunk_name: &[u8], text: Str<'h>) -> Result<Vec<Code<'h>>, &'h [u8]> {
-    let functions: Vec<Code> =
-        family(heap.compile(text.bytes(), chunk_name)?).into_iter().map(|(code, _)| code).collect();
-    for (index, &code) in functions.iter().enumerate() {
-        heap.stamp_loaded(code, text, index as u64);
-    }
-    Ok(functions)
-}
-
-/// A function and all those inside it, breadth first, each with its parent's index and its place among its siblings.
-fn family(main: Code<'_>) -> Vec<(Code<'_>, Option<(usize, usize)>)> {
-    let mut all = vec![(main, None)];
-    let mut next = 0;
-    while let Some(&(code, _)) = all.get(next) {
-        all.extend(code.children().iter().enumerate().map(|(index, &child)| (child, Some((next, index)))));
-        next += 1;
-    }
-    all
 }
 
 fn compile_file<'h>(heap: Heap<'h>, path: &str, source: Arc<[u8]>) -> Result<Code<'h>, &'h [u8]> {

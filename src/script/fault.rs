@@ -1,6 +1,6 @@
 //! Why a script cannot go on, in words for its author.
 
-use super::chunks::PRELUDE;
+use super::Prelude;
 use super::limits::{CALLBACK_INSTRUCTIONS, CPU_SECONDS_PER_TICK, MEMORY_BYTES, TICK_INSTRUCTIONS};
 use super::native::{Allowance, Stop, Usage};
 
@@ -26,7 +26,7 @@ impl Fault {
 
     /// An error that the script did not catch. Where it names no line of the script, the line that raised it is added.
     pub(super) fn error(message: &str, usage: Usage, main: &str) -> Fault {
-        let in_prelude = PRELUDE.iter().any(|(path, _)| message.starts_with(path));
+        let in_prelude = Prelude::begins(message);
         let message = match without_position(message) {
             Some(_) if !in_prelude => message.to_owned(),
             bare => format!("{}: {}", position(&usage, main), bare.unwrap_or(message)),

@@ -5,8 +5,9 @@ use super::native::{Allowance, Usage};
 /// For the top level, for `on_start`, for the handlers of one event, or for a tick's timers and `on_tick` together.
 pub const CALLBACK_INSTRUCTIONS: u64 = 5_000_000;
 pub const TICK_INSTRUCTIONS: u64 = 20_000_000;
-/// Catches the work that cannot be counted the same way in every playback.
-pub const CPU_SECONDS_PER_TICK: f64 = 0.8;
+/// Catches the work that cannot be counted the same way in every playback. The sanitisers slow Lua so much that the
+/// usual figure would be reached before the other limits.
+pub const CPU_SECONDS_PER_TICK: f64 = if cfg!(feature = "sanitise") { 4.0 } else { 0.8 };
 pub const MEMORY_BYTES: usize = 64 << 20;
 /// A restore rebuilds in one go what may have taken many ticks to make.
 const CPU_SECONDS_PER_RESTORE: f64 = 5.0;

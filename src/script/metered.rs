@@ -39,7 +39,7 @@ impl Metered {
     }
 }
 
-/// Within a run, does work in other Lua states, such as a battle's. Lua's library charges and unwinds whichever state
+/// Within a run, does work in other Lua states, such as a battle's. Lua's library charges whichever state
 /// is running on this thread, so meanwhile that is one with no limits.
 pub fn unmetered<R>(work: impl FnOnce() -> R) -> R {
     thread_local!(static FREE: Metered = Metered::new(u64::MAX, usize::MAX / 4));

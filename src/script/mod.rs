@@ -13,6 +13,7 @@ mod vm;
 
 pub use fault::Fault;
 pub use metered::{Metered, Overrun, unmetered};
+pub use prelude::Prelude;
 pub use prelude::bindings::{charge, word};
 pub use state::ScriptState;
 pub use vm::{Launch, Modules, Vm};

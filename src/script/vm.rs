@@ -7,12 +7,12 @@ use mlua::{Function, IntoLua, IntoLuaMulti, LuaString};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::Fault;
-use super::chunks::{Chunks, PRELUDE};
+use super::chunks::Chunks;
 use super::limits::Budget;
 use super::native::{Heap, Pin, State, Value};
 use super::prelude::bindings::{self, Shared};
 use super::state::{self, Baseline, ScriptState};
+use super::{Fault, Prelude};
 
 /// Where source comes from.
 pub trait Modules {
@@ -21,6 +21,7 @@ pub trait Modules {
 }
 
 pub struct Launch<'a> {
+    pub prelude: Prelude,
     pub main: &'a str,
     pub modules: Rc<dyn Modules>,
     pub seed: u64,
@@ -64,7 +65,7 @@ struct Entries {
 impl Vm {
     /// Runs the script's top level, and names everything that it made.
     pub fn launch(launch: Launch) -> Result<Vm, Fault> {
-        let chunks = Chunks::new(launch.modules).into();
+        let chunks = Chunks::new(launch.prelude, launch.modules).into();
         let (log, tick, has_started) = Default::default();
         let shared = Rc::new(Shared { state: State::open(), chunks, log, tick, has_started });
         let native =
@@ -73,7 +74,7 @@ impl Vm {
         let mut executor = Executor { attempt: native.get("attempt")?, main, budget, instructions: 0, shared };
 
         seed_random(&executor.shared.state, launch.seed);
-        for (path, _) in PRELUDE {
+        for (path, _) in launch.prelude.0 {
             executor.run_file(path, &native)?;
         }
         executor.end_tick();

@@ -26,6 +26,7 @@ pub(crate) mod tests;
 pub mod time;
 mod truss;
 mod upkeep;
+mod version;
 mod victory;
 mod world;
 
@@ -40,16 +41,15 @@ pub use orders::{Action, Draft, Made, Order, Point, Power, Refusal, Spot, Work};
 pub use piece::{Condition, Device, Gun, Joint, Mount, Strut};
 pub use plan::{Plan, PlanFault, Step};
 pub use random::Random;
-pub use rules::{Behaviour, DeviceType, DeviceTypeId, Material, MaterialId, RuleFault, Rules, Weapon};
+pub use rules::{Behaviour, DeviceType, DeviceTypeId, Material, MaterialId, RuleFault, Rules, Versioned, Weapon};
 pub use story::{CameraMove, Countdown, Hint, HintTarget, Message, Objective, Progress, Question, Story};
 pub use terrain::{Ground, Terrain};
 pub use time::{TICKS_PER_SECOND, Tick};
 pub use truss::Solver;
+use version::Change;
+pub use version::Simulation;
 pub use victory::Outcome;
 pub use world::{Seat, World};
-
-/// Raised when the same orders would give another battle; the old behaviour stays for older records.
-pub const SIM_VERSION: u32 = 1;
 
 /// For `skip_serializing_if`: a field at its default is left out, so adding one keeps old hashes.
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {

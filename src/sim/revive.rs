@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::map::FAR;
 use super::{
     Blame, Condition, Device, DeviceTypeId, Event, EventKind, Fort, Giver, Id, Map, MaterialId, Mount, Projectile,
-    Rules, Slot, Strut, Tick, Vec2, What, World, limits,
+    Rules, Simulation, Slot, Strut, Tick, Vec2, What, World, limits,
 };
 
 /// No timer or tick is above this, so that adding two of them cannot overflow.
@@ -27,9 +27,11 @@ fn amounts(amounts: impl IntoIterator<Item = f32>) -> Verdict {
 }
 
 impl World {
-    /// Gives a deserialised world its rules and map, checks every index, id and number, and rebuilds its caches.
-    pub fn revive(mut self, rules: Arc<Rules>, map: Arc<Map>) -> Result<Self, String> {
-        (self.rules, self.map) = (rules, map);
+    /// Gives a deserialised world what its Setup holds, checks every index, id and number, and rebuilds its caches.
+    pub fn revive(mut self, simulation: Simulation, rules: Arc<Rules>, map: Arc<Map>) -> Result<Self, String> {
+        self.simulation = simulation;
+        self.rules = rules;
+        self.map = map;
         require(self.tick < LONGEST, "a tick that is out of range")?;
         require(self.forts.len() == self.map.sites.len(), "another number of forts than its map")?;
         require(self.orders.len() == Giver::COUNT, "a damaged count of orders")?;

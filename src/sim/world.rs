@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::combat::Blast;
 use super::truss::Scratch;
 use super::{
-    Blame, Device, Event, Fort, Giver, Id, Joint, Map, Outcome, Projectile, Random, Resources, Rules, Site, Slot,
-    Solver, Story, Strut, TICKS_PER_SECOND, Team, Tick, What, is_default,
+    Blame, Device, Event, Fort, Giver, Id, Joint, Map, Outcome, Projectile, Random, Resources, Rules, Simulation, Site,
+    Slot, Solver, Story, Strut, TICKS_PER_SECOND, Team, Tick, What, is_default,
 };
 
 /// How one of the map's sites is used in this battle.
@@ -18,9 +18,11 @@ pub struct Seat {
     pub empty: bool,
 }
 
-/// The saved form leaves out the rules and the map, which the Setup holds: see [`World::revive`].
+/// The saved form leaves out the simulation, the rules and the map, which the Setup holds: see [`World::revive`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct World {
+    #[serde(skip)]
+    pub(super) simulation: Simulation,
     #[serde(skip)]
     pub(super) rules: Arc<Rules>,
     #[serde(skip)]
@@ -59,7 +61,7 @@ pub(super) struct OrderCount {
 
 impl World {
     /// Bare ground, with a seat for each of the map's sites. The rules and the map must have passed their checks.
-    pub fn new(rules: Arc<Rules>, map: Arc<Map>, seats: &[Seat], seed: u64) -> Self {
+    pub fn new(simulation: Simulation, rules: Arc<Rules>, map: Arc<Map>, seats: &[Seat], seed: u64) -> Self {
         let stock = Resources { metal: rules.start.metal, energy: rules.start.energy };
         let fort = |(slot, seat): (Slot, &Seat)| {
             let mut fort = Fort::new(slot, seat.team, stock);
@@ -68,6 +70,7 @@ impl World {
         };
         Self {
             forts: Slot::all().zip(seats).take(map.sites.len()).map(fort).collect(),
+            simulation,
             rules,
             map,
             scratch: Scratch::default(),

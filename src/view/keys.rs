@@ -7,19 +7,21 @@ use egui::{Context, Key};
 use serde::{Deserialize, Serialize};
 use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 
-use crate::content::{self, text};
+use super::tools;
+use crate::content::text;
+use crate::sim::{Rules, What};
 
-/// The shipped materials, devices and weapons. Each shelf lies along a row of the keyboard, in the order of the rules.
-static TOOLS: LazyLock<Vec<(String, Key)>> = LazyLock::new(|| {
-    use Key::*;
-    // Rules that do not load are reported when a battle starts.
-    let Ok(rules) = content::rules::standard() else { return Vec::new() };
-    let devices = |is_armed: bool| {
-        let shelf = rules.devices.iter().filter(move |it| !it.vital && it.weapon.is_some() == is_armed);
-        shelf.map(|it| it.name.clone())
-    };
-    let materials = rules.material_names().map(String::from).zip([Z, X, C, V, B, N]);
-    materials.chain(devices(false).zip([Q, E, T, Y, U, I, O])).chain(devices(true).zip([F, G, H, J, K, L, M])).collect()
+/// Each key that picks tools, under the name of the first shipped one that has it.
+static TOOLS: LazyLock<Vec<(&str, Key)>> = LazyLock::new(|| {
+    let mut named = Vec::new();
+    for what in tools::SHIPPED.kinds() {
+        if let Some(key) = tools::usual_key(&tools::SHIPPED, what)
+            && named.iter().all(|&(_, other)| other != key)
+        {
+            named.push((what.name(&tools::SHIPPED), key));
+        }
+    }
+    named
 });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumIter, IntoStaticStr)]
@@ -48,7 +50,7 @@ pub enum Action {
     Mark,
     QuickLoad,
     FullScreen,
-    /// Picks a material or a device, by its place in `TOOLS`.
+    /// Picks the materials or devices that have a key, by its place in `TOOLS`.
     #[strum(disabled)]
     Tool(usize),
 }
@@ -58,14 +60,15 @@ impl Action {
         Self::iter().chain((0..TOOLS.len()).map(Self::Tool))
     }
 
-    /// The one that picks this material or device, if it is a shipped one.
-    pub fn for_tool(name: &str) -> Option<Self> {
-        TOOLS.iter().position(|(tool, _)| tool == name).map(Self::Tool)
+    /// The one that picks this material or device, if the rules give it a key.
+    pub fn for_tool(rules: &Rules, what: What) -> Option<Self> {
+        let key = tools::usual_key(rules, what)?;
+        TOOLS.iter().position(|&(_, other)| other == key).map(Self::Tool)
     }
 
     /// As settings.toml has it.
     pub fn name(self) -> &'static str {
-        if let Self::Tool(place) = self { &TOOLS[place].0 } else { self.into() }
+        if let Self::Tool(place) = self { TOOLS[place].0 } else { self.into() }
     }
 
     pub fn label(self) -> String {

@@ -21,6 +21,8 @@ pub mod film;
 
 mod ui;
 
+mod tools;
+
 mod keys;
 
 mod settings;

@@ -9,8 +9,8 @@ use crate::fixtures::assert_keeps_values;
 use crate::sandbox::{Ran, Sandbox};
 
 const WHAT_TO_DO: &str = "A golden record no longer plays as it was recorded, so players' records would not either. \
-    Do not make it again. Undo the change, or raise SIM_VERSION and keep the old behaviour for older records: \
-    see \"Keeping old records playing\" in docs/architecture.md.";
+    Do not make it again. Undo the change, or keep the old behaviour for older records: \
+    see docs/compatibility.md.";
 
 pub fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

@@ -1,6 +1,7 @@
 //! Tests of the `redoubt` binary that need no display, a module for each topic.
 
 mod ai;
+mod editions;
 #[cfg(feature = "view")]
 mod film;
 mod fixtures;

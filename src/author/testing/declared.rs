@@ -82,6 +82,11 @@ pub const START: Class = Class {
     about: "How a test's battle is set up. Files are in the test's folder.",
     fields: &[
         ("mission", "string?", "A shipped mission or map. By default the test's own folder, or else `duel`."),
+        (
+            "edition",
+            "integer?",
+            "By default that of the test's folder, or 1 if it names none. A shipped mission with a script keeps its own.",
+        ),
         ("seed", "integer?", "By default 1."),
         ("options", "table<string, any>?", "Values for the mission's options."),
         ("slots", "table<integer, string>?", "Who plays a slot: `human`, `idle`, a level or an AI's file."),

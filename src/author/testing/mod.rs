@@ -40,7 +40,7 @@ pub struct Failure {
 impl Suite {
     /// The names of its tests, in order. A file that cannot be run at all is an error.
     pub fn names(&self) -> Result<Vec<String>> {
-        let (_metered, _bench, tests) = self.load()?;
+        let (_metered, _products, tests) = self.load()?;
         ensure!(!tests.is_empty(), "{} has no test; write test(\"name\", function(t) ... end)", self.show());
         tests.iter().map(|test| test.get("name").map_err(|error| anyhow!("{error}"))).collect()
     }

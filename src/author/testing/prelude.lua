@@ -1,4 +1,4 @@
--- The API of a test.lua, over the few functions of natives.rs. declared.rs describes each of these.
+-- The API of a test.lua, over the few functions of bindings.rs. declared.rs describes each of these.
 -- luacheck: globals pairs world require print test log
 ---@diagnostic disable: duplicate-set-field, lowercase-global
 local native, order_names = ...

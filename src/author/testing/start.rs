@@ -6,7 +6,7 @@ use mlua::{FromLua, Table, Value};
 use super::Suite;
 use super::declared::START;
 use super::sandbox::word;
-use crate::content::{Request, Who, shipped, text};
+use crate::content::{Edition, Mission, Request, Who, shipped, text};
 use crate::sim::Slot;
 
 pub(super) struct Start {
@@ -25,6 +25,10 @@ impl Start {
             None => suite.mission().unwrap_or_else(|| "duel".into()),
         };
         let mut request = Request::new(&mission, get(table, "seed")?.unwrap_or(1));
+        request.edition = match get::<i64>(table, "edition")? {
+            Some(number) => Some(Edition::try_from(number).map_err(|why| anyhow!("bad `edition`: {why}"))?),
+            None => usual_edition(&mission, suite)?,
+        };
         request.options = listed(table, "options")?;
         for (slot, name) in by_slot(table, "slots")? {
             request.slots.push((slot, player(&name, suite)?));
@@ -40,10 +44,19 @@ impl Start {
     }
 }
 
+/// That of the test's folder, so that retuning a shipped map breaks no test. A mission with a script keeps its own.
+fn usual_edition(mission: &str, suite: &Suite) -> Result<Option<Edition>> {
+    if Mission::open(mission)?.has_script {
+        return Ok(None);
+    }
+    let folder = suite.mission().map(|own| Mission::open(&own)).transpose()?;
+    Ok(Some(folder.map_or(Edition::FIRST, |folder| folder.edition)))
+}
+
 fn shipped_name(name: &str, sort: &str) -> Result<String> {
     let known = shipped::missions();
     ensure!(known.contains(&name.to_lowercase()), text::unknown(sort, name, known.iter().map(String::as_str)));
-    Ok(name.into())
+    Ok(shipped::address(&name.to_lowercase()))
 }
 
 fn player(name: &str, suite: &Suite) -> Result<Who> {

@@ -78,7 +78,7 @@ impl Suite {
     /// What a Request calls the mission that it lies in, if it lies in one.
     pub(super) fn mission(&self) -> Option<String> {
         match &self.finder.folder {
-            Folder::Shipped(folder) => folder.rsplit('/').next().map(String::from),
+            Folder::Shipped(folder) => folder.rsplit('/').next().map(shipped::address),
             Folder::Disk(folder) => {
                 Some(folder.join("mission.toml")).filter(|file| file.is_file()).map(|file| file.display().to_string())
             }

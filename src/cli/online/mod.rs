@@ -28,7 +28,7 @@ pub struct Host {
     #[command(flatten)]
     setup: SetupArgs,
     /// Go on with this record: a path, a name in the library, or `latest`
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["mission", "scripts", "options", "seed"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["mission", "edition", "scripts", "options", "seed"])]
     from: Option<PathBuf>,
     /// Where to go on from [default: end]
     #[arg(long, value_name = "TIME", requires = "from")]

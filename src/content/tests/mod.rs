@@ -1,6 +1,7 @@
 //! Tests of reading content: rules, missions, plans, options and modules.
 
 mod documents;
+mod editions;
 mod sources;
 pub mod spoil;
 
@@ -98,6 +99,11 @@ fn each_mistake_in_the_rules_is_refused_with_its_line_and_the_nearest_name() {
             r#"mission.toml:4: rules.weapons.mortar.needs: there is no device "workshp"; did you mean "workshop"?"#,
         ),
         ("[rules.devices.timber]\nlike = 'store'", "has this name already"),
+        ("[rules.weapons.mortar]\nkey = 'W'", r#"mission.toml:4: rules.weapons.mortar.key: "W" does not pick tools"#),
+        (
+            "[rules.devices.store]\nlook = 'mien'",
+            r#"mission.toml:4: rules.devices.store.look: there is no earlier device"#,
+        ),
     ];
     for (rules, words) in cases {
         assert_refused(open(&format!("title = 'Test'\n\n{rules}")), words);

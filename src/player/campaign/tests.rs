@@ -50,3 +50,13 @@ fn the_campaign_begins_with_the_tutorial_and_goes_on_by_chapter() {
     let about = prepare(&Request::new("tutorial", 1)).unwrap().mission;
     assert_eq!(catalogue.next_after(&about).unwrap().name, "ridge");
 }
+
+#[test]
+fn the_first_releases_progress_opens_whole() {
+    let text = include_str!("../../../tests/fixtures/release-1/home/progress.toml");
+    let campaign: Campaign = toml::from_str(text).unwrap();
+    assert_eq!(campaign.best(&Mission::open("countdown").unwrap()).map(|best| best.ticks), Some(18_000));
+    let names = |names: &[&str]| names.iter().copied().map(String::from).collect();
+    let outpost = Best { ticks: 273, wins: 1, bonuses: names(&["bell"]), offered: names(&["bell", "thrift"]) };
+    assert_eq!(campaign.own["outpost"], outpost);
+}

@@ -24,7 +24,7 @@ use crate::sim::{Event, TICKS_PER_SECOND, Tick, World};
 use cache::Cache;
 use clock::Prefetch;
 use scan::Finding;
-use worker::{Crew, Errand, Worker};
+use worker::{Crew, Query, Worker};
 
 /// How far back a [`Still`]'s events go.
 pub const RECENT_TICKS: Tick = 3 * TICKS_PER_SECOND;
@@ -44,8 +44,8 @@ pub struct Deck {
     index: Option<Index>,
     news: Receiver<Finding>,
     head: Worker<Prefetch>,
-    previews: Errand<Arc<World>>,
-    variables: Errand<Arc<Variables>>,
+    previews: Query<Arc<World>>,
+    variables: Query<Arc<Variables>>,
     still: Option<Still>,
 }
 
@@ -70,11 +70,11 @@ impl Deck {
                 |prefetch: Prefetch| prefetch.tick,
                 move |playback, prefetch| head::serve(playback, &filled, prefetch),
             ),
-            previews: Errand::new(&crew, |playback, tick| {
+            previews: Query::new(&crew, |playback, tick| {
                 playback.seek(tick)?;
                 Ok(Arc::new(playback.world().clone()))
             }),
-            variables: Errand::new(&crew, |playback, tick| Variables::read(playback, tick).map(Arc::new)),
+            variables: Query::new(&crew, |playback, tick| Variables::read(playback, tick).map(Arc::new)),
             findings: Findings::new(&record),
             clock: Clock::new(record),
             still: None,

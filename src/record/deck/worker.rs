@@ -79,13 +79,13 @@ impl<W: Copy + PartialEq> Worker<W> {
 }
 
 /// A worker that answers one question about whichever tick it was last given.
-pub(super) struct Errand<A> {
+pub(super) struct Query<A> {
     worker: Worker<Tick>,
     answers: Receiver<A>,
     answer: Option<A>,
 }
 
-impl<A: Clone + Send + 'static> Errand<A> {
+impl<A: Clone + Send + 'static> Query<A> {
     pub fn new(crew: &Crew, find: fn(&mut Playback, Tick) -> Result<A>) -> Self {
         let (reply, answers) = mpsc::channel();
         let serve = move |playback: &mut Playback, tick| {

@@ -8,6 +8,7 @@ use super::*;
 use crate::record::block::{self, Block, HEAD_BYTES, Kind, PREAMBLE_BYTES};
 use crate::record::summary::Closing;
 use crate::record::{Time, columns, packing};
+use crate::sim::Simulation;
 
 #[test]
 fn times_are_read_in_every_form() {
@@ -130,7 +131,7 @@ fn a_new_field_in_any_block_that_play_does_not_depend_on_is_skipped() {
 
 #[test]
 fn a_newer_release_is_refused_by_name_and_another_build_is_not() {
-    let newer = [&block::preamble(crate::sim::SIM_VERSION + 1), &PLAYED.bytes[PREAMBLE_BYTES..]].concat();
+    let newer = [&block::preamble(Simulation(Simulation::NEWEST.0 + 1)), &PLAYED.bytes[PREAMBLE_BYTES..]].concat();
     assert_refused(Record::from_bytes(newer.into()), "newer Redoubt");
     let mut newer = [&block::MAGIC[..], &(block::FORMAT_VERSION + 1).to_le_bytes(), &[1, 0, 0, 0]].concat();
     newer.extend(block::checksum(&newer).to_le_bytes());

@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use serde::Serialize;
+
+use super::plain::from_json;
 use super::{Answer, Call, Function, Stop};
 use super::{classes, plain};
-use crate::content::text;
-use crate::sim::{Plan, Rect, Slot, Vec2, What};
+use crate::content::{rules, text};
+use crate::sim::{Plan, Rect, Slot, Vec2, Versioned, What};
 
 /// What turning a table of rules into Lua costs, in instructions.
 const RULES_COST: usize = 2_000;
@@ -117,18 +120,23 @@ fn rules(call: &mut Call) -> Answer {
         return call.answer(lua.create_table_from(names)?);
     };
     Ok(match (rules.named(&name), name.as_str()) {
-        (Some(What::Material(material)), _) => plain(lua, &rules[material]),
-        (Some(What::Device(kind)), _) => plain(lua, &rules[kind]),
-        (None, "battle") => plain(lua, &rules.battle),
-        (None, "start") => plain(lua, &rules.start),
-        (None, "physics") => plain(lua, &rules.physics),
-        (None, "building") => plain(lua, &rules.building),
-        (None, "fire") => plain(lua, &rules.fire),
-        (None, "wind") => plain(lua, &rules.wind),
+        (Some(What::Material(material)), _) => table_of_rules(call, &rules[material]),
+        (Some(What::Device(kind)), _) => table_of_rules(call, &rules[kind]),
+        (None, "battle") => table_of_rules(call, &rules.battle),
+        (None, "start") => table_of_rules(call, &rules.start),
+        (None, "physics") => table_of_rules(call, &rules.physics),
+        (None, "building") => table_of_rules(call, &rules.building),
+        (None, "fire") => table_of_rules(call, &rules.fire),
+        (None, "wind") => table_of_rules(call, &rules.wind),
         (None, _) => {
             let sections = ["battle", "start", "physics", "building", "fire", "wind"].into_iter();
             let names = sections.chain(rules.material_names()).chain(rules.device_names());
             return Err(Stop::Mistake(text::unknown("table of rules", &name, names)));
         }
     }?)
+}
+
+/// With the keys that the script's version of the API knows.
+fn table_of_rules(call: &Call, table: &(impl Serialize + Versioned)) -> mlua::Result<mlua::Value> {
+    from_json(call.lua, rules::as_of(table, call.context.api))
 }

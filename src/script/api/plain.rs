@@ -11,7 +11,7 @@ pub fn plain(lua: &Lua, value: &impl Serialize) -> mlua::Result<Value> {
     from_json(lua, text::as_written(value).map_err(mlua::Error::runtime)?)
 }
 
-fn from_json(lua: &Lua, json: Json) -> mlua::Result<Value> {
+pub(super) fn from_json(lua: &Lua, json: Json) -> mlua::Result<Value> {
     match json {
         Json::Null => Ok(Value::Nil),
         Json::Bool(flag) => Ok(Value::Boolean(flag)),

@@ -1,5 +1,5 @@
 //! What each version of the API added. A script sees only what its own version had, since `pairs` would show the
-//! rest, and a keyframe would hold it. docs/lua-state.md says how to add to the API.
+//! rest, and a keyframe would hold it. docs/compatibility.md says how to add to the API.
 
 use mlua::{Lua, Table, Value};
 use strum::VariantNames;

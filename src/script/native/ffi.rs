@@ -39,8 +39,8 @@ pub struct Meter {
     pub seconds: f64,
     memory: usize,
     pub stop: c_int,
-    pub position: [c_char; 128],
-    pub traceback: [c_char; 2048],
+    pub position: [u8; 128],
+    pub traceback: [u8; 2048],
 }
 
 #[repr(C)]

@@ -39,16 +39,20 @@ static TValue rd_import(lua_State *L, rd_Value value) {
   return result;
 }
 
+/* Stops the collector as it stops itself for a finaliser, since lua_gc then refuses to collect or to restart it. */
 void rd_inspect(rd_Sandbox *sandbox) {
-  sandbox->inspecting++;
-  G(sandbox->L)->gcstp |= GCSTPUSR;
-  G(sandbox->L)->gcstopem = 1;
+  global_State *g = G(sandbox->L);
+  if (sandbox->inspecting++ > 0) return;
+  sandbox->gcstp = g->gcstp;
+  sandbox->gcstopem = g->gcstopem;
+  g->gcstp |= GCSTPGC;
+  g->gcstopem = 1;
 }
 
 void rd_resume(rd_Sandbox *sandbox) {
   if (--sandbox->inspecting > 0) return;
-  G(sandbox->L)->gcstp &= ~GCSTPUSR;
-  G(sandbox->L)->gcstopem = 0;
+  G(sandbox->L)->gcstp = sandbox->gcstp;
+  G(sandbox->L)->gcstopem = sandbox->gcstopem;
 }
 
 /* Keeps a value, cell or code alive until the sandbox closes. */
@@ -141,7 +145,8 @@ void rd_set_metatable(rd_Sandbox *sandbox, Table *table, Table *metatable) {
 /* Closures and the cells that hold their upvalues. */
 
 UpVal *rd_new_cell(rd_Sandbox *sandbox) {
-  UpVal *cell = gco2upv(luaC_newobj(sandbox->L, LUA_VUPVAL, sizeof(UpVal)));
+  GCObject *object = luaC_newobj(sandbox->L, LUA_VUPVAL, sizeof(UpVal));
+  UpVal *cell = gco2upv(object); /* with assertions on, it evaluates its argument twice */
   cell->v.p = &cell->u.value;
   setnilvalue(cell->v.p);
   return cell;

@@ -216,8 +216,14 @@ impl<'h> Heap<'h> {
         unsafe { ffi::rd_stamp(self.sandbox(), code, source as c_int, number, None) }
     }
 
-    /// The same for code from `load`, which keeps its text from now on. It must not have run yet.
-    pub fn stamp_loaded(self, code: Code<'h>, text: Str<'h>, number: u64) {
-        unsafe { ffi::rd_stamp(self.sandbox(), code, Source::Loaded as c_int, number, Some(text)) }
+    /// Compiles a text for `load`, and gives all its functions, the main chunk first. Each keeps the text alive, and is
+    /// stamped with its own index here, so nothing else has to remember them.
+    pub fn compile_loaded(self, text: Str<'h>, chunk_name: &[u8]) -> Result<Vec<Code<'h>>, &'h [u8]> {
+        let family = self.compile(text.bytes(), chunk_name)?.family();
+        for (index, &(code, _)) in (0..).zip(&family) {
+            // SAFETY: this moves the code's constants, and no call can be using them, since it has only just been made.
+            unsafe { ffi::rd_stamp(self.sandbox(), code, Source::Loaded as c_int, index, Some(text)) }
+        }
+        Ok(family.into_iter().map(|(code, _)| code).collect())
     }
 }

@@ -15,6 +15,7 @@
 #define CPU_READING_SECONDS 0.005
 
 RD_THREAD_LOCAL rd_Sandbox *rd_running;
+RD_THREAD_LOCAL lua_State *rd_catching;
 
 #if defined(_WIN32)
 static double wall_seconds(void) { return GetTickCount64() / 1e3; }
@@ -108,7 +109,7 @@ void rd_toil(size_t amount) {
 
 void rd_toil_or_stop(size_t amount) {
   rd_toil(amount);
-  if (rd_running && rd_running->meter.stop) rd_unwind(rd_running->L);
+  if (rd_running) rd_unwind_if_stopped(rd_running);
 }
 
 /* Runs before every error unwinds the stack: the last moment at which a stop's place is known. */

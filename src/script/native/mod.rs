@@ -5,10 +5,12 @@
 mod ffi;
 mod fields;
 mod heap;
+#[cfg(test)]
+mod tests;
 mod value;
 
 use std::cell::RefCell;
-use std::ffi::{CStr, c_char};
+use std::ffi::CStr;
 use std::ptr::NonNull;
 
 pub use ffi::{Source, Stop};
@@ -56,13 +58,13 @@ impl State {
         }
     }
 
-    /// The handle must not be cloned into anything that outlives this state.
+    /// If a clone of the handle outlives this state, the process is aborted.
     pub fn lua(&self) -> &mlua::Lua {
         // SAFETY: it lives until `drop`.
         unsafe { self.lua.as_ref() }
     }
 
-    /// Lends the heap. Nothing is collected meanwhile, and the lifetime keeps each value to this one loan.
+    /// Lends the heap. Nothing is collected meanwhile, even on request, and the lifetime keeps each value to this one loan.
     pub fn inspect<R>(&self, work: impl for<'h> FnOnce(Heap<'h>) -> R) -> R {
         // SAFETY: the sandbox is open, and the two calls are paired even if `work` panics.
         unsafe { ffi::rd_inspect(self.sandbox) };
@@ -96,8 +98,14 @@ impl State {
 
 impl Drop for State {
     fn drop(&mut self) {
-        // SAFETY: every loan has ended, and the handles that mlua gave out hold its state weakly.
+        let handle = self.lua().weak();
+        // SAFETY: every loan has ended, and the values that mlua gave out hold its state weakly.
         unsafe { ffi::rd_close(self.sandbox) }
+        // Closing drops mlua's own handle, so any other is a clone that now points at freed memory. A panic could be caught.
+        if handle.try_upgrade().is_some() {
+            eprintln!("a handle to a Lua state has outlived it");
+            std::process::abort();
+        }
     }
 }
 
@@ -111,9 +119,8 @@ fn steps(instructions: u64) -> i64 {
     instructions.min(1 << 48) as i64 * STEPS_PER_INSTRUCTION
 }
 
-fn text(buffer: &[c_char]) -> String {
-    // SAFETY: C fills these buffers with snprintf, which ends them.
-    unsafe { CStr::from_ptr(buffer.as_ptr()) }.to_string_lossy().into_owned()
+fn text(buffer: &[u8]) -> String {
+    String::from_utf8_lossy(CStr::from_bytes_until_nul(buffer).map_or(buffer, CStr::to_bytes)).into_owned()
 }
 
 struct Finally<F: FnMut()>(F);

@@ -83,11 +83,18 @@ int rd_collate(const char *, const char *);
 #define LUAI_MAXSTACK RD_MAX_STACK /* only here: the registry's index is derived from it */
 #if defined(LUA_USE_POSIX)
 #define LUAI_THROW(L, c) (rd_before_throw(L), _longjmp((c)->b, 1))
-#define LUAI_TRY(L, c, a) if (_setjmp((c)->b) == 0) { a }
+#define RD_SETJMP _setjmp
 #else
 #define LUAI_THROW(L, c) (rd_before_throw(L), longjmp((c)->b, 1))
-#define LUAI_TRY(L, c, a) if (setjmp((c)->b) == 0) { a }
+#define RD_SETJMP setjmp
 #endif
+#define LUAI_TRY(L, c, a)                    \
+  {                                          \
+    lua_State *volatile outer = rd_catching; \
+    rd_catching = L;                         \
+    if (RD_SETJMP((c)->b) == 0) { a }        \
+    rd_catching = outer;                     \
+  }
 #define luai_jmpbuf jmp_buf
 #include "lstate.h"
 /* Its one use is for __call, where each link of a chain moves every argument above `func`. */

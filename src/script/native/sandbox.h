@@ -56,6 +56,7 @@ typedef struct rd_Sandbox {
   double wall_mark, cpu_mark; /* the last readings of each clock in this run; negative before the first */
   size_t used, ceiling, refused;
   int inspecting; /* while Rust holds pointers into the heap, nothing is collected, refused or paid for */
+  unsigned char gcstp, gcstopem; /* how the collector stood before that */
   uint64_t births, labels;
   uint64_t *random;
   void *pins;
@@ -67,6 +68,9 @@ typedef struct rd_Sandbox {
 
 /* The sandbox whose script this thread is running, if any. */
 extern RD_THREAD_LOCAL rd_Sandbox *rd_running;
+
+/* The state of this thread's innermost protected call. */
+extern RD_THREAD_LOCAL lua_State *rd_catching;
 
 /* limits.c */
 void *rd_allocate(void *sandbox, void *block, size_t old_size, size_t size);
@@ -92,12 +96,17 @@ int rd_enrol(lua_State *L);
 /* order.inc */
 int rd_step(lua_State *L);
 
+/* Work in another state, which a function in Rust has called into, runs on: a jump from there would cross Rust's frames. */
+static inline void rd_unwind_if_stopped(rd_Sandbox *sandbox) {
+  if (sandbox->meter.stop && rd_catching == sandbox->L) rd_unwind(sandbox->L);
+}
+
 /* Pays, and unwinds the script if it has been stopped. Only for places where Lua may raise an error. */
 static inline void rd_pay(int64_t steps) {
   rd_Sandbox *sandbox = rd_running;
   if (sandbox && (sandbox->meter.fuel -= steps) < sandbox->next_review) {
     rd_review(sandbox);
-    if (sandbox->meter.stop) rd_unwind(sandbox->L);
+    rd_unwind_if_stopped(sandbox);
   }
 }
 

@@ -27,8 +27,10 @@ handles! {
     Table,
     /// A function written in Lua.
     Closure,
-    /// A function written in C or Rust.
-    Foreign,
+    /// A function written in C or Rust that has upvalues, and so is an object in the heap.
+    Native,
+    /// One without. Lua calls its address, so it must never be taken for an object, nor an object for it.
+    Builtin,
     /// The variable behind an upvalue, which closures may share.
     Cell,
     /// The compiled code of a function, which Lua calls a prototype.
@@ -49,10 +51,8 @@ pub enum Value<'h> {
     Str(Str<'h>),
     Table(Table<'h>),
     Closure(Closure<'h>),
-    /// With upvalues.
-    Native(Foreign<'h>),
-    /// Without upvalues.
-    Builtin(Foreign<'h>),
+    Native(Native<'h>),
+    Builtin(Builtin<'h>),
     Cell(Cell<'h>),
     Code(Code<'h>),
 }
@@ -64,8 +64,8 @@ impl<'h> Value<'h> {
             Value::Nil | Value::False | Value::True | Value::Int(_) | Value::Float(_) | Value::Str(_) => None,
             Value::Table(Table(pointer, _))
             | Value::Closure(Closure(pointer, _))
-            | Value::Native(Foreign(pointer, _))
-            | Value::Builtin(Foreign(pointer, _))
+            | Value::Native(Native(pointer, _))
+            | Value::Builtin(Builtin(pointer, _))
             | Value::Cell(Cell(pointer, _))
             | Value::Code(Code(pointer, _)) => Some(pointer.addr().get()),
         }
@@ -136,6 +136,17 @@ impl<'h> Code<'h> {
         let info = self.info();
         // SAFETY: see the module. The list never changes.
         unsafe { slice(info.children, info.child_count) }
+    }
+
+    /// It and all the functions inside it, breadth first, each with its parent's index and its place among its siblings.
+    pub fn family(self) -> Vec<(Code<'h>, Option<(usize, usize)>)> {
+        let mut all = vec![(self, None)];
+        let mut next = 0;
+        while let Some(&(code, _)) = all.get(next) {
+            all.extend(code.children().iter().enumerate().map(|(index, &child)| (child, Some((next, index)))));
+            next += 1;
+        }
+        all
     }
 
     pub fn upvalues(self) -> impl ExactSizeIterator<Item = Upvalue<'h>> {

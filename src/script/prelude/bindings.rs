@@ -92,7 +92,7 @@ fn compile(
     charge(lua, 100 + (text.as_bytes().len() + name.as_bytes().len() / 16) as u64)?;
     shared.state.inspect(|heap| {
         let Value::Str(text) = heap.import(text)? else { return ().into_lua_multi(lua) };
-        match chunks::compile_text(heap, &name.as_bytes(), text) {
+        match heap.compile_loaded(text, &name.as_bytes()) {
             Ok(functions) => instantiate(heap, functions[0], heap.import(environment)?)?.into_lua_multi(lua),
             Err(message) => (mlua::Nil, lua.create_string(message)?).into_lua_multi(lua),
         }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::baseline::{Baseline, NodeId};
 use super::paths;
 use super::saved::{NameId, Nesting, Origin, Saved, ScriptState, Step, StringId};
-use crate::script::chunks::{self, Chunks};
+use crate::script::chunks::Chunks;
 use crate::script::native::{Code, Heap, Stop, Str, Value};
 
 const MAX_REPORTS: usize = 100;
@@ -163,7 +163,7 @@ impl<'a, 'h> Links<'a, 'h> {
             if source.bytes().len() as u64 > crate::script::limits::CALLBACK_INSTRUCTIONS {
                 return Err(RestoreError::Damaged("a text is longer than `load` takes"));
             }
-            let compiled = chunks::compile_text(self.heap, self.string(chunk_name)?.bytes(), source);
+            let compiled = self.heap.compile_loaded(source, self.string(chunk_name)?.bytes());
             self.check_limits()?;
             self.texts
                 .insert((chunk_name, text), compiled.map_err(|_| RestoreError::Damaged("a text does not compile"))?);

@@ -8,7 +8,7 @@ use super::{ScriptState, bytes, script};
 fn a_script_runs_just_short_of_each_limit_and_is_stopped_just_past_it() {
     let hoard = "local s = ('x'):rep(1 << 20) for i = 1, N do data[i] = s .. i end for _ = 1, 5000 do end";
     for (body, short, past, words) in [
-        ("world.survey(N)", 4_999_000, 5_000_001, "5 million instructions in one callback"),
+        ("world.costly(N)", 4_999_000, 5_000_001, "5 million instructions in one callback"),
         (hoard, 62, 64, "memory limit of 64 MB"),
         ("table.unpack({}, 1, N)", 99_000, 100_001, "too many results"),
         (

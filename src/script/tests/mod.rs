@@ -40,7 +40,7 @@ fn script(main: &str) -> Script {
 fn api(lua: &Lua) -> mlua::Result<mlua::Table> {
     let world = lua.create_table()?;
     world.set("joint", lua.create_function(|lua, id: i64| lua.create_table_from([("id", id), ("x", 2 * id)]))?)?;
-    world.set("survey", lua.create_function(|lua, cost: u64| charge(lua, cost))?)?;
+    world.set("costly", lua.create_function(|lua, cost: u64| charge(lua, cost))?)?;
     world.set("refuse", lua.create_function(|_, ()| Err::<(), _>(mlua::Error::runtime("not now")))?)?;
     world.set("crash", lua.create_function(|_, ()| -> mlua::Result<()> { panic!("on purpose") })?)?;
     world.set("options", lua.create_table_from([("shells", 3)])?)?;
@@ -60,7 +60,15 @@ impl Script {
 
     fn launch(&self) -> Result<Vm, Fault> {
         let (modules, patience) = (Rc::new(self.clone()), self.patience);
-        Vm::launch(Launch { main: "main.lua", modules, seed: 7, patience, api: &api, event_kinds: &["hit", "built"] })
+        Vm::launch(Launch {
+            prelude: crate::script::Prelude::NEWEST,
+            main: "main.lua",
+            modules,
+            seed: 7,
+            patience,
+            api: &api,
+            event_kinds: &["hit", "built"],
+        })
     }
 
     /// A VM that has started at tick 0 and played so many ticks.

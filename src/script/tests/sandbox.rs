@@ -41,7 +41,7 @@ fn endless_loops_are_stopped_wherever_they_hide() {
         "table.sort({ 1, 2, 3 }, function() while true do end end)",
         "load(function() return ' ' end)",
         "local t = {} setmetatable(t, { __call = t }) t()",
-        "while true do pcall(world.survey, 1e6) end",
+        "while true do pcall(world.costly, 1e6) end",
     ]);
     assert!(script("\nwhile true do end").fault(0).message.starts_with("main.lua:2: stopped"));
 }
@@ -76,7 +76,7 @@ fn a_stop_for_instructions_falls_on_the_same_instruction_after_a_restore() {
 
 #[test]
 fn a_flood_of_costly_events_meets_the_limit_for_a_tick() {
-    let mut vm = script("events.on('hit', function() world.survey(4e6) end)").play(0).unwrap();
+    let mut vm = script("events.on('hit', function() world.costly(4e6) end)").play(0).unwrap();
     (0..4).for_each(|_| vm.deliver(1, "hit", 0).unwrap());
     vm.tick(1).unwrap();
     (0..4).for_each(|_| vm.deliver(2, "hit", 0).unwrap());
@@ -100,7 +100,15 @@ fn waiting_for_the_processor_does_not_count_as_time() {
         lua.create_table_from([("world", lua.create_table_from([("nap", nap)])?)])
     };
     let modules = std::rc::Rc::new(script("for _ = 1, 25 do world.nap() for _ = 1, 3000 do end end"));
-    let launch = super::Launch { main: "main.lua", modules, seed: 0, patience: 1, api: &api, event_kinds: &[] };
+    let launch = super::Launch {
+        prelude: crate::script::Prelude::NEWEST,
+        main: "main.lua",
+        modules,
+        seed: 0,
+        patience: 1,
+        api: &api,
+        event_kinds: &[],
+    };
     assert_eq!(super::Vm::launch(launch).err(), None);
 }
 

@@ -8,8 +8,9 @@ use tempfile::TempDir;
 
 use super::{Launch, Vm, script, step};
 use crate::battle::tests::folder;
-use crate::battle::{Battle, prepare, recast, reload};
+use crate::battle::{Battle, hash, prepare, recast, reload};
 use crate::content::{API_VERSION, Request, Setup, Sources, Who};
+use crate::script::Prelude;
 use crate::script::api::{CLASSES, versions};
 use crate::sim::Slot;
 
@@ -78,8 +79,16 @@ fn a_hidden_name_leaves_no_trace_in_a_keyframe_a_log_or_a_count_of_instructions(
         };
         let modules = Rc::new(script(include_str!("../../../tests/scripts/whole_api.lua")));
         let event_kinds = &["hit"];
-        let mut vm =
-            Vm::launch(Launch { main: "main.lua", modules, seed: 7, patience: 100, api: &api, event_kinds }).unwrap();
+        let mut vm = Vm::launch(Launch {
+            prelude: Prelude::NEWEST,
+            main: "main.lua",
+            modules,
+            seed: 7,
+            patience: 100,
+            api: &api,
+            event_kinds,
+        })
+        .unwrap();
         vm.start(0).unwrap();
         (Vec::from_iter((1..=6).map(|tick| step(&mut vm, tick).unwrap())), vm.take_log(), vm.capture())
     };
@@ -117,4 +126,38 @@ fn the_first_version_has_the_names_that_it_was_released_with() {
         "Old records would see other names than api-1.txt has. List each new one in api/versions.rs.\n{}",
         lines.join("\n")
     );
+}
+
+#[test]
+fn a_key_of_the_rules_is_hidden_from_a_script_that_is_older() {
+    let script =
+        "function on_start() if mission then log(world.rules('mortar').key, world.rules('rope').shelf) end end";
+    let seen = |api| logged(&mut Battle::start(Arc::new(setup(api, script))).unwrap());
+    assert_eq!([seen(1), seen(2)], [["nil nil"], ["H Materials"]]);
+}
+
+#[test]
+fn the_first_prelude_is_as_it_was_released() {
+    let text: String = Prelude::of(1).0.iter().flat_map(|&(path, text)| [path, text]).collect();
+    assert_eq!(
+        hash(text.as_bytes()),
+        0x5712_5995_deca_9cbf,
+        "Keyframes name this code. Give the newest API a copy, and change that."
+    );
+}
+
+#[test]
+fn a_script_runs_after_the_prelude_that_it_is_given() {
+    const FIRST: Prelude = Prelude::of(1);
+    const LATER: Prelude =
+        Prelude(&[FIRST.0[0], FIRST.0[1], FIRST.0[2], ("[later]", "function later() return 'here' end")]);
+    let seen = |prelude| {
+        let modules = Rc::new(script("function on_start() log(later and later()) end"));
+        let launch =
+            Launch { prelude, main: "main.lua", modules, seed: 7, patience: 100, api: &super::api, event_kinds: &[] };
+        let mut vm = Vm::launch(launch).unwrap();
+        vm.start(0).unwrap();
+        vm.take_log()
+    };
+    assert_eq!([seen(LATER), seen(FIRST)], [["here"], ["nil"]]);
 }

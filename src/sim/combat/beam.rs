@@ -1,14 +1,16 @@
 //! A beam is a shot that makes its whole flight within one tick.
 
-use crate::sim::{Blame, DeviceTypeId, Event, EventKind, Id, Projectile, Vec2, What, World};
+use super::Round;
+use crate::sim::{Event, EventKind, Id, Projectile, What, World};
 
 const MOST_BOUNCES: usize = 4;
 
 impl World {
-    pub(in crate::sim) fn shine(&mut self, from: Vec2, velocity: Vec2, kind: DeviceTypeId, blame: Blame) {
+    pub(in crate::sim) fn shine(&mut self, round: &Round) {
+        let &Round { kind, blame, from, .. } = round;
         let rules = self.rules.clone();
         let weapon = rules.weapon(kind);
-        let mut shot = Projectile::new(Id::default(), kind, weapon, blame, from, velocity);
+        let mut shot = Projectile::new(Id::default(), weapon, round);
         let (range, mut start) = ((weapon.speed * weapon.flight_seconds).min(1_000.0), from);
         // The first leg is the stretch in which it passes through its own fort.
         let mut leg = rules.battle.muzzle_clearance.min(range);

@@ -1,10 +1,11 @@
 //! Weapons at work: reloading, waiting for doors, and letting their rounds go.
 
+use super::Round;
 use crate::sim::geometry::{Vec2, heading};
 use crate::sim::time::{count_down, ticks};
 use crate::sim::{
-    Aim, Behaviour, Blame, Cause, Device, DeviceTypeId, EventKind, Fort, Gun, Id, Mount, Refusal, Resources, Tick,
-    Weapon, World,
+    Aim, Behaviour, Blame, Cause, Change, Device, EventKind, Fort, Gun, Id, Mount, Refusal, Resources, Tick, Weapon,
+    World,
 };
 
 /// A weapon that could not fire by itself tries again this often.
@@ -90,7 +91,9 @@ impl World {
             }
         }
         // Beams destroy things at once, so they wait until the lists above are no longer being walked.
-        beams.into_iter().for_each(|(from, velocity, kind, blame)| self.shine(from, velocity, kind, blame));
+        for beam in &beams {
+            self.shine(beam);
+        }
     }
 
     /// Defence comes before keeping up fire.
@@ -109,33 +112,40 @@ impl World {
     }
 
     /// Returns a beam to be shone, if that is what the round is.
-    fn fire_round(
-        &mut self,
-        fort: usize,
-        index: usize,
-        threats: &[usize],
-    ) -> Option<(Vec2, Vec2, DeviceTypeId, Blame)> {
+    fn fire_round(&mut self, fort: usize, index: usize, threats: &[usize]) -> Option<Round> {
         let rules = self.rules.clone();
-        let tracked = self.aim_at_threat(&self.forts[fort], &self.forts[fort].devices[index], threats);
+        let (owner, device) = (&self.forts[fort], &self.forts[fort].devices[index]);
+        let tracked = self.aim_at_threat(owner, device, threats).filter(|&aim| !self.is_walled_in(owner, device, aim));
         let weapon = rules.weapon(self.forts[fort].devices[index].kind);
         let gun = self.forts[fort].gun_mut(index);
         gun.guarding = gun.guarding.map(|last| tracked.unwrap_or(last));
         (gun.rounds, gun.wait_ticks) = (gun.rounds - 1, weapon.round_ticks());
-        let (aim, round) = (gun.pointing(), weapon.rounds.saturating_sub(gun.rounds));
+        let aim = gun.pointing();
+        let number = weapon.rounds.saturating_sub(gun.rounds);
 
         let velocity = self.scatter(weapon, weapon.velocity(aim));
         let (owner, device) = (&self.forts[fort], &self.forts[fort].devices[index]);
         let blame =
             Blame { cause: weapon.cause(), by: Some(owner.slot), weapon: Some(device.kind), source: Some(device.id) };
-        let event = owner.device_event(EventKind::Fired, &rules, device).towards(velocity).sized(round as f32);
-        let (from, kind, mount) = (event.at, device.kind, device.mount);
+        let event = owner.device_event(EventKind::Fired, &rules, device).towards(velocity).sized(number as f32);
+        let is_walled_in = self.is_walled_in(owner, device, aim);
+        let round = Round { kind: device.kind, blame, from: event.at, velocity, target: None, is_walled_in };
+        let mount = device.mount;
         self.raise(event.blaming(blame));
         self.recoil(fort, mount, aim.direction() * -weapon.recoil);
         if weapon.behaviour == Behaviour::Beam {
-            return Some((from, velocity, kind, blame));
+            return Some(round);
         }
-        self.launch(from, velocity, kind, blame, None);
+        self.launch(&round);
         None
+    }
+
+    /// Whether a strut of its own fort that stops shots just now lies across this aim. It goes by the aim and not by
+    /// the scattered round, so that a gun which is laid through a door does not shoot away the doorposts.
+    fn is_walled_in(&self, fort: &Fort, device: &Device, aim: Aim) -> bool {
+        let blocks = |&id: &Id| fort.strut(id).is_some_and(|strut| fort.blocks(&self.rules, strut));
+        self.simulation.has(Change::RoundsMeetOwnWalls)
+            && self.in_the_way(fort, self.flight(device, aim)).iter().any(blocks)
     }
 
     pub(in crate::sim) fn scatter(&mut self, weapon: &Weapon, velocity: Vec2) -> Vec2 {

@@ -13,4 +13,5 @@ mod ray;
 pub use ballistics::{Aim, Flight};
 pub(super) use blast::Blast;
 pub use projectile::Projectile;
+pub(super) use projectile::Round;
 pub use ray::{Contact, Hit, Sight};

@@ -25,6 +25,9 @@ pub struct Projectile {
     /// Its muzzle, for as long as it is too near to strike its own fort.
     #[serde(default, skip_serializing_if = "is_default")]
     pub leaving: Option<Vec2>,
+    /// It was fired at a wall of its own fort, whose struts it therefore strikes even while `leaving`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_walled_in: bool,
     /// The damage that it has left to deal by striking.
     pub punch: f32,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -43,19 +46,21 @@ pub struct Projectile {
     pub(super) spent: bool,
 }
 
+/// A shot or a beam as it leaves its muzzle.
+pub(in crate::sim) struct Round {
+    pub kind: DeviceTypeId,
+    pub blame: Blame,
+    pub from: Vec2,
+    pub velocity: Vec2,
+    pub target: Option<Vec2>,
+    pub is_walled_in: bool,
+}
+
 impl World {
-    pub(in crate::sim) fn launch(
-        &mut self,
-        at: Vec2,
-        velocity: Vec2,
-        kind: DeviceTypeId,
-        blame: Blame,
-        target: Option<Vec2>,
-    ) {
+    pub(in crate::sim) fn launch(&mut self, round: &Round) {
         if self.projectiles.len() < limits::PROJECTILES {
             let id = self.take_id(Giver::World);
-            let shot = Projectile::new(id, kind, self.rules.weapon(kind), blame, at, velocity);
-            self.projectiles.push(Projectile { target, ..shot });
+            self.projectiles.push(Projectile::new(id, self.rules.weapon(round.kind), round));
         }
     }
 
@@ -108,7 +113,9 @@ impl World {
     pub(super) fn sweep(&mut self, shot: &mut Projectile, weapon: &Weapon, to: Vec2) -> bool {
         let clearance = self.rules.battle.muzzle_clearance;
         shot.leaving.take_if(|muzzle| muzzle.distance(shot.at) >= clearance);
-        let sight = Sight { skip_fort: shot.leaving.and(shot.blame.by), skip: shot.turned_by, ..Sight::SHOT };
+        let own = shot.leaving.and(shot.blame.by);
+        let skip_fort = if shot.is_walled_in { None } else { own };
+        let sight = Sight { skip_fort, skip_devices_of: own, skip: shot.turned_by, ..Sight::SHOT };
         while let Some(hit) = self.cast(Segment::new(shot.at, to), sight) {
             shot.at = hit.at;
             if self.reflect(shot, hit) {
@@ -176,23 +183,22 @@ impl World {
 }
 
 impl Projectile {
-    pub(super) fn new(id: Id, kind: DeviceTypeId, weapon: &Weapon, blame: Blame, at: Vec2, velocity: Vec2) -> Self {
-        let (punch, health, leaving) = (weapon.damage, weapon.shot_health, Some(at));
-        let (turned_by, target, spent) = (None, None, false);
+    pub(super) fn new(id: Id, weapon: &Weapon, round: &Round) -> Self {
         Self {
             id,
-            kind,
-            blame,
-            at,
-            velocity,
+            kind: round.kind,
+            blame: round.blame,
+            at: round.from,
+            velocity: round.velocity,
             age_ticks: 0,
-            leaving,
-            punch,
+            leaving: Some(round.from),
+            is_walled_in: round.is_walled_in,
+            punch: weapon.damage,
             pierced: 0,
-            health,
-            turned_by,
-            target,
-            spent,
+            health: weapon.shot_health,
+            turned_by: None,
+            target: round.target,
+            spent: false,
         }
     }
 }

@@ -40,12 +40,14 @@ pub struct Sight {
     pub devices: bool,
     /// A fort to pass through.
     pub skip_fort: Option<Slot>,
+    /// A fort whose devices to pass through.
+    pub skip_devices_of: Option<Slot>,
     /// A strut or device to pass through.
     pub skip: Option<Id>,
 }
 
 impl Sight {
-    pub const SHOT: Self = Self { devices: true, skip_fort: None, skip: None };
+    pub const SHOT: Self = Self { devices: true, skip_fort: None, skip_devices_of: None, skip: None };
     pub const WIND: Self = Self { devices: false, ..Self::SHOT };
 }
 
@@ -68,7 +70,10 @@ impl World {
                     meet(fraction, Contact::Strut(fort.slot, strut.id));
                 }
             }
-            for device in fort.devices.iter().filter(|_| sight.devices) {
+            if !sight.devices || sight.skip_devices_of == Some(fort.slot) {
+                continue;
+            }
+            for device in &fort.devices {
                 let kind = &self.rules[device.kind];
                 let centre = device.centre(kind);
                 if area.grown(kind.radius).contains(centre)

@@ -6,6 +6,7 @@ mod execute;
 mod order;
 mod placing;
 mod power;
+mod power_check;
 mod refusal;
 
 pub use check::{Action, Work};

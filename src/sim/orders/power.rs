@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use crate::sim::combat::Round;
 use crate::sim::geometry::{Rect, Vec2};
-use crate::sim::map::FAR;
 use crate::sim::{
-    Behaviour, Blame, CameraMove, Cause, Countdown, Device, Event, EventKind, Giver, Hint, HintTarget, Id, Made,
-    Message, Mount, Objective, Order, Outcome, Plan, Question, Refusal, Resources, Slot, World, limits,
+    Behaviour, Blame, CameraMove, Cause, Countdown, Device, Event, EventKind, Giver, Hint, Id, Made, Message, Mount,
+    Objective, Order, Outcome, Plan, Question, Refusal, Resources, Slot, World, limits,
 };
 
 #[derive(Clone, Debug)]
@@ -199,48 +199,13 @@ impl World {
             let slowest = (2.0 * offset.length() / -fall.y).sqrt().min(60.0);
             let seconds = if lobs { slowest } else { offset.length() / weapon.speed }.max(0.01);
             let velocity = self.scatter(weapon, offset / seconds - fall * (seconds / 2.0));
+            let target = (weapon.turn_degrees > 0.0).then_some(target);
+            let round = Round { kind, blame, from: start, velocity, target, is_walled_in: false };
             match weapon.behaviour {
-                Behaviour::Beam => self.shine(start, velocity, kind, blame),
-                _ => self.launch(start, velocity, kind, blame, Some(target).filter(|_| weapon.turn_degrees > 0.0)),
+                Behaviour::Beam => self.shine(&round),
+                Behaviour::Bullet | Behaviour::Shell | Behaviour::Missile => self.launch(&round),
             }
         }
         Ok(())
-    }
-}
-
-impl Power {
-    /// Keeps out of the world whatever a keyframe's check would refuse: wild numbers and endless text.
-    fn check(&self) -> Result<(), Refusal> {
-        let (mut points, mut texts): (Vec<Vec2>, Vec<&String>) = (Vec::new(), Vec::new());
-        match self {
-            Power::Decide(outcome) => texts.push(&outcome.reason),
-            Power::Objective(objective) => texts.extend([&objective.name, &objective.text]),
-            Power::Message(Some(message)) => texts.extend(message.speaker.iter().chain([&message.text])),
-            Power::Countdown(Some(countdown)) => texts.push(&countdown.label),
-            Power::Question(Some(question)) => {
-                Refusal::BadNumber.unless((1..=9).contains(&question.choices.len()))?;
-                texts.extend(question.choices.iter().chain([&question.name, &question.text]));
-            }
-            Power::Hint(Some(hint)) => {
-                texts.extend(&hint.text);
-                match &hint.target {
-                    HintTarget::Tool(tool) => texts.push(tool),
-                    &HintTarget::Point(point) => points.push(point),
-                    &HintTarget::Drag(from, to) => points.extend([from, to]),
-                    HintTarget::Thing(_) => {}
-                }
-            }
-            &Power::Camera { at, width } => points.extend([at, Vec2::new(width, 1.0 / width)]),
-            Power::Lock { tool: text, .. } | Power::Name { name: text, .. } => texts.push(text),
-            Power::Give { resources, .. } => points.push(Vec2::new(resources.metal, resources.energy) / FAR),
-            &Power::Move { to, .. } => points.push(to),
-            Power::Prebuild { origin, .. } => points.extend(origin),
-            Power::Volley { from, at, .. } => points.extend([from.min, from.max, at.min, at.max]),
-            &Power::Damage { amount, .. } => points.push(Vec2::splat(amount / FAR)),
-            _ => {}
-        }
-        let near = Rect::around(Vec2::ZERO, 4.0 * limits::MAP_REACH);
-        Refusal::BadNumber.unless(points.into_iter().all(|point| near.contains(point)))?;
-        Refusal::Full.unless(texts.iter().all(|text| text.len() <= limits::TEXT_BYTES))
     }
 }

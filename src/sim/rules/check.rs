@@ -1,5 +1,8 @@
 //! Refuses rules that the engine cannot run.
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
 use super::{DeviceType, Material, Rules};
 use crate::sim::limits;
 use crate::sim::time::TICK_SECONDS;
@@ -16,6 +19,21 @@ impl RuleFault {
     pub fn new(key: impl Into<String>, message: impl Into<String>) -> Self {
         Self { key: key.into(), message: message.into() }
     }
+
+    pub(super) fn unless_within<T: Display + PartialOrd>(
+        range: RangeInclusive<T>,
+        value: T,
+        table: &str,
+        key: &str,
+    ) -> Result<(), Self> {
+        if range.contains(&value) {
+            return Ok(());
+        }
+        Err(Self::new(
+            format!("{table}.{key}"),
+            format!("must be from {} to {}, not {value}", range.start(), range.end()),
+        ))
+    }
 }
 
 impl DeviceType {
@@ -27,12 +45,13 @@ impl DeviceType {
 
 impl Rules {
     pub fn check(&self) -> Result<(), RuleFault> {
-        self.battle.check("battle")?;
-        self.start.check("start")?;
-        self.physics.check("physics")?;
-        self.building.check("building")?;
-        self.fire.check("fire")?;
-        self.wind.check("wind")?;
+        self.check_ranges("rules")?;
+        self.battle.check_ranges("battle")?;
+        self.start.check_ranges("start")?;
+        self.physics.check_ranges("physics")?;
+        self.building.check_ranges("building")?;
+        self.fire.check_ranges("fire")?;
+        self.wind.check_ranges("wind")?;
         for (key, count) in [("materials", self.materials.len()), ("devices", self.devices.len())] {
             if count > limits::KINDS {
                 return Err(RuleFault::new(key, format!("{count} kinds is past the limit of {}", limits::KINDS)));
@@ -45,8 +64,8 @@ impl Rules {
     fn check_material(&self, material: &Material) -> Result<(), RuleFault> {
         let path = format!("materials.{}", material.name);
         self.check_name(&material.name, &path)?;
-        material.check(&path)?;
-        material.takes.check(&format!("{path}.takes"))?;
+        material.check_ranges(&path)?;
+        material.takes.check_ranges(&format!("{path}.takes"))?;
         // An explicit spring gains energy without end unless the mass at its ends is at least this.
         let substep = TICK_SECONDS / self.physics.substeps as f32;
         let least_mass = material.stiffness * substep * substep / 2.0 + material.damping * substep;
@@ -61,12 +80,12 @@ impl Rules {
     fn check_device(&self, device: &DeviceType) -> Result<(), RuleFault> {
         let path = device.key();
         self.check_name(&device.name, &path)?;
-        device.check(&path)?;
-        device.takes.check(&format!("{path}.takes"))?;
-        device.explodes.check(&format!("{path}.explodes"))?;
+        device.check_ranges(&path)?;
+        device.takes.check_ranges(&format!("{path}.takes"))?;
+        device.explodes.check_ranges(&format!("{path}.explodes"))?;
         let Some(weapon) = &device.weapon else { return Ok(()) };
-        weapon.check(&path)?;
-        weapon.blast.check(&format!("{path}.blast"))?;
+        weapon.check_ranges(&path)?;
+        weapon.blast.check_ranges(&format!("{path}.blast"))?;
         if weapon.min_angle > weapon.max_angle {
             return Err(RuleFault::new(path, "min_angle must not be above max_angle"));
         }

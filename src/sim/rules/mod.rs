@@ -1,6 +1,7 @@
 //! Every number that tunes the game. scripts/rules.toml holds the values and says what each means.
 
 mod check;
+mod table;
 mod tables;
 
 use std::ops::Index;
@@ -9,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::What;
 pub use check::RuleFault;
-use tables::{BattleRules, Building, Fire, Physics, Start, Wind};
-pub use tables::{Behaviour, DeviceType, Material, Weapon};
+pub use table::Versioned;
+pub use tables::{Behaviour, DeviceType, Material, Rules, Weapon};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -19,20 +20,6 @@ pub struct MaterialId(pub u8);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct DeviceTypeId(pub u8);
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Rules {
-    pub battle: BattleRules,
-    pub start: Start,
-    pub physics: Physics,
-    pub building: Building,
-    pub fire: Fire,
-    pub wind: Wind,
-    pub materials: Vec<Material>,
-    /// Plain devices, then weapons.
-    pub devices: Vec<DeviceType>,
-}
 
 impl Rules {
     pub fn material_named(&self, name: &str) -> Option<MaterialId> {
@@ -46,6 +33,12 @@ impl Rules {
     /// A material or a device: no two share a name.
     pub fn named(&self, name: &str) -> Option<What> {
         self.material_named(name).map(What::Material).or_else(|| self.device_named(name).map(What::Device))
+    }
+
+    /// Every material, then every device.
+    pub fn kinds(&self) -> impl Iterator<Item = What> {
+        let materials = (0..).map(MaterialId).take(self.materials.len()).map(What::Material);
+        materials.chain((0..).map(DeviceTypeId).take(self.devices.len()).map(What::Device))
     }
 
     pub fn material_names(&self) -> impl Iterator<Item = &str> {

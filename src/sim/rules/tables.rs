@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::RuleFault;
+use super::table::{Versioned, table};
 use crate::sim::Cause;
 
 const SHARE: RangeInclusive<f32> = 0.0..=1.0;
@@ -15,26 +15,17 @@ const SECONDS: RangeInclusive<f32> = 0.0..=86_400.0;
 const METRES: RangeInclusive<f32> = 0.0..=50.0;
 const ELEVATION: RangeInclusive<f32> = -90.0..=90.0;
 
-macro_rules! table {
-    ($name:ident { $($(#[$meta:meta])* $field:ident: $type:ty $(= $range:expr)?),* $(,)? }) => {
-        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-        #[serde(default)]
-        pub struct $name {
-            $($(#[$meta])* pub $field: $type,)*
-        }
-
-        impl $name {
-            /// Checks each number against its range. `path` is where this table is in the file.
-            pub(super) fn check(&self, path: &str) -> Result<(), RuleFault> {
-                $($(if !$range.contains(&self.$field) {
-                    let message = format!("must be from {} to {}, not {}", $range.start(), $range.end(), self.$field);
-                    return Err(RuleFault::new(format!("{path}.{}", stringify!($field)), message));
-                })?)*
-                Ok(())
-            }
-        }
-    };
-}
+table!(Rules {
+    battle: BattleRules,
+    start: Start,
+    physics: Physics,
+    building: Building,
+    fire: Fire,
+    wind: Wind,
+    materials: Vec<Material>,
+    /// Plain devices, then weapons.
+    devices: Vec<DeviceType>,
+});
 
 table!(BattleRules {
     reactors_decide: bool,
@@ -136,6 +127,9 @@ table!(Material {
     open_seconds: f32 = SECONDS,
     passes_blast: f32 = SHARE,
     takes: Takes,
+} since 2 {
+    key: Option<String> => None,
+    shelf: Option<String> => None,
 });
 
 table!(DeviceType {
@@ -163,6 +157,9 @@ table!(DeviceType {
     takes: Takes,
     #[serde(skip_serializing_if = "Option::is_none")]
     weapon: Option<Weapon>,
+} since 2 {
+    key: Option<String> => None,
+    shelf: Option<String> => None,
 });
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -177,6 +174,8 @@ pub enum Behaviour {
     /// Strikes at once along a line; shields turn it back.
     Beam,
 }
+
+impl Versioned for Behaviour {}
 
 table!(Weapon {
     behaviour: Behaviour,

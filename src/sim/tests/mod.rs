@@ -6,6 +6,7 @@ pub mod fuzz;
 mod limited;
 mod materials;
 mod truss;
+mod versions;
 mod victory;
 mod weapons;
 
@@ -53,6 +54,10 @@ impl Range {
     }
 
     pub fn with(change: impl FnOnce(&mut Rules)) -> Self {
+        Self::under(Simulation::NEWEST, change)
+    }
+
+    pub fn under(simulation: Simulation, change: impl FnOnce(&mut Rules)) -> Self {
         let mut rules = crate::content::rules::standard().unwrap();
         change(&mut rules);
         let slab = |left, right, buildable| Ground {
@@ -71,7 +76,7 @@ impl Range {
             (vec![slab(-90.0, 60.0, true), slab(60.0, 90.0, false)], vec![site(-1.0), site(1.0)]);
         map.check().unwrap();
         let seats: Vec<Seat> = Team::all().take(2).map(|team| Seat { team, empty: false }).collect();
-        Self { world: World::new(Arc::new(rules), Arc::new(map), &seats, 7), events: Vec::new() }
+        Self { world: World::new(simulation, Arc::new(rules), Arc::new(map), &seats, 7), events: Vec::new() }
     }
 
     fn owner(x: f32) -> Slot {
@@ -188,5 +193,8 @@ pub fn bytes(world: &World) -> Vec<u8> {
 
 /// The world as it comes back from a keyframe.
 pub fn restored(world: &World) -> World {
-    rmp_serde::from_slice::<World>(&bytes(world)).unwrap().revive(world.rules.clone(), world.map.clone()).unwrap()
+    rmp_serde::from_slice::<World>(&bytes(world))
+        .unwrap()
+        .revive(world.simulation, world.rules.clone(), world.map.clone())
+        .unwrap()
 }

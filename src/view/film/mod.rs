@@ -107,13 +107,13 @@ impl Film {
     pub fn write(self, path: &Path, progress: &mut dyn FnMut()) -> Result<Vec<String>> {
         let mut warnings = Vec::new();
         write_file(path, |file| {
-            let mut take = Export::start(self)?;
-            while !take.is_complete() {
-                take.add_frame()?;
+            let mut export = Export::start(self)?;
+            while !export.is_complete() {
+                export.add_frame()?;
                 progress();
             }
             let footage;
-            (footage, warnings) = take.end();
+            (footage, warnings) = export.end();
             footage.write(file)
         })?;
         Ok(warnings)

@@ -1,4 +1,6 @@
 //! Sends a painter's quads to the window or to a picture, in one draw call.
+//!
+//! Each closure that is given the graphics context here calls nothing else. That is the reason for every unsafe block.
 
 use glam::{Vec2, vec2};
 use macroquad::math::Rect;
@@ -42,11 +44,21 @@ struct Uniforms {
 }
 
 /// Runs `work` on the window's graphics context, after whatever macroquad has queued.
-fn with_context<T>(work: impl FnOnce(&mut dyn RenderingBackend) -> T) -> T {
-    // SAFETY: macroquad checks that this is its thread, and `work` cannot keep the borrow or, here, call macroquad.
+///
+/// # Safety
+/// `work` must not call macroquad, which would borrow the context a second time.
+pub(super) unsafe fn with_context<T>(work: impl FnOnce(&mut dyn RenderingBackend) -> T) -> T {
+    // SAFETY: macroquad checks that this is its thread, and `work` cannot keep the borrow.
     let mut internal = unsafe { get_internal_gl() };
     internal.flush();
     work(internal.quad_context)
+}
+
+/// For colours that are premultiplied.
+pub(super) fn blending() -> mq::PipelineParams {
+    let behind = mq::BlendFactor::OneMinusValue(mq::BlendValue::SourceAlpha);
+    let color_blend = Some(mq::BlendState::new(mq::Equation::Add, mq::BlendFactor::One, behind));
+    mq::PipelineParams { color_blend, ..Default::default() }
 }
 
 /// The shader and buffers. Make one for each window, once it is open.
@@ -59,7 +71,10 @@ pub struct Gpu {
 impl Default for Gpu {
     fn default() -> Self {
         let capacity = 1 << 14;
-        with_context(|context| Self { pipeline: pipeline(context), bindings: buffers(context, capacity), capacity })
+        // SAFETY: see the module.
+        unsafe {
+            with_context(|context| Self { pipeline: pipeline(context), bindings: buffers(context, capacity), capacity })
+        }
     }
 }
 
@@ -69,10 +84,12 @@ impl Gpu {
         let (size, density) = (vec2(screen_width(), screen_height()), screen_dpi_scale());
         let uniforms = Uniforms { to_clip: [2.0 / size.x, -2.0 / size.y, -1.0, 1.0], density };
         let scissor = [clip.x, size.y - clip.bottom(), clip.w, clip.h].map(|length| (length * density).round() as i32);
-        with_context(|context| {
+        let draw = |context: &mut dyn RenderingBackend| {
             context.begin_default_pass(mq::PassAction::Nothing);
             self.draw(context, painter, &uniforms, scissor);
-        });
+        };
+        // SAFETY: see the module.
+        unsafe { with_context(draw) };
     }
 
     /// Replaces `picture` with what was painted, on a clear ground, and clears the painter.
@@ -81,10 +98,12 @@ impl Gpu {
         // Upside down for OpenGL, so that the texture's first row is the picture's top.
         let uniforms = Uniforms { to_clip: [2.0 / size.x, 2.0 / size.y, -1.0, -1.0], density: 1.0 };
         let pass = picture.target.render_pass.raw_miniquad_id();
-        with_context(|context| {
+        let draw = |context: &mut dyn RenderingBackend| {
             context.begin_pass(Some(pass), mq::PassAction::clear_color(0.0, 0.0, 0.0, 0.0));
             self.draw(context, painter, &uniforms, [0, 0, size.x as i32, size.y as i32]);
-        });
+        };
+        // SAFETY: see the module.
+        unsafe { with_context(draw) };
     }
 
     fn draw(&mut self, context: &mut dyn RenderingBackend, painter: &mut Painter, uniforms: &Uniforms, clip: [i32; 4]) {
@@ -118,10 +137,7 @@ fn pipeline(context: &mut dyn RenderingBackend) -> mq::Pipeline {
         mq::VertexAttribute::new("cut", VertexFormat::Byte4),
         mq::VertexAttribute::new("colour", VertexFormat::Byte4),
     ];
-    let behind = mq::BlendFactor::OneMinusValue(mq::BlendValue::SourceAlpha);
-    let color_blend = Some(mq::BlendState::new(mq::Equation::Add, mq::BlendFactor::One, behind));
-    let params = mq::PipelineParams { color_blend, ..Default::default() };
-    context.new_pipeline(&[mq::BufferLayout::default()], &attributes, shader, params)
+    context.new_pipeline(&[mq::BufferLayout::default()], &attributes, shader, blending())
 }
 
 /// Everything is a quad, so the indices never change.
@@ -149,7 +165,8 @@ pub struct Picture {
 
 impl Picture {
     pub fn new(width: u16, height: u16) -> Self {
-        let multisampled = with_context(|context| context.info().features.resolve_attachments);
+        // SAFETY: see the module.
+        let multisampled = unsafe { with_context(|context| context.info().features.resolve_attachments) };
         let params = RenderTargetParams { sample_count: if multisampled { 4 } else { 1 }, depth: false };
         Self { target: render_target_ex(width.into(), height.into(), params), size: vec2(width.into(), height.into()) }
     }
@@ -166,7 +183,8 @@ impl Picture {
 
     /// Premultiplied RGBA bytes, top row first.
     pub fn pixels(&self) -> Vec<u8> {
-        with_context(|_| ());
+        // SAFETY: see the module.
+        unsafe { with_context(|_| ()) };
         self.target.texture.get_texture_data().bytes
     }
 }

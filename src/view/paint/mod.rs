@@ -8,10 +8,12 @@ mod gpu;
 mod marks;
 mod mesh;
 mod painter;
+mod panels;
 mod shapes;
 
 pub use colour::{Colour, Tint};
 pub use gpu::{Gpu, Picture};
 pub use mesh::Mesh;
 pub use painter::Painter;
+pub use panels::PanelRenderer;
 pub use shapes::polar;

@@ -142,7 +142,7 @@ fn help(ui: &mut Ui, keys: &Keys) -> Option<Choice> {
         (names(&[Action::ZoomIn, Action::ZoomOut]), "Zoom; or scroll"),
         (key(Action::NextFort), "The next fort"),
         (key(Action::Overview), "Every fort"),
-        (key(Action::InstantReplay), "InstantReplay the last 10 seconds"),
+        (key(Action::InstantReplay), "Replay the last 10 seconds"),
     ];
     ui.columns(2, |columns| {
         for (ui, rows) in columns.iter_mut().zip([building, fighting]) {

@@ -26,7 +26,7 @@ impl BattleScreen {
         if is_free && camera_input::steer(&mut self.camera.current, app, &field, world, self.controls.is_panning()) {
             self.camera.stop();
         }
-        // Zooming by key is the steering's; only the buttons ask for it here.
+        // Zooming by key is done there; only the buttons ask for it here.
         let is_pressed = |action: &Action| {
             !matches!(action, Action::ZoomIn | Action::ZoomOut) && app.settings.keys.pressed(ctx, *action)
         };

@@ -46,7 +46,7 @@ impl Seats {
     pub fn new(map: &Mission, is_sandbox: bool, is_online: bool) -> Self {
         // A plan with a mistake is listed by its file's name, and says what is wrong when it is chosen.
         let plan = |choice: &str, mark: &str| {
-            let title = plans::chosen(choice, &map.folder, &map.rules).map(|(_, plan)| plan.title);
+            let title = plans::chosen(choice, map, &map.rules).map(|(_, plan)| plan.title);
             let title = title.ok().filter(|title| !title.is_empty()).unwrap_or_else(|| stem(Path::new(choice)));
             (Some(choice.to_owned()), format!("{mark}{title}"))
         };

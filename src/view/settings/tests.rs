@@ -5,6 +5,11 @@ use tempfile::TempDir;
 
 use super::Settings;
 use crate::view::keys::{Action, Keys};
+use crate::view::tools::SHIPPED;
+
+fn picks(tool: &str) -> Option<Action> {
+    Action::for_tool(&SHIPPED, SHIPPED.named(tool)?)
+}
 
 #[test]
 fn a_file_as_a_windows_editor_saves_it_is_read_and_written_back() {
@@ -41,7 +46,7 @@ fn a_mistake_is_named_with_its_line_and_the_file_is_not_lost() {
 fn no_key_does_two_things_after_a_change_or_a_reload() {
     let mut keys = Keys::default();
     keys.bind(Action::Pause, Key::R);
-    let timber = Action::for_tool("timber").unwrap();
+    let timber = picks("timber").unwrap();
     keys.bind(timber, Key::Space);
     assert_eq!([Action::Pause, timber, Action::Repair].map(|it| keys.key(it)), [Key::R, Key::Space, Key::Z]);
     assert_eq!(toml::from_str::<Keys>(&toml::to_string(&keys).unwrap()).unwrap(), keys);
@@ -53,7 +58,21 @@ fn no_key_does_two_things_after_a_change_or_a_reload() {
 fn every_tool_has_the_key_that_the_manual_gives() {
     let (manual, rules) = (include_str!("../../../docs/playing.md"), crate::content::rules::standard().unwrap());
     for tool in rules.material_names().chain(rules.device_names()).filter(|&name| name != "reactor") {
-        let key = Keys::default().name(Action::for_tool(tool).unwrap());
+        let key = Keys::default().name(picks(tool).unwrap());
         assert!(manual.contains(&format!(" {key} {}", tool.replace('_', " "))), "{key} {tool}");
     }
+}
+
+#[test]
+fn the_first_releases_settings_open_whole() {
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/release-1/home/settings.toml");
+    let settings = Settings::read(&path).unwrap();
+    let tools = ["timber", "backing", "mine", "machine_gun", "laser"].map(|tool| picks(tool).unwrap());
+    assert_eq!(tools.map(|tool| settings.keys.key(tool)), [Key::X, Key::Z, Key::R, Key::F3, Key::Semicolon]);
+    let written = toml::Table::try_from(&settings).unwrap();
+    let released: toml::Table = toml::from_str(&fs::read_to_string(path).unwrap()).unwrap();
+    for (key, value) in released.iter().filter(|(key, _)| *key != "interface_scale") {
+        assert_eq!(written.get(key), Some(value), "{key}");
+    }
+    assert_eq!(settings.interface_scale, 0.85);
 }

@@ -1,24 +1,32 @@
 //! Runs egui for one frame, and paints it over the scene.
 
-use egui::Context;
-use egui_miniquad::EguiMq;
-use macroquad::miniquad::RenderingBackend;
-use macroquad::window::{get_internal_gl, screen_dpi_scale};
+use egui::{Context, CursorIcon, OutputCommand};
+use macroquad::miniquad::{self as mq, window};
+use macroquad::window::screen_dpi_scale;
 
 use super::input::Input;
 use super::letters::Letters;
 use super::{fitting_scale, theme, usual_scale};
+use crate::view::paint::PanelRenderer;
 
 pub struct Bridge {
-    egui: EguiMq,
+    ctx: Context,
     input: Input,
     letters: Letters,
+    renderer: PanelRenderer,
+    cursor: CursorIcon,
 }
 
 impl Bridge {
     pub fn new(scale: f32) -> Self {
-        let mut bridge = Self { egui: EguiMq::new(graphics()), input: Input::new(), letters: Letters::new() };
-        theme::install(bridge.egui.egui_ctx());
+        let mut bridge = Self {
+            ctx: Context::default(),
+            input: Input::new(),
+            letters: Letters::new(),
+            renderer: PanelRenderer::default(),
+            cursor: CursorIcon::Default,
+        };
+        theme::install(&bridge.ctx);
         // The fonts and the scale take hold a frame late.
         bridge.run(scale, |_, _| ());
         bridge
@@ -26,22 +34,35 @@ impl Bridge {
 
     /// `show` is also told whether more input is waiting for later frames.
     pub fn run(&mut self, scale: f32, mut show: impl FnMut(&Context, bool)) {
-        self.egui.egui_ctx().set_pixels_per_point((scale * usual_scale()).min(fitting_scale()) * screen_dpi_scale());
-        let mut unknown_keys = self.input.feed(&mut self.egui);
+        self.ctx.set_pixels_per_point((scale * usual_scale()).min(fitting_scale()) * screen_dpi_scale());
+        let input = self.input.take(&self.ctx);
         let is_busy = self.input.is_waiting();
-        self.egui.run(graphics(), |_, ctx| {
-            super::input::add_keys(ctx, &mut unknown_keys);
+        let output = self.ctx.run(input, |ctx| {
             show(ctx, is_busy);
             self.letters.watch(ctx);
         });
-        self.egui.draw(graphics());
+        for command in &output.platform_output.commands {
+            if let OutputCommand::CopyText(text) = command {
+                window::clipboard_set(text);
+            }
+        }
+        self.set_cursor(output.platform_output.cursor_icon);
+        let primitives = self.ctx.tessellate(output.shapes, output.pixels_per_point);
+        self.renderer.draw(&self.ctx, primitives, output.textures_delta);
     }
-}
 
-pub(super) fn graphics() -> &'static mut dyn RenderingBackend {
-    // SAFETY: macroquad checks that this is its thread. Each borrow ends with the call that it is passed to, and
-    // `EguiMq::run`, during which a screen draws, only hands its own on to a closure that ignores it.
-    let mut internal = unsafe { get_internal_gl() };
-    internal.flush();
-    internal.quad_context
+    fn set_cursor(&mut self, cursor: CursorIcon) {
+        if std::mem::replace(&mut self.cursor, cursor) == cursor {
+            return;
+        }
+        window::set_mouse_cursor(match cursor {
+            CursorIcon::PointingHand => mq::CursorIcon::Pointer,
+            CursorIcon::Text => mq::CursorIcon::Text,
+            CursorIcon::Move => mq::CursorIcon::Move,
+            CursorIcon::Crosshair => mq::CursorIcon::Crosshair,
+            CursorIcon::ResizeHorizontal => mq::CursorIcon::EWResize,
+            CursorIcon::ResizeVertical => mq::CursorIcon::NSResize,
+            _ => mq::CursorIcon::Default,
+        });
+    }
 }

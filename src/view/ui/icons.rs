@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use egui::{ColorImage, Context, TextureHandle, TextureId, TextureOptions};
+use egui::{ColorImage, Context, TextureHandle, TextureOptions};
 use glam::Vec2;
-use macroquad::miniquad::RawId;
 
 use crate::sim::{Rules, Team, What};
 use crate::view::paint::{Gpu, Painter, Picture};
@@ -67,16 +66,5 @@ impl Icons {
             ctx.load_texture("icon", image, TextureOptions::LINEAR)
         });
         egui::Image::new((texture.id(), egui::Vec2::splat(side)))
-    }
-}
-
-/// Lets a panel show a picture as it is at the end of the frame. The picture must live that long.
-pub fn texture_of(picture: &Picture) -> TextureId {
-    let texture = picture.target().texture.raw_miniquad_id();
-    // SAFETY: the texture is alive, and only its number is read.
-    match unsafe { super::bridge::graphics().texture_raw_id(texture) } {
-        RawId::OpenGl(id) => TextureId::User(id.into()),
-        #[cfg(target_vendor = "apple")]
-        RawId::Metal(_) => unreachable!("the window is opened with OpenGL"),
     }
 }

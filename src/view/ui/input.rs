@@ -2,10 +2,9 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use egui::Key;
-use egui_miniquad::EguiMq;
+use egui::{Context, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
-use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
+use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, window};
 
 /// What each system reports for one notch of a wheel.
 const NOTCH: f32 = if cfg!(windows) {
@@ -42,15 +41,17 @@ impl Input {
         !self.queue.is_empty()
     }
 
-    /// Passes on one frame's events, and returns those for keys that the bridge does not know.
+    /// One frame's input.
     ///
     /// A click or a key press has a frame to itself, so that on a slow machine a quick drag still starts where it
     /// was pressed, and keys and clicks act in the order that they came.
-    pub fn feed(&mut self, egui: &mut EguiMq) -> Vec<egui::Event> {
+    pub fn take(&mut self, ctx: &Context) -> RawInput {
         let subscriber = self.subscriber;
         repeat_all_miniquad_input(self, subscriber);
-        let is_typing = egui.egui_ctx().wants_keyboard_input();
-        let (mut unknown, mut has_moved) = (Vec::new(), false);
+        let is_typing = ctx.wants_keyboard_input();
+        let density = ctx.pixels_per_point();
+        let mut events = Vec::new();
+        let mut has_moved = false;
         while let Some(&event) = self.queue.front() {
             let is_edit = matches!(event, Event::Key(KeyCode::Enter | KeyCode::Tab | KeyCode::Escape, _));
             let is_alone =
@@ -60,76 +61,100 @@ impl Input {
             }
             has_moved |= matches!(event, Event::Move(..));
             self.queue.pop_front();
-            self.pass(event, egui, &mut unknown);
+            self.pass(event, density, &mut events);
             if is_alone {
                 break;
             }
         }
-        unknown
+        RawInput {
+            screen_rect: Some(Rect::from_min_max(Pos2::ZERO, Pos2::from(window::screen_size()) / density)),
+            time: Some(macroquad::time::get_time()),
+            modifiers: self.modifiers(),
+            events,
+            ..RawInput::default()
+        }
     }
 
-    fn pass(&mut self, event: Event, egui: &mut EguiMq, unknown: &mut Vec<egui::Event>) {
+    fn pass(&mut self, event: Event, density: f32, events: &mut Vec<egui::Event>) {
+        let modifiers = self.modifiers();
         match event {
-            Event::Move(x, y) => egui.mouse_motion_event(x, y),
-            Event::Wheel(x, y) => egui.mouse_wheel_event(x / NOTCH, y / NOTCH),
-            Event::Button(button, true, x, y) => egui.mouse_button_down_event(button, x, y),
-            Event::Button(button, false, x, y) => egui.mouse_button_up_event(button, x, y),
-            Event::Letter(letter) => egui.char_event(letter),
-            Event::Key(code, pressed) => self.pass_key(code, pressed, egui, unknown),
-            Event::LostFocus => {
-                self.down.clone().into_iter().for_each(|code| self.pass_key(code, false, egui, unknown));
+            Event::Move(x, y) => events.push(egui::Event::PointerMoved(pos2(x, y) / density)),
+            Event::Wheel(x, y) => {
+                events.push(egui::Event::MouseWheel {
+                    unit: MouseWheelUnit::Line,
+                    delta: vec2(x, y) / NOTCH,
+                    modifiers,
+                });
             }
-        }
-    }
-
-    fn pass_key(&mut self, code: KeyCode, pressed: bool, egui: &mut EguiMq, unknown: &mut Vec<egui::Event>) {
-        let repeat = if pressed { !self.down.insert(code) } else { !self.down.remove(&code) };
-        let either = |left, right| self.down.contains(&left) || self.down.contains(&right);
-        let modifiers = KeyMods {
-            shift: either(KeyCode::LeftShift, KeyCode::RightShift),
-            // Windows reports AltGr, which types letters, as Ctrl and the right Alt.
-            ctrl: either(KeyCode::LeftControl, KeyCode::RightControl) && !self.down.contains(&KeyCode::RightAlt),
-            alt: either(KeyCode::LeftAlt, KeyCode::RightAlt),
-            logo: either(KeyCode::LeftSuper, KeyCode::RightSuper),
-        };
-        let code = if code == KeyCode::KpEnter { KeyCode::Enter } else { code };
-        if pressed {
-            egui.key_down_event(code, modifiers)
-        } else {
-            egui.key_up_event(code, modifiers)
-        }
-        let modifiers = egui::Modifiers::NONE;
-        let event = |key| egui::Event::Key { key, physical_key: None, pressed, repeat: repeat && pressed, modifiers };
-        unknown.extend(unknown_key(code).map(event));
-    }
-}
-
-/// Adds the events of keys that the bridge dropped to a frame that has begun.
-pub fn add_keys(ctx: &egui::Context, events: &mut Vec<egui::Event>) {
-    ctx.input_mut(|input| {
-        for mut event in events.drain(..) {
-            if let egui::Event::Key { key, pressed, modifiers, .. } = &mut event {
-                *modifiers = input.modifiers;
-                if *pressed {
-                    input.keys_down.insert(*key)
-                } else {
-                    input.keys_down.remove(key)
+            Event::Button(button, pressed, x, y) => {
+                let button = match button {
+                    MouseButton::Left | MouseButton::Unknown => PointerButton::Primary,
+                    MouseButton::Right => PointerButton::Secondary,
+                    MouseButton::Middle => PointerButton::Middle,
                 };
+                events.push(egui::Event::PointerButton { pos: pos2(x, y) / density, button, pressed, modifiers });
             }
-            input.events.push(event);
+            Event::Letter(letter) => {
+                if is_text(letter) && !modifiers.ctrl && !modifiers.mac_cmd {
+                    events.push(egui::Event::Text(letter.into()));
+                }
+            }
+            Event::Key(code, pressed) => events.extend(self.pass_key(code, pressed)),
+            Event::LostFocus => {
+                events.extend(self.down.clone().into_iter().filter_map(|code| self.pass_key(code, false)))
+            }
         }
-    });
+    }
+
+    fn pass_key(&mut self, code: KeyCode, pressed: bool) -> Option<egui::Event> {
+        if pressed {
+            self.down.insert(code);
+        } else {
+            self.down.remove(&code);
+        }
+        let modifiers = self.modifiers();
+        match (key(code)?, pressed && modifiers.command) {
+            (Key::X, true) => Some(egui::Event::Cut),
+            (Key::C, true) => Some(egui::Event::Copy),
+            (Key::V, true) => window::clipboard_get().map(egui::Event::Paste),
+            // egui works out for itself which presses are repeats.
+            (key, _) => Some(egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }),
+        }
+    }
+
+    fn modifiers(&self) -> Modifiers {
+        let either = |left, right| self.down.contains(&left) || self.down.contains(&right);
+        // Windows reports AltGr, which types letters, as Ctrl and the right Alt.
+        let ctrl = either(KeyCode::LeftControl, KeyCode::RightControl) && !self.down.contains(&KeyCode::RightAlt);
+        let mac_cmd = cfg!(target_os = "macos") && either(KeyCode::LeftSuper, KeyCode::RightSuper);
+        Modifiers {
+            alt: either(KeyCode::LeftAlt, KeyCode::RightAlt),
+            ctrl,
+            shift: either(KeyCode::LeftShift, KeyCode::RightShift),
+            mac_cmd,
+            command: if cfg!(target_os = "macos") { mac_cmd } else { ctrl },
+        }
+    }
 }
 
-/// The bridge knows letters, digits, most punctuation and the keys that edit text.
-fn unknown_key(code: KeyCode) -> Option<Key> {
-    Some(match code {
-        KeyCode::Apostrophe => Key::Quote,
-        KeyCode::KpSubtract => Key::Minus,
-        KeyCode::Slash | KeyCode::KpDivide => Key::Slash,
-        KeyCode::KpAdd => Key::Plus,
-        _ => return Key::from_name(&format!("{code:?}")).filter(|key| (Key::F1..=Key::F35).contains(key)),
-    })
+/// Keys such as Backspace and the arrows come as letters too: control characters, or on macOS those of private use.
+fn is_text(letter: char) -> bool {
+    !letter.is_control() && !('\u{e000}'..='\u{f8ff}').contains(&letter)
+}
+
+/// Most keys have the same name in miniquad as in egui.
+fn key(code: KeyCode) -> Option<Key> {
+    match code {
+        KeyCode::Apostrophe => Some(Key::Quote),
+        KeyCode::GraveAccent => Some(Key::Backtick),
+        KeyCode::LeftBracket => Some(Key::OpenBracket),
+        KeyCode::RightBracket => Some(Key::CloseBracket),
+        KeyCode::KpEnter => Some(Key::Enter),
+        KeyCode::KpSubtract => Some(Key::Minus),
+        KeyCode::KpDivide => Some(Key::Slash),
+        KeyCode::KpAdd => Some(Key::Plus),
+        _ => Key::from_name(format!("{code:?}").trim_start_matches("Key")),
+    }
 }
 
 impl EventHandler for Input {
@@ -172,5 +197,23 @@ impl EventHandler for Input {
 
     fn window_minimized_event(&mut self) {
         self.queue.push_back(Event::LostFocus);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Key, KeyCode, key};
+
+    #[test]
+    fn keys_that_go_by_name_are_the_right_ones() {
+        use KeyCode::*;
+        let codes = [
+            A, K, Key0, Key9, F1, F12, Up, Down, Left, Right, Escape, Tab, Backspace, Enter, Space, Insert, Delete,
+            Home, End, PageUp, PageDown, Comma, Period, Slash, Backslash, Semicolon, Minus, Equal, LeftShift,
+        ];
+        let names = codes.map(|code| key(code).map_or("none", Key::name)).join(" ");
+        let expected = "A K 0 9 F1 F12 Up Down Left Right Escape Tab Backspace Enter Space Insert Delete Home End PageUp \
+                        PageDown Comma Period Slash Backslash Semicolon Minus Equals none";
+        assert_eq!(names, expected);
     }
 }

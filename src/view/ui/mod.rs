@@ -22,7 +22,7 @@ use macroquad::math::Rect;
 use macroquad::window::{screen_dpi_scale, screen_height, screen_width};
 
 pub(super) use bridge::Bridge;
-pub use icons::{Icon, Icons, texture_of};
+pub use icons::{Icon, Icons};
 pub use labels::{labels, name_area};
 pub use layout::{dialog, escape, float, unfocus};
 pub use signs::*;

@@ -19,7 +19,7 @@ use crate::view::ui::{self, quiet};
 const BEFORE_TICKS: Tick = 10 * TICKS_PER_SECOND;
 const AFTER_TICKS: Tick = 3 * TICKS_PER_SECOND;
 const KINDS: [(&str, Option<Format>, &str); 3] = [
-    ("InstantReplay", None, "A record of its own, in Replays. It can be inspected and played on from."),
+    ("Replay", None, "A record of its own, in Replays. It can be inspected and played on from."),
     ("GIF", Some(Format::Gif), "640 × 360, silent, through the camera that you have now."),
     ("MP4", Some(Format::Mp4), "1280 × 720, with sound, through the camera that you have now. It needs ffmpeg."),
 ];

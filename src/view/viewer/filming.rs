@@ -18,7 +18,7 @@ const TURN: Duration = Duration::from_millis(80);
 
 pub struct Filming {
     /// Until a job takes it.
-    take: Option<Export>,
+    export: Option<Export>,
     path: PathBuf,
 }
 
@@ -26,34 +26,34 @@ impl Filming {
     pub fn start(film: Film, path: PathBuf) -> Result<Self> {
         let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
         folder.with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(Self { take: Some(Export::start(film)?), path })
+        Ok(Self { export: Some(Export::start(film)?), path })
     }
 
     /// When every frame is drawn, it leaves the writing to `worker`.
     pub fn show(&mut self, app: &mut App, ctx: &Context, worker: &mut FileWorker<String>) -> Reply<()> {
-        if let Some(take) = self.take.take_if(|take| take.is_complete()) {
-            let ((footage, _), path) = (take.end(), self.path.clone());
+        if let Some(export) = self.export.take_if(|export| export.is_complete()) {
+            let ((footage, _), path) = (export.end(), self.path.clone());
             worker.add(move || {
                 write_file(&path, |file| footage.write(file))?;
                 Ok(format!("Saved {}", path.display()))
             });
         }
-        let Some(take) = &mut self.take else { return Reply::Given(()) };
-        if app.attempt(take_turn(take)).is_none() {
+        let Some(export) = &mut self.export else { return Reply::Given(()) };
+        if app.attempt(take_turn(export)).is_none() {
             return Reply::Cancelled;
         }
         question::ask(ctx, "Filming", 320.0, |ui| {
-            ui::progress(ui, ui.available_width(), take.progress());
+            ui::progress(ui, ui.available_width(), export.progress());
             ui.add_space(theme::GAP);
             if ui::button(ui, "Cancel").clicked() { Reply::Cancelled } else { Reply::Waiting }
         })
     }
 }
 
-fn take_turn(take: &mut Export) -> Result<()> {
+fn take_turn(export: &mut Export) -> Result<()> {
     let began = Instant::now();
-    while !take.is_complete() && began.elapsed() < TURN {
-        take.add_frame()?;
+    while !export.is_complete() && began.elapsed() < TURN {
+        export.add_frame()?;
     }
     Ok(())
 }

@@ -37,7 +37,7 @@ pub fn title(ctx: &Context, setup: &Setup, keys: &Keys, switches: Switches, comm
             let (area, response) = ui.allocate_exact_size(vec2(width, 36.0), Sense::hover());
             let mut heading = ui.new_child(egui::UiBuilder::new().max_rect(area));
             heading.with_layout(Layout::left_to_right(Align::Min), |ui| {
-                ui.label(caps("InstantReplay"));
+                ui.label(caps("Replay"));
                 let seed = egui::Label::new(quiet(format!("seed {}", setup.seed)).small()).truncate();
                 ui.with_layout(Layout::right_to_left(Align::Min), |ui| ui.add(seed));
             });

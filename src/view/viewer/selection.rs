@@ -68,8 +68,7 @@ impl Card {
         if let Some(gun) = &device.gun {
             card.weapon = Some(device.id).filter(|_| world.rules().weapon(device.kind).guards == 0.0);
             let aim = gun.pointing();
-            card.facts
-                .push(("CameraMode", format!("{:.1}°, {:.0}%", aim.angle as f32 / 100.0, aim.power as f32 / 100.0)));
+            card.facts.push(("Aim", format!("{:.1}°, {:.0}%", aim.angle as f32 / 100.0, aim.power as f32 / 100.0)));
             card.facts.push(match (gun.rounds, gun.reload_ticks) {
                 (0, 0) => ("Reload", "ready".into()),
                 (0, ticks) => ("Reload", format!("{:.1} s", seconds(ticks))),

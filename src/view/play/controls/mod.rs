@@ -25,6 +25,7 @@ use super::commands::{Command, Frame};
 use crate::sim::{Aim, Device, DeviceTypeId, Id, MaterialId, Order, Refusal, What};
 use crate::view::keys::Action;
 use crate::view::sound::Cue;
+use crate::view::tools;
 use crate::view::ui;
 use building::Grip;
 use guns::Guns;
@@ -86,6 +87,15 @@ impl Controls {
             }
             What::Device(kind) => self.take(Tool::Place(kind)),
         }
+    }
+
+    /// The tool whose key is asked for. Of several that share it, the one after that which is held.
+    fn next_tool(&self, own: Own, is_asked: impl Fn(Action) -> bool) -> Option<What> {
+        let rules = own.rules();
+        let asked = rules.kinds().filter(|&what| Action::for_tool(rules, what).is_some_and(&is_asked));
+        let asked: Vec<What> = asked.filter(|&what| tools::is_offered(rules, own.fort, what)).collect();
+        let after_held = asked.iter().skip_while(|&&what| !self.holds(what)).nth(1);
+        after_held.or(asked.first()).copied()
     }
 
     pub fn holds(&self, what: What) -> bool {
@@ -159,11 +169,7 @@ impl Controls {
     }
 
     fn read_keys(&mut self, frame: &mut Frame, own: Own, pointer: Option<Pointer>) {
-        let rules = own.rules();
-        let materials = (0..).zip(&rules.materials).map(|(index, it)| (What::Material(MaterialId(index)), &it.name));
-        let devices = (0..).zip(&rules.devices).map(|(index, it)| (What::Device(DeviceTypeId(index)), &it.name));
-        let is_asked = |name: &str| Action::for_tool(name).is_some_and(|action| frame.is_asked(action));
-        if let Some((what, _)) = materials.chain(devices).find(|(_, name)| is_asked(name)) {
+        if let Some(what) = self.next_tool(own, |action| frame.is_asked(action)) {
             self.pick(what);
             frame.app.sound.play(Cue::Select);
         }

@@ -1,14 +1,20 @@
 //! Gestures, as far as the orders that they give. Slot 1's keep has joints every 2 m from (-36, 0) to (-28, 4).
 
+use std::path::Path;
+
 use glam::{Vec2, vec2};
 
+use super::Controls;
 use super::aiming::{FULL_PULL, handle};
 use super::guns::Guns;
 use super::pointer::{Own, Pointer, Proposal};
 use super::undo::{Change, History};
 use crate::battle;
 use crate::content::{Request, Who};
+use crate::record::Record;
 use crate::sim::{Aim, Giver, Id, Made, Order, Refusal, Slot, Work, World};
+use crate::view::keys::Action;
+use crate::view::tools::{self, Shelf};
 
 const POINT: f32 = 0.05;
 
@@ -137,4 +143,50 @@ fn only_unfinished_work_is_taken_back() {
     }
     assert_eq!(history.take_back(bench.own()).len(), 4);
     assert_eq!(history.take_back(bench.own()), []);
+}
+
+#[test]
+fn a_new_kind_has_the_key_shelf_and_look_that_the_rules_give_it() {
+    let rules = r#"[rules]
+        weapons.howitzer = { like = "mortar" }
+        weapons.ram = { like = "cannon", key = "h", shelf = "Siege", look = "howitzer" }
+        devices.crane = { like = "store", key = "", shelf = "siege" }"#;
+    let folder = battle::tests::folder(&[("mission.toml", rules)]);
+    let setup = battle::prepare(&Request::new(folder.path().to_str().unwrap(), 1)).unwrap();
+    let bench = Bench(setup.world().unwrap());
+    let rules = bench.0.rules();
+    let shelves = tools::shelves(rules, bench.own().fort);
+    let last_tools = shelves.iter().map(|shelf| (shelf.title, shelf.tools.last().unwrap().name(rules)));
+    assert!(last_tools.eq([
+        ("Materials", "shield"),
+        ("Devices", "factory"),
+        ("siege", "ram"),
+        ("Weapons", "howitzer")
+    ]));
+    assert_eq!(rules[rules.device_named("ram").unwrap()].look, "mortar");
+    assert_eq!(Action::for_tool(rules, rules.named("crane").unwrap()), None);
+
+    let h = Action::for_tool(rules, rules.named("mortar").unwrap()).unwrap();
+    let mut controls = Controls::default();
+    for expected in ["mortar", "howitzer", "ram", "mortar"] {
+        let what = controls.next_tool(bench.own(), |action| action == h).unwrap();
+        assert_eq!(what.name(rules), expected);
+        controls.pick(what);
+    }
+}
+
+#[test]
+fn the_tools_of_a_first_release_record_have_their_keys_and_shelves() {
+    let record = Record::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("replays/duel.replay")).unwrap();
+    let layout = |world: &World| -> Vec<_> {
+        let rules = world.rules();
+        let keys = |shelf: &Shelf| {
+            Vec::from_iter(shelf.tools.iter().map(|&what| tools::usual_key(rules, what).unwrap().name()))
+        };
+        tools::shelves(rules, &world.forts()[0])
+            .iter()
+            .map(|shelf| format!("{} {}", shelf.title, keys(shelf).concat()))
+            .collect()
+    };
+    assert_eq!(layout(&record.setup().world().unwrap()), ["Materials ZXCVBN", "Devices QETYUIO", "Weapons FGHJKLM"]);
 }

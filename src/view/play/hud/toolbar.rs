@@ -3,10 +3,11 @@
 use egui::{Align2, Area, Color32, Id, Rect, ScrollArea, Sense, Ui, Vec2, vec2};
 
 use super::{guns, tooltips};
-use crate::sim::{DeviceTypeId, MaterialId, What};
+use crate::sim::What;
 use crate::view::keys::Action;
 use crate::view::play::commands::Frame;
 use crate::view::play::controls::{Controls, Own};
+use crate::view::tools::{self, Shelf};
 use crate::view::ui::{self, Icon, theme};
 
 const WIDEST_TILE: f32 = 58.0;
@@ -14,12 +15,13 @@ const NARROWEST_TILE: f32 = 38.0;
 /// A narrower tile has no name.
 const NAMED_TILE: f32 = 50.0;
 const TILE_GAP: f32 = 3.0;
+const TITLE_LETTERS: usize = 24;
 const PADDING: f32 = 6.0;
 
 /// Also shows the player's guns, beside it or else above it. Returns how far the toolbar reaches up from the margin.
 pub fn toolbar(frame: &mut Frame, own: Own, controls: &mut Controls) -> f32 {
-    let shelves = shelves(own);
-    let tiles = shelves.iter().map(|(_, tools)| tools.len()).sum::<usize>() as f32;
+    let shelves = tools::shelves(own.rules(), own.fort);
+    let tiles = shelves.iter().map(|shelf| shelf.tools.len()).sum::<usize>() as f32;
     let room = frame.ctx.screen_rect().width() - 2.0 * theme::MARGIN;
     let trim = shelves.len() as f32 * (2.0 * (PADDING + 1.0) + theme::GAP - TILE_GAP) - theme::GAP;
     let width = ((room - trim) / tiles - TILE_GAP - 0.1).clamp(NARROWEST_TILE, WIDEST_TILE);
@@ -30,8 +32,9 @@ pub fn toolbar(frame: &mut Frame, own: Own, controls: &mut Controls) -> f32 {
     let area = Area::new(Id::new("toolbar")).anchor(anchor, vec2(inset, -theme::MARGIN)).show(frame.ctx, |ui| {
         ui.set_max_width(room);
         let mut row = |ui: &mut Ui| {
-            for (title, tools) in &shelves {
-                shelf(ui, title, |ui| tools.iter().for_each(|&what| tile(frame, ui, own, controls, what, size)));
+            for Shelf { title, tools } in &shelves {
+                let title = ui::one_line(title, TITLE_LETTERS);
+                shelf(ui, &title, |ui| tools.iter().for_each(|&what| tile(frame, ui, own, controls, what, size)));
             }
         };
         // Only a mission that adds many tools needs to scroll.
@@ -44,23 +47,6 @@ pub fn toolbar(frame: &mut Frame, own: Own, controls: &mut Controls) -> f32 {
     let (lift, width) = if is_beside { (0.0, spare) } else { (height, room * 0.27) };
     guns::panel(frame, own, controls, lift, width);
     height
-}
-
-fn shelves(own: Own) -> Vec<(&'static str, Vec<What>)> {
-    let rules = own.rules();
-    let materials = (0..).map(MaterialId).take(rules.materials.len()).map(What::Material).collect();
-    let devices = |armed: bool| {
-        let kinds = (0..).map(DeviceTypeId).take(rules.devices.len());
-        // What a mission adds and locks is its scenery, such as a wagon, and not a tool to come.
-        let is_scenery =
-            |kind: DeviceTypeId| rules[kind].name != rules[kind].look && own.fort.locks.contains(&rules[kind].name);
-        let kinds = kinds.filter(|&kind| !is_scenery(kind));
-        kinds.filter(|&kind| !rules[kind].vital && rules[kind].weapon.is_some() == armed).map(What::Device).collect()
-    };
-    let mut shelves: Vec<(_, Vec<What>)> =
-        vec![("Materials", materials), ("Devices", devices(false)), ("Weapons", devices(true))];
-    shelves.retain(|(_, tools)| !tools.is_empty());
-    shelves
 }
 
 /// A titled row in a panel of its own.
@@ -88,7 +74,7 @@ fn tile(frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Controls, what:
     if lock.is_some() {
         ui::padlock(painter, picture.center(), 15.0, theme::TEXT);
     }
-    let key = Action::for_tool(name).map_or("", |action| frame.key(action));
+    let key = Action::for_tool(rules, what).map_or("", |action| frame.key(action));
     let cap = ui::fitted(painter, key, theme::bold(10.0), dim(theme::SECONDARY), size.x - 6.0);
     ui::put(painter, area.min + vec2(4.0, 2.0), Align2::LEFT_TOP, cap);
     if size.x >= NAMED_TILE {

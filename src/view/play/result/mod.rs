@@ -189,7 +189,7 @@ impl ResultScreen {
             self.analysis = self.analysis.is_none().then(|| WinChart::start(&self.record));
         }
         if self.is_local && ui::button(ui, "Fight again").clicked() {
-            let again = BattleScreen::start(app, Setup { seed: fresh_seed(), ..Setup::clone(&self.setup) });
+            let again = BattleScreen::start(app, self.setup.rematch(fresh_seed()));
             go = app.attempt(again).map(Go::afresh);
         }
         self.copy_button(app, ui);

@@ -138,7 +138,7 @@ fn the_most_intricate_ground_allowed_is_drawn_in_few_quads() {
     (map.bounds, map.sites, map.grounds) =
         (world.map().bounds, world.map().sites.clone(), vec![Ground { points, buildable: true }]);
     map.check().unwrap();
-    let world = World::new(world.rules().clone(), Arc::new(map), &[], 1);
+    let world = World::new(crate::sim::Simulation::NEWEST, world.rules().clone(), Arc::new(map), &[], 1);
     assert!(paint(&mut Scene::default(), &world, &[]).quad_count() < 20_000);
 }
 

@@ -51,7 +51,7 @@ impl Preview {
                 if let Some(picture) = self.picture.as_ref().filter(|_| self.drawn.is_some()) {
                     ui::name_area(ui, "Preview", area);
                     let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-                    ui.painter().image(ui::texture_of(picture), area, whole, Color32::WHITE);
+                    ui.painter().image(picture.texture_id(ctx), area, whole, Color32::WHITE);
                 }
                 ui.horizontal_top(|ui| {
                     ui.label(strong(clock(hover.tick), 12.0));
