@@ -5,8 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Bench, Figure, Scenario};
-use crate::battle;
+use super::{Bench, Figure, Scenario, scenarios};
 use crate::content::{Request, Who};
 use crate::player::analysis::{Cache, Job};
 use crate::record::Live;
@@ -17,7 +16,7 @@ const SEED: u64 = 3;
 
 pub(super) fn measure(_: &Bench) -> Result<Vec<Figure>> {
     let slots = Slot::all().take(2).map(|slot| (slot, Who::Ai("normal".into()))).collect();
-    let mut live = Live::start(Arc::new(battle::prepare(&Request { slots, ..Request::new("duel", SEED) })?))?;
+    let mut live = Live::start(Arc::new(scenarios::prepare(Request { slots, ..Request::new("duel", SEED) })?))?;
     (0..Scenario::TICKS).for_each(|_| _ = (live.step(), live.take_report()));
     ensure!(live.tick() == Scenario::TICKS, "the duel ended early, so it needs another seed");
 

@@ -28,13 +28,9 @@ impl Scenario {
     }
 
     /// Reactors cannot be destroyed here, so that the fight lasts as long as it is measured.
-    /// They are the first release's battles, tick for tick, so that figures compare between builds: under another
-    /// simulation a fort may fall sooner, and leave less to do.
     pub fn setup(self) -> Result<Arc<Setup>> {
         let slots = Slot::all().take(self.pick(2, 8)).map(|slot| (slot, Who::Ai("normal".into()))).collect();
-        let edition = Some(Edition::FIRST);
-        let mut setup = battle::prepare(&Request { slots, edition, ..Request::new(self.pick("duel", "siege"), 1) })?;
-        setup.simulation = Simulation::FIRST;
+        let mut setup = prepare(Request { slots, ..Request::new(self.pick("duel", "siege"), 1) })?;
         let rules = Arc::make_mut(&mut setup.rules);
         rules.battle.reactors_decide = false;
         rules.battle.rise_per_minute = 0.0;
@@ -46,6 +42,13 @@ impl Scenario {
         }
         Ok(Arc::new(setup))
     }
+}
+
+/// Every battle that is measured keeps the first edition and simulation, so that figures compare between builds: under
+/// another, a fort may fall sooner or later, and leave less or more to do.
+pub(super) fn prepare(request: Request) -> Result<Setup> {
+    let setup = battle::prepare(&Request { edition: Some(Edition::FIRST), ..request })?;
+    Ok(Setup { simulation: Simulation::FIRST, ..setup })
 }
 
 /// Puts a block of braced cells in every slot, on level ground, for its AI to keep standing and fight from.

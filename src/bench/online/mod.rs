@@ -9,8 +9,7 @@ use anyhow::{Context, Result, ensure};
 pub use party::Party;
 pub use relay::{Relay, Weather};
 
-use super::{Bench, Figure, Scenario};
-use crate::battle;
+use super::{Bench, Figure, Scenario, scenarios};
 use crate::content::{Control, Request, Setup, Who};
 use crate::net::{SeatRequest, Session};
 use crate::sim::{Order, Random, Slot, TICKS_PER_SECOND, Tick, Vec2};
@@ -68,7 +67,8 @@ fn heal(party: &mut Party) -> Result<Duration> {
 /// Both ways with IP and UDP headers, for the busiest of 8 players and 4 spectators.
 fn bytes_per_second() -> Result<f64> {
     let slots = Slot::all().map(|slot| (slot, Who::Human)).collect();
-    let mut party = Party::start(&battle::prepare(&Request { slots, ..Request::new("siege", 1) })?, 4, Weather::FOUL)?;
+    let mut party =
+        Party::start(&scenarios::prepare(Request { slots, ..Request::new("siege", 1) })?, 4, Weather::FOUL)?;
     party.until("steady play", |party| party.host.room().tick() >= SETTLED)?;
     let (before, mut random) = (Vec::from_iter(party.relays.iter().map(Relay::bytes)), Random::new(1, "orders"));
     let mut due = Vec::from_iter(party.guests.iter().map(|_| SETTLED + random.below(ORDER_EVERY as usize) as Tick));
