@@ -54,11 +54,18 @@ pub(super) unsafe fn with_context<T>(work: impl FnOnce(&mut dyn RenderingBackend
     work(internal.quad_context)
 }
 
-/// For colours that are premultiplied.
-pub(super) fn blending() -> mq::PipelineParams {
+/// Compiles a shader whose colours are premultiplied.
+pub(super) fn compile(
+    context: &mut dyn RenderingBackend,
+    source: mq::ShaderSource,
+    meta: mq::ShaderMeta,
+    attributes: &[mq::VertexAttribute],
+) -> mq::Pipeline {
+    let shader = context.new_shader(source, meta).expect("GLSL 100 compiles wherever macroquad's own shader does");
     let behind = mq::BlendFactor::OneMinusValue(mq::BlendValue::SourceAlpha);
     let color_blend = Some(mq::BlendState::new(mq::Equation::Add, mq::BlendFactor::One, behind));
-    mq::PipelineParams { color_blend, ..Default::default() }
+    let params = mq::PipelineParams { color_blend, ..Default::default() };
+    context.new_pipeline(&[mq::BufferLayout::default()], attributes, shader, params)
 }
 
 /// The shader and buffers. Make one for each window, once it is open.
@@ -131,13 +138,12 @@ fn pipeline(context: &mut dyn RenderingBackend) -> mq::Pipeline {
     ];
     let meta = mq::ShaderMeta { images: Vec::new(), uniforms: mq::UniformBlockLayout { uniforms } };
     let source = mq::ShaderSource::Glsl { vertex: VERTEX_SHADER, fragment: FRAGMENT_SHADER };
-    let shader = context.new_shader(source, meta).expect("GLSL 100 compiles wherever macroquad's own shader does");
     let attributes = [
         mq::VertexAttribute::new("position", VertexFormat::Float2),
         mq::VertexAttribute::new("cut", VertexFormat::Byte4),
         mq::VertexAttribute::new("colour", VertexFormat::Byte4),
     ];
-    context.new_pipeline(&[mq::BufferLayout::default()], &attributes, shader, blending())
+    compile(context, source, meta, &attributes)
 }
 
 /// Everything is a quad, so the indices never change.

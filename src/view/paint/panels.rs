@@ -9,7 +9,7 @@ use macroquad::miniquad::{self as mq, BufferSource, BufferType, BufferUsage, Ren
 use macroquad::texture::{FilterMode, Image, Texture2D};
 
 use super::Picture;
-use super::gpu::{blending, with_context};
+use super::gpu::{compile, with_context};
 
 const VERTEX_SHADER: &str = "#version 100
 attribute vec2 position;
@@ -146,11 +146,10 @@ fn pipeline(context: &mut dyn RenderingBackend) -> mq::Pipeline {
     let uniforms = vec![mq::UniformDesc::new("to_clip", mq::UniformType::Float2)];
     let meta = mq::ShaderMeta { images: vec!["picture".into()], uniforms: mq::UniformBlockLayout { uniforms } };
     let source = mq::ShaderSource::Glsl { vertex: VERTEX_SHADER, fragment: FRAGMENT_SHADER };
-    let shader = context.new_shader(source, meta).expect("GLSL 100 compiles wherever macroquad's own shader does");
     let attributes = [
         mq::VertexAttribute::new("position", VertexFormat::Float2),
         mq::VertexAttribute::new("place", VertexFormat::Float2),
         mq::VertexAttribute::new("colour", VertexFormat::Byte4),
     ];
-    context.new_pipeline(&[mq::BufferLayout::default()], &attributes, shader, blending())
+    compile(context, source, meta, &attributes)
 }
