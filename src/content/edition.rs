@@ -16,6 +16,12 @@ pub struct Edition(u8);
 impl Edition {
     pub const FIRST: Self = Self(1);
     pub const PRESENT: Self = Self(2);
+    pub(super) const COUNT: usize = Self::PRESENT.0 as usize;
+
+    /// Its place among the editions, from 0.
+    pub(super) fn index(self) -> usize {
+        usize::from(self.0 - 1)
+    }
 
     /// A shipped file, such as `rules.toml` in `scripts`, as this edition has it. An earlier edition's own files are
     /// under `editions/N`, and what it never had comes from the first edition that does.

@@ -1,6 +1,8 @@
 //! Reads an edition's rules.toml, with a mission's overrides laid over it.
 
-use anyhow::{Context, Result};
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, anyhow};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use toml::{Table, Value};
@@ -15,6 +17,16 @@ const LISTS: [(&str, &str, &[&str]); 3] = [
     ("devices", "device", &["device"]),
     ("weapons", "weapon", &["device", "weapon"]),
 ];
+
+/// An edition's rules.toml. It is parsed once, since a menu opens every mission.
+fn shipped_file(edition: Edition) -> Result<&'static (Document, Table)> {
+    static FILES: [OnceLock<Result<(Document, Table)>>; Edition::COUNT] = [const { OnceLock::new() }; _];
+    let read = || {
+        let document = edition.document("scripts", "rules.toml")?.context("rules.toml is missing")?;
+        document.parse().map(|table| (document, table))
+    };
+    FILES[edition.index()].get_or_init(read).as_ref().map_err(|error| anyhow!("{error:#}"))
+}
 
 /// The present rules with nothing overridden.
 #[cfg(any(test, feature = "view"))]
@@ -31,14 +43,13 @@ pub fn as_of<T: Serialize + Versioned>(table: &T, version: u32) -> serde_json::V
 
 /// Each override is the `rules` table of a document; later ones win.
 pub(super) fn load(edition: Edition, overrides: &[(&Document, &Table)]) -> Result<Rules> {
-    let file = edition.document("scripts", "rules.toml")?.context("rules.toml is missing")?;
-    let shipped: Table = file.parse()?;
+    let (file, shipped) = shipped_file(edition)?;
     let mut table = shipped.clone();
-    let mut rules = build(&table, &shipped).map_err(|fault| file.fault(fault))?;
+    let mut rules = build(&table, shipped).map_err(|fault| file.fault(fault))?;
     for &(document, changes) in overrides.iter().filter(|(_, changes)| !changes.is_empty()) {
         let changed = check_keys(&table, changes).and_then(|()| {
             merge(&mut table, changes);
-            build(&table, &shipped)
+            build(&table, shipped)
         });
         rules = changed.map_err(|fault| document.error(&format!("rules.{}", fault.key), fault.message))?;
     }
