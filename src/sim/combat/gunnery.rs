@@ -115,10 +115,12 @@ impl World {
     fn fire_round(&mut self, fort: usize, index: usize, threats: &[usize]) -> Option<Round> {
         let rules = self.rules.clone();
         let (owner, device) = (&self.forts[fort], &self.forts[fort].devices[index]);
-        let tracked = self.aim_at_threat(owner, device, threats).filter(|&aim| !self.is_walled_in(owner, device, aim));
-        let weapon = rules.weapon(self.forts[fort].devices[index].kind);
+        let is_guarding = device.gun.as_ref().is_some_and(|gun| gun.guarding.is_some());
+        let at_threat = if is_guarding { self.aim_at_threat(owner, device, threats) } else { None };
+        let clear_aim = at_threat.filter(|&aim| !self.is_walled_in(owner, device, aim));
+        let weapon = rules.weapon(device.kind);
         let gun = self.forts[fort].gun_mut(index);
-        gun.guarding = gun.guarding.map(|last| tracked.unwrap_or(last));
+        gun.guarding = clear_aim.or(gun.guarding);
         (gun.rounds, gun.wait_ticks) = (gun.rounds - 1, weapon.round_ticks());
         let aim = gun.pointing();
         let number = weapon.rounds.saturating_sub(gun.rounds);
@@ -128,7 +130,7 @@ impl World {
         let blame =
             Blame { cause: weapon.cause(), by: Some(owner.slot), weapon: Some(device.kind), source: Some(device.id) };
         let event = owner.device_event(EventKind::Fired, &rules, device).towards(velocity).sized(number as f32);
-        let is_walled_in = self.is_walled_in(owner, device, aim);
+        let is_walled_in = clear_aim.is_none() && self.is_walled_in(owner, device, aim);
         let round = Round { kind: device.kind, blame, from: event.at, velocity, target: None, is_walled_in };
         let mount = device.mount;
         self.raise(event.blaming(blame));
