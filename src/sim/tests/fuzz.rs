@@ -121,9 +121,7 @@ fn a_damaged_world_is_refused_or_steps_without_a_panic() {
             damaged[place] = [0, 1, 0x7f, 0xff, random.below(256) as u8][random.below(5)];
         }
         let decoded = rmp_serde::from_slice::<World>(&damaged).ok();
-        if let Some(mut world) =
-            decoded.and_then(|saved| saved.revive(world.simulation, world.rules.clone(), world.map.clone()).ok())
-        {
+        if let Some(mut world) = decoded.and_then(|saved| revive_like(saved, &world).ok()) {
             (0..5).for_each(|_| world.step());
             accepted += 1;
         }

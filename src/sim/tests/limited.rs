@@ -63,10 +63,7 @@ fn a_keyframe_with_one_thing_too_many_is_refused_by_name() {
     let refusal = |change: fn(&mut World)| {
         let mut world = range.world.clone();
         change(&mut world);
-        world
-            .revive(range.world.simulation, range.world.rules.clone(), range.world.map.clone())
-            .err()
-            .unwrap_or_default()
+        revive_like(world, &range.world).err().unwrap_or_default()
     };
     assert_eq!(refusal(|_| ()), "");
     for (refusal, words) in [

@@ -193,8 +193,10 @@ pub fn bytes(world: &World) -> Vec<u8> {
 
 /// The world as it comes back from a keyframe.
 pub fn restored(world: &World) -> World {
-    rmp_serde::from_slice::<World>(&bytes(world))
-        .unwrap()
-        .revive(world.simulation, world.rules.clone(), world.map.clone())
-        .unwrap()
+    revive_like(rmp_serde::from_slice(&bytes(world)).unwrap(), world).unwrap()
+}
+
+/// Revives `saved` under the simulation, the rules and the map of `model`.
+fn revive_like(saved: World, model: &World) -> Result<World, String> {
+    saved.revive(model.simulation, model.rules.clone(), model.map.clone())
 }
