@@ -12,6 +12,13 @@ test("three shells are enough", function(t)
   t.equal(world.objective("perfect"), "done")
 end)
 
+test("a shell at its legs fells the mast", function(t)
+  local battle = t.start()
+  fire(battle, t.at(41, 2.3))
+  battle:run(5)
+  t.equal(world.objective("mast"), "done")
+end)
+
 test("misses use up the shells", function(t)
   local battle = t.start { options = { shells = 3 } }
   for _ = 1, 3 do fire(battle, t.at(14, -12)) end

@@ -147,7 +147,7 @@
 ---@field finished boolean
 ---@field repairing boolean
 ---@field burning boolean
----@field blocks boolean It stops shots just now: false for backing, an open door, or a shield that is down.
+---@field blocks boolean It stops shots just now: false for backing, an open door, a shield that is down, or an unfinished strut between two new joints.
 ---@field floor boolean A device can stand on it.
 ---@field loose boolean
 
@@ -225,7 +225,8 @@
 ---@field objectives { name: string, text: string, optional: boolean, progress: 'open'|'done'|'failed' }[]
 ---@field message? { text: string, speaker: string? }
 ---@field hint? { target: table, text: string? } `target` has one of the keys `tool`, `thing`, `point` and `drag`.
----@field question? { name: string, text: string, choices: string[], slot: integer? }
+---@field question? { name: string, text: string, choices: string[], slot: integer? } For an AI, the one that it is to answer first; otherwise the newest.
+---@field questions? { name: string, text: string, choices: string[], slot: integer? }[] All that are open, oldest first. It is nil in edition 1, which has one at a time.
 
 ---How the battle ended.
 ---@class Result
@@ -561,7 +562,7 @@ function mission.hint(hint) end
 ---@return Refusal? reason
 function mission.camera(at, width) end
 
----Asks one slot, or anyone, a question of up to 9 choices. An `answered` event of that `name` brings the number of the choice as `amount`. With no name, withdraws the question.
+---Asks one slot, or anyone, a question of up to 9 choices. An `answered` event of that `name` brings the number of the choice as `amount`. It replaces the question that was put to the same slot, or to anyone; in edition 1, whichever was open. With no text, withdraws those of that `name` and `slot`, or with neither, all.
 ---@param name? string
 ---@param text? string
 ---@param choices? string[]
@@ -623,12 +624,13 @@ function mission.grant(slot, order, ...) end
 ---@return Refusal? reason
 function mission.spawn(slot, device, at, name) end
 
----Builds a whole plan at once, measured from `origin` or else the slot's own. It stops at a step that is refused.
+---Builds a whole plan at once, measured from `origin` or else the slot's own. It stops at a step that is refused, and gives that step's number after the reason.
 ---@param slot integer
 ---@param plan string
 ---@param origin? Place
 ---@return boolean?
 ---@return Refusal? reason
+---@return integer?
 function mission.prebuild(slot, plan, origin) end
 
 ---Names a device, for `world.device` and for events.
@@ -700,7 +702,7 @@ function fort.build(material, from, to) end
 ---@return Refusal? reason
 function fort.box(material, strut, offset, brace) end
 
----Changes a strut's material.
+---Changes a strut's material. The old one serves until the new one is finished.
 ---@param material string
 ---@param strut integer|Point|number[]
 ---@return Made?
@@ -745,7 +747,7 @@ function fort.group(weapon, group) end
 ---@return Refusal? reason
 function fort.repair(target) end
 
----Sells a strut or a device, or takes back an unfinished one.
+---Sells a strut or a device, or takes back an unfinished one or a conversion. Damage comes off the refund.
 ---@param target integer|string|Point|number[]
 ---@return boolean?
 ---@return Refusal? reason

@@ -140,7 +140,7 @@ function player:build(material, from, to) end
 ---@return Made
 function player:box(material, strut, offset, brace) end
 
----Changes a strut's material.
+---Changes a strut's material. The old one serves until the new one is finished.
 ---@param material string
 ---@param strut integer|Point|number[]
 ---@return Made
@@ -179,7 +179,7 @@ function player:group(weapon, group) end
 ---@return boolean
 function player:repair(target) end
 
----Sells a strut or a device, or takes back an unfinished one.
+---Sells a strut or a device, or takes back an unfinished one or a conversion. Damage comes off the refund.
 ---@param target integer|string|Point|number[]
 ---@return boolean
 function player:sell(target) end

@@ -28,7 +28,7 @@ use runner::Runner;
 pub use state::world_json;
 
 use crate::content::Setup;
-use crate::script::api::Onlooker;
+use crate::script::api::{Onlooker, Refusals};
 use crate::sim::{Giver, Id, Made, Order, Random, Refusal, Slot, TICKS_PER_SECOND, Tick, World};
 
 /// From this many struts on, keyframes come twice as often, so that a seek has half as far to step.
@@ -55,6 +55,7 @@ struct ScriptHost {
     setup: Arc<Setup>,
     world: Rc<RefCell<World>>,
     mode: Mode,
+    refusals: Rc<Refusals>,
 }
 
 impl Battle {
@@ -96,7 +97,7 @@ impl Battle {
 
     fn without_scripts(world: World, setup: Arc<Setup>, mode: Mode) -> Self {
         let cast = world.story().ais.clone();
-        let host = ScriptHost { setup, world: Rc::new(RefCell::new(world)), mode };
+        let host = ScriptHost { setup, world: Rc::new(RefCell::new(world)), mode, refusals: Rc::default() };
         Self { host, runners: Vec::new(), cast, report: Report::default() }
     }
 

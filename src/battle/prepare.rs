@@ -52,8 +52,15 @@ impl Modules for Witness {
 fn discover(finder: &Finder, setup: &Setup, name: &str, slot: Option<Slot>) -> Result<Vec<String>> {
     let witness = Rc::new(Witness { finder: finder.clone(), asked: RefCell::default() });
     let setup = Arc::new(setup.clone());
-    let context =
-        Context { setup, api: content::API_VERSION, giver: Giver::World, slot, world: None, awake: Cell::new(false) };
+    let context = Context {
+        setup,
+        api: content::API_VERSION,
+        giver: Giver::World,
+        slot,
+        world: None,
+        awake: Cell::new(false),
+        refusals: Rc::default(),
+    };
     // Without a traceback, it never began to run.
     let launched = launch(context, name, &finder.main, witness.clone(), Mode::Live);
     if launched.is_err_and(|fault| fault.repeatable && fault.traceback.is_empty()) {

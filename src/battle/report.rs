@@ -11,15 +11,15 @@ pub struct Report {
     pub lines: Vec<Line>,
 }
 
-/// A line that a script logged, or the error that stopped it.
+/// A line that a script logged, an order or a power that it was refused, or the error that stopped it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
     pub tick: Tick,
     /// The script's name.
     pub source: String,
-    /// `log` or `error`.
+    /// `log`, `refused` or `error`.
     pub kind: &'static str,
-    /// An AI's slot.
+    /// An AI's slot, or the one that a refused order was for.
     pub slot: Option<Slot>,
     pub text: String,
 }

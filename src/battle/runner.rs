@@ -11,7 +11,7 @@ use super::keyframe::{SavedScript, encode};
 use super::roster::Role;
 use super::{Line, Mode, Report, ScriptError, ScriptHost};
 use crate::content::Program;
-use crate::script::api::{self, Context};
+use crate::script::api::{self, Context, Refused};
 use crate::script::{Fault, Launch, Modules, Prelude, Vm};
 use crate::sim::{Event, Outcome, Random};
 
@@ -70,6 +70,7 @@ impl Role {
             slot: self.slot,
             world,
             awake: Cell::new(false),
+            refusals: host.refusals.clone(),
         };
         launch(context, &self.name, &self.program.main, Rc::new(self.program.clone()), host.mode)
     }
@@ -128,6 +129,10 @@ impl Runner {
         let result = work(vm);
         for text in vm.take_log() {
             report.lines.push(self.line(host, "log", text));
+        }
+        for Refused { position, slot, text } in host.refusals.take() {
+            let text = format!("{}: {text}", position.as_ref().unwrap_or(&self.role.program.main));
+            report.lines.push(Line { slot, ..self.line(host, "refused", text) });
         }
         if let Err(fault) = result {
             self.stop(host, fault, report);

@@ -57,8 +57,9 @@ fn scripts_run_in_order_and_hear_of_an_order_on_the_next_tick() {
           if tick == 1 and fort then fort.place("mine", { 0, 50 }) end
         end"#;
     let lines = play(&mut Battle::start(setup(script, script)).unwrap(), 2);
+    assert!(lines[0].starts_with("1 ai1 ai.lua:6: slot 1's order was refused: no_ore"), "{}", lines[0]);
     assert_eq!(
-        lines,
+        lines[1..],
         ["2 mission no_ore 1", "2 mission timer", "2 mission tick", "2 ai1 no_ore 1", "2 ai1 timer", "2 ai1 tick"]
     );
 }
@@ -106,7 +107,8 @@ fn an_ai_builds_aims_and_fires_through_the_api() {
         events.on("hit", function(hit) log(hit.slot, hit.what, hit.cause, hit.by, hit.weapon, math.abs(hit.y - data.foreseen.y) < 1) end)"#;
     let mut battle = Battle::start(setup("", ai)).unwrap();
     (0..ticks(30.0)).for_each(|_| battle.step());
-    let lines: Vec<String> = battle.take_report().lines.into_iter().map(|line| line.text).collect();
+    let logged = battle.take_report().lines.into_iter().filter(|line| line.kind != "refused");
+    let lines: Vec<String> = logged.map(|line| line.text).collect();
     assert_eq!(lines[..4], ["4 4 true 4", "reactor nil unfinished", "nil bad_number", "nil not_yours"]);
     assert!(
         lines[4].ends_with("fort.build: bad argument #2 (a point needs x (number expected, got nil))"),

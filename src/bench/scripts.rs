@@ -92,6 +92,7 @@ impl Script {
             slot: None,
             world: None,
             awake: Cell::new(false),
+            refusals: Rc::default(),
         });
         let program = Program {
             api: API_VERSION,

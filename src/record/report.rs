@@ -22,7 +22,13 @@ fn lines_with(report: &Report, world: &World, minor_kinds: &[String]) -> Vec<Lin
         slot: event.slot,
         ..line(event.tick, "world", event.kind.name(), &world.describe(event))
     };
-    let mut lines: Vec<Line> = report.events.iter().filter(is_wanted).map(describe).collect();
+    let mut lines: Vec<Line> = report
+        .events
+        .iter()
+        .filter(is_wanted)
+        .filter(|event| !world.is_logged_by_script(event))
+        .map(describe)
+        .collect();
     lines.extend(report.lines.iter().cloned());
     lines.sort_by_key(|line| line.tick);
     lines

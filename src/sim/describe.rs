@@ -1,6 +1,6 @@
-//! Events in words.
+//! Events and orders in words.
 
-use super::{Blame, Cause, Event, EventKind, What, World};
+use super::{Blame, Cause, Event, EventKind, Fort, Id, Order, Spot, What, World, limits};
 
 impl World {
     /// One line for a log. It reads only the rules and the event, so any world of the battle gives the same words.
@@ -29,12 +29,55 @@ impl World {
             EventKind::ShieldDropped => format!("{thing} dropped {why}"),
             EventKind::PowerCut => format!("{slot} has no energy for its shields"),
             EventKind::Marked => format!("{thing} marked a target {place}"),
-            EventKind::Refused => format!("{slot}'s order was refused: {name}"),
+            EventKind::Refused => match &event.order {
+                Some(order) => format!("{slot}'s order was refused: {name} ({order})"),
+                None => format!("{slot}'s order was refused: {name}"),
+            },
             EventKind::SlotOut => format!("{slot} is out"),
             EventKind::Objective => format!("objective {name} {}", objective_verb(event.amount)),
             EventKind::Answered => format!("{slot} answered {name} with choice {}", event.amount),
             EventKind::Message | EventKind::Decided => name.to_owned(),
         }
+    }
+
+    /// Whether it is the refusal of an order that a script gave, which has a line of that script's in the log.
+    pub fn is_logged_by_script(&self, event: &Event) -> bool {
+        event.kind == EventKind::Refused && event.order.is_none() && self.simulation.explains_refusals()
+    }
+
+    /// A joint, a strut or a device that is there, with its id.
+    pub fn describe_id(&self, id: Id) -> Option<String> {
+        match self.what(id) {
+            Some(what @ What::Material(_)) => Some(format!("{} strut {id}", what.name(&self.rules))),
+            Some(what @ What::Device(_)) => Some(format!("{} {id}", what.name(&self.rules))),
+            None => self.joint(id).map(|_| format!("joint {id}")),
+        }
+    }
+
+    pub(super) fn describe_order(&self, fort: &Fort, order: &Order) -> String {
+        let short = |name: &str| name.chars().take(limits::NAME_BYTES).collect::<String>();
+        let spot = |spot: &Spot| match *spot {
+            Spot::Id(id) => self.describe_id(id).unwrap_or_else(|| format!("id {id}")),
+            Spot::At(point) => format!("{:.1}, {:.1}", point.metres().x, point.metres().y),
+        };
+        let piece = |target: &Spot| match *target {
+            Spot::Id(_) => spot(target),
+            Spot::At(point) => match fort.device_at(&self.rules, point.metres()) {
+                Some(device) => format!("{} at {}", self.rules[device.kind].name, spot(target)),
+                None => format!("at {}", spot(target)),
+            },
+        };
+        let thing = match order {
+            Order::Build { material, from, to } => format!("{} from {} to {}", short(material), spot(from), spot(to)),
+            Order::Box { material, strut, .. } => format!("of {} from {}", short(material), spot(strut)),
+            Order::Convert { material, strut } => format!("{} to {}", spot(strut), short(material)),
+            Order::Place { device, at, .. } => format!("{} at {}", short(device), spot(&Spot::At(*at))),
+            Order::Fire { weapon, .. } | Order::Aim { weapon, .. } | Order::Group { weapon, .. } => piece(weapon),
+            Order::Repair { target } | Order::Sell { target } => piece(target),
+            Order::Answer { question, choice } => format!("{} with choice {choice}", short(question)),
+            Order::Surrender => return order.name().into(),
+        };
+        format!("{} {thing}", order.name())
     }
 
     fn thing(&self, event: &Event) -> String {
@@ -51,6 +94,13 @@ impl World {
     fn why(&self, blame: Blame) -> String {
         let cause: &str = blame.cause.into();
         let weapon = blame.weapon.map(|weapon| self.rules[weapon].name.replace('_', " "));
+        if let Some((owner, weapon)) = blame.owner.zip(weapon.as_ref()) {
+            let verb = if blame.source.is_some() { "set off" } else { "turned back" };
+            return match blame.by {
+                Some(by) if by != owner => format!("({cause}, slot {owner}'s {weapon}, {verb} by slot {by})"),
+                _ => format!("({cause}, slot {owner}'s {weapon})"),
+            };
+        }
         match (blame.by.filter(|_| blame.cause != Cause::Sold), weapon) {
             (Some(by), Some(weapon)) => format!("({cause}, slot {by}'s {weapon})"),
             (Some(by), None) => format!("({cause}, slot {by})"),

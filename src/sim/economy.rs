@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::geometry::{Segment, Vec2};
 use super::time::{TICK_SECONDS, count_down, ticks};
-use super::{Device, DeviceType, Event, EventKind, Fort, Material, Refusal, Rules, Sight, Weapon, World};
+use super::{Condition, Device, DeviceType, Event, EventKind, Fort, Material, Refusal, Rules, Sight, Weapon, World};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Resources {
@@ -42,6 +42,14 @@ impl Resources {
     }
 }
 
+impl Condition {
+    /// What an unfinished piece that had this price returns. Any wear at all costs something.
+    pub(super) fn refund(&self, price: Resources) -> Resources {
+        let less_wear = |amount: f32| amount - (amount * self.wear).ceil().min(amount);
+        Resources { metal: less_wear(price.metal), energy: less_wear(price.energy) }
+    }
+}
+
 impl Material {
     /// In whole numbers, so that a sagging fort does not change its prices.
     pub fn cost(&self, length: f32) -> Resources {
@@ -73,8 +81,8 @@ pub struct Economy {
 
 impl Fort {
     pub fn economy(&self, rules: &Rules) -> Economy {
-        let shields = self.struts.iter().filter(|strut| strut.condition.is_finished());
-        let upkeep = shields.fold(0.0, |sum, strut| sum + rules[strut.material].upkeep * strut.rest);
+        let shields = self.struts.iter().filter(|strut| self.is_sound(strut));
+        let upkeep = shields.fold(0.0, |sum, strut| sum + self.serving(rules, strut).upkeep * strut.rest);
         let (income, cap) = self.income_and_cap(rules);
         Economy { income, upkeep, cap }
     }
@@ -101,6 +109,13 @@ impl Fort {
     pub(super) fn pay(&mut self, cost: Resources) {
         self.stock = self.stock + cost * -1.0;
         self.tally.metal_spent += cost.metal;
+    }
+
+    /// Loses whatever a refund has added above the caps to the stock that it had `before`.
+    pub(super) fn spill(&mut self, rules: &Rules, before: Resources) {
+        let (_, cap) = self.income_and_cap(rules);
+        self.stock.metal = self.stock.metal.min(cap.metal.max(before.metal));
+        self.stock.energy = self.stock.energy.min(cap.energy.max(before.energy));
     }
 }
 

@@ -103,11 +103,14 @@ pub struct Blame {
     /// That very weapon or device.
     #[serde(default, skip_serializing_if = "is_default")]
     pub source: Option<Id>,
+    /// Whose that device was, or whose shot before a shield turned it. Otherwise the weapon is that of `by`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub owner: Option<Slot>,
 }
 
 impl Blame {
     pub fn new(cause: Cause, by: Option<Slot>) -> Self {
-        Self { cause, by, weapon: None, source: None }
+        Self { cause, by, weapon: None, source: None, owner: None }
     }
 
     /// The same culprit, for a further effect.
@@ -147,12 +150,27 @@ pub struct Event {
     pub blame: Option<Blame>,
     /// The name that the mission gave a device, unless the kind says otherwise.
     pub name: Option<String>,
+    /// A person's refused order, in words. A script logs its own, since the world must not hold its line numbers.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub order: Option<Box<str>>,
 }
 
 impl Event {
     /// The world stamps the tick when the event is raised.
     pub fn new(kind: EventKind, slot: Option<Slot>, at: Vec2) -> Self {
-        Self { kind, tick: 0, slot, id: None, what: None, at, to: None, amount: 0.0, blame: None, name: None }
+        Self {
+            kind,
+            tick: 0,
+            slot,
+            id: None,
+            what: None,
+            at,
+            to: None,
+            amount: 0.0,
+            blame: None,
+            name: None,
+            order: None,
+        }
     }
 
     pub fn about(self, id: Id, what: What) -> Self {

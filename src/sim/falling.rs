@@ -2,7 +2,12 @@
 
 use super::geometry::{Segment, Vec2};
 use super::time::{TICK_SECONDS, ticks};
-use super::{Blame, Cause, Contact, Event, EventKind, Fort, Id, Mount, Sight, World};
+use super::{Blame, Cause, Change, Event, EventKind, Fort, Id, Mount, Sight, World};
+
+/// A strut that has hung by one end for this long drops.
+const DANGLING_SECONDS: f32 = 3.0;
+/// It hangs if its free end is lower than the other by this share of its length. A post stands, and a fallen one lies.
+const HANGING_SLOPE: f32 = 0.25;
 
 impl Fort {
     /// Blames whatever weakened this fort last for something that followed from it.
@@ -58,6 +63,31 @@ impl World {
         }
     }
 
+    /// Rope is left, since it is made to hang.
+    pub(super) fn drop_dangling_struts(&mut self) {
+        if !self.simulation.has(Change::DanglingStrutsDrop) {
+            return;
+        }
+        for index in 0..self.forts.len() {
+            let fort = &mut self.forts[index];
+            let mut dropped = Vec::new();
+            for branch in &fort.truss(&self.rules).branches {
+                let strut = &fort.struts[branch.strut];
+                let sag = fort.joints[branch.held].at.y - fort.joints[branch.free].at.y;
+                let hangs = sag > HANGING_SLOPE * strut.rest && !fort.serving(&self.rules, strut).slack;
+                let end = &mut fort.joints[branch.free];
+                if hangs && end.prop_ticks == 0 && end.loose_ticks == 0 {
+                    end.dangling_ticks = end.dangling_ticks.saturating_add(1);
+                    if end.dangling_ticks >= ticks(DANGLING_SECONDS) {
+                        dropped.push(branch.strut);
+                    }
+                }
+            }
+            dropped.sort_unstable();
+            self.destroy_struts(index, &dropped, self.forts[index].aftermath(Cause::Fall));
+        }
+    }
+
     fn come_loose(&mut self, fort: usize, struts: &[usize]) {
         let fort = &mut self.forts[fort];
         fort.shed_devices(struts);
@@ -80,64 +110,6 @@ impl World {
             self.forts[fort].joints[index].velocity = velocity * -0.2;
             let blame = self.forts[fort].aftermath(Cause::Crush);
             self.damage(struck, mass * excess * self.rules.physics.crush_damage, blame);
-        }
-    }
-
-    pub(super) fn drop_devices(&mut self) {
-        for fort in 0..self.forts.len() {
-            let falling = self.forts[fort].devices.iter().filter(|device| device.is_falling());
-            for id in falling.map(|device| device.id).collect::<Vec<_>>() {
-                self.drop_device(fort, id);
-            }
-        }
-    }
-
-    /// It lands on the ground or on a floor of its own fort, and crashes on through anything else.
-    fn drop_device(&mut self, fort: usize, id: Id) {
-        /// The sweep starts this far behind the base, so that a device which stood on the ground finds it.
-        const CLEARANCE: f32 = 0.3;
-        let Some(index) = self.forts[fort].device_index(id) else { return };
-        let device = &self.forts[fort].devices[index];
-        let Mount::Falling { velocity, blame } = device.mount else { return };
-        let (rules, kind) = (self.rules.clone(), device.kind);
-        let velocity = velocity - Vec2::Y * rules.physics.gravity * TICK_SECONDS;
-        let path = Segment::new(device.at + Vec2::Y * CLEARANCE, device.at + velocity * TICK_SECONDS);
-        let hit = self.cast(path, Sight::WIND);
-        let landing = hit.and_then(|hit| Some((hit.at, self.landing(fort, hit.contact, hit.at)?)));
-        let slowed = if hit.is_some() { velocity.clamp_length_max(rules.physics.safe_speed) } else { velocity };
-        let (at, mount) = landing.unwrap_or((path.to, Mount::Falling { velocity: slowed, blame }));
-
-        let owner = &mut self.forts[fort];
-        let mut device = owner.remove_device(index);
-        (device.at, device.up, device.mount) = (at, Vec2::Y, mount);
-        owner.add_device(device);
-        if landing.is_some() {
-            owner.changed(&rules)
-        } else {
-            owner.measure(&rules)
-        }
-
-        let excess = velocity.length() - rules.physics.safe_speed;
-        if self.map.is_lost(at) {
-            self.destroy(id, blame);
-        } else if let Some(hit) = hit.filter(|_| excess > 0.0) {
-            self.damage(id, rules[kind].health * excess * rules.physics.fall_damage, blame);
-            if let Some(struck) = hit.contact.id() {
-                self.damage(
-                    struck,
-                    rules[kind].mass * excess * rules.physics.crush_damage,
-                    blame.through(Cause::Crush),
-                );
-            }
-        }
-    }
-
-    fn landing(&self, fort: usize, contact: Contact, at: Vec2) -> Option<Mount> {
-        // By place, because a floor that lies on the ground is met at the same point as the ground.
-        let fort = &self.forts[fort];
-        match fort.nearest_strut(at, 0.05, |strut| fort.is_floor(&self.rules, strut)) {
-            Some(floor) => Some(Mount::Strut { strut: floor.id, along: fort.line(floor).project(at).clamp(0.0, 1.0) }),
-            None => (contact == Contact::Ground).then_some(Mount::Ground),
         }
     }
 }

@@ -6,7 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::geometry::{Rect, Segment, Vec2, least};
 use super::truss::Truss;
-use super::{Blame, Device, Id, Joint, Mount, Resources, Rules, Slot, Strut, Team, Tick, is_default};
+use super::{
+    Blame, Change, Condition, Device, Id, Joint, Mount, Resources, Rules, Simulation, Slot, Strut, Team, Tick,
+    is_default,
+};
 
 /// Struts made one after another lie close together, so one box round each run of them speeds up every search.
 const RUN: usize = 16;
@@ -41,6 +44,9 @@ pub struct Fort {
     #[serde(default, skip_serializing_if = "is_default")]
     pub weakened_by: Option<Blame>,
     pub tally: Tally,
+    /// The world's.
+    #[serde(skip)]
+    pub(super) simulation: Simulation,
     #[serde(skip)]
     pub(super) truss: Option<std::sync::Arc<Truss>>,
     #[serde(skip)]
@@ -70,7 +76,7 @@ pub struct Tally {
 }
 
 impl Fort {
-    pub(super) fn new(slot: Slot, team: Team, stock: Resources) -> Self {
+    pub(super) fn new(simulation: Simulation, slot: Slot, team: Team, stock: Resources) -> Self {
         Self {
             slot,
             team,
@@ -84,6 +90,7 @@ impl Fort {
             locks: BTreeSet::new(),
             weakened_by: None,
             tally: Tally::default(),
+            simulation,
             truss: None,
             runs: Vec::new(),
             bounds: Rect::EMPTY,
@@ -114,6 +121,14 @@ impl Fort {
         self.devices.binary_search_by_key(&id, |device| device.id).ok()
     }
 
+    /// That of a strut or a device.
+    pub(super) fn condition_mut(&mut self, id: Id) -> Option<&mut Condition> {
+        match self.strut_index(id) {
+            Some(index) => Some(&mut self.struts[index].condition),
+            None => self.device_index(id).map(|index| &mut self.devices[index].condition),
+        }
+    }
+
     /// The box round all of its struts and devices.
     #[inline]
     pub fn bounds(&self) -> Rect {
@@ -127,13 +142,20 @@ impl Fort {
 
     /// In newtons: positive in tension, negative in compression.
     pub fn force(&self, rules: &Rules, strut: &Strut) -> f32 {
-        let (material, stretch) = (&rules[strut.material], self.line(strut).length() - strut.rest);
+        let material = self.serving(rules, strut);
+        let stretch = self.line(strut).length() - strut.rest;
         if material.slack && stretch < 0.0 { 0.0 } else { material.stiffness * stretch }
     }
 
     /// The force as a share of what breaks the strut.
     pub fn stress(&self, rules: &Rules, strut: &Strut) -> f32 {
-        self.force(rules, strut) / strength(rules, strut)
+        self.force(rules, strut) / self.strength(rules, strut)
+    }
+
+    /// The force that breaks a strut.
+    pub(super) fn strength(&self, rules: &Rules, strut: &Strut) -> f32 {
+        let share = if self.is_sound(strut) { 1.0 } else { rules.building.unfinished_strength };
+        self.serving(rules, strut).strength * share
     }
 
     #[inline]
@@ -141,12 +163,19 @@ impl Fort {
         self.joints[strut.ends[0] as usize].loose_ticks > 0
     }
 
-    /// Whether it stops shots just now: not backing, an open door, a shield that is down, or debris.
+    /// Whether it stops shots just now: not backing, an open door, a shield that is down, scaffolding or debris.
     pub fn blocks(&self, rules: &Rules, strut: &Strut) -> bool {
-        let material = &rules[strut.material];
+        let material = self.serving(rules, strut);
         let unpowered = material.upkeep > 0.0 && self.cut_ticks > 0;
         let open = if material.is_door() { strut.openness(material) > 0.5 } else { strut.open_ticks > 0 };
-        material.solid && !unpowered && !open && !self.is_loose(strut)
+        material.solid && !unpowered && !open && !self.is_loose(strut) && !self.is_scaffolding(strut)
+    }
+
+    /// Whether it is unfinished, and only props hold it up.
+    fn is_scaffolding(&self, strut: &Strut) -> bool {
+        !self.is_sound(strut)
+            && strut.ends.iter().all(|&end| self.joints[end as usize].prop_ticks > 0)
+            && self.simulation.has(Change::ScaffoldingStopsNothing)
     }
 
     /// Every strut that touches `area`, in order of id, and some that lie near it.
@@ -283,12 +312,6 @@ impl Fort {
             *end = shift(*end);
         }
     }
-}
-
-/// The force that breaks a strut.
-pub(super) fn strength(rules: &Rules, strut: &Strut) -> f32 {
-    let share = if strut.condition.is_finished() { 1.0 } else { rules.building.unfinished_strength };
-    rules[strut.material].strength * share
 }
 
 /// The upward unit vector at right angles to a floor.

@@ -4,10 +4,12 @@
 //! and never iterates over a hash map.
 
 mod combat;
+mod conversion;
 mod describe;
 mod economy;
 mod event;
 mod falling;
+mod falling_devices;
 mod fort;
 pub mod geometry;
 mod ids;

@@ -23,6 +23,9 @@ pub struct Joint {
     /// How long it has been cut off from every footing.
     #[serde(default, skip_serializing_if = "is_default")]
     pub loose_ticks: Tick,
+    /// How long it has hung from a single strut, in all.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dangling_ticks: Tick,
 }
 
 /// The state of repair of a strut or a device.
@@ -39,6 +42,9 @@ pub struct Condition {
     /// Until repair may go on after a hit.
     #[serde(skip_serializing_if = "is_default")]
     pub pause_ticks: Tick,
+    /// The share of its health that it has lost while unfinished, repaired or not. It comes off the refund.
+    #[serde(skip_serializing_if = "is_default")]
+    pub wear: f32,
 }
 
 impl Condition {
@@ -92,6 +98,11 @@ impl Strut {
         self.fire_ticks > 0
     }
 
+    pub(super) fn douse(&mut self) {
+        self.fire_ticks = 0;
+        self.lit_by = None;
+    }
+
     /// How far a door stands open, from 0 to 1.
     pub fn openness(&self, material: &Material) -> f32 {
         self.swing_ticks as f32 / material.door_ticks().max(1) as f32
@@ -139,6 +150,9 @@ pub struct Device {
     /// The share of full wind that reaches a turbine.
     #[serde(default, skip_serializing_if = "is_default")]
     pub wind: f32,
+    /// The metres of its present fall, with its floor or without.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fallen: f32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub gun: Option<Gun>,
     /// Given by the mission.

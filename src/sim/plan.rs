@@ -49,7 +49,7 @@ pub struct Step {
     pub name: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("step {}: {refusal} ({})", .step + 1, .refusal.name())]
 pub struct PlanFault {
     /// Counted from 0.

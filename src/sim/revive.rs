@@ -30,7 +30,7 @@ impl World {
     /// Gives a deserialised world what its Setup holds, checks every index, id and number, and rebuilds its caches.
     pub fn revive(mut self, simulation: Simulation, rules: Arc<Rules>, map: Arc<Map>) -> Result<Self, String> {
         self.simulation = simulation;
-        self.rules = rules;
+        self.rules = Rules::workable(rules, simulation);
         self.map = map;
         require(self.tick < LONGEST, "a tick that is out of range")?;
         require(self.forts.len() == self.map.sites.len(), "another number of forts than its map")?;
@@ -41,6 +41,7 @@ impl World {
             "too many blasts",
         )?;
         require(self.story.objectives.len() <= limits::LIST_ITEMS, "more objectives than the limit")?;
+        require(self.story.earlier_questions.len() <= limits::SLOTS, "more questions than the limit")?;
         for (fort, slot) in self.forts.iter().zip(Slot::all()) {
             require(fort.slot == slot, "forts out of order")?;
             self.check_fort(fort)?;
@@ -52,6 +53,7 @@ impl World {
             self.check_type(blast.kind, blast.of_shot).and(self.check_blame(blast.blame)).and(sane([blast.at]))?;
         }
         for fort in &mut self.forts {
+            fort.simulation = simulation;
             link(fort)?;
             fort.changed(&self.rules);
         }
@@ -103,7 +105,7 @@ impl World {
     fn check_device(&self, fort: &Fort, device: &Device) -> Verdict {
         self.check_type(device.kind, device.gun.is_some())?;
         check_condition(&device.condition, self.rules[device.kind].health)?;
-        sane([device.at, device.up * FAR, Vec2::splat(device.wind)]).and(amounts([device.wind]))?;
+        sane([device.at, device.up * FAR, Vec2::splat(device.wind)]).and(amounts([device.wind, device.fallen]))?;
         match device.mount {
             Mount::Ground => Ok(()),
             Mount::Falling { velocity, blame } => sane([velocity]).and(self.check_blame(blame)),
@@ -131,6 +133,7 @@ impl World {
     }
 
     fn check_blame(&self, blame: Blame) -> Verdict {
+        self.check_slot(blame.owner)?;
         self.check_slot(blame.by).and(blame.weapon.map_or(Ok(()), |kind| self.check_type(kind, false)))
     }
 
@@ -149,6 +152,7 @@ impl World {
 }
 
 fn check_condition(condition: &Condition, health: f32) -> Verdict {
+    amounts([condition.wear])?;
     require((0.0..=health * 1.001).contains(&condition.damage), "a piece with more damage than health")
 }
 

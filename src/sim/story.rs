@@ -17,11 +17,45 @@ pub struct Story {
     pub hint: Option<Hint>,
     #[serde(skip_serializing_if = "is_default")]
     pub camera: Option<CameraMove>,
+    /// The newest that is open.
     #[serde(skip_serializing_if = "is_default")]
     pub question: Option<Question>,
+    /// The others that are open, oldest first. No two of them all are put to the same slot, or both to anyone.
+    #[serde(skip_serializing_if = "is_default")]
+    pub earlier_questions: Vec<Question>,
     /// The AI that the mission has put in a slot in place of the Setup's, or None to leave the slot idle.
     #[serde(skip_serializing_if = "is_default")]
     pub ais: Vec<(Slot, Option<String>)>,
+}
+
+impl Story {
+    /// Oldest first.
+    pub fn questions(&self) -> impl Iterator<Item = &Question> {
+        self.earlier_questions.iter().chain(&self.question)
+    }
+
+    /// Those that a slot may answer: its own, then the one that is put to anyone.
+    pub fn questions_for(&self, slot: Slot) -> impl Iterator<Item = &Question> {
+        [Some(slot), None].into_iter().filter_map(|asked| self.questions().find(|question| question.slot == asked))
+    }
+
+    /// The one that a slot's player sees: the first that it may answer, or else the newest.
+    pub fn question_shown(&self, slot: Option<Slot>) -> Option<&Question> {
+        slot.and_then(|slot| self.questions_for(slot).next()).or(self.question.as_ref())
+    }
+
+    pub(super) fn ask(&mut self, question: Question) {
+        self.withdraw(|open| open.slot == question.slot);
+        self.earlier_questions.extend(self.question.replace(question));
+    }
+
+    /// Closes the questions that are `chosen`, and returns them.
+    pub(super) fn withdraw(&mut self, chosen: impl Fn(&Question) -> bool) -> Vec<Question> {
+        self.earlier_questions.extend(self.question.take());
+        let closed = self.earlier_questions.extract_if(.., |question| chosen(question)).collect();
+        self.question = self.earlier_questions.pop();
+        closed
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

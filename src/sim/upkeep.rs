@@ -1,7 +1,7 @@
 //! What every fort does by itself each tick: building, repairing, swinging doors, earning.
 
 use super::time::{TICK_SECONDS, count_down};
-use super::{Condition, Device, Event, EventKind, Fort, Material, Resources, Rules, Strut, What, World};
+use super::{Change, Condition, Device, Event, EventKind, Fort, Material, Resources, Rules, Strut, What, World};
 
 impl World {
     pub(super) fn keep_up(&mut self) {
@@ -44,8 +44,9 @@ impl Fort {
         let mut upkeep = 0.0;
         for index in 0..self.struts.len() {
             let strut = &self.struts[index];
-            let (material, condition) = (&rules[strut.material], &strut.condition);
-            if material.upkeep > 0.0 && condition.is_finished() {
+            let material = self.serving(rules, strut);
+            let condition = &strut.condition;
+            if material.upkeep > 0.0 && self.is_sound(strut) {
                 upkeep += material.upkeep * strut.rest;
             }
             let timers = condition.build_ticks | condition.pause_ticks | strut.open_ticks | strut.swing_ticks;
@@ -57,17 +58,20 @@ impl Fort {
     }
 
     fn tend_strut(&mut self, index: usize, rules: &Rules, events: &mut Vec<Event>) {
-        let strut = &mut self.struts[index];
-        let material = &rules[strut.material];
-        let doused = strut.is_burning() && strut.condition.repairing && strut.condition.pause_ticks == 0;
+        let strut = &self.struts[index];
+        let material = self.serving(rules, strut);
+        let mut condition = strut.condition.clone();
+        let repair = Repair::of(&condition, rules[strut.material].health, 1.0, material.cost(strut.rest), rules);
+        let is_paid = self.stock.covers(repair.price).is_ok() || !self.simulation.has(Change::DousingNeedsStock);
+        let mut doused = strut.is_burning() && condition.repairing && condition.pause_ticks == 0 && is_paid;
         if doused {
-            (strut.fire_ticks, strut.lit_by) = (0, None);
+            self.struts[index].douse();
         }
-        let door = swing(strut, material);
-        let (mut condition, cost) = (strut.condition.clone(), material.cost(strut.rest));
-        let work = self.work_on(&mut condition, material.health, 1.0, cost, rules);
+        let door = swing(&mut self.struts[index], material);
+        let work = self.work_on(&mut condition, repair);
         self.struts[index].condition = condition;
         if work == Some(EventKind::Built) {
+            doused |= self.strip_old_material(rules, index);
             self.struts[index].was = None;
             self.truss = None;
         }
@@ -79,22 +83,17 @@ impl Fort {
     fn tend_devices(&mut self, rules: &Rules, events: &mut Vec<Event>) {
         for index in 0..self.devices.len() {
             let (kind, mut condition) = (&rules[self.devices[index].kind], self.devices[index].condition.clone());
-            let work = self.work_on(&mut condition, kind.health, kind.mends, kind.cost(), rules);
+            let repair = Repair::of(&condition, kind.health, kind.mends, kind.cost(), rules);
+            let work = self.work_on(&mut condition, repair);
             self.devices[index].condition = condition;
             events.extend(work.map(|kind| self.device_event(kind, rules, &self.devices[index])));
         }
     }
 
     /// A tick of building and repair on one piece. Says which of them, if any, is now complete.
-    fn work_on(
-        &mut self,
-        piece: &mut Condition,
-        health: f32,
-        mends: f32,
-        cost: Resources,
-        rules: &Rules,
-    ) -> Option<EventKind> {
+    fn work_on(&mut self, piece: &mut Condition, repair: Repair) -> Option<EventKind> {
         if count_down(&mut piece.build_ticks) {
+            piece.wear = 0.0;
             self.tally.pieces_built = self.tally.pieces_built.saturating_add(1);
             return Some(EventKind::Built);
         }
@@ -102,13 +101,26 @@ impl Fort {
             count_down(&mut piece.pause_ticks);
             return None;
         }
-        let mended = piece.damage.min(health * mends * TICK_SECONDS / rules.building.repair_seconds);
-        let price = if rules.battle.free_building { 0.0 } else { rules.building.repair_share * mended / health };
-        self.stock.covers(cost * price).ok()?;
-        self.pay(cost * price);
-        piece.damage -= mended;
+        self.stock.covers(repair.price).ok()?;
+        self.pay(repair.price);
+        piece.damage -= repair.mended;
         piece.repairing = piece.damage > 0.0;
         (!piece.repairing).then_some(EventKind::Repaired)
+    }
+}
+
+/// What one tick of repair would do to a piece.
+#[derive(Clone, Copy)]
+struct Repair {
+    mended: f32,
+    price: Resources,
+}
+
+impl Repair {
+    fn of(piece: &Condition, health: f32, mends: f32, cost: Resources, rules: &Rules) -> Self {
+        let mended = piece.damage.min(health * mends * TICK_SECONDS / rules.building.repair_seconds);
+        let share = if rules.battle.free_building { 0.0 } else { rules.building.repair_share * mended / health };
+        Self { mended, price: cost * share }
     }
 }
 

@@ -64,14 +64,14 @@ impl World {
     pub fn new(simulation: Simulation, rules: Arc<Rules>, map: Arc<Map>, seats: &[Seat], seed: u64) -> Self {
         let stock = Resources { metal: rules.start.metal, energy: rules.start.energy };
         let fort = |(slot, seat): (Slot, &Seat)| {
-            let mut fort = Fort::new(slot, seat.team, stock);
+            let mut fort = Fort::new(simulation, slot, seat.team, stock);
             fort.out = seat.empty;
             fort
         };
         Self {
             forts: Slot::all().zip(seats).take(map.sites.len()).map(fort).collect(),
             simulation,
-            rules,
+            rules: Rules::workable(rules, simulation),
             map,
             scratch: Scratch::default(),
             tick: 0,
@@ -100,6 +100,8 @@ impl World {
         let overloaded = self.solve_trusses(Solver::Simd);
         self.break_struts(&overloaded);
         self.drop_loose_parts();
+        self.drop_dangling_struts();
+        self.ride_floors();
         self.drop_devices();
         self.story.message.take_if(|message| message.until.is_some_and(|until| until <= self.tick));
         self.judge();

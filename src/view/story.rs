@@ -4,7 +4,7 @@ use egui::{Align2, Button, Context, Label, Rect, RichText, Sense, Stroke, Ui, Ve
 
 use super::ui::{self, theme};
 use crate::sim::time::clock;
-use crate::sim::{Message, Objective, Progress, TICKS_PER_SECOND, World};
+use crate::sim::{Message, Objective, Progress, Question, TICKS_PER_SECOND, World};
 
 const OBJECTIVES_WIDTH: f32 = 214.0;
 const DIALOGUE_WIDTH: f32 = 520.0;
@@ -58,17 +58,25 @@ pub fn objective(ui: &mut Ui, objective: &Objective) {
     });
 }
 
-/// The line being spoken and the question being asked, `inset` further in than the margin at `anchor`, and no wider
+/// The line being spoken and a question that is being asked, `inset` further in than the margin at `anchor`, and no wider
 /// than `room`. With `can_answer` the choices are buttons, and the one clicked is returned, counted from 1.
-pub fn dialogue(ctx: &Context, world: &World, anchor: Align2, inset: Vec2, room: f32, can_answer: bool) -> Option<u8> {
+pub fn dialogue(
+    ctx: &Context,
+    world: &World,
+    question: Option<&Question>,
+    anchor: Align2,
+    inset: Vec2,
+    room: f32,
+    can_answer: bool,
+) -> Option<u8> {
     let story = world.story();
-    if story.message.is_none() && story.question.is_none() {
+    if story.message.is_none() && question.is_none() {
         return None;
     }
     let (choice, _) = ui::float(ctx, "dialogue", anchor, inset, |ui| {
         ui.set_width(DIALOGUE_WIDTH.min(room));
         story.message.iter().for_each(|message| speech(ui, message));
-        let question = story.question.as_ref()?;
+        let question = question?;
         ui.label(ui::strong(&question.text, 14.0));
         let choices = ui.add_enabled_ui(can_answer, |ui| {
             let buttons = |ui: &mut Ui| {

@@ -124,7 +124,7 @@ fn tell(world: &World, event: &Event, team: Team) -> Option<(f32, String)> {
     );
     let thing = kind.map_or_else(String::new, |kind| owned(Some(slot), &kind.name));
     let cause = event.blame.map(|blame| blame.cause);
-    let culprit = event.blame.and_then(|blame| Some(owned(blame.by, &rules[blame.weapon?].name)));
+    let culprit = event.blame.and_then(|blame| Some(owned(blame.owner.or(blame.by), &rules[blame.weapon?].name)));
     Some(match (world.fort(slot)?.team == team, event.kind, kind, culprit) {
         (true, EventKind::Built, Some(kind), _) => (kind.metal / 2.0, format!("{thing} was finished")),
         (true, EventKind::Started, Some(kind), _) => (kind.metal / 4.0, format!("work began on {thing}")),

@@ -8,7 +8,7 @@ use super::Context;
 use super::argument::Argument;
 use crate::content::text;
 use crate::script::charge;
-use crate::sim::{Made, Power, Refusal, World};
+use crate::sim::{Made, PlanFault, Power, Refusal, Slot, World};
 
 /// What every call costs, in Lua instructions.
 const CALL_COST: u64 = 40;
@@ -30,6 +30,8 @@ impl Function {
 pub(super) enum Stop {
     /// The script gets `nil, reason`.
     Refused(Refusal),
+    /// The same for a plan's step, whose number the script gets too.
+    RefusedStep(PlanFault),
     /// A mistake in the script, which raises an error that names the function.
     Mistake(String),
     Lua(mlua::Error),
@@ -53,8 +55,12 @@ pub(super) struct Call<'a> {
     pub lua: &'a Lua,
     pub context: &'a Context,
     pub world: &'a RefCell<World>,
-    arguments: MultiValue,
+    pub space: &'a str,
+    pub name: &'a str,
+    pub arguments: MultiValue,
     taken: usize,
+    /// The slot that it gives an order for, if it does.
+    pub ordered: Option<Slot>,
 }
 
 impl<'a> Call<'a> {
@@ -83,9 +89,21 @@ impl<'a> Call<'a> {
             ));
         };
         charge(lua, CALL_COST)?;
-        match work(&mut Call { lua, context, world, arguments, taken: 0 }) {
+        let mut call = Call { lua, context, world, space, name, arguments, taken: 0, ordered: None };
+        match work(&mut call) {
             Ok(value) => value.into_lua_multi(lua),
-            Err(Stop::Refused(refusal)) => (Value::Nil, refusal.name()).into_lua_multi(lua),
+            Err(Stop::Refused(refusal)) => {
+                context.refusals.note(&call, refusal, None);
+                (Value::Nil, refusal.name()).into_lua_multi(lua)
+            }
+            Err(Stop::RefusedStep(PlanFault { step, refusal })) => {
+                context.refusals.note(&call, refusal, Some(step + 1));
+                if context.api == 1 {
+                    (Value::Nil, refusal.name()).into_lua_multi(lua)
+                } else {
+                    (Value::Nil, refusal.name(), step + 1).into_lua_multi(lua)
+                }
+            }
             Err(Stop::Mistake(what)) => Err(mistake(&what)),
             Err(Stop::Lua(error)) => Err(error),
         }
@@ -98,8 +116,8 @@ impl<'a> Call<'a> {
     /// The next argument.
     pub fn next<T: Argument>(&mut self) -> Result<T, Stop> {
         self.taken += 1;
-        let value = self.arguments.pop_front().unwrap_or(Value::Nil);
-        T::read(&value, self).map_err(|stop| stop.within(|| format!("bad argument #{}", self.taken)))
+        let value = self.arguments.get(self.taken - 1).unwrap_or(&Value::Nil);
+        T::read(value, self).map_err(|stop| stop.within(|| format!("bad argument #{}", self.taken)))
     }
 
     /// The next argument as a table of named values, which may be left out. A key that is not listed is a mistake.

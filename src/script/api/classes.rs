@@ -3,7 +3,7 @@
 use mlua::{IntoLua, Lua, Table, Value};
 
 use super::plain;
-use crate::content::Player;
+use crate::content::{Edition, Player};
 use crate::script::native::FieldNames;
 use crate::sim::time::seconds;
 use crate::sim::{
@@ -123,7 +123,7 @@ classes! {
         finished: "boolean" = strut.condition.is_finished(),
         repairing: "boolean" = strut.condition.repairing,
         burning: "boolean" = strut.is_burning(),
-        /// It stops shots just now: false for backing, an open door, or a shield that is down.
+        /// It stops shots just now: false for backing, an open door, a shield that is down, or an unfinished strut between two new joints.
         blocks: "boolean" = fort.blocks(rules, strut),
         /// A device can stand on it.
         floor: "boolean" = fort.is_floor(rules, strut),
@@ -233,13 +233,18 @@ classes! {
     }
 
     /// What a mission shows its players.
-    Story = fn story(lua, story: &Story) {
+    Story = fn story(lua, story: &Story, reader: Option<Slot>, edition: Edition) {
         objectives: "{ name: string, text: string, optional: boolean, progress: 'open'|'done'|'failed' }[]" =
             plain(lua, &story.objectives)?,
         message: "{ text: string, speaker: string? }?" = plain(lua, &story.message)?,
         /// `target` has one of the keys `tool`, `thing`, `point` and `drag`.
         hint: "{ target: table, text: string? }?" = plain(lua, &story.hint)?,
-        question: "{ name: string, text: string, choices: string[], slot: integer? }?" = plain(lua, &story.question)?,
+        /// For an AI, the one that it is to answer first; otherwise the newest.
+        question: "{ name: string, text: string, choices: string[], slot: integer? }?" =
+            plain(lua, &story.question_shown(reader))?,
+        /// All that are open, oldest first. It is nil in edition 1, which has one at a time.
+        questions: "{ name: string, text: string, choices: string[], slot: integer? }[]?" =
+            plain(lua, &(edition != Edition::FIRST).then(|| Vec::from_iter(story.questions())))?,
     }
 
     /// How the battle ended.

@@ -8,7 +8,10 @@ use strum::VariantNames;
 use super::argument::Argument;
 use super::{Answer, Call, Function, Stop, orders};
 use crate::content::text;
-use crate::sim::{Order, Plan, Power, Rect, Refusal, Resources, Slot};
+use crate::sim::{Order, Plan, Power, Rect, Refusal, Resources, Slot, limits};
+
+/// The most instructions that a plan costs, so that the longest fits in one callback.
+const DEAREST_PLAN: usize = 4_000_000;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
@@ -39,7 +42,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
         signature: "order(slot: integer, order: string, ...: any): any, string?",
         about: "Gives an order for a slot as its player would, at its cost: `mission.order(2, \"fire\", \"gun\", 135, 0.6)`.",
         run: |call| {
-            let (slot, order) = (call.next()?, orders::named(call)?);
+            let slot = call.next()?;
+            call.ordered = Some(slot);
+            let order = orders::named(call)?;
             orders::give(call, slot, &order)
         },
     },
@@ -66,13 +71,18 @@ pub(super) const FUNCTIONS: &[Function] = &[
         },
     },
     Function {
-        signature: "prebuild(slot: integer, plan: string, origin: Place?): boolean?, string?",
-        about: "Builds a whole plan at once, measured from `origin` or else the slot's own. It stops at a step that is refused.",
+        signature: "prebuild(slot: integer, plan: string, origin: Place?): boolean?, string?, integer?",
+        about: "Builds a whole plan at once, measured from `origin` or else the slot's own. It stops at a step that \
+                is refused, and gives that step's number after the reason.",
         run: |call| {
             let (slot, plan) = (call.next::<Slot>()?, call.next::<Arc<Plan>>()?);
             let origin = call.next::<Option<Rect>>()?.map(Rect::centre);
-            call.charge(plan.steps.len() * (100 + (plan.steps.len() + call.world().size()) / 20))?;
-            call.done(Power::Prebuild { slot, plan, origin })
+            let cost = plan.steps.len() * (100 + (plan.steps.len() + call.world().size()) / 20);
+            call.charge(if call.context.api == 1 { cost } else { cost.min(DEAREST_PLAN) })?;
+            match call.wield(Power::Prebuild { slot, plan, origin })?.stopped {
+                Some(fault) => Err(Stop::RefusedStep(fault)),
+                None => Ok(Value::Boolean(true)),
+            }
         },
     },
     Function {
@@ -98,9 +108,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
         run: |call| {
             let options = call.options(&["weapon", "from", "at", "count", "slot"])?;
             let (from, at, by) = (options.get("from", call)?, options.get("at", call)?, options.get("slot", call)?);
-            let count = options.get::<Option<u8>>("count", call)?.unwrap_or(1);
-            call.charge(usize::from(count) * 200)?;
-            call.done(Power::Volley { weapon: options.get("weapon", call)?, from, at, count: count.into(), by })
+            let count = options.get::<Option<i64>>("count", call)?.unwrap_or(1);
+            if count < 0 || call.context.api == 1 && count > 255 {
+                return Err(Refusal::BadNumber.into());
+            }
+            let count = count.min(limits::PROJECTILES as i64 + 1) as u32;
+            call.charge(count as usize * 200)?;
+            call.done(Power::Volley { weapon: options.get("weapon", call)?, from, at, count, by })
         },
     },
     Function {

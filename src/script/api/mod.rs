@@ -12,6 +12,7 @@ mod mission;
 mod onlooker;
 mod orders;
 mod plain;
+mod refusals;
 mod story;
 pub mod versions;
 mod world;
@@ -27,6 +28,7 @@ use call::{Answer, Call, Stop};
 pub use classes::{CLASSES, Class, event, outcome};
 pub use onlooker::{ORDERS, Onlooker};
 pub use plain::plain;
+pub use refusals::{Refusals, Refused};
 
 use crate::content::Setup;
 use crate::sim::{Giver, Slot, World};
@@ -76,6 +78,7 @@ pub struct Context {
     pub world: Option<Rc<RefCell<World>>>,
     /// Set once the top level has run. It runs again at every restore, so it must not see the world.
     pub awake: Cell<bool>,
+    pub refusals: Rc<Refusals>,
 }
 
 /// Makes the namespaces that this script may use.

@@ -19,7 +19,15 @@ pub struct Onlooker(Rc<Context>);
 impl Onlooker {
     pub fn new(setup: Arc<Setup>, world: Rc<RefCell<World>>) -> Self {
         let (world, awake) = (Some(world), Cell::new(true));
-        Self(Rc::new(Context { setup, api: API_VERSION, giver: Giver::World, slot: None, world, awake }))
+        Self(Rc::new(Context {
+            setup,
+            api: API_VERSION,
+            giver: Giver::World,
+            slot: None,
+            world,
+            awake,
+            refusals: Rc::default(),
+        }))
     }
 
     /// The `world` table.

@@ -17,8 +17,10 @@ macro_rules! orders {
             signature: $signature,
             about: $about,
             run: |$call| {
+                let slot = own_slot($call);
+                $call.ordered = Some(slot);
                 let order = $order;
-                give($call, own_slot($call), &order)
+                give($call, slot, &order)
             },
         },)*];
     };
@@ -34,7 +36,7 @@ orders! {
     |call| Order::Box { material: call.next()?, strut: call.next()?, offset: call.next::<Vec2>()?.into(), brace: call.next()? };
 
     "convert(material: string, strut: integer|Point): Made?, string?",
-    "Changes a strut's material.",
+    "Changes a strut's material. The old one serves until the new one is finished.",
     |call| Order::Convert { material: call.next()?, strut: call.next()? };
 
     "place(device: string, at: Point, on: integer?): integer?, string?",
@@ -64,7 +66,7 @@ orders! {
     |call| Order::Repair { target: call.next()? };
 
     "sell(target: integer|string|Point): boolean?, string?",
-    "Sells a strut or a device, or takes back an unfinished one.",
+    "Sells a strut or a device, or takes back an unfinished one or a conversion. Damage comes off the refund.",
     |call| Order::Sell { target: call.next()? };
 
     "answer(question: string, choice: integer): boolean?, string?",
@@ -100,7 +102,7 @@ pub(super) fn charge(call: &Call, slot: Slot) -> Result<(), Stop> {
 
 pub(super) fn give(call: &Call, slot: Slot, order: &Order) -> Answer {
     charge(call, slot)?;
-    let made = call.world.borrow_mut().order(call.context.giver, slot, order)?;
+    let made = call.world.borrow_mut().order_by_script(call.context.giver, slot, order)?;
     report(call, &made)
 }
 

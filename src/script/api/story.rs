@@ -1,7 +1,9 @@
 //! `mission`: the result, and what the players are shown.
 
+use mlua::Value;
+
 use super::{Answer, Call, Function, Stop};
-use crate::content::text;
+use crate::content::{Edition, text};
 use crate::sim::time::ticks;
 use crate::sim::{
     Countdown, Hint, HintTarget, Message, Objective, Outcome, Power, Progress, Question, Rect, Team, Tick, Vec2,
@@ -96,12 +98,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function {
         signature: "ask(name: string?, text: string?, choices: string[]?, slot: integer?): boolean?, string?",
         about: "Asks one slot, or anyone, a question of up to 9 choices. An `answered` event of that `name` brings the \
-                number of the choice as `amount`. With no name, withdraws the question.",
-        run: |call| {
-            let Some(name) = call.next()? else { return call.done(Power::Question(None)) };
-            let question = Question { name, text: call.next()?, choices: call.next()?, slot: call.next()? };
-            call.done(Power::Question(Some(question)))
-        },
+                number of the choice as `amount`. It replaces the question that was put to the same slot, or to anyone; \
+                in edition 1, whichever was open. With no text, withdraws those of that `name` and `slot`, or with \
+                neither, all.",
+        run: ask,
     },
 ];
 
@@ -121,6 +121,28 @@ fn settle(call: &mut Call, progress: Progress) -> Answer {
         || Stop::Mistake(text::unknown("objective", &name, objectives.iter().map(|objective| objective.name.as_str())));
     let objective = objectives.iter().find(|objective| objective.name == name).ok_or_else(unknown)?;
     call.done(Power::Objective(Objective { progress, ..objective.clone() }))
+}
+
+fn ask(call: &mut Call) -> Answer {
+    let name: Option<String> = call.next()?;
+    let has_text = call.arguments.get(1).is_some_and(|text| !text.is_nil());
+    let has_choices = call.arguments.get(2).is_some_and(|choices| !choices.is_nil());
+    match name {
+        None if call.context.api == 1 => call.done(Power::Question(None)),
+        Some(name) if has_text || has_choices || call.context.api == 1 => {
+            let question = Question { name, text: call.next()?, choices: call.next()?, slot: call.next()? };
+            if call.context.setup.edition == Edition::FIRST {
+                call.done(Power::Question(Some(question)))
+            } else {
+                call.done(Power::AddQuestion(question))
+            }
+        }
+        name => {
+            let (_text, _choices): (Value, Value) = (call.next()?, call.next()?);
+            let slot = call.next()?;
+            call.done(Power::DropQuestions { name, slot })
+        }
+    }
 }
 
 fn hint(call: &mut Call) -> Answer {

@@ -9,6 +9,7 @@ use crate::sim::EventKind;
 /// As (version, owner, name), such as `(2, "world", "weather")`. The owner is a namespace, a class, `_G` for a whole
 /// namespace, or `EventKind`. What is not listed has been there from the first version.
 const ADDITIONS: &[(u32, &str, &str)] = &[
+    (2, "Story", "questions"),
     // One of each sort, for tests to hide from a script of version 0.
     #[cfg(test)]
     (1, "world", "tick"),

@@ -165,8 +165,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         about: "All that the mission is showing.",
         run: |call| {
             let world = call.world();
-            call.charge(500 + 100 * world.story().objectives.len())?;
-            call.answer(classes::story(call.lua, world.story())?)
+            call.charge(500 + 100 * (world.story().objectives.len() + world.story().earlier_questions.len()))?;
+            call.answer(classes::story(call.lua, world.story(), call.context.slot, call.context.setup.edition)?)
         },
     },
     Function {

@@ -15,6 +15,8 @@ int rd_is_prelude(const void *call_info) {
   return isLua(call) && rd_tag(clLvalue(s2v(call->func.p))->p)->label == RD_PRELUDE;
 }
 
+int rd_wanted_results(const void *call_info) { return ((const CallInfo *)call_info)->nresults; }
+
 void rd_check_finalizer(lua_State *L, GCObject *object, Table *metatable) {
   if (object->tt != LUA_VTABLE) luaC_checkfinalizer(L, object, metatable);
 }

@@ -113,6 +113,8 @@ unsafe extern "C" {
     pub fn rd_stamp<'h>(sandbox: Open, code: Code<'h>, source: c_int, number: u64, text: Option<Str<'h>>);
     pub fn rd_upvalue<'h>(code: Code<'h>, index: usize, outer: &mut c_int) -> Option<Str<'h>>;
     pub fn rd_code_hash(code: Code) -> u32;
+
+    pub fn rd_call_site(state: *mut lua_State, position: *mut u8, room: usize) -> c_int;
 }
 
 unsafe extern "C-unwind" {

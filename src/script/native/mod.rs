@@ -2,6 +2,7 @@
 //!
 //! Whatever can raise a Lua error is written in C, beside these files, so no error jumps over a frame of ours.
 
+mod call_site;
 mod ffi;
 mod fields;
 mod heap;
@@ -13,6 +14,7 @@ use std::cell::RefCell;
 use std::ffi::CStr;
 use std::ptr::NonNull;
 
+pub use call_site::CallSite;
 pub use ffi::{Source, Stop};
 pub use fields::FieldNames;
 pub use heap::{Bytecode, Heap, Pin, Pins};

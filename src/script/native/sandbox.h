@@ -90,6 +90,7 @@ rd_Sandbox *rd_sandbox(lua_State *L);
 void rd_unwind(lua_State *L);
 int rd_since_hook(lua_State *L);
 int rd_is_prelude(const void *call_info);
+int rd_wanted_results(const void *call_info);
 const void *rd_label(lua_State *L, int index);
 int rd_enrol(lua_State *L);
 

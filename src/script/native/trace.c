@@ -14,6 +14,19 @@ int rd_author_frame(lua_State *L, int level, lua_Debug *frame) {
   return found;
 }
 
+/* Writes the `file:line` that called the running C function, if a script did. Says whether its results are dropped. */
+int rd_call_site(lua_State *L, char *position, size_t room) {
+  lua_Debug frame;
+  int level = 0, wanted = LUA_MULTRET;
+  while (lua_getstack(L, level, &frame) && lua_getinfo(L, "S", &frame) && *frame.what == 'C') {
+    wanted = rd_wanted_results(frame.i_ci);
+    level++;
+  }
+  if (rd_author_frame(L, level, &frame) && lua_getinfo(L, "Sl", &frame) && frame.currentline > 0)
+    snprintf(position, room, "%s:%d", frame.short_src, frame.currentline);
+  return wanted == 0;
+}
+
 static int describe(char *text, size_t room, const lua_Debug *frame, int named) {
   const char *file = frame->short_src;
   int line = frame->currentline;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::sim::geometry::{Segment, Vec2, degrees, heading};
-use crate::sim::{Behaviour, Device, Fort, Hit, Id, Rules, Sight, Weapon, World};
+use crate::sim::{Behaviour, Change, Device, DeviceTypeId, Fort, Hit, Id, Rules, Sight, Strut, Weapon, World};
 
 /// How a weapon is laid, in the whole numbers that an order holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -132,12 +132,17 @@ impl World {
 
     /// The fort's own solid struts across the first metres of a flight, doors among them, nearest first.
     pub fn in_the_way(&self, fort: &Fort, flight: Flight) -> Vec<Id> {
+        self.across(fort, flight, |strut| self.rules[strut.material].solid && fort.serving(&self.rules, strut).solid)
+    }
+
+    /// The same for whichever of its standing struts are `wanted`.
+    pub(super) fn across(&self, fort: &Fort, flight: Flight, wanted: impl Fn(&Strut) -> bool) -> Vec<Id> {
         let clearance = self.rules.battle.muzzle_clearance;
         let mut found = Vec::new();
         for piece in flight.pieces().take_while(|piece| piece.from.distance(flight.from) < clearance) {
             for strut in fort.struts_near(piece.bounds()) {
-                let solid = self.rules[strut.material].solid && !fort.is_loose(strut);
-                if solid && piece.crossing(fort.line(strut)).is_some() && !found.contains(&strut.id) {
+                let counts = wanted(strut) && !fort.is_loose(strut);
+                if counts && piece.crossing(fort.line(strut)).is_some() && !found.contains(&strut.id) {
                     found.push(strut.id);
                 }
             }
@@ -145,12 +150,26 @@ impl World {
         found
     }
 
+    /// How far from the muzzle a weapon's shot passes through its own fort's devices, the weapon itself among them.
+    pub(super) fn leaving_reach(&self, kind: DeviceTypeId) -> f32 {
+        /// Allows for a weapon that recoils or sways after its shot.
+        const MARGIN: f32 = 0.3;
+        let clearance = self.rules.battle.muzzle_clearance;
+        if self.simulation.has(Change::LeastRulesWork) {
+            clearance.max(self.rules[kind].radius + MARGIN)
+        } else {
+            clearance
+        }
+    }
+
     /// What a shot from this fort would meet first as things stand, and after how many straight pieces.
     pub fn trace(&self, fort: &Fort, flight: Flight) -> (Option<Hit>, usize) {
+        let weapon = fort.device_at(&self.rules, flight.from);
+        let reach = weapon.map_or(self.rules.battle.muzzle_clearance, |weapon| self.leaving_reach(weapon.kind));
         let mut pieces = 0;
         let hit = flight.pieces().take_while(|piece| !self.map.is_lost(piece.from)).find_map(|piece| {
             pieces += 1;
-            let leaving = piece.from.distance(flight.from) < self.rules.battle.muzzle_clearance;
+            let leaving = piece.from.distance(flight.from) < reach;
             self.cast(piece, Sight { skip_fort: leaving.then_some(fort.slot), ..Sight::SHOT })
         });
         (hit, pieces)

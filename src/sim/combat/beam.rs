@@ -13,7 +13,7 @@ impl World {
         let mut shot = Projectile::new(Id::default(), weapon, round);
         let (range, mut start) = ((weapon.speed * weapon.flight_seconds).min(1_000.0), from);
         // The first leg is the stretch in which it passes through its own fort.
-        let mut leg = rules.battle.muzzle_clearance.min(range);
+        let mut leg = self.leaving_reach(kind).min(range);
         for _ in 0..=MOST_BOUNCES + 1 {
             let (to, turned_by) = (shot.at + shot.velocity.normalize_or_zero() * leg, shot.turned_by);
             let goes_on = self.sweep(&mut shot, weapon, to);

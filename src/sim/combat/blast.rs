@@ -76,7 +76,7 @@ impl World {
         for fort in self.forts.iter().filter(|fort| fort.bounds().touches(area)) {
             victims.extend(fort.struts_near(area).map(|strut| {
                 let passes =
-                    if fort.blocks(&self.rules, strut) { self.rules[strut.material].passes_blast } else { 1.0 };
+                    if fort.blocks(&self.rules, strut) { fort.serving(&self.rules, strut).passes_blast } else { 1.0 };
                 Victim { id: strut.id, at: fort.line(strut).nearest(centre), outline: fort.line(strut), passes }
             }));
             victims.extend(fort.devices.iter().map(|device| {
@@ -99,7 +99,7 @@ impl World {
     fn drop_shield(&mut self, id: Id, blame: Blame) {
         let Some((fort, index)) = self.find_strut(id) else { return };
         let fort = &mut self.forts[fort];
-        let drop_ticks = ticks(self.rules[fort.struts[index].material].drop_seconds);
+        let drop_ticks = ticks(fort.serving(&self.rules, &fort.struts[index]).drop_seconds);
         if drop_ticks > 0 && std::mem::replace(&mut fort.struts[index].open_ticks, drop_ticks) == 0 {
             let event = fort.strut_event(EventKind::ShieldDropped, &fort.struts[index]);
             self.raise(event.blaming(blame));

@@ -11,8 +11,9 @@ impl World {
     pub(in crate::sim) fn ignite(&mut self, id: Id, blame: Blame) {
         let Some((fort, index)) = self.find_strut(id) else { return };
         let (fort, blame) = (&mut self.forts[fort], blame.through(Cause::Fire));
+        let burns = fort.serving(&self.rules, &fort.struts[index]).burns;
         let strut = &mut fort.struts[index];
-        if self.rules[strut.material].burns && !strut.is_burning() {
+        if burns && !strut.is_burning() {
             (strut.fire_ticks, strut.lit_by) = (ticks(self.rules.fire.burn_seconds).max(1), Some(blame));
             let event = fort.strut_event(EventKind::Ignited, &fort.struts[index]);
             self.raise(event.blaming(blame));

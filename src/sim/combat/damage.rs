@@ -2,7 +2,19 @@
 
 use super::Blast;
 use crate::sim::time::{seconds, ticks};
-use crate::sim::{Blame, Cause, Condition, Event, EventKind, Id, World};
+use crate::sim::{Blame, Cause, Change, Condition, Event, EventKind, Id, World};
+
+/// How a strut or device stands to damage from one cause.
+struct Exposure<'a> {
+    fort: usize,
+    condition: &'a mut Condition,
+    health: f32,
+    /// The share of the damage that it feels.
+    takes: f32,
+    /// What one point of the health of the material that serves is in `health`: 1, except during a conversion.
+    scale: f32,
+    is_sound: bool,
+}
 
 impl World {
     /// What all damage is multiplied by. It rises late in a battle, so that none stalls.
@@ -15,19 +27,23 @@ impl World {
     pub(in crate::sim) fn damage(&mut self, id: Id, amount: f32, blame: Blame) -> Option<f32> {
         let (rising, building) = (self.damage_factor(), &self.rules.building);
         let (unfinished, pause) = (building.unfinished_damage, ticks(building.repair_pause_seconds));
-        let (fort, condition, health, takes) = self.exposure(id, blame.cause)?;
-        let factor = takes * rising * if condition.is_finished() { 1.0 } else { unfinished };
+        let wears = self.simulation.has(Change::RefundsAreFair);
+        let Exposure { fort, condition, health, takes, scale, is_sound } = self.exposure(id, blame.cause)?;
+        let factor = takes * rising * if is_sound { scale } else { unfinished };
         let (left, felt) = (health - condition.damage, amount * factor);
         if felt <= 0.0 {
             return None;
         }
         let dealt = felt.min(left);
         condition.damage += dealt;
+        if wears && !condition.is_finished() {
+            condition.wear += dealt / health;
+        }
         if blame.cause != Cause::Fire {
             condition.pause_ticks = pause;
         }
-        self.count_damage(fort, dealt, blame);
-        self.raise(self.piece_event(EventKind::Damaged, id)?.sized(dealt).blaming(blame));
+        self.count_damage(fort, dealt / scale, blame);
+        self.raise(self.piece_event(EventKind::Damaged, id)?.sized(dealt / scale).blaming(blame));
         (felt >= left).then(|| {
             self.destroy(id, blame);
             (felt - left) / factor
@@ -72,8 +88,14 @@ impl World {
         if blame.cause != Cause::Sold {
             fort.tally.pieces_lost = fort.tally.pieces_lost.saturating_add(1);
             if kind.explodes.radius > 0.0 && device.condition.is_finished() {
-                let blame =
-                    Blame { cause: Cause::Blast, by: blame.by, weapon: Some(device.kind), source: Some(device.id) };
+                let owner = self.simulation.has(Change::BlameNamesOwner).then_some(fort.slot);
+                let blame = Blame {
+                    cause: Cause::Blast,
+                    by: blame.by,
+                    weapon: Some(device.kind),
+                    source: Some(device.id),
+                    owner,
+                };
                 self.blasts.push(Blast { at: event.at, kind: device.kind, of_shot: false, blame });
             }
         }
@@ -98,17 +120,31 @@ impl World {
         self.forts.iter().enumerate().find_map(|(place, fort)| Some((place, fort.device_index(id)?)))
     }
 
-    /// A piece's fort, condition and full health, and the share that it takes of damage from this cause.
-    fn exposure(&mut self, id: Id, cause: Cause) -> Option<(usize, &mut Condition, f32, f32)> {
+    fn exposure(&mut self, id: Id, cause: Cause) -> Option<Exposure<'_>> {
         if let Some((fort, index)) = self.find_strut(id) {
-            let strut = &mut self.forts[fort].struts[index];
-            let material = &self.rules[strut.material];
-            return Some((fort, &mut strut.condition, material.health, material.takes.of(cause)));
+            let owner = &mut self.forts[fort];
+            let serving = owner.serving(&self.rules, &owner.struts[index]);
+            let health = self.rules[owner.struts[index].material].health;
+            return Some(Exposure {
+                fort,
+                health,
+                takes: serving.takes.of(cause),
+                scale: health / serving.health,
+                is_sound: owner.is_sound(&owner.struts[index]),
+                condition: &mut owner.struts[index].condition,
+            });
         }
         let (fort, index) = self.find_device(id)?;
         let device = &mut self.forts[fort].devices[index];
         let kind = &self.rules[device.kind];
-        Some((fort, &mut device.condition, kind.health, kind.takes.of(cause)))
+        Some(Exposure {
+            fort,
+            health: kind.health,
+            takes: kind.takes.of(cause),
+            scale: 1.0,
+            is_sound: device.condition.is_finished(),
+            condition: &mut device.condition,
+        })
     }
 
     fn count_damage(&mut self, fort: usize, amount: f32, blame: Blame) {

@@ -4,8 +4,8 @@ use super::Round;
 use crate::sim::geometry::{Vec2, heading};
 use crate::sim::time::{count_down, ticks};
 use crate::sim::{
-    Aim, Behaviour, Blame, Cause, Change, Device, EventKind, Fort, Gun, Id, Mount, Refusal, Resources, Tick, Weapon,
-    World,
+    Aim, Behaviour, Blame, Cause, Change, Device, EventKind, Fort, Gun, Id, Mount, Refusal, Resources, Strut, Tick,
+    Weapon, World,
 };
 
 /// A weapon that could not fire by itself tries again this often.
@@ -33,15 +33,19 @@ impl World {
         fort.mark.or_else(|| allies.filter_map(|ally| ally.mark).next()).map(|mark| mark.at)
     }
 
-    /// Checks all but the cost of a volley. Returns the doors that must open for it.
+    /// Checks all but the cost of a volley. Returns the doors that must open for it, and the walls that are being
+    /// converted to something that lets it out.
     pub(in crate::sim) fn check_volley(&self, fort: &Fort, device: &Device, aim: Aim) -> Result<Vec<Id>, Refusal> {
         let gun = device.gun.as_ref().ok_or(Refusal::NotAWeapon)?;
         let weapon = self.rules.weapon(device.kind);
         Refusal::Unfinished.unless(device.is_working())?;
         Refusal::BadAngle.unless(weapon.can_aim(aim))?;
-        let doors = self.in_the_way(fort, self.flight(device, aim));
-        let is_door = |&id: &Id| fort.strut(id).is_some_and(|strut| self.rules[strut.material].is_door());
-        Refusal::Blocked.unless(doors.iter().all(is_door))?;
+        let doors = self.across(fort, self.flight(device, aim), |strut| fort.serving(&self.rules, strut).solid);
+        let gives_way = |strut: &Strut| {
+            let material = &self.rules[strut.material];
+            fort.serving(&self.rules, strut).is_door() || material.is_door() || !material.solid
+        };
+        Refusal::Blocked.unless(doors.iter().filter_map(|&id| fort.strut(id)).all(gives_way))?;
         Refusal::NoMark.unless(weapon.behaviour != Behaviour::Missile || self.mark_for(fort).is_some())?;
         Refusal::Reloading.unless(gun.is_ready())?;
         Ok(doors)
@@ -49,22 +53,39 @@ impl World {
 
     /// Opens the doors and queues the rounds of a volley that has been paid for.
     pub(in crate::sim) fn start_volley(&mut self, fort: usize, device: usize, doors: &[Id]) {
+        for &door in doors {
+            self.make_way(fort, door);
+        }
         let (rules, fort) = (&self.rules, &mut self.forts[fort]);
         let weapon = rules.weapon(fort.devices[device].kind);
-        let doors: Vec<usize> = doors.iter().filter_map(|&id| fort.strut_index(id)).collect();
+        let is_door = |&index: &usize| fort.serving(rules, &fort.struts[index]).is_door();
+        let doors: Vec<usize> = doors.iter().filter_map(|&id| fort.strut_index(id)).filter(is_door).collect();
         let to_open = |&door: &usize| {
             let door = &fort.struts[door];
-            rules[door.material].door_ticks().saturating_sub(door.swing_ticks)
+            fort.serving(rules, door).door_ticks().saturating_sub(door.swing_ticks)
         };
         let wait = doors.iter().map(to_open).max().unwrap_or(0);
         for door in doors {
+            let open_seconds = fort.serving(rules, &fort.struts[door]).open_seconds;
+            let hold = wait + weapon.rounds * weapon.round_ticks() + ticks(open_seconds);
             let door = &mut fort.struts[door];
-            let hold = wait + weapon.rounds * weapon.round_ticks() + ticks(rules[door.material].open_seconds);
             door.open_ticks = door.open_ticks.max(hold);
         }
         fort.tally.volleys = fort.tally.volleys.saturating_add(1);
         let gun = fort.gun_mut(device);
         (gun.rounds, gun.wait_ticks, gun.reload_ticks) = (weapon.rounds, wait, ticks(weapon.reload_seconds));
+    }
+
+    /// A weapon need not wait for a conversion, but the old wall has to go before it can fire.
+    fn make_way(&mut self, fort: usize, strut: Id) {
+        let fort = &mut self.forts[fort];
+        if let Some(index) = fort.strut_index(strut)
+            && !fort.serving(&self.rules, &fort.struts[index]).is_door()
+            && fort.strip_old_material(&self.rules, index)
+        {
+            let event = fort.strut_event(EventKind::Extinguished, &fort.struts[index]);
+            self.raise(event);
+        }
     }
 
     /// Takes away the rounds that a weapon is about to fire. It reloads as if it had fired them.
@@ -127,8 +148,11 @@ impl World {
 
         let velocity = self.scatter(weapon, weapon.velocity(aim));
         let (owner, device) = (&self.forts[fort], &self.forts[fort].devices[index]);
-        let blame =
-            Blame { cause: weapon.cause(), by: Some(owner.slot), weapon: Some(device.kind), source: Some(device.id) };
+        let blame = Blame {
+            weapon: Some(device.kind),
+            source: Some(device.id),
+            ..Blame::new(weapon.cause(), Some(owner.slot))
+        };
         let event = owner.device_event(EventKind::Fired, &rules, device).towards(velocity).sized(number as f32);
         let is_walled_in = clear_aim.is_none() && self.is_walled_in(owner, device, aim);
         let round = Round { kind: device.kind, blame, from: event.at, velocity, target: None, is_walled_in };
@@ -145,9 +169,8 @@ impl World {
     /// Whether a strut of its own fort that stops shots just now lies across this aim. It goes by the aim and not by
     /// the scattered round, so that a gun which is laid through a door does not shoot away the doorposts.
     fn is_walled_in(&self, fort: &Fort, device: &Device, aim: Aim) -> bool {
-        let blocks = |&id: &Id| fort.strut(id).is_some_and(|strut| fort.blocks(&self.rules, strut));
         self.simulation.has(Change::RoundsMeetOwnWalls)
-            && self.in_the_way(fort, self.flight(device, aim)).iter().any(blocks)
+            && !self.across(fort, self.flight(device, aim), |strut| fort.blocks(&self.rules, strut)).is_empty()
     }
 
     pub(in crate::sim) fn scatter(&mut self, weapon: &Weapon, velocity: Vec2) -> Vec2 {

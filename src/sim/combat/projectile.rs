@@ -6,8 +6,8 @@ use super::Blast;
 use crate::sim::geometry::{Segment, Vec2, degrees, heading};
 use crate::sim::time::{TICK_SECONDS, ticks};
 use crate::sim::{
-    Behaviour, Blame, Cause, Contact, DeviceTypeId, Event, EventKind, Giver, Hit, Id, Sight, TargetMark, Tick, Weapon,
-    World, is_default, limits,
+    Behaviour, Blame, Cause, Change, Contact, DeviceTypeId, Event, EventKind, Flight, Giver, Hit, Id, Sight,
+    TargetMark, Tick, Weapon, World, is_default, limits,
 };
 
 /// Each sweep starts this far back, in case a swaying strut has stepped over the end of the last one.
@@ -111,12 +111,9 @@ impl World {
     /// Moves a shot in a straight line, through whatever it can pierce. It stops short where a shield turns it.
     /// Returns whether it goes on.
     pub(super) fn sweep(&mut self, shot: &mut Projectile, weapon: &Weapon, to: Vec2) -> bool {
-        let clearance = self.rules.battle.muzzle_clearance;
-        shot.leaving.take_if(|muzzle| muzzle.distance(shot.at) >= clearance);
-        let own = shot.leaving.and(shot.blame.by);
-        let skip_fort = if shot.is_walled_in { None } else { own };
-        let sight = Sight { skip_fort, skip_devices_of: own, skip: shot.turned_by, ..Sight::SHOT };
-        while let Some(hit) = self.cast(Segment::new(shot.at, to), sight) {
+        let reach = self.leaving_reach(shot.kind);
+        shot.leaving.take_if(|muzzle| muzzle.distance(shot.at) >= reach);
+        while let Some(hit) = self.first_met(shot, to) {
             shot.at = hit.at;
             if self.reflect(shot, hit) {
                 return true;
@@ -131,16 +128,52 @@ impl World {
         true
     }
 
+    /// What a shot meets first on its way to a point. It passes its own fort's struts only within the muzzle's clearance.
+    fn first_met(&self, shot: &Projectile, to: Vec2) -> Option<Hit> {
+        let own = shot.leaving.and(shot.blame.by);
+        let clear = Sight { skip_devices_of: own, skip: shot.turned_by, ..Sight::SHOT };
+        let Some(muzzle) = shot.leaving else { return self.cast(Segment::new(shot.at, to), clear) };
+        let leaving = Sight { skip_fort: if shot.is_walled_in { None } else { own }, ..clear };
+        let clearance = self.rules.battle.muzzle_clearance;
+        if muzzle.distance(to) <= clearance || !self.simulation.has(Change::RoundsMeetOwnWalls) {
+            return self.cast(Segment::new(shot.at, to), leaving);
+        }
+        let back = Segment::new(to, shot.at);
+        let edge = back.entering(muzzle, clearance).map_or(shot.at, |fraction| back.at(fraction));
+        self.cast(Segment::new(shot.at, edge), leaving).or_else(|| self.cast(Segment::new(edge, to), clear))
+    }
+
+    /// Makes the shots that are just leaving a fort meet these new struts of its own, if they lie in their way.
+    pub(in crate::sim) fn wall_in_shots(&mut self, fort: usize, struts: &[Id]) {
+        if !self.simulation.has(Change::RoundsMeetOwnWalls) {
+            return;
+        }
+        let fort = &self.forts[fort];
+        for index in 0..self.projectiles.len() {
+            let &Projectile { kind, blame, at, velocity, leaving, .. } = &self.projectiles[index];
+            if leaving.is_some() && blame.by == Some(fort.slot) {
+                let weapon = self.rules.weapon(kind);
+                let flight =
+                    Flight { from: at, velocity, fall: weapon.fall(&self.rules), seconds: weapon.flight_seconds };
+                self.projectiles[index].is_walled_in |=
+                    self.in_the_way(fort, flight).iter().any(|id| struts.contains(id));
+            }
+        }
+    }
+
     fn reflect(&mut self, shot: &mut Projectile, hit: Hit) -> bool {
         let Some((fort, shield)) = hit.contact.id().and_then(|id| self.strut(id)) else { return false };
         let turnable = matches!(shot.blame.cause, Cause::Bullet | Cause::Beam);
-        if !(turnable && self.rules[shield.material].reflects && shield.condition.is_finished()) {
+        if !(turnable && fort.serving(&self.rules, shield).reflects && fort.is_sound(shield)) {
             return false;
         }
         let normal = fort.line(shield).direction().perp();
         let event = Event { at: hit.at, ..fort.strut_event(EventKind::Reflected, shield) }.blaming(shot.blame);
         shot.velocity -= normal * (2.0 * shot.velocity.dot(normal));
         (shot.turned_by, shot.leaving) = (Some(shield.id), None);
+        if self.simulation.has(Change::BlameNamesOwner) {
+            shot.blame.owner = shot.blame.owner.or(shot.blame.by);
+        }
         shot.blame = Blame { by: Some(fort.slot), source: None, ..shot.blame };
         self.raise(event.towards(shot.velocity));
         true

@@ -3,8 +3,8 @@
 use super::{Draft, Right};
 use crate::sim::geometry::{Rect, least};
 use crate::sim::{
-    Aim, Condition, Device, DeviceTypeId, Fort, Id, MaterialId, Mount, Order, Refusal, Resources, Slot, Spot, Strut,
-    Vec2, World,
+    Aim, Change, Condition, Device, DeviceTypeId, Fort, Id, MaterialId, Mount, Order, Refusal, Resources, Slot, Spot,
+    Strut, Vec2, World,
 };
 
 /// An order that has passed: what it will do, and for how much.
@@ -18,14 +18,37 @@ pub struct Action {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Work {
     Build(Draft),
-    Convert { strut: Id, material: MaterialId },
-    Place { kind: DeviceTypeId, at: Vec2, up: Vec2, mount: Mount },
-    Fire { weapon: Id, aim: Aim, doors: Vec<Id> },
-    Aim { weapon: Id, aim: Aim, keep_firing: bool },
-    Group { weapon: Id, group: u8 },
+    Convert {
+        strut: Id,
+        material: MaterialId,
+    },
+    Place {
+        kind: DeviceTypeId,
+        at: Vec2,
+        up: Vec2,
+        mount: Mount,
+    },
+    Fire {
+        weapon: Id,
+        aim: Aim,
+        doors: Vec<Id>,
+    },
+    Aim {
+        weapon: Id,
+        aim: Aim,
+        keep_firing: bool,
+    },
+    Group {
+        weapon: Id,
+        group: u8,
+    },
     Repair(Vec<Id>),
     Sell(Id),
-    Answer { choice: u8 },
+    /// `asked` is whom the question was put to, which tells it from the others.
+    Answer {
+        asked: Option<Slot>,
+        choice: u8,
+    },
     Surrender,
 }
 
@@ -159,7 +182,8 @@ impl<'a> Judge<'a> {
                 (struts.filter(|strut| fort.line(strut).distance(point) <= reach).collect(), devices.collect())
             }
         };
-        let needy = |piece: &Condition, burning: bool| (piece.damage > 0.0 || burning) && !piece.repairing;
+        let at_once = self.right == Right::Mission && self.world.simulation.has(Change::GrantedRepairIsInstant);
+        let needy = |piece: &Condition, burning: bool| (piece.damage > 0.0 || burning) && (at_once || !piece.repairing);
         let struts =
             struts.into_iter().filter(|strut| needy(&strut.condition, strut.is_burning()) && !fort.is_loose(strut));
         let devices = devices.into_iter().filter(|device| needy(&device.condition, false));
@@ -177,21 +201,27 @@ impl<'a> Judge<'a> {
             }
             Err(_) => {
                 let strut = self.strut(target)?;
+                if let Some(old) = self.fort.old_material(strut) {
+                    self.bears_devices(old, strut)?;
+                }
                 let material = &rules[strut.material];
                 (strut.id, material.cost(strut.rest), &strut.condition, material.health)
             }
         };
         let share = rules.building.sell_share * (1.0 - condition.damage / health);
-        let refund =
-            if condition.is_finished() { Resources { metal: (cost.metal * share).floor(), energy: 0.0 } } else { cost };
+        let refund = if condition.is_finished() {
+            Resources { metal: (cost.metal * share).floor(), energy: 0.0 }
+        } else {
+            condition.refund(cost)
+        };
         Ok(Action { cost: refund * -1.0, work: Work::Sell(id) })
     }
 
     fn answer(self, name: &str, choice: u8) -> Result<Work, Refusal> {
-        let asked = self.world.story.question.as_ref().filter(|question| question.name == name);
-        let question = asked.filter(|question| question.slot.is_none_or(|slot| slot == self.fort.slot));
-        let choices = question.ok_or(Refusal::NoQuestion)?.choices.len();
-        Refusal::BadNumber.unless((1..=choices).contains(&usize::from(choice))).map(|()| Work::Answer { choice })
+        let question = self.world.story.questions_for(self.fort.slot).find(|question| question.name == name);
+        let question = question.ok_or(Refusal::NoQuestion)?;
+        Refusal::BadNumber.unless((1..=question.choices.len()).contains(&usize::from(choice)))?;
+        Ok(Work::Answer { asked: question.slot, choice })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::check::Judge;
 use crate::sim::geometry::{Segment, Vec2};
-use crate::sim::{Action, Id, Joint, MaterialId, Refusal, Resources, Spot, Strut, Work, limits};
+use crate::sim::{Action, Change, Id, Joint, MaterialId, Refusal, Resources, Spot, Strut, Work, limits};
 
 /// Where a new strut ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,12 +74,17 @@ impl Judge<'_> {
         let new = &self.world.rules[material];
         Refusal::SameMaterial.unless(material != strut.material)?;
         Refusal::TooLong.unless(strut.rest <= new.max_link + SLACK)?;
-        Refusal::InUse
-            .unless(new.carries || self.fort.devices.iter().all(|device| device.strut() != Some(strut.id)))?;
+        self.bears_devices(material, strut)?;
         for end in strut.ends {
             self.holds(existing(&self.fort.joints[end as usize]), material)?;
         }
         Ok(Action { cost: new.cost(strut.rest), work: Work::Convert { strut: strut.id, material } })
+    }
+
+    /// Whether whatever stands on a strut could stay if it were of this material.
+    pub(super) fn bears_devices(self, material: MaterialId, strut: &Strut) -> Result<(), Refusal> {
+        let is_bare = || self.fort.devices.iter().all(|device| device.strut() != Some(strut.id));
+        Refusal::InUse.unless(self.world.rules[material].carries || is_bare())
     }
 
     fn end(self, spot: Spot, snap: f32) -> Result<End, Refusal> {
@@ -110,15 +115,25 @@ impl Judge<'_> {
         let longest = if spans { rules[material].max_link } else { rules[material].max_length };
         Refusal::TooShort.unless(line.length() >= rules.building.min_length - SLACK)?;
         Refusal::TooLong.unless(line.length() <= longest + SLACK)?;
-        for end in pair.map(|end| draft.ends[end]) {
-            self.holds(end, material)?;
-            let struts =
-                end.joint.and_then(|id| self.fort.joint(id)).map_or(0, |joint| self.fort.struts_at(joint).count());
-            Refusal::Full.unless(struts + draft.struts.len() < limits::STRUTS_PER_JOINT)?;
+        for end in pair {
+            self.holds(draft.ends[end], material)?;
+            Refusal::Full.unless(self.other_struts(draft, pair, end) < limits::STRUTS_PER_JOINT)?;
         }
         Refusal::InGround.unless(!self.is_buried(line))?;
         let others = self.fort.struts_near(line.bounds().grown(OVERLAP)).filter(|strut| !self.fort.is_loose(strut));
         Refusal::Overlaps.unless(others.map(|strut| self.fort.line(strut)).all(|other| !overlaps(line, other)))
+    }
+
+    /// How many struts would meet the one between `pair` at this end of it.
+    fn other_struts(self, draft: &Draft, pair: [usize; 2], end: usize) -> usize {
+        let id = draft.ends[end].joint;
+        let built = id.and_then(|id| self.fort.joint(id)).map_or(0, |joint| self.fort.struts_at(joint).count());
+        if !self.world.simulation.has(Change::LimitsAreReached) {
+            return built + draft.struts.len();
+        }
+        // Two corners of a box may have snapped to one joint.
+        let is_here = |&other: &usize| other == end || id.is_some() && draft.ends[other].joint == id;
+        built + draft.struts.iter().filter(|(_, ends)| *ends != pair && ends.iter().any(is_here)).count()
     }
 
     fn holds(self, end: End, material: MaterialId) -> Result<(), Refusal> {
@@ -136,7 +151,9 @@ impl Judge<'_> {
 
     fn priced(self, draft: Draft) -> Result<Action, Refusal> {
         Refusal::Full.unless(self.fort.struts.len() + draft.struts.len() <= limits::STRUTS_PER_FORT)?;
-        Refusal::Full.unless(self.fort.joints.len() + draft.ends.len() <= limits::JOINTS_PER_FORT)?;
+        let is_exact = self.world.simulation.has(Change::LimitsAreReached);
+        let joints = draft.ends.iter().filter(|end| end.joint.is_none() || !is_exact).count();
+        Refusal::Full.unless(self.fort.joints.len() + joints <= limits::JOINTS_PER_FORT)?;
         let costs =
             draft.struts.iter().map(|&(material, pair)| self.world.rules[material].cost(draft.line(pair).length()));
         Ok(Action { cost: costs.fold(Resources::default(), |sum, cost| sum + cost), work: Work::Build(draft) })

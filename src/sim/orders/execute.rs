@@ -1,11 +1,11 @@
 //! Carrying out an order that has passed its check.
 
 use super::check::Judge;
-use super::{Draft, Right};
+use super::{Action, Draft, Right};
 use crate::sim::time::ticks;
 use crate::sim::{
-    Aim, Blame, Cause, Condition, Device, DeviceTypeId, Event, EventKind, Giver, Gun, Id, Joint, MaterialId, Mount,
-    Order, Refusal, Slot, Strut, Tick, Vec2, Work, World, limits,
+    Aim, Blame, Cause, Change, Condition, Device, DeviceTypeId, Event, EventKind, Giver, Gun, Id, Joint, MaterialId,
+    Mount, Order, PlanFault, Refusal, Slot, Strut, Tick, Vec2, Work, World, limits,
 };
 
 /// The ids that an order gave. A draft's joints are parts 0 to 3 of the order's id, and its struts parts 4 to 7.
@@ -15,22 +15,49 @@ pub struct Made {
     pub joints: Vec<Id>,
     pub struts: Vec<Id>,
     pub device: Option<Id>,
+    /// The step at which a plan stopped, with all before it built.
+    pub stopped: Option<PlanFault>,
 }
 
 impl World {
     /// Checks an order for `slot` and carries it out at once. A refused order counts too, and raises an event.
     pub fn order(&mut self, giver: Giver, slot: Slot, order: &Order) -> Result<Made, Refusal> {
         let id = self.count_order(giver)?;
-        let action = self.check(slot, order).inspect_err(|&refusal| self.refuse(slot, refusal))?;
-        self.forts[slot.index()].pay(action.cost);
+        let action = self.check(slot, order).inspect_err(|&refusal| self.refuse(slot, refusal, Some(order)))?;
+        Ok(self.pay_and_execute(slot.index(), action, id))
+    }
+
+    /// The same for a script, which puts its refused orders into words itself.
+    pub fn order_by_script(&mut self, giver: Giver, slot: Slot, order: &Order) -> Result<Made, Refusal> {
+        let id = self.count_order(giver)?;
+        let action = self.check(slot, order).inspect_err(|&refusal| self.refuse(slot, refusal, None))?;
+        Ok(self.pay_and_execute(slot.index(), action, id))
+    }
+
+    fn pay_and_execute(&mut self, fort: usize, Action { cost, work }: Action, id: Id) -> Made {
+        let before = self.forts[fort].stock;
+        let spills = matches!(work, Work::Sell(_)) && self.simulation.has(Change::RefundsAreFair);
         let instant = self.rules.battle.free_building;
-        Ok(self.execute(slot.index(), action.work, id, &|seconds| if instant { 1 } else { ticks(seconds).max(1) }))
+        self.forts[fort].pay(cost);
+        let made = self.execute(fort, work, id, &|seconds| if instant { 1 } else { ticks(seconds).max(1) });
+        if spills {
+            self.forts[fort].spill(&self.rules, before);
+        }
+        made
     }
 
     /// Carries out an order for nothing and finishes what it builds, whatever the slot's zone, locks and tech.
     pub(in crate::sim) fn grant(&mut self, id: Id, slot: Slot, order: &Order) -> Result<Made, Refusal> {
         let fort = self.fort(slot).ok_or(Refusal::NoSuchSlot)?;
         let action = Judge { world: self, fort, right: Right::Mission }.judge(order)?;
+        if let Work::Repair(pieces) = &action.work
+            && self.simulation.has(Change::GrantedRepairIsInstant)
+        {
+            for &piece in pieces {
+                self.make_whole(slot.index(), piece);
+            }
+            return Ok(Made::default());
+        }
         Ok(self.execute(slot.index(), action.work, id, &|_| 0))
     }
 
@@ -47,10 +74,13 @@ impl World {
         Ok(self.take_id(giver))
     }
 
-    fn refuse(&mut self, slot: Slot, refusal: Refusal) {
-        if let Some(site) = self.map.sites.get(slot.index()) {
-            self.raise(Event::new(EventKind::Refused, Some(slot), site.origin).named(refusal.name()));
+    fn refuse(&mut self, slot: Slot, refusal: Refusal, order: Option<&Order>) {
+        let Some(fort) = self.fort(slot) else { return };
+        let mut event = Event::new(EventKind::Refused, Some(slot), self.site(fort).origin).named(refusal.name());
+        if self.simulation.has(Change::RefusalsAreExplained) {
+            event.order = order.map(|order| self.describe_order(fort, order).into());
         }
+        self.raise(event);
     }
 
     /// `time` turns a piece's building time into the ticks that it takes this once.
@@ -82,7 +112,7 @@ impl World {
             }
             Work::Repair(pieces) => self.start_repairs(fort, &pieces),
             Work::Sell(piece) => self.sell(fort, piece),
-            Work::Answer { choice } => self.answer(fort, choice),
+            Work::Answer { asked, choice } => self.answer(fort, asked, choice),
             Work::Surrender => self.put_out(fort),
         }
         Made::default()
@@ -103,8 +133,11 @@ impl World {
             owner.add_strut(Strut::new(id, pair.map(|end| joints[end]), material, rest, build_ticks));
         }
         owner.changed(rules);
-        struts.iter().for_each(|&strut| self.announce(strut));
-        Made { joints, struts, device: None }
+        self.wall_in_shots(fort, &struts);
+        for &strut in &struts {
+            self.announce(EventKind::Started, strut);
+        }
+        Made { joints, struts, ..Made::default() }
     }
 
     fn place(&mut self, fort: usize, mut device: Device) {
@@ -116,29 +149,19 @@ impl World {
         }
         self.forts[fort].add_device(device);
         self.forts[fort].changed(&self.rules);
-        self.announce(id);
+        self.announce(EventKind::Started, id);
     }
 
-    /// The strut keeps its share of damage, so that changing it is no way to repair it.
     fn convert(&mut self, id: Id, material: MaterialId, build_ticks: Tick) {
         let (fort, index) = self.find_strut(id).expect("the check found it");
-        let (rules, fort) = (&self.rules, &mut self.forts[fort]);
-        let strut = &mut fort.struts[index];
-        strut.was =
-            if strut.condition.is_finished() { Some(strut.material) } else { strut.was }.filter(|_| build_ticks > 0);
-        strut.condition.damage *= rules[material].health / rules[strut.material].health;
-        (strut.material, strut.condition.build_ticks, strut.swing_ticks, strut.open_ticks) =
-            (material, build_ticks, 0, 0);
-        if !rules[material].burns {
-            (strut.fire_ticks, strut.lit_by) = (0, None);
-        }
-        fort.wake(index);
-        fort.changed(rules);
-        self.announce(id);
+        self.forts[fort].convert(&self.rules, index, material, build_ticks);
+        self.announce(EventKind::Started, id);
     }
 
-    fn announce(&mut self, piece: Id) {
-        self.piece_event(EventKind::Started, piece).into_iter().for_each(|event| self.raise(event));
+    fn announce(&mut self, kind: EventKind, piece: Id) {
+        if let Some(event) = self.piece_event(kind, piece) {
+            self.raise(event);
+        }
     }
 
     fn lay(&mut self, fort: usize, device: usize, aim: Aim) {
@@ -147,14 +170,25 @@ impl World {
     }
 
     fn start_repairs(&mut self, fort: usize, pieces: &[Id]) {
-        let fort = &mut self.forts[fort];
-        for &id in pieces {
-            if let Some(index) = fort.strut_index(id) {
-                fort.struts[index].condition.repairing = true;
-            } else if let Some(index) = fort.device_index(id) {
-                fort.devices[index].condition.repairing = true;
+        for &piece in pieces {
+            if let Some(condition) = self.forts[fort].condition_mut(piece) {
+                condition.repairing = true;
             }
         }
+    }
+
+    fn make_whole(&mut self, fort: usize, piece: Id) {
+        if let Some(index) = self.forts[fort].strut_index(piece)
+            && self.forts[fort].struts[index].is_burning()
+        {
+            self.forts[fort].struts[index].douse();
+            self.announce(EventKind::Extinguished, piece);
+        }
+        if let Some(condition) = self.forts[fort].condition_mut(piece) {
+            condition.damage = 0.0;
+            condition.repairing = false;
+        }
+        self.announce(EventKind::Repaired, piece);
     }
 
     fn sell(&mut self, fort: usize, piece: Id) {
@@ -164,8 +198,8 @@ impl World {
         }
     }
 
-    fn answer(&mut self, fort: usize, choice: u8) {
-        if let Some(question) = self.story.question.take() {
+    fn answer(&mut self, fort: usize, asked: Option<Slot>, choice: u8) {
+        if let Some(question) = self.story.withdraw(|question| question.slot == asked).pop() {
             let event = Event::new(EventKind::Answered, Some(self.forts[fort].slot), self.map.sites[fort].origin);
             self.raise(event.named(&question.name).sized(f32::from(choice)));
         }
@@ -174,5 +208,5 @@ impl World {
 
 fn new_device(id: Id, kind: DeviceTypeId, at: Vec2, up: Vec2, mount: Mount, build_ticks: Tick) -> Device {
     let condition = Condition { build_ticks, ..Condition::default() };
-    Device { id, kind, at, up, mount, condition, wind: 0.0, gun: None, name: None }
+    Device { id, kind, at, up, mount, condition, wind: 0.0, fallen: 0.0, gun: None, name: None }
 }

@@ -22,7 +22,15 @@ pub enum Power {
         at: Vec2,
         width: f32,
     },
+    /// Takes the place of every question that is open.
     Question(Option<Question>),
+    /// Takes the place only of the one that is put to the same slot, or likewise to anyone.
+    AddQuestion(Question),
+    /// Withdraws the questions that have this name and are put to this slot, as far as each is given.
+    DropQuestions {
+        name: Option<String>,
+        slot: Option<Slot>,
+    },
     /// Hands a slot that no person plays to another AI, or to none.
     SetAi {
         slot: Slot,
@@ -91,7 +99,16 @@ impl World {
             Power::Countdown(countdown) => self.story.countdown = countdown,
             Power::Hint(hint) => self.story.hint = hint,
             Power::Camera { at, width } => self.story.camera = Some(CameraMove { at, width, tick: self.tick }),
-            Power::Question(question) => self.story.question = question,
+            Power::Question(question) => {
+                self.story.earlier_questions.clear();
+                self.story.question = question;
+            }
+            Power::AddQuestion(question) => self.story.ask(question),
+            Power::DropQuestions { name, slot } => {
+                self.story.withdraw(|open| {
+                    name.as_ref().is_none_or(|name| *name == open.name) && (slot.is_none() || slot == open.slot)
+                });
+            }
             Power::SetAi { slot, ai } => {
                 self.fort(slot).ok_or(Refusal::NoSuchSlot)?;
                 self.forget_ai(slot);
@@ -101,7 +118,7 @@ impl World {
             Power::Give { slot, resources } => self.give(slot, resources)?,
             Power::Spawn { slot, order } => return self.grant(id, slot, &order),
             Power::Prebuild { slot, plan, origin } => {
-                self.prebuild(giver, slot, &plan, origin).map_err(|fault| fault.refusal)?
+                return Ok(Made { stopped: self.prebuild(giver, slot, &plan, origin).err(), ..Made::default() });
             }
             Power::Name { device, name } => {
                 let (fort, index) = self.find_device(device).ok_or(Refusal::NotFound)?;
@@ -186,8 +203,8 @@ impl World {
         let kind = rules.device_named(weapon).ok_or(Refusal::UnknownDevice)?;
         let weapon = rules[kind].weapon.as_ref().ok_or(Refusal::NotAWeapon)?;
         Refusal::NoSuchSlot.unless(by.is_none_or(|slot| self.fort(slot).is_some()))?;
-        Refusal::Full.unless(count as usize <= limits::LIST_ITEMS.min(limits::PROJECTILES - self.projectiles.len()))?;
-        let blame = Blame { cause: weapon.cause(), by, weapon: Some(kind), source: None };
+        Refusal::Full.unless(count as usize <= limits::PROJECTILES - self.projectiles.len())?;
+        let blame = Blame { weapon: Some(kind), ..Blame::new(weapon.cause(), by) };
         for _ in 0..count {
             let [start, target] = [from, at].map(|area| {
                 Vec2::new(self.random.between(area.min.x, area.max.x), self.random.between(area.min.y, area.max.y))

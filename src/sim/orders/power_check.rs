@@ -17,7 +17,8 @@ impl Power {
             Power::Objective(Objective { name, text, optional: _, progress: _ }) => short([name, text]),
             Power::Message(Some(Message { speaker, text, until: _ })) => short(speaker.iter().chain([text])),
             Power::Countdown(Some(Countdown { label, ends: _ })) => short([label]),
-            Power::Question(Some(Question { name, slot: _, text, choices })) => {
+            Power::Question(Some(question)) | Power::AddQuestion(question) => {
+                let Question { name, slot: _, text, choices } = question;
                 Refusal::BadNumber.unless((1..=9).contains(&choices.len()))?;
                 short(choices.iter().chain([name, text]))
             }
@@ -36,6 +37,7 @@ impl Power {
             Power::SetAi { slot: _, ai: _ } => Ok(()),
             // These store nothing that they are given.
             Power::Message(None) | Power::Countdown(None) | Power::Question(None) | Power::Hint(None) => Ok(()),
+            Power::DropQuestions { name: _, slot: _ } => Ok(()),
             Power::DropObjective(_) | Power::Ignite(_) | Power::Destroy(_) => Ok(()),
         }
     }

@@ -3,6 +3,7 @@
 mod check;
 mod table;
 mod tables;
+mod workable;
 
 use std::ops::Index;
 

@@ -23,7 +23,6 @@ fn each_bad_order_is_refused_by_name_and_costs_nothing() {
     let (floors, theirs) = (range.tower(-30.0, 1), range.tower(30.0, 1));
     let (reactor, store) = (range.device("reactor", -40.0, 0.0), range.device("store", -29.0, 2.0));
     range.wield(Power::Lock { slot: WEST, tool: "shield".into(), locked: true });
-    let convert = |material: &str, strut: Id| Order::Convert { material: material.into(), strut: strut.into() };
     let cases = [
         (build("timber", at(-30.0, 2.0), at(-30.0, 2.6)), Refusal::TooShort),
         (build("timber", at(-30.0, 2.0), at(-30.0, 5.2)), Refusal::TooLong),

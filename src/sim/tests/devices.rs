@@ -83,7 +83,8 @@ fn a_battery_explodes_and_the_blame_goes_to_whoever_hit_it() {
             cause: Cause::Blast,
             by: Some(WEST),
             weapon: range.world.rules.device_named("battery"),
-            source: Some(battery)
+            source: Some(battery),
+            owner: Some(east()),
         })
     );
 }

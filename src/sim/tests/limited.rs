@@ -60,6 +60,14 @@ fn a_keyframe_with_one_thing_too_many_is_refused_by_name() {
     range.device("store", -40.0, 0.0);
     range.volley("mortar", at(0.0, 70.0), at(50.0, 0.0), 1);
     range.wield(Power::Objective(objective(0)));
+    for slot in [None, Some(WEST)] {
+        range.wield(Power::AddQuestion(Question {
+            name: "q".into(),
+            text: "?".into(),
+            choices: vec!["Yes".into()],
+            slot,
+        }));
+    }
     let refusal = |change: fn(&mut World)| {
         let mut world = range.world.clone();
         change(&mut world);
@@ -72,6 +80,7 @@ fn a_keyframe_with_one_thing_too_many_is_refused_by_name() {
         (refusal(|world| grow(&mut world.forts[0].devices, 1_001)), "more devices in a fort than the limit"),
         (refusal(|world| grow(&mut world.projectiles, 4_001)), "more projectiles than the limit"),
         (refusal(|world| grow(&mut world.story.objectives, 257)), "more objectives than the limit"),
+        (refusal(|world| grow(&mut world.story.earlier_questions, 9)), "more questions than the limit"),
     ] {
         assert!(refusal.contains(words), "{refusal}");
     }

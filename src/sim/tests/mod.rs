@@ -2,10 +2,12 @@
 
 mod building;
 mod devices;
+mod extremes;
 pub mod fuzz;
 mod limited;
 mod materials;
 mod truss;
+mod undoing;
 mod versions;
 mod victory;
 mod weapons;
@@ -31,6 +33,14 @@ pub fn build(material: &str, from: impl Into<Spot>, to: impl Into<Spot>) -> Orde
 
 pub fn place(device: &str, at: Vec2) -> Order {
     Order::Place { device: device.into(), at: at.into(), on: None }
+}
+
+pub fn convert(material: &str, strut: Id) -> Order {
+    Order::Convert { material: material.into(), strut: strut.into() }
+}
+
+pub fn sell(piece: Id) -> Order {
+    Order::Sell { target: piece.into() }
 }
 
 pub fn pull(material: &str, strut: Id, offset: Vec2) -> Order {

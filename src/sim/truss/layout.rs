@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use wide::f32x4;
 
-use crate::sim::fort::strength;
 use crate::sim::time::TICK_SECONDS;
 use crate::sim::{Fort, Joint, Mount, Rules};
 
@@ -13,6 +12,16 @@ pub struct Truss {
     pub structures: Vec<Structure>,
     /// By joint, with the devices that it carries.
     pub masses: Vec<f32>,
+    pub branches: Vec<Branch>,
+}
+
+/// A strut that is held at one end only: whatever its other end carries is held by nothing else.
+#[derive(Debug)]
+pub struct Branch {
+    /// Places in the fort's lists.
+    pub strut: usize,
+    pub held: usize,
+    pub free: usize,
 }
 
 #[derive(Debug, Default)]
@@ -67,7 +76,7 @@ impl Truss {
             structure.lay_bodies(fort, rules, &masses, &degrees);
             structure.lay_rows(fort, &places);
         }
-        Self { structures, masses }
+        Self { structures, masses, branches: branches(fort, degrees) }
     }
 }
 
@@ -81,7 +90,7 @@ impl Structure {
         let springs = self.struts.chunks(4).map(|four| {
             let struts: [_; 4] = std::array::from_fn(|lane| four.get(lane).map(|&index| &fort.struts[index as usize]));
             let ends = |end: usize| struts.map(|strut| strut.map_or(0, |strut| places[strut.ends[end] as usize]));
-            let materials = struts.map(|strut| strut.map(|strut| &rules[strut.material]));
+            let materials = struts.map(|strut| strut.map(|strut| fort.serving(rules, strut)));
             Springs {
                 from: ends(0),
                 to: ends(1),
@@ -89,7 +98,7 @@ impl Structure {
                 stiffness: materials.map(|material| material.map_or(0.0, |material| material.stiffness)).into(),
                 damping: materials.map(|material| material.map_or(0.0, |material| material.damping)).into(),
                 floor: materials.map(|material| if material.is_some_and(|m| m.slack) { 0.0 } else { f32::MIN }).into(),
-                strength: struts.map(|strut| strut.map_or(1.0, |strut| strength(rules, strut))).into(),
+                strength: struts.map(|strut| strut.map_or(1.0, |strut| fort.strength(rules, strut))).into(),
             }
         });
         self.springs = springs.collect();
@@ -143,7 +152,7 @@ pub(super) fn pairs([a, b, c, d]: [[f32; 2]; 4]) -> [f32x4; 2] {
 fn masses(fort: &Fort, rules: &Rules) -> Vec<f32> {
     let mut masses = vec![0.0; fort.joints.len()];
     for strut in &fort.struts {
-        strut.ends.iter().for_each(|&end| masses[end as usize] += rules[strut.material].mass);
+        strut.ends.iter().for_each(|&end| masses[end as usize] += fort.serving(rules, strut).mass);
     }
     for device in &fort.devices {
         if let Mount::Strut { strut, along } = device.mount
@@ -154,6 +163,31 @@ fn masses(fort: &Fort, rules: &Rules) -> Vec<f32> {
         }
     }
     masses
+}
+
+/// Takes away each strut with a free end, until none has one. `degrees` is the number of struts at each joint.
+fn branches(fort: &Fort, mut degrees: Vec<usize>) -> Vec<Branch> {
+    // The exclusive or of the places of a joint's struts is the place of the last one left.
+    let mut remaining = vec![0; fort.joints.len()];
+    for (place, strut) in fort.struts.iter().enumerate() {
+        for end in strut.ends {
+            remaining[end as usize] ^= place;
+        }
+    }
+    let mut branches = Vec::new();
+    for mut free in 0..fort.joints.len() {
+        while degrees[free] == 1 && !fort.joints[free].footing {
+            let strut = remaining[free];
+            let [a, b] = fort.struts[strut].ends.map(|end| end as usize);
+            let held = if a == free { b } else { a };
+            degrees[free] = 0;
+            degrees[held] -= 1;
+            remaining[held] ^= strut;
+            branches.push(Branch { strut, held, free });
+            free = held;
+        }
+    }
+    branches
 }
 
 /// Sorts joints and struts into structures, by union and find.

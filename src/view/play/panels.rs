@@ -105,10 +105,11 @@ impl BattleScreen {
         if self.problem().is_some() {
             return;
         }
-        let question = frame.world.story().question.as_ref();
+        let question = frame.world.story().question_shown(self.slot);
         let can_answer = own.is_some() && question.is_some_and(|it| it.slot.is_none() || it.slot == self.slot);
         let room = frame.ctx.screen_rect().width() * 0.42;
-        let choice = story::dialogue(frame.ctx, frame.world, Align2::CENTER_BOTTOM, vec2(0.0, lift), room, can_answer);
+        let choice =
+            story::dialogue(frame.ctx, frame.world, question, Align2::CENTER_BOTTOM, vec2(0.0, lift), room, can_answer);
         if let Some((choice, question)) = choice.zip(question) {
             frame.give(vec![Order::Answer { question: question.name.clone(), choice }]);
         }

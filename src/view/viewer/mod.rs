@@ -143,7 +143,8 @@ impl Viewer {
         let docks = ctx.screen_rect().max - field.rect.max;
         story::objectives(ctx, world, vec2(docks.x, sides.height() + GAP));
         let room = sides.left() - title.left() - 4.0 * GAP;
-        story::dialogue(ctx, world, Align2::LEFT_TOP, vec2(0.0, title.height() + GAP), room, false);
+        let question = world.story().question.as_ref();
+        story::dialogue(ctx, world, question, Align2::LEFT_TOP, vec2(0.0, title.height() + GAP), room, false);
         card.iter().for_each(|card| card.show(app, ctx, world, &camera, commands));
     }
 
