@@ -66,7 +66,24 @@ function Sequence:clear()
   if waits(step) and not step.seconds and story.message and story.message.text == step.say then mission.say() end
   if step.hint then mission.hint() end
   if step.countdown then mission.countdown() end
-  if step.ask and story.question and story.question.name == name then mission.ask() end
+  if step.ask then mission.ask(name) end
+end
+
+---@param name string
+---@param step Sequence.Step
+local function ask(name, step)
+  mission.ask(name, step.ask[1], { table.unpack(step.ask, 2) })
+end
+
+---Whether a question for anyone would take the place of one that is open.
+---@return boolean
+local function is_anyone_asked()
+  local story = world.story()
+  if not story.questions then return story.question ~= nil end
+  for _, question in ipairs(story.questions) do
+    if not question.slot then return true end
+  end
+  return false
 end
 
 ---Leaves the present step for another, or with no name, ends the sequence.
@@ -79,7 +96,7 @@ function Sequence:go(name)
   log(self.name .. ": " .. name)
   if step.objective then mission.objective(name, step.objective) end
   if step.countdown then mission.countdown(step.timeout or step.wait, step.countdown) end
-  if step.ask then mission.ask(name, step.ask[1], { table.unpack(step.ask, 2) }) end
+  if step.ask then ask(name, step) end
   cue.play(step, waits(step))
   local hint = data[self.name] == place and step.hint
   if hint then mission.hint(type(hint) == "function" and hint() or hint --[[@as table]]) end
@@ -96,7 +113,11 @@ function Sequence:advance()
     (place.heard or not step.on) and (place.answer or not step.ask) and elapsed >= (step.wait or 0)
     and (not step.till or step.till())
   )
-  if late and elapsed < (step.timeout or math.huge) then return false end
+  if late and elapsed < (step.timeout or math.huge) then
+    -- Another question may have taken its place, and since been settled.
+    if step.ask and not place.answer and not is_anyone_asked() then ask(place.step, step) end
+    return false
+  end
   if step.objective and world.objective(place.step) == "open" then
     local settle = late and mission.fail or mission.complete
     settle(place.step)
@@ -132,7 +153,9 @@ function Sequence:listen(step)
   end
   if step.ask then
     events.on("answered", function(event)
-      if is_present() and event.name == self:step() then data[self.name].answer = event.amount end
+      if not (is_present() and event.name == self:step()) then return end
+      data[self.name].answer = event.amount
+      mission.ask(event.name) -- It has been asked again if the answer took a tick to arrive.
     end)
   end
 end

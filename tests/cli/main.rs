@@ -20,3 +20,4 @@ mod scripts;
 mod testing;
 #[cfg(feature = "view")]
 mod window;
+mod world;
