@@ -3,6 +3,7 @@ local aim = require "ai.aim"
 local catalog = require "ai.catalog"
 local enemy = require "ai.enemy"
 local hands = require "ai.hands"
+local locks = require "ai.locks"
 local purse = require "ai.purse"
 local skill = require "ai.skill"
 local sniping = require "ai.sniping"
@@ -42,10 +43,10 @@ end)
 ---Turns a wall or two in front of a weapon into doors.
 ---@param weapon Device
 local function make_way(weapon)
-  local foe = enemy.slots()[1]
-  local laid = foe and world.aim(weapon.id, world.slot(foe).origin)
+  local foe, opening = enemy.slots()[1], locks.opening()
+  local laid = foe and opening and world.aim(weapon.id, world.slot(foe).origin)
   local walls = laid and world.in_the_way(weapon.id, laid.angle, laid.power) or {}
-  for index = 1, #walls <= 2 and #walls or 0 do hands.give("convert", "door", walls[index]) end
+  for index = 1, #walls <= 2 and #walls or 0 do hands.give("convert", opening, walls[index]) end
 end
 
 ---@param battery Battery

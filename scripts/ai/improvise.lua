@@ -4,6 +4,7 @@ local build = require "ai.build"
 local catalog = require "ai.catalog"
 local fortify = require "ai.fortify"
 local hands = require "ai.hands"
+local locks = require "ai.locks"
 local purse = require "ai.purse"
 local sites = require "ai.sites"
 local steps = require "ai.steps"
@@ -40,6 +41,7 @@ end)
 ---@return boolean? placed
 ---@return string? reason
 local function try(kind)
+  if world.locked(fort.slot, kind) then return nil, "locked" end
   local needs = catalog.of(kind).needs
   if needs and catalog.owned(needs) == 0 and build.is_idle() then return try(needs) end
   if world.resources(fort.slot).metal < catalog.of(kind).metal then return nil, "no_metal" end
@@ -76,14 +78,30 @@ local function pursue(wishes)
   return false
 end
 
+---Under locks, neither its plan nor its wishes need have a weapon that it may place.
+---@return boolean busy
+local function arm_with_what_is_left()
+  local wishes = {}
+  for count = 1, 2 do
+    for _, kind in ipairs(locks.weapons()) do wishes[#wishes + 1] = { kind, count } end
+  end
+  return pursue(wishes)
+end
+
 ---@type Duty
 function improvise.act()
   if blueprint.plan and world.time() > OPENING_SECONDS and world.free_ore(fort.slot, { 0, 0 }) then
     improvise.add("mine")
   end
+  if locks.disarm() then
+    build.held_until = world.time() + 5
+    if arm_with_what_is_left() then return 1.5 end
+    build.held_until = 0
+  end
   local idle = build.is_idle()
   if idle and build.lacks and catalog.owned(build.lacks) == 0 and improvise.add(build.lacks) then return 1.5 end
   if idle and not blueprint.plan and pursue(improvise.wishes) then return 1.5 end
+  if idle and locks.hamper() and arm_with_what_is_left() then return 1.5 end
   if idle and world.resources(fort.slot).metal > SPARE_METAL then
     local busy = math.random() < 0.5 and fortify.harden() or pursue(improvise.luxuries) or fortify.harden()
     if busy then return 2 end

@@ -3,6 +3,7 @@ local blueprint = require "ai.blueprint"
 local build = require "ai.build"
 local catalog = require "ai.catalog"
 local hands = require "ai.hands"
+local locks = require "ai.locks"
 
 local CELL <const> = 2
 ---It stacks boxes no higher than this above the slot's origin.
@@ -28,7 +29,9 @@ end
 ---@return table<integer, number> skyline by whole metres of x, how high the steps still to come will build
 local function skyline()
   local heights, pending = {}, {}
-  for index = 1, math.min(#build.jobs, MOST_STEPS) do pending[index] = build.jobs[index].step end
+  -- No room is kept for steps that locks may hold up for ever.
+  local jobs = locks.hamper() and {} or build.jobs
+  for index = 1, math.min(#jobs, MOST_STEPS) do pending[index] = jobs[index].step end
   for number = build.next, math.min(blueprint.length, build.next + MOST_STEPS) do pending[#pending + 1] = number end
   for _, number in ipairs(pending) do
     local step = blueprint.step(number)
@@ -59,8 +62,11 @@ end
 local function suits(floor, kind, own)
   local need, x, y, facing = need_of(kind), floor.x, floor.y, own.facing
   if need == "shelter" then return not is_open(x, y + 1, 10 * facing, 0) end
-  -- One wall close in front can be made a door.
-  if need == "line" then return is_open(x + 1.3 * facing, y + 1, 14 * facing, 0) end
+  if need == "line" then
+    -- One wall close in front can be made a door.
+    local skipped = locks.opening() and not world.locked(fort.slot, "convert") and 1.3 or 0
+    return is_open(x + skipped * facing, y + 1, 14 * facing, 0)
+  end
   if not (is_open(x, y + 0.3, 0, 5) and (x - own.origin.x) * facing < FORWARD_LIMIT) then return false end
   if kind == "turbine" then return world.wind { x = x, y = y + catalog.of(kind).height } > LEAST_WIND end
   return is_open(x, y + 0.7, 4 * facing, 9)
@@ -116,7 +122,7 @@ local function lay_floor(direction)
   local ore = world.free_ore(fort.slot, ground)
   local region = { x = { ground.x - 1, ground.x + 1 }, y = { ground.y, ground.y + 2 } }
   if world.count { kind = "mine", region = region } > 0 or ore and math.abs(ore.x - ground.x) < 1 then return nil end
-  return (hands.give("build", "timber", last.id, ground))
+  return (hands.give("build", locks.material("timber", true), last.id, ground))
 end
 
 ---Pulls a box up out of a roof that has nothing on it.
@@ -124,11 +130,12 @@ end
 ---@param own Slot
 ---@return Made?
 local function raise_roof(kind, own)
+  local material, brace = locks.material("timber", true), locks.material("backing")
   for index, floor in ipairs(floors_for(kind, own)) do
     if index > MOST_TRIED then break end
     local bare = not world.ray({ x = floor.x, y = floor.y + 0.2 }, { x = floor.x, y = floor.y + 5 })
     local low = floor.y < own.origin.y + HIGHEST
-    local made = bare and low and hands.give("box", "timber", floor.id, { 0, CELL }, "backing")
+    local made = bare and low and hands.give("box", material, floor.id, { 0, CELL }, brace)
     if made then return made end
   end
 end
@@ -140,7 +147,8 @@ function sites.extend(kind)
   local own = world.slot(fort.slot)
   local on_the_ground = need_of(kind) ~= "line" and kind ~= "turbine"
   -- Boxes on top of a planned fort would get in the way of its guns.
-  return (on_the_ground and lay_floor(-own.facing) or not blueprint.plan and raise_roof(kind, own)) and true or false
+  local may_stack = not blueprint.plan or locks.disarm()
+  return (on_the_ground and lay_floor(-own.facing) or may_stack and raise_roof(kind, own)) and true or false
 end
 
 return sites

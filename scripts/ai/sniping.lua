@@ -3,6 +3,7 @@ local aim = require "ai.aim"
 local catalog = require "ai.catalog"
 local enemy = require "ai.enemy"
 local hands = require "ai.hands"
+local locks = require "ai.locks"
 local skill = require "ai.skill"
 local targets = require "ai.targets"
 
@@ -51,6 +52,7 @@ function sniping.choose(weapon)
   end
   local target, reason = targets.choose(weapon, "sniper")
   if not target and ally_lacks_a_mark() then return targets.choose(weapon, "missile") end
+  if not target and locks.disarm() then return targets.choose(weapon, "gun") end
   return target, reason
 end
 

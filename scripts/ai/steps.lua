@@ -2,6 +2,7 @@
 local blueprint = require "ai.blueprint"
 local catalog = require "ai.catalog"
 local hands = require "ai.hands"
+local locks = require "ai.locks"
 local purse = require "ai.purse"
 local wreckage = require "ai.wreckage"
 
@@ -26,8 +27,9 @@ end
 ---@return Made?, string?
 local function join(step, from, to)
   local made, reason = hands.give("build", step.strut, from, to)
-  if reason == "locked" then return hands.give("build", "timber", from, to) end
-  return made, reason
+  if reason ~= "locked" then return made, reason end
+  local is_level = math.abs(to.y - from.y) < math.abs(to.x - from.x) / 4
+  return hands.give("build", locks.material(step.strut, is_level), from, to)
 end
 
 ---@param step Step

@@ -41,6 +41,21 @@ fn it_copes_without_a_plan_and_with_locked_tools() {
 }
 
 #[test]
+fn it_fights_with_whatever_is_left_to_it() {
+    for case in [
+        "locked = 'timber', weapon = 'mortar'",
+        "locked = { 'timber', 'backing', 'door' }, weapon = 'mortar'",
+        "locked = { 'build', 'box', 'convert' }, weapon = 'mortar'",
+        "locked = { 'sniper', 'mortar', 'missiles', 'cannon' }, weapon = 'laser'",
+        "only = { 'sniper' }, weapon = 'sniper'",
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("trial/case.lua", format!("return {{ {case} }}"));
+        passes(&sandbox, "deprived", "duel", &["player = 'hard'".into(), "player = 'idle'".into()]);
+    }
+}
+
+#[test]
 fn it_keeps_to_its_orders_a_minute() {
     passes_against_idle("paced", "player = 'easy'");
 }
