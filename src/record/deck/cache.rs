@@ -84,8 +84,9 @@ impl Contents {
         steps.flat_map(|(_, events)| events.iter().cloned()).collect()
     }
 
-    pub fn still(&self, world: Arc<World>) -> Still {
-        Still { events: self.events(first_recent(world.tick()), world.tick()), world }
+    pub fn still(&self, record: &Record, world: Arc<World>) -> Still {
+        let is_whole = self.missing_events(record, world.tick()).is_none();
+        Still { events: self.events(first_recent(world.tick()), world.tick()), is_whole, world }
     }
 
     /// The first and last steps that a still of `tick` lacks the events of.

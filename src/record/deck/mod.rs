@@ -33,8 +33,10 @@ pub const RECENT_TICKS: Tick = 3 * TICKS_PER_SECOND;
 #[derive(Clone)]
 pub struct Still {
     pub world: Arc<World>,
-    /// Oldest first. Just after a seek into a part not yet scanned, some may be missing.
+    /// Oldest first.
     pub events: Vec<Event>,
+    /// Just after a seek into a part not yet scanned, some of the events may be missing.
+    is_whole: bool,
 }
 
 pub struct Deck {
@@ -101,7 +103,7 @@ impl Deck {
         self.head.ask(prefetch);
         let mut cache = self.cache.lock();
         cache.playhead = prefetch.tick;
-        self.still = cache.nearest_world(prefetch.tick).map(|world| cache.still(world));
+        self.still = cache.nearest_world(prefetch.tick).map(|world| cache.still(self.clock.record(), world));
         cache.events(from + 1, prefetch.tick)
     }
 
@@ -122,13 +124,12 @@ impl Deck {
 
     /// Whether it also has all its events.
     pub fn is_settled(&self) -> bool {
-        let cache = self.cache.lock();
-        self.is_shown() && cache.missing_events(self.clock.record(), self.clock.tick()).is_none()
+        self.is_shown() && self.still.as_ref().is_some_and(|still| still.is_whole)
     }
 
     /// Asks for a look at `tick`, away from the clock, and gives the last look that is ready.
     pub fn preview(&mut self, tick: Tick) -> Option<Still> {
-        self.previews.ask(tick).map(|world| self.cache.lock().still(world))
+        self.previews.ask(tick).map(|world| self.cache.lock().still(self.clock.record(), world))
     }
 
     /// Asks for the scripts' variables at the clock, a few times a second while it runs, and gives the last read.
@@ -146,5 +147,29 @@ impl Deck {
     /// What the index and the cache hold.
     pub fn bytes(&self) -> usize {
         self.index.as_ref().map_or(0, Index::bytes) + self.cache.lock().bytes()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::battle::prepare;
+    use crate::content::Request;
+    use crate::record::Live;
+
+    #[test]
+    fn events_that_come_after_a_still_was_taken_do_not_settle_it() {
+        let mut live = Live::start(Arc::new(prepare(&Request::new("duel", 1)).unwrap())).unwrap();
+        live.step();
+        let mut deck = Deck::new(Arc::new(live.record().clone()));
+        // The threads fill the cache that they were given, so this one holds only what the test puts in it.
+        deck.cache = Cache::default();
+        deck.cache.lock().add_world(Arc::new(live.world().clone()));
+        deck.clock.seek(1);
+        deck.advance(0.0);
+        deck.cache.lock().add_events(1, Vec::new());
+        assert!(deck.is_shown() && !deck.is_settled());
+        deck.advance(0.0);
+        assert!(deck.is_settled());
     }
 }
