@@ -32,3 +32,18 @@ fn what_cannot_be_filmed_is_refused_by_name_and_leaves_no_file() {
     }
     assert!(["a.png", "a.gif", "a.mp4"].iter().all(|name| !sandbox.path(name).exists()));
 }
+
+#[test]
+#[cfg(unix)]
+fn an_mp4_is_refused_if_ffmpeg_cannot_write_h264() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let sandbox = Sandbox::new();
+    sandbox.ok("run duel --slot 1=idle --slot 2=idle --until 1 --out a.replay");
+    sandbox.write("bin/ffmpeg", "#!/bin/sh\necho ' V....D mpeg4  MPEG-4 part 2, and not libx264'\n");
+    std::fs::set_permissions(sandbox.path("bin/ffmpeg"), PermissionsExt::from_mode(0o755)).unwrap();
+    let mut video = sandbox.command("video a.replay --out a.mp4");
+    let output = video.env("PATH", sandbox.path("bin")).output().unwrap();
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("needs H.264"), "{output:?}");
+    assert!(!sandbox.path("a.mp4").exists());
+}

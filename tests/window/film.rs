@@ -1,6 +1,7 @@
 //! `shot` and `video`, on a real display.
 
 use std::fs::File;
+use std::process::Command;
 
 use crate::harness::Game;
 
@@ -53,4 +54,29 @@ fn a_gif_lasts_as_long_as_its_stretch_of_battle_and_moves() {
     assert_eq!((frames.len(), made["frames"].as_u64()), (13, Some(13)));
     assert_eq!(frames[..12].iter().map(|frame| frame.delay).sum::<u16>(), 200);
     assert!(frames.iter().all(|frame| frame.buffer.iter().any(|&index| Some(index) != frame.transparent)));
+}
+
+#[test]
+#[ignore = "needs Xvfb and ffmpeg"]
+fn an_mp4_is_h264_in_the_colours_that_it_is_tagged_with() {
+    let game = recorded();
+    run(&game, "video a.replay --from 1 --to 1.1 --size 320x180 --no-hud --palette dusk --out a.mp4");
+    let tool = |line: &str| {
+        let mut words = line.split(' ');
+        let output = Command::new(words.next().unwrap()).args(words).current_dir(game.home()).output().unwrap();
+        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+        output.stdout
+    };
+    let tags = "stream=codec_name,color_range,color_space,color_transfer,color_primaries";
+    let tags = tool(&format!("ffprobe -v error -select_streams v -show_entries {tags} -of csv=p=0 a.mp4"));
+    assert_eq!(String::from_utf8(tags).unwrap().trim(), "h264,tv,bt709,bt709,bt709");
+
+    let drawn = shot(&game, "--at 1 --no-hud --palette dusk");
+    let [right, wrong] = ["bt709", "bt601"].map(|matrix| {
+        let filter = format!("scale=in_color_matrix={matrix}:flags=accurate_rnd+full_chroma_int,format=rgb24");
+        let seen = tool(&format!("ffmpeg -v error -i a.mp4 -frames:v 1 -vf {filter} -f rawvideo -"));
+        assert_eq!(seen.len(), drawn.len());
+        seen.iter().zip(&drawn).map(|(seen, drawn)| u64::from(seen.abs_diff(*drawn))).sum::<u64>()
+    });
+    assert!(right < wrong, "read as BT.709 it is {right} from the picture, and as BT.601 only {wrong}");
 }

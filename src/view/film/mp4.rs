@@ -12,11 +12,26 @@ use crate::view::sound::Soundtrack;
 
 const NO_FFMPEG: &str = "an .mp4 needs ffmpeg, which could not be run; install it, or write a .gif";
 const MESSAGES: &str = "messages.txt";
+/// The H.264 encoders that need no particular hardware, best first, each with its setting for quality.
+const ENCODERS: [(&str, &str); 2] = [("libx264", "-crf 20"), ("libopenh264", "-b:v 8M")];
+/// Players take an untagged film for BT.709, which is not what ffmpeg converts to unless it is told.
+const COLOURS: &str = "-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
+                       setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv";
 
 pub fn check(Size(width, height): Size) -> Result<()> {
     ensure!(width % 2 == 0 && height % 2 == 0, "an .mp4 needs an even width and height, not {width}x{height}");
-    Command::new("ffmpeg").arg("-version").output().context(NO_FFMPEG)?;
-    Ok(())
+    codec().map(drop)
+}
+
+/// The arguments that choose an encoder which this ffmpeg has.
+fn codec() -> Result<String> {
+    let listed = Command::new("ffmpeg").args(["-hide_banner", "-encoders"]).output().context(NO_FFMPEG)?.stdout;
+    let listed = String::from_utf8_lossy(&listed);
+    let has = |name| listed.lines().any(|line| line.split_whitespace().nth(1) == Some(name));
+    let (name, quality) = ENCODERS.into_iter().find(|&(name, _)| has(name)).context(
+        "an .mp4 needs H.264, and this ffmpeg has neither libx264 nor libopenh264; install one that has, or write a .gif",
+    )?;
+    Ok(format!("-c:v {name} {quality}"))
 }
 
 /// ffmpeg at work in a folder of its own, so that it never sees a name that the user chose. Dropping it ends ffmpeg.
@@ -32,7 +47,7 @@ impl Mp4 {
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
         let soundtrack = Soundtrack::new(File::create(folder.path().join("sound.raw"))?);
         let input = format!("-f rawvideo -pixel_format rgb0 -video_size {width}x{height} -framerate {rate} -i -");
-        let ffmpeg = run(folder.path(), &format!("{input} -pix_fmt yuv420p -crf 20 picture.mp4"))?;
+        let ffmpeg = run(folder.path(), &format!("{input} {COLOURS} {} picture.mp4", codec()?))?;
         Ok((Self { ffmpeg, folder }, soundtrack))
     }
 
@@ -46,7 +61,7 @@ impl Mp4 {
     pub fn finish(mut self, file: &mut File) -> Result<()> {
         self.wait()?;
         let sound = format!("-f f32le -ar {} -ac 2 -i sound.raw", Soundtrack::SAMPLE_RATE);
-        let joining = format!("-i picture.mp4 {sound} -c:v copy -movflags +faststart film.mp4");
+        let joining = format!("-i picture.mp4 {sound} -c:v copy -c:a aac -movflags +faststart film.mp4");
         self.ffmpeg = run(self.folder.path(), &joining)?;
         self.wait()?;
         std::io::copy(&mut File::open(self.folder.path().join("film.mp4"))?, file)?;
