@@ -1,24 +1,27 @@
 //! Runs the real game on a display of its own, and works it with a real mouse and keyboard through xdotool.
 //!
-//! Nothing here waits for a fixed time. The game writes what each frame shows to a file, and every step waits on that.
+//! Nothing here waits for a fixed time. The game prints what each frame shows, and every step waits on that.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
 
 const PATIENCE: Duration = Duration::from_secs(180);
-const SIZE: [u32; 2] = [960, 540];
+pub const SIZE: [u32; 2] = [960, 540];
 
 /// A place in the window, in pixels.
 pub type Pixel = [f64; 2];
 
 /// What one frame showed.
-pub struct Frame(Value);
+#[derive(Clone)]
+pub struct Frame(Arc<Value>);
 
 impl Frame {
     pub fn screen(&self) -> &str {
@@ -68,6 +71,9 @@ pub struct Game {
     _server: Process,
     display: String,
     home: TempDir,
+    arriving: Receiver<Frame>,
+    /// From the last input on, or from the last that `until_seen` found. The latest is always kept.
+    frames: Vec<Frame>,
 }
 
 impl Game {
@@ -90,8 +96,14 @@ impl Game {
         let mut number = String::new();
         BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
         assert!(!number.trim().is_empty(), "Xvfb ended without opening a display");
-        let game =
-            Self { game: None, _server: server, display: format!(":{}", number.trim()), home: TempDir::new().unwrap() };
+        let game = Self {
+            game: None,
+            _server: server,
+            display: format!(":{}", number.trim()),
+            home: TempDir::new().unwrap(),
+            arriving: mpsc::channel().1,
+            frames: Vec::new(),
+        };
         game.write_settings("tutorial_offered = true");
         game
     }
@@ -116,13 +128,20 @@ impl Game {
 
     pub fn launch(&mut self, arguments: &[&str]) {
         self.kill();
-        let _ = fs::remove_file(self.probe());
         let mut command = self.command(arguments);
-        command.env("REDOUBT_PROBE", self.probe()).stderr(fs::File::create(self.home().join("stderr")).unwrap());
-        self.game = Some(Process(command.spawn().unwrap()));
+        command.env("REDOUBT_PROBE", "-").stderr(fs::File::create(self.home().join("stderr")).unwrap());
+        let mut game = Process(command.stdout(Stdio::piped()).spawn().unwrap());
+        let lines = BufReader::new(game.0.stdout.take().unwrap()).lines().map_while(Result::ok);
+        let mut frames = lines.filter_map(|line| serde_json::from_str(&line).ok()).map(|value| Frame(Arc::new(value)));
+        let (report, arriving) = mpsc::channel();
+        std::thread::spawn(move || frames.try_for_each(|frame| report.send(frame)));
+        self.game = Some(game);
+        self.arriving = arriving;
+        self.frames.clear();
         self.settle();
         // With no window manager, keys go to the window under the pointer.
-        self.hover([480.0, 200.0]);
+        self.send(&["mousemove", "480", "200"]);
+        self.settle();
     }
 
     /// `redoubt` on this display and data folder.
@@ -147,7 +166,11 @@ impl Game {
 
     /// Closes the window as a player would, and waits for a clean exit.
     pub fn quit(&mut self) {
-        self.send(&["key", "ctrl+q"]);
+        self.quit_with("ctrl+q");
+    }
+
+    pub fn quit_with(&mut self, keys: &str) {
+        self.send(&["key", keys]);
         let status = poll(|| self.game.as_mut().unwrap().0.try_wait().unwrap()).expect("the game quits");
         assert!(status.success(), "the game ended with {status}: {}", self.errors());
     }
@@ -157,13 +180,32 @@ impl Game {
         self.game = None;
     }
 
-    /// The first frame from now on that is `wanted`.
+    /// Waits until the latest frame is `wanted`.
     #[track_caller]
     pub fn until(&mut self, what: &str, wanted: impl Fn(&Frame) -> bool) -> Frame {
+        self.wait(what, |frames| frames.last().filter(|frame| wanted(frame)).cloned())
+    }
+
+    /// The same for what passes by itself, such as a notice: any frame since the last input will do, however late
+    /// this looks.
+    #[track_caller]
+    pub fn until_seen(&mut self, what: &str, wanted: impl Fn(&Frame) -> bool) -> Frame {
+        let mut looked = 0;
+        self.wait(what, |frames| {
+            let unseen = std::mem::replace(&mut looked, frames.len());
+            let found = unseen + frames[unseen..].iter().position(&wanted)?;
+            frames.drain(..found);
+            frames.iter().rfind(|frame| wanted(frame)).cloned()
+        })
+    }
+
+    #[track_caller]
+    fn wait(&mut self, what: &str, mut find: impl FnMut(&mut Vec<Frame>) -> Option<Frame>) -> Frame {
         let found = poll(|| {
             let ended = self.game.as_mut().expect("a game is running").0.try_wait().unwrap();
             assert!(ended.is_none(), "the game ended while waiting for {what}: {}", self.errors());
-            self.read().filter(&wanted)
+            self.read();
+            find(&mut self.frames)
         });
         found.unwrap_or_else(|| {
             let last = self.read().map(|frame| format!("{} {} {:?}", frame.screen(), frame.facts(), frame.texts()));
@@ -173,12 +215,12 @@ impl Game {
 
     #[track_caller]
     pub fn until_screen(&mut self, name: &str) -> Frame {
-        self.until(&format!("the screen {name:?}"), |frame| frame.screen() == name)
+        self.until_seen(&format!("the screen {name:?}"), |frame| frame.screen() == name)
     }
 
     #[track_caller]
     pub fn until_text(&mut self, words: &str) -> Frame {
-        self.until(&format!("the words {words:?}"), |frame| frame.shows(words))
+        self.until_seen(&format!("the words {words:?}"), |frame| frame.shows(words))
     }
 
     /// A frame that shows the effect of all input so far.
@@ -191,11 +233,13 @@ impl Game {
 
     /// Runs xdotool, such as `["keydown", "shift"]`, and waits for the game to act on it.
     pub fn xdotool(&mut self, arguments: &[&str]) -> Frame {
+        self.read();
+        self.frames.drain(..self.frames.len().saturating_sub(1));
         self.send(arguments);
         self.settle()
     }
 
-    /// Presses keys by their X names, with spaces between: `"F5 ctrl+z space"`.
+    /// Presses keys by their X names or key codes, with spaces between: `"F5 ctrl+z 25"`.
     pub fn keys(&mut self, keys: &str) -> Frame {
         self.xdotool(&["key"].into_iter().chain(keys.split(' ')).collect::<Vec<_>>())
     }
@@ -230,6 +274,22 @@ impl Game {
         self.xdotool(&steps.iter().map(step).collect::<String>().split_whitespace().collect::<Vec<_>>())
     }
 
+    /// Gives the window another size, with its top left corner where it is.
+    pub fn resize(&mut self, [width, height]: [u32; 2]) -> Frame {
+        self.send(&["search", "--name", "^Redoubt$", "windowsize", &width.to_string(), &height.to_string()]);
+        let resized = self.until("the new size", |frame| {
+            frame.0["size"][0] == f64::from(width) && frame.0["size"][1] == f64::from(height)
+        });
+        // A panel takes one frame to find its size.
+        self.until("the next frame", |frame| frame.number() > resized.number() + 1)
+    }
+
+    /// Changes the keyboard's layout to one that setxkbmap knows, such as `fr`.
+    pub fn set_layout(&self, layout: &str) {
+        let status = Command::new("setxkbmap").args(["-display", &self.display, layout]).status();
+        assert!(status.expect("setxkbmap starts").success(), "there is no layout {layout}");
+    }
+
     /// Saves a picture of the window as NAME.png in the folder `REDOUBT_SHOTS`, if that is set.
     pub fn shot(&mut self, name: &str) {
         if let Some(folder) = std::env::var_os("REDOUBT_SHOTS") {
@@ -245,20 +305,19 @@ impl Game {
         assert!(status.expect("xdotool starts").success(), "xdotool {arguments:?} failed");
     }
 
-    fn probe(&self) -> PathBuf {
-        self.home().join("probe.json")
+    /// The latest frame.
+    fn read(&mut self) -> Option<&Frame> {
+        self.frames.extend(self.arriving.try_iter());
+        self.frames.last()
     }
 
-    fn read(&self) -> Option<Frame> {
-        serde_json::from_slice(&fs::read(self.probe()).ok()?).ok().map(Frame)
-    }
-
-    fn errors(&self) -> String {
+    /// What the game has written to standard error.
+    pub fn errors(&self) -> String {
         fs::read_to_string(self.home().join("stderr")).unwrap_or_default()
     }
 }
 
-fn poll<T>(mut look: impl FnMut() -> Option<T>) -> Option<T> {
+pub fn poll<T>(mut look: impl FnMut() -> Option<T>) -> Option<T> {
     let start = Instant::now();
     loop {
         match look() {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::harness::Game;
+use crate::harness::{Game, poll};
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
@@ -56,4 +56,16 @@ fn the_tutorial_is_offered_once_and_a_changed_key_is_kept() {
     game.click("Build");
     assert_eq!(game.keys("space").facts()["is_paused"], false);
     assert_eq!(game.keys("F2").facts()["is_paused"], true);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_program_reads_the_screen_from_a_file() {
+    let game = Game::new();
+    let mut window = game.command(&[]).env("REDOUBT_PROBE", "probe.json").spawn().unwrap();
+    let probed = poll(|| fs::read(game.home().join("probe.json")).ok());
+    window.kill().unwrap();
+    window.wait().unwrap();
+    let frame: serde_json::Value = serde_json::from_slice(&probed.unwrap()).unwrap();
+    assert_eq!(frame["screen"], "menu");
 }

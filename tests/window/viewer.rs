@@ -99,8 +99,9 @@ fn take_over_a_fort_and_replay_its_last_seconds() {
     let replay = game.until_screen("replay");
     assert_eq!((&replay.facts()["from"], &replay.facts()["to"]), (&120.into(), &720.into()));
     game.shot("instant-replay");
-    game.keys("space");
-    assert_eq!(game.until_screen("battle").facts()["tick"], 720);
+    // A key that does nothing in the battle, should the replay be over already.
+    game.keys("F2");
+    assert_eq!(game.field().facts()["tick"], 720);
     game.keys("space");
     game.until("play to go on", |frame| frame.facts()["tick"].as_u64() > Some(780));
     game.quit();
@@ -161,7 +162,7 @@ fn the_deciding_blow_replays_and_the_result_leads_to_its_analysis() {
     std::fs::write(game.home().join("doom.lua"), doom).unwrap();
     game.launch(&["play", "duel", "--slot", "2=idle", "--script", "doom.lua"]);
     game.until_screen("replay");
-    let slowest = game.until("slow motion", |frame| frame.facts()["speed"] == 0.25);
+    let slowest = game.until_seen("slow motion", |frame| frame.facts()["speed"] == 0.25);
     game.shot("finale");
     assert!(slowest.shows("reactor destroyed") && slowest.facts()["tick"].as_u64().unwrap().abs_diff(180) < 40);
 
