@@ -35,11 +35,26 @@ pub fn overview(world: &World, viewport: Viewport) -> Camera {
     frame(forts.map(|fort| extent(world, fort)).reduce(Rect::join).unwrap_or(world.map().bounds), viewport)
 }
 
-/// One fort, with its mines.
-pub fn fort_view(world: &World, fort: &Fort, viewport: Viewport) -> Camera {
+/// Every fort with its mines, and the whole breadth that it may be built across.
+pub fn whole_view(world: &World, viewport: Viewport) -> Camera {
+    let whole = |fort: &Fort| {
+        let site = world.site(fort);
+        let breadth = Rect::between(site.origin.with_x(site.zone.min.x), site.origin.with_x(site.zone.max.x));
+        with_mines(world, fort).join(breadth)
+    };
+    let forts = world.forts().iter().filter(|fort| has_taken_part(fort));
+    frame(forts.map(whole).reduce(Rect::join).unwrap_or(world.map().bounds), viewport)
+}
+
+fn with_mines(world: &World, fort: &Fort) -> Rect {
     let on_the_ground =
         fort.devices.iter().filter(|device| device.is_working()).map(|device| Rect::around(device.at, 0.0));
-    frame(on_the_ground.fold(extent(world, fort), Rect::join).grown(4.5), viewport)
+    on_the_ground.fold(extent(world, fort), Rect::join)
+}
+
+/// One fort, with its mines.
+pub fn fort_view(world: &World, fort: &Fort, viewport: Viewport) -> Camera {
+    frame(with_mines(world, fort).grown(4.5), viewport)
 }
 
 /// The fort that is being shelled hardest, or is about to be, or else every fort.

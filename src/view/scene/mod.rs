@@ -20,8 +20,8 @@ use glam::Vec2;
 
 pub use art::{DeviceLook, MaterialLook, Piece, Pose, draw_joint};
 pub(super) use effects::is_airburst;
-pub use fort::{draw_device, stress_colour};
-pub use framing::{action_view, fort_view, overview};
+pub use fort::{draw_device, stress_colour, strut_drawn_at};
+pub use framing::{action_view, fort_view, overview, whole_view};
 pub use moment::{EVENT_TICKS, Moment, RecentEvents};
 pub use palette::Palette;
 pub use random::ArtRandom;

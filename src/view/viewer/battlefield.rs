@@ -8,7 +8,7 @@ use crate::sim::{Slot, World};
 use crate::view::camera::Camera;
 use crate::view::film::{Angle, Operator};
 use crate::view::paint::Colour;
-use crate::view::scene::{EVENT_TICKS, Moment, Options, Scene};
+use crate::view::scene::{EVENT_TICKS, Moment, Options, Scene, whole_view};
 use crate::view::{App, camera_input, ui};
 
 const _: () = assert!(RECENT_TICKS >= EVENT_TICKS, "a still must hold every event that can still be seen");
@@ -97,7 +97,10 @@ impl Battlefield {
     /// Moves the camera for this frame. Any steering by the player frees it.
     pub fn steer(&mut self, app: &App, field: &Response, record: &Record, moment: &Moment) -> Camera {
         let viewport = ui::to_viewport(&field.ctx, field.rect);
-        let view = self.angle.unwrap_or(Angle::All).view(record, moment, viewport);
+        let view = match self.angle {
+            None | Some(Angle::All) => whole_view(moment.world, viewport),
+            Some(angle) => angle.view(record, moment, viewport),
+        };
         let mut camera = Camera { viewport, ..self.camera.unwrap_or(view) };
         if camera_input::steer(&mut camera, app, field, moment.world, true) {
             self.point(None);

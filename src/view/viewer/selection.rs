@@ -11,6 +11,7 @@ use crate::sim::{Condition, Device, Fort, Id, Joint, Projectile, Rect, Slot, Str
 use crate::view::App;
 use crate::view::camera::Camera;
 use crate::view::paint::Colour;
+use crate::view::scene::strut_drawn_at;
 use crate::view::ui::theme::{self, GAP, TEXT};
 use crate::view::ui::{self, Icon, grouped, quiet, strong, title};
 
@@ -26,9 +27,12 @@ pub fn pick(world: &World, camera: &Camera, pixel: Vec2) -> Option<Id> {
     });
     let inside = |(gap, id): (f32, Id)| (gap <= 0.0).then_some(id);
     let mut forts = world.forts().iter();
+    let drawn = forts.clone().find_map(|fort| strut_drawn_at(rules, fort, point));
     (least(shots).and_then(inside))
         .or_else(|| forts.clone().find_map(|fort| Some(fort.nearest_joint(point, 0.25)?.id)))
+        .or(drawn.filter(|(layer, _)| layer.is_before_devices()).map(|(_, strut)| strut.id))
         .or_else(|| least(devices).and_then(inside))
+        .or(drawn.map(|(_, strut)| strut.id))
         .or_else(|| forts.find_map(|fort| Some(fort.nearest_strut(point, reach.max(0.3), |_| true)?.id)))
 }
 

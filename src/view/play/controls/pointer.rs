@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use crate::sim::geometry::Segment;
 use crate::sim::{Device, Fort, Id, Order, Refusal, Resources, Rules, Work, World};
+use crate::view::scene::strut_drawn_at;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pointer {
@@ -37,7 +38,8 @@ impl<'a> Own<'a> {
     }
 
     pub fn strut_at(self, pointer: Pointer) -> Option<Id> {
-        self.fort.nearest_strut(pointer.at, pointer.reach(0.35), |_| true).map(|strut| strut.id)
+        let drawn = strut_drawn_at(self.rules(), self.fort, pointer.at).map(|(_, strut)| strut);
+        drawn.or_else(|| self.fort.nearest_strut(pointer.at, pointer.reach(0.35), |_| true)).map(|strut| strut.id)
     }
 
     /// By its body or its mast. Its base is left to the floor that it stands on.
@@ -56,9 +58,12 @@ impl<'a> Own<'a> {
         self.device_at(pointer).filter(|device| device.gun.is_some())
     }
 
-    /// A device or a strut.
+    /// A device or a strut, whichever is drawn in front.
     pub fn piece_at(self, pointer: Pointer) -> Option<Id> {
-        self.device_at(pointer).map(|device| device.id).or_else(|| self.strut_at(pointer))
+        match strut_drawn_at(self.rules(), self.fort, pointer.at) {
+            Some((layer, strut)) if layer.is_before_devices() => Some(strut.id),
+            _ => self.device_at(pointer).map(|device| device.id).or_else(|| self.strut_at(pointer)),
+        }
     }
 
     pub fn guns(self) -> impl Iterator<Item = &'a Device> {

@@ -6,6 +6,7 @@ use std::hash::{Hash, Hasher};
 use glam::Vec2;
 use rustc_hash::FxHasher;
 
+use super::depth::hanging;
 use crate::sim::geometry::least;
 use crate::sim::{Device, Fort, Joint, Rules, Strut, World};
 use crate::view::scene::MaterialLook;
@@ -45,6 +46,8 @@ pub struct Interior {
     pub cells: Vec<Cell>,
     /// For each device, whether it has a wall behind it.
     pub indoors: Vec<bool>,
+    /// For each strut.
+    pub hangs: Vec<bool>,
     pub flag_joint: Option<usize>,
 }
 
@@ -68,22 +71,30 @@ impl Interior {
             return;
         }
         let look = |strut: &Strut| looks[usize::from(strut.material.0)];
+        self.hangs = hanging(fort);
         let links =
-            links(fort, |strut| is_framed(strut) && !matches!(look(strut), MaterialLook::Rope | MaterialLook::Shield));
-        let housed = || fort.devices.iter().filter(|device| !rules[device.kind].wind_driven);
-        let eaves = housed()
-            .map(|device| device.centre(&rules[device.kind]).y + 2.0 * rules[device.kind].radius - 0.3)
-            .fold(f32::MIN, f32::max);
-        // Bare timber above the highest room is a mast, and stays open to the sky.
-        let is_walled = |outline: &Vec<Link>| {
-            middle(fort, outline).y < eaves || outline.iter().any(|link| look(&fort.struts[link.strut]).is_metal())
-        };
+            links(fort, |index, strut| is_framed(strut) && !self.hangs[index] && look(strut) != MaterialLook::Rope);
+        let eaves = eaves(fort, rules);
+        let is_plain = |link: &Link| look(&fort.struts[link.strut]) == MaterialLook::Timber;
+        let is_bare = |joint: usize| fort.joints[joint].at.y > eaves && links[joint].iter().all(is_plain);
+        // Bare timber above the highest room is a mast, and stays open to the sky. It goes by corners, so that when a
+        // brace divides a cell that has a wall, both parts have one.
+        let is_walled = |outline: &Vec<Link>| outline.iter().filter(|link| is_bare(link.to)).count() < 3;
         self.cells =
             halls(fort, &links).chain(triangles(&links)).filter(is_walled).map(|outline| cell(fort, outline)).collect();
         self.indoors = fort.devices.iter().map(|device| furnish(&mut self.cells, fort, rules, device)).collect();
-        self.cells.sort_by_key(|cell| cell.wall == Wall::Room);
+        // Where braces cross, a hall is found over cells that have boards, and must not darken them.
+        self.cells.sort_by_key(|cell| (cell.corners.len() <= 4, cell.wall == Wall::Room));
         self.flag_joint = flag_joint(world, fort, &links);
     }
+}
+
+/// The height below which a joint carries a wall. It lies between two whole metres above a floor, where joints
+/// seldom are, so that a fort's sway takes none across it.
+fn eaves(fort: &Fort, rules: &Rules) -> f32 {
+    let housed = fort.devices.iter().map(|device| (device, &rules[device.kind])).filter(|(_, kind)| !kind.wind_driven);
+    let above = housed.map(|(device, kind)| device.at.y + (kind.height + kind.radius - 0.5).floor().max(0.0) + 0.5);
+    above.fold(f32::MIN, f32::max)
 }
 
 /// A strut that is only changing its material keeps its walls.
@@ -92,9 +103,9 @@ fn is_framed(strut: &Strut) -> bool {
 }
 
 /// The chosen struts at each joint, anticlockwise.
-fn links(fort: &Fort, chosen: impl Fn(&Strut) -> bool) -> Vec<Vec<Link>> {
+fn links(fort: &Fort, chosen: impl Fn(usize, &Strut) -> bool) -> Vec<Vec<Link>> {
     let mut links = vec![Vec::new(); fort.joints.len()];
-    for (index, strut) in fort.struts.iter().enumerate().filter(|(_, strut)| chosen(strut)) {
+    for (index, strut) in fort.struts.iter().enumerate().filter(|&(index, strut)| chosen(index, strut)) {
         let [a, b] = strut.ends.map(|end| end as usize);
         links[a].push(Link { to: b, strut: index });
         links[b].push(Link { to: a, strut: index });

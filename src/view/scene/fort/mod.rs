@@ -1,12 +1,15 @@
 //! Draws a fort, layer by layer: walls, struts, devices, joints, fire.
 
 mod cells;
+mod depth;
 mod devices;
 mod walls;
 
 use glam::Vec2;
 
 pub use cells::Interior;
+use depth::Layer;
+pub use depth::strut_drawn_at;
 pub use devices::draw_device;
 
 use super::art::{flag, footing};
@@ -24,17 +27,6 @@ use crate::view::paint::{Colour, Painter, Tint};
 const JOINT_SCALE: f32 = 4.5;
 /// How far smoke and light reach beyond a fort.
 const HALO: f32 = 16.0;
-
-/// The struts that are drawn behind the devices come first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Layer {
-    Rope,
-    Backing,
-    Brace,
-    Beam,
-    Plate,
-    Shield,
-}
 
 /// A fort at one moment, as far as it is in view.
 pub struct FortView<'a> {
@@ -72,11 +64,11 @@ impl<'a> FortView<'a> {
             rules.materials.iter().map(|material| MaterialLook::named(&material.look)).collect();
         interior.update(moment.world, fort, &looks);
         let joints: Vec<Vec2> = fort.joints.iter().map(|joint| joint.at - joint.velocity * moment.lag()).collect();
-        let in_view = |strut: &'a Strut| {
+        let in_view = |(strut, &hangs): (&'a Strut, &bool)| {
             let ([from, to], look) = (strut.ends.map(|end| joints[end as usize]), looks[usize::from(strut.material.0)]);
-            camera.sees(from, strut.rest + 1.0).then(|| (layer(look, from, to), look, strut))
+            camera.sees(from, strut.rest + 1.0).then(|| (Layer::of(look, to - from, hangs), look, strut))
         };
-        let mut struts: Vec<_> = fort.struts.iter().filter_map(in_view).collect();
+        let mut struts: Vec<_> = fort.struts.iter().zip(&interior.hangs).filter_map(in_view).collect();
         struts.sort_by_key(|&(layer, ..)| layer);
         let livery = Livery::of(fort.team.number());
         Some(Self {
@@ -95,7 +87,8 @@ impl<'a> FortView<'a> {
     }
 
     pub fn draw(&self, painter: &mut Painter) {
-        let (behind, before) = self.struts.split_at(self.struts.partition_point(|&(layer, ..)| layer < Layer::Beam));
+        let (behind, before) =
+            self.struts.split_at(self.struts.partition_point(|&(layer, ..)| !layer.is_before_devices()));
         // A beaten fort's lights go out.
         painter.tinted(Tint::wash(self.palette.depths, if self.fort.out { 0.35 } else { 0.0 }), |painter| {
             if let Some(foot) = self.flagpole() {
@@ -203,17 +196,6 @@ impl<'a> FortView<'a> {
             }
         };
         burning.map(fire).filter(|fire| self.camera.sees(fire.ends[0], HALO))
-    }
-}
-
-fn layer(look: MaterialLook, from: Vec2, to: Vec2) -> Layer {
-    match look {
-        MaterialLook::Rope => Layer::Rope,
-        MaterialLook::Backing => Layer::Backing,
-        MaterialLook::Timber if super::art::is_brace(to - from) => Layer::Brace,
-        MaterialLook::Timber => Layer::Beam,
-        MaterialLook::Armour | MaterialLook::Door => Layer::Plate,
-        MaterialLook::Shield => Layer::Shield,
     }
 }
 

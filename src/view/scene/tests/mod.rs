@@ -3,6 +3,7 @@
 mod barrage;
 mod colours;
 pub(in crate::view) mod crossfire;
+mod walls;
 
 use glam::vec2;
 use macroquad::math::Rect;
@@ -150,4 +151,19 @@ fn every_shipped_material_and_device_has_a_drawing_of_its_own() {
         .iter()
         .for_each(|material| assert!(material.look.parse::<MaterialLook>().is_ok(), "{}", material.look));
     rules.devices.iter().for_each(|device| assert!(device.look.parse::<DeviceLook>().is_ok(), "{}", device.look));
+}
+
+#[test]
+fn the_whole_view_shows_every_fort_and_mine_on_every_map() {
+    for mission in shipped::missions() {
+        let world = unplayed(&mission);
+        let camera = whole_view(&world, VIEWPORT);
+        for fort in world.forts().iter().filter(|fort| has_taken_part(fort)) {
+            let zone = world.site(fort).zone;
+            let ore = world.map().ore.iter().copied().filter(|&ore| zone.contains(ore));
+            for at in fort.joints.iter().map(|joint| joint.at).chain(ore) {
+                assert!(camera.sees(at, -1.5), "{at} in {mission}");
+            }
+        }
+    }
 }
