@@ -9,7 +9,7 @@ use super::arguments::{FileArg, SetupArgs, stand_in};
 use super::rerun::update_scripts;
 use crate::battle;
 use crate::content::{Setup, Who};
-use crate::record::{Live, Time, moment};
+use crate::record::{Library, Live, Time, moment};
 use crate::sim::Slot;
 use crate::view::app::fresh_seed;
 use crate::view::play::BattleScreen;
@@ -80,7 +80,12 @@ impl Continue {
             ensure!(!is_out, "slot {slot} is out of the battle at {}; choose another with --as", moment(at));
             live.recast(&taking(live.setup(), slot))?;
         }
-        view::run(move |app| Ok(Go::push(BattleScreen::resume(app, live, slot))))?;
+        view::run(move |app| {
+            if let Ok(library) = Library::open() {
+                library.go_on_in(&from.path, &from.record, &mut live);
+            }
+            Ok(Go::push(BattleScreen::resume(app, live, slot)))
+        })?;
         Ok(Verdict::Passed)
     }
 }

@@ -1,5 +1,6 @@
 //! A record in memory, whether read from a file or still growing. A clone shares its keyframes, so it is cheap.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,7 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use super::encoder::{Encoder, Style};
 use super::entry::{CameraSample, Entry};
-use super::{Camera, Chat, Flaw, Highlight, Input, Mark, StampedOrder, StoredKeyframe, WorldHash, files, moment};
+use super::{
+    Camera, Chat, Flaw, Highlight, Input, Mark, StampedOrder, Standpoint, StoredKeyframe, WorldHash, files, moment,
+};
 use crate::content::Setup;
 use crate::sim::{Outcome, Tick};
 
@@ -31,6 +34,7 @@ pub struct Record {
     /// When it was last played, in milliseconds since 1970.
     pub(super) date_ms: i64,
     pub(super) picture: Bytes,
+    pub(super) standpoint: Option<Standpoint>,
     pub(super) is_compact: bool,
     pub(super) file_flaws: Vec<Flaw>,
     pub(super) bytes_by_kind: Vec<(&'static str, u64)>,
@@ -41,6 +45,12 @@ pub(super) struct Header {
     pub build: String,
     /// When the recording began, in milliseconds since 1970.
     pub date_ms: i64,
+    /// Tells apart recordings that began at once. A continued battle keeps this and the date.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<u32>,
+    /// It went on from a record in which the mission had been won already.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub after_win: bool,
 }
 
 /// This game's release, and its commit where that is known.
@@ -55,7 +65,8 @@ pub(super) fn now_ms() -> i64 {
 
 impl Record {
     pub(super) fn new(anchor: StoredKeyframe) -> Self {
-        let header = Header { build: build(), date_ms: now_ms() };
+        let id = Some(RandomState::new().hash_one(()) as u32);
+        let header = Header { build: build(), date_ms: now_ms(), id, after_win: false };
         let mut record = Self { date_ms: header.date_ms, header, ..Self::default() };
         record.push(Entry::Keyframe(anchor));
         record
@@ -83,6 +94,16 @@ impl Record {
     /// The release that began the recording.
     pub fn build(&self) -> &str {
         &self.header.build
+    }
+
+    /// Whether the mission's team has won, here or in a record that this one went on from.
+    pub(super) fn holds_a_win(&self) -> bool {
+        self.header.after_win || self.outcome.as_ref().is_some_and(|it| it.winner == Some(self.setup().mission.team))
+    }
+
+    /// Whether it went on from a record in which the mission had been won already.
+    pub fn is_after_a_win(&self) -> bool {
+        self.header.after_win
     }
 
     /// The battle on arriving at certain ticks, in order.

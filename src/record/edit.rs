@@ -33,6 +33,7 @@ impl Record {
         let still = self.camera.iter().rfind(|sample| sample.tick < from);
         clip.camera.splice(..0, still.map(|&sample| CameraSample { tick: from, ..sample }));
         clip.picture = self.picture.clone();
+        clip.header.after_win = self.holds_a_win();
         playback.seek(to)?;
         clip.end_as(&mut playback)?;
         Ok(clip)

@@ -100,6 +100,7 @@ impl Encoder {
             hash: record.final_hash,
             picture: ByteBuf::from(&record.picture[..]),
             index: std::mem::take(&mut self.index),
+            standpoint: record.standpoint.clone().filter(|_| self.style == Style::File),
         };
         self.put(Kind::Closing, record.end, self.pack(&closing));
         if self.style == Style::File {

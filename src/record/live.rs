@@ -59,6 +59,8 @@ impl Live {
         let stored = playback.store();
         let mut record = from.filtered(|entry| entry.tick() <= tick);
         (record.end, record.picture) = (tick, from.picture.clone());
+        record.standpoint = from.standpoint.clone().filter(|_| tick == from.end);
+        record.header.after_win = from.holds_a_win();
         let mut live = Self::new(stored.restore(Mode::Live)?, Mode::Live, stored.stored_setup, record)?;
         live.warnings = playback.take_warnings();
         if !live.warnings.is_empty() {
@@ -269,6 +271,11 @@ impl Live {
         if png.len() <= limits::PICTURE_BYTES {
             self.record.picture = png.into();
         }
+    }
+
+    /// For the next save or the close.
+    pub fn set_standpoint(&mut self, standpoint: super::Standpoint) {
+        self.record.standpoint = Some(standpoint);
     }
 
     /// Events and script output since the last call. They pile up until taken.

@@ -23,6 +23,7 @@ mod recorder;
 mod report;
 mod share;
 mod sink;
+mod standpoint;
 mod stored;
 mod summary;
 #[cfg(test)]
@@ -43,6 +44,7 @@ pub use playback::{Desync, Playback};
 pub use recorder::Saving;
 pub use report::{Log, lines};
 pub use share::make_dictionary;
+pub use standpoint::Standpoint;
 pub use stored::{Anchor, StoredKeyframe, pack_keyframe, unpack_keyframe};
 pub use summary::{Summary, result_text, size_text};
 pub use time::{Time, moment};

@@ -244,6 +244,7 @@ impl Reader {
         record.date_ms = closing.summary.date_ms;
         record.is_compact = closing.summary.compact;
         record.picture = closing.picture.into_vec().into();
+        record.standpoint = closing.standpoint;
         if self.lost_from.is_none() {
             ensure!(block.tick >= record.end, "it is out of order");
             (record.end, record.outcome, record.final_hash) = (block.tick, closing.summary.outcome, closing.hash);

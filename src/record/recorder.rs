@@ -1,7 +1,7 @@
 //! The thread that packs keyframes and writes the file, so that neither holds up a frame.
 
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, TryRecvError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -38,15 +38,6 @@ enum Job {
 pub struct Saving(Receiver<Result<PathBuf>>);
 
 impl Saving {
-    /// Where it went or why it failed; `None` until it is known.
-    pub fn poll(&self) -> Option<Result<PathBuf>> {
-        match self.0.try_recv() {
-            Ok(result) => Some(result),
-            Err(TryRecvError::Empty) => None,
-            Err(TryRecvError::Disconnected) => Some(Err(stopped())),
-        }
-    }
-
     pub fn wait(self) -> Result<PathBuf> {
         self.0.recv().map_err(|_| stopped())?
     }

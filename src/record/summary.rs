@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::block::{self, HEAD_BYTES, Kind, PREAMBLE_BYTES, Piece};
-use super::{Record, limits, packing};
+use super::{Record, Standpoint, limits, packing};
 use crate::content::{Control, Setup};
 use crate::sim::time::clock;
 use crate::sim::{Outcome, Slot, Team, Tick};
@@ -46,6 +46,8 @@ pub(super) struct Closing {
     pub picture: ByteBuf,
     /// The tick and file offset of each anchor and keyframe block.
     pub index: Vec<(Tick, u64)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub standpoint: Option<Standpoint>,
 }
 
 impl Record {

@@ -35,6 +35,11 @@ impl<T> FileWorker<T> {
         results
     }
 
+    /// Waits for all the results that are still to come.
+    pub fn finish(&mut self) -> Vec<Result<T>> {
+        self.results.iter().take(std::mem::take(&mut self.pending)).collect()
+    }
+
     pub fn is_idle(&self) -> bool {
         self.pending == 0
     }

@@ -3,7 +3,7 @@
 use egui::{Context, DragValue, Event, Grid, Key, ScrollArea, Sense, Slider, Ui, vec2};
 
 use crate::record::Library;
-use crate::view::keys::{Action, Keys};
+use crate::view::keys::{Action, COMMAND, Keys};
 use crate::view::settings::Settings;
 use crate::view::ui::{self, theme};
 use crate::view::{App, Go, Screen, page};
@@ -41,7 +41,7 @@ impl SettingsScreen {
             columns[0].vertical(|ui| {
                 sound(ui, app);
                 section(ui, "Controls");
-                ui.checkbox(&mut app.settings.scroll_pans, "Scrolling pans, and Ctrl+scroll zooms");
+                ui.checkbox(&mut app.settings.scroll_pans, format!("Scrolling pans, and {COMMAND}+scroll zooms"));
                 ui.checkbox(&mut app.settings.shot_inset, "Follow my shots in an inset");
                 self.budget.iter_mut().for_each(|budget| budget.show(ui, app));
             });
@@ -88,7 +88,8 @@ impl SettingsScreen {
         let is_waiting = self.binding == Some(action);
         let tile = ui::tile(ui, &action.label(), vec2(ui.available_width(), 26.0), is_waiting, Sense::click());
         let (painter, area) = (ui.painter(), tile.rect.shrink2(vec2(8.0, 0.0)));
-        let (key, colour) = if is_waiting { ("press…", theme::NOTICE) } else { (keys.name(action), theme::ACCENT) };
+        let (key, colour) =
+            if is_waiting { ("press…".into(), theme::NOTICE) } else { (keys.name(action), theme::ACCENT) };
         painter.text(area.left_center(), egui::Align2::LEFT_CENTER, action.label(), theme::regular(12.0), theme::TEXT);
         painter.text(area.right_center(), egui::Align2::RIGHT_CENTER, key, theme::bold(12.0), colour);
         if tile.clicked() {

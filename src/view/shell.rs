@@ -67,7 +67,8 @@ impl Shell {
     fn frame(&mut self, bridge: &mut Bridge) {
         let mut go = None;
         self.app.sound.volumes = self.app.settings.volumes();
-        bridge.run(self.kept.interface_scale, |ctx, is_busy| {
+        bridge.run(self.kept.interface_scale, |ctx, keymap, is_busy| {
+            self.app.settings.keys.follow(keymap);
             let Some(screen) = self.screens.last_mut() else { return };
             go = screen.show(&mut self.app, ctx).or(go.take());
             self.app.toasts.show(ctx, self.app.seconds);
@@ -109,6 +110,11 @@ impl Shell {
             Go::Afresh(screen) => (1, Some(screen)),
             Go::Resume(live, slot) => {
                 let battle = BattleScreen::resume(&mut self.app, *live, slot);
+                return self.go(Go::afresh(battle));
+            }
+            Go::QuickLoad => {
+                let battle = BattleScreen::quickload(&mut self.app);
+                let Some(battle) = self.app.attempt(battle) else { return };
                 return self.go(Go::afresh(battle));
             }
             Go::Back => ((depth - 1).max(1), None),

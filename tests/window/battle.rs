@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::harness::Game;
 
 /// A paused battle against nobody.
-fn practice(more: &[&str]) -> Game {
+pub fn practice(more: &[&str]) -> Game {
     let mut game = Game::start(&[&["play", "duel", "--slot", "2=idle", "--seed", "1"], more].concat());
     game.keys("space");
     game
@@ -30,9 +30,8 @@ fn a_player_builds_fires_saves_continues_and_seeks() {
     game.on_field([-29.0, 4.8], "click 1");
     game.keys("bracketright bracketright bracketright");
     game.drag_on_field([-29.0, 4.9], [-20.0, 6.0]);
-    game.keys("space");
-    game.until_text("ready");
-    game.keys("space F8");
+    assert!(game.run_for(1800).shows("ready"), "it has been built, has fired and has reloaded");
+    game.keys("F8");
     game.shot("loop-2-fired");
     let saved = game.keys("F5").count("tick");
     game.until_text("Saved as “quicksave”");
@@ -76,6 +75,10 @@ fn two_storeys_with_a_gun_behind_a_door_are_built_by_mouse_and_keys() {
     game.on_field([-29.0, 6.9], "click 1");
     game.until_text("in its way");
     game.shot("fort-1-offer");
+    let stock = game.field().facts()["stock"].clone();
+    assert_eq!(game.keys("Return").facts()["stock"], stock, "Enter fires, and buys no door");
+    game.on_field([-29.0, 7.0], "click 3");
+    game.click("Clear its way…");
     game.click("Fit a door");
     game.keys("c");
     game.drag_on_field([-28.0, 0.6], [-28.0, 3.6]);
@@ -143,4 +146,33 @@ fn a_missions_question_is_answered_and_its_error_is_reported() {
     let files = fs::read_dir(game.home().join("replays")).unwrap().map(|entry| entry.unwrap().file_name());
     let report = files.filter_map(|name| name.into_string().ok()).find(|name| name.starts_with("report")).unwrap();
     assert!(game.output(&["log", &report, "--from", "m1", "--to", "m1"]).contains("broken on purpose"));
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn what_a_script_logs_is_in_the_console_and_on_the_terminal() {
+    let mut game = Game::new();
+    let script = r#"function on_start() log("begun") timer.after(0.5, function() log("later\27[2J") end) end"#;
+    fs::write(game.home().join("talk.lua"), script).unwrap();
+    game.launch(&["play", "duel", "--slot", "2=idle", "--script", "talk.lua"]);
+    assert!(!game.click("Console").shows("No script"));
+    assert!(game.until_text("later").shows("t0  talk     begun"));
+    game.shot("console");
+    assert!(!game.keys("grave").shows("begun"));
+    let printed = game.errors();
+    assert!(printed.contains("talk     begun\n") && printed.contains("t30  talk     later [2J\n"), "{printed}");
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn home_shows_the_rear_forts_and_their_mines() {
+    let mut game = Game::start(&["play", "siege"]);
+    game.keys("space Home");
+    let field = game.field();
+    game.shot("home");
+    let panels = field.area("Menu").unwrap()[3];
+    for x in [-146.0, 146.0] {
+        let [x, y] = field.pixel([x, 53.0]);
+        assert!((0.0..960.0).contains(&x) && y > panels, "{x}, {y}");
+    }
 }

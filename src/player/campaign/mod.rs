@@ -9,8 +9,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Catalogue, Mission, Setup, Who, home, text};
-use crate::record::replace_file;
+use crate::content::{Catalogue, Control, LEVELS, Mission, Setup, Who, home, text};
+use crate::record::{Live, Record, replace_file};
 use crate::sim::{Progress, Slot, Tick, World};
 
 /// The best of all the wins of one mission.
@@ -61,10 +61,13 @@ impl Campaign {
         if mission.is_own() { &self.own } else { &self.shipped }.get(&mission.name)
     }
 
-    /// Call it once when any battle ends. It keeps a win of a listed mission that was played as it is written.
-    pub fn keep_result(setup: &Setup, world: &World) -> Result<Option<Win>> {
+    /// Call it once when any battle ends. It keeps a win of a listed mission that the player of `slot` has played from
+    /// its start, and as it is written.
+    pub fn keep_result(live: &Live, slot: Slot) -> Result<Option<Win>> {
+        let setup = live.setup();
+        let world = &*live.world();
         let is_won = world.outcome().is_some_and(|outcome| outcome.winner == Some(setup.mission.team));
-        if !is_won || setup.scripts.is_empty() {
+        if !is_won || setup.scripts.is_empty() || !is_played_through(live.record(), slot) {
             return Ok(None);
         }
         let catalogue = Catalogue::read();
@@ -96,12 +99,28 @@ fn path() -> Result<PathBuf> {
     Ok(home()?.join("progress.toml"))
 }
 
-/// With its own script alone, its usual options, and people in the slots that are meant for them.
+/// Whether a person on the mission's side had `slot` all along, against the same opponents. A record keeps its
+/// history when it is saved and continued, so that does not hide a change.
+fn is_played_through(record: &Record, slot: Slot) -> bool {
+    let first = record.setup();
+    let is_alike = |setup: &Setup| {
+        let mut pairs = setup.players.iter().zip(&first.players);
+        setup.player(slot).is_some_and(|player| player.control == Control::Human && player.team == first.mission.team)
+            && pairs.all(|(now, then)| now.control == then.control || then.control == Control::Human)
+    };
+    record.start() == 0 && !record.is_after_a_win() && record.anchors().iter().all(|anchor| is_alike(anchor.setup()))
+}
+
+/// With its own script alone, its usual options, and the players that it names.
 fn is_as_written(setup: &Setup, mission: &Mission) -> bool {
-    let humans = Slot::all().zip(&mission.slots).filter(|(_, slot)| slot.player == Who::Human).map(|(slot, _)| slot);
+    let is_meant = |control: &Control, who: &Who| match who.script() {
+        Some(_) => control.ai().is_some_and(|name| !LEVELS.contains(&name.as_str())),
+        None => control.label() == who.to_string(),
+    };
     mission.has_script
         && setup.scripts.len() == 1
         && mission.options.iter().all(|(key, spec)| setup.options.get(key) == Some(&spec.default))
         && setup.rules.battle.free_building == mission.rules.battle.free_building
-        && setup.humans().eq(humans)
+        && setup.players.len() == mission.slots.len()
+        && setup.players.iter().zip(&mission.slots).all(|(player, slot)| is_meant(&player.control, &slot.player))
 }

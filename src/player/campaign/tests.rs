@@ -3,7 +3,11 @@ use std::sync::Arc;
 use super::*;
 use crate::battle::{Battle, prepare};
 use crate::content::Request;
-use crate::sim::{Giver, Objective, Power};
+use crate::sim::{Giver, Objective, Order, Power};
+
+fn enemy() -> Slot {
+    Slot::new(2).unwrap()
+}
 
 fn won_after(ticks: Tick, bonus: Progress) -> World {
     let battle = Battle::start(Arc::new(prepare(&Request::new("needle", 1)).unwrap())).unwrap();
@@ -35,12 +39,76 @@ fn only_a_mission_played_as_written_counts() {
         Request { scripts: vec!["countdown".into()], ..plain.clone() },
         Request { stand_in: Some(Who::Idle), ..plain.clone() },
         Request { sandbox: true, ..plain.clone() },
+        Request { slots: vec![(enemy(), Who::Ai("easy".into()))], ..plain.clone() },
         plain,
     ];
     assert_eq!(
         requests.map(|request| is_as_written(&prepare(&request).unwrap(), &mission)),
-        [false, false, false, false, true]
+        [false, false, false, false, false, true]
     );
+}
+
+#[test]
+fn every_chapter_as_the_menu_starts_it_is_as_written() {
+    for mission in Catalogue::read().campaign() {
+        assert!(is_as_written(&prepare(&Request::new(&mission.address(), 1)).unwrap(), mission), "{}", mission.name);
+    }
+}
+
+/// The first half second of a duel, saved.
+fn begun_by(who: Who) -> Record {
+    let request =
+        Request { slots: vec![(Slot::FIRST, who), (enemy(), Who::Ai("easy".into()))], ..Request::new("duel", 1) };
+    saved(Live::start(Arc::new(prepare(&request).unwrap())).unwrap())
+}
+
+/// Half a second later, as it is read from its file.
+fn saved(mut live: Live) -> Record {
+    for _ in 0..30 {
+        live.step();
+    }
+    Record::from_bytes(live.close().unwrap().to_bytes().into()).unwrap()
+}
+
+fn continued(record: &Record, players: &[(Slot, Who)]) -> Record {
+    let mut live = Live::resume(record, record.end()).unwrap();
+    live.recast(players).unwrap();
+    saved(live)
+}
+
+#[test]
+fn a_battle_counts_only_if_the_player_had_the_fort_all_along() {
+    let counts = |record: &Record| is_played_through(&continued(record, &[]), Slot::FIRST);
+    let easy = Who::Ai("easy".into());
+    let own = begun_by(Who::Human);
+    assert!(counts(&own) && !is_played_through(&own, enemy()));
+
+    let taken_over = continued(&begun_by(easy.clone()), &[(Slot::FIRST, Who::Human)]);
+    assert!(!counts(&taken_over));
+    assert!(!counts(&taken_over.clip(40, 60).unwrap()), "a clip has lost the part that the AI played");
+    let lent = continued(&own, &[(Slot::FIRST, easy)]);
+    assert!(!counts(&continued(&lent, &[(Slot::FIRST, Who::Human)])));
+    let rested = continued(&own, &[(enemy(), Who::Idle)]);
+    assert!(!counts(&continued(&rested, &[(enemy(), Who::Ai("easy".into()))])));
+}
+
+#[test]
+fn a_replay_of_a_win_is_not_won_again_but_a_defeat_can_be_put_right() {
+    for (loser, counts) in [(enemy(), false), (Slot::FIRST, true)] {
+        let slots = vec![(Slot::FIRST, Who::Human), (enemy(), Who::Human)];
+        let mut live = Live::start(Arc::new(prepare(&Request { slots, ..Request::new("duel", 1) }).unwrap())).unwrap();
+        live.step();
+        live.step();
+        live.order(loser, &Order::Surrender).unwrap();
+        while live.record().outcome().is_none() {
+            live.step();
+        }
+        let finished = saved(live);
+        for from in [finished.clone(), finished.clip(0, 1).unwrap()] {
+            let again = continued(&saved(Live::resume(&from, 1).unwrap()), &[]);
+            assert_eq!(is_played_through(&again, Slot::FIRST), counts);
+        }
+    }
 }
 
 #[test]

@@ -1,11 +1,13 @@
 //! What the library holds. Only the end of a closed file is read, so a list is quick however long the battles are.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::fs::File;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
 
+use super::continuing::Origin;
 use super::{Library, names, records_in};
 use crate::record::summary::Closing;
 use crate::record::{Record, Summary, files, result_text};
@@ -22,9 +24,13 @@ pub struct Listing {
     pub is_automatic: bool,
     /// The budget will neither compact nor remove it.
     pub is_protected: bool,
+    /// It is automatic and unfinished, and its battle has since gone on in another automatic record.
+    pub is_superseded: bool,
     pub status: Status,
     /// `None` only when it is unreadable.
     pub summary: Option<Summary>,
+    /// Of an automatic one.
+    origin: Option<Origin>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -46,7 +52,10 @@ impl Library {
         listings.sort_by_cached_key(|listing| Reverse((listing.date_ms(), listing.name.clone())));
         let automatic = listings.iter_mut().filter(|listing| listing.is_automatic);
         let mut unfinished = 0;
+        let mut battles = HashSet::new();
         for (rank, listing) in automatic.enumerate() {
+            let has_gone_on = listing.origin.is_some_and(|origin| !battles.insert(origin));
+            listing.is_superseded = has_gone_on && listing.is_unfinished() && listing.status != Status::BeingWritten;
             unfinished += usize::from(listing.is_unfinished());
             // The newest is the battle just played, which "Watch replay" needs whatever the budget.
             listing.is_protected |= rank == 0 || (listing.is_unfinished() && unfinished <= SPARED_UNFINISHED);
@@ -56,8 +65,7 @@ impl Library {
 
     /// What "Continue" offers, newest first: saves, and battles that were quit or killed.
     pub fn saves(&self) -> Vec<Listing> {
-        let can_continue = |listing: &Listing| listing.is_unfinished() && listing.status != Status::BeingWritten;
-        self.list().into_iter().filter(can_continue).collect()
+        self.list().into_iter().filter(|listing| listing.can_continue() && !listing.is_superseded).collect()
     }
 }
 
@@ -76,7 +84,9 @@ impl Listing {
         // What cannot be read may be a newer release's, and marked.
         let is_kept = summary.as_ref().is_none_or(|summary| summary.marks > 0);
         let is_protected = !is_automatic || is_kept || status == Status::BeingWritten;
-        Some(Self { name: names::of(&path), path, bytes, is_automatic, is_protected, status, summary })
+        let origin = if is_automatic { Origin::of(&path) } else { None };
+        let name = names::of(&path);
+        Some(Self { name, path, bytes, is_automatic, is_protected, is_superseded: false, status, summary, origin })
     }
 
     fn date_ms(&self) -> Option<i64> {
@@ -85,6 +95,10 @@ impl Listing {
 
     pub fn is_unfinished(&self) -> bool {
         self.summary.as_ref().is_some_and(|summary| summary.outcome.is_none())
+    }
+
+    pub fn can_continue(&self) -> bool {
+        self.is_unfinished() && self.status != Status::BeingWritten
     }
 
     /// Reads its PNG from the file, so call it only for the rows on show.

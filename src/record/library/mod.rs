@@ -4,8 +4,10 @@
 //! renamed battle, is in `replays` itself, and only the player removes it.
 
 mod budget;
+mod continuing;
 mod listing;
 mod names;
+mod quicksaves;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -20,6 +20,7 @@ fn empty() -> (TempDir, Library) {
 fn add(library: &Library, name: &str, age: i64, change: impl FnOnce(&mut Record)) -> PathBuf {
     static CLIP: LazyLock<Record> = LazyLock::new(|| PLAYED.record.clip(590, 610).unwrap());
     let mut record = Record { date_ms: 1_000_000 - age, ..CLIP.clone() };
+    record.header.id = Some(age as u32);
     change(&mut record);
     let path = library.folder().join(format!("automatic/{name}.replay"));
     fs::write(&path, record.to_bytes()).unwrap();

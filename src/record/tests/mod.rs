@@ -9,6 +9,7 @@ mod formats;
 mod fuzz;
 mod library;
 mod limits;
+mod saves;
 mod seeking;
 pub mod spoiler;
 mod writing;

@@ -82,7 +82,7 @@ fn saves_are_whole_and_in_order_while_the_battle_goes_on() {
     play(&mut live, 70);
     let second = live.save_as(&path);
     play(&mut live, 90);
-    assert_eq!((first.wait().unwrap(), wait_for(|| second.poll()).unwrap()), (path.clone(), path.clone()));
+    assert_eq!((first.wait().unwrap(), second.wait().unwrap()), (path.clone(), path.clone()));
     assert_eq!(open(&library.find(Path::new("QuickSave")).unwrap()).end(), 70);
     assert_whole(&open(&path));
     assert_eq!(library.saves()[0].picture().unwrap(), b"a picture");

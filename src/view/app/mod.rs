@@ -49,6 +49,8 @@ pub enum Go {
     Afresh(Box<dyn Screen>),
     /// To a battle under way, with only the menu behind it. The player takes that slot.
     Resume(Box<Live>, Option<Slot>),
+    /// To the quicksave, if there is one.
+    QuickLoad,
     Back,
     Menu,
     Quit,

@@ -26,8 +26,6 @@ pub struct Shared {
     session: Session,
     draft: String,
     is_open: bool,
-    /// The chat's field, from the frame after the panel opens.
-    field: Option<Id>,
     said: usize,
     /// When each of the last lines came.
     recent: VecDeque<f64>,
@@ -37,7 +35,7 @@ impl Shared {
     /// Its battle must have begun.
     pub fn new(session: Session) -> Self {
         let (said, recent) = (session.room().said(), VecDeque::new());
-        Self { session, draft: String::new(), is_open: false, field: None, said, recent }
+        Self { session, draft: String::new(), is_open: false, said, recent }
     }
 
     fn listen(&mut self, app: &mut App, now: f64) {
@@ -57,15 +55,16 @@ impl Shared {
         ScrollArea::vertical().max_height(106.0).show(ui, |ui| people::show(app, ui, &mut self.session));
         ui.separator();
         chat::history(ui, self.session.room(), 84.0);
-        // The battle screen takes the keyboard back on every frame.
-        self.field.into_iter().for_each(|field| ui.memory_mut(|memory| memory.request_focus(field)));
         let (field, is_sent) = chat::field(ui, &mut self.session, &mut self.draft);
         let foot = ui.horizontal(|ui| {
             people::copy_invite(app, ui, &self.session);
             ui::button(ui, "Close").clicked()
         });
         self.is_open = !(is_sent || foot.inner || ui::escape(ui.ctx()));
-        self.field = self.is_open.then_some(field.id);
+        // From the first frame, so that no letter is read as a command.
+        if self.is_open {
+            field.request_focus();
+        }
     }
 
     /// A button, and under it the newest lines, which clicks pass through.
@@ -73,7 +72,7 @@ impl Shared {
         let (keys, room) = (&app.settings.keys, self.session.room());
         let button = Area::new(Id::new("chat button")).anchor(Align2::LEFT_CENTER, vec2(theme::MARGIN, -20.0));
         let button =
-            button.show(ctx, |ui| ui::symbol_button(ui, "…", "Chat and players", keys.name(Action::Chat), false));
+            button.show(ctx, |ui| ui::symbol_button(ui, "…", "Chat and players", &keys.name(Action::Chat), false));
         if !self.recent.is_empty() || room.is_reconnecting {
             let lines = Area::new(Id::new("chat lines")).fixed_pos(button.response.rect.left_bottom() + Vec2::Y * 6.0);
             lines.interactable(false).show(ctx, |ui| {

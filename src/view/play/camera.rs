@@ -5,13 +5,15 @@ use macroquad::math::Rect;
 
 use crate::sim::{Fort, Slot, Tick, World};
 use crate::view::camera::Camera;
-use crate::view::scene::{fort_view, overview};
+use crate::view::scene::{fort_view, whole_view};
 use crate::view::{camera_input, ui};
 
 /// The points that the panels take along the top and the bottom.
 const PANELS: (f32, f32) = (40.0, 100.0);
 /// In a window narrower than so many points the guns stand on the toolbar, this much higher, where the far fort would be.
 const STACKED: (f32, f32) = (1560.0, 90.0);
+/// The forts at the sides stand under the resources and the buttons, which reach this far down.
+const CORNERS: f32 = 110.0;
 const GLIDE_RATE: f32 = 9.0;
 
 pub struct BattleCamera {
@@ -24,29 +26,54 @@ pub struct BattleCamera {
     /// Pixels to one of the interface's points.
     zoom: f32,
     is_placed: bool,
+    /// The centre and height of a saved view, to open with.
+    saved: Option<(Vec2, f32)>,
 }
 
 impl Default for BattleCamera {
     fn default() -> Self {
         let camera = Camera { centre: Vec2::ZERO, scale: 20.0, viewport: ui::viewport() };
-        Self { current: camera, goal: None, left: Vec::new(), followed: None, zoom: 1.0, is_placed: false }
+        Self { current: camera, goal: None, left: Vec::new(), followed: None, zoom: 1.0, is_placed: false, saved: None }
     }
 }
 
 impl BattleCamera {
+    /// Opens on the view that a battle was saved with, unless that is no view at all.
+    pub fn restore(&mut self, centre: Vec2, height: f32) {
+        if centre.is_finite() && height.is_normal() && height > 0.0 {
+            self.saved = Some((centre, height));
+        }
+    }
+
+    /// The centre and height, in metres, of the view that it has or is gliding to.
+    pub fn to_save(&self) -> (Vec2, f32) {
+        let view = self.goal.unwrap_or(self.current);
+        (view.centre, view.viewport.h / view.scale)
+    }
+
     pub fn update(&mut self, ctx: &egui::Context, world: &World, slot: Option<Slot>, seconds: f32) {
         let viewport = ui::viewport();
         // A resized window shows as much as before.
-        self.current.scale *= viewport.h.max(1.0) / self.current.viewport.h.max(1.0);
-        (self.current.viewport, self.zoom) = (viewport, ui::zoom(ctx));
+        let left = self.left.iter_mut().map(|(_, view)| view);
+        for view in left.chain(&mut self.goal).chain([&mut self.current]) {
+            view.scale *= viewport.h / view.viewport.h;
+            view.viewport = viewport;
+        }
+        self.zoom = ui::zoom(ctx);
         if !std::mem::replace(&mut self.is_placed, true) {
             self.current = self.framed(world, slot.and_then(|slot| world.fort(slot)));
             // A continued battle does not repeat a move from long ago.
             self.followed = world.story().camera.as_ref().map(|it| it.tick).filter(|&tick| tick + 60 < world.tick());
         }
+        if let Some((centre, height)) = self.saved.take() {
+            let bounds = world.map().bounds.grown(100.0);
+            let scale = (viewport.h / height).clamp(0.01, 10.0 * Camera::MAX_SCALE);
+            self.current = Camera { centre: centre.clamp(bounds.min, bounds.max), scale, viewport };
+            self.followed = world.story().camera.as_ref().map(|it| it.tick);
+        }
         if let Some(asked) = world.story().camera.as_ref().filter(|asked| self.followed != Some(asked.tick)) {
             self.followed = Some(asked.tick);
-            let scale = (viewport.w / asked.width).clamp(Camera::MIN_SCALE, Camera::MAX_SCALE);
+            let scale = (viewport.w / asked.width).clamp(Camera::MIN_SCALE * self.zoom.min(1.0), Camera::MAX_SCALE);
             self.goal = Some(Camera { centre: asked.at, scale, viewport });
         }
         if let Some(goal) = self.goal {
@@ -103,8 +130,9 @@ impl BattleCamera {
     fn framed(&self, world: &World, fort: Option<&Fort>) -> Camera {
         let whole = self.current.viewport;
         let bottom = PANELS.1 + if fort.is_none() && whole.w < STACKED.0 * self.zoom { STACKED.1 } else { 0.0 };
-        let clear = Rect::new(0.0, PANELS.0 * self.zoom, whole.w, whole.h - (PANELS.0 + bottom) * self.zoom);
-        let view = fort.map_or_else(|| overview(world, clear), |fort| fort_view(world, fort, clear));
+        let top = if fort.is_none() { CORNERS } else { PANELS.0 };
+        let clear = Rect::new(0.0, top * self.zoom, whole.w, whole.h - (top + bottom) * self.zoom);
+        let view = fort.map_or_else(|| whole_view(world, clear), |fort| fort_view(world, fort, clear));
         Camera { centre: view.to_world(whole.center()), viewport: whole, ..view }
     }
 }

@@ -22,12 +22,6 @@ pub enum Command {
     SaveReport(crate::sim::Tick, String),
 }
 
-impl Command {
-    fn is(&self, action: Action) -> bool {
-        matches!(self, Self::Act(asked) if *asked == action)
-    }
-}
-
 pub struct Frame<'a> {
     pub app: &'a mut App,
     pub ctx: &'a Context,
@@ -45,15 +39,10 @@ impl Frame<'_> {
 
     /// Whether its key was pressed, or its button clicked earlier in this frame.
     pub fn is_asked(&self, action: Action) -> bool {
-        self.commands.iter().any(|command| command.is(action))
+        self.commands.iter().any(|command| matches!(command, Command::Act(asked) if *asked == action))
     }
 
-    /// The same, and nothing later in this frame will act on it.
-    pub fn take_asked(&mut self, action: Action) -> bool {
-        self.commands.extract_if(.., |command| command.is(action)).count() > 0
-    }
-
-    pub fn key(&self, action: Action) -> &'static str {
+    pub fn key(&self, action: Action) -> String {
         self.app.settings.keys.name(action)
     }
 

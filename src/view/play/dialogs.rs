@@ -1,8 +1,8 @@
 //! The dialogs over a battle: its menu, naming a save or a plan, surrender, and the list of controls.
 
-use egui::{Button, Context, Grid, Ui, vec2};
+use egui::{Button, Context, Grid, Key, Ui, vec2};
 
-use crate::view::keys::{Action, Keys};
+use crate::view::keys::{Action, COMMAND, Keys};
 use crate::view::ui::{self, theme};
 
 const MENU_WIDTH: f32 = 260.0;
@@ -29,6 +29,7 @@ pub enum Choice {
     Open(Dialog),
     Act(Action),
     Save { what: Saved, name: String, may_replace: bool },
+    Restart,
     Settings,
     Surrender,
     Leave,
@@ -38,6 +39,7 @@ pub enum Choice {
 pub struct Offers {
     pub is_local: bool,
     pub has_fort: bool,
+    pub is_beaten: bool,
     pub can_surrender: bool,
 }
 
@@ -63,21 +65,25 @@ impl Dialog {
 fn menu(ui: &mut Ui, keys: &Keys, offers: &Offers) -> Option<Choice> {
     let entries = [
         ("Resume", Choice::Close, true),
-        ("Quick save", Choice::Act(Action::QuickSave), true),
+        ("Quick save", Choice::Act(Action::QuickSave), !offers.is_beaten),
         ("Quick load", Choice::Act(Action::QuickLoad), offers.is_local),
         ("Save as…", Choice::Open(Dialog::naming(Saved::Battle)), true),
         ("Save as AI plan…", Choice::Open(Dialog::naming(Saved::Plan)), offers.has_fort),
         ("Controls", Choice::Act(Action::Help), true),
         ("Settings", Choice::Settings, offers.is_local),
+        ("Restart", Choice::Restart, offers.is_local),
         ("Surrender", Choice::Open(Dialog::Surrender), offers.can_surrender),
         (if offers.is_local { "Save and leave" } else { "Leave" }, Choice::Leave, true),
     ];
     let mut chosen = None;
     for (label, choice, _) in entries.into_iter().filter(|entry| entry.2) {
-        let key = if let Choice::Act(action) = choice { keys.name(action) } else { "" };
+        let action = if let Choice::Act(action) = choice { Some(action) } else { None };
+        let key = action.map(|action| keys.name(action)).unwrap_or_default();
         let button = ui.add(Button::new(label).shortcut_text(ui::quiet(key)).min_size(vec2(MENU_WIDTH, 32.0)));
         ui::first_focus(&button);
-        chosen = button.clicked().then_some(choice).or(chosen);
+        if button.clicked() || action.is_some_and(|action| keys.struck(ui.ctx(), action)) {
+            chosen = Some(choice);
+        }
     }
     chosen
 }
@@ -117,19 +123,20 @@ fn confirm(ui: &mut Ui, label: &str, is_possible: bool) -> Option<bool> {
 
 fn help(ui: &mut Ui, keys: &Keys) -> Option<Choice> {
     let names = |actions: &[Action]| actions.iter().map(|&action| keys.name(action)).collect::<Vec<_>>().join(" ");
-    let key = |action| keys.name(action).to_owned();
+    let key = |action| keys.name(action);
     let building = [
         ("Drag from a joint".into(), "A strut"),
         ("Pull a strut's middle".into(), "A braced box"),
         ("Drag along struts".into(), "Change their material"),
         ("Hold Alt".into(), "No snapping"),
-        ("Ctrl+Z".into(), "Take back an unfinished piece"),
+        (keys.shortcut(Key::Z), "Take back an unfinished piece"),
         (key(Action::Repair), "Repair around the pointer"),
         (key(Action::Sell), "Sell what is under the pointer"),
         ("Right click".into(), "Menu, or drop the tool"),
         (key(Action::Stress), "Show stress"),
         (names(&[Action::Pause, Action::Slower, Action::Faster]), "Pause, slower, faster"),
         (names(&[Action::QuickSave, Action::QuickLoad, Action::Mark]), "Save, load, mark the moment"),
+        (key(Action::Console), "What the scripts have logged"),
     ];
     let fighting = [
         ("Drag from a weapon".into(), "Aim; let go to fire"),
@@ -137,7 +144,7 @@ fn help(ui: &mut Ui, keys: &Keys) -> Option<Choice> {
         (key(Action::FireAgain), "Fire at the last aim"),
         (format!("{} or Shift+fire", keys.name(Action::KeepFiring)), "Keep firing"),
         ("Shift+click".into(), "Select several weapons"),
-        ("Ctrl+1 to 9".into(), "Group the selected weapons"),
+        (format!("{COMMAND}+1 to 9"), "Group the selected weapons"),
         (names(&[Action::PanUp, Action::PanLeft, Action::PanDown, Action::PanRight]), "Pan; or drag the sky"),
         (names(&[Action::ZoomIn, Action::ZoomOut]), "Zoom; or scroll"),
         (key(Action::NextFort), "The next fort"),
@@ -145,9 +152,9 @@ fn help(ui: &mut Ui, keys: &Keys) -> Option<Choice> {
         (key(Action::InstantReplay), "Replay the last 10 seconds"),
     ];
     ui.columns(2, |columns| {
-        for (ui, rows) in columns.iter_mut().zip([building, fighting]) {
+        for (ui, rows) in columns.iter_mut().zip([&building[..], &fighting[..]]) {
             Grid::new(&rows[0].0).spacing([14.0, 7.0]).show(ui, |ui| {
-                for (gesture, effect) in &rows {
+                for (gesture, effect) in rows {
                     ui.label(ui::strong(gesture, 12.0));
                     ui.label(ui::quiet(*effect));
                     ui.end_row();

@@ -5,12 +5,11 @@ use egui::Context;
 
 use super::BattleScreen;
 use super::commands::Command;
-use super::controls::{Change, Controls};
+use super::controls::{Change, Controls, Own};
 use super::dialogs::{Choice, Dialog, Offers, Saved};
 use crate::player::fort_plan::{keep_plan, plan_of_fort};
-use crate::record::QUICKSAVE;
 use crate::sim::time::clock;
-use crate::sim::{Order, Refusal, Spot};
+use crate::sim::{Id, Order, Refusal, Spot};
 use crate::view::keys::Action;
 use crate::view::settings_screen::SettingsScreen;
 use crate::view::sound::Cue;
@@ -64,9 +63,20 @@ impl BattleScreen {
         if let &Order::Fire { weapon: Spot::Id(weapon), .. } = order {
             self.inset.follow(&self.driver.live().world(), weapon);
         }
-        made.device.into_iter().for_each(|device| self.controls.placed(device));
+        if let Some(device) = made.device {
+            self.placed(device);
+        }
         Ok(converted
             .map_or_else(|| made.struts.into_iter().chain(made.device).map(Change::Made).collect(), |it| vec![it]))
+    }
+
+    fn placed(&mut self, device: Id) {
+        let foreseen = self.driver.foreseen();
+        let present = self.driver.live().world();
+        let world = foreseen.as_ref().unwrap_or(&present);
+        if let Some((fort, _)) = world.device(device) {
+            self.controls.placed(Own { world, fort }, device);
+        }
     }
 
     fn act(&mut self, app: &mut App, action: Action) -> Option<Go> {
@@ -80,6 +90,7 @@ impl BattleScreen {
             Action::NextFort => self.next_fort(),
             Action::Overview => self.camera.show_all(&self.driver.live().world()),
             Action::Stress => self.shows_stress ^= true,
+            Action::Console => self.console.is_open ^= true,
             Action::Help => self.dialog = Some(Dialog::Help),
             Action::Mark => {
                 self.driver.live_mut().mark("");
@@ -93,33 +104,52 @@ impl BattleScreen {
                     self.camera.current,
                 )));
             }
-            Action::QuickSave => self.save(app, QUICKSAVE.into(), true),
+            Action::QuickSave if self.is_beaten() => app.warn("Your fort is out, so the quicksave is left as it was"),
+            Action::QuickSave => {
+                self.note_standpoint();
+                self.saves.quicksave(app, self.driver.live_mut(), &mut self.scene, self.recent.events());
+            }
             Action::QuickLoad if is_local => {
-                let loaded = self.saves.quicksave(app).and_then(|path| Self::open(app, &path));
-                return app
-                    .attempt(loaded)
-                    .map(|screen| Go::replace(Self { hot_reload: self.hot_reload.take(), ..screen }));
+                self.saves.wait(app);
+                let loaded = Self::quickload(app);
+                return self.hand_over(app, loaded);
             }
             _ => {}
         }
         None
     }
 
+    /// Whether the player had forts, and all are out.
+    fn is_beaten(&self) -> bool {
+        let world = self.driver.live().world();
+        let slots = self.driver.slots();
+        !slots.is_empty() && slots.iter().all(|&slot| world.fort(slot).is_none_or(|fort| fort.out))
+    }
+
+    /// Goes to a battle that takes this one's place, or stays and says why it cannot.
+    fn hand_over(&mut self, app: &mut App, next: Result<Self>) -> Option<Go> {
+        let mut next = app.attempt(next)?;
+        next.hot_reload = self.hot_reload.take();
+        next.console.is_open = self.console.is_open;
+        Some(Go::replace(next))
+    }
+
     /// With several human slots on this machine, the controls go along to the fort that is looked at.
     fn next_fort(&mut self) {
         let next = self.camera.next_fort(&self.driver.live().world(), self.slot);
         if next != self.slot && next.is_some_and(|slot| self.driver.slots().contains(&slot)) {
-            (self.slot, self.controls) = (next, Controls::default());
+            (self.slot, self.controls) = (next, Controls::numbered(&self.controls.guns.digits()));
         }
     }
 
     fn save(&mut self, app: &mut App, name: String, may_replace: bool) {
+        self.note_standpoint();
         match self.saves.named_path(&name) {
             Ok(path) if path.exists() && !may_replace => self.dialog = Some(Dialog::Name(Saved::Battle, name, true)),
             Ok(path) => self.saves.save(app, self.driver.live_mut(), &mut self.scene, self.recent.events(), &path),
             Err(error) => {
                 app.warn(error);
-                self.dialog = (name != QUICKSAVE).then_some(Dialog::Name(Saved::Battle, name, false));
+                self.dialog = Some(Dialog::Name(Saved::Battle, name, false));
             }
         }
     }
@@ -135,7 +165,12 @@ impl BattleScreen {
         let (live, is_local) = (self.driver.live(), self.driver.is_local());
         let has_fort = self.slot.is_some_and(|slot| live.world().fort(slot).is_some_and(|fort| !fort.out));
         let may_give_up = self.slot.is_some_and(|slot| live.world().check(slot, &Order::Surrender).is_ok());
-        let offers = Offers { is_local, has_fort, can_surrender: may_give_up && !super::is_sandbox(live.setup()) };
+        let offers = Offers {
+            is_local,
+            has_fort,
+            is_beaten: self.is_beaten(),
+            can_surrender: may_give_up && !super::is_sandbox(live.setup()),
+        };
         let choice = self.dialog.as_mut()?.show(ctx, &live.setup().mission.title, &app.settings.keys, &offers)?;
         self.dialog = None;
         match choice {
@@ -144,6 +179,11 @@ impl BattleScreen {
             Choice::Act(action) => return self.act(app, action),
             Choice::Save { what: Saved::Battle, name, may_replace } => self.save(app, name, may_replace),
             Choice::Save { what: Saved::Plan, name, .. } => self.save_plan(app, &name)?,
+            Choice::Restart => {
+                let setup = self.driver.live().setup();
+                let restarted = Self::start(app, setup.rematch(setup.seed));
+                return self.hand_over(app, restarted);
+            }
             Choice::Settings => {
                 self.dialog = Some(Dialog::Menu);
                 return Some(Go::push(SettingsScreen::new(app)));

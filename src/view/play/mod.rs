@@ -2,6 +2,7 @@
 
 mod camera;
 mod commands;
+mod console;
 mod controls;
 mod dialogs;
 mod driver;
@@ -16,21 +17,24 @@ mod saves;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use egui::Context;
 use serde_json::{Value, json};
 
 pub use driver::Driver;
 pub use saves::tidy_library;
 
+use super::keys::Action;
 use super::scene::{RecentEvents, Scene};
 use super::viewer::InstantReplay;
 use super::{App, Go, Screen, ui};
 use crate::author::reload::HotReload;
+use crate::battle::Report;
 use crate::content::{Request, Setup};
-use crate::record::{Live, Record};
+use crate::record::{Library, Live, Record, Standpoint};
 use crate::sim::{Event, Slot, Tick};
 use camera::BattleCamera;
+use console::Console;
 use controls::Controls;
 use dialogs::Dialog;
 use driver::Local;
@@ -52,6 +56,7 @@ pub struct BattleScreen {
     controls: Controls,
     alerts: Alerts,
     inset: Inset,
+    console: Console,
     shows_stress: bool,
     dialog: Option<Dialog>,
     saves: Saves,
@@ -63,7 +68,7 @@ pub struct BattleScreen {
 impl BattleScreen {
     /// Starts recording in the player's library, unless the battle has a file already.
     pub fn new(app: &mut App, mut driver: Box<dyn Driver>) -> Self {
-        Self {
+        let mut screen = Self {
             saves: Saves::new(app, driver.live_mut()),
             slot: driver.slots().first().copied(),
             driver,
@@ -75,11 +80,31 @@ impl BattleScreen {
             controls: Controls::default(),
             alerts: Alerts::default(),
             inset: Inset::default(),
+            console: Console::default(),
             shows_stress: false,
             dialog: None,
             dismissed: Vec::new(),
             hot_reload: None,
+        };
+        screen.restore_standpoint();
+        screen
+    }
+
+    /// Unless the player now has another fort than the one that the battle was saved from.
+    fn restore_standpoint(&mut self) {
+        let Some(saved) = self.driver.live().record().standpoint() else { return };
+        if saved.slot == self.slot || saved.slot.is_some_and(|slot| self.driver.slots().contains(&slot)) {
+            self.slot = saved.slot;
+            self.camera.restore(saved.centre.into(), saved.height);
+            self.controls = Controls::numbered(&saved.digits);
         }
+    }
+
+    /// Call it before a save or the close.
+    fn note_standpoint(&mut self) {
+        let (centre, height) = self.camera.to_save();
+        let digits = self.controls.guns.digits();
+        self.driver.live_mut().set_standpoint(Standpoint { slot: self.slot, centre: centre.into(), height, digits });
     }
 
     /// A new battle on this machine.
@@ -93,7 +118,8 @@ impl BattleScreen {
         app.attempt(screen).map(Go::afresh)
     }
 
-    /// A battle under way, paused. Without a `slot`, the player has the first human one.
+    /// A battle under way, paused. Without a `slot`, the player has the one that it was saved from, or else the first
+    /// human one.
     pub fn resume(app: &mut App, live: Live, slot: Option<Slot>) -> Self {
         let screen = Self::new(app, Box::new(Local::new(live)));
         Self { slot: slot.or(screen.slot), pace: Pace { is_paused: true, ..screen.pace }, ..screen }
@@ -103,7 +129,17 @@ impl BattleScreen {
     pub fn open(app: &mut App, path: &Path) -> Result<Self> {
         let record = Record::open(path)?;
         record.flaws().into_iter().for_each(|flaw| app.notify(flaw));
-        Ok(Self::resume(app, Live::resume(&record, record.end())?, None))
+        let mut live = Live::resume(&record, record.end())?;
+        if let Ok(library) = Library::open() {
+            library.go_on_in(path, &record, &mut live);
+        }
+        Ok(Self::resume(app, live, None))
+    }
+
+    pub fn quickload(app: &mut App) -> Result<Self> {
+        let none = || format!("There is no quicksave yet; {} makes one", app.settings.keys.name(Action::QuickSave));
+        let path = Library::open()?.quicksave().with_context(none)?;
+        Self::open(app, &path)
     }
 
     fn is_running(&self) -> bool {
@@ -119,7 +155,8 @@ impl BattleScreen {
         let slots = self.driver.slots();
         self.slot = self.slot.filter(|slot| slots.contains(slot)).or(slots.first().copied());
         let live = self.driver.live_mut();
-        let events = live.take_report().events;
+        let Report { events, lines } = live.take_report();
+        self.console.add(&lines);
         self.recent.add(live.tick(), &events);
         self.saves.report(app, live);
         if self.is_running() {
@@ -129,6 +166,7 @@ impl BattleScreen {
     }
 
     fn finish(&mut self, app: &mut App) -> Go {
+        self.note_standpoint();
         let is_local = self.driver.is_local();
         let live = self.driver.live_mut();
         let (record, path) = self.saves.close(app, live, &mut self.scene, self.recent.events());
@@ -157,6 +195,7 @@ impl Screen for BattleScreen {
         let sent = self.driver.show(app, ctx);
         let commands = self.draw(app, ctx, &events);
         let mut go = commands.into_iter().fold(sent, |go, command| self.execute(app, command).or(go));
+        self.console.show(ctx);
         self.show_problem(ctx);
         go = self.show_dialog(app, ctx).or(go);
         if ui::escape(ctx) && !self.controls.cancel() {
@@ -171,6 +210,7 @@ impl Screen for BattleScreen {
 
     fn leave(&mut self, app: &mut App) {
         if self.saves.is_open() {
+            self.note_standpoint();
             self.saves.close(app, self.driver.live_mut(), &mut self.scene, self.recent.events());
         }
     }
@@ -189,6 +229,7 @@ impl Screen for BattleScreen {
             "struts": fort.map(|fort| fort.struts.len()),
             "devices": fort.map(|fort| fort.devices.len()),
             "stock": fort.map(|fort| fort.stock),
+            "digits": self.controls.guns.digits(),
             "selected": self.controls.guns.selected.len(),
         })
     }

@@ -101,7 +101,8 @@ impl BattleScreen {
 
     fn bottom_panels(&mut self, frame: &mut Frame, own: Option<Own>) {
         let lift = own.map_or(0.0, |own| hud::toolbar(frame, own, &mut self.controls));
-        hud::tool_buttons(frame, own.map(|own| (own, &mut self.controls)), self.shows_stress, lift);
+        let console = (!self.console.is_empty()).then_some(self.console.is_open);
+        hud::tool_buttons(frame, own.map(|own| (own, &mut self.controls)), self.shows_stress, console, lift);
         if self.problem().is_some() {
             return;
         }

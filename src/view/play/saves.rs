@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
-use crate::record::{Library, Live, Mark, QUICKSAVE, Record, Saving};
+use crate::record::{Library, Live, Mark, Record};
 use crate::sim::{Event, Tick};
 use crate::view::App;
+use crate::view::file_worker::FileWorker;
 use crate::view::film::{Size, png};
-use crate::view::keys::Action;
 use crate::view::paint::Picture;
 use crate::view::scene::{Moment, Options, Scene, overview};
 
@@ -21,7 +21,7 @@ pub fn tidy_library() {
 
 pub struct Saves {
     library: Option<Library>,
-    under_way: Vec<Saving>,
+    under_way: FileWorker<PathBuf>,
     is_open: bool,
 }
 
@@ -29,7 +29,7 @@ impl Saves {
     pub fn new(app: &mut App, live: &mut Live) -> Self {
         let library = app.attempt(Library::open().context("The battle is not being recorded"));
         library.iter().for_each(|library| live.record_in(library));
-        Self { library, under_way: Vec::new(), is_open: true }
+        Self { library, under_way: FileWorker::default(), is_open: true }
     }
 
     pub fn is_open(&self) -> bool {
@@ -39,24 +39,33 @@ impl Saves {
     /// Passes on the recorder's warnings, and how each save went.
     pub fn report(&mut self, app: &mut App, live: &mut Live) {
         live.take_warnings().into_iter().for_each(|warning| app.warn(warning));
-        self.under_way.retain(|save| save.poll().map(|result| announce(app, result)).is_none());
+        for saved in self.under_way.done() {
+            announce(app, saved);
+        }
     }
 
     pub fn named_path(&self, name: &str) -> Result<PathBuf> {
-        self.library.as_ref().context("there is no data folder to save in; set REDOUBT_HOME to one")?.named_path(name)
+        self.library()?.named_path(name)
+    }
+
+    fn library(&self) -> Result<&Library> {
+        self.library.as_ref().context("there is no data folder to save in; set REDOUBT_HOME to one")
     }
 
     pub fn save(&mut self, app: &mut App, live: &mut Live, scene: &mut Scene, events: &[Event], path: &Path) {
         take_picture(app, live, scene, events);
-        self.under_way.push(live.save_as(path));
+        let saving = live.save_as(path);
+        self.under_way.add(|| saving.wait());
     }
 
-    /// Its path, once any save under way is on disk.
-    pub fn quicksave(&mut self, app: &mut App) -> Result<PathBuf> {
+    pub fn quicksave(&mut self, app: &mut App, live: &mut Live, scene: &mut Scene, events: &[Event]) {
+        // The one before may still be under the name that this one is written to.
         self.wait(app);
-        let path = self.named_path(QUICKSAVE)?;
-        ensure!(path.exists(), "There is no quicksave yet; {} makes one", app.settings.keys.name(Action::QuickSave));
-        Ok(path)
+        let place = self.library().and_then(|library| Ok((library.clone(), library.new_quicksave_path()?)));
+        let Some((library, path)) = app.attempt(place) else { return };
+        take_picture(app, live, scene, events);
+        let saving = live.save_as(&path);
+        self.under_way.add(move || library.keep_quicksave(&saving.wait()?));
     }
 
     /// A record of its own, with a mark on the tick of the error.
@@ -91,8 +100,11 @@ impl Saves {
         (record.unwrap_or_else(|| live.record().clone()), path)
     }
 
-    fn wait(&mut self, app: &mut App) {
-        self.under_way.drain(..).for_each(|save| announce(app, save.wait()));
+    /// Until every save is on disk.
+    pub fn wait(&mut self, app: &mut App) {
+        for saved in self.under_way.finish() {
+            announce(app, saved);
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use tempfile::TempDir;
 use super::Settings;
 use crate::view::keys::{Action, Keys};
 use crate::view::tools::SHIPPED;
+use crate::view::ui::keyboard::tests::{FRENCH, GERMAN, RUSSIAN, keymap};
 
 fn picks(tool: &str) -> Option<Action> {
     Action::for_tool(&SHIPPED, SHIPPED.named(tool)?)
@@ -75,4 +76,33 @@ fn the_first_releases_settings_open_whole() {
         assert_eq!(written.get(key), Some(value), "{key}");
     }
     assert_eq!(settings.interface_scale, 0.85);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_key_that_the_first_release_wrote_is_still_the_one_with_that_letter() {
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/release-1/home/settings.toml");
+    let mut keys = Settings::read(&path).unwrap().keys;
+    let actions = [picks("backing").unwrap(), picks("timber").unwrap(), Action::Repair, picks("mine").unwrap()];
+    for (rows, labels) in [(FRENCH, "Z X Q R"), (GERMAN, "Z X Q R"), (RUSSIAN, "Я Ч Й К")] {
+        keys.follow(&keymap(rows));
+        assert_eq!(actions.map(|action| keys.name(action)).join(" "), labels);
+        let used: std::collections::BTreeSet<Key> = Action::all().map(|action| keys.key(action)).collect();
+        assert_eq!(used.len(), Action::all().count());
+    }
+}
+
+#[test]
+fn a_key_that_is_chosen_under_any_layout_is_the_same_one_after_a_reload() {
+    for rows in [FRENCH, GERMAN, RUSSIAN] {
+        for place in [Key::Q, Key::Y, Key::Semicolon, Key::Minus, Key::Period, Key::F2] {
+            let mut keys = Keys::default();
+            keys.follow(&keymap(rows));
+            keys.bind(Action::Pause, place);
+            let mut read: Keys = toml::from_str(&toml::to_string(&keys).unwrap()).unwrap();
+            read.follow(&keymap(rows));
+            assert_eq!(read.key(Action::Pause), place);
+            assert!(Action::all().all(|action| read.key(action) == keys.key(action)), "{place:?} in {rows}");
+        }
+    }
 }

@@ -5,6 +5,7 @@ use macroquad::miniquad::{self as mq, window};
 use macroquad::window::screen_dpi_scale;
 
 use super::input::Input;
+use super::keyboard::Keymap;
 use super::letters::Letters;
 use super::{fitting_scale, theme, usual_scale};
 use crate::view::paint::PanelRenderer;
@@ -15,6 +16,7 @@ pub struct Bridge {
     letters: Letters,
     renderer: PanelRenderer,
     cursor: CursorIcon,
+    is_typing: Option<bool>,
 }
 
 impl Bridge {
@@ -25,20 +27,21 @@ impl Bridge {
             letters: Letters::new(),
             renderer: PanelRenderer::default(),
             cursor: CursorIcon::Default,
+            is_typing: None,
         };
         theme::install(&bridge.ctx);
-        // The fonts and the scale take hold a frame late.
-        bridge.run(scale, |_, _| ());
+        // The fonts take hold a frame late.
+        bridge.run(scale, |_, _, _| ());
         bridge
     }
 
-    /// `show` is also told whether more input is waiting for later frames.
-    pub fn run(&mut self, scale: f32, mut show: impl FnMut(&Context, bool)) {
-        self.ctx.set_pixels_per_point((scale * usual_scale()).min(fitting_scale()) * screen_dpi_scale());
-        let input = self.input.take(&self.ctx);
+    /// `show` is also given the keyboard's layout, and told whether more input is waiting for later frames.
+    pub fn run(&mut self, scale: f32, mut show: impl FnMut(&Context, &Keymap, bool)) {
+        let density = (scale * usual_scale()).min(fitting_scale()) * screen_dpi_scale();
+        let input = self.input.take(&self.ctx, density);
         let is_busy = self.input.is_waiting();
         let output = self.ctx.run(input, |ctx| {
-            show(ctx, is_busy);
+            show(ctx, self.input.keymap(), is_busy);
             self.letters.watch(ctx);
         });
         for command in &output.platform_output.commands {
@@ -47,6 +50,11 @@ impl Bridge {
             }
         }
         self.set_cursor(output.platform_output.cursor_icon);
+        // Left on, the input method of Windows would take the keys of a battle for the start of a word.
+        let is_typing = output.platform_output.ime.is_some();
+        if self.is_typing.replace(is_typing) != Some(is_typing) {
+            window::set_ime_enabled(is_typing);
+        }
         let primitives = self.ctx.tessellate(output.shapes, output.pixels_per_point);
         self.renderer.draw(&self.ctx, primitives, output.textures_delta);
     }

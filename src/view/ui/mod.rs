@@ -5,6 +5,7 @@
 mod bridge;
 mod icons;
 mod input;
+pub(super) mod keyboard;
 mod labels;
 mod layout;
 mod letters;
@@ -33,14 +34,23 @@ pub use words::*;
 /// Every screen fits in this many points. A smaller window lowers the interface scale to suit.
 pub const SMALLEST: egui::Vec2 = egui::vec2(960.0, 540.0);
 
+/// Below this, letters would be less than a pixel high.
+const LEAST_SCALE: f32 = 1.0 / 6.0;
+
+/// What screens are laid out in, in logical pixels. A window that is smaller yet, as a minimised one is, shows a
+/// corner of it. So no screen ever has less than `SMALLEST` to share out.
+fn size() -> egui::Vec2 {
+    egui::vec2(screen_width(), screen_height()).max(SMALLEST * LEAST_SCALE)
+}
+
 /// The whole window, for a camera.
 pub fn viewport() -> Rect {
-    Rect::new(0.0, 0.0, screen_width(), screen_height())
+    Rect::new(0.0, 0.0, size().x, size().y)
 }
 
 /// The largest scale that the window has room for.
 fn fitting_scale() -> f32 {
-    scale_for(SMALLEST).max(0.25)
+    scale_for(SMALLEST)
 }
 
 /// What the player's scale multiplies: in a large window, panels keep their share of it.
@@ -55,7 +65,7 @@ pub fn greatest_setting() -> f32 {
 
 fn scale_for(points: egui::Vec2) -> f32 {
     // In steps, because egui draws its fonts afresh for each scale and a window is resized by the pixel.
-    ((screen_width() / points.x).min(screen_height() / points.y) * 24.0 + 0.001).floor() / 24.0
+    ((size() / points).min_elem() * 24.0 + 0.001).floor() / 24.0
 }
 
 /// A camera's pixels to one of egui's points.

@@ -1,6 +1,6 @@
 //! The panel along the bottom: the Analysis chart if it is open, the timeline, and the buttons.
 
-use egui::{Context, Frame, Rect, Sense, TopBottomPanel, Ui, pos2, vec2};
+use egui::{Context, Frame, Key, Rect, Sense, TopBottomPanel, Ui, pos2, vec2};
 
 use super::Viewer;
 use super::analysis::row;
@@ -43,7 +43,7 @@ impl Viewer {
         let (gutter, line) = area.with_max_x(area.right() - GAP).split_left_right_at_x(GUTTER);
         let gutter = gutter.with_max_x(GUTTER - 20.0);
         let switch = Rect::from_min_size(pos2(gutter.left(), gutter.bottom() - 54.0), vec2(gutter.width(), 30.0));
-        self.analysis_switch(&mut ui.new_child(row(switch)), commands);
+        self.analysis_switch(app, &mut ui.new_child(row(switch)), commands);
         let Some(chart) = &self.chart else {
             return self.timeline.show(
                 ui,
@@ -69,11 +69,12 @@ impl Viewer {
         hover
     }
 
-    fn analysis_switch(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
+    fn analysis_switch(&self, app: &App, ui: &mut Ui, commands: &mut Vec<Command>) {
         let switch = ui::tile(ui, "Analysis", ui.available_size(), self.chart.is_some(), Sense::CLICK);
         let font = ui::theme::regular(12.5);
         ui.painter().text(switch.rect.center(), egui::Align2::CENTER_CENTER, "Analysis", font, ui::theme::TEXT);
         let about = if self.chart.is_some() { "Close it, and stop its work" } else { "Each team's chance to win" };
-        commands.extend(ui::explained(switch, about, "G").clicked().then_some(Command::Analysis));
+        let key = app.settings.keys.label(Key::G);
+        commands.extend(ui::explained(switch, about, &key).clicked().then_some(Command::Analysis));
     }
 }

@@ -108,28 +108,30 @@ fn single(key: Key) -> Option<Command> {
 }
 
 /// For the help sheet: each thing that keys do, with its keys.
-pub fn described(keys: &Keys) -> Vec<(&'static str, Vec<&'static str>)> {
+pub fn described(keys: &Keys) -> Vec<(&'static str, Vec<String>)> {
     let named = |actions: &[Action]| actions.iter().map(|&action| keys.name(action)).collect();
+    let placed = |places: &[Key]| places.iter().map(|&place| keys.label(place)).collect();
+    let fixed = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
     vec![
         ("Play or pause", named(&[Action::Pause])),
-        ("Reverse, pause, play", vec!["J", "K", "L"]),
+        ("Reverse, pause, play", placed(&[Key::J, Key::K, Key::L])),
         ("Slower, faster", named(&[Action::Slower, Action::Faster])),
-        ("5 seconds; 1 with Shift", vec!["←", "→"]),
-        ("One tick", vec![",", "."]),
-        ("Previous, next event", vec!["↑", "↓"]),
-        ("Start, end", vec!["Home", "End"]),
-        ("Tenths of the way", vec!["0 to 9"]),
+        ("5 seconds; 1 with Shift", fixed(&["←", "→"])),
+        ("One tick", placed(&[Key::Comma, Key::Period])),
+        ("Previous, next event", fixed(&["↑", "↓"])),
+        ("Start, end", fixed(&["Home", "End"])),
+        ("Tenths of the way", fixed(&["0 to 9"])),
         ("Mark, or change a mark", named(&[Action::Mark])),
-        ("Save clip", vec!["X"]),
+        ("Save clip", placed(&[Key::X])),
         ("Move the camera", named(&STEERING[..4])),
         ("Zoom", named(&STEERING[4..])),
         ("Next fort", named(&[Action::NextFort])),
-        ("Every fort", vec!["O"]),
-        ("Next camera", vec!["C"]),
+        ("Every fort", placed(&[Key::O])),
+        ("Next camera", placed(&[Key::C])),
         ("Stress", named(&[Action::Stress])),
-        ("Inspector", vec!["I"]),
-        ("Analysis", vec!["G"]),
-        ("Play from here", vec!["Enter"]),
-        ("Back", vec!["Esc"]),
+        ("Inspector", placed(&[Key::I])),
+        ("Analysis", placed(&[Key::G])),
+        ("Play from here", fixed(&["Enter"])),
+        ("Back", fixed(&["Esc"])),
     ]
 }

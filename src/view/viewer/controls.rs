@@ -1,6 +1,6 @@
 //! The row of buttons under the timeline. On a narrow window the choices fold into menus.
 
-use egui::{AboveOrBelow, Align, Align2, Layout, PopupCloseBehavior, Rect, Sense, Ui, vec2};
+use egui::{AboveOrBelow, Align, Align2, Key, Layout, PopupCloseBehavior, Rect, Sense, Ui, vec2};
 
 use super::battlefield::CameraMode;
 use super::command::Command;
@@ -59,11 +59,11 @@ impl Controls<'_> {
     fn transport(&mut self, ui: &mut Ui) {
         let (is_playing, is_reversed) = (self.clock.is_playing(), self.clock.is_reversed());
         self.button(ui, "Previous event", "↑", Command::PreviousEvent, false);
-        self.button(ui, "Back one tick", ",", Command::Step(-1), false);
-        self.button(ui, "Reverse", "J", Command::Reverse, is_reversed);
+        self.button(ui, "Back one tick", &self.keys.label(Key::Comma), Command::Step(-1), false);
+        self.button(ui, "Reverse", &self.keys.label(Key::J), Command::Reverse, is_reversed);
         self.play_or_pause(ui, is_playing);
-        self.button(ui, "Forwards", "L", Command::Play, is_playing && !is_reversed);
-        self.button(ui, "On one tick", ".", Command::Step(1), false);
+        self.button(ui, "Forwards", &self.keys.label(Key::L), Command::Play, is_playing && !is_reversed);
+        self.button(ui, "On one tick", &self.keys.label(Key::Period), Command::Step(1), false);
         self.button(ui, "Next event", "↓", Command::NextEvent, false);
     }
 
@@ -96,7 +96,7 @@ impl Controls<'_> {
         } else {
             ui::arrowhead(painter, area.center() + vec2(2.0, 0.0), vec2(8.0, 0.0), INK);
         }
-        let response = ui::explained(response, name, self.keys.name(Action::Pause));
+        let response = ui::explained(response, name, &self.keys.name(Action::Pause));
         self.commands.extend(response.clicked().then_some(Command::PlayOrPause));
     }
 
@@ -108,8 +108,8 @@ impl Controls<'_> {
         put(ui.painter(), area.left_center() + vec2(30.0, 0.0), Align2::LEFT_CENTER, label);
         let buttons = [
             (ui::explained(response, "Take over a fort at this moment", "Enter"), Command::TakeOver),
-            (text_button(ui, "Save clip", "X", false), Command::Clip),
-            (text_button(ui, "Mark", self.keys.name(Action::Mark), false), Command::Mark),
+            (text_button(ui, "Save clip", &self.keys.label(Key::X), false), Command::Clip),
+            (text_button(ui, "Mark", &self.keys.name(Action::Mark), false), Command::Mark),
         ];
         self.commands.extend(buttons.iter().filter(|(button, _)| button.clicked()).map(|(_, command)| command));
     }

@@ -10,6 +10,7 @@ use crate::sim::time::{clock, seconds};
 use crate::sim::{TICKS_PER_SECOND, Tick, World};
 use crate::view::camera::Camera;
 use crate::view::film::Operator;
+use crate::view::keys::Action;
 use crate::view::scene::{Livery, Moment, Options, Scene, action_view, fort_view};
 use crate::view::ui::theme::{self, INK, MARGIN, NOTICE, SECONDARY, TEXT};
 use crate::view::{App, Go, Screen, ui};
@@ -145,6 +146,9 @@ impl Screen for InstantReplay {
         }
         self.frame(ctx);
         self.seconds_shown += app.seconds;
+        if self.is_finale && app.settings.keys.pressed(ctx, Action::QuickLoad) {
+            return Some(Go::QuickLoad);
+        }
         let is_press = |event: &Event| {
             matches!(
                 event,

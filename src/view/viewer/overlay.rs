@@ -1,6 +1,6 @@
 //! What floats over the battle: its title and the switches, each side's resources, and warnings.
 
-use egui::{Align, Align2, Area, Context, Id, Layout, Rect, RichText, Sense, Stroke, Ui, vec2};
+use egui::{Align, Align2, Area, Context, Id, Key, Layout, Rect, RichText, Sense, Stroke, Ui, vec2};
 
 use super::command::Command;
 use super::widgets::{team_colour, team_name, text_button, veil};
@@ -48,11 +48,11 @@ pub fn title(ctx: &Context, setup: &Setup, keys: &Keys, switches: Switches, comm
             ui.spacing_mut().item_spacing.x = 4.0;
             let buttons = [
                 ("∿", "Stress", keys.name(Action::Stress), switches.stress, Command::Stress),
-                ("{ }", "Inspector", "I", switches.inspector, Command::Inspector),
+                ("{ }", "Inspector", keys.label(Key::I), switches.inspector, Command::Inspector),
                 ("?", "Keys", keys.name(Action::Help), false, Command::Help),
             ];
             for (symbol, name, key, is_on, command) in buttons {
-                commands.extend(ui::symbol_button(ui, symbol, name, key, is_on).clicked().then_some(command));
+                commands.extend(ui::symbol_button(ui, symbol, name, &key, is_on).clicked().then_some(command));
             }
         });
     })

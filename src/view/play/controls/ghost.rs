@@ -114,8 +114,12 @@ impl Ghost<'_> {
             }
             &Work::Place { kind, at, up, .. } => {
                 self.device(kind, at, up);
-                let blockers = own.blockers(&own.usual_flights(kind, at + up * own.rules()[kind].height));
-                blockers.iter().for_each(|&(id, _)| outline(self.painter, point, own, id, BLOCKING.alpha(0.7)));
+                let muzzle = at + up * own.rules()[kind].height;
+                if own.is_walled_in(kind, muzzle) {
+                    for (id, _) in own.blockers(&own.usual_flights(kind, muzzle)) {
+                        outline(self.painter, point, own, id, BLOCKING.alpha(0.7));
+                    }
+                }
             }
             Work::Repair(pieces) => pieces.iter().for_each(|&id| outline(self.painter, point, own, id, MENDING)),
             &Work::Sell(piece) => outline(self.painter, point, own, piece, REFUSED),

@@ -1,6 +1,7 @@
 //! Which weapons are selected, which digit selects each, and which are waiting to fire.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::aiming::{keeps_firing, last_aim, lay};
 use super::pointer::Own;
@@ -13,6 +14,7 @@ pub struct Guns {
     /// Told to fire while reloading, and doing so once they can.
     pub waiting: Vec<Id>,
     /// A weapon that is in no group borrows a free digit, and keeps it while it stands.
+    /// It holds those of every fort that the controls have worked.
     borrowed: BTreeMap<Id, u8>,
 }
 
@@ -33,18 +35,19 @@ fn group(device: &Device) -> Option<u8> {
 }
 
 impl Guns {
+    /// With nothing selected. Digits that are out of range or given twice are dropped at the first `refresh`.
+    pub fn numbered(digits: &[(Id, u8)]) -> Self {
+        Self { borrowed: digits.iter().copied().collect(), ..Self::default() }
+    }
+
+    pub fn digits(&self) -> Vec<(Id, u8)> {
+        self.borrowed.iter().map(|(&id, &digit)| (id, digit)).collect()
+    }
+
     /// Forgets what has been destroyed, numbers what is new, and returns the shots that have come due.
     pub fn refresh(&mut self, own: Own) -> Vec<Order> {
         self.selected.retain(|&id| own.fort.device(id).is_some());
-        let is_group = |digit: u8| own.guns().any(|device| group(device) == Some(digit));
-        self.borrowed
-            .retain(|&id, digit| own.fort.device(id).is_some_and(|it| group(it).is_none()) && !is_group(*digit));
-        for device in own.guns().filter(|device| group(device).is_none()) {
-            let is_free = |digit: &u8| !is_group(*digit) && !self.borrowed.values().any(|taken| taken == digit);
-            if let Some(digit) = (1..=9).find(is_free) {
-                self.borrowed.entry(device.id).or_insert(digit);
-            }
-        }
+        self.number(own);
         let mut due = Vec::new();
         self.waiting.retain(|&id| {
             let Some(device) = own.fort.device(id) else { return false };
@@ -53,6 +56,21 @@ impl Guns {
             refusal.is_some_and(passes)
         });
         due
+    }
+
+    fn number(&mut self, own: Own) {
+        let mut free: BTreeSet<u8> = (1..=9).filter(|&digit| own.guns().all(|it| group(it) != Some(digit))).collect();
+        self.borrowed.retain(|&id, digit| match own.fort.device(id) {
+            Some(device) => device.gun.is_some() && group(device).is_none() && free.remove(digit),
+            None => own.world.device(id).is_some(),
+        });
+        for device in own.guns().filter(|device| group(device).is_none()) {
+            if let Entry::Vacant(entry) = self.borrowed.entry(device.id)
+                && let Some(digit) = free.pop_first()
+            {
+                entry.insert(digit);
+            }
+        }
     }
 
     pub fn batteries<'a>(&self, own: Own<'a>) -> Vec<Battery<'a>> {

@@ -19,6 +19,7 @@ pub use aiming::keeps_firing;
 pub use ghost::draw_unconfirmed;
 pub use guns::{Battery, toggle_keep_firing};
 pub use pointer::Own;
+pub use sights::draw_last_aims;
 pub use undo::Change;
 
 use super::commands::{Command, Frame};
@@ -74,6 +75,11 @@ impl Default for Controls {
 }
 
 impl Controls {
+    /// Empty hands, with weapons that keep these digits.
+    pub fn numbered(digits: &[(Id, u8)]) -> Self {
+        Self { guns: Guns::numbered(digits), ..Self::default() }
+    }
+
     pub fn take(&mut self, tool: Tool) {
         (self.tool, self.drag, self.popup) = (tool, None, None);
     }
@@ -84,6 +90,7 @@ impl Controls {
                 // A drag goes on in the new material.
                 (self.tool, self.material) = (Tool::Build, material);
                 self.drag.take_if(|drag| !matches!(drag, Drag::Build(_)));
+                self.popup = None;
             }
             What::Device(kind) => self.take(Tool::Place(kind)),
         }
@@ -133,9 +140,10 @@ impl Controls {
             || !std::mem::take(&mut self.guns.selected).is_empty()
     }
 
-    /// Offers to clear the way for a weapon that has just been placed.
-    pub fn placed(&mut self, device: Id) {
-        self.popup = Some(Popup::Blocked(device, None));
+    /// Offers to clear the way for a weapon that has just been placed, if it has none.
+    pub fn placed(&mut self, own: Own, device: Id) {
+        let is_walled_in = |device: &&Device| own.is_walled_in(device.kind, own.muzzle(device));
+        self.popup = own.fort.device(device).filter(is_walled_in).map(|device| Popup::Blocked(device.id, None));
     }
 
     pub fn undo(&mut self, frame: &mut Frame, own: Own) {
@@ -160,7 +168,7 @@ impl Controls {
             snaps: self.snaps != alt,
         });
         self.read_keys(frame, own, pointer);
-        sights::selection(frame, own, &self.guns.selected);
+        draw_last_aims(frame, own, &self.guns.selected);
         let Some(pointer) = pointer else { return };
         self.read_buttons(frame, own, field, pointer);
         if !matches!(self.popup, Some(Popup::Menu { .. })) {
@@ -173,10 +181,12 @@ impl Controls {
             self.pick(what);
             frame.app.sound.play(Cue::Select);
         }
-        if frame.ctx.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Z)) {
-            self.undo(frame, own);
+        if !frame.ctx.wants_keyboard_input() {
+            if frame.ctx.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Z)) {
+                self.undo(frame, own);
+            }
+            self.read_digits(frame, own);
         }
-        self.read_digits(frame, own);
         let selected = own.last_aims(&self.guns.selected);
         if frame.is_asked(Action::FireAgain) {
             self.fire(frame, own, &selected);
@@ -193,7 +203,7 @@ impl Controls {
         const DIGITS: [Key; 9] =
             [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
         let pressed = (1..).zip(DIGITS).find(|&(_, key)| frame.ctx.input(|input| input.key_pressed(key)));
-        let Some((digit, _)) = pressed.filter(|_| !frame.ctx.wants_keyboard_input()) else { return };
+        let Some((digit, _)) = pressed else { return };
         if frame.ctx.input(|input| input.modifiers.command) {
             frame.give(self.guns.regroup(own, digit));
         } else if let Some(battery) = self.guns.batteries(own).iter().find(|battery| battery.digit == Some(digit)) {
@@ -273,6 +283,7 @@ impl Controls {
     fn fire(&mut self, frame: &mut Frame, own: Own, aims: &[(&Device, Aim)]) {
         let (orders, trouble) = self.guns.fire(own, aims, frame.ctx.input(|input| input.modifiers.shift));
         frame.give(orders);
+        self.popup = None;
         match trouble {
             Some((id, Refusal::Blocked)) => {
                 let aim = aims.iter().find(|(device, _)| device.id == id).map(|&(_, aim)| aim);

@@ -9,6 +9,8 @@ use crate::view::ui;
 
 /// Degrees above a weapon's flattest useful aim that a new one should be able to fire at.
 const USUAL_ELEVATIONS: [f32; 2] = [4.0, 14.0];
+/// How finely a free arc is looked for.
+const ARC_STEP_DEGREES: usize = 5;
 
 const BRACE_REACH: f32 = 0.3;
 
@@ -51,14 +53,24 @@ impl Own<'_> {
 
     /// The paths that a weapon of this type at `muzzle` is most likely to be fired along.
     pub fn usual_flights(self, kind: DeviceTypeId, muzzle: Vec2) -> Vec<Flight> {
-        let Some(weapon) = &self.rules()[kind].weapon else { return Vec::new() };
-        let flight = |above: f32| {
-            let elevation = weapon.min_angle.max(0.0) + above;
-            let angle = if self.world.site(self.fort).faces_left { 180.0 - elevation } else { elevation };
-            let velocity = weapon.velocity(weapon.limit(Aim::new(angle, 0.75)));
-            Flight { from: muzzle, velocity, fall: weapon.fall(self.rules()), seconds: weapon.flight_seconds }
+        USUAL_ELEVATIONS.into_iter().filter_map(|above| self.flight_above(kind, muzzle, above)).collect()
+    }
+
+    /// Whether a weapon of this type at `muzzle` has no free arc towards the enemy, however high it aims.
+    pub fn is_walled_in(self, kind: DeviceTypeId, muzzle: Vec2) -> bool {
+        let is_free = |above: u8| {
+            self.flight_above(kind, muzzle, above.into()).is_none_or(|flight| self.blockers(&[flight]).is_empty())
         };
-        USUAL_ELEVATIONS.map(flight).into()
+        !(0..=90).step_by(ARC_STEP_DEGREES).any(is_free)
+    }
+
+    /// So many degrees above its flattest useful aim, or as high as it goes. `None` if it is no weapon.
+    fn flight_above(self, kind: DeviceTypeId, muzzle: Vec2, above: f32) -> Option<Flight> {
+        let weapon = self.rules()[kind].weapon.as_ref()?;
+        let elevation = (weapon.min_angle.max(0.0) + above).min(weapon.max_angle);
+        let angle = if self.world.site(self.fort).faces_left { 180.0 - elevation } else { elevation };
+        let velocity = weapon.velocity(weapon.limit(Aim::new(angle, 0.75)));
+        Some(Flight { from: muzzle, velocity, fall: weapon.fall(self.rules()), seconds: weapon.flight_seconds })
     }
 
     /// The struts that keep a weapon from firing along `flights`. True for each that is the last on its path.

@@ -9,7 +9,6 @@ use super::guns::toggle_keep_firing;
 use super::pointer::{Own, Proposal};
 use super::{Controls, commit};
 use crate::sim::{Aim, Device, Id, MaterialId, Order};
-use crate::view::keys::Action;
 use crate::view::paint::Colour;
 use crate::view::play::commands::Frame;
 use crate::view::ui::{self, theme};
@@ -56,14 +55,14 @@ impl Controls {
             let others = (0..).map(MaterialId).take(own.rules().materials.len()).filter(|&it| it != strut.material);
             rows.extend(others.map(|material| own.convert(material, &[strut.id])).filter(|it| !it.orders.is_empty()));
         }
-        rows.into_iter().fold(is_chosen, |is_chosen, proposal| row(frame, ui, own, proposal, "") || is_chosen)
+        rows.into_iter().fold(is_chosen, |is_chosen, proposal| row(frame, ui, own, proposal) || is_chosen)
     }
 
     fn weapon_rows(&mut self, frame: &mut Frame, ui: &mut Ui, own: Own, device: &Device) -> bool {
         let fire = own.propose("Fire at the last aim".into(), vec![Order::fire(device.id, last_aim(device))]);
         let title = if keeps_firing(device) { "Stop firing" } else { "Keep firing" };
         let keep = own.propose(title.into(), toggle_keep_firing(&own.last_aims(&[device.id])));
-        let mut is_chosen = row(frame, ui, own, fire, "") | row(frame, ui, own, keep, "");
+        let mut is_chosen = row(frame, ui, own, fire) | row(frame, ui, own, keep);
         if !own.blockers_of(device, None).is_empty() && plain_row(ui, "Clear its way…").clicked() {
             self.popup = Some(Popup::Blocked(device.id, None));
             is_chosen = true;
@@ -95,17 +94,11 @@ fn offer(frame: &mut Frame, own: Own, weapon: Id, aim: Option<Aim>) -> bool {
     }
     overlay(frame, |painter, point| blockers.iter().for_each(|&(id, _)| outline(painter, point, own, id, BLOCKING)));
     let at = frame.point(own.muzzle(device) + Vec2::Y * 3.0);
-    // The key that fires is the one that accepts, so this use of it must not fire as well.
-    let mut is_accepted = frame.take_asked(Action::FireAgain);
     !panel(frame, at, Align2::CENTER_BOTTOM, |frame, ui| {
         let count = if blockers.len() == 1 { "A strut is".into() } else { format!("{} struts are", blockers.len()) };
         ui.label(ui::strong(format!("{count} in its way"), 12.0).color(theme::NOTICE));
-        let mut key = frame.key(Action::FireAgain);
         for way in ways {
-            if std::mem::take(&mut is_accepted) {
-                commit(frame, way);
-                return true;
-            } else if row(frame, ui, own, way, std::mem::take(&mut key)) {
+            if row(frame, ui, own, way) {
                 return true;
             }
         }
@@ -130,16 +123,13 @@ fn plain_row(ui: &mut Ui, title: &str) -> egui::Response {
 }
 
 /// A proposal with its price, greyed if it is refused. A click carries it out, and gives true.
-fn row(frame: &mut Frame, ui: &mut Ui, own: Own, proposal: Proposal, key: &str) -> bool {
+fn row(frame: &mut Frame, ui: &mut Ui, own: Own, proposal: Proposal) -> bool {
     let tile = ui.add_enabled_ui(proposal.refusal.is_none(), |ui| plain_row(ui, &proposal.title)).inner;
     let right =
         UiBuilder::new().max_rect(tile.rect.shrink2(vec2(6.0, 0.0))).layout(Layout::right_to_left(Align::Center));
     let right = &mut ui.new_child(right);
     ui::price(right, crate::sim::Resources { energy: 0.0, ..proposal.cost }, Some(own.fort.stock));
     ui::price(right, proposal.cost * -1.0, None);
-    if !key.is_empty() {
-        ui::key_cap(right, key);
-    }
     let why = proposal.refusal.map(|refusal| refusal.to_string()).unwrap_or_default();
     tile.on_disabled_hover_text(why).clicked() && commit(frame, proposal)
 }

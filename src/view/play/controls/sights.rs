@@ -14,12 +14,14 @@ use crate::view::play::commands::Frame;
 const ARC_METRES: f32 = 22.0;
 const DOTS: u16 = 16;
 
-pub fn selection(frame: &mut Frame, own: Own, selected: &[Id]) {
+/// Each weapon with its last aim, and what blocks that.
+pub fn draw_last_aims(frame: &mut Frame, own: Own, weapons: &[Id]) {
     overlay(frame, |painter, point| {
-        for (device, aim) in own.last_aims(selected) {
+        for (device, aim) in own.last_aims(weapons) {
             outline(painter, point, own, device.id, Colour::WHITE);
             let strength = if aiming::keeps_firing(device) { 0.8 } else { 0.55 };
             arc(painter, own, device, aim, 1.8 * point, BLOCKING.alpha(strength));
+            blockers(painter, point, own, device, aim);
         }
     });
 }
@@ -34,15 +36,19 @@ pub fn aim(frame: &mut Frame, own: Own, selected: &[Id], pointer: Pointer) {
             let refusal = own.refusal_to_fire(device, aim);
             let colour = if refusal.is_none_or(guns::passes) { Colour::WHITE } else { REFUSED };
             arc(painter, own, device, aim, 2.8 * point, colour);
-            if refusal == Some(Refusal::Blocked) {
-                own.blockers_of(device, Some(aim))
-                    .iter()
-                    .for_each(|&(id, _)| outline(painter, point, own, id, REFUSED));
-            }
+            blockers(painter, point, own, device, aim);
         }
     });
     if let Some(&(device, aim)) = aims.first() {
         labels::aim(frame, own, device, aim);
+    }
+}
+
+fn blockers(painter: &mut Painter, point: f32, own: Own, device: &Device, aim: Aim) {
+    if own.refusal_to_fire(device, aim) == Some(Refusal::Blocked) {
+        for (id, _) in own.blockers_of(device, Some(aim)) {
+            outline(painter, point, own, id, REFUSED);
+        }
     }
 }
 

@@ -190,3 +190,56 @@ fn the_tools_of_a_first_release_record_have_their_keys_and_shelves() {
     };
     assert_eq!(layout(&record.setup().world().unwrap()), ["Materials ZXCVBN", "Devices QETYUIO", "Weapons FGHJKLM"]);
 }
+
+#[test]
+fn digits_outlast_a_save_and_a_visit_to_another_fort() {
+    let (mut bench, mut guns) = (Bench::new(true), Guns::default());
+    let [first, second, third] = [-29.0, -31.0, -33.0].map(|x| bench.place("sniper", vec2(x, 4.7)));
+    guns.refresh(bench.own());
+    bench.give(&[Order::Sell { target: first.into() }]);
+    let mut loaded = Guns::numbered(&guns.digits());
+    loaded.refresh(Own { world: &bench.0, fort: &bench.0.forts()[1] });
+    loaded.refresh(bench.own());
+    assert_eq!(loaded.digits(), [(second, 2), (third, 3)]);
+
+    let mut spoilt = Guns::numbered(&[(second, 200), (third, 0), (Id(7), 1)]);
+    spoilt.refresh(bench.own());
+    assert_eq!(spoilt.digits(), [(second, 1), (third, 2)]);
+}
+
+#[test]
+fn only_a_weapon_with_no_free_arc_is_offered_a_way() {
+    let mut bench = Bench::new(true);
+    for y in [4.0, 6.0, 8.0] {
+        bench.give(&bench.drag("timber", vec2(-29.0, y), pointer(vec2(-29.0, y + 2.0))).orders);
+    }
+    for (kind, at, is_offered) in [
+        ("machine_gun", vec2(-33.0, 4.7), false),
+        ("sniper", vec2(-31.0, 4.7), true),
+        ("machine_gun", vec2(-29.0, 2.9), true),
+    ] {
+        let gun = bench.place(kind, at);
+        let own = bench.own();
+        assert!(!own.blockers_of(own.fort.device(gun).unwrap(), None).is_empty(), "each has a wall ahead");
+        let mut controls = Controls::default();
+        controls.placed(own, gun);
+        assert_eq!(controls.popup.is_some(), is_offered, "{kind} at {at}");
+    }
+}
+
+#[test]
+fn a_strut_that_hangs_over_a_door_is_the_one_that_is_picked() {
+    let mut bench = Bench::new(true);
+    bench.give(&bench.drag("door", vec2(-28.0, 2.5), pointer(vec2(-28.0, 3.6))).orders);
+    let door = bench.own().piece_at(pointer(vec2(-28.0, 3.0))).unwrap();
+    let freely = Pointer { snaps: false, ..pointer(vec2(-27.45, 2.5)) };
+    let hanging = bench.give(&bench.drag("timber", vec2(-28.0, 4.0), freely).orders).struts[0];
+    // Near its top it covers the middle of the door.
+    let own = bench.own();
+    assert!(
+        own.line_of(hanging).unwrap().distance(vec2(-28.0, 3.5))
+            > own.line_of(door).unwrap().distance(vec2(-28.0, 3.5))
+    );
+    assert_eq!(own.piece_at(pointer(vec2(-28.0, 3.5))), Some(hanging));
+    assert_eq!(own.piece_at(pointer(vec2(-28.0, 2.6))), Some(door));
+}

@@ -1,6 +1,6 @@
 //! A button for every key, and the banners in the middle of the screen.
 
-use egui::{Align2, Label, Rect, RichText, Ui, Vec2, vec2};
+use egui::{Align2, Key, Label, Rect, RichText, Ui, Vec2, vec2};
 
 use crate::battle::Battle;
 use crate::sim::Tick;
@@ -31,7 +31,7 @@ impl Pace {
 }
 
 fn action_button(frame: &mut Frame, ui: &mut Ui, symbol: &str, action: Action, chosen: bool) {
-    let button = ui::symbol_button(ui, symbol, &action.label(), frame.key(action), chosen);
+    let button = ui::symbol_button(ui, symbol, &action.label(), &frame.key(action), chosen);
     frame.buttons.push((action.name().into(), button.rect));
     if button.clicked() {
         frame.commands.push(Command::Act(action));
@@ -67,7 +67,14 @@ pub fn clock_buttons(frame: &mut Frame, pace: Option<Pace>) -> Rect {
 }
 
 /// The tools that are not on the toolbar, and the view, in the bottom left corner.
-pub fn tool_buttons(frame: &mut Frame, player: Option<(Own, &mut Controls)>, shows_stress: bool, lift: f32) {
+/// `console` says whether that is open, once a script has logged something.
+pub fn tool_buttons(
+    frame: &mut Frame,
+    player: Option<(Own, &mut Controls)>,
+    shows_stress: bool,
+    console: Option<bool>,
+    lift: f32,
+) {
     strip(frame, "tool buttons", Align2::LEFT_BOTTOM, lift, |frame, ui| {
         if let Some((own, controls)) = player {
             ui.horizontal(|ui| hand_buttons(frame, ui, own, controls));
@@ -78,6 +85,9 @@ pub fn tool_buttons(frame: &mut Frame, player: Option<(Own, &mut Controls)>, sho
             action_button(frame, ui, "⇄", Action::NextFort, false);
             action_button(frame, ui, "▭", Action::Overview, false);
             action_button(frame, ui, "∿", Action::Stress, shows_stress);
+            if let Some(is_open) = console {
+                action_button(frame, ui, ">_", Action::Console, is_open);
+            }
         });
         if shows_stress {
             stress_legend(ui);
@@ -104,14 +114,14 @@ fn hand_buttons(frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Control
     for (symbol, action, tool) in [("⚒", Action::Repair, Tool::Repair), ("♻", Action::Sell, Tool::Sell)] {
         let name = action.name();
         let button =
-            |ui: &mut Ui| ui::symbol_button(ui, symbol, &action.label(), frame.key(action), controls.tool == tool);
+            |ui: &mut Ui| ui::symbol_button(ui, symbol, &action.label(), &frame.key(action), controls.tool == tool);
         let button = ui.add_enabled_ui(!own.fort.locks.contains(name), button).inner;
         frame.buttons.push((name.into(), button.rect));
         if button.clicked() {
             controls.take(if controls.tool == tool { Tool::Build } else { tool });
         }
     }
-    if ui::symbol_button(ui, "↶", "Take back", "Ctrl+Z", false).clicked() {
+    if ui::symbol_button(ui, "↶", "Take back", &frame.app.settings.keys.shortcut(Key::Z), false).clicked() {
         controls.undo(frame, own);
     }
     controls.snaps ^= ui::symbol_button(ui, "#", "Snapping", "Alt", controls.snaps).clicked();

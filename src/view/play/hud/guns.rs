@@ -5,9 +5,9 @@ use egui::{Align2, Area, Color32, Id, Rect, ScrollArea, Sense, Ui, Vec2, vec2};
 use super::toolbar::shelf;
 use crate::sim::time::{seconds, ticks};
 use crate::sim::{Device, Refusal, What};
-use crate::view::keys::Action;
+use crate::view::keys::{Action, COMMAND};
 use crate::view::play::commands::Frame;
-use crate::view::play::controls::{Battery, Controls, Own, keeps_firing, toggle_keep_firing};
+use crate::view::play::controls::{Battery, Controls, Own, draw_last_aims, keeps_firing, toggle_keep_firing};
 use crate::view::ui::{self, Icon, theme};
 
 const CHIP: Vec2 = vec2(52.0, 74.0);
@@ -56,6 +56,9 @@ fn chip(frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Controls, batte
         badge(vec2(17.0, -17.0), format!("×{}", battery.devices.len()));
     }
     painter.text(area.center_bottom(), Align2::CENTER_BOTTOM, status, theme::regular(11.0), colour);
+    if response.hovered() {
+        draw_last_aims(frame, own, &battery.ids());
+    }
     frame.buttons.push(("fire".into(), area));
     battery.digit.iter().for_each(|digit| ui::name_area(ui, &format!("Gun {digit}"), area));
     let response = ui::tip(response, |ui| tooltip(frame, ui, &own.rules()[lead.kind].name));
@@ -104,6 +107,7 @@ fn tooltip(frame: &Frame, ui: &mut Ui, name: &str) {
     let (again, keep) = (frame.key(Action::FireAgain), frame.key(Action::KeepFiring));
     let more = format!("{again} fires at the last aim. A right click or the {keep} key keeps it firing.");
     ui.label(
-        ui::quiet(format!("{more} Shift-click to select several, and Ctrl with a digit to group them.")).size(12.0),
+        ui::quiet(format!("{more} Shift-click to select several, and {COMMAND} with a digit to group them."))
+            .size(12.0),
     );
 }

@@ -74,8 +74,8 @@ fn tile(frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Controls, what:
     if lock.is_some() {
         ui::padlock(painter, picture.center(), 15.0, theme::TEXT);
     }
-    let key = Action::for_tool(rules, what).map_or("", |action| frame.key(action));
-    let cap = ui::fitted(painter, key, theme::bold(10.0), dim(theme::SECONDARY), size.x - 6.0);
+    let key = Action::for_tool(rules, what).map(|action| frame.key(action)).unwrap_or_default();
+    let cap = ui::fitted(painter, &key, theme::bold(10.0), dim(theme::SECONDARY), size.x - 6.0);
     ui::put(painter, area.min + vec2(4.0, 2.0), Align2::LEFT_TOP, cap);
     if size.x >= NAMED_TILE {
         let label = ui::fitted(painter, &short(name), theme::regular(10.5), dim(theme::TEXT), size.x);
@@ -87,7 +87,7 @@ fn tile(frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Controls, what:
     let at = area.center_bottom() + vec2(6.0, -9.0);
     let price = painter.text(at, Align2::CENTER_CENTER, ui::grouped(cost.metal), theme::bold(10.5), ink);
     ui::ingot(painter, price.left_center() - vec2(7.0, 0.0), 9.5, dim(theme::SECONDARY));
-    if ui::tip(response, |ui| tooltips::tooltip(ui, own, what, key)).clicked() {
+    if ui::tip(response, |ui| tooltips::tooltip(ui, own, what, &key)).clicked() {
         controls.pick(what);
     }
 }

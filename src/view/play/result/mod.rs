@@ -11,10 +11,11 @@ use egui::{Align, Align2, Area, Context, Grid, Id, Label, Layout, RichText, Scro
 
 use crate::content::{Catalogue, Control, Request, Setup};
 use crate::player::campaign::{Campaign, Win};
-use crate::record::{Live, Record};
+use crate::record::{Library, Live, Record};
 use crate::sim::time::clock;
 use crate::sim::{Fort, Slot, Team, World};
 use crate::view::app::fresh_seed;
+use crate::view::keys::Action;
 use crate::view::play::BattleScreen;
 use crate::view::scene::{Livery, Moment, Options, Scene, health_text, overview, reactors_left};
 use crate::view::sound::Cue;
@@ -32,6 +33,7 @@ pub struct ResultScreen {
     world: World,
     you: Option<Slot>,
     is_local: bool,
+    has_quicksave: bool,
     win: Option<Win>,
     next_mission: Option<String>,
     charts: Charts,
@@ -55,7 +57,7 @@ impl ResultScreen {
         is_local: bool,
     ) -> Self {
         let (setup, world) = (live.setup().clone(), live.world().clone());
-        let win = you.and_then(|_| app.attempt(Campaign::keep_result(&setup, &world))).flatten();
+        let win = you.and_then(|slot| app.attempt(Campaign::keep_result(live, slot))).flatten();
         let next_mission = win.as_ref().and_then(|_| Some(Catalogue::read().next_after(&setup.mission)?.address()));
         let (charts, scene) = (Charts::new(record.clone(), world.clone()), Scene::default());
         let screen = Self {
@@ -65,6 +67,7 @@ impl ResultScreen {
             world,
             you,
             is_local,
+            has_quicksave: Library::open().is_ok_and(|library| library.quicksave().is_some()),
             win,
             next_mission,
             charts,
@@ -191,6 +194,18 @@ impl ResultScreen {
         if self.is_local && ui::button(ui, "Fight again").clicked() {
             let again = BattleScreen::start(app, self.setup.rematch(fresh_seed()));
             go = app.attempt(again).map(Go::afresh);
+        }
+        let keys = &app.settings.keys;
+        let is_clicked = self.is_local
+            && self.has_quicksave
+            && ui::explained(
+                ui::button(ui, "Quick load"),
+                "Back to the last quick save",
+                &keys.name(Action::QuickLoad),
+            )
+            .clicked();
+        if is_clicked || keys.struck(ui.ctx(), Action::QuickLoad) {
+            go = Some(Go::QuickLoad);
         }
         self.copy_button(app, ui);
         let menu = ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui::button(ui, "Menu")).inner;

@@ -5,6 +5,7 @@ use egui::{Context, Label};
 
 use super::LibraryScreen;
 use crate::record::{Budget, Library, Listing, Record};
+use crate::view::keys::COMMAND;
 use crate::view::play::BattleScreen;
 use crate::view::ui::question::{self, Reply};
 use crate::view::ui::{self, quiet};
@@ -136,12 +137,13 @@ impl Dialog {
     }
 
     fn show(&mut self, ctx: &Context) -> Reply<()> {
+        let paste = format!("Paste it with {COMMAND}+V. Words round it do no harm.");
         let (title, yes, words) = match &self.purpose {
             Purpose::Rename(_) => {
                 ("Name this record", "Rename", "A record with a name is never removed to save space.")
             }
             Purpose::Delete(_) => ("Delete this record?", "Delete", "It cannot be brought back."),
-            Purpose::Import => ("Import a share code", "Import", "Paste it with Ctrl+V. Words round it do no harm."),
+            Purpose::Import => ("Import a share code", "Import", paste.as_str()),
         };
         question::ask(ctx, title, 400.0, |ui| {
             let is_entered = match &self.purpose {

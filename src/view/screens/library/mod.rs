@@ -5,10 +5,10 @@ mod pictures;
 mod row;
 
 use anyhow::Result;
-use egui::{Align, Context, Key, Layout, Modifiers, ScrollArea, Sense, Ui, vec2};
+use egui::{Align, Context, Event, Key, Layout, Modifiers, ScrollArea, Sense, Ui, vec2};
 use serde_json::{Value, json};
 
-use crate::record::{Budget, Library, Listing, Status, size_text};
+use crate::record::{Budget, Library, Listing, size_text};
 use crate::view::file_worker::FileWorker;
 use crate::view::ui::{self, quiet, theme};
 use crate::view::viewer::widgets::{Segment, segments};
@@ -20,10 +20,11 @@ const SIZE: egui::Vec2 = vec2(1040.0, 860.0);
 const FOOT_HEIGHT: f32 = 28.0;
 
 type Filter = fn(&Listing) -> bool;
-const FILTERS: [(&str, Filter); 3] = [
-    ("All", |_| true),
+const FILTERS: [(&str, Filter); 4] = [
+    ("Latest", |listing| !listing.is_superseded),
     ("Named", |listing| !listing.is_automatic),
     ("Marked", |listing| listing.summary.as_ref().is_some_and(|summary| summary.marks > 0)),
+    ("All", |_| true),
 ];
 
 #[derive(Default)]
@@ -69,7 +70,7 @@ impl LibraryScreen {
 
     fn take_in(&mut self, app: &mut App, budget: Result<Budget>, mut listings: Vec<Listing>) {
         if self.is_saves {
-            listings.retain(|listing| listing.is_unfinished() && listing.status != Status::BeingWritten);
+            listings.retain(Listing::can_continue);
         }
         (self.budget, self.listings) = (app.attempt(budget), Some(listings));
         self.sift();
@@ -96,10 +97,14 @@ impl LibraryScreen {
         self.cursor = self.cursor.saturating_add_signed(rows).min(self.shown.len().saturating_sub(1));
         let is_searching =
             ctx.memory(|memory| memory.focused()).is_none_or(|id| egui::TextEdit::load_state(ctx, id).is_some());
+        // A Delete that is held to empty the search must not go on to a record.
+        let is_fresh =
+            |event: &Event| matches!(event, Event::Key { key: Key::Delete, pressed: true, repeat: false, .. });
+        let may_delete = self.query.is_empty() && ctx.input(|input| input.events.iter().any(is_fresh));
         let actions = [
             (is_searching && taken(Key::Enter), RowAction::first(self.is_saves)),
             (taken(Key::F2), RowAction::Rename),
-            (self.query.is_empty() && taken(Key::Delete), RowAction::Delete),
+            (may_delete && taken(Key::Delete), RowAction::Delete),
         ];
         (rows != 0, actions.into_iter().find_map(|(is_asked, action)| is_asked.then_some(action)))
     }

@@ -90,6 +90,7 @@ impl Row<'_> {
             (Some(Some(team)), _) => (format!("{} wins", team_name(team)), team_colour(team)),
             (Some(None), _) => ("Draw".into(), TEXT),
             (None, Status::BeingWritten) => ("Being played".into(), BAD),
+            (None, _) if self.listing.is_superseded => ("Earlier try".into(), SECONDARY),
             (None, Status::Cut) => ("Cut short".into(), NOTICE),
             (None, _) => ("Unfinished".into(), SECONDARY),
         };
@@ -116,10 +117,9 @@ impl Row<'_> {
         }
         let closing = egui::PopupCloseBehavior::CloseOnClick;
         let mut action = egui::popup_below_widget(ui, id, &more, closing, |ui| self.menu(ui)).flatten();
-        let can_continue = self.listing.is_unfinished() && self.listing.status != Status::BeingWritten;
         let buttons = [
             ("Watch", RowAction::Watch, self.listing.summary.is_some()),
-            ("Continue", RowAction::Continue, can_continue),
+            ("Continue", RowAction::Continue, self.listing.can_continue()),
         ];
         for (name, each, _) in buttons.into_iter().filter(|button| button.2) {
             let key = if each == RowAction::first(self.is_saves) { "Enter" } else { "" };
