@@ -29,6 +29,8 @@
 // Each layer imports only those declared before it.
 mod sim;
 
+mod files;
+
 mod content;
 
 mod script;

@@ -80,9 +80,9 @@ pub struct Outcome {
 pub struct Battle(Live);
 
 impl Battle {
-    /// Plays on to a tick, at 60 a second, or to the result if that comes first.
+    /// Plays on to a tick, at 60 a second, or to the result or a limit on the record if that comes first.
     pub fn play_to(&mut self, tick: u32) {
-        for _ in self.tick()..tick.min(crate::record::limits::BATTLE_TICKS) {
+        while self.tick() < tick && !self.0.is_over() {
             self.0.step();
             self.0.take_report();
         }

@@ -24,7 +24,7 @@ local build = {
   next = 1,       -- the first step that has never been tried
   shaken = false, -- something has been destroyed, and is not among the jobs yet
   lacks = nil, ---@type string? the tech that a step last needed and the fort did not have
-  held_until = 0, -- the time until which it leaves the metal to something more urgent
+  held_until = nil, ---@type number? the time until which it leaves the metal to something more urgent
 }
 
 ---@param number integer
@@ -43,7 +43,7 @@ end
 ---@return boolean
 function build.is_idle()
   local now = world.time()
-  if now < build.held_until then return true end
+  if now < (build.held_until or 0) then return true end
   for _, job in ipairs(build.jobs) do
     if job.tries == 0 and job.due <= now then return false end
   end
@@ -145,7 +145,7 @@ end
 ---@type Duty
 function build.act()
   if wreckage.clear() then return 0 end
-  if world.time() < build.held_until then return 1 end
+  if world.time() < (build.held_until or 0) then return 1 end
   for _ = 1, TRIES_A_TURN do
     local index = job_due()
     local step = index and blueprint.step(build.jobs[index].step) or fresh_step()

@@ -96,7 +96,7 @@ function improvise.act()
   if locks.disarm() then
     build.held_until = world.time() + 5
     if arm_with_what_is_left() then return 1.5 end
-    build.held_until = 0
+    build.held_until = nil
   end
   local idle = build.is_idle()
   if idle and build.lacks and catalog.owned(build.lacks) == 0 and improvise.add(build.lacks) then return 1.5 end

@@ -24,6 +24,9 @@ local KEYS = {
   till = "function", on = "table", ask = "table", timeout = "number", after = "function", next = "any",
 }
 
+-- The names of each sequence's steps, from which `redoubt check` tells those that were never reached.
+local steps_of = {}
+
 ---@class Sequence
 ---@field name string
 ---@field steps Sequence.Step[]
@@ -181,12 +184,14 @@ return function(name, steps)
     error('write sequence("name", { { "first step", ... }, ... })', 2)
   end
   local self = setmetatable({ name = name, steps = steps, index = {} }, Sequence)
+  steps_of[name] = {}
   for index, step in ipairs(steps) do
     local own = type(step) == "table" and step[1]
     if type(own) ~= "string" or self.index[own] then error(("step %d needs a name of its own"):format(index), 2) end
     local mistake = mistake_in(("the step %q"):format(own), step)
     if mistake then error(mistake, 2) end
     self.index[own], self.index[step.was or own] = index, index
+    steps_of[name][index] = own
     self:listen(step)
   end
   for _, step in ipairs(steps) do

@@ -31,6 +31,7 @@
 ---| "start" # As `on_start`, and just after it.
 ---| "tick" # As `on_tick`, and just after it. The handler is given the tick.
 ---| "finish" # As `on_finish`, and just after it. The handler is given the Result.
+---| "reload" # Runs once when a save or a live battle has taken new code for this script, which keeps its state.
 
 ---@alias Refusal
 ---| "battle_over" # The battle is over

@@ -90,7 +90,7 @@ function battle:every(seconds, action) end
 ---@param file string
 function battle:orders(file) end
 
----The text of each line of the log so far, or of those of one kind.
+---The text of each line of the log so far, or of those of one kind. As in `redoubt log`, minor events such as `damaged` show only by kind, and an unknown kind is an error.
 ---@param kind? string
 ---@return string[]
 function battle:log(kind) end

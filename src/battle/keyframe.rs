@@ -26,13 +26,6 @@ pub(super) struct SavedScript {
     pub error: Option<ScriptError>,
 }
 
-impl SavedScript {
-    /// Its state without its error, for edited code to go on from. Without a state it must start anew.
-    pub fn given_another_chance(&self) -> Option<Self> {
-        self.state.is_some().then(|| Self { error: None, ..self.clone() })
-    }
-}
-
 impl Keyframe {
     pub(super) fn new(world: World, scripts: Vec<SavedScript>) -> Self {
         Self { world, scripts }
@@ -49,6 +42,13 @@ impl Keyframe {
 
     pub fn tick(&self) -> Tick {
         self.world.tick()
+    }
+
+    /// The script that keeps the most, by its place, and the size of its state.
+    pub fn largest_script(&self) -> Option<(usize, usize)> {
+        let sizes =
+            self.scripts.iter().enumerate().filter_map(|(place, saved)| Some((place, saved.state.as_ref()?.size())));
+        sizes.max_by_key(|&(_, size)| size)
     }
 
     /// Its world, checked, without the cost of starting any script.

@@ -5,6 +5,7 @@ mod difference;
 mod keyframe;
 mod path;
 mod prepare;
+mod probe;
 mod report;
 mod roster;
 mod runner;
@@ -22,6 +23,7 @@ pub use difference::{Difference, first_difference};
 pub use keyframe::{Keyframe, hash, show_hash};
 pub use path::select;
 pub use prepare::{prepare, recast, reload};
+pub use probe::Probe;
 pub use report::{Line, Report, ScriptError};
 use roster::roster;
 use runner::Runner;
@@ -114,20 +116,31 @@ impl Battle {
         }
         let mut next = Self::without_scripts(world, setup, self.host.mode);
         let mut losses = Vec::new();
+        let mut reloaded = Vec::new();
         for role in roster(&next.host.setup, &next.cast) {
             let mut before = self.runners.iter().zip(&keyframe.scripts);
             let Some((runner, saved)) = before.find(|(runner, _)| runner.role.is_same_player(&role)) else { continue };
-            let saved =
-                if runner.role.program == role.program { Some(saved.clone()) } else { saved.given_another_chance() };
-            if let Some(saved) = saved {
-                let (runner, lost) = Runner::restore(&next.host, role, &saved, None)?;
-                losses.extend(lost.into_iter().map(|lost| format!("{}: {lost}", saved.name)));
-                next.runners.push(runner);
-            }
+            let (name, is_edited) = (&saved.name, runner.role.program != role.program);
+            let went_on = match is_edited {
+                true => runner.carry(&next.host, role, saved)?,
+                false => Some(Runner::restore(&next.host, role, saved, None)?),
+            };
+            let Some((runner, lost)) = went_on else {
+                losses.push(format!(
+                    "{name}: it had no state left to carry over, so it starts anew, and on_start runs again"
+                ));
+                continue;
+            };
+            losses.extend(lost.into_iter().map(|lost| format!("{name}: {lost}")));
+            reloaded.extend(is_edited.then_some(next.runners.len()));
+            next.runners.push(runner);
         }
         next.report = std::mem::take(&mut self.report);
         *self = next;
         let was_over = self.world().outcome().is_some();
+        for place in reloaded.into_iter().filter(|_| !was_over) {
+            self.runners[place].reload(&self.host, &mut self.report);
+        }
         self.cast_scripts();
         if !was_over {
             self.end_step();
@@ -189,6 +202,19 @@ impl Battle {
     /// What has happened since the last call. It grows until it is taken.
     pub fn take_report(&mut self) -> Report {
         std::mem::take(&mut self.report)
+    }
+
+    /// Adds what another machine's battle reported.
+    pub fn report(&mut self, lines: Vec<Line>) {
+        self.report.lines.extend(lines);
+    }
+
+    /// Stops the script that keeps the most, and discards its state, because of `why`. False if none has a state.
+    /// The caller records an anchor.
+    pub fn stop_largest_script(&mut self, why: &str) -> bool {
+        let Some((place, _)) = self.capture().largest_script() else { return false };
+        self.runners[place].stop_for_size(&self.host, why, &mut self.report);
+        true
     }
 
     /// Whether a script has been stopped for memory or time since the last call, which playback cannot work out.

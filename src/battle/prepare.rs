@@ -62,7 +62,7 @@ fn discover(finder: &Finder, setup: &Setup, name: &str, slot: Option<Slot>) -> R
         refusals: Rc::default(),
     };
     // Without a traceback, it never began to run.
-    let launched = launch(context, name, &finder.main, witness.clone(), Mode::Live);
+    let launched = launch(context, name, &finder.main, witness.clone(), Mode::Live, Default::default());
     if launched.is_err_and(|fault| fault.repeatable && fault.traceback.is_empty()) {
         check_syntax(finder)?;
     }

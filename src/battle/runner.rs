@@ -12,12 +12,12 @@ use super::roster::Role;
 use super::{Line, Mode, Report, ScriptError, ScriptHost};
 use crate::content::Program;
 use crate::script::api::{self, Context, Refused};
-use crate::script::{Fault, Launch, Modules, Prelude, Vm};
+use crate::script::{Fault, Launch, Modules, Peek, Prelude, Renumbering, Vm};
 use crate::sim::{Event, Outcome, Random};
 
-/// A stopped script keeps its state, to be looked at or carried into a fix, unless it is larger than this:
-/// what a runaway loop piled up would be in every later keyframe.
-const KEPT_STATE_BYTES: usize = 256 << 10;
+/// A stopped script keeps its state, to be looked at or carried into a fix. Under version 1 of the API, it did so only
+/// up to this size.
+const FIRST_KEPT_STATE_BYTES: usize = 256 << 10;
 
 pub(super) struct Runner {
     pub role: Role,
@@ -40,13 +40,14 @@ pub(super) fn launch(
     main: &str,
     modules: Rc<dyn Modules>,
     mode: Mode,
+    renumbering: Renumbering,
 ) -> Result<Vm, Fault> {
     let (seed, context) = (Random::seed_for(context.setup.seed, name), Rc::new(context));
     let patience = if mode == Mode::Live { 1 } else { 4 };
     let api = |lua: &Lua| api::install(lua, &context);
     let event_kinds = &api::versions::event_kinds(context.api);
     let prelude = Prelude::of(context.api);
-    let vm = Vm::launch(Launch { prelude, main, modules, seed, patience, api: &api, event_kinds });
+    let vm = Vm::launch(Launch { prelude, main, modules, seed, patience, api: &api, event_kinds, renumbering });
     context.awake.set(true);
     vm
 }
@@ -61,7 +62,7 @@ impl<F: FnOnce(&Lua) -> mlua::Result<mlua::Table>> IntoLua for Deferred<F> {
 }
 
 impl Role {
-    fn launch(&self, host: &ScriptHost) -> Result<Vm, Fault> {
+    fn launch(&self, host: &ScriptHost, renumbering: Renumbering) -> Result<Vm, Fault> {
         let (setup, world) = (host.setup.clone(), Some(host.world.clone()));
         let context = Context {
             setup,
@@ -72,14 +73,14 @@ impl Role {
             awake: Cell::new(false),
             refusals: host.refusals.clone(),
         };
-        launch(context, &self.name, &self.program.main, Rc::new(self.program.clone()), host.mode)
+        launch(context, &self.name, &self.program.main, Rc::new(self.program.clone()), host.mode, renumbering)
     }
 }
 
 impl Runner {
     /// The script joins the battle: its top level runs, then `on_start`.
     pub fn start(host: &ScriptHost, role: Role, report: &mut Report) -> Self {
-        let (launched, tick) = (role.launch(host), host.world.borrow().tick());
+        let (launched, tick) = (role.launch(host, Renumbering::default()), host.world.borrow().tick());
         let mut runner = Self { role, vm: None, error: None, surprised: false };
         match launched {
             Ok(vm) => runner.vm = Some(vm),
@@ -89,7 +90,7 @@ impl Runner {
         runner
     }
 
-    /// Also returns what could not be carried over, which is nothing unless the source has been edited.
+    /// Also returns what did not fit, which is nothing if the state is this script's own.
     /// `used` is the same role in the same battle. Its VM saves launching one.
     pub fn restore(
         host: &ScriptHost,
@@ -104,9 +105,23 @@ impl Runner {
         );
         let mut runner = Self { role, vm: None, error: saved.error.clone(), surprised: false };
         let Some(state) = &saved.state else { return Ok((runner, Vec::new())) };
-        let vm = used.filter(|used| used.error.is_none()).and_then(|used| used.vm);
-        let lost = runner.vm.insert(vm.map_or_else(|| runner.role.launch(host), Ok)?).restore(state)?;
+        let vm = used.filter(|used| used.error.is_none()).and_then(|used| used.vm).filter(|vm| vm.fits(state));
+        let vm = vm.map_or_else(|| runner.role.launch(host, state.renumbering.clone()), Ok)?;
+        let lost = runner.vm.insert(vm).restore(state)?;
         Ok((runner, lost))
+    }
+
+    /// This script in edited code, without any error that had stopped it, and what could not be carried over.
+    /// With no state, there is nothing to go on from.
+    pub fn carry(&self, host: &ScriptHost, role: Role, saved: &SavedScript) -> Result<Option<(Self, Vec<String>)>> {
+        let Some((vm, state)) = self.vm.as_ref().zip(saved.state.as_ref()) else { return Ok(None) };
+        let (vm, lost) = vm.carry(state, |renumbering| role.launch(host, renumbering))?;
+        Ok(Some((Self { role, vm: Some(vm), error: None, surprised: false }, lost)))
+    }
+
+    pub fn reload(&mut self, host: &ScriptHost, report: &mut Report) {
+        let tick = host.world.borrow().tick();
+        self.run(host, report, |vm| vm.reload(tick));
     }
 
     pub fn step(&mut self, host: &ScriptHost, events: &[Event], report: &mut Report) {
@@ -143,8 +158,15 @@ impl Runner {
         let error = ScriptError { tick: host.world.borrow().tick(), message, traceback, repeatable };
         report.lines.extend(log.into_iter().map(|text| self.line(host, "log", text)));
         report.lines.push(self.line(host, "error", error.text()));
-        self.vm.take_if(|vm| !repeatable || encode(&vm.capture()).len() > KEPT_STATE_BYTES);
+        let is_first_api = self.role.program.api <= 1;
+        self.vm.take_if(|vm| !repeatable || is_first_api && encode(&vm.capture()).len() > FIRST_KEPT_STATE_BYTES);
         (self.error, self.surprised) = (Some(error), !repeatable);
+    }
+
+    pub fn stop_for_size(&mut self, host: &ScriptHost, why: &str, report: &mut Report) {
+        let message = format!("{}: stopped: {why}, and this script keeps the most", self.role.program.main);
+        self.stop(host, Fault { message, traceback: String::new(), repeatable: false, log: Vec::new() }, report);
+        self.surprised = false;
     }
 
     fn line(&self, host: &ScriptHost, kind: &'static str, text: String) -> Line {
@@ -169,6 +191,15 @@ impl Runner {
 
     pub fn variables(&mut self) -> Option<serde_json::Value> {
         self.vm.as_mut().map(Vm::variables)
+    }
+
+    /// A script that has lost its state has only `data`, which is null.
+    pub fn peek(&mut self, path: &str) -> Peek {
+        match &mut self.vm {
+            Some(vm) => vm.peek(path),
+            None if path.contains('$') || path.is_empty() || path.ends_with("data") => Peek::Unknown,
+            None => Peek::Absent,
+        }
     }
 
     pub fn reseed(&mut self, seed: u64) {

@@ -4,6 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Battle, show_hash};
 use crate::content::text::as_written;
+use crate::script::Peek;
 use crate::sim::{Rules, World};
 
 impl Battle {
@@ -15,6 +16,14 @@ impl Battle {
     /// One script's `data` and other changed variables, unless it is not in the battle or has lost its state.
     pub fn variables_of(&mut self, name: &str) -> Option<Value> {
         self.runners.iter_mut().find(|runner| runner.role.name == name)?.variables()
+    }
+
+    /// One value of a script, whether or not it has changed, read without the rest.
+    pub fn peek(&mut self, script: &str, path: &str) -> Option<Value> {
+        match self.runners.iter_mut().find(|runner| runner.role.name == script)?.peek(path) {
+            Peek::Found(value) => Some(value),
+            Peek::Absent | Peek::Unknown => None,
+        }
     }
 
     /// Each script's `data` and other changed variables, by the script's name. A stopped one also has `$error`.

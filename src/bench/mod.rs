@@ -3,6 +3,7 @@
 mod analysing;
 #[cfg(feature = "view")]
 pub mod frame;
+mod growth;
 mod indexing;
 mod listing;
 pub mod online;
@@ -37,6 +38,7 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "duel", measure: |bench| bench.scenario(Scenario::Duel) },
     Section { name: "large", measure: |bench| bench.scenario(Scenario::Large) },
     Section { name: "scripts", measure: scripts::measure },
+    Section { name: "growth", measure: growth::measure },
     Section { name: "share", measure: sharing::measure },
     Section { name: "library", measure: listing::measure },
     Section { name: "huge", measure: scaling::by_size },

@@ -108,6 +108,7 @@ impl Script {
             patience: self.patience,
             api: &api,
             event_kinds: &[],
+            renumbering: Default::default(),
         })
     }
 

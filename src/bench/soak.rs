@@ -40,7 +40,7 @@ fn soak(seed: u64, longest_seconds: usize) {
     let mut stops: Vec<Tick> = (0..3).map(|_| random.below(length as usize) as Tick).chain([length]).collect();
     stops.sort_unstable();
 
-    let (folder, about) = (tempfile::tempdir().unwrap(), format!("seed {seed} on {}", request.mission));
+    let (folder, about) = (tempfile::tempdir().unwrap(), format!("seed {seed} on {}", request.mission.display()));
     let mut live = Live::start(Arc::new(battle::prepare(&request).unwrap())).unwrap();
     live.record_to(&folder.path().join("soak.replay")).unwrap();
     let stop = |tick| {

@@ -12,8 +12,10 @@ use super::arguments::FileArg;
 use super::output::{self, Format};
 use crate::balance::calibration::{self, Calibration};
 use crate::balance::fitting;
-use crate::player::analysis::{self, Analysis, Cache, Job};
-use crate::record::{self, Time};
+use crate::content::text;
+use crate::files::{Claim, Kind};
+use crate::player::analysis::{self, Analysis, Cache, Evaluation, Job};
+use crate::record::Time;
 use crate::sim::Slot;
 use crate::sim::time::clock;
 
@@ -109,6 +111,9 @@ pub struct Fit {
 
 impl Fit {
     pub fn run(self) -> Result<Verdict> {
+        const KIND: Kind =
+            Kind { name: "an evaluation", begins: |start| toml::from_str::<Evaluation>(&text::decode(start)).is_ok() };
+        let claim = self.out.as_ref().map(|out| Claim::new(out, KIND)).transpose()?;
         let (first, last) = self.seeds.clone().into_inner();
         let bar = output::progress("Playing", last - first + 1);
         let evaluation = fitting::fit(self.seeds, &|| bar.inc(1))?;
@@ -117,7 +122,9 @@ impl Fit {
             "# Written by `redoubt fit --seeds {first}-{last}`: see docs/analysis.md.\n{}",
             toml::to_string(&evaluation)?
         );
-        self.out.iter().try_for_each(|path| record::replace_file(path, text.as_bytes()))?;
+        if let Some(claim) = claim {
+            claim.put(text.as_bytes())?;
+        }
         self.format.print(&evaluation, text.trim_end()).map(|()| Verdict::Passed)
     }
 }

@@ -1,5 +1,6 @@
 //! `redoubt arena`
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Verdict;
 use super::output::{self, Format};
 use crate::balance::arena::{self, Bout, Entrant, Share, Standings};
-use crate::content::text;
+use crate::content::{Mission, text};
 use crate::record::Time;
 use crate::sim::time::clock;
 
@@ -69,6 +70,7 @@ impl Arena {
     fn play(&self) -> Result<Vec<Bout>> {
         let (mission, entrants, seeds) = (self.map.clone(), self.entrants.clone(), self.seeds.clone());
         let arena = arena::Arena { mission, entrants, gauntlet: self.gauntlet, seeds, until: self.until.deadline()? };
+        Mission::passed_over(&self.map).into_iter().for_each(output::warn);
         let (fixtures, mut bouts) = (arena.fixtures()?, Vec::new());
         let bar = output::progress("Playing", fixtures.len() as u64);
         arena.play(&fixtures, |bout| {
@@ -83,15 +85,28 @@ impl Arena {
         Ok(bouts)
     }
 
-    /// A battle that is in two of the files counts once.
+    /// A battle that is in two of the files counts once, and must have gone the same way in both.
     fn gather(&self) -> Result<Vec<Bout>> {
-        let (mut bouts, mut seen) = (Vec::new(), std::collections::BTreeSet::new());
+        let mut bouts: Vec<Bout> = Vec::new();
+        let mut seen = BTreeMap::new();
         for path in &self.join {
-            bouts.extend(
-                read(path)?
-                    .into_iter()
-                    .filter(|bout| seen.insert((bout.mission.clone(), bout.sides.clone(), bout.seed.clone()))),
-            );
+            for bout in read(path)? {
+                let key = (bout.mission.clone(), bout.sides.clone(), bout.seed.clone());
+                let &mut (index, first) = seen.entry(key).or_insert((bouts.len(), path));
+                match bouts.get(index) {
+                    None => bouts.push(bout),
+                    Some(earlier) => ensure!(
+                        *earlier == bout,
+                        "{} and {} differ on {} v {} on {} with seed {}; join only runs of the same AIs, rules and --until",
+                        first.display(),
+                        path.display(),
+                        bout.sides[0],
+                        bout.sides[1],
+                        bout.mission,
+                        bout.seed
+                    ),
+                }
+            }
         }
         ensure!(!bouts.is_empty(), "these files hold no battles; write them with `redoubt arena --json`");
         Ok(bouts)

@@ -10,7 +10,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::output;
 use crate::battle;
 use crate::content::{Edition, Request, Setup, Who};
-use crate::record::{self, Library, Record, Time, moment};
+use crate::files::{self, Claim, Kind};
+use crate::record::{Library, Record, Time, moment};
 use crate::sim::{Slot, Team, Tick};
 
 /// `[MISSION] [--slot N=WHO]... [--script FILE]... [--option KEY=VALUE]... [--seed N]`
@@ -18,7 +19,7 @@ use crate::sim::{Slot, Team, Tick};
 #[command(about = None, long_about = None)]
 pub struct SetupArgs {
     /// A shipped mission or map, or a mission folder [default: duel]
-    pub mission: Option<String>,
+    pub mission: Option<PathBuf>,
     /// Play under the rules, maps and plans of this edition [default: the mission's own]
     #[arg(long, value_name = "N")]
     pub edition: Option<Edition>,
@@ -30,7 +31,7 @@ pub struct SetupArgs {
     pub teams: Vec<(Slot, Team)>,
     /// The plan that a slot's AI builds, by name or path; for a human, it is built for them
     #[arg(long = "plan", value_name = "N=PLAN", value_parser = parse_plan)]
-    pub plans: Vec<(Slot, String)>,
+    pub plans: Vec<(Slot, PathBuf)>,
     /// Add a mission script: a file, or a shipped one such as `countdown`
     #[arg(long = "script", value_name = "FILE")]
     pub scripts: Vec<PathBuf>,
@@ -58,15 +59,22 @@ impl SetupArgs {
             sandbox: self.sandbox,
             scripts: self.scripts.clone(),
             options: self.options.clone(),
-            ..Request::new(self.mission.as_deref().unwrap_or("duel"), self.seed.unwrap_or(default_seed))
+            ..Request::new(self.mission.clone().unwrap_or("duel".into()), self.seed.unwrap_or(default_seed))
         }
     }
 
     /// The Setup for a headless battle: `normal` plays any slot left to a human, unless `has_orders`.
     pub fn headless(&self, has_orders: bool) -> Result<Arc<Setup>> {
         let request = Request { stand_in: (!has_orders).then(stand_in), ..self.request(Self::HEADLESS_SEED) };
-        battle::prepare(&request).map(Arc::new)
+        prepare(&request).map(Arc::new)
     }
+}
+
+/// The Setup, after a warning of whatever in the request is passed over.
+pub fn prepare(request: &Request) -> Result<Setup> {
+    let setup = battle::prepare(request)?;
+    request.warnings()?.into_iter().for_each(output::warn);
+    Ok(setup)
 }
 
 /// Who plays for a human in a headless battle.
@@ -83,7 +91,7 @@ fn parse_team(text: &str) -> Result<(Slot, Team)> {
     for_slot(text, "N=TEAM, such as 3=1")
 }
 
-fn parse_plan(text: &str) -> Result<(Slot, String)> {
+fn parse_plan(text: &str) -> Result<(Slot, PathBuf)> {
     for_slot(text, "N=PLAN, such as 2=tower.toml")
 }
 
@@ -153,7 +161,7 @@ impl Opened {
     /// Finds and opens a FILE, and warns of its flaws.
     pub fn new(file: &Path) -> Result<Self> {
         let path = find(file)?;
-        let opened = Self { record: Arc::new(Record::open(&path)?), path };
+        let opened = Self { record: Arc::new(Record::open(&path)?.watch_seeks(output::seek_progress())), path };
         opened.warn(opened.record.flaws());
         Ok(opened)
     }
@@ -168,8 +176,9 @@ impl Opened {
         result.with_context(|| self.path.display().to_string())
     }
 
-    /// Refuses an output that would overwrite this input.
-    pub fn protect_from(&self, output: &Path) -> Result<()> {
-        record::check_distinct(&self.path, output)
+    /// The right to write an output, unless it would overwrite this input.
+    pub fn claim(&self, output: &Path, kind: Kind) -> Result<Claim> {
+        files::check_distinct(&self.path, output)?;
+        Claim::new(output, kind)
     }
 }

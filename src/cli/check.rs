@@ -11,10 +11,10 @@ use super::orders::Orders;
 use super::output::{self, Format};
 use super::run::DEFAULT_TICKS;
 use super::transcript::{outcome_json, print_line, result_with_reason};
-use crate::author::check::{self, Findings};
+use crate::author::check::{self, Findings, Step};
 use crate::author::lint::lint;
 use crate::battle::show_hash;
-use crate::content::{Inspection, Setup};
+use crate::content::Inspection;
 use crate::record::{Time, moment};
 use crate::sim::Tick;
 
@@ -43,8 +43,11 @@ impl Check {
     pub fn run(self) -> Result<Verdict> {
         let until = self.until.map_or(Ok(DEFAULT_TICKS), Time::deadline)?;
         let setup = self.setup.headless(self.orders.is_some())?;
-        if !self.validate(&setup)? {
-            return Ok(Verdict::Failed);
+        let Inspection { faults, mut warnings } = Inspection::of(&self.setup.request(setup.seed))?;
+        warnings.extend(lint(&setup));
+        warnings.iter().for_each(output::warn);
+        if !faults.is_empty() {
+            return self.fail(&faults, &warnings);
         }
         let mut orders = Orders::for_humans(self.orders.as_deref(), &setup)?;
         let orders = std::iter::from_fn(|| orders.next_due(Tick::MAX)).collect();
@@ -54,32 +57,50 @@ impl Check {
             check::Check { setup, orders, until, every_tick: self.every_tick }.run(&|ticks| bar.inc(ticks.into()))?;
         drop(bar);
         findings.errors.iter().try_for_each(|error| print_line(self.format, error))?;
-        self.format.print(&summary_json(&findings), summary(&findings))?;
+        let refusals = findings.remarks.refusals.iter().map(|line| format!("{}, at {}", line.text, moment(line.tick)));
+        for warning in refusals {
+            output::warn(&warning);
+            warnings.push(warning);
+        }
+        if !self.format.json {
+            unreached(&findings).into_iter().try_for_each(output::say)?;
+        }
+        self.format.print(&summary_json(&findings, &warnings), summary(&findings, warnings.len()))?;
         Ok(Verdict::passed_if(findings.passed()))
     }
 
-    /// Warns of likely misspellings, and says whether every plan can be built on its site.
-    fn validate(&self, setup: &Setup) -> Result<bool> {
-        let Inspection { faults, warnings } = Inspection::of(&self.setup.request(setup.seed))?;
-        warnings.into_iter().chain(lint(setup)).for_each(output::warn);
-        if faults.is_empty() {
-            return Ok(true);
-        }
+    /// For plans that cannot be built.
+    fn fail(&self, faults: &[anyhow::Error], warnings: &[String]) -> Result<Verdict> {
         let faults: Vec<String> = faults.iter().map(|fault| format!("{fault:#}")).collect();
         let text = format!("{}\nfailed: {} cannot be built", faults.join("\n"), output::count(faults.len(), "plan"));
-        self.format.print(&json!({"kind": "summary", "ok": false, "faults": faults}), text).map(|()| false)
+        self.format
+            .print(&json!({"kind": "summary", "ok": false, "faults": faults, "warnings": warnings}), text)
+            .map(|()| Verdict::Failed)
     }
 }
 
-fn summary_json(findings: &Findings) -> Value {
+/// A line for each story that has steps left, at the first of them.
+fn unreached(findings: &Findings) -> Vec<String> {
+    let steps = findings.remarks.unreached();
+    let stories = steps.chunk_by(|one, next| (&one.script, &one.sequence) == (&next.script, &next.sequence));
+    let line = |steps: &[&Step]| {
+        let names: Vec<String> = steps.iter().map(|step| format!("{:?}", step.step)).collect();
+        let Step { place, sequence, .. } = steps[0];
+        format!("{place}: the sequence {sequence:?} never reached {}, which went unchecked", names.join(", "))
+    };
+    stories.map(line).collect()
+}
+
+fn summary_json(findings: &Findings, warnings: &[String]) -> Value {
     let (outcome, winner) = outcome_json(findings.outcome.as_ref());
     json!({
         "kind": "summary", "ok": findings.passed(), "tick": findings.tick, "hash": show_hash(findings.hash),
         "outcome": outcome, "winner": winner, "restores": findings.restores, "parting": findings.desync,
+        "warnings": warnings, "unreached": findings.remarks.unreached(),
     })
 }
 
-fn summary(findings: &Findings) -> String {
+fn summary(findings: &Findings, warnings: usize) -> String {
     if let Some(desync) = &findings.desync {
         let (at, restored_at) = (moment(desync.tick), moment(desync.restored_at));
         return format!("failed: the battle and a twin restored at {restored_at} part at {at}: {}", desync.difference);
@@ -90,5 +111,6 @@ fn summary(findings: &Findings) -> String {
     };
     let (restores, at) = (output::count(findings.restores, "restore"), moment(findings.tick));
     let (result, hash) = (result_with_reason(findings.outcome.as_ref()), show_hash(findings.hash));
-    format!("{verdict} {result} at {at}, hash {hash}, and the same after {restores}")
+    let warned = if warnings > 0 { format!("; {}", output::count(warnings, "warning")) } else { String::new() };
+    format!("{verdict} {result} at {at}, hash {hash}, and the same after {restores}{warned}")
 }

@@ -1,6 +1,6 @@
 //! `redoubt clip` and `redoubt compact`: a smaller record made from another.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
@@ -8,7 +8,8 @@ use serde_json::json;
 use super::Verdict;
 use super::arguments::{FileArg, SpanArgs};
 use super::output::{self, Format, size};
-use crate::record::Record;
+use crate::files::Claim;
+use crate::record::{FILE_KIND, Record};
 use crate::sim::time::clock;
 
 /// Copy a stretch of a record into a record of its own
@@ -29,9 +30,9 @@ pub struct Clip {
 impl Clip {
     pub fn run(self) -> Result<Verdict> {
         let opened = self.file.open()?;
-        opened.protect_from(&self.out)?;
+        let claim = opened.claim(&self.out, FILE_KIND)?;
         let clip = self.span.within(&opened.record).and_then(|(from, to)| opened.record.clip(from, to));
-        write(&opened.about(clip)?, &self.out, self.format)
+        write(&opened.about(clip)?, claim, self.format)
     }
 }
 
@@ -51,7 +52,7 @@ pub struct Compact {
 impl Compact {
     pub fn run(self) -> Result<Verdict> {
         let opened = self.file.open()?;
-        opened.protect_from(&self.out)?;
+        let claim = opened.claim(&self.out, FILE_KIND)?;
         let bar = output::progress("compacting", opened.record.end() - opened.record.start());
         let compact = opened.about(opened.record.compact(&|ticks| bar.inc(ticks.into())))?;
         drop(bar);
@@ -59,13 +60,14 @@ impl Compact {
         if kept > 0 {
             opened.warn(vec![format!("{kept} keyframes could not be rebuilt, so they are kept; see `redoubt verify`")]);
         }
-        write(&compact, &self.out, self.format)
+        write(&compact, claim, self.format)
     }
 }
 
 /// Writes `record`, and says so.
-pub fn write(record: &Record, out: &Path, format: Format) -> Result<Verdict> {
-    record.write(out)?;
+pub fn write(record: &Record, claim: Claim, format: Format) -> Result<Verdict> {
+    let out = claim.path().to_owned();
+    record.write_to(claim)?;
     let (name, bytes) = (out.display().to_string(), out.metadata()?.len());
     format.print(
         &json!({"file": name, "start": record.start(), "tick": record.end(), "bytes": bytes}),

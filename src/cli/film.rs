@@ -138,8 +138,8 @@ impl Look {
     }
 
     fn make(&self, opened: &Opened, film: Film, out: PathBuf) -> Result<Verdict> {
-        opened.protect_from(&out)?;
         film.check()?;
+        let claim = opened.claim(&out, film.format.kind())?;
         let (Size(width, height), frames, from, to) = (film.size, film.frame_count(), film.from, film.to);
         let window = macroquad::window::Conf {
             window_title: "Redoubt".into(),
@@ -147,10 +147,9 @@ impl Look {
             window_height: 64,
             ..Default::default()
         };
-        let path = out.clone();
         let warnings = display::run(window, "on a server, put `xvfb-run -a` before the command", async move {
             let bar = output::progress("filming", frames);
-            film.write(&path, &mut || bar.inc(1))
+            film.write(claim, &mut || bar.inc(1))
         })?;
         opened.warn(warnings.context("the window was closed before anything was drawn")??);
         let bytes = std::fs::metadata(&out)?.len();

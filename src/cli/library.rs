@@ -60,7 +60,7 @@ pub struct Mark {
     /// The moment to mark: 90 (seconds), 1:30, t5400 (a tick), or end
     #[arg(long, value_name = "TIME", required_unless_present = "release")]
     at: Option<Time>,
-    /// What to call it
+    /// What to call it [default: what a mark on that tick is called already]
     #[arg(long, requires = "at")]
     text: Option<String>,
     /// The mark to release, such as m1
@@ -77,7 +77,9 @@ impl Mark {
             if let Some(at) = self.at {
                 let is_short = self.text.as_ref().is_none_or(|text| text.len() <= TEXT_BYTES);
                 ensure!(is_short, "a mark's text is limited to {TEXT_BYTES} bytes");
-                record.add_mark(record::Mark { tick: at.within(record)?, text: self.text.unwrap_or_default() });
+                let tick = at.within(record)?;
+                let earlier = record.marks().iter().find(|mark| mark.tick == tick).map(|mark| mark.text.clone());
+                record.add_mark(record::Mark { tick, text: self.text.or(earlier).unwrap_or_default() });
             }
             if let Some(tick) = self.release.map(|mark| mark.tick(record)).transpose()? {
                 ensure!(record.marks().iter().any(|mark| mark.tick == tick), "there is no mark at {}", moment(tick));

@@ -1,6 +1,7 @@
 //! `redoubt log`: a record's events and script output, got by playing it.
 
 use std::collections::BTreeSet;
+use std::io::IsTerminal;
 
 use anyhow::Result;
 
@@ -38,18 +39,23 @@ impl Log {
     pub fn run(self) -> Result<Verdict> {
         let opened = self.file.open()?;
         let (from, to) = opened.about(self.window(&opened.record))?;
-        let mut log = opened.about(record::Log::new(opened.record.clone(), from, to, &self.kind))?;
+        let kinds = self.kind.iter().map(|kind| record::line_kind(kind)).collect::<Result<Vec<_>>>()?;
+        let mut log = opened.about(record::Log::new(opened.record.clone(), from, to, &kinds))?;
         let (mut other_kinds, mut has_matched) = (BTreeSet::new(), false);
+        let bar = output::progress("reading", to - from);
+        let shares_terminal = std::io::stdout().is_terminal();
         while !output::is_closed()
-            && let Some(line) = opened.about(log.next().transpose())?
+            && let Some(line) = opened.about(log.next_line(&|ticks| bar.inc(ticks.into())))?
         {
-            if !self.kind.is_empty() && !self.kind.iter().any(|kind| kind.eq_ignore_ascii_case(line.kind)) {
+            if !kinds.is_empty() && !kinds.contains(&line.kind) {
                 other_kinds.insert(line.kind);
             } else if self.slot.is_none() || self.slot == line.slot {
                 has_matched = true;
-                print_line(self.format, &line)?;
+                let print = || print_line(self.format, &line);
+                if shares_terminal { bar.suspend(print) } else { print() }?;
             }
         }
+        drop(bar);
         opened.warn(log.take_warnings());
         if !has_matched && !other_kinds.is_empty() && !self.format.json {
             output::note(format!(

@@ -14,6 +14,7 @@ mod export;
 #[cfg(feature = "view")]
 mod film;
 mod info;
+mod interrupt;
 mod library;
 mod list;
 mod log;
@@ -123,6 +124,8 @@ enum Verdict {
     Failed = 1,
     /// The call or its input is refused.
     Refused = 2,
+    /// Stopped early by Ctrl+C, with its record closed. A shell gives the same number for that key.
+    Interrupted = 130,
 }
 
 impl Verdict {

@@ -1,13 +1,14 @@
 //! `redoubt new`: a starter to edit.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde_json::json;
 
 use super::Verdict;
-use super::output::Format;
+use super::output::{Format, quoted};
 use crate::author::starter::Starter;
+use crate::content::Mission;
 
 /// Write a working mission or AI, with a test and editor stubs
 #[derive(clap::Args)]
@@ -26,11 +27,14 @@ pub struct New {
 impl New {
     pub fn run(self) -> Result<Verdict> {
         let files: Vec<String> = self.what.write(&self.path)?.iter().map(|path| path.display().to_string()).collect();
-        let folder = self.path.display();
+        // A bare name might be taken for a shipped mission's, or for a flag.
+        let is_bare = Mission::passed_over(&self.path).is_some() || self.path.to_string_lossy().starts_with('-');
+        let path = if is_bare { Path::new(".").join(&self.path) } else { self.path.clone() };
+        let folder = quoted(path.display());
         let next = |play: String| format!("wrote {}\n  redoubt play {play}\n  redoubt test {folder}", files.join(", "));
         let text = match self.what {
-            Starter::Mission => next(folder.to_string()),
-            Starter::Ai => next(format!("duel --slot 2={}", files[0])),
+            Starter::Mission => next(folder.clone()),
+            Starter::Ai => next(format!("duel --slot 2={}", quoted(&files[0]))),
             Starter::Stubs => format!("wrote the editor's stubs in {folder}"),
         };
         self.format.print(&json!({ "files": files }), text).map(|()| Verdict::Passed)

@@ -4,6 +4,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -12,6 +13,7 @@ use serde::Serialize;
 pub use crate::record::size_text as size;
 
 use super::Verdict;
+use crate::sim::Tick;
 
 static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
@@ -37,7 +39,26 @@ pub fn say(text: impl Display) -> Result<()> {
 
 /// One line of JSON.
 pub fn json(value: &impl Serialize) -> Result<()> {
-    write_line(&serde_json::to_string(value)?)
+    write_line(&escaped(serde_json::to_string(value)?))
+}
+
+/// JSON with the controls that it allows in a string spelt out too.
+pub fn escaped(json: String) -> String {
+    let is_raw = |c: char| c >= '\x7f' && (c.is_control() || turns_text(c) || matches!(c, '\u{2028}' | '\u{2029}'));
+    if !json.contains(is_raw) {
+        return json;
+    }
+    json.chars().map(|c| if is_raw(c) { format!("\\u{:04x}", c as u32) } else { c.to_string() }).collect()
+}
+
+fn turns_text(c: char) -> bool {
+    matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// One word of a command that is suggested, as a shell needs it.
+pub fn quoted(word: impl Display) -> String {
+    let word = word.to_string();
+    shlex::try_quote(&word).map_or_else(|_| word.clone(), String::from)
 }
 
 fn write_line(line: &str) -> Result<()> {
@@ -80,7 +101,7 @@ pub fn plain(text: &str, newline: &str) -> String {
         match c {
             '\n' => out.push_str(newline),
             '\t' => out.push_str("  "),
-            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => out.extend(c.escape_unicode()),
+            _ if turns_text(c) => out.extend(c.escape_unicode()),
             _ if c.is_control() => out.extend(c.escape_default()),
             _ => out.push(c),
         }
@@ -107,6 +128,21 @@ pub fn table(rows: &[Vec<String>]) -> String {
 pub fn progress(doing: &'static str, length: impl Into<u64>) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%").expect("the template is well formed");
     ProgressBar::new(length.into()).with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear)
+}
+
+/// Shows a bar for as long as a seek lasts. Give it to `Record::watch_seeks`.
+pub fn seek_progress() -> impl Fn(Tick, Tick) + Send + Sync {
+    let shown = Mutex::new(None);
+    // The analysis and `verify` seek on other threads, under bars of their own.
+    let command_thread = std::thread::current().id();
+    move |played, length| {
+        if std::thread::current().id() != command_thread {
+            return;
+        }
+        let mut shown = shown.lock().unwrap_or_else(PoisonError::into_inner);
+        shown.get_or_insert_with(|| progress("seeking", length)).set_position(played.into());
+        shown.take_if(|_| played == length);
+    }
 }
 
 /// `1 mark` or `2 marks`.

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::Verdict;
-use super::arguments::{FileArg, SetupArgs, stand_in};
+use super::arguments::{FileArg, SetupArgs, prepare, stand_in};
 use super::rerun::update_scripts;
-use crate::battle;
 use crate::content::{Setup, Who};
 use crate::record::{Library, Live, Time, moment};
 use crate::sim::Slot;
@@ -28,7 +27,7 @@ pub struct Play {
 impl Play {
     pub fn run(self) -> Result<Verdict> {
         let request = self.setup.request(fresh_seed());
-        let setup = battle::prepare(&request)?;
+        let setup = prepare(&request)?;
         view::run(move |app| BattleScreen::start_with_hot_reload(app, &request, setup).map(Go::push))?;
         Ok(Verdict::Passed)
     }
@@ -53,7 +52,7 @@ pub struct Continue {
     update_scripts: bool,
     /// The folder to take the mission's scripts from, unless it is a shipped one
     #[arg(long, value_name = "DIR", requires = "update_scripts")]
-    mission: Option<String>,
+    mission: Option<PathBuf>,
     /// Replace the script of this file's name
     #[arg(long = "script", value_name = "FILE", requires = "update_scripts")]
     scripts: Vec<PathBuf>,

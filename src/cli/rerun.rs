@@ -11,8 +11,8 @@ use super::output::{self, Format};
 use super::transcript::{line_json, outcome_json, print_line, result_with_reason};
 use crate::author::reload;
 use crate::author::rerun::{self, Findings, First};
-use crate::content::Sources;
-use crate::record::{Live, Record, Time, moment};
+use crate::content::{Mission, Sources};
+use crate::record::{FILE_KIND, Live, Record, Time, moment};
 use crate::sim::Tick;
 
 /// How many refused orders and new lines the text lists. JSON has more.
@@ -34,7 +34,7 @@ pub struct Rerun {
     until: Option<Time>,
     /// Take the mission's scripts from this folder, or from the shipped mission of this name
     #[arg(long, value_name = "DIR")]
-    mission: Option<String>,
+    mission: Option<PathBuf>,
     /// Replace the script of this file's name
     #[arg(long = "script", value_name = "FILE")]
     scripts: Vec<PathBuf>,
@@ -48,16 +48,20 @@ pub struct Rerun {
 impl Rerun {
     pub fn run(self) -> Result<Verdict> {
         let opened = self.file.open()?;
-        self.out.iter().try_for_each(|out| opened.protect_from(out))?;
+        let claim = self.out.as_ref().map(|out| opened.claim(out, FILE_KIND)).transpose()?;
         let at = opened.about(self.at.within(&opened.record))?;
         let until = opened.about(self.until.unwrap_or(Time::End).tick(&opened.record))?;
+        self.mission.iter().filter_map(Mission::passed_over).for_each(output::warn);
         let sources = Sources { mission: self.mission.clone(), scripts: self.scripts.clone(), shipped: false };
         let mut rerun = rerun::Rerun::new(opened.record.clone(), at, sources)?;
         let bar = output::progress("rerunning", until.saturating_sub(at));
         let findings = rerun.run(until, &|ticks| bar.inc(ticks.into()))?;
         drop(bar);
         let record = rerun.live.close()?;
-        self.out.iter().try_for_each(|out| record.write(out))?;
+        rerun.live.take_warnings().into_iter().for_each(output::warn);
+        if let Some(claim) = claim {
+            record.write_to(claim)?;
+        }
         if self.format.json {
             output::json(&as_json(&findings, at, &record))?;
         } else {
@@ -116,7 +120,8 @@ fn as_json(findings: &Findings, at: Tick, record: &Record) -> Value {
 }
 
 /// `--update-scripts`: gives a continued battle today's code, and warns of what could not be carried into it.
-pub fn update_scripts(live: &mut Live, mission: Option<String>, scripts: Vec<PathBuf>) -> Result<()> {
+pub fn update_scripts(live: &mut Live, mission: Option<PathBuf>, scripts: Vec<PathBuf>) -> Result<()> {
+    mission.iter().filter_map(Mission::passed_over).for_each(output::warn);
     let swap = reload::swap(live, &Sources { mission, scripts, shipped: true })?;
     output::note(swap.headline());
     swap.notes.into_iter().for_each(output::warn);

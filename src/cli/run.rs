@@ -8,11 +8,13 @@ use indicatif::ProgressBar;
 
 use super::Verdict;
 use super::arguments::{Opened, SetupArgs, stand_in};
+use super::interrupt::Interrupt;
 use super::orders::Orders;
 use super::output::{self, Format};
 use super::rerun::update_scripts;
 use super::transcript::Transcript;
-use crate::record::{Live, Playback, Time, check_distinct, limits, moment};
+use crate::files::{self, Claim};
+use crate::record::{FILE_KIND, Live, Playback, Time, limits, moment};
 use crate::sim::{TICKS_PER_SECOND, Tick};
 
 pub const DEFAULT_TICKS: Tick = 30 * 60 * TICKS_PER_SECOND;
@@ -36,7 +38,7 @@ pub struct Run {
     update_scripts: bool,
     /// The folder to take the mission's scripts from, unless it is a shipped one
     #[arg(long = "mission", value_name = "DIR", requires = "update_scripts")]
-    mission_folder: Option<String>,
+    mission_folder: Option<PathBuf>,
     /// Stop here if there is no result yet: 90 (seconds), 1:30 or t5400 [default: 30:00]
     #[arg(long, value_name = "TIME")]
     until: Option<Time>,
@@ -52,8 +54,10 @@ pub struct Run {
 
 impl Run {
     pub fn run(self) -> Result<Verdict> {
-        let (mut live, until) = match &self.from {
-            Some(file) => self.resume(&Opened::new(file)?)?,
+        let from = self.from.as_deref().map(Opened::new).transpose()?;
+        let claim = self.claim_out(from.as_ref())?;
+        let (mut live, until) = match &from {
+            Some(from) => self.resume(from)?,
             None => {
                 let until = self.until.map_or(Ok(DEFAULT_TICKS), Time::deadline)?;
                 (Live::start(self.setup.headless(self.orders.is_some())?)?, until)
@@ -61,12 +65,12 @@ impl Run {
         };
         let mut orders = Orders::for_humans(self.orders.as_deref(), live.setup())?;
         orders.skip_to(live.tick(), live.record().orders());
-        if let Some(out) = &self.out {
-            self.orders.iter().chain(&self.setup.scripts).try_for_each(|input| check_distinct(input, out))?;
-            live.record_to(out)?;
+        let interrupt = Interrupt::catch()?;
+        if let Some(claim) = claim {
+            live.record_to_claim(claim)?;
         }
         let mut transcript = Transcript::new(self.format);
-        self.play(&mut live, until, orders, &mut transcript)?;
+        self.play(&mut live, until, orders, &mut transcript, &interrupt)?;
         let record = live.close()?;
         live.take_warnings().into_iter().for_each(output::warn);
         let hash = match record.inputs().last() {
@@ -74,12 +78,19 @@ impl Run {
             Some(input) if input.tick() == record.end() => Playback::at(record.clone().into(), record.end())?.hash(),
             _ => live.battle_mut().hash(),
         };
-        transcript.finish(record.end(), hash, record.outcome())
+        transcript.finish(record.end(), hash, record.outcome()).map(|verdict| interrupt.or(verdict))
+    }
+
+    fn claim_out(&self, from: Option<&Opened>) -> Result<Option<Claim>> {
+        let Some(out) = &self.out else { return Ok(None) };
+        for input in self.orders.iter().chain(&self.setup.scripts).chain(from.map(|from| &from.path)) {
+            files::check_distinct(input, out)?;
+        }
+        Claim::new(out, FILE_KIND).map(Some)
     }
 
     /// The battle with its new players, and the tick to stop at.
     fn resume(&self, from: &Opened) -> Result<(Live, Tick)> {
-        self.out.iter().try_for_each(|out| from.protect_from(out))?;
         ensure!(
             self.update_scripts || self.setup.scripts.is_empty(),
             "a record goes on with its own scripts; add --update-scripts to replace one with --script"
@@ -103,14 +114,21 @@ impl Run {
         Ok((live, until))
     }
 
-    fn play(&self, live: &mut Live, until: Tick, mut orders: Orders, transcript: &mut Transcript) -> Result<()> {
+    fn play(
+        &self,
+        live: &mut Live,
+        until: Tick,
+        mut orders: Orders,
+        transcript: &mut Transcript,
+        interrupt: &Interrupt,
+    ) -> Result<()> {
         // On a terminal, the lines themselves show the progress.
         let ticks = until - live.tick();
         let bar =
             if std::io::stdout().is_terminal() { ProgressBar::hidden() } else { output::progress("playing", ticks) };
         transcript.follow(live)?;
-        let is_wanted = || self.out.is_some() || !output::is_closed();
-        while live.tick() < until.min(limits::BATTLE_TICKS) && live.record().outcome().is_none() && is_wanted() {
+        let is_wanted = || !interrupt.has_come() && (self.out.is_some() || !output::is_closed());
+        while live.tick() < until && !live.is_over() && is_wanted() {
             while let Some(stamped) = orders.next_due(live.tick()) {
                 // A refusal is an event, and is printed with the rest.
                 let _ = live.order(stamped.slot, &stamped.order);

@@ -11,7 +11,8 @@ use super::arguments::FileArg;
 use super::output::{self, Format};
 use super::{Verdict, copy};
 use crate::content;
-use crate::record::{self, Record, limits};
+use crate::files::{Claim, Kind};
+use crate::record::{self, FILE_KIND, Record, limits};
 
 /// Print a record as a share code: one line of text, without the chat
 #[derive(clap::Args)]
@@ -58,11 +59,12 @@ impl Import {
             words => words.concat(),
         };
         let compact = Record::from_share_code(&text)?;
+        let claim = Claim::new(&self.out, FILE_KIND)?;
         let bar = output::progress("expanding", compact.end() - compact.start());
         let record = compact.expand(&|ticks| bar.inc(ticks.into()))?;
         drop(bar);
         record.flaws().into_iter().for_each(output::warn);
-        copy::write(&record, &self.out, self.format)
+        copy::write(&record, claim, self.format)
     }
 }
 
@@ -84,7 +86,8 @@ pub struct Dictionary {
 
 impl Dictionary {
     pub fn run(self) -> Result<Verdict> {
-        record::replace_file(&self.out, &record::make_dictionary()?)?;
+        const KIND: Kind = Kind { name: "a dictionary", begins: |start| start.starts_with(b"\x28\xb5\x2f\xfd") };
+        Claim::new(&self.out, KIND)?.put(&record::make_dictionary()?)?;
         Ok(Verdict::Passed)
     }
 }

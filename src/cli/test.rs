@@ -39,6 +39,9 @@ struct Case<'a> {
 impl Test {
     pub fn run(self) -> Result<Verdict> {
         let found = self.paths.iter().map(|path| Suite::find(path)).collect::<Result<Vec<_>>>()?;
+        for path in &self.paths {
+            Suite::passed_over(path).into_iter().for_each(output::warn);
+        }
         let suites = if found.is_empty() { Suite::shipped() } else { found.concat() };
         let cases = self.cases(&suites)?;
         let bar = output::progress("testing", cases.len() as u64);
@@ -70,7 +73,9 @@ impl Test {
         let mut lines =
             vec![format!("{verdict:<6} {file}: {} ({})", output::plain(&case.name, " "), clock(trial.ticks))];
         lines.extend(trial.output.iter().cloned().chain(failure.map(|failure| failure.message.clone())));
-        lines.extend(record.iter().map(|path| format!("see it with: redoubt watch {} --at m1", path.display())));
+        lines.extend(
+            record.iter().map(|path| format!("see it with: redoubt watch {} --at m1", output::quoted(path.display()))),
+        );
         let value = json!({
             "kind": "test", "file": file, "name": case.name, "passed": failure.is_none(), "ticks": trial.ticks,
             "output": trial.output, "failure": failure.map(|failure| &failure.message),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 use serde_json::json;
 
 use super::Verdict;
@@ -25,8 +25,19 @@ pub struct Verify {
 
 impl Verify {
     pub fn run(self) -> Result<Verdict> {
-        let verdicts = self.files.iter().map(|file| self.verify(file).unwrap_or_else(|error| output::refuse(&error)));
+        let verdicts =
+            self.files.iter().map(|file| self.verify(file).unwrap_or_else(|error| self.refuse(file, &error)));
         Ok(verdicts.max().unwrap_or(Verdict::Passed))
+    }
+
+    /// JSON has a line for each file, even one that does not open.
+    fn refuse(&self, file: &Path, error: &Error) -> Verdict {
+        let line = json!({"file": file.to_string_lossy(), "ok": false, "tick": null, "faults": [format!("{error:#}")]});
+        if self.format.json {
+            // The error below is the one to tell of.
+            let _ = output::json(&line);
+        }
+        output::refuse(error)
     }
 
     fn verify(&self, file: &Path) -> Result<Verdict> {

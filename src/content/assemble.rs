@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::setup::check_script_count;
+use super::added::Missions;
 use super::{
     About, Control, Finder, Folder, Mission, OptionSpec, Player, Program, Request, Script, Setup, Who, options, plans,
-    shipped, text,
+    text,
 };
 use crate::sim::{Random, Simulation, Slot, Team};
 
@@ -21,10 +21,11 @@ pub type Discover<'a> = &'a dyn Fn(&Finder, &Setup, &str, Option<Slot>) -> Resul
 pub(super) const BUILDER: &str = "builder";
 
 pub fn assemble(request: &Request, discover: Discover) -> Result<Setup> {
-    let mission = Mission::open_in(&request.mission, request.edition)?;
+    let missions = Missions::open(request)?;
+    let mission = &missions.main;
     let named = request.slots.iter().map(|given| given.0).chain(request.teams.iter().map(|given| given.0));
     check_slots(named.chain(request.strategies.iter().map(|given| given.0)), mission.slots.len(), &mission.name)?;
-    let (finders, specs) = mission_scripts(&mission, request)?;
+    let (finders, specs) = mission_scripts(&missions, request)?;
     let has_file = request.scripts.iter().any(|path| path.is_file());
     let mut rules = mission.rules.clone();
     if request.sandbox {
@@ -34,7 +35,7 @@ pub fn assemble(request: &Request, discover: Discover) -> Result<Setup> {
         simulation: Simulation::NEWEST,
         edition: mission.edition,
         seed: request.seed,
-        mission: about(&mission, request),
+        mission: about(mission, request),
         options: options::settle(&specs, &request.options, has_file)?,
         rules: Arc::new(rules),
         map: Arc::new(mission.map.clone()),
@@ -44,8 +45,10 @@ pub fn assemble(request: &Request, discover: Discover) -> Result<Setup> {
         plans: BTreeMap::new(),
     };
     let mut assembly = Assembly::new(setup, discover);
-    assembly.add_players(&mission, request)?;
-    assembly.add_spares(&mission)?;
+    assembly.add_players(mission, request)?;
+    for mission in missions.all() {
+        assembly.add_spares(mission)?;
+    }
     for (name, finder) in finders {
         let program = assembly.program(&finder, &name, None)?;
         assembly.setup.scripts.push(Script { name, program });
@@ -72,6 +75,13 @@ pub fn recast(setup: &Setup, slots: &[(Slot, Who)], discover: Discover) -> Resul
     Ok(assembly.setup)
 }
 
+/// That of its file, or of its folder if the file has the name that `redoubt new ai` gives them all.
+pub(super) fn ai_name(path: &Path) -> String {
+    let file = path.file_name().unwrap_or_default();
+    let folder = path.parent().filter(|_| file.eq_ignore_ascii_case("ai.lua")).and_then(Path::file_name);
+    folder.unwrap_or(file).to_string_lossy().into()
+}
+
 fn check_slots(mut slots: impl Iterator<Item = Slot>, count: usize, mission: &str) -> Result<()> {
     match slots.find(|slot| slot.index() >= count) {
         Some(slot) => bail!("{mission:?} has slots 1 to {count}, so there is no slot {slot}"),
@@ -93,18 +103,15 @@ fn about(mission: &Mission, request: &Request) -> About {
 type NamedFinders = Vec<(String, Finder)>;
 
 /// The mission's script and the added ones, with all the options that they declare.
-fn mission_scripts(mission: &Mission, request: &Request) -> Result<(NamedFinders, BTreeMap<String, OptionSpec>)> {
+fn mission_scripts(missions: &Missions, request: &Request) -> Result<(NamedFinders, BTreeMap<String, OptionSpec>)> {
+    let mission = &missions.main;
     let mut finders: NamedFinders =
         mission.has_script.then(|| ("mission".into(), mission.script())).into_iter().collect();
     let mut specs = mission.options.clone();
-    check_script_count(finders.len() + request.scripts.len())?;
-    for path in &request.scripts {
-        let name = path.to_string_lossy();
-        if path.is_dir() || !path.is_file() && shipped::mission_named(&name).is_some() {
-            let added = Mission::open_in(&name, Some(mission.edition))?;
-            ensure!(added.addable && added.has_script, "the mission {name:?} cannot be added to another");
+    for (path, added) in request.scripts.iter().zip(&missions.added) {
+        if let Some(added) = added {
             finders.push((added.name.clone(), added.script()));
-            specs = added.options.into_iter().chain(specs).collect();
+            specs = added.options.clone().into_iter().chain(specs).collect();
         } else {
             finders.push((path.file_stem().unwrap_or_default().to_string_lossy().into(), Finder::for_file(path)?));
         }
@@ -188,25 +195,24 @@ impl<'a> Assembly<'a> {
 
     /// A script that a key of mission.toml names is in the mission's folder; any other is a path.
     fn control(&mut self, slot: Slot, who: &Who, key: Option<(&Mission, &str)>) -> Result<Control> {
-        let name = match who {
+        let path = match who {
             Who::Human => return Ok(Control::Human),
             Who::Idle => return Ok(Control::Idle),
             Who::Empty => return Ok(Control::Empty),
-            Who::Ai(level) if who.script().is_none() => {
-                return self.add_shipped_ai(level, slot).map(Control::Ai);
-            }
-            Who::Ai(name) => name,
+            Who::Ai(level) => return self.add_shipped_ai(level, slot).map(Control::Ai),
+            Who::Script(path) => path,
         };
+        let name = &*path.to_string_lossy();
         let unknown = format!("{} (or give the path of an AI script)", text::unknown("player", name, Who::words()));
-        let finder = match key {
+        let (finder, name) = match key {
             Some((mission, _)) if mission.folder.read(name)?.is_some() => {
-                Finder { folder: mission.folder.clone(), main: name.clone() }
+                (Finder { folder: mission.folder.clone(), main: name.into() }, name.into())
             }
             Some((mission, key)) => return Err(mission.document.error(key, unknown)),
-            None if Path::new(name).exists() || name.contains(['.', '/', '\\']) => Finder::for_file(Path::new(name))?,
+            None if path.exists() || name.contains(['.', '/', '\\']) => (Finder::for_file(path)?, ai_name(path)),
             None => return Err(anyhow!(unknown)),
         };
-        self.add_ai(&finder, slot).map(Control::Ai)
+        self.add_ai(&finder, &name, slot).map(Control::Ai)
     }
 
     pub fn add_shipped_ai(&mut self, name: &str, slot: Slot) -> Result<String> {
@@ -218,17 +224,18 @@ impl<'a> Assembly<'a> {
         Ok(name.into())
     }
 
-    /// It goes by its file's name, with a number if another script has that name.
-    pub fn add_ai(&mut self, finder: &Finder, slot: Slot) -> Result<String> {
+    /// It goes by `name`, with a number if that is another's.
+    pub fn add_ai(&mut self, finder: &Finder, name: &str, slot: Slot) -> Result<String> {
         if let Some((.., name)) =
             self.found.iter().find(|(folder, main, _)| (folder, main) == (&finder.folder, &finder.main))
         {
             return Ok(name.clone());
         }
         let program = self.program(finder, &format!("ai{slot}"), Some(slot))?;
-        let is_free = |name: &String| self.setup.ais.get(name).is_none_or(|other| *other == program);
-        let mut names =
-            (1..).map(|count| if count == 1 { finder.main.clone() } else { format!("{} ({count})", finder.main) });
+        let is_shipped = |name: &str| Who::words().chain([BUILDER]).any(|word| word == name);
+        let is_free =
+            |name: &String| !is_shipped(name) && self.setup.ais.get(name).is_none_or(|other| *other == program);
+        let mut names = (1..).map(|count| if count == 1 { name.into() } else { format!("{name} ({count})") });
         let name = names.find(is_free).unwrap_or_default();
         self.found.push((finder.folder.clone(), finder.main.clone(), name.clone()));
         self.setup.ais.insert(name.clone(), program);

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::mission::is_mission;
 use super::{About, Folder, Mission, home, shipped};
 
 #[derive(Default)]
@@ -24,11 +25,11 @@ impl Catalogue {
     pub fn read() -> Self {
         let entries = Self::own_folder().ok().and_then(|folder| folder.read_dir().ok());
         let folders = entries.into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut own: Vec<PathBuf> = folders.filter(|folder| folder.join("mission.toml").is_file()).collect();
+        let mut own: Vec<PathBuf> = folders.filter(|folder| is_mission(folder)).collect();
         own.sort();
         let mut catalogue = Self::default();
-        let shipped = shipped::missions().into_iter().map(|name| shipped::address(&name));
-        for name in shipped.chain(own.iter().map(|folder| folder.display().to_string())) {
+        let shipped = shipped::missions().into_iter().map(|name| shipped::address(&name).into());
+        for name in shipped.chain(own) {
             match Mission::open(&name) {
                 Ok(mission) => catalogue.missions.push(mission),
                 Err(error) => catalogue.broken.push(format!("{error:#}")),
@@ -76,10 +77,10 @@ impl Mission {
     }
 
     /// What a [`Request`](super::Request) calls it, as its mission or as an added script.
-    pub fn address(&self) -> String {
+    pub fn address(&self) -> PathBuf {
         match &self.folder {
-            Folder::Shipped(_) => shipped::address(&self.name),
-            Folder::Disk(folder) => folder.display().to_string(),
+            Folder::Shipped(_) => shipped::address(&self.name).into(),
+            Folder::Disk(folder) => folder.clone(),
         }
     }
 }

@@ -1,11 +1,12 @@
 //! A TOML file, and messages that point at its lines.
 
-use anyhow::{Error, Result, anyhow, bail};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
 use super::text;
+use crate::files::{self, Claim};
 use crate::sim::RuleFault;
 use crate::sim::limits::TEXT_BYTES;
 
@@ -13,15 +14,19 @@ use crate::sim::limits::TEXT_BYTES;
 pub(crate) struct Document {
     name: String,
     text: String,
+    /// Where its first byte that is no character was, if it has one.
+    malformed_at: Option<usize>,
 }
 
 impl Document {
     pub fn new(name: String, bytes: &[u8]) -> Self {
-        Self { name, text: text::decode(bytes) }
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+        let malformed_at = text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_malformed);
+        Self { name, text: text.into_owned(), malformed_at }
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        if let Some(offset) = self.text.find(char::REPLACEMENT_CHARACTER) {
+        if let Some(offset) = self.malformed_at {
             bail!("{}:{}: this is not UTF-8; save the file with that encoding", self.name, self.line_at(offset));
         }
         let root = DeTable::parse(&self.text).map_err(|error| self.locate(&error))?;
@@ -64,6 +69,19 @@ impl Document {
     fn line_at(&self, offset: usize) -> usize {
         1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
     }
+}
+
+/// Writes a file of TOML, unless it is past a limit on what is read.
+pub fn put_toml(claim: Claim, text: &str) -> Result<()> {
+    let cannot = || files::cannot_write(claim.path());
+    ensure!(
+        text.len() <= text::FILE_BYTES,
+        "{}: it is past the limit of {} MB a file",
+        cannot(),
+        text::FILE_BYTES >> 20
+    );
+    Document::new("line".into(), text.as_bytes()).parse::<toml::Table>().with_context(cannot)?;
+    claim.put(text.as_bytes())
 }
 
 /// Where the first key or string that is too long begins.

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use anyhow::{Error, Result, anyhow};
 
+use super::added::Missions;
 use super::document::Document;
-use super::{Mission, MissionSlot, Request, plans, text};
+use super::{Folder, Mission, MissionSlot, Request, plans, text};
 use crate::sim::time::ticks;
-use crate::sim::{Fort, Giver, Plan, PlanFault, Refusal, Seat, Simulation, Slot, World};
+use crate::sim::{Fort, Giver, Plan, PlanFault, Refusal, Rules, Seat, Simulation, Slot, Vec2, World};
 
 /// How long a finished plan is left to stand.
 const SETTLING_SECONDS: f32 = 5.0;
@@ -22,19 +23,30 @@ pub struct Inspection {
 }
 
 impl Inspection {
-    /// The forts that slots start with, their names, and every plan that a slot lists or the request gives it.
+    /// The forts that slots start with, their names, and every plan that is listed or that the request gives.
     pub fn of(request: &Request) -> Result<Self> {
-        let (mission, mut inspection) = (Mission::open_in(&request.mission, request.edition)?, Self::default());
+        let missions = Missions::open(request)?;
+        let (mission, mut inspection) = (&missions.main, Self::default());
+        for owner in missions.all() {
+            for (index, name) in owner.plans.iter().enumerate() {
+                inspection.faults.extend(check_listed(owner, index, name, &mission.rules).err());
+            }
+        }
+        inspection.warnings.extend(misnamed_script(mission));
         let seats: Vec<Seat> = mission.slots.iter().map(|slot| Seat { team: slot.team, empty: false }).collect();
         let bare =
             World::new(Simulation::NEWEST, Arc::new(mission.rules.clone()), Arc::new(mission.map.clone()), &seats, 0);
         for (slot, spec) in Slot::all().zip(&mission.slots) {
-            let site = Site { mission: &mission, slot };
+            let site = Site { mission, slot };
             let start = site.start(bare.clone(), spec, &mut inspection);
             let Some(start) = start.map_err(|fault| inspection.faults.push(fault)).ok() else { continue };
-            let listed =
-                spec.strategies.iter().enumerate().map(|(index, name)| (name, Some(format!("strategies.{index}"))));
-            let given = request.strategies.iter().filter(|(other, _)| *other == slot).map(|(_, name)| (name, None));
+            let listed = spec
+                .strategies
+                .iter()
+                .enumerate()
+                .map(|(index, name)| (Path::new(name), Some(format!("strategies.{index}"))));
+            let given =
+                request.strategies.iter().filter(|(other, _)| *other == slot).map(|(_, name)| (name.as_path(), None));
             for (name, key) in listed.chain(given) {
                 let built = site.build(start.clone(), name, key.as_deref(), &mut inspection);
                 inspection.faults.extend(built.err());
@@ -52,7 +64,7 @@ struct Site<'a> {
 impl Site<'_> {
     fn start(&self, bare: World, spec: &MissionSlot, inspection: &mut Inspection) -> Result<World> {
         let world = match &spec.plan {
-            Some(name) => self.build(bare, name, Some("plan"), inspection)?,
+            Some(name) => self.build(bare, Path::new(name), Some("plan"), inspection)?,
             None => bare,
         };
         let unnamed = self.fort(&world).devices.iter().filter(|device| device.name.is_none());
@@ -67,12 +79,12 @@ impl Site<'_> {
     }
 
     /// `key` is where the slot's table names the plan. One that is not the starting fort is built by a player.
-    fn build(&self, mut world: World, name: &str, key: Option<&str>, inspection: &mut Inspection) -> Result<World> {
+    fn build(&self, mut world: World, path: &Path, key: Option<&str>, inspection: &mut Inspection) -> Result<World> {
         let Site { mission, slot } = *self;
-        let rules = &mission.rules;
+        let (rules, name) = (&mission.rules, &*path.to_string_lossy());
         let plan = match key {
             Some(key) => plans::named(name, mission, rules)?.ok_or_else(|| self.error(key, plans::unknown(name)))?,
-            None => plans::chosen(name, mission, rules)?.1,
+            None => plans::chosen(path, mission, rules)?.1,
         };
         let beyond_player = (key != Some("plan")).then(|| beyond_a_player(&world, slot, &plan)).flatten();
         if let Some(fault) = world.prebuild(Giver::Start(slot), slot, &plan, None).err().or(beyond_player) {
@@ -83,7 +95,7 @@ impl Site<'_> {
                 fault.refusal.name()
             );
             let document = match plans::document(name, mission)? {
-                None if Path::new(name).is_file() => Some(Document::new(name.into(), &text::read(Path::new(name))?)),
+                None if path.is_file() => Some(Document::new(name.into(), &text::read(path)?)),
                 found => found,
             };
             return Err(match document {
@@ -107,6 +119,43 @@ impl Site<'_> {
     fn error(&self, key: &str, message: String) -> Error {
         self.mission.document.error(&format!("slot.{}.{key}", self.slot.index()), message)
     }
+}
+
+/// A file such as `misson.lua` or `mission.lua.txt`, in a mission that has no script.
+fn misnamed_script(mission: &Mission) -> Option<String> {
+    let Folder::Disk(folder) = &mission.folder else { return None };
+    let names = folder.read_dir().ok()?.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
+    let is_like = |name: &String| {
+        let stem = name.split('.').next().unwrap_or_default();
+        name.to_lowercase().contains(".lua")
+            && text::nearest(stem, ["mission", "missions"]).is_some_and(|(_, is_near)| is_near)
+    };
+    let name = names.filter(is_like).min().filter(|_| !mission.has_script)?;
+    Some(format!("{} never runs; a mission's script is called mission.lua", mission.folder.show(&name)))
+}
+
+/// A plan for a script's use may go anywhere, so it is held only to what no ground could mend: its struts' lengths.
+fn check_listed(mission: &Mission, index: usize, name: &str, rules: &Rules) -> Result<()> {
+    let unknown = || mission.document.error(&format!("plans.{index}"), plans::unknown(name));
+    let (plan, document) =
+        plans::named(name, mission, rules)?.zip(plans::document(name, mission)?).ok_or_else(unknown)?;
+    let mut places = BTreeMap::new();
+    for (index, step) in plan.steps.iter().enumerate() {
+        let place = |label: &Option<String>| label.as_ref().and_then(|label| places.get(label)).copied();
+        let from: Option<Vec2> = place(&step.from);
+        let to = step.offset.zip(from).map(|(offset, from)| from + offset).or(place(&step.to));
+        places.extend(step.joint.clone().zip(step.at).or(step.to.clone().zip(to)));
+        let material = step.strut.as_deref().and_then(|name| rules.material_named(name));
+        let Some(((from, to), material)) = from.zip(to).zip(material) else { continue };
+        // Either end may snap to a joint that is there already.
+        let (length, longest) = (from.distance(to), rules[material].max_link);
+        if length - 2.0 * rules.building.snap > longest {
+            let message =
+                format!("no slot can build this: it is {length:.1} m long, and the most is {longest} m (too_long)");
+            return Err(document.error(&format!("steps.{index}"), message));
+        }
+    }
+    Ok(())
 }
 
 /// The first step that only a mission's powers could take: outside the zone, or before the device that it needs.

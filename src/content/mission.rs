@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::document::Document;
+use super::folder::in_any_case;
 use super::mission_file::MissionFile;
-use super::{Edition, Finder, Folder, OptionSpec, Who, home, rules, shipped, text};
+use super::{Edition, Finder, Folder, OptionSpec, Who, file_in, home, rules, shipped, text};
 use crate::sim::{Map, Rules, Team};
 
 /// A mission that has been read and checked. A skirmish map is one without a script.
@@ -34,6 +35,10 @@ pub struct Mission {
     pub plans: Vec<String>,
     pub ais: Vec<String>,
     pub(super) document: Document,
+    /// The `rules` of its map's file, if it has one, and then of its own.
+    pub(super) overrides: Vec<(Document, toml::Table)>,
+    /// Those that are not its map's.
+    pub(super) own_regions: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -50,14 +55,33 @@ pub struct MissionSlot {
 
 impl Mission {
     /// By its shipped name, its folder or its mission.toml, or its name in the player's data folder.
-    pub fn open(name: &str) -> Result<Self> {
+    pub fn open(name: impl AsRef<Path>) -> Result<Self> {
         Self::open_in(name, None)
     }
 
     /// The same, under another edition than its own if one is given.
-    pub fn open_in(name: &str, edition: Option<Edition>) -> Result<Self> {
+    pub fn open_in(name: impl AsRef<Path>, edition: Option<Edition>) -> Result<Self> {
+        let name = name.as_ref();
         let (folder, name) = locate(name, own_folder(name), shipped::FIRST_MISSIONS)?;
         Self::read(folder, name, edition)
+    }
+
+    /// A warning, if `name` is both a shipped mission's and that of one of the player's, of which it means.
+    pub fn passed_over(name: impl AsRef<Path>) -> Option<String> {
+        let name = name.as_ref();
+        let shipped = shipped::mission_named(&name.to_string_lossy())?;
+        let own = own_folder(name).filter(|own| is_mission(own))?;
+        let path = Path::new(".").join(&own);
+        Some(match locate(name, Some(own), shipped::FIRST_MISSIONS).ok()?.0 {
+            Folder::Shipped(_) => {
+                format!("{shipped} means the shipped mission; for your own, write {}", path.display())
+            }
+            Folder::Disk(_) => format!(
+                "{shipped} means your {}; for the shipped one, write {}{shipped}",
+                path.display(),
+                shipped::PREFIX
+            ),
+        })
     }
 
     pub(super) fn script(&self) -> Finder {
@@ -80,7 +104,7 @@ impl Mission {
         for (document, file) in base.iter().map(|(document, file)| (document, file)).chain([(&document, &file)]) {
             file.lay_map(document, &mut map)?;
             file.lay_slots(document, &mut map, &mut slots)?;
-            overrides.push((document, &file.rules));
+            overrides.push((document.clone(), file.rules.clone()));
         }
         // The mission's own ground comes first, so that the check's keys are those of its file.
         map.check().map_err(|fault| document.fault(fault))?;
@@ -89,6 +113,7 @@ impl Mission {
                 .map_err(|why| document.error(&format!("options.{key}.default"), why))?;
         }
         let (rules, has_script) = (rules::load(edition, &overrides)?, folder.read("mission.lua")?.is_some());
+        let own_regions = file.regions.keys().cloned().collect();
         let MissionFile { title, about, addable, chapter, options, plans, ais, .. } = file;
         let title = title.unwrap_or_else(|| name.clone());
         Ok(Self {
@@ -108,27 +133,32 @@ impl Mission {
             plans,
             ais,
             document,
+            overrides,
+            own_regions,
         })
     }
 }
 
 /// The folder on disk that a name may mean.
-fn own_folder(name: &str) -> Option<PathBuf> {
-    let path = Path::new(name);
+fn own_folder(path: &Path) -> Option<PathBuf> {
     if path.is_dir() {
         Some(path.to_owned())
-    } else if path.is_file() && path.ends_with("mission.toml") {
+    } else if path.is_file() && path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("mission.toml")) {
         Some(path.with_file_name("."))
     } else {
-        home().map(|home| home.join("missions").join(name)).ok().filter(|folder| folder.is_dir())
+        in_any_case(&home().ok()?.join("missions"), path).ok()?.filter(|folder| folder.is_dir())
     }
+}
+
+pub(super) fn is_mission(folder: &Path) -> bool {
+    file_in(folder, "mission.toml").is_some()
 }
 
 /// A mission's folder and its name. The player's `own` wins over a shipped mission that is not among the `first`,
 /// because the name may have meant theirs before that was shipped.
-pub(super) fn locate(name: &str, own: Option<PathBuf>, first: &[&str]) -> Result<(Folder, String)> {
-    let is_mission = own.as_ref().is_some_and(|folder| folder.join("mission.toml").is_file());
-    match (shipped::mission_named(name), own) {
+pub(super) fn locate(name: &Path, own: Option<PathBuf>, first: &[&str]) -> Result<(Folder, String)> {
+    let (is_mission, name) = (own.as_deref().is_some_and(is_mission), name.to_string_lossy());
+    match (shipped::mission_named(&name), own) {
         (Some(name), _) if !is_mission || first.contains(&name.as_str()) => {
             Ok((Folder::Shipped(format!("missions/{name}")), name))
         }
@@ -138,7 +168,7 @@ pub(super) fn locate(name: &str, own: Option<PathBuf>, first: &[&str]) -> Result
         }
         (_, None) => {
             let known = shipped::missions();
-            bail!("{} (or give a mission's folder)", text::unknown("mission", name, known.iter().map(String::as_str)))
+            bail!("{} (or give a mission's folder)", text::unknown("mission", &name, known.iter().map(String::as_str)))
         }
     }
 }

@@ -24,7 +24,7 @@ pub(super) struct MissionFile {
     bounds: Option<Area>,
     ore: Vec<Vec2>,
     ground: Vec<GroundFile>,
-    regions: BTreeMap<String, Area>,
+    pub regions: BTreeMap<String, Area>,
     slot: Vec<SlotFile>,
     pub options: BTreeMap<String, OptionSpec>,
     pub plans: Vec<String>,
@@ -34,7 +34,7 @@ pub(super) struct MissionFile {
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Area {
+pub(super) struct Area {
     x: [f32; 2],
     y: [f32; 2],
 }

@@ -1,5 +1,6 @@
 //! Missions, rules, plans and script sources, from the binary or from disk, validated into one `Setup`.
 
+mod added;
 mod assemble;
 mod catalogue;
 mod document;
@@ -29,8 +30,9 @@ pub use assemble::{Discover, assemble, recast};
 pub use catalogue::Catalogue;
 #[cfg(feature = "view")]
 pub(crate) use document::Document;
+pub use document::put_toml;
 pub use edition::Edition;
-pub use folder::Folder;
+pub use folder::{Folder, file_in};
 pub use inspection::Inspection;
 pub use mission::{Mission, MissionSlot};
 pub use options::{OptionSpec, OptionValue};

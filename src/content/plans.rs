@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 
 use super::document::Document;
 use super::{Folder, Mission, home, shipped, text};
+use crate::files::Kind;
 use crate::sim::{Plan, RuleFault, Rules};
 
 /// Where "Save as AI plan" writes.
@@ -31,8 +32,8 @@ pub(super) fn document(name: &str, mission: &Mission) -> Result<Option<Document>
 }
 
 /// Reads the plan that a player asked for: a file, or a name as above or among their own. Returns its name too.
-pub fn chosen(choice: &str, mission: &Mission, rules: &Rules) -> Result<(String, Plan)> {
-    let path = Path::new(choice);
+pub fn chosen(path: &Path, mission: &Mission, rules: &Rules) -> Result<(String, Plan)> {
+    let choice = &*path.to_string_lossy();
     if path.is_file() {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into();
         return Ok((name, read(&Document::new(choice.into(), &text::read(path)?), rules)?));
@@ -50,10 +51,11 @@ pub(super) fn unknown(name: &str) -> String {
     text::unknown("plan", name, shipped_names().iter().map(String::as_str))
 }
 
-/// Whether a file has the form of a plan, under whatever rules.
-pub fn is_plan(path: &Path) -> bool {
-    text::read(path).and_then(|bytes| Document::new(String::new(), &bytes).parse::<Plan>()).is_ok()
-}
+/// A file that has the form of a plan, under whatever rules.
+pub const FILE_KIND: Kind = Kind {
+    name: "a plan",
+    begins: |start| Document::new(String::new(), start).parse().is_ok_and(|plan: Plan| !plan.steps.is_empty()),
+};
 
 fn read(document: &Document, rules: &Rules) -> Result<Plan> {
     let plan: Plan = document.parse()?;

@@ -73,13 +73,17 @@ impl Finder {
         Ok(Self { folder: Folder::Disk(path.parent().unwrap_or(path).into()), main: main.into() })
     }
 
+    /// A file of the script's own in another letter case never hides a shipped one.
     pub fn source(&self, path: &str) -> Result<Option<Vec<u8>>> {
-        for folder in [&self.folder, &Folder::Shipped("scripts/lib".into()), &Folder::Shipped("scripts".into())] {
-            if let Some(bytes) = folder.read(path)? {
-                return Ok(Some(as_lua(bytes)));
+        let own = self.folder.read_as_spelt(path)?;
+        if !matches!(own, Some((_, true))) {
+            for folder in ["scripts/lib", "scripts"] {
+                if let Some(bytes) = Folder::Shipped(folder.into()).read(path)? {
+                    return Ok(Some(as_lua(bytes)));
+                }
             }
         }
-        Ok(None)
+        Ok(own.map(|(bytes, _)| as_lua(bytes)))
     }
 
     /// The files that `require(name)` may mean, in the order that it tries them.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use serde::Serialize;
 
-use super::assemble::{Assembly, BUILDER};
+use super::assemble::{Assembly, BUILDER, ai_name};
 use super::{Control, Discover, Finder, LEVELS, Mission, Request, Script, Setup, shipped, text};
 use crate::sim::{Map, Rules, Slot};
 
@@ -16,7 +16,7 @@ use crate::sim::{Map, Rules, Slot};
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
     /// As a Request names it.
-    pub mission: Option<String>,
+    pub mission: Option<PathBuf>,
     /// Each replaces the mission script or the AI of its name.
     pub scripts: Vec<PathBuf>,
     /// Also takes this build's code for whatever came with the game.
@@ -65,14 +65,14 @@ impl Assembly<'_> {
             let about = &self.setup.mission;
             let wanted = if name == "mission" { &about.name } else { name };
             let found = shipped::missions().into_iter().find(|known| known == wanted);
-            let found = found.map(|known| Mission::open_in(&shipped::address(&known), Some(self.setup.edition)));
+            let found = found.map(|known| Mission::open_in(shipped::address(&known), Some(self.setup.edition)));
             match (name.as_str(), found.transpose()?) {
                 ("mission", _) if sources.mission.is_some() => {}
                 ("mission", Some(mission)) if mission.title == about.title => self.reload_mission(&mission, notes)?,
                 ("mission", _) => {
                     bail!("{:?} did not come with the game; give its folder with --mission DIR", about.name)
                 }
-                (_, Some(added)) if added.addable => self.set_script(name, &added.script())?,
+                (_, Some(added)) if added.addable => self.reload_added(&added)?,
                 _ => notes.push(format!("the script {name:?} is as it was recorded; give its file with --script FILE")),
             }
         }
@@ -85,10 +85,11 @@ impl Assembly<'_> {
             self.setup.options.entry(key.clone()).or_insert_with(|| spec.default.clone());
         }
         if mission.addable && self.setup.scripts.iter().any(|script| script.name == mission.name) {
-            return self.set_script(&mission.name, &mission.script());
+            return self.reload_added(mission);
         }
         notes.extend(self.left_behind(mission));
-        Arc::make_mut(&mut self.setup.map).regions.clone_from(&mission.map.regions);
+        // Any others may be those of an added mission.
+        Arc::make_mut(&mut self.setup.map).regions.extend(mission.map.regions.clone());
         self.setup.plans.retain(|name, _| !mission.plans.contains(name));
         for name in self.setup.ais.keys().cloned().collect::<Vec<_>>() {
             if mission.folder.read(&name)?.is_some() {
@@ -97,6 +98,15 @@ impl Assembly<'_> {
         }
         self.add_spares(mission)?;
         if mission.has_script { self.set_script("mission", &mission.script()) } else { Ok(()) }
+    }
+
+    /// Takes its script, and the regions, plans and AIs that the battle lacks.
+    fn reload_added(&mut self, added: &Mission) -> Result<()> {
+        for name in &added.own_regions {
+            Arc::make_mut(&mut self.setup.map).regions.entry(name.clone()).or_insert(added.map.regions[name]);
+        }
+        self.add_spares(added)?;
+        self.set_script(&added.name, &added.script())
     }
 
     fn left_behind(&self, mission: &Mission) -> Option<String> {
@@ -120,18 +130,28 @@ impl Assembly<'_> {
             .then(|| format!("the battle keeps the rules and the map that it began with; those of {file} differ"))
     }
 
-    /// `waves.lua` is the mission script `waves`, or the AI that was read from a file of that name. Failing those,
+    /// `waves.lua` is the mission script `waves`, or the AI that was read from such a file. Failing those,
     /// `ai2.lua` is the AI of slot 2.
     fn reload_file(&mut self, path: &Path) -> Result<()> {
         let (finder, stem) = (Finder::for_file(path)?, path.file_stem().unwrap_or_default().to_string_lossy());
         let players = self.setup.slots().filter(|(_, player)| player.control.ai().is_some());
         let seats: Vec<(String, Slot)> = players.map(|(slot, _)| (format!("ai{slot}"), slot)).collect();
+        let of_that_file = self.setup.ais.iter().filter(|(_, program)| program.main == finder.main);
+        let ais: Vec<String> = of_that_file.map(|(name, _)| name.clone()).collect();
+        let named = [ai_name(path), finder.main.clone()].into_iter().find(|name| ais.contains(name));
         if self.setup.scripts.iter().any(|script| script.name == stem) {
             self.set_script(&stem, &finder)
-        } else if self.setup.ais.contains_key(&finder.main) {
-            self.set_ai(&finder.main, &finder)
+        } else if let Some(name) = named.as_ref().or(ais.first().filter(|_| ais.len() == 1)) {
+            self.set_ai(name, &finder)
+        } else if !ais.is_empty() {
+            bail!(
+                "{}: this could be any of the AIs {}; put it in a folder of that name",
+                path.display(),
+                ais.join(", ")
+            )
         } else if let Some(&(_, slot)) = seats.iter().find(|(name, _)| *name == stem) {
-            self.add_ai(&finder, slot).map(|name| self.setup.players[slot.index()].control = Control::Ai(name))
+            self.add_ai(&finder, &ai_name(path), slot)
+                .map(|name| self.setup.players[slot.index()].control = Control::Ai(name))
         } else {
             let files = self.setup.ais.keys().filter_map(|name| name.strip_suffix(".lua"));
             let names = self.setup.scripts.iter().map(|script| script.name.as_str()).chain(files);

@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use super::Edition;
@@ -14,7 +14,7 @@ pub const LEVELS: [&str; 3] = ["easy", "normal", "hard"];
 #[derive(Clone, Debug, PartialEq)]
 pub struct Request {
     /// A shipped name, a mission in the player's data folder, or a folder.
-    pub mission: String,
+    pub mission: PathBuf,
     /// In place of the mission's own.
     pub edition: Option<Edition>,
     pub slots: Vec<(Slot, Who)>,
@@ -22,7 +22,7 @@ pub struct Request {
     pub stand_in: Option<Who>,
     pub teams: Vec<(Slot, Team)>,
     /// The plan that a slot's AI builds, by name or path. For a human's slot, it is built for them.
-    pub strategies: Vec<(Slot, String)>,
+    pub strategies: Vec<(Slot, PathBuf)>,
     /// More mission scripts: files, or the names of missions that can be added to any battle.
     pub scripts: Vec<PathBuf>,
     pub options: Vec<(String, String)>,
@@ -32,7 +32,7 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn new(mission: &str, seed: u64) -> Self {
+    pub fn new(mission: impl Into<PathBuf>, seed: u64) -> Self {
         let (slots, teams, strategies, scripts, options) = Default::default();
         Self {
             mission: mission.into(),
@@ -56,8 +56,10 @@ pub enum Who {
     Idle,
     /// No fort at all.
     Empty,
-    /// One of [`LEVELS`], or the path of a script.
+    /// One of [`LEVELS`].
     Ai(String),
+    /// An AI of the player's or a mission's own.
+    Script(PathBuf),
 }
 
 impl Who {
@@ -67,11 +69,8 @@ impl Who {
     }
 
     /// The path of its script, unless it has none or is shipped.
-    pub fn script(&self) -> Option<&str> {
-        match self {
-            Who::Ai(name) if !LEVELS.contains(&name.as_str()) => Some(name),
-            _ => None,
-        }
+    pub fn script(&self) -> Option<&Path> {
+        if let Who::Script(path) = self { Some(path) } else { None }
     }
 }
 
@@ -84,7 +83,7 @@ impl FromStr for Who {
             "idle" => Who::Idle,
             "empty" => Who::Empty,
             level if LEVELS.contains(&level) => Who::Ai(level.into()),
-            _ => Who::Ai(text.into()),
+            _ => Who::Script(text.into()),
         })
     }
 }
@@ -96,6 +95,7 @@ impl fmt::Display for Who {
             Who::Idle => "idle",
             Who::Empty => "empty",
             Who::Ai(name) => name,
+            Who::Script(path) => return path.display().fmt(f),
         })
     }
 }

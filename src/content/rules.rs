@@ -42,11 +42,11 @@ pub fn as_of<T: Serialize + Versioned>(table: &T, version: u32) -> serde_json::V
 }
 
 /// Each override is the `rules` table of a document; later ones win.
-pub(super) fn load(edition: Edition, overrides: &[(&Document, &Table)]) -> Result<Rules> {
+pub(super) fn load(edition: Edition, overrides: &[(Document, Table)]) -> Result<Rules> {
     let (file, shipped) = shipped_file(edition)?;
     let mut table = shipped.clone();
     let mut rules = build(&table, shipped).map_err(|fault| file.fault(fault))?;
-    for &(document, changes) in overrides.iter().filter(|(_, changes)| !changes.is_empty()) {
+    for (document, changes) in overrides.iter().filter(|(_, changes)| !changes.is_empty()) {
         let changed = check_keys(&table, changes).and_then(|()| {
             merge(&mut table, changes);
             build(&table, shipped)

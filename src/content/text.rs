@@ -7,9 +7,15 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::API_VERSION;
+use crate::files;
+
 /// The size of one script, plan or mission.toml.
 pub const FILE_BYTES: usize = 1 << 20;
+/// A file that the game keeps for itself under a fixed name, such as settings.toml. It may have been edited by hand.
+pub const SETTINGS_KIND: files::Kind = files::Kind { name: "text", begins: |start| !decode(start).contains('\0') };
 const SLUG_CHARS: usize = 48;
+const LISTED_NAMES: usize = 64;
 
 /// UTF-8, unless a byte-order mark says UTF-16.
 pub fn decode(bytes: &[u8]) -> String {
@@ -57,10 +63,18 @@ pub fn nearest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Opt
 /// `there is no material "timbr"; did you mean "timber"?`, or else a list of those that there are.
 /// A script can catch this text and keep it, so its wording is part of the Lua API.
 pub fn unknown<'a>(sort: &str, wrong: &str, names: impl IntoIterator<Item = &'a str>) -> String {
+    unknown_as_of(API_VERSION, sort, wrong, names)
+}
+
+/// The same, as a version of the Lua API words it.
+pub fn unknown_as_of<'a>(api: u32, sort: &str, wrong: &str, names: impl IntoIterator<Item = &'a str>) -> String {
     let (names, shown): (Vec<&str>, String) = (names.into_iter().collect(), wrong.chars().take(100).collect());
     let advice = match nearest(wrong, names.iter().copied()) {
         Some((name, true)) => format!("; did you mean {name:?}?"),
-        Some((name, false)) if names.len() > 16 => format!("; the nearest is {name:?}"),
+        Some((name, false)) if api <= 1 && names.len() > 16 => format!("; the nearest is {name:?}"),
+        Some(_) if names.len() > LISTED_NAMES => {
+            format!("; choose from {} and {} more", names[..LISTED_NAMES].join(", "), names.len() - LISTED_NAMES)
+        }
         Some(_) => format!("; choose from {}", names.join(", ")),
         None => String::new(),
     };

@@ -11,11 +11,14 @@ use serde_bytes::ByteBuf;
 use super::{Member, limits};
 use crate::battle::Keyframe;
 use crate::content::{Player, Setup};
-use crate::record::{self, Live, pack_keyframe, unpack_keyframe};
+use crate::record::{self, KeptLine, Live, check_keyframe, pack_keyframe, unpack_keyframe};
 use crate::sim::{Order, Simulation, Slot, Tick};
 
 /// Raised with any change to these messages.
-const PROTOCOL: u32 = 1;
+const PROTOCOL: u32 = 2;
+
+/// Room for the few other beats of a frame that holds a whole battle.
+const BESIDE_STATE_BYTES: usize = 100_000;
 
 /// Peers play together only if this is the same.
 pub(super) fn release() -> String {
@@ -119,12 +122,20 @@ pub(super) struct State {
     pub reason: String,
     pub setup: PackedSetup,
     keyframe: ByteBuf,
+    /// What the step that it stands for has logged, if it stands for one.
+    pub lines: Vec<KeptLine>,
 }
 
 impl State {
-    pub fn of(live: &mut Live, reason: &str) -> Beat {
-        let keyframe = pack_keyframe(&live.battle_mut().capture().encode()).to_vec().into();
-        Beat::State(Box::new(Self { reason: reason.into(), setup: PackedSetup::new(live.setup()), keyframe }))
+    /// Refuses a battle that no guest would take.
+    pub fn of(live: &mut Live, reason: &str, lines: Vec<KeptLine>) -> Result<Beat> {
+        const TOO_LARGE: &str = "the battle's scripts keep too much for it to be sent";
+        let raw = live.battle_mut().capture().encode();
+        check_keyframe(&raw).context(TOO_LARGE)?;
+        let keyframe = pack_keyframe(&raw).to_vec().into();
+        let state = Self { reason: reason.into(), setup: PackedSetup::new(live.setup()), keyframe, lines };
+        limits::check_size(encode(&state).len() + BESIDE_STATE_BYTES, limits::HOST_MESSAGE_BYTES).context(TOO_LARGE)?;
+        Ok(Beat::State(Box::new(state)))
     }
 
     pub fn keyframe(&self) -> Result<Keyframe> {

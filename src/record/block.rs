@@ -6,9 +6,13 @@ use anyhow::{Result, bail, ensure};
 use bytes::{Buf, BufMut, Bytes};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::files;
 use crate::sim::{Simulation, Tick};
 
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
+/// A file that is cut short within the magic counts too.
+pub const FILE_KIND: files::Kind =
+    files::Kind { name: "a record", begins: |start| start.starts_with(&MAGIC) || MAGIC.starts_with(start) };
 pub(super) const MAGIC: [u8; 8] = *b"\x89Redoubt";
 pub(super) const PREAMBLE_BYTES: usize = 20;
 pub(super) const HEAD_BYTES: usize = 25;
@@ -32,6 +36,7 @@ pub(super) enum Kind {
     Events,
     Closing,
     Tail,
+    Piece,
 }
 
 impl Kind {
@@ -100,7 +105,7 @@ pub(super) fn preamble(simulation: Simulation) -> Vec<u8> {
 pub(super) fn read_preamble(file: &[u8]) -> Result<Simulation> {
     ensure!(!file.is_empty(), "the file is empty, so there is no battle in it");
     ensure!(
-        file.starts_with(&MAGIC) || MAGIC.starts_with(file),
+        (FILE_KIND.begins)(file),
         "not a Redoubt record; give a .replay file (a share code goes through `redoubt import`)"
     );
     let Some(preamble) = file.get(..PREAMBLE_BYTES) else { bail!("the record is cut off before its battle begins") };
@@ -118,37 +123,44 @@ pub(super) fn read_preamble(file: &[u8]) -> Result<Simulation> {
 }
 
 /// What a stretch of the file turned out to be.
-pub(super) enum Piece {
+pub(super) enum Stretch {
     Block(Block),
     Damaged,
     /// The file ends inside a block.
     Cut,
 }
 
-/// Every byte from `offset` on, as pieces with their places. Takes linear time, whatever the bytes are.
-pub(super) fn scan(file: &Bytes, mut offset: usize) -> impl Iterator<Item = (Range<usize>, Piece)> {
+/// Every byte from `offset` on, as stretches with their places. Takes linear time, whatever the bytes are.
+pub(super) fn scan(file: &Bytes, mut offset: usize) -> impl Iterator<Item = (Range<usize>, Stretch)> {
     std::iter::from_fn(move || {
         let start = offset;
         (start < file.len()).then(|| {
-            let (length, piece) = read_piece(&file.slice(start..));
+            let (length, stretch) = read_stretch(&file.slice(start..));
             offset += length;
-            (start..offset, piece)
+            (start..offset, stretch)
         })
     })
 }
 
-fn read_piece(rest: &Bytes) -> (usize, Piece) {
-    let Some(head) = rest.get(..HEAD_BYTES) else { return (rest.len(), Piece::Cut) };
+fn read_stretch(rest: &Bytes) -> (usize, Stretch) {
+    let Some(head) = rest.get(..HEAD_BYTES) else { return (rest.len(), Stretch::Cut) };
     let Some(mut fields) = checked(head).and_then(|body| body.strip_prefix(&SYNC)) else {
         let next = rest[1..].windows(SYNC.len()).position(|window| window == SYNC);
-        return (next.map_or(rest.len(), |index| index + 1), Piece::Damaged);
+        return (next.map_or(rest.len(), |index| index + 1), Stretch::Damaged);
     };
     let kind = Kind::from_repr(fields.get_u8()).unwrap_or(Kind::Unknown);
     let [serial, tick, length, sum] = std::array::from_fn(|_| fields.get_u32_le());
     if length as usize > rest.len() - HEAD_BYTES {
-        return (rest.len(), Piece::Cut);
+        return (rest.len(), Stretch::Cut);
     }
     let end = HEAD_BYTES + length as usize;
     let payload = rest.slice(HEAD_BYTES..end);
-    (end, if checksum(&payload) == sum { Piece::Block(Block { kind, serial, tick, payload }) } else { Piece::Damaged })
+    (
+        end,
+        if checksum(&payload) == sum {
+            Stretch::Block(Block { kind, serial, tick, payload })
+        } else {
+            Stretch::Damaged
+        },
+    )
 }

@@ -4,16 +4,18 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use super::encoder::{Encoder, Style};
 use super::entry::{CameraSample, Entry};
+use super::limits::Limits;
 use super::{
-    Camera, Chat, Flaw, Highlight, Input, Mark, StampedOrder, Standpoint, StoredKeyframe, WorldHash, files, moment,
+    Camera, Chat, FILE_KIND, Flaw, Highlight, Input, Mark, StampedOrder, Standpoint, StoredKeyframe, WorldHash, moment,
 };
 use crate::content::Setup;
+use crate::files::{self, Claim};
 use crate::sim::{Outcome, Tick};
 
 #[derive(Clone, Default)]
@@ -38,7 +40,12 @@ pub struct Record {
     pub(super) is_compact: bool,
     pub(super) file_flaws: Vec<Flaw>,
     pub(super) bytes_by_kind: Vec<(&'static str, u64)>,
+    pub(super) limits: Limits,
+    pub(super) on_seek: Option<OnSeek>,
 }
+
+/// Told how many ticks of a seek have been played, and of how many.
+pub(super) type OnSeek = Arc<dyn Fn(Tick, Tick) + Send + Sync>;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Header {
@@ -64,12 +71,17 @@ pub(super) fn now_ms() -> i64 {
 }
 
 impl Record {
-    pub(super) fn new(anchor: StoredKeyframe) -> Self {
+    pub(super) fn new(anchor: StoredKeyframe, limits: Limits) -> Self {
         let id = Some(RandomState::new().hash_one(()) as u32);
         let header = Header { build: build(), date_ms: now_ms(), id, after_win: false };
-        let mut record = Self { date_ms: header.date_ms, header, ..Self::default() };
+        let mut record = Self { date_ms: header.date_ms, header, limits, ..Self::default() };
         record.push(Entry::Keyframe(anchor));
         record
+    }
+
+    /// Has every long seek in this record report its progress, whatever the seek is for.
+    pub fn watch_seeks(self, on_seek: impl Fn(Tick, Tick) + Send + Sync + 'static) -> Self {
+        Self { on_seek: Some(Arc::new(on_seek)), ..self }
     }
 
     /// Tick 0, but for a clip or a late join.
@@ -215,35 +227,55 @@ impl Record {
     }
 
     /// Everything, in the order in which a file holds it.
-    pub(super) fn entries(&self) -> Vec<Entry> {
-        let mut entries: Vec<Entry> = self.keyframes.iter().cloned().map(Entry::Keyframe).collect();
-        entries.extend(self.hashes.iter().copied().map(Entry::Hash));
-        entries.extend(self.inputs.iter().cloned().map(Entry::Input));
-        entries.extend(self.marks.iter().cloned().map(Entry::Mark));
-        entries.extend(self.chat.iter().cloned().map(Entry::Chat));
-        entries.extend(self.camera.iter().copied().map(Entry::Camera));
-        entries.extend(self.highlights.iter().cloned().map(Entry::Highlight));
-        // Stable, so the order above holds within a tick.
-        entries.sort_by_key(Entry::tick);
-        entries
+    pub(super) fn entries(&self) -> impl Iterator<Item = Entry> {
+        let lists: [Box<dyn Iterator<Item = Entry>>; _] = [
+            Box::new(self.keyframes.iter().cloned().map(Entry::Keyframe)),
+            Box::new(self.hashes.iter().copied().map(Entry::Hash)),
+            Box::new(self.inputs.iter().cloned().map(Entry::Input)),
+            Box::new(self.marks.iter().cloned().map(Entry::Mark)),
+            Box::new(self.chat.iter().cloned().map(Entry::Chat)),
+            Box::new(self.camera.iter().copied().map(Entry::Camera)),
+            Box::new(self.highlights.iter().cloned().map(Entry::Highlight)),
+        ];
+        let mut lists = lists.map(Iterator::peekable);
+        // Of equal ticks the first is taken, so the order above holds within a tick.
+        std::iter::from_fn(move || {
+            let heads = lists.iter_mut().filter_map(|list| Some((list.peek()?.tick(), list)));
+            heads.min_by_key(|(tick, _)| *tick)?.1.next()
+        })
     }
 
     /// A new record, dated now, of the entries that `keep` accepts. The caller sees that it begins with an anchor.
     pub(super) fn filtered(&self, keep: impl FnMut(&Entry) -> bool) -> Self {
-        let mut record = Self { header: self.header.clone(), date_ms: now_ms(), ..Self::default() };
-        self.entries().into_iter().filter(keep).for_each(|entry| record.push(entry));
+        let mut record =
+            Self { header: self.header.clone(), date_ms: now_ms(), limits: self.limits, ..Self::default() };
+        for entry in self.entries().filter(keep) {
+            record.push(entry);
+        }
         record
     }
 
-    /// The whole file.
+    /// The whole file, whether or not it is within the limits.
+    #[cfg(test)]
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut encoder = Encoder::begin(self, Style::File);
-        encoder.close(self);
-        encoder.take_bytes()
+        Encoder::whole(self, Style::File).take_bytes()
     }
 
     /// Writes the file whole, or leaves what was at `path`. It replaces only a record that no game is writing.
     pub fn write(&self, path: &Path) -> Result<()> {
-        files::replace_file(&files::destination(path)?, &self.to_bytes())
+        self.write_to(Claim::new(path, FILE_KIND)?)
+    }
+
+    /// Refuses a record that would not open.
+    pub fn write_to(&self, mut claim: Claim) -> Result<()> {
+        let mut hand_on = |encoder: &mut Encoder| {
+            encoder.check().with_context(|| files::cannot_write(claim.path()))?;
+            claim.append(&encoder.take_bytes())
+        };
+        let mut encoder = Encoder::new(self, Style::File);
+        encoder.push_all(self, &mut hand_on)?;
+        encoder.close(self);
+        hand_on(&mut encoder)?;
+        claim.publish().map(drop)
     }
 }

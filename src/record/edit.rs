@@ -7,8 +7,10 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 
 use super::entry::{CameraSample, Entry};
+use super::ledger::Ledger;
 use super::verify::play;
-use super::{Anchor, Desync, Flaw, Playback, Progress, Record, WorldHash, files, moment, report};
+use super::{Anchor, Desync, FILE_KIND, Flaw, Playback, Progress, Record, StoredKeyframe, WorldHash, moment, report};
+use crate::files::Claim;
 use crate::sim::{TICKS_PER_SECOND, Tick};
 
 const TICKS_PER_MINUTE: Tick = 60 * TICKS_PER_SECOND;
@@ -28,7 +30,7 @@ impl Record {
             Entry::Keyframe(keyframe) => (from + 1..=to).contains(&keyframe.tick),
             _ => (from..=to).contains(&entry.tick()),
         });
-        clip.keyframes.insert(0, playback.store().anchored(opening));
+        clip.keyframes.insert(0, playback.store_to_write()?.anchored(opening));
         // A camera that stood still has no sample in the clip.
         let still = self.camera.iter().rfind(|sample| sample.tick < from);
         clip.camera.splice(..0, still.map(|&sample| CameraSample { tick: from, ..sample }));
@@ -65,19 +67,22 @@ impl Record {
         let mut playback = Playback::new(Arc::new(self.clone()))?;
         let kept: HashSet<Tick> = self.keyframes.iter().map(|keyframe| keyframe.tick).collect();
         let mut full = Self { hashes: Vec::new(), highlights: Vec::new(), is_compact: false, ..self.clone() };
-        full.keyframes[0].state = playback.store().state;
+        full.keyframes[0].state = playback.store_to_write()?.state;
+        let (_, mut ledger) = Ledger::thin(&full, |_| true);
         while playback.step()? {
             let tick = playback.tick();
             let report = playback.take_report();
-            full.highlights.extend(report::highlights(&report, &playback.world()));
+            let highlights = report::highlights(&report, &playback.world());
+            let mut entries: Vec<Entry> = highlights.into_iter().map(Entry::Highlight).collect();
             if playback.battle().keyframe_due() && !kept.contains(&tick) {
-                let keyframe = playback.store();
-                keyframe.state.iter().for_each(|state| drop(state.packed()));
-                full.keyframes.push(keyframe);
+                entries.extend(playback.store_in(&mut ledger).inspect(StoredKeyframe::pack).map(Entry::Keyframe));
             }
             if tick.is_multiple_of(TICKS_PER_SECOND) {
-                full.hashes.push(WorldHash { tick, hash: playback.battle().world_hash() });
+                entries.push(Entry::Hash(WorldHash { tick, hash: playback.battle().world_hash() }));
                 progress(TICKS_PER_SECOND);
+            }
+            for entry in entries.into_iter().filter(|entry| ledger.admit(entry)) {
+                full.push(entry);
             }
         }
         playback.finish()?;
@@ -91,7 +96,14 @@ impl Record {
     /// Changes the record at `path`, such as to add or release a mark, through a new file and a rename.
     /// One that was cut short is closed on the way. One that is damaged or being written is refused.
     pub fn edit(path: &Path, change: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let _lock = files::hold(path)?;
+        let claim = Claim::to_change(path, FILE_KIND)?;
+        let mut record = Self::open_to_change(path)?;
+        change(&mut record)?;
+        record.write_to(claim)
+    }
+
+    /// The record at `path` as it would be written back.
+    pub(super) fn open_to_change(path: &Path) -> Result<Self> {
         let mut record = Self::open(path)?;
         if let Some(damage) = record.file_flaws.iter().find(|flaw| matches!(flaw, Flaw::Damaged { .. })) {
             bail!("{}: {damage}, so it is left as it is; `redoubt clip` copies what remains", path.display());
@@ -100,8 +112,7 @@ impl Record {
             let mut playback = Playback::at(Arc::new(record.clone()), record.end)?;
             record.end_as(&mut playback)?;
         }
-        change(&mut record)?;
-        files::replace_file(&std::fs::canonicalize(path)?, &record.to_bytes())
+        Ok(record)
     }
 
     /// Ends where `playback` stands.

@@ -2,19 +2,25 @@
 
 use std::collections::HashSet;
 
+use anyhow::{Result, anyhow};
 use bytes::{BufMut, Bytes};
 use serde::Serialize;
 use serde_bytes::ByteBuf;
 
 use super::block::{self, Block, Kind};
 use super::entry::{CameraSample, Entry};
-use super::stored::{Label, Stored};
+use super::limits::{self, Limits, Usage};
+use super::stored::{Label, Packed, Stored};
 use super::summary::Closing;
 use super::{Chat, Highlight, Input, Mark, Record, StampedOrder, StoredKeyframe, WorldHash, packing};
 use crate::sim::Tick;
 
-/// Keeps a block far below the limit on its size, even in a record without keyframes.
+/// Keeps a block far below the limit on its values, even in a record without keyframes.
 const BATCH_ENTRIES: usize = 1_000;
+/// The same for the closing block.
+const INDEX_ENTRIES: usize = 100_000;
+/// A whole record is handed on in lots of about this size, so that it is never in memory twice.
+const LOT_BYTES: usize = 4 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Style {
@@ -28,7 +34,13 @@ pub(super) struct Encoder {
     out: Vec<u8>,
     taken_bytes: u64,
     serial: u32,
-    stored_setups: HashSet<u64>,
+    /// The Setups and the pieces that are in the file.
+    written: HashSet<u64>,
+    limits: Limits,
+    /// As a reader will count it.
+    used: Usage,
+    /// Why a reader would refuse one of the blocks.
+    fault: Option<String>,
     index: Vec<(Tick, u64)>,
     batch: Batch,
     /// Worth little and packed better in bulk, so these wait for a keyframe.
@@ -46,21 +58,53 @@ struct Batch {
 }
 
 impl Encoder {
-    /// Begins a file with all of `record` so far.
-    pub fn begin(record: &Record, style: Style) -> Self {
+    /// Begins a file for `record`, without its entries.
+    pub fn new(record: &Record, style: Style) -> Self {
         let mut encoder = Self {
             style,
             out: block::preamble(record.setup().simulation),
             taken_bytes: 0,
             serial: 0,
-            stored_setups: HashSet::new(),
+            written: HashSet::new(),
+            limits: record.limits,
+            used: Usage::default(),
+            fault: None,
             index: Vec::new(),
             batch: Batch::default(),
             camera: Vec::new(),
         };
-        encoder.put(Kind::Header, record.start(), encoder.pack(&record.header));
-        record.entries().into_iter().for_each(|entry| encoder.push(entry));
+        let header = encoder.pack(&record.header);
+        encoder.put(Kind::Header, record.start(), header);
         encoder
+    }
+
+    /// Pushes all of `record` so far, and calls `hand_on` whenever there are many bytes to take.
+    pub fn push_all(&mut self, record: &Record, mut hand_on: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        for entry in record.entries() {
+            self.push(entry);
+            if self.out.len() >= LOT_BYTES {
+                hand_on(self)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The whole of `record`, unchecked, for when it is small.
+    pub fn whole(record: &Record, style: Style) -> Self {
+        let mut encoder = Self::new(record, style);
+        for entry in record.entries() {
+            encoder.push(entry);
+        }
+        encoder.close(record);
+        encoder
+    }
+
+    /// Refuses what has been made so far, if a reader would.
+    pub fn check(&self) -> Result<()> {
+        if let Some(fault) = &self.fault {
+            return Err(anyhow!("{fault}"));
+        }
+        self.limits.check_whole(Usage { file_bytes: self.offset() as usize, ..self.used })
     }
 
     pub fn push(&mut self, entry: Entry) {
@@ -74,6 +118,7 @@ impl Encoder {
             Entry::Camera(sample) => self.camera.push(sample),
             Entry::Highlight(highlight) => self.batch.highlights.push(highlight),
         }
+        self.used.entries += 1;
         self.batch.count += 1;
         if self.batch.count >= BATCH_ENTRIES {
             self.end_stretch();
@@ -99,10 +144,11 @@ impl Encoder {
             summary: record.summary(),
             hash: record.final_hash,
             picture: ByteBuf::from(&record.picture[..]),
-            index: std::mem::take(&mut self.index),
             standpoint: record.standpoint.clone().filter(|_| self.style == Style::File),
+            index: self.index.iter().copied().step_by(1 + self.index.len() / INDEX_ENTRIES).collect(),
         };
-        self.put(Kind::Closing, record.end, self.pack(&closing));
+        let closing = self.pack(&closing);
+        self.put(Kind::Closing, record.end, closing);
         if self.style == Style::File {
             self.put(Kind::Tail, record.end, Bytes::copy_from_slice(&offset.to_le_bytes()));
         }
@@ -123,29 +169,59 @@ impl Encoder {
     fn put_keyframe(&mut self, stored: &StoredKeyframe, among_orders: bool) {
         self.end_stretch();
         let stored_setup = &stored.stored_setup;
-        if self.stored_setups.insert(stored_setup.id) {
+        if self.written.insert(stored_setup.id) {
+            self.used.journal_bytes += stored_setup.bulk.bytes;
             // Left as text in a share code, where the dictionary will know it.
-            self.put(Kind::Setup, stored.tick, self.repack(&stored_setup.bytes, packing::plain));
+            let (payload, _) = self.put_pieces(&stored_setup.bytes, stored.tick, packing::plain);
+            self.put(Kind::Setup, stored.tick, payload);
         }
-        let label = self.pack(&Label {
-            hash: stored.hash,
-            setup: stored_setup.id,
-            anchor: stored.anchor.clone(),
-            among_orders,
-        });
-        let mut payload = Vec::new();
+        let state = stored.state.as_ref().map(|state| self.put_pieces(state, stored.tick, packing::shuffle));
+        let (state, pieces) = state.unwrap_or_default();
+        self.used.entries += stored.anchor.as_ref().map_or(0, |anchor| anchor.lines.len());
+        let anchor = stored.anchor.clone();
+        let label = self.pack(&Label { hash: stored.hash, setup: stored_setup.id, anchor, among_orders, pieces });
+        let mut payload = Vec::with_capacity(4 + label.len() + state.len());
         payload.put_u32_le(label.len() as u32);
         payload.put(label);
-        payload.put(stored.state.as_ref().map(|state| self.repack(state, packing::shuffle)).unwrap_or_default());
+        payload.put(state);
         if self.style == Style::File {
             self.index.push((stored.tick, self.offset()));
         }
         self.put(if stored.anchor.is_some() { Kind::Anchor } else { Kind::Keyframe }, stored.tick, payload.into());
     }
 
+    /// Writes those of its pieces that are new, if it has any. Returns what is left to write, and the pieces' ids.
+    fn put_pieces(&mut self, stored: &Stored, tick: Tick, for_sharing: fn(&[u8]) -> Bytes) -> (Bytes, Vec<u64>) {
+        if self.style == Style::Share
+            && let Ok(raw) = stored.raw()
+        {
+            return (for_sharing(&raw), Vec::new());
+        }
+        match stored.packed() {
+            // What came in a share code is not compressed yet.
+            Packed::Whole(packed) => (packing::compress(packed.clone()), Vec::new()),
+            Packed::Shared(recipe) => {
+                for piece in &recipe.pieces {
+                    if self.written.insert(piece.id) {
+                        self.used.entries += 1;
+                        self.put(Kind::Piece, tick, piece.packed.clone());
+                    }
+                }
+                (recipe.runs.clone(), recipe.pieces.iter().map(|piece| piece.id).collect())
+            }
+        }
+    }
+
     fn put_list<T: Serialize>(&mut self, kind: Kind, list: &[T], tick: fn(&T) -> Tick) {
-        if let Some(last) = list.last() {
-            self.put(kind, tick(last), self.pack(list));
+        let Some(last) = list.last() else { return };
+        let raw = packing::encode(list);
+        if raw.len() > limits::LIST_BYTES && list.len() > 1 {
+            let (first, second) = list.split_at(list.len() / 2);
+            self.put_list(kind, first, tick);
+            self.put_list(kind, second, tick);
+        } else {
+            let payload = self.pack_within(&raw, limits::LIST_BYTES);
+            self.put(kind, tick(last), payload);
         }
     }
 
@@ -158,16 +234,21 @@ impl Encoder {
         self.serial += u32::from(kind.is_essential());
     }
 
-    fn pack<T: Serialize + ?Sized>(&self, value: &T) -> Bytes {
-        match self.style {
-            Style::File => packing::pack(&packing::encode(value)),
-            Style::Share => packing::shuffle(&packing::encode(value)),
-        }
+    fn pack(&mut self, value: &impl Serialize) -> Bytes {
+        self.pack_within(&packing::encode(value), limits::BLOCK_BYTES)
     }
 
-    fn repack(&self, stored: &Stored, for_sharing: fn(&[u8]) -> Bytes) -> Bytes {
-        let raw = (self.style == Style::Share).then(|| stored.raw().ok()).flatten();
-        raw.map_or_else(|| stored.packed(), |raw| for_sharing(&raw))
+    fn pack_within(&mut self, raw: &[u8], limit_bytes: usize) -> Bytes {
+        self.used.journal_bytes += raw.len();
+        let fits =
+            limits::check("a block", raw.len() as u64, limit_bytes).and_then(|()| packing::measure("a block", raw));
+        if let Err(error) = fits {
+            self.fault.get_or_insert(error.to_string());
+        }
+        match self.style {
+            Style::File => packing::pack(raw),
+            Style::Share => packing::shuffle(raw),
+        }
     }
 
     fn offset(&self) -> u64 {

@@ -1,23 +1,25 @@
 //! A battle being played, with its record growing beside it. `run`, the window and online play all step one of these.
 
 use std::cell::Ref;
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::contents::now_ms;
 use super::entry::{CameraSample, Entry};
+use super::ledger::Ledger;
+use super::limits::Limits;
 use super::recorder::Recorder;
 use super::sink::Sink;
 use super::stored::StoredSetup;
 use super::{
     Anchor, Camera, Chat, Input, Library, Mark, Playback, Record, Saving, StampedOrder, StoredKeyframe, WorldHash,
-    limits, report,
+    limits, packing, report,
 };
-use crate::battle::{self, Battle, Keyframe, Mode, Report};
+use crate::battle::{self, Battle, Keyframe, Line, Mode, Report};
 use crate::content::{Setup, Who};
+use crate::files::Claim;
 use crate::sim::time::clock;
 use crate::sim::{self, Made, Order, Refusal, Slot, TICKS_PER_SECOND, Tick, World};
 
@@ -28,17 +30,26 @@ pub struct Live {
     mode: Mode,
     stored_setup: Arc<StoredSetup>,
     record: Record,
+    ledger: Ledger,
     recorder: Recorder,
     report: Report,
     warnings: Vec<String>,
     has_file: bool,
+    /// The record has no room for more play.
+    is_full: bool,
 }
+
+const GO_ON: &str = "to go on, continue from a clip of its last seconds";
 
 impl Live {
     pub fn start(setup: Arc<Setup>) -> Result<Self> {
+        Self::start_within(setup, Limits::default())
+    }
+
+    pub(super) fn start_within(setup: Arc<Setup>, limits: Limits) -> Result<Self> {
         let mut battle = Battle::start(setup)?;
         let opening = battle.take_report();
-        Self::open(battle, opening, Mode::Live, "the battle begins")
+        Self::open(battle, opening, Mode::Live, "the battle begins", limits)
     }
 
     /// Begins a record in mid-battle. An online guest passes `Mode::Playback`, so that the host decides when a
@@ -48,7 +59,7 @@ impl Live {
         // What scripts log as they start is in no keyframe, so one who is there from the first starts them too.
         let opening =
             if keyframe.tick() == 0 { Battle::start(setup.clone())?.take_report() } else { Report::default() };
-        Self::open(Battle::restore(setup, keyframe, mode)?, opening, mode, "joined")
+        Self::open(Battle::restore(setup, keyframe, mode)?, opening, mode, "joined", Limits::default())
     }
 
     /// Plays on from `tick`, with the history up to it. Orders stamped `tick` are kept, and later ones dropped.
@@ -57,11 +68,14 @@ impl Live {
         let mut playback = Playback::at(Arc::new(from.clone()), tick)?;
         playback.give_orders()?;
         let stored = playback.store();
-        let mut record = from.filtered(|entry| entry.tick() <= tick);
+        let (mut record, ledger) = Ledger::thin(from, |entry| entry.tick() <= tick);
+        if playback.world().outcome().is_none() {
+            ledger.check_open().map_err(|full| anyhow!("{full}; {GO_ON}"))?;
+        }
         (record.end, record.picture) = (tick, from.picture.clone());
         record.standpoint = from.standpoint.clone().filter(|_| tick == from.end);
         record.header.after_win = from.holds_a_win();
-        let mut live = Self::new(stored.restore(Mode::Live)?, Mode::Live, stored.stored_setup, record)?;
+        let mut live = Self::new(stored.restore(Mode::Live)?, Mode::Live, stored.stored_setup, record, ledger)?;
         live.warnings = playback.take_warnings();
         if !live.warnings.is_empty() {
             live.anchor("continued from a playback that had parted", None, Entry::among_orders);
@@ -69,16 +83,24 @@ impl Live {
         Ok(live)
     }
 
-    fn open(mut battle: Battle, opening: Report, mode: Mode, reason: &str) -> Result<Self> {
+    fn open(mut battle: Battle, mut opening: Report, mode: Mode, reason: &str, limits: Limits) -> Result<Self> {
         let stored_setup = StoredSetup::new(battle.setup().clone())?;
-        let anchor = Anchor { reason: reason.into(), lines: report::keep(&opening, &battle.world()), lost_from: None };
-        let record = Record::new(StoredKeyframe::take(&mut battle, &stored_setup).anchored(anchor));
-        let mut live = Self::new(battle, mode, stored_setup, record)?;
+        let mut ledger = Ledger::new(limits);
+        let anchor = Anchor { reason: reason.into(), ..Anchor::default() };
+        let stored = take_anchor(&mut battle, &stored_setup, &mut ledger, &mut opening, anchor);
+        ledger.admit(&Entry::Keyframe(stored.clone()));
+        let mut live = Self::new(battle, mode, stored_setup, Record::new(stored, limits), ledger)?;
         live.report = opening;
         Ok(live)
     }
 
-    fn new(battle: Battle, mode: Mode, stored_setup: Arc<StoredSetup>, mut record: Record) -> Result<Self> {
+    fn new(
+        battle: Battle,
+        mode: Mode,
+        stored_setup: Arc<StoredSetup>,
+        mut record: Record,
+        ledger: Ledger,
+    ) -> Result<Self> {
         record.outcome = battle.world().outcome().cloned();
         let recorder = Recorder::spawn()?;
         Ok(Self {
@@ -86,17 +108,24 @@ impl Live {
             mode,
             stored_setup,
             record,
+            ledger,
             recorder,
             report: Report::default(),
             warnings: Vec::new(),
             has_file: false,
+            is_full: false,
         })
     }
 
     /// Writes the record to `path`, from its start and as it grows. Refuses a path that cannot be written.
     pub fn record_to(&mut self, path: &Path) -> Result<()> {
+        self.record_to_claim(Claim::new(path, super::FILE_KIND)?)
+    }
+
+    /// The same, for a path that was claimed before the battle began.
+    pub fn record_to_claim(&mut self, claim: Claim) -> Result<()> {
         ensure!(!self.has_file, "this battle is already being recorded");
-        self.begin(Sink::at(path)?);
+        self.begin(Sink::claimed(claim));
         Ok(())
     }
 
@@ -143,8 +172,20 @@ impl Live {
         &self.stored_setup.setup
     }
 
-    /// A human's order, between steps.
+    /// Whether the battle can go no further: it is decided, or at the limit on its length, or its record is full.
+    pub fn is_over(&self) -> bool {
+        self.record.outcome.is_some() || self.tick() >= limits::BATTLE_TICKS || self.is_full
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.is_full
+    }
+
+    /// A human's order, between steps. One that the record cannot hold never reaches the battle.
     pub fn order(&mut self, slot: Slot, order: &Order) -> Result<Made, Refusal> {
+        if self.is_full || packing::encode(order).len() > limits::ITEM_BYTES {
+            return Err(Refusal::Full);
+        }
         // A refusal changes the battle too, so it is recorded like any other.
         self.append(Entry::Input(Input::Order(StampedOrder { tick: self.tick(), slot, order: order.clone() })));
         let result = self.battle.order(slot, order);
@@ -152,16 +193,17 @@ impl Live {
         result
     }
 
-    /// Advances one tick. Once the battle is decided, or at the limit on its length, it does nothing.
+    /// Advances one tick. Once the battle is over, it does nothing.
     pub fn step(&mut self) {
-        if self.record.outcome.is_some() || self.tick() >= limits::BATTLE_TICKS {
+        if self.is_over() {
             return;
         }
         self.battle.step();
         if self.battle.needs_anchor() {
             self.anchor("a script was stopped for memory or time", None, Entry::Keyframe);
-        } else if self.battle.keyframe_due() {
-            let stored = StoredKeyframe::take(&mut self.battle, &self.stored_setup);
+        } else if self.battle.keyframe_due()
+            && let Some(stored) = self.ledger.take_keyframe(&mut self.battle, &self.stored_setup)
+        {
             self.append(Entry::Keyframe(stored));
         }
         self.arrive();
@@ -203,29 +245,26 @@ impl Live {
         if stored_setup.id == self.stored_setup.id {
             return Ok(Vec::new());
         }
-        self.check_room_for(&stored_setup)?;
+        self.ledger.check_room_for(&stored_setup)?;
+        let fits = self.record.limits.check_keyframe(&self.battle.capture().encode());
+        fits.context("the scripts keep too much for players or code to change here")?;
         let dropped = self.battle.adopt(setup)?;
         self.stored_setup = stored_setup;
         self.anchor(reason, None, Entry::among_orders);
         Ok(dropped)
     }
 
-    /// Refuses one Setup more than a reader would take.
-    fn check_room_for(&self, stored_setup: &StoredSetup) -> Result<()> {
-        let stored_setups = self.record.anchors().into_iter().map(|anchor| &*anchor.stored_setup).chain([stored_setup]);
-        let distinct: HashMap<_, _> = stored_setups.map(|stored_setup| (stored_setup.id, stored_setup.bulk)).collect();
-        let mut sum = limits::Bulk::default();
-        let fits = distinct.into_values().try_for_each(|bulk| sum.add_setup(bulk));
-        fits.context("players or scripts have changed too often; go on from a clip of the last seconds")
-    }
-
     /// Puts another machine's battle in place of this one. On this tick, that mends a desync; on the next, it stands
     /// for the step; from a later one, the record says that the ticks between are lost.
-    pub fn replace(&mut self, setup: Arc<Setup>, keyframe: &Keyframe, reason: &str) -> Result<()> {
+    /// `lines` are what the other battle reported on its way there.
+    pub fn replace(&mut self, setup: Arc<Setup>, keyframe: &Keyframe, reason: &str, lines: Vec<Line>) -> Result<()> {
         let battle = Battle::restore(setup.clone(), keyframe, self.mode)?;
         let (from, to) = (self.tick(), battle.tick());
         ensure!((from..=limits::BATTLE_TICKS).contains(&to), "a record cannot go from tick {from} to tick {to}");
-        (self.battle, self.stored_setup) = (battle, StoredSetup::new(setup)?);
+        let stored_setup = StoredSetup::new(setup)?;
+        self.ledger.check_room_for(&stored_setup)?;
+        (self.battle, self.stored_setup) = (battle, stored_setup);
+        self.battle.report(lines);
         if to == from {
             self.anchor(reason, None, Entry::among_orders);
         } else {
@@ -236,17 +275,22 @@ impl Live {
     }
 
     fn anchor(&mut self, reason: &str, lost_from: Option<Tick>, place: fn(StoredKeyframe) -> Entry) {
-        let mut report = self.battle.take_report();
-        report.lines.insert(0, report::line(self.tick(), "record", "anchor", reason));
-        let anchor = Anchor { reason: reason.into(), lines: report::keep(&report, &self.world()), lost_from };
-        let stored = StoredKeyframe::take(&mut self.battle, &self.stored_setup).anchored(anchor);
+        let mut report = Report::default();
+        report.lines.push(report::line(self.tick(), "record", "anchor", reason));
+        let anchor = Anchor { reason: reason.into(), lines: Vec::new(), lost_from };
+        let stored = take_anchor(&mut self.battle, &self.stored_setup, &mut self.ledger, &mut report, anchor);
         self.append(place(stored));
         self.keep(report);
     }
 
-    /// Marks this moment; `text` may be empty.
+    /// Marks this moment. With no `text`, a mark that is here already keeps its own.
     pub fn mark(&mut self, text: &str) {
-        self.append(Entry::Mark(Mark { tick: self.tick(), text: shortened(text) }));
+        let tick = self.tick();
+        if self.is_full {
+            self.warnings.push("the record is full, so it takes no more marks".into());
+        } else if !text.is_empty() || self.record.marks.last().is_none_or(|mark| mark.tick != tick) {
+            self.append(Entry::Mark(Mark { tick, text: shortened(text) }));
+        }
     }
 
     /// A line of chat or, with no name, a notice such as that someone has joined.
@@ -285,7 +329,7 @@ impl Live {
 
     /// What the player should be told, such as that the disk is full.
     pub fn take_warnings(&mut self) -> Vec<String> {
-        self.warnings.drain(..).chain(self.recorder.take_warnings()).collect()
+        self.warnings.drain(..).chain(self.ledger.take_warnings()).chain(self.recorder.take_warnings()).collect()
     }
 
     /// Writes the battle so far to `path` in the background, and plays on. See `Library::named_path`.
@@ -307,8 +351,16 @@ impl Live {
     }
 
     fn append(&mut self, entry: Entry) {
+        if !self.ledger.admit(&entry) {
+            return;
+        }
         self.recorder.append(entry.clone());
         self.record.push(entry);
+        if let Err(full) = self.ledger.check_open()
+            && !std::mem::replace(&mut self.is_full, true)
+        {
+            self.warnings.push(format!("the battle stops at {}: {full}; {GO_ON}", clock(self.tick())));
+        }
     }
 
     fn collect(&mut self) {
@@ -322,6 +374,28 @@ impl Live {
         self.record.outcome = self.battle.world().outcome().cloned();
         report::extend(&mut self.report, report);
     }
+}
+
+/// The battle as an anchor, with what it has reported added to `report`. An anchor cannot be left out, so while it is
+/// too large, the script that keeps the most is stopped.
+fn take_anchor(
+    battle: &mut Battle,
+    stored_setup: &Arc<StoredSetup>,
+    ledger: &mut Ledger,
+    report: &mut Report,
+    anchor: Anchor,
+) -> StoredKeyframe {
+    let stored = loop {
+        match StoredKeyframe::take_within(battle, stored_setup, ledger.limits(), None) {
+            Ok(stored) => break stored,
+            Err(error) if battle.stop_largest_script(&error.to_string()) => {}
+            // The limits on a world keep it far below those on a keyframe.
+            Err(_) => break StoredKeyframe::take(battle, stored_setup),
+        }
+    };
+    report::extend(report, battle.take_report());
+    let lines = ledger.thin_lines(report::keep(report, &battle.world()), battle.tick());
+    stored.anchored(Anchor { lines, ..anchor })
 }
 
 fn shortened(text: &str) -> String {

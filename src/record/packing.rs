@@ -52,13 +52,21 @@ pub(super) fn pack(raw: &[u8]) -> Bytes {
     in_columns(raw).map_or_else(|| compress(plain(raw)), |sections| frame(COLUMNS, &sections, LEVEL))
 }
 
+/// For bytes that are not MessagePack.
+pub(super) fn pack_bytes(bytes: &[u8]) -> Bytes {
+    frame(PLAIN, &[bytes], LEVEL)
+}
+
 /// For what stays in memory: larger than `pack` makes it, but several times quicker both ways.
 pub(super) fn pack_quickly(raw: &[u8]) -> Bytes {
     frame(PLAIN, &[raw], QUICK_LEVEL)
 }
 
 fn in_columns(raw: &[u8]) -> Option<Vec<Vec<u8>>> {
-    (raw.len() >= WORTH_COLUMNS_BYTES).then(|| columns::split(raw)).flatten()
+    let sections = (raw.len() >= WORTH_COLUMNS_BYTES).then(|| columns::split(raw))??;
+    // Columns can be the longer of the two, and a reader's limits apply to both. The least is that on a list.
+    let bytes: usize = sections.iter().map(Vec::len).sum();
+    (bytes <= raw.len().max(limits::LIST_BYTES)).then_some(sections)
 }
 
 /// Compresses what is packed, unless it is compressed already or too small to gain.
@@ -84,7 +92,8 @@ fn frame(method: u8, sections: &[impl AsRef<[u8]>], level: i32) -> Bytes {
         }
         encoder.finish()
     };
-    write().expect("compressing into memory cannot fail").into()
+    // A record keeps it for long, so it gives back the room that it grew into.
+    write().expect("compressing into memory cannot fail").into_boxed_slice().into()
 }
 
 pub(super) fn unpack(packed: &[u8], limit: usize) -> Result<Vec<u8>> {
@@ -96,7 +105,8 @@ pub(super) fn unpack(packed: &[u8], limit: usize) -> Result<Vec<u8>> {
     Ok(raw)
 }
 
-fn expand(packed: &[u8], limit: usize) -> Result<Vec<u8>> {
+/// Without counting values.
+pub(super) fn expand(packed: &[u8], limit: usize) -> Result<Vec<u8>> {
     match packed {
         [PLAIN, raw @ ..] => limits::check("a block", raw.len() as u64, limit).map(|()| raw.to_vec()),
         [ZSTD, frame @ ..] => decompress(frame, limit),

@@ -4,12 +4,13 @@ use std::cell::Ref;
 use std::fmt;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
+use super::ledger::Ledger;
 use super::stored::StoredSetup;
 use super::{Index, Input, Record, StoredKeyframe, moment, report};
 use crate::battle::{self, Battle, Mode, Report};
-use crate::sim::{Tick, World};
+use crate::sim::{TICKS_PER_SECOND, Tick, World};
 
 /// "At tick N" is the battle after N steps, before the orders stamped N.
 pub struct Playback {
@@ -138,9 +139,14 @@ impl Playback {
 
     /// Plays on to `tick` without skipping any, and drops what is reported on the way.
     pub fn step_to(&mut self, tick: Tick) -> Result<()> {
-        while self.tick() < tick.min(self.record.end) {
+        let (from, to) = (self.tick(), tick.min(self.record.end));
+        let on_seek = self.record.on_seek.clone().filter(|_| to > from + TICKS_PER_SECOND);
+        while self.tick() < to {
             self.take_report();
             self.step()?;
+            if let Some(on_seek) = &on_seek {
+                on_seek(self.tick().min(to) - from, to - from);
+            }
         }
         Ok(())
     }
@@ -201,8 +207,22 @@ impl Playback {
         self.battle.hash()
     }
 
+    /// For use in memory.
     pub(super) fn store(&mut self) -> StoredKeyframe {
         StoredKeyframe::take(&mut self.battle, &self.stored_setup)
+    }
+
+    /// For a record to begin with.
+    pub(super) fn store_to_write(&mut self) -> Result<StoredKeyframe> {
+        let stored = StoredKeyframe::take_within(&mut self.battle, &self.stored_setup, &self.record.limits, None);
+        stored.with_context(|| {
+            format!("the scripts keep too much at {} for a record to begin there", moment(self.tick()))
+        })
+    }
+
+    /// The regular keyframe of this tick, if `ledger` has room for it.
+    pub(super) fn store_in(&mut self, ledger: &mut Ledger) -> Option<StoredKeyframe> {
+        ledger.take_keyframe(&mut self.battle, &self.stored_setup)
     }
 
     /// Plays to the very end, last orders included, and checks the closing hash.

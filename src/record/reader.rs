@@ -14,13 +14,16 @@ use anyhow::{Context, Result, anyhow, ensure};
 use bytes::{Buf, Bytes};
 use serde::de::DeserializeOwned;
 
-use super::block::{self, Block, Kind, PREAMBLE_BYTES, Piece};
+use super::block::{self, Block, Kind, PREAMBLE_BYTES, Stretch};
 use super::entry::Entry;
-use super::stored::{Form, Label, Stored, StoredSetup};
+use super::limits::{Bulk, Limits, Usage};
+use super::pieces::{Piece, Recipe};
+use super::stored::{Label, Packed, Stored, StoredSetup};
 use super::summary::Closing;
-use super::{Anchor, Chat, Flaw, Input, Mark, Record, StoredKeyframe, files, limits, packing};
+use super::{Anchor, Chat, Flaw, Input, Mark, Record, StoredKeyframe, limits, packing};
 use crate::battle;
 use crate::content::Setup;
+use crate::files;
 use crate::sim::limits::TEXT_BYTES;
 use crate::sim::time::clock;
 use crate::sim::{Simulation, Tick};
@@ -51,17 +54,21 @@ impl Record {
     }
 
     pub fn from_bytes(file: Bytes) -> Result<Self> {
-        let mut reader = Reader::new(&file)?;
-        for (place, piece) in block::scan(&file, PREAMBLE_BYTES) {
+        Self::from_bytes_within(file, Limits::default())
+    }
+
+    pub(super) fn from_bytes_within(file: Bytes, limits: Limits) -> Result<Self> {
+        let mut reader = Reader::new(&file, limits)?;
+        for (place, stretch) in block::scan(&file, PREAMBLE_BYTES) {
             let offset = place.start;
-            reader.read(place, piece).with_context(|| format!("the block at byte {offset} is refused"))?;
+            reader.read(place, stretch).with_context(|| format!("the block at byte {offset} is refused"))?;
         }
         reader.finish()
     }
 
     /// Reads the blocks of a share code.
     pub(super) fn from_bare(mut bytes: Bytes) -> Result<Self> {
-        let mut reader = Reader::new(&bytes)?;
+        let mut reader = Reader::new(&bytes, Limits::default())?;
         bytes.advance(PREAMBLE_BYTES);
         while !bytes.is_empty() {
             reader.read_block(Block::read_bare(&mut bytes, reader.serial).context("a block is incomplete")?)?;
@@ -77,6 +84,7 @@ struct Reader {
     simulation: Simulation,
     record: Record,
     stored_setups: HashMap<u64, Arc<StoredSetup>>,
+    pieces: HashMap<u64, Arc<Piece>>,
     offset: usize,
     /// What the next block's should be.
     serial: u32,
@@ -85,9 +93,8 @@ struct Reader {
     damage: Option<Damage>,
     closing_offset: Option<usize>,
     has_tail: bool,
-    unpacked_bytes: u64,
-    entries: usize,
-    setups: limits::Bulk,
+    used: Usage,
+    setups: Bulk,
 }
 
 struct Damage {
@@ -97,19 +104,22 @@ struct Damage {
 }
 
 impl Reader {
-    fn new(file: &[u8]) -> Result<Self> {
-        Ok(Self { simulation: block::read_preamble(file)?, ..Self::default() })
+    fn new(file: &[u8], limits: Limits) -> Result<Self> {
+        let record = Record { limits, ..Record::default() };
+        let mut reader = Self { simulation: block::read_preamble(file)?, record, ..Self::default() };
+        reader.count(Usage { file_bytes: file.len(), ..Usage::default() })?;
+        Ok(reader)
     }
 
-    fn read(&mut self, place: Range<usize>, piece: Piece) -> Result<()> {
+    fn read(&mut self, place: Range<usize>, stretch: Stretch) -> Result<()> {
         self.offset = place.start;
-        let name = match piece {
-            Piece::Block(block) if !self.has_tail => {
+        let name = match stretch {
+            Stretch::Block(block) if !self.has_tail => {
                 let kind = block.kind;
                 self.read_block(block)?;
                 kind.into()
             }
-            Piece::Cut if !self.has_tail => "unreadable",
+            Stretch::Cut if !self.has_tail => "unreadable",
             _ => {
                 self.note_damage(place.clone());
                 "unreadable"
@@ -148,6 +158,7 @@ impl Reader {
             Kind::Events => self.read_list(&block, Entry::Highlight),
             Kind::Closing => self.read_closing(&block),
             Kind::Tail => self.read_tail(block),
+            Kind::Piece => self.read_piece(block),
             Kind::Unknown => Ok(()),
         }
     }
@@ -166,14 +177,21 @@ impl Reader {
     fn read_setup(&mut self, block: Block) -> Result<()> {
         let raw = self.unpack(&block.payload, limits::BLOCK_BYTES)?;
         let bulk = packing::measure("its Setup", &raw)?;
-        self.setups.add_setup(bulk)?;
+        self.setups = self.setups + bulk;
+        self.record.limits.check_setups(self.setups)?;
         let setup: Setup = packing::decode(&raw)?;
         setup.validate()?;
         ensure!(setup.simulation == self.simulation, "its Setup is of another simulation than the record");
         let id = battle::hash(&raw);
-        self.stored_setups
-            .insert(id, Arc::new(StoredSetup { id, setup: Arc::new(setup), bulk, bytes: stored(block.payload) }));
+        let bytes = Stored::from_packed(Packed::Whole(block.payload));
+        self.stored_setups.insert(id, Arc::new(StoredSetup { id, setup: Arc::new(setup), bulk, bytes }));
         Ok(())
+    }
+
+    fn read_piece(&mut self, block: Block) -> Result<()> {
+        let piece = Piece::new(block.payload);
+        self.pieces.insert(piece.id, piece);
+        self.count_entries(1)
     }
 
     fn read_keyframe(&mut self, Block { kind, tick, mut payload, .. }: Block) -> Result<()> {
@@ -186,7 +204,17 @@ impl Reader {
             self.lose_track();
             return Ok(());
         };
-        let state = (!payload.is_empty()).then(|| stored(payload));
+        limits::check_count("a keyframe", label.pieces.len(), limits::PIECES, "pieces")?;
+        ensure!(label.pieces.is_empty() || kind == Kind::Keyframe, "an anchor cannot be in pieces");
+        // One that has lost a piece to damage is as good as lost itself, and is computed from the one before.
+        let Some(pieces): Option<Vec<_>> = label.pieces.iter().map(|id| self.pieces.get(id).cloned()).collect() else {
+            return Ok(());
+        };
+        let state = match pieces.is_empty() {
+            true => (!payload.is_empty()).then_some(Packed::Whole(payload)),
+            false => Some(Packed::Shared(Recipe { pieces, runs: payload })),
+        };
+        let state = state.map(Stored::from_packed);
         let stored = StoredKeyframe { tick, hash: label.hash, anchor: label.anchor, stored_setup, state };
         if label.among_orders {
             return self.accept(Entry::among_orders(stored));
@@ -211,9 +239,13 @@ impl Reader {
         list.into_iter().try_for_each(|item| self.accept(wrap(item)))
     }
 
-    fn count_entries(&mut self, more: usize) -> Result<()> {
-        self.entries += more;
-        limits::check_count("the record", self.entries, limits::ENTRIES, "entries")
+    fn count_entries(&mut self, entries: usize) -> Result<()> {
+        self.count(Usage { entries, ..Usage::default() })
+    }
+
+    fn count(&mut self, more: Usage) -> Result<()> {
+        self.used += more;
+        self.record.limits.check_whole(self.used)
     }
 
     fn accept(&mut self, entry: Entry) -> Result<()> {
@@ -264,8 +296,7 @@ impl Reader {
 
     fn unpack(&mut self, packed: &[u8], limit: usize) -> Result<Vec<u8>> {
         let raw = packing::unpack(packed, limit)?;
-        self.unpacked_bytes += raw.len() as u64;
-        limits::check("the record without its keyframes", self.unpacked_bytes, limits::JOURNAL_BYTES)?;
+        self.count(Usage { journal_bytes: raw.len(), ..Usage::default() })?;
         Ok(raw)
     }
 
@@ -293,10 +324,6 @@ impl Reader {
         record.marks.iter_mut().for_each(|mark| mark.tick = mark.tick.min(end));
         Ok(record)
     }
-}
-
-fn stored(packed: Bytes) -> Stored {
-    Stored::new(Form::Packed(packed))
 }
 
 fn check_tick(tick: Tick) -> Result<()> {

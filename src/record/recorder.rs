@@ -133,8 +133,15 @@ impl Worker {
     fn work(&mut self, job: Job) {
         match job {
             Job::Begin(begin) => {
-                let (record, sink) = *begin;
-                self.output = Some((Encoder::begin(&record, Style::File), sink));
+                let (record, mut sink) = *begin;
+                let mut encoder = Encoder::new(&record, Style::File);
+                // The flush that follows meets any failure again, and warns of it.
+                let _ = encoder.push_all(&record, |encoder| {
+                    sink.queue(encoder.take_bytes());
+                    let _ = sink.write();
+                    Ok(())
+                });
+                self.output = Some((encoder, sink));
                 self.flush_and_warn();
             }
             Job::Append(entry) => self.append(entry),
@@ -146,11 +153,8 @@ impl Worker {
     }
 
     fn append(&mut self, entry: Entry) {
-        if let Entry::Keyframe(stored) | Entry::Input(Input::Anchor(stored)) = &entry
-            && let Some(state) = &stored.state
-        {
-            // Even with no file, this is what keeps a long battle small in memory.
-            state.packed();
+        if let Entry::Keyframe(stored) | Entry::Input(Input::Anchor(stored)) = &entry {
+            stored.pack();
         }
         let ends_a_second = matches!(entry, Entry::Hash(_));
         if let Some((encoder, _)) = &mut self.output {
@@ -174,7 +178,9 @@ impl Worker {
         self.flushed = Instant::now();
         let Some((encoder, sink)) = &mut self.output else { return Ok(()) };
         encoder.end_batch();
-        sink.flush(encoder.take_bytes())?;
+        encoder.check()?;
+        sink.queue(encoder.take_bytes());
+        sink.flush()?;
         if let Some(path) = sink.path() {
             self.path.get_or_init(|| path.to_owned());
         }

@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use super::{Chat, Highlight, Playback, Record, StoredKeyframe};
+use super::{Chat, Highlight, Playback, Progress, Record, StoredKeyframe};
 use crate::battle::{Line, Report};
+use crate::content::text;
 use crate::sim::{Event, EventKind, Slot, Tick, World};
 
 /// A report's events in words, without the minor ones, then its scripts' output.
@@ -16,19 +17,19 @@ pub fn lines(report: &Report, world: &World) -> Vec<Line> {
     lines_with(report, world, &[])
 }
 
-fn lines_with(report: &Report, world: &World, minor_kinds: &[String]) -> Vec<Line> {
-    let is_wanted = |event: &&Event| !event.is_minor() || minor_kinds.iter().any(|kind| kind == event.kind.name());
-    let describe = |event: &Event| Line {
-        slot: event.slot,
-        ..line(event.tick, "world", event.kind.name(), &world.describe(event))
-    };
-    let mut lines: Vec<Line> = report
-        .events
-        .iter()
-        .filter(is_wanted)
-        .filter(|event| !world.is_logged_by_script(event))
-        .map(describe)
-        .collect();
+/// The events that `lines` leaves out.
+pub fn minor_lines(report: &Report, world: &World) -> Vec<Line> {
+    report.events.iter().filter(|event| event.is_minor()).map(|event| describe(event, world)).collect()
+}
+
+fn describe(event: &Event, world: &World) -> Line {
+    Line { slot: event.slot, ..line(event.tick, "world", event.kind.name(), &world.describe(event)) }
+}
+
+fn lines_with(report: &Report, world: &World, minor_kinds: &[&str]) -> Vec<Line> {
+    let is_wanted = |event: &&Event| !event.is_minor() || minor_kinds.contains(&event.kind.name());
+    let events = report.events.iter().filter(is_wanted).filter(|event| !world.is_logged_by_script(event));
+    let mut lines: Vec<Line> = events.map(|event| describe(event, world)).collect();
     lines.extend(report.lines.iter().cloned());
     lines.sort_by_key(|line| line.tick);
     lines
@@ -68,12 +69,35 @@ pub(super) fn extend(report: &mut Report, more: Report) {
 
 /// A `Line` as an anchor holds it.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct KeptLine {
+pub struct KeptLine {
     tick: Tick,
     source: String,
     kind: String,
     slot: Option<Slot>,
     text: String,
+}
+
+impl KeptLine {
+    /// Whether it says why there is an anchor, or why a script has stopped.
+    pub(super) fn is_essential(&self) -> bool {
+        ["anchor", "error"].contains(&self.kind.as_str())
+    }
+
+    pub fn line(&self) -> Line {
+        let kind = line_kinds().find(|&kind| kind == self.kind).unwrap_or("log");
+        Line { slot: self.slot, ..line(self.tick, &self.source, kind, &self.text) }
+    }
+}
+
+fn line_kinds() -> impl Iterator<Item = &'static str> {
+    let others = ["log", "error", "anchor", "mark", "chat", "notice"];
+    others.into_iter().chain(EventKind::VARIANTS.iter().map(|kind| kind.name()))
+}
+
+/// The kind of line that someone has typed, in any letter case.
+pub fn line_kind(typed: &str) -> Result<&'static str> {
+    let kind = line_kinds().find(|kind| kind.eq_ignore_ascii_case(typed.trim()));
+    kind.with_context(|| text::unknown("kind of line", typed, line_kinds()))
 }
 
 pub(super) fn keep(report: &Report, world: &World) -> Vec<KeptLine> {
@@ -83,12 +107,8 @@ pub(super) fn keep(report: &Report, world: &World) -> Vec<KeptLine> {
 
 /// What playback reports on adopting `stored`.
 pub(super) fn of_anchor(stored: &StoredKeyframe) -> Report {
-    let revive = |kept: &KeptLine| {
-        let mut kinds = EventKind::VARIANTS.iter().map(|kind| kind.name()).chain(["error", "anchor"]);
-        let kind = kinds.find(|&kind| kind == kept.kind).unwrap_or("log");
-        Line { slot: kept.slot, ..line(kept.tick, &kept.source, kind, &kept.text) }
-    };
-    Report { lines: stored.anchor.iter().flat_map(|anchor| &anchor.lines).map(revive).collect(), events: Vec::new() }
+    let lines = stored.anchor.iter().flat_map(|anchor| &anchor.lines).map(KeptLine::line).collect();
+    Report { lines, events: Vec::new() }
 }
 
 /// A record's marks and chat as lines, in order.
@@ -106,7 +126,7 @@ pub struct Log {
     playback: Playback,
     from: Tick,
     to: Tick,
-    minor_kinds: Vec<String>,
+    minor_kinds: Vec<&'static str>,
     /// Marks and chat still to come.
     notes: VecDeque<Line>,
     ready: VecDeque<Line>,
@@ -115,16 +135,25 @@ pub struct Log {
 
 impl Log {
     /// From `from` to `to`, both included. Minor events are left out, but for those of `minor_kinds`.
-    pub fn new(record: Arc<Record>, from: Tick, to: Tick, minor_kinds: &[String]) -> Result<Self> {
+    pub fn new(record: Arc<Record>, from: Tick, to: Tick, minor_kinds: &[&'static str]) -> Result<Self> {
         let notes = notes(&record);
         // The step that arrives at `from` is the first with anything to say.
         let playback = Playback::at(record, from.saturating_sub(1))?;
-        let minor_kinds = minor_kinds.iter().map(|kind| kind.to_lowercase()).collect();
+        let minor_kinds = minor_kinds.to_vec();
         Ok(Self { playback, from, to, minor_kinds, notes, ready: VecDeque::new(), is_over: false })
     }
 
     pub fn take_warnings(&mut self) -> Vec<String> {
         self.playback.take_warnings()
+    }
+
+    /// The next line, while `progress` is told of each tick on the way to it.
+    pub fn next_line(&mut self, progress: Progress) -> Result<Option<Line>> {
+        while self.ready.is_empty() && !self.is_over {
+            self.advance().inspect_err(|_| self.is_over = true)?;
+            progress(1);
+        }
+        Ok(self.ready.pop_front())
     }
 
     fn advance(&mut self) -> Result<()> {
@@ -147,12 +176,6 @@ impl Iterator for Log {
     type Item = Result<Line>;
 
     fn next(&mut self) -> Option<Result<Line>> {
-        while self.ready.is_empty() && !self.is_over {
-            if let Err(error) = self.advance() {
-                self.is_over = true;
-                return Some(Err(error));
-            }
-        }
-        self.ready.pop_front().map(Ok)
+        self.next_line(&|_| ()).transpose()
     }
 }

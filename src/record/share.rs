@@ -19,14 +19,14 @@ use crate::sim::Slot;
 const DICTIONARIES: &[&[u8]] = &[include_bytes!("dictionaries/1.zst")];
 const PREFIX: &str = "redoubt";
 const LEVEL: i32 = 19;
+const TOO_LARGE: &str = "send the file instead";
 
 impl Record {
     /// `redoubt1:`, the compact record in base 64, and a full stop. Chat, the camera and the picture stay out.
     pub fn share_code(&self, progress: Progress) -> Result<String> {
         let number = DICTIONARIES.len();
         let code = encode(self.compact(progress)?, number, &dictionary(number)?)?;
-        limits::check("the share code", code.len() as u64, limits::SHARE_CODE_CHARS)
-            .context("send the file instead")?;
+        limits::check("the share code", code.len() as u64, limits::SHARE_CODE_CHARS).context(TOO_LARGE)?;
         Ok(code)
     }
 
@@ -51,12 +51,14 @@ pub(super) fn encode(mut compact: Record, number: usize, dictionary: &[u8]) -> R
         compact.keyframes[0] = opening;
     }
     let compact = Record { chat: Vec::new(), highlights: Vec::new(), picture: Bytes::new(), ..compact };
-    let mut encoder = Encoder::begin(&compact, Style::Share);
-    encoder.close(&compact);
+    let mut encoder = Encoder::whole(&compact, Style::Share);
+    encoder.check()?;
+    let blocks = encoder.take_bytes();
+    limits::check("the share code, unpacked,", blocks.len() as u64, limits::JOURNAL_BYTES).context(TOO_LARGE)?;
     let mut compressor = zstd::bulk::Compressor::with_dictionary(LEVEL, dictionary)?;
     // zstd's checksum catches a wrong dictionary, and ours a wrong copy.
     compressor.include_checksum(true)?;
-    Ok(spell(number, compressor.compress(&encoder.take_bytes())?))
+    Ok(spell(number, compressor.compress(&blocks)?))
 }
 
 pub(super) fn spell(number: usize, mut frame: Vec<u8>) -> String {
@@ -109,7 +111,7 @@ pub fn make_dictionary() -> Result<Vec<u8>> {
         dictionary.extend(packing::encode(&setup));
     }
     for name in common_plans {
-        let setup = battle::prepare(&Request { strategies: vec![(Slot::FIRST, name.clone())], ..duel.clone() })?;
+        let setup = battle::prepare(&Request { strategies: vec![(Slot::FIRST, name.clone().into())], ..duel.clone() })?;
         dictionary.extend(packing::encode(&setup.plans.get_key_value(&name)));
     }
     // zstd reaches the end of a dictionary most cheaply, so the commonest battle goes last.

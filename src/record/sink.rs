@@ -5,31 +5,25 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use tempfile::NamedTempFile;
 
-use super::files;
-use super::library::EXTENSION;
+use crate::files::{self, Claim};
 
 pub(super) struct Sink {
     path: PathBuf,
-    /// Whether to take `path` itself, or else the first free name like it.
-    replaces: bool,
     /// The file stays a draft until it holds a record that opens, so a failure harms nothing that was there.
-    draft: Option<NamedTempFile>,
+    claim: Option<Claim>,
     file: Option<File>,
     waiting: Vec<u8>,
 }
 
 impl Sink {
-    /// Refuses at once a path that cannot be written.
-    pub fn at(path: &Path) -> Result<Self> {
-        let path = files::destination(path)?;
-        Ok(Self { draft: Some(files::draft_for(&path)?), path, replaces: true, file: None, waiting: Vec::new() })
+    pub fn claimed(claim: Claim) -> Self {
+        Self { path: claim.path().to_owned(), claim: Some(claim), file: None, waiting: Vec::new() }
     }
 
-    /// Touches nothing until it is flushed.
+    /// Takes the first free name like `path`, and touches nothing until it is flushed.
     pub fn beside(path: PathBuf) -> Self {
-        Self { path, replaces: false, draft: None, file: None, waiting: Vec::new() }
+        Self { path, claim: None, file: None, waiting: Vec::new() }
     }
 
     /// Once the file has its name.
@@ -37,42 +31,37 @@ impl Sink {
         self.file.as_ref().map(|_| &*self.path)
     }
 
-    pub fn flush(&mut self, bytes: Vec<u8>) -> Result<()> {
-        self.waiting.extend(bytes);
-        if let Some(file) = &mut self.file {
-            return drain(&mut self.waiting, file).with_context(|| files::cannot_write(&self.path));
-        }
-        let draft = match &mut self.draft {
-            Some(draft) => draft,
-            none => none.insert(files::draft_for(&self.path)?),
+    /// Takes bytes for the next flush.
+    pub fn queue(&mut self, bytes: Vec<u8>) {
+        if self.waiting.is_empty() { self.waiting = bytes } else { self.waiting.extend(bytes) }
+    }
+
+    /// Writes what is waiting, and leaves a draft as a draft.
+    pub fn write(&mut self) -> Result<()> {
+        let file = match (&mut self.file, &mut self.claim) {
+            (Some(file), _) => file,
+            (None, Some(claim)) => claim.file(),
+            (None, none) => {
+                let claim = none.insert(Claim::numbered(&self.path)?);
+                self.path = claim.path().to_owned();
+                claim.file()
+            }
         };
-        let file = draft.as_file_mut();
-        let written = drain(&mut self.waiting, file).and_then(|()| file.sync_data());
-        written.and_then(|()| self.name_draft()).with_context(|| files::cannot_write(&self.path))
+        drain(&mut self.waiting, file).with_context(|| files::cannot_write(&self.path))
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        self.write()?;
+        if let Some(claim) = &mut self.claim {
+            self.file = Some(claim.publish()?);
+            self.claim = None;
+        }
+        Ok(())
     }
 
     /// Asks the disk to keep what has been flushed through a power cut.
     pub fn sync(&self) -> Result<()> {
         self.file.as_ref().map_or(Ok(()), File::sync_data).with_context(|| files::cannot_write(&self.path))
-    }
-
-    fn name_draft(&mut self) -> io::Result<()> {
-        let (mut path, mut number) = (self.path.clone(), 1);
-        while let Some(draft) = self.draft.take() {
-            match if self.replaces { draft.persist(&path) } else { draft.persist_noclobber(&path) } {
-                Ok(file) => (self.file, self.path) = (Some(file), path.clone()),
-                Err(failure) => {
-                    self.draft = Some(failure.file);
-                    if self.replaces || failure.error.kind() != io::ErrorKind::AlreadyExists {
-                        return Err(failure.error);
-                    }
-                    number += 1;
-                    let stem = self.path.file_stem().unwrap_or_default().display();
-                    path = self.path.with_file_name(format!("{stem}-{number}.{EXTENSION}"));
-                }
-            }
-        }
-        Ok(())
     }
 }
 

@@ -1,16 +1,20 @@
 //! A keyframe as a record keeps it: packed, with the Setup that it needs and, for an anchor, why it is there.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
 use anyhow::{Context, Result, ensure};
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
+use super::pieces::{Recipe, Sharer};
 use super::report::KeptLine;
 use super::{limits, moment, packing};
 use crate::battle::{self, Battle, Keyframe, Mode};
 use crate::content::Setup;
 use crate::sim::Tick;
+
+/// By `ScriptState::size`. A smaller state is a chunk or two once it is packed, so there is nothing to share.
+const WORTH_SHARING: usize = 16_000;
 
 #[derive(Clone)]
 pub struct StoredKeyframe {
@@ -29,7 +33,7 @@ pub struct Anchor {
     pub reason: String,
     /// What was logged on the way here, which playback would otherwise never see.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(super) lines: Vec<KeptLine>,
+    pub lines: Vec<KeptLine>,
     /// The record has nothing between this tick and the anchor.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lost_from: Option<Tick>,
@@ -49,19 +53,46 @@ impl StoredSetup {
         let raw = packing::encode(&*setup);
         limits::check("the battle's Setup, with its scripts and plans,", raw.len() as u64, limits::BLOCK_BYTES)?;
         let bulk = packing::measure("the battle's Setup, with its plans,", &raw)?;
-        Ok(Arc::new(Self { id: battle::hash(&raw), setup, bulk, bytes: Stored::new(Form::Raw(raw.into())) }))
+        Ok(Arc::new(Self { id: battle::hash(&raw), setup, bulk, bytes: Stored::from_raw(raw, None) }))
     }
 }
 
 impl StoredKeyframe {
     pub(super) fn take(battle: &mut Battle, stored_setup: &Arc<StoredSetup>) -> Self {
-        let raw = battle.capture().encode();
+        Self::new(battle.tick(), battle.capture().encode(), stored_setup, None)
+    }
+
+    /// The same for one that is to be written, which is refused if no reader would take it. With a `sharer`, large
+    /// states of scripts are kept in pieces. An anchor has none, since play must not depend on any other block.
+    pub(super) fn take_within(
+        battle: &mut Battle,
+        stored_setup: &Arc<StoredSetup>,
+        limits: &limits::Limits,
+        sharer: Option<&Arc<Mutex<Sharer>>>,
+    ) -> Result<Self> {
+        let keyframe = battle.capture();
+        let sharer = sharer.filter(|_| keyframe.largest_script().is_some_and(|(_, size)| size >= WORTH_SHARING));
+        let raw = keyframe.encode();
+        drop(keyframe);
+        limits.check_keyframe(&raw)?;
+        Ok(Self::new(battle.tick(), raw, stored_setup, sharer))
+    }
+
+    fn new(tick: Tick, raw: Vec<u8>, stored_setup: &Arc<StoredSetup>, sharer: Option<&Arc<Mutex<Sharer>>>) -> Self {
+        let hash = battle::hash(&raw);
         Self {
-            tick: battle.tick(),
-            hash: battle::hash(&raw),
+            tick,
+            hash,
             anchor: None,
             stored_setup: stored_setup.clone(),
-            state: Some(Stored::new(Form::Raw(raw.into()))),
+            state: Some(Stored::from_raw(raw, sharer)),
+        }
+    }
+
+    /// Even with no file, this is what keeps a long battle small in memory.
+    pub(super) fn pack(&self) {
+        if let Some(state) = &self.state {
+            state.packed();
         }
     }
 
@@ -96,6 +127,11 @@ impl StoredKeyframe {
     }
 }
 
+/// Refuses an encoded keyframe that `unpack_keyframe` would.
+pub fn check_keyframe(raw: &[u8]) -> Result<()> {
+    limits::Limits::default().check_keyframe(raw)
+}
+
 /// An encoded keyframe, made small for sending.
 pub fn pack_keyframe(raw: &[u8]) -> Bytes {
     packing::pack(raw)
@@ -108,53 +144,75 @@ pub fn unpack_keyframe(packed: &[u8]) -> Result<Vec<u8>> {
 
 /// Bytes that start raw on the frame's thread, and shrink for all who share them once another thread packs them.
 #[derive(Clone)]
-pub(super) struct Stored(Arc<Mutex<Form>>);
+pub(super) struct Stored(Arc<Forms>);
 
-#[derive(Clone)]
-pub(super) enum Form {
-    Raw(Bytes),
-    Packed(Bytes),
+struct Forms {
+    /// Until they are packed.
+    raw: Mutex<Option<Bytes>>,
+    sharer: Option<Weak<Mutex<Sharer>>>,
+    packed: OnceLock<Packed>,
+}
+
+pub(super) enum Packed {
+    Whole(Bytes),
+    Shared(Recipe),
 }
 
 impl Stored {
-    pub fn new(form: Form) -> Self {
-        Self(Arc::new(Mutex::new(form)))
+    pub fn from_raw(raw: Vec<u8>, sharer: Option<&Arc<Mutex<Sharer>>>) -> Self {
+        let sharer = sharer.map(Arc::downgrade);
+        Self(Arc::new(Forms { raw: Mutex::new(Some(raw.into())), sharer, packed: OnceLock::new() }))
+    }
+
+    pub fn from_packed(packed: Packed) -> Self {
+        Self(Arc::new(Forms { raw: Mutex::new(None), sharer: None, packed: packed.into() }))
     }
 
     pub fn raw(&self) -> Result<Bytes> {
-        let form = self.form().clone();
-        match form {
-            Form::Raw(raw) => Ok(raw),
-            Form::Packed(packed) => unpack_keyframe(&packed).map(Bytes::from),
+        let raw = lock(&self.0.raw).clone();
+        if let Some(raw) = raw {
+            return Ok(raw);
         }
+        match self.packed() {
+            Packed::Whole(packed) => unpack_keyframe(packed),
+            Packed::Shared(recipe) => unpack_keyframe(&recipe.assemble()?),
+        }
+        .map(Bytes::from)
     }
 
-    pub fn packed(&self) -> Bytes {
-        let form = self.form().clone();
-        let packed = match form {
-            Form::Raw(raw) => packing::pack(&raw),
-            // What came in a share code is not compressed yet.
-            Form::Packed(packed) => packing::compress(packed),
-        };
-        *self.form() = Form::Packed(packed.clone());
-        packed
+    /// Nothing, once it is packed.
+    pub fn unpacked_bytes(&self) -> usize {
+        lock(&self.0.raw).as_ref().map_or(0, Bytes::len)
+    }
+
+    pub fn packed(&self) -> &Packed {
+        self.pack_with(|raw| match self.0.sharer.as_ref().and_then(Weak::upgrade) {
+            Some(sharer) => Packed::Shared(lock(&sharer).share(&packing::shuffle(raw))),
+            None => Packed::Whole(packing::pack(raw)),
+        })
     }
 
     /// Packs what will never be written, and gives its size.
     pub fn shrink(&self) -> usize {
-        let mut form = self.form();
-        let packed = match &*form {
-            Form::Raw(raw) => packing::pack_quickly(raw),
-            Form::Packed(packed) => packed.clone(),
-        };
-        let bytes = packed.len();
-        *form = Form::Packed(packed);
-        bytes
+        match self.pack_with(|raw| Packed::Whole(packing::pack_quickly(raw))) {
+            Packed::Whole(packed) => packed.len(),
+            Packed::Shared(recipe) => recipe.runs.len(),
+        }
     }
 
-    fn form(&self) -> MutexGuard<'_, Form> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    /// A thread that comes while another is packing waits for it, but one that wants the raw bytes does not.
+    fn pack_with(&self, pack: impl FnOnce(&[u8]) -> Packed) -> &Packed {
+        let packed = self.0.packed.get_or_init(|| {
+            let raw = lock(&self.0.raw).clone();
+            pack(&raw.unwrap_or_default())
+        });
+        lock(&self.0.raw).take();
+        packed
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// What an anchor or keyframe block says before its state, so that opening a record unpacks no state.
@@ -167,4 +225,7 @@ pub(super) struct Label {
     /// The anchor takes its turn among the tick's orders, rather than standing for the step that led to the tick.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub among_orders: bool,
+    /// With any, what follows the label is not the state but its runs in these pieces.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pieces: Vec<u64>,
 }

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::block::{self, HEAD_BYTES, Kind, PREAMBLE_BYTES, Piece};
+use super::block::{self, HEAD_BYTES, Kind, PREAMBLE_BYTES, Stretch};
 use super::{Record, Standpoint, limits, packing};
 use crate::content::{Control, Setup};
 use crate::sim::time::clock;
@@ -144,7 +144,7 @@ impl Closing {
 
 fn payload(bytes: &Bytes, kind: Kind) -> Option<Bytes> {
     match block::scan(bytes, 0).next()? {
-        (_, Piece::Block(block)) if block.kind == kind => Some(block.payload),
+        (_, Stretch::Block(block)) if block.kind == kind => Some(block.payload),
         _ => None,
     }
 }

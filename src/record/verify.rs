@@ -23,7 +23,12 @@ pub fn verify(record: &Arc<Record>, progress: Progress) -> Vec<String> {
 
 /// The half of [`verify`] that restores each keyframe and plays on to the next.
 pub fn verify_restores(record: &Arc<Record>, progress: Progress) -> Vec<String> {
-    record.keyframes.par_iter().flat_map(|from| describe(play_stretch(record, from, progress))).collect()
+    // Each stretch that is under way holds several copies of a keyframe, so large ones take turns.
+    const KEYFRAME_BYTES_AT_ONCE: usize = 100_000_000;
+    let last = record.keyframes.last().and_then(|last| last.state.as_ref()?.raw().ok());
+    let at_once = KEYFRAME_BYTES_AT_ONCE / last.map_or(1, |raw| raw.len().max(1));
+    let keyframes = record.keyframes.par_iter().with_min_len(record.keyframes.len() / at_once.max(1));
+    keyframes.flat_map(|from| describe(play_stretch(record, from, progress))).collect()
 }
 
 fn describe(faults: Result<Vec<String>>) -> Vec<String> {

@@ -57,7 +57,8 @@ impl Chunks {
         if let Some(&index) = self.by_path.get(path) {
             return Ok(Some(&self.files[index]));
         }
-        let prelude = self.prelude.0.iter().find(|(name, _)| *name == path).map(|(_, text)| Arc::from(text.as_bytes()));
+        let prelude =
+            self.prelude.files.iter().find(|(name, _)| *name == path).map(|(_, text)| Arc::from(text.as_bytes()));
         let is_prelude = prelude.is_some();
         let Some(source) = prelude.or_else(|| self.modules.source(path)) else { return Ok(None) };
 

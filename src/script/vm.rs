@@ -11,7 +11,7 @@ use super::chunks::Chunks;
 use super::limits::Budget;
 use super::native::{Heap, Pin, State, Value};
 use super::prelude::bindings::{self, Shared};
-use super::state::{self, Baseline, ScriptState};
+use super::state::{self, Baseline, Edit, Peek, Renumbering, ScriptState};
 use super::{Fault, Prelude};
 
 /// Where source comes from.
@@ -31,6 +31,8 @@ pub struct Launch<'a> {
     /// functions must return only plain data, made afresh for each call.
     pub api: &'a dyn Fn(&mlua::Lua) -> mlua::Result<mlua::Table>,
     pub event_kinds: &'a [&'a str],
+    /// That of the state which it is to be restored to.
+    pub renumbering: Renumbering,
 }
 
 pub struct Vm {
@@ -67,14 +69,15 @@ impl Vm {
     pub fn launch(launch: Launch) -> Result<Vm, Fault> {
         let chunks = Chunks::new(launch.prelude, launch.modules).into();
         let (log, tick, has_started) = Default::default();
-        let shared = Rc::new(Shared { state: State::open(), chunks, log, tick, has_started });
-        let native =
-            (launch.api)(shared.state.lua()).and_then(|api| bindings::table(&shared, api, launch.event_kinds))?;
+        let renumbering = launch.renumbering;
+        let shared = Rc::new(Shared { state: State::open(), chunks, log, tick, has_started, renumbering });
+        let native = (launch.api)(shared.state.lua())
+            .and_then(|api| bindings::table(&shared, launch.prelude, api, launch.event_kinds))?;
         let (main, budget) = (launch.main.to_owned(), Budget::new(launch.patience));
         let mut executor = Executor { attempt: native.get("attempt")?, main, budget, instructions: 0, shared };
 
         seed_random(&executor.shared.state, launch.seed);
-        for (path, _) in launch.prelude.0 {
+        for (path, _) in launch.prelude.files {
             executor.run_file(path, &native)?;
         }
         executor.end_tick();
@@ -128,6 +131,13 @@ impl Vm {
         outcome
     }
 
+    /// Runs the handlers of `reload`.
+    pub fn reload(&mut self, tick: u32) -> Result<(), Fault> {
+        let outcome = self.deliver(tick, "reload", mlua::Nil);
+        self.executor.end_tick();
+        outcome
+    }
+
     fn enter(&mut self, tick: u32) {
         self.executor.shared.has_started.set(true);
         self.executor.instructions = 0;
@@ -153,12 +163,48 @@ impl Vm {
     /// All that has changed since the top level ran. Take it between ticks.
     pub fn capture(&mut self) -> ScriptState {
         let shared = &self.executor.shared;
-        shared.state.inspect(|heap| state::capture(heap, &self.baseline, &shared.chunks.borrow(), shared.tick.get()))
+        let capture = |heap: Heap| state::capture(heap, &self.baseline, &shared.chunks.borrow(), shared.tick.get());
+        let mut state = shared.state.inspect(capture);
+        state.renumbering = shared.renumbering.clone();
+        state
     }
 
-    /// Brings the VM to a saved state, whatever it has run since its launch. Returns what could not be
-    /// carried over exactly, which is nothing unless the script has been edited. After an error it is of no further use.
+    /// Whether it was launched so that it can be restored to `saved`.
+    pub fn fits(&self, saved: &ScriptState) -> bool {
+        self.executor.shared.renumbering == saved.renumbering
+    }
+
+    /// Carries this script's state, `saved`, into edited code, which `launch` starts. Returns the new VM, and all
+    /// that could not be carried over exactly.
+    pub fn carry(
+        &self,
+        saved: &ScriptState,
+        launch: impl Fn(Renumbering) -> Result<Vm, Fault>,
+    ) -> Result<(Vm, Vec<String>), Fault> {
+        let mut next = launch(Renumbering::default())?;
+        let [old, new] = [self, &next].map(|vm| {
+            let shared = &vm.executor.shared;
+            shared.state.inspect(|heap| state::outline(heap, &vm.baseline, &shared.chunks.borrow()))
+        });
+        let edit = Edit::between(&old, &self.executor.shared.renumbering, &new);
+        if edit.renumbering != Renumbering::default() {
+            next = launch(edit.renumbering.clone())?;
+        }
+        let mut notes = next.restore_after(&edit, saved)?;
+        if let Some(place) = edit.starting_code.filter(|_| !next.listens("reload")) {
+            let advice = "to set up what it adds, use events.on(\"reload\", ...)";
+            notes.push(format!("{place}: what on_start does was edited, but it does not run again; {advice}"));
+        }
+        Ok((next, notes))
+    }
+
+    /// Brings the VM to a saved state, whatever it has run since its launch. Returns what did not fit,
+    /// which is nothing if the state is this script's own. After an error it is of no further use.
     pub fn restore(&mut self, saved: &ScriptState) -> Result<Vec<String>, Fault> {
+        self.restore_after(&Edit::default(), saved)
+    }
+
+    fn restore_after(&mut self, edit: &Edit, saved: &ScriptState) -> Result<Vec<String>, Fault> {
         let refusal = |why: &str| Fault::new(&format!("{}: cannot restore its state: {why}", self.executor.main));
         let shared = &self.executor.shared;
         if shared.has_started.get() {
@@ -166,7 +212,9 @@ impl Vm {
             shared.state.lua().gc_collect()?;
         }
         let (outcome, _) = shared.state.run(self.executor.budget.for_restore(), || {
-            shared.state.inspect(|heap| state::restore(heap, &self.baseline, &mut shared.chunks.borrow_mut(), saved))
+            shared
+                .state
+                .inspect(|heap| state::restore(heap, &self.baseline, &mut shared.chunks.borrow_mut(), saved, edit))
         });
         let outcome = outcome.map_err(|why| refusal(&why.to_string()));
         self.enter(saved.tick());
@@ -179,6 +227,12 @@ impl Vm {
     pub fn variables(&mut self) -> serde_json::Value {
         let (shared, main) = (&self.executor.shared, &self.executor.main);
         shared.state.inspect(|heap| state::variables(heap, &self.baseline, &shared.chunks.borrow(), main))
+    }
+
+    /// One value, whether or not it has changed, by a path such as `data.targets[2]`.
+    pub fn peek(&mut self, path: &str) -> Peek {
+        let (shared, main) = (&self.executor.shared, &self.executor.main);
+        shared.state.inspect(|heap| state::peek(heap, &self.baseline, &shared.chunks.borrow(), main, path))
     }
 }
 

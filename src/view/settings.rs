@@ -6,12 +6,13 @@ mod tests;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Error, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::keys::Keys;
 use super::sound::Volumes;
 use crate::content::{self, Document, text};
+use crate::files::{Claim, Held};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -112,12 +113,11 @@ impl Settings {
 
     /// A file with a mistake is set aside, since the rest of it may be worth having.
     pub(super) fn write(&self, path: &Path) -> Result<()> {
-        let cannot = || format!("cannot write {}", path.display());
-        path.parent().map_or(Ok(()), std::fs::create_dir_all).with_context(cannot)?;
         if Self::read(path).is_err() {
-            std::fs::rename(path, path.with_extension("toml.bad")).with_context(cannot)?;
+            let aside = Claim::numbered(&path.with_extension("toml.bad"))?.path().to_owned();
+            Held::new(path)?.rename(&aside)?;
         }
-        crate::record::replace_file(path, toml::to_string(self)?.as_bytes())
+        content::put_toml(Claim::to_change(path, text::SETTINGS_KIND)?, &toml::to_string(self)?)
     }
 }
 

@@ -134,3 +134,16 @@ fn the_world_uses_nothing_that_differs_between_machines() {
         assert_eq!(forbidden.iter().find(|words| code.contains(*words)), None, "{}", path.display());
     }
 }
+
+#[test]
+fn only_one_layer_writes_or_removes_a_file() {
+    // These write only in temporary folders of their own, or for a test or the kernel.
+    let exempt = ["files", "bench", "view/film/mp4", "view/app/probe"];
+    let calls =
+        ["fs::write", "fs::remove_", "fs::rename", "fs::copy", "fs::create_dir", "File::create", "File::options"];
+    for Source { path, module, code } in sources("") {
+        if !exempt.iter().any(|exempt| module.join("/").starts_with(exempt)) {
+            assert_eq!(calls.iter().find(|call| code.contains(*call)), None, "{}", path.display());
+        }
+    }
+}

@@ -229,3 +229,12 @@ fn rerun_lists_at_most_a_thousand_refused_orders_and_new_lines() {
     let found = sandbox.json("rerun a.replay --at t1 --mission m");
     assert_eq!(["refused", "logged"].map(|list| found[list].as_array().unwrap().len()), [1_000; 2]);
 }
+
+#[test]
+fn a_long_log_is_exported_in_little_memory() {
+    let sandbox = Sandbox::new();
+    sandbox.write("chatter.lua", "function on_tick(tick) for i = 1, 100 do log('unit', i, tick) end end");
+    sandbox.ok("run sandbox --script chatter.lua --until 40 --out a.replay");
+    sandbox.run_capped(100, "export a.replay --out a").expect(0);
+    assert!(sandbox.read("a/log.jsonl").split(|&byte| byte == b'\n').count() > 240_000);
+}

@@ -2,6 +2,7 @@
 
 mod ai;
 mod editions;
+mod files;
 #[cfg(feature = "view")]
 mod film;
 mod fixtures;
@@ -11,6 +12,7 @@ mod layers;
 mod library;
 mod limits;
 mod missions;
+mod mistakes;
 mod online;
 mod records;
 mod refusals;

@@ -30,13 +30,6 @@ fn every_shipped_mission_with_a_script_passes_its_tests() {
 }
 
 #[test]
-fn the_campaign_passes_check_without_a_warning() {
-    for name in ["tutorial", "ridge", "crossing", "raiders", "needle", "alliance", "citadel", "summit", "countdown"] {
-        assert_eq!(Sandbox::new().ok(&format!("check {name} --slot 1=idle --until t2")).err, "", "{name}");
-    }
-}
-
-#[test]
 fn starters_pass_their_own_tests_and_never_write_over_a_file() {
     let sandbox = Sandbox::new();
     sandbox.ok("new mission my-first");

@@ -125,3 +125,32 @@ fn bad_calls_are_refused() {
     sandbox.refused(&format!("host --headless --listen {}", taken.local_addr().unwrap()), "cannot listen on UDP");
     sandbox.refused(&format!("{HOST} --headless --address a/b"), "must be a name or an IP address");
 }
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_on_a_host_closes_its_record_and_tells_its_guests() {
+    let sandbox = Sandbox::new();
+    let mut host = Peer::start(&sandbox, "host", &format!("{HOST} duel --slot 1=human --slot 2=idle"));
+    let mut guest = Peer::start(&sandbox, "guest", &format!("join {}", host.invite()));
+    guest.until_printed("plays slot 1");
+    sandbox.interrupt(&host.child);
+    assert_eq!(host.end().expect(130).lines().pop().unwrap(), guest.summary());
+    assert!(guest.printed("out").contains("The host has ended the battle"));
+    sandbox.ok("verify host.replay guest.replay");
+}
+
+#[test]
+fn a_guest_hears_of_a_script_that_is_stopped_for_memory_as_the_host_does() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "hog.lua",
+        "timer.after(0.5, function() local s = ('x'):rep(1e7) for i = 1, 20 do data[i] = s .. i end end)",
+    );
+    let mut host = Peer::start(&sandbox, "host", &format!("{HOST} duel --slot 2=idle --script hog.lua --until 1"));
+    let mut guest = Peer::start(&sandbox, "guest", &format!("join {}", host.invite()));
+    let errors = |ran: Ran| Vec::from_iter(ran.lines().into_iter().filter(|line| line["kind"] == "error"));
+    let heard = errors(host.end().expect(1));
+    assert!(heard[0]["text"].as_str().unwrap().contains("memory limit"), "{heard:?}");
+    assert_eq!((heard.len(), errors(guest.end().expect(1))), (1, heard.clone()));
+    assert_eq!(errors(sandbox.ok("log guest.replay --json")), heard);
+}

@@ -71,7 +71,7 @@ fn no_command_overwrites_its_input_or_a_file_that_is_no_record() {
     sandbox.refused(&format!("{QUIET} --out counter.lua/b.replay"), "cannot write");
     sandbox.refused("plan a.replay --slot 1 --out counter.lua", "is not a plan");
     (0..2).for_each(|_| drop(sandbox.ok("plan a.replay --slot 1 --out fort.toml")));
-    sandbox.refused("remove counter.lua", "not a Redoubt record");
+    sandbox.refused("remove counter.lua", "is not a record");
     assert!(before.iter().all(|(name, bytes)| sandbox.read(name) == *bytes));
 }
 

@@ -126,3 +126,83 @@ fn a_sequence_keeps_its_place_when_steps_are_added_or_renamed() {
     sandbox.write("m/mission.lua", story("{ 'c', wait = 3 }"));
     assert!(sandbox.run("rerun a.replay --at 2 --mission m").expect(1).out.contains("give it was = \"b\""));
 }
+
+/// Runs `before` as the script `w` for five seconds, and leaves `after` as w.lua.
+fn edited(before: &str, after: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("old/w.lua", before);
+    sandbox.write("w.lua", after);
+    sandbox.run("run duel --slot 1=idle --slot 2=idle --script old/w.lua --until 5 --out a.replay");
+    sandbox
+}
+
+const UPDATE: &str = "run --from a.replay --update-scripts --script w.lua --until 8 --out b.replay";
+
+#[test]
+fn a_timer_that_is_added_in_front_fires_and_the_one_that_had_fired_does_not() {
+    let before = "local function gift() log('gift') end timer.after(1, gift)";
+    let sandbox = edited(before, &format!("timer.after(2, function() log('raid') end) {before}"));
+    let out = sandbox.ok(UPDATE).out;
+    assert!(out.contains("raid") && !out.contains("gift"), "{out}");
+    sandbox.ok("verify b.replay");
+    assert!(sandbox.ok("run --from b.replay --at 6 --until 8").out.contains("raid"));
+    assert_eq!(sandbox.json("rerun a.replay --at 2 --script w.lua")["logged"][0]["tick"], 240);
+}
+
+#[test]
+fn a_rerun_parts_where_the_record_took_other_code_than_its_own() {
+    let script = |step| format!("data.n = 0 function on_tick() data.n = data.n + {step} end");
+    let sandbox = edited(&script(1), &script(2));
+    sandbox.ok(UPDATE);
+    let found = sandbox.json("rerun b.replay --at 2 --script old/w.lua");
+    assert_eq!(json!([found["result"], found["tick"], found["edited"]]), json!(["parts", 301, ["w"]]));
+}
+
+#[test]
+fn reload_runs_once_for_the_edited_script_and_is_suggested_where_it_is_missing() {
+    let after = "function on_start() data.a, data.b = 1, 2 end";
+    let sandbox = edited("function on_start() data.a = 1 end", after);
+    assert!(sandbox.ok(UPDATE).err.contains("w.lua:1: what on_start does was edited"));
+    sandbox.write("w.lua", format!("{after} events.on('reload', function() data.b = (data.b or 0) + 2 end)"));
+    assert!(!sandbox.ok(UPDATE).err.contains("warning"));
+    sandbox.ok("verify b.replay");
+    sandbox.ok("run --from b.replay --slot 2=easy --update-scripts --script w.lua --until 9 --out c.replay");
+    assert_eq!(sandbox.json("state c.replay --path scripts.w.data.b"), 2);
+}
+
+#[test]
+fn a_stopped_script_goes_on_from_its_state_however_large_and_one_that_lost_it_is_said_to_start_anew() {
+    let script = |fault: &str| {
+        format!(
+            "function on_start() log('start') data.big = {{}} for i = 1, 100000 do data.big[i] = i end end
+            function on_tick(tick) data.n = (data.n or 0) + 1 if tick == 100 then {fault} end end"
+        )
+    };
+    let sandbox = edited(&script("error 'oops'"), &script(""));
+    assert!(!sandbox.ok(UPDATE).out.contains("start"));
+    assert_eq!(sandbox.json("state b.replay --path scripts.w.data.n"), 280);
+    let sandbox = edited(&script("local s = ('x'):rep(1e7) for i = 1, 20 do data[i] = s .. i end"), &script(""));
+    assert!(sandbox.ok(UPDATE).err.contains("starts anew, and on_start runs again"));
+}
+
+#[test]
+fn in_a_large_state_rerun_and_trace_still_find_the_very_tick() {
+    let script = |deep: u32, brief: u32| {
+        format!(
+            "local units = {{}}
+            function on_start() for i = 1, 20000 do units[i] = {{ x = i }} end data.brief = 0 end
+            function on_tick(tick)
+              if tick == 137 then units[15000].x = {deep} end
+              data.brief = tick == 211 and {brief} or 0
+            end"
+        )
+    };
+    let sandbox = edited(&script(1, 1), &script(2, 1));
+    let first = || sandbox.json("rerun a.replay --at 1 --script w.lua")["variable"].clone();
+    assert_eq!(first(), json!({"tick": 137, "path": "scripts.w.units[15000].x", "recorded": 1, "now": 2}));
+    sandbox.write("w.lua", script(1, 2));
+    assert_eq!(first()["tick"], 211);
+    let traced = |path| json!(sandbox.ok(&format!("trace a.replay --path {path} --json")).lines());
+    assert_eq!(traced("units[15000].x"), json!([{"tick": 0, "value": 15000}, {"tick": 137, "value": 1}]));
+    assert_eq!(traced("w.data.brief").as_array().unwrap().len(), 3);
+}

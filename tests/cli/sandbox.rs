@@ -60,6 +60,12 @@ impl Sandbox {
         Ran::from(command.args(["-c", &line, REDOUBT]).env("RAYON_NUM_THREADS", "1").output().unwrap())
     }
 
+    /// As Ctrl+C does.
+    #[cfg(unix)]
+    pub fn interrupt(&self, child: &std::process::Child) {
+        assert!(self.program("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    }
+
     /// Runs a command that must succeed.
     #[track_caller]
     pub fn ok(&self, arguments: &str) -> Ran {

@@ -1,5 +1,6 @@
 //! Plays a battle beside twins that are restored from its keyframes, and finds the first desync.
 
+mod remarks;
 #[cfg(test)]
 mod tests;
 
@@ -9,6 +10,7 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+pub use self::remarks::{Remarks, Step};
 use crate::battle::{Battle, Difference, Keyframe, Line, Mode, Report, first_difference};
 use crate::content::Setup;
 use crate::record::{Progress, StampedOrder};
@@ -34,6 +36,7 @@ pub struct Findings {
     /// The errors that stopped scripts.
     pub errors: Vec<Line>,
     pub desync: Option<Desync>,
+    pub remarks: Remarks,
 }
 
 impl Findings {
@@ -83,6 +86,7 @@ struct Trial<'a> {
     agreed_at: Tick,
     restores: usize,
     errors: Vec<Line>,
+    remarks: Remarks,
 }
 
 struct Twin {
@@ -92,13 +96,14 @@ struct Twin {
 
 impl<'a> Trial<'a> {
     fn start(check: &'a Check, restore: Restore<'a>, compare_every_tick_from: Tick) -> Result<Self> {
-        let (battle, twins) = (Battle::start(check.setup.clone())?, [None, None]);
+        let mut battle = Battle::start(check.setup.clone())?;
         Ok(Self {
+            remarks: Remarks::new(&mut battle),
             check,
             restore,
             compare_every_tick_from,
             battle,
-            twins,
+            twins: [None, None],
             agreed_at: 0,
             restores: 0,
             errors: Vec::new(),
@@ -120,6 +125,7 @@ impl<'a> Trial<'a> {
             restores: self.restores,
             errors,
             desync,
+            remarks: std::mem::take(&mut self.remarks),
         }
     }
 
@@ -131,6 +137,9 @@ impl<'a> Trial<'a> {
     fn arrive(&mut self) -> Option<Desync> {
         let (tick, report) = (self.battle.tick(), self.battle.take_report());
         self.errors.extend(report.lines.iter().filter(|line| line.kind == "error").cloned());
+        for line in &report.lines {
+            self.remarks.hear(line);
+        }
         // A stop for memory or time cannot be played again. A record holds an anchor there, and the twins take it too.
         let is_anchor = self.battle.needs_anchor();
         let is_keyframe = is_anchor || self.check.every_tick || self.battle.keyframe_due() || self.is_over();

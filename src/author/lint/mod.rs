@@ -1,22 +1,27 @@
 //! Warns of misspellings that Lua would pass over in silence, or meet only late in a battle.
 
+mod kinds;
 #[cfg(test)]
 mod tests;
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
+use self::kinds::Purpose;
 use super::reference::event_kinds;
 use crate::content::tokens::Token::{self, Name, Sign, Text};
 use crate::content::tokens::{line_at, tokens};
-use crate::content::{Finder, Folder, Program, Setup, text};
+use crate::content::{Finder, Folder, Program, Script, Setup, text};
 use crate::script::api::declared::{CALLBACKS, EVENTS, TIMER};
 use crate::script::api::{CLASSES, Class, FORT, MISSION, WORLD};
 use crate::sim::limits::NAME_BYTES;
 
-/// The keys whose value may name a device or a region.
-const NAMING_KEYS: [&str; 6] = ["name", "region", "from", "at", "to", "thing"];
-/// The functions whose first argument may.
+/// The keys whose value may name a device or a region, in any table.
+const NAMING_KEYS: [&str; 5] = ["region", "from", "at", "to", "thing"];
+/// The events whose `name` is that of a question or an objective, and those where it is any text.
+const STORY_EVENTS: [&str; 2] = ["answered", "objective"];
+const WORDY_EVENTS: [&str; 2] = ["message", "decided"];
+/// The functions whose first argument may name a device or a region.
 const NAMING_FUNCTIONS: [&str; 7] = ["device", "stands", "region", "camera", "damage", "destroy", "aim"];
 /// How many warnings one file gets.
 const PER_FILE: usize = 50;
@@ -52,6 +57,8 @@ struct Linter<'a> {
     is_ai: bool,
     /// Of regions and devices.
     names: BTreeSet<&'a str>,
+    /// Of questions, objectives and steps.
+    story_names: BTreeSet<&'a str>,
     /// The names that the script declares as its own, or uses other than to define them.
     own: BTreeSet<&'a str>,
     comparisons_left: Cell<usize>,
@@ -66,10 +73,13 @@ impl<'a> Linter<'a> {
         let named = setup.players.iter().flat_map(|player| player.names.keys());
         let mut names: BTreeSet<&str> =
             setup.map.regions.keys().chain(named).chain(planned).map(String::as_str).collect();
-        let mut own = BTreeSet::new();
+        let (mut own, mut story_names) = (BTreeSet::new(), BTreeSet::new());
         for window in files.flat_map(|tokens| tokens.windows(3)) {
             match *window {
                 [Name("local"), Name("function"), Name(name)] | [Name("local"), Name(name), _] => _ = own.insert(name),
+                [Name("ask" | "objective"), Sign('('), Text(name)] | [_, Sign('{'), Text(name)] => {
+                    _ = story_names.insert(name)
+                }
                 [Name("function"), ..] | [_, _, Sign('=')] => {}
                 [_, Name(name), _] if name.to_lowercase().starts_with("on") => _ = own.insert(name),
                 // The last argument of `mission.spawn` or `mission.name`.
@@ -77,12 +87,16 @@ impl<'a> Linter<'a> {
                 _ => {}
             }
         }
-        Self { setup, is_ai, names, own, comparisons_left: Cell::new(COMPARISONS) }
+        Self { setup, is_ai, names, story_names, own, comparisons_left: Cell::new(COMPARISONS) }
     }
 
     fn check(&self, before: &[Token], here: &[Token]) -> Option<String> {
         let is_field = matches!(before, [.., Sign('.' | ':')]) && !matches!(before, [.., Sign('.'), Sign('.')]);
         match *here {
+            [Name(key), Sign('=' | '~'), Sign('='), Text(value), ..] if is_field => {
+                let (sort, known) = kinds::values_of(self.setup, key)?;
+                self.slip(sort, value, known.into_iter())
+            }
             _ if is_field => None,
             [Name("function"), Name(name), Sign('('), ..] => self.callback(name),
             [Name(name), Sign('='), Name("function"), ..] if !matches!(before, [.., Sign('{' | ',')]) => {
@@ -97,8 +111,27 @@ impl<'a> Linter<'a> {
             [Name(space), Sign('.'), Name(member), ref rest @ ..] if !self.own.contains(space) => {
                 self.member(space, member, rest)
             }
+            [Name("on"), Sign('='), Sign('{'), Text(kind), Sign(',' | '}'), ..]
+                if self.setup.scripts.iter().any(uses_cues) =>
+            {
+                event(kind, &here[2..])
+            }
             [Name(key), Sign('='), Text(name), ..] if NAMING_KEYS.contains(&key) => self.name(name),
+            [Name(key), Sign('='), Text(value), Sign(',' | ';' | '}'), ..] => {
+                self.field(kinds::purpose(before)?, key, value)
+            }
             _ => None,
+        }
+    }
+
+    fn field(&self, purpose: Purpose, key: &str, value: &str) -> Option<String> {
+        match (purpose, key) {
+            (Purpose::Filter(kind), "name") if STORY_EVENTS.contains(&kind) => {
+                self.slip("question or objective", value, self.story_names.iter().copied())
+            }
+            (Purpose::Filter(kind), "name") if WORDY_EVENTS.contains(&kind) => None,
+            (Purpose::Filter(kind), "name") if kind != "refused" => self.name(value),
+            _ => kinds::field(self.setup, purpose, key, value),
         }
     }
 
@@ -109,15 +142,16 @@ impl<'a> Linter<'a> {
             return None;
         }
         let subject = name.strip_prefix("on_").or(name.strip_prefix("on")).or(name.strip_prefix("On"))?;
-        let advice =
-            match (text::nearest(name, callbacks())?, text::nearest(subject, event_kinds().map(|kind| kind.0))?) {
-                ((callback, true), _) => format!("did you mean {callback}?"),
-                (_, (kind, true)) => format!("for that event, write events.on({kind:?}, {name})"),
-                _ if name.starts_with("on_") => {
-                    format!("the callbacks are {}", callbacks().collect::<Vec<_>>().join(", "))
-                }
-                _ => return None,
-            };
+        // Other games' `on_load` follows every restore, which `reload` does not.
+        let kinds = event_kinds().map(|kind| kind.0).filter(|&kind| kind != "reload" || subject != "load");
+        let advice = match (text::nearest(name, callbacks())?, text::nearest(subject, kinds)?) {
+            ((callback, true), _) => format!("did you mean {callback}?"),
+            (_, (kind, true)) => format!("for that event, write events.on({kind:?}, {name})"),
+            _ if name.starts_with("on_") => {
+                format!("the callbacks are {}", callbacks().collect::<Vec<_>>().join(", "))
+            }
+            _ => return None,
+        };
         Some(format!("{name} is never called; {advice}"))
     }
 
@@ -138,7 +172,7 @@ impl<'a> Linter<'a> {
                 Some(text::unknown(&format!("function in `{space}` called"), member, members))
             }
             [Sign('('), Text(name), ..] | [Text(name), ..] if NAMING_FUNCTIONS.contains(&member) => self.name(name),
-            _ => None,
+            _ => kinds::call(self.setup, member, rest),
         }
     }
 
@@ -177,6 +211,11 @@ fn event(kind: &str, filter: &[Token]) -> Option<String> {
         )),
         _ => None,
     })
+}
+
+/// Whether its tables may be steps or triggers.
+fn uses_cues(script: &Script) -> bool {
+    script.program.files.contains_key("cue.lua")
 }
 
 fn function_name(signature: &str) -> &str {

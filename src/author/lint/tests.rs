@@ -32,6 +32,18 @@ fn each_slip_is_named_with_its_line() {
         ("function on_start() mission.wim() end", r#"did you mean "win"?"#),
         ("function on_start() timer.evry(1, print) end", r#"did you mean "every"?"#),
         ("function on_start() fort.place('mine') end", "has `mission`, and no `fort`"),
+        ("events.on('built', { what = 'flack' }, print)", r#"never runs: there is no material or device "flack""#),
+        ("events.on('hit', { slot = 1, weapon = 'catapult' }, print)", r#""catapult"; choose from "#),
+        ("events.on('hit', { cause = 'blats' }, print)", r#"did you mean "blast"?"#),
+        ("events.on('refused', { name = 'no_metl' }, print)", r#"did you mean "no_metal"?"#),
+        ("events.on('answered', { name = 'shp' }, print) local f = function() mission.ask('shop') end", r#""shop"?"#),
+        ("events.on('hit', function(e) return e.weapon == 'mortr' end)", r#"did you mean "mortar"?"#),
+        ("require 'trigger' ('t', { on = { 'built', what = 'mnie' } })", r#"did you mean "mine"?"#),
+        ("require 'trigger' ('t', { on = { 'built', waht = 'mine' } })", r#"did you mean "what"?"#),
+        ("function on_start() mission.volley { at = { 1, 2 }, weapon = 'mine' } end", r#"no weapon "mine""#),
+        ("function on_start() mission.spawn(math.max(1, 2), 'mortr', { 0, 0 }) end", r#"did you mean "mortar"?"#),
+        ("function on_start() mission.grant(1, 'build', 'timbr', 1, 2) end", r#"did you mean "timber"?"#),
+        ("function on_start() mission.prebuild(1, 'tower') end", r#"no listed plan "tower""#),
         ("local n = mission.options.shell", r#"did you mean "shells"?"#),
     ] {
         let found = warnings(&format!("--[[ function on_strat()\n]] local text = 'on_strat(\\''\n{line}"));
@@ -57,6 +69,9 @@ fn a_scripts_own_names_are_left_alone() {
         local handlers = { on_tik = function() end }
         function handlers.on_tock() end
         function only_once() end
+        local wares = { { name = 'corn', weapon = 'sword', what = 'mortal' } }
+        events.on('answered', { name = 'spy' }, function() mission.ask('spy', 'Hire?', { 'Yes' }) end)
+        events.on('message', { name = 'Sky' }, function() mission.spawn(1, 'mor' .. 'tar', { 0, 0 }) end)
         function on_start()
           for _, fort in ipairs(world.slots()) do log(fort.slot) end
           mission.spawn(1, 'store', { 0, 0 }, 'core2')

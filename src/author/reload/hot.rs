@@ -36,7 +36,9 @@ impl HotReload {
         }
         let (sender, changes) = channel();
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            let is_source = |path: &PathBuf| path.extension().is_some_and(|end| end == "lua" || end == "toml");
+            let is_source = |path: &PathBuf| {
+                path.extension().is_some_and(|end| end.eq_ignore_ascii_case("lua") || end.eq_ignore_ascii_case("toml"))
+            };
             if event.is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(is_source)) {
                 // Nobody listens once the battle is closed.
                 let _ = sender.send(());
@@ -51,7 +53,7 @@ impl HotReload {
     /// A lone script may lie in a large folder, so only those that hold its modules are watched with it.
     fn follow(&mut self, setup: &Setup) -> notify::Result<()> {
         if let Some(folder) = &self.sources.mission {
-            self.watcher.watch(Path::new(folder), RecursiveMode::Recursive)?;
+            self.watcher.watch(folder, RecursiveMode::Recursive)?;
         }
         let programs = setup.scripts.iter().map(|script| &script.program).chain(setup.ais.values());
         let files: Vec<&String> = programs.flat_map(|program| program.files.keys()).collect();
@@ -59,7 +61,7 @@ impl HotReload {
             let script = Path::new(".").join(script);
             files.iter().filter_map(|file| script.with_file_name(file).parent()?.canonicalize().ok()).collect()
         };
-        let mission = self.sources.mission.as_ref().and_then(|folder| Path::new(folder).canonicalize().ok());
+        let mission = self.sources.mission.as_ref().and_then(|folder| folder.canonicalize().ok());
         let folders: BTreeSet<PathBuf> = self.sources.scripts.iter().flat_map(beside).collect();
         let mut others =
             folders.iter().filter(|folder| mission.as_ref().is_none_or(|mission| !folder.starts_with(mission)));

@@ -1,8 +1,10 @@
 //! The first event, variable and part of the world in which a rerun differs from its record.
 
+use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::variables::Watch;
 use crate::battle::{Battle, Difference, Line, Report, world_json};
 use crate::record::{Live, Playback};
 use crate::sim::{Event, Giver, Slot, TICKS_PER_SECOND, Tick, World, limits};
@@ -16,6 +18,12 @@ pub struct First {
     pub path: String,
     pub recorded: Value,
     pub now: Value,
+}
+
+impl First {
+    pub(super) fn new(tick: Tick, Difference { path, left, right }: Difference) -> Self {
+        Self { tick, path, recorded: left, now: right }
+    }
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -33,22 +41,32 @@ impl Divergences {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Comparison {
     pub divergences: Divergences,
-    edited: Vec<String>,
+    /// The scripts whose code is, or has been, other than the record's.
+    edited: Vec<Watch>,
     /// How many orders had been given in each battle, as of the last tick.
     orders: Option<[u64; 2]>,
 }
 
 impl Comparison {
-    pub fn new(edited: &[String]) -> Self {
-        Self { divergences: Divergences::default(), edited: edited.to_vec(), orders: None }
+    /// Compares this script's variables from now on.
+    pub fn watch(&mut self, script: &str) {
+        if self.edited.iter().all(|watch| watch.script != script) {
+            self.edited.push(Watch::new(script.into()));
+        }
     }
 
     /// Compares two battles on one tick, and returns the lines that only the rerun has logged.
-    pub fn compare(&mut self, recorded: &mut Playback, live: &mut Live, now: Report) -> Vec<Line> {
+    pub fn compare(
+        &mut self,
+        recorded: &mut Playback,
+        live: &mut Live,
+        now: Report,
+        is_last: bool,
+    ) -> Result<Vec<Line>> {
         let (tick, then) = (live.tick(), recorded.take_report());
-        let found = |Difference { path, left, right }| First { tick, path, recorded: left, now: right };
         let (new_lines, lost_line) = compare_lines(then.lines, now.lines);
         if self.divergences.event.is_none() {
             let new_error = new_lines.iter().find(|line| line.kind == "error");
@@ -63,16 +81,15 @@ impl Comparison {
             });
         }
         if self.divergences.variable.is_none() {
-            let mut variables = self.edited.iter().map(|name| {
-                Difference::between(&variables(recorded.battle_mut(), name), &variables(live.battle_mut(), name))
-            });
-            self.divergences.variable = variables.find_map(|difference| difference).map(found);
+            let found = self.edited.iter_mut().map(|watch| watch.compare(recorded, live, is_last));
+            let found = found.collect::<Result<Vec<_>>>()?;
+            self.divergences.variable = found.into_iter().flatten().min_by_key(|first| first.tick);
         }
         if self.divergences.world.is_none() && self.may_have_diverged(recorded.battle(), live.battle()) {
             let [then, now] = [recorded.world(), live.world()].map(|world| json!({ "world": world_json(&world) }));
-            self.divergences.world = telling_difference(then, now).map(found);
+            self.divergences.world = telling_difference(then, now).map(|difference| First::new(tick, difference));
         }
-        new_lines
+        Ok(new_lines)
     }
 
     /// Scripts reach the world only through orders, so it need not be hashed on most ticks.
@@ -119,31 +136,4 @@ fn first_event(then: &[Event], now: &[Event], world: &World) -> Option<[Option<S
         [then, now]
             .map(|events| events.get(index).map(|event| format!("{}: {}", event.kind.name(), world.describe(event)))),
     )
-}
-
-/// A script's own variables, under their path. Its timers and handlers show in what they do.
-fn variables(battle: &mut Battle, name: &str) -> Value {
-    let mut variables = battle.variables_of(name).unwrap_or_default();
-    if let Some(variables) = variables.as_object_mut() {
-        variables.retain(|key, _| !key.starts_with('$') || key.starts_with("$module") || key == "$deep");
-    }
-    forget_lines(&mut variables);
-    json!({ "scripts": { name: variables } })
-}
-
-/// A closure is named by its file and line, and a new comment would move that.
-fn forget_lines(value: &mut Value) {
-    let is_function = value["$"] == "function";
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(forget_lines),
-        Value::Object(fields) => {
-            if let Some(Value::String(name)) = fields.get_mut("name").filter(|_| is_function)
-                && let Some((file, _)) = name.rsplit_once(':').filter(|(_, line)| line.parse::<u32>().is_ok())
-            {
-                *name = file.into();
-            }
-            fields.values_mut().for_each(forget_lines);
-        }
-        _ => {}
-    }
 }

@@ -1,6 +1,7 @@
 //! Goes on from a recorded moment with the same orders in edited code, beside the record, and finds where they diverge.
 
 mod compare;
+mod variables;
 
 use std::sync::Arc;
 
@@ -57,7 +58,11 @@ impl Rerun {
             recorded.take_report();
         }
         let next_input = record.inputs().partition_point(|input| input.tick() <= at);
-        let (comparison, findings) = (Comparison::new(&swap.edited), Findings { swap, ..Findings::default() });
+        let mut comparison = Comparison::default();
+        for script in &swap.edited {
+            comparison.watch(script);
+        }
+        let findings = Findings { swap, ..Findings::default() };
         Ok(Self { live, recorded, sources, next_input, comparison, findings })
     }
 
@@ -65,13 +70,13 @@ impl Rerun {
     pub fn run(&mut self, until: Tick, progress: Progress) -> Result<Findings> {
         let (from, record) = (self.live.tick(), self.recorded.record().clone());
         ensure!(until >= from, "--until {} is before {}, where the rerun begins", moment(until), moment(from));
-        self.compare();
-        while self.live.tick() < until && self.live.record().outcome().is_none() {
+        self.compare(until)?;
+        while self.live.tick() < until && !self.live.is_over() {
             self.live.step();
             if self.recorded.tick() < self.live.tick() {
                 self.recorded.step()?;
             }
-            self.compare();
+            self.compare(until)?;
             let tick = self.live.tick();
             record.marks().iter().filter(|mark| mark.tick == tick).for_each(|mark| self.live.mark(&mark.text));
             while let Some(input) = record.inputs().get(self.next_input).filter(|input| input.tick() <= tick) {
@@ -87,14 +92,16 @@ impl Rerun {
         })
     }
 
-    fn compare(&mut self) {
+    fn compare(&mut self, until: Tick) -> Result<()> {
+        let is_last = self.live.tick() >= until.min(self.recorded.record().end()) || self.live.is_over();
         let report = self.live.take_report();
         self.findings.has_error |= report.lines.iter().any(|line| line.kind == "error");
         let new_lines = match self.recorded.tick() == self.live.tick() {
-            true => self.comparison.compare(&mut self.recorded, &mut self.live, report),
+            true => self.comparison.compare(&mut self.recorded, &mut self.live, report, is_last)?,
             false => report.lines,
         };
         self.findings.new_lines.extend(new_lines.into_iter().take(LISTED - self.findings.new_lines.len()));
+        Ok(())
     }
 
     fn give(&mut self, input: &Input) -> Result<()> {
@@ -113,6 +120,12 @@ impl Rerun {
                 let setup = battle::reload(anchor.setup(), &self.sources)?.setup;
                 let reason = anchor.anchor.as_ref().map_or("", |anchor| &anchor.reason);
                 self.findings.swap.notes.extend(self.live.adopt(Arc::new(setup), reason)?);
+                for script in self.live.battle().edited_in(anchor.setup()) {
+                    self.comparison.watch(&script);
+                    if !self.findings.swap.edited.contains(&script) {
+                        self.findings.swap.edited.push(script);
+                    }
+                }
             }
         }
         Ok(())

@@ -85,8 +85,7 @@ fn battle_bindings(lua: &Lua, suite: &Suite, battle: &Rc<RefCell<TestBattle>>) -
         Ok((battle.tick(), battle.live.record().outcome().is_some()))
     })?;
     let log = bind(lua, battle, |_, battle, kind: Option<String>| {
-        let lines = battle.log.iter().filter(|line| kind.as_ref().is_none_or(|kind| kind == line.kind));
-        Ok(lines.map(|line| line.text.clone()).collect::<Vec<_>>())
+        unmetered(|| battle.texts(kind.as_deref())).map_err(external)
     })?;
     let state = bind(lua, battle, |lua, battle, path: String| {
         api::plain(lua, battle::select(&unmetered(|| battle.live.battle_mut().state()), &path).map_err(external)?)

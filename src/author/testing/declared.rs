@@ -48,7 +48,11 @@ pub const BATTLE: Group = Group {
             "Does something again and again while the test waits, such as repairing or firing.",
         ),
         ("orders(file: string)", "Gives a record's orders again, each on its tick. The file is in the test's folder."),
-        ("log(kind: string?): string[]", "The text of each line of the log so far, or of those of one kind."),
+        (
+            "log(kind: string?): string[]",
+            "The text of each line of the log so far, or of those of one kind. As in `redoubt log`, minor events such as \
+             `damaged` show only by kind, and an unknown kind is an error.",
+        ),
         (
             "state(path: string): any",
             "A value of the battle's state, such as `data.waves`, as `redoubt state` gives it.",

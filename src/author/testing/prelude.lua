@@ -50,16 +50,23 @@ local function show(value, depth)
   return #parts == 0 and "{}" or "{ " .. table.concat(parts, ", ") .. " }"
 end
 
----@param a any
----@param b any
+---Tables that are met again as a pair are taken to be the same, since any difference shows where they were first met.
+---@param actual any
+---@param expected any
 ---@return boolean
-local function same(a, b)
-  if a == b or type(a) ~= "table" or type(b) ~= "table" then return a == b end
-  for key, inner in pairs(a) do
-    if not same(inner, b[key]) then return false end
-  end
-  for key in pairs(b) do
-    if a[key] == nil then return false end
+local function same(actual, expected)
+  local pending, met = { { actual, expected } }, {}
+  while #pending > 0 do
+    local a, b = table.unpack(table.remove(pending), 1, 2)
+    if a ~= b and not (met[a] and met[a][b]) then
+      if type(a) ~= "table" or type(b) ~= "table" then return false end
+      met[a] = met[a] or {}
+      met[a][b] = true
+      for key, inner in next, a do pending[#pending + 1] = { inner, b[key] } end
+      for key in next, b do
+        if a[key] == nil then return false end
+      end
+    end
   end
   return true
 end

@@ -1,5 +1,7 @@
 //! From the table that `t.start` is given to a Request.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use mlua::{FromLua, Table, Value};
 
@@ -34,10 +36,10 @@ impl Start {
             request.slots.push((slot, player(&name, suite)?));
         }
         for (slot, name) in by_slot(table, "plans")? {
-            request.strategies.push((slot, suite.file(&name).map_or(name, |file| file.display().to_string())));
+            request.strategies.push((slot, suite.file(&name).unwrap_or_else(|| name.into())));
         }
         for name in get::<Vec<String>>(table, "scripts")?.unwrap_or_default() {
-            let shipped = || shipped_name(&name, "file or shipped script").map(Into::into);
+            let shipped = || shipped_name(&name, "file or shipped script");
             request.scripts.push(suite.file(&name).map_or_else(shipped, Ok)?);
         }
         Ok(Self { request, allows_errors: get(table, "allow_errors")?.unwrap_or(false) })
@@ -45,7 +47,7 @@ impl Start {
 }
 
 /// That of the test's folder, so that retuning a shipped map breaks no test. A mission with a script keeps its own.
-fn usual_edition(mission: &str, suite: &Suite) -> Result<Option<Edition>> {
+fn usual_edition(mission: &Path, suite: &Suite) -> Result<Option<Edition>> {
     if Mission::open(mission)?.has_script {
         return Ok(None);
     }
@@ -53,17 +55,19 @@ fn usual_edition(mission: &str, suite: &Suite) -> Result<Option<Edition>> {
     Ok(Some(folder.map_or(Edition::FIRST, |folder| folder.edition)))
 }
 
-fn shipped_name(name: &str, sort: &str) -> Result<String> {
+fn shipped_name(name: &str, sort: &str) -> Result<PathBuf> {
     let known = shipped::missions();
     ensure!(known.contains(&name.to_lowercase()), text::unknown(sort, name, known.iter().map(String::as_str)));
-    Ok(shipped::address(&name.to_lowercase()))
+    Ok(shipped::address(&name.to_lowercase()).into())
 }
 
 fn player(name: &str, suite: &Suite) -> Result<Who> {
     let Ok(who) = name.parse::<Who>();
-    let Some(name) = who.script() else { return Ok(who) };
+    if who.script().is_none() {
+        return Ok(who);
+    }
     let file = suite.file(name).with_context(|| text::unknown("file or player", name, Who::words()))?;
-    Ok(Who::Ai(file.display().to_string()))
+    Ok(Who::Script(file))
 }
 
 fn get<T: FromLua>(table: &Table, key: &str) -> Result<Option<T>> {

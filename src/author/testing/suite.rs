@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::content::{Catalogue, Finder, Folder, shipped, text};
+use crate::content::{Catalogue, Finder, Folder, Mission, file_in, shipped, text};
 
 const FILE: &str = "test.lua";
 /// How far below a folder tests are looked for.
@@ -34,7 +34,7 @@ impl Suite {
                 "{} has no {FILE}, nor has any folder up to {DEPTH} below it; `redoubt new mission` writes one to copy",
                 path.display()
             );
-        } else if let Some(suite) = Self::of_shipped(&path.to_string_lossy().to_lowercase()) {
+        } else if let Some(suite) = Self::shipped_named(path) {
             return Ok(vec![suite]);
         } else if let Some(own) = Catalogue::own_folder().ok().map(|own| own.join(path)).filter(|own| own.is_dir()) {
             return Self::find(&own);
@@ -50,6 +50,21 @@ impl Suite {
         files.iter().map(|file| Ok(Self { finder: Finder::for_file(file)? })).collect()
     }
 
+    /// A warning, if `path` could mean a shipped mission or one of the player's, of which it does.
+    pub fn passed_over(path: &Path) -> Option<String> {
+        let name = shipped::mission_named(&path.to_string_lossy())?;
+        if path.is_dir() {
+            return Some(format!(
+                "{name} means your folder here; `check`, `run` and `play` may need ./{name} to take it"
+            ));
+        }
+        Self::of_shipped(&name).and_then(|_| Mission::passed_over(path))
+    }
+
+    fn shipped_named(path: &Path) -> Option<Self> {
+        Self::of_shipped(&shipped::mission_named(&path.to_string_lossy())?)
+    }
+
     fn of_shipped(name: &str) -> Option<Self> {
         shipped::file(&format!("missions/{name}/{FILE}"))?;
         Some(Self { finder: Finder { folder: Folder::Shipped(format!("missions/{name}")), main: FILE.into() } })
@@ -62,7 +77,7 @@ impl Suite {
 
     /// Its folder's name, or its file's if that is not the usual one, fit for part of a file's name.
     pub fn name(&self) -> String {
-        let path = self.show();
+        let path = self.show().to_lowercase();
         let path = Path::new(path.strip_suffix(FILE).unwrap_or(&path));
         text::slug(&path.file_stem().unwrap_or("test".as_ref()).to_string_lossy())
     }
@@ -76,19 +91,17 @@ impl Suite {
     }
 
     /// What a Request calls the mission that it lies in, if it lies in one.
-    pub(super) fn mission(&self) -> Option<String> {
+    pub(super) fn mission(&self) -> Option<PathBuf> {
         match &self.finder.folder {
-            Folder::Shipped(folder) => folder.rsplit('/').next().map(shipped::address),
-            Folder::Disk(folder) => {
-                Some(folder.join("mission.toml")).filter(|file| file.is_file()).map(|file| file.display().to_string())
-            }
+            Folder::Shipped(folder) => folder.rsplit('/').next().map(|name| shipped::address(name).into()),
+            Folder::Disk(folder) => file_in(folder, "mission.toml"),
         }
     }
 
     /// The path of a file that it names. A name that would leave its folder finds nothing.
     pub(super) fn file(&self, name: &str) -> Option<PathBuf> {
         let is_inside = Path::new(name).components().all(|part| matches!(part, std::path::Component::Normal(_)));
-        Some(self.folder()?.join(name)).filter(|file| is_inside && file.is_file())
+        file_in(self.folder()?, name).filter(|_| is_inside)
     }
 
     pub(super) fn source(&self) -> Result<Vec<u8>> {
@@ -97,7 +110,7 @@ impl Suite {
 }
 
 fn gather(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<()> {
-    files.extend(Some(folder.join(FILE)).filter(|file| file.is_file()));
+    files.extend(file_in(folder, FILE));
     let entries = folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))?.flatten();
     let shown = entries.filter(|entry| depth > 0 && !entry.file_name().as_encoded_bytes().starts_with(b"."));
     let mut folders: Vec<PathBuf> = shown.map(|entry| entry.path()).filter(|path| path.is_dir()).collect();

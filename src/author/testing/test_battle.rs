@@ -16,8 +16,10 @@ const KEPT_BYTES: usize = 64 << 20;
 
 pub(super) struct TestBattle {
     pub live: Live,
-    pub log: Vec<Line>,
+    log: Vec<Line>,
     log_bytes: usize,
+    /// The minor events, which show only when they are asked for by kind. `None` once there are too many.
+    minor: Option<Vec<Line>>,
     /// How many lines have been waited past.
     heard: usize,
     /// How far the text that is being waited for has been looked for.
@@ -31,7 +33,7 @@ impl TestBattle {
     pub fn start(Start { request, allows_errors }: Start) -> Result<Self> {
         let live = Live::start(Arc::new(battle::prepare(&request)?))?;
         let (log, searched, replayed) = Default::default();
-        Ok(Self { live, log, log_bytes: 0, heard: 0, searched, replayed, allows_errors })
+        Ok(Self { live, log, log_bytes: 0, minor: Some(Vec::new()), heard: 0, searched, replayed, allows_errors })
     }
 
     pub fn tick(&self) -> Tick {
@@ -40,6 +42,7 @@ impl TestBattle {
 
     pub fn step(&mut self) -> Result<()> {
         ensure!(self.tick() < limits::BATTLE_TICKS, "the battle has reached the limit on its length");
+        ensure!(!self.live.is_full(), "the battle's record is full");
         while let Some(stamped) = self.replayed.pop_front_if(|order| order.tick <= self.live.tick()) {
             // A refusal is a line of the log.
             let _ = self.live.order(stamped.slot, &stamped.order);
@@ -53,6 +56,10 @@ impl TestBattle {
         let report = self.live.take_report();
         let known = self.log.len();
         self.log.extend(record::lines(&report, &self.live.world()));
+        if let Some(minor) = &mut self.minor {
+            minor.extend(record::minor_lines(&report, &self.live.world()));
+        }
+        self.minor.take_if(|minor| minor.len() > KEPT_LINES);
         self.log_bytes += self.log[known..].iter().map(|line| line.text.len()).sum::<usize>();
         ensure!(
             self.log.len() <= KEPT_LINES && self.log_bytes <= KEPT_BYTES,
@@ -63,6 +70,26 @@ impl TestBattle {
             Some(line) => bail!("the script {} stopped at {}: {}", line.source, moment(line.tick), line.text),
             None => Ok(()),
         }
+    }
+
+    /// The log so far, or its lines of one kind, as `redoubt log` has them.
+    pub fn texts(&self, kind: Option<&str>) -> Result<Vec<String>> {
+        let Some(kind) = kind.map(record::line_kind).transpose()? else {
+            return Ok(self.log.iter().map(|line| line.text.clone()).collect());
+        };
+        let replayed;
+        let mut lines: Vec<&Line> = match &self.minor {
+            Some(minor) => minor.iter().chain(&self.log).filter(|line| line.kind == kind).collect(),
+            None => {
+                let log = record::Log::new(Arc::new(self.live.record().clone()), 0, self.tick(), &[kind])?;
+                let of_kind = log.filter(|line| line.as_ref().map_or(true, |line| line.kind == kind));
+                replayed = of_kind.take(KEPT_LINES + 1).collect::<Result<Vec<_>>>()?;
+                ensure!(replayed.len() <= KEPT_LINES, "the log is past the limit of {KEPT_LINES} lines in a test");
+                replayed.iter().collect()
+            }
+        };
+        lines.sort_by_key(|line| line.tick);
+        Ok(lines.into_iter().map(|line| line.text.clone()).collect())
     }
 
     /// The first line that holds `text`, after the last one that was found.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Fixture;
 use crate::battle::{self, Battle};
+use crate::content::Setup;
 use crate::sim::{Cause, Event, EventKind, Resources, TICKS_PER_SECOND, Tick, What, World};
 
 /// A fort with this much has something to spend.
@@ -62,10 +63,19 @@ impl Bout {
             outcome: outcome.map_or("unfinished", |winner| winner.map_or("draw", |_| "win")).into(),
             winning_side: outcome.flatten().map(|team| 1 + usize::from(team != home)),
             tick: battle.tick(),
-            errors: battle.errors().map(|(name, error)| format!("{name}: {}", error.message)).collect(),
+            errors: battle
+                .errors()
+                .map(|(name, error)| format!("{}: {}", whose(&setup, name), error.message))
+                .collect(),
             ..scorer.bout
         })
     }
+}
+
+/// A script's name and, for an AI, who it is, since two may have files of one name.
+fn whose(setup: &Setup, script: &str) -> String {
+    let player = setup.slots().find(|(slot, _)| script == format!("ai{slot}"));
+    player.map_or(script.into(), |(_, player)| format!("{script} ({})", player.control.label()))
 }
 
 struct Scorer {

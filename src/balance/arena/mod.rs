@@ -91,7 +91,7 @@ impl Arena {
         for (number, slot) in Slot::all().zip(&mission.slots).filter(|(_, slot)| slot.player != Who::Empty) {
             let entrant = sides[usize::from(slot.team != mission.slots[0].team)];
             request.slots.push((number, entrant.who.clone()));
-            request.strategies.extend(entrant.plan.clone().map(|plan| (number, plan)));
+            request.strategies.extend(entrant.plan.clone().map(|plan| (number, plan.into())));
         }
         request
     }

@@ -6,11 +6,14 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail};
 
 use crate::cli::Verdict;
+use crate::cli::arguments::Opened;
+use crate::cli::interrupt::Interrupt;
 use crate::cli::orders::Orders;
 use crate::cli::output::{self, Format};
 use crate::cli::transcript::{Transcript, print_line};
+use crate::files::Claim;
 use crate::net::{Ending, Session};
-use crate::record::{self, Time};
+use crate::record::{FILE_KIND, Time};
 use crate::sim::{Slot, TICKS_PER_SECOND, Tick};
 
 const NAP: Duration = Duration::from_millis(8);
@@ -28,7 +31,7 @@ pub struct Headless {
     pub until: Option<Time>,
     /// Write the record here
     #[arg(long, value_name = "FILE", requires = "headless")]
-    pub out: Option<PathBuf>,
+    out: Option<PathBuf>,
     /// Play these orders, as JSON Lines, in the slot that they name
     #[arg(long, value_name = "FILE", requires = "headless")]
     orders: Option<PathBuf>,
@@ -41,15 +44,20 @@ impl Headless {
         self.orders.is_some()
     }
 
-    /// Reads the orders, and refuses a bad `--out` before anyone has waited for the battle.
-    pub fn prepare(&self, slots: &[Slot]) -> Result<Orders> {
-        self.out.iter().try_for_each(|out| record::check_writable(out))?;
+    /// Takes `--out` before anyone has waited for the battle. `from` is the record that it goes on from.
+    pub fn claim_out(&self, from: Option<&Opened>) -> Result<Option<Claim>> {
+        let claim = |out: &PathBuf| from.map_or_else(|| Claim::new(out, FILE_KIND), |from| from.claim(out, FILE_KIND));
+        self.out.as_ref().map(claim).transpose()
+    }
+
+    pub fn read_orders(&self, slots: &[Slot]) -> Result<Orders> {
         self.orders.as_ref().map_or(Ok(Orders::default()), |path| Orders::read(path, slots))
     }
 
-    pub fn play(&self, mut session: Session, mut orders: Orders) -> Result<Verdict> {
+    pub fn play(&self, mut session: Session, mut orders: Orders, mut claim: Option<Claim>) -> Result<Verdict> {
+        let interrupt = Interrupt::catch()?;
         let (mut transcript, mut said, mut has_begun) = (Transcript::new(self.format), 0, false);
-        while !session.is_done() {
+        while !session.is_done() && !interrupt.has_come() {
             std::thread::sleep(NAP);
             session.pump();
             let is_full = session.room().live.is_none() && session.room().vacant.is_empty();
@@ -64,14 +72,14 @@ impl Headless {
             said = room.said();
             let Some(live) = &mut room.live else { continue };
             if !std::mem::replace(&mut has_begun, true) {
-                self.out.iter().try_for_each(|out| live.record_to(out))?;
+                claim.take().map_or(Ok(()), |claim| live.record_to_claim(claim))?;
                 orders.skip_to(live.record().start(), std::iter::empty());
             }
             transcript.follow(live)?;
             give_orders(&mut session, &mut orders);
         }
         session.close();
-        finish(session, transcript)
+        finish(session, transcript).map(|verdict| interrupt.or(verdict))
     }
 }
 

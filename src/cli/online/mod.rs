@@ -11,9 +11,8 @@ use headless::Headless;
 use serde_json::json;
 
 use super::Verdict;
-use super::arguments::{Opened, SetupArgs};
+use super::arguments::{Opened, SetupArgs, prepare};
 use super::output;
-use crate::battle;
 use crate::net::{Invite, Knock, Opening, PORT, SeatRequest, Session, listening_address};
 use crate::record::{Time, limits, moment};
 use crate::sim::{Slot, Tick};
@@ -48,8 +47,10 @@ pub struct Host {
 
 impl Host {
     pub fn run(self) -> Result<Verdict> {
-        let (opening, until) = self.opening()?;
-        let mut orders = self.headless.prepare(&Vec::from_iter(opening.setup().humans()))?;
+        let from = self.from.as_deref().map(Opened::new).transpose()?;
+        let claim = self.headless.claim_out(from.as_ref())?;
+        let (opening, until) = self.opening(from)?;
+        let mut orders = self.headless.read_orders(&Vec::from_iter(opening.setup().humans()))?;
         orders.skip_to(opening.tick(), opening.orders_given());
         let first_seat = self.headless.has_orders().then(|| opening.setup().humans().next()).flatten();
         let own_slots = Some(orders.slots()).filter(|slots| !slots.is_empty()).unwrap_or(Vec::from_iter(first_seat));
@@ -70,18 +71,16 @@ impl Host {
             output::note(format!("waiting for {}", output::count(session.room().vacant.len(), "player")));
         }
         session.stop_at(until);
-        self.headless.play(session, orders)
+        self.headless.play(session, orders, claim)
     }
 
     /// With the tick to stop on.
-    fn opening(&self) -> Result<(Opening, Tick)> {
+    fn opening(&self, from: Option<Opened>) -> Result<(Opening, Tick)> {
         let until = self.headless.until.map_or(Ok(limits::BATTLE_TICKS), Time::deadline)?;
-        let Some(file) = &self.from else {
+        let Some(from) = from else {
             let seed = if self.headless.is_on { SetupArgs::HEADLESS_SEED } else { windowed::seed()? };
-            return Ok((Opening::new(&battle::prepare(&self.setup.request(seed))?)?, until));
+            return Ok((Opening::new(&prepare(&self.setup.request(seed))?)?, until));
         };
-        let from = Opened::new(file)?;
-        self.headless.out.iter().try_for_each(|out| from.protect_from(out))?;
         let at = from.about(self.at.unwrap_or(Time::End).within(&from.record))?;
         ensure!(until >= at, "--until {} is before {}, where the battle goes on from", moment(until), moment(at));
         Ok((from.about(Opening::from_save(&from.record, at, &self.setup.slots))?, until))
@@ -113,7 +112,8 @@ impl Join {
     pub fn run(self) -> Result<Verdict> {
         let invite: Invite = self.invite.parse()?;
         let until = self.headless.until.map(Time::deadline).transpose()?;
-        let orders = self.headless.prepare(&Vec::from_iter(Slot::all()))?;
+        let claim = self.headless.claim_out(None)?;
+        let orders = self.headless.read_orders(&Vec::from_iter(Slot::all()))?;
         let slot = self.slot.or(orders.slots().first().copied());
         let seat_request =
             if self.spectate { SeatRequest::Watch } else { slot.map_or(SeatRequest::Play, SeatRequest::Slot) };
@@ -124,6 +124,6 @@ impl Join {
         }
         let mut session = call(self.name.as_deref().unwrap_or_default())?;
         until.into_iter().for_each(|until| session.stop_at(until));
-        self.headless.play(session, orders)
+        self.headless.play(session, orders, claim)
     }
 }

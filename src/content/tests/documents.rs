@@ -1,5 +1,6 @@
 //! Fuzzes mission.toml, plans and rules: whatever is not refused must play, and be the same after a restore.
 
+use crate::content::{Mission, put_toml, text};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -130,4 +131,17 @@ fn spoilt_rules_are_refused_at_a_line_or_else_played() {
         let changes: String = (0..4).map(change).collect();
         [format!("rules.battle.free_building = {}\n{changes}{MISSION}", random.below(2) == 0).into(), PLAN.into()]
     });
+}
+
+#[test]
+fn toml_is_written_only_if_it_can_be_read_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mission.toml");
+    let put = |toml: &str| put_toml(crate::files::Claim::new(&path, text::SETTINGS_KIND)?, toml);
+    put("title = 'caf\u{fffd}'").unwrap();
+    let (long_text, long_file) = (format!("title = '{}'", "x".repeat(2_001)), "#\n".repeat(text::FILE_BYTES));
+    for (toml, limit) in [(long_text, "limit of 2000 bytes"), (long_file, "limit of 1 MB")] {
+        assert!(format!("{:#}", put(&toml).unwrap_err()).contains(limit));
+    }
+    assert_eq!(Mission::open(folder.path()).unwrap().title, "caf\u{fffd}");
 }

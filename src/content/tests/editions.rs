@@ -72,7 +72,7 @@ fn each_edition_reads_its_own_files() {
 #[test]
 fn all_that_ships_names_the_present_edition() {
     for name in shipped::missions() {
-        assert_eq!(Mission::open(&shipped::address(&name)).unwrap().edition, Edition::PRESENT, "{name}");
+        assert_eq!(Mission::open(shipped::address(&name)).unwrap().edition, Edition::PRESENT, "{name}");
     }
 }
 
@@ -80,7 +80,7 @@ fn all_that_ships_names_the_present_edition() {
 fn a_players_folder_wins_over_a_shipped_name_only_if_that_is_new() {
     let own = folder(&[("mission.toml", "")]);
     let is_own = |name: &str, own: Option<&Path>, first: &[&str]| {
-        matches!(mission::locate(name, own.map(Path::to_owned), first).unwrap().0, Folder::Disk(_))
+        matches!(mission::locate(Path::new(name), own.map(Path::to_owned), first).unwrap().0, Folder::Disk(_))
     };
     assert!(!is_own("Ridge", Some(own.path()), shipped::FIRST_MISSIONS));
     assert!(is_own("Ridge", Some(own.path()), &[]));
@@ -98,6 +98,6 @@ fn new_code_for_an_old_save_keeps_its_edition_and_finds_its_rules_unchanged() {
     assert_eq!(notes, [""; 0]);
 
     let moved_on = folder(&[("mission.toml", "edition = 2\ntitle = 'Hold the Ridge'")]);
-    let sources = Sources { mission: moved_on.path().to_str().map(String::from), ..Sources::default() };
+    let sources = Sources { mission: Some(moved_on.path().into()), ..Sources::default() };
     assert!(crate::battle::reload(old.setup(), &sources).unwrap().notes[0].contains("keeps edition 1"));
 }

@@ -9,7 +9,7 @@ use super::pace::Pace;
 use crate::battle::{self, Battle, Mode};
 use crate::net::message::{self, Beat, State, ToHost, plain};
 use crate::net::{Room, limits, room};
-use crate::record::{Live, moment};
+use crate::record::{KeptLine, Live, moment};
 use crate::sim::{Order, Slot, TICKS_PER_SECOND, Tick};
 
 /// So that a guest who is catching up still draws and still answers.
@@ -94,7 +94,8 @@ impl Follower {
         let playhead = self.pace.playhead(now);
         let due = (playhead.ceil() as u64).min(self.played + STEPS_AT_ONCE);
         loop {
-            if room.live.is_some() && self.until.is_some_and(|until| room.tick() >= until) {
+            let is_due = |live: &Live| live.is_full() || self.until.is_some_and(|until| live.tick() >= until);
+            if room.live.as_ref().is_some_and(is_due) {
                 return Ok(true);
             }
             let may_step = self.played < due || self.is_skipping;
@@ -124,7 +125,11 @@ impl Follower {
             }
             Beat::Check(..) | Beat::Recast(_) if self.is_skipping => {}
             Beat::Check(world, whole) => {
-                if message::hashes(begun(room)?) != Some((world, whole)) {
+                // Either record may have left this keyframe out.
+                let agrees = |(own_world, own_whole): (u64, Option<u64>)| {
+                    own_world == world && own_whole.zip(whole).is_none_or(|(own, whole)| own == whole)
+                };
+                if !message::hashes(begun(room)?).is_some_and(agrees) {
                     self.part(room.tick());
                 }
             }
@@ -165,8 +170,10 @@ impl Follower {
             return Ok(());
         };
         self.is_skipping = false;
+        // The guest's own anchor says why it is there.
+        let lines = state.lines.iter().map(KeptLine::line).filter(|line| line.kind != "anchor").collect();
         let Some(parted_at) = self.parted_at.take() else {
-            return live.replace(setup, &keyframe, &plain(&state.reason, limits::CHAT_CHARS));
+            return live.replace(setup, &keyframe, &plain(&state.reason, limits::CHAT_CHARS), lines);
         };
         let difference = battle::first_difference(
             live.battle_mut(),
@@ -175,7 +182,7 @@ impl Follower {
         let found = difference.map_or("no difference is left".into(), |difference| difference.to_string());
         let report =
             plain(&format!("desync at {}, guest against host: {found}", moment(parted_at)), limits::REPORT_CHARS);
-        live.replace(setup, &keyframe, &report)?;
+        live.replace(setup, &keyframe, &report, lines)?;
         room.warn(&report);
         self.requests.push(ToHost::Report(report));
         Ok(())

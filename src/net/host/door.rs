@@ -86,12 +86,13 @@ impl Host {
         match (missed, &mut self.room.live) {
             (Some(frames), _) => self.departures.extend(frames.into_iter().map(|frame| Departure::Frame(link, frame))),
             (None, Some(live)) => {
-                let state = State::of(live, "joined again");
+                let state = State::of(live, "joined again", Vec::new())?;
                 self.send_beat(link, state);
             }
             (None, None) => self.send_beat(link, Beat::Lobby(PackedSetup::new(&self.opening.setup))),
         }
-        let (name, slot) = (self.free_name(&hello.name), self.seat_for(&hello.name, hello.seat_request));
+        let slot = self.reclaim_seat(&hello).or_else(|| self.seat_for(&hello.name, hello.seat_request));
+        let name = self.free_name(&hello.name);
         let member = Member { id: link, name, slot, is_ready: hello.is_always_ready, round_trip_ms: 0 };
         self.callers.remove(&link);
         self.guests.insert(link, Visitor::new(hello, self.now));
@@ -120,9 +121,12 @@ impl Host {
         let reason = plain(&farewell.reason, limits::CHAT_CHARS);
         if self.callers.remove(&link).is_some() {
             self.room.warn(&format!("a caller was turned away: {reason}"));
-        } else if self.guests.remove(&link).is_some() {
+        } else if let Some(guest) = self.guests.remove(&link) {
             let name = self.name_of(link);
             let slot = self.member(link).and_then(|member| member.slot).filter(|_| self.is_playing());
+            if let Some(slot) = slot.filter(|_| !farewell.is_final) {
+                self.kept_seats.entry(slot).or_insert(guest.hello.name);
+            }
             self.room.members.retain(|member| member.id != link);
             self.count_seats();
             let why = if reason.is_empty() { reason.clone() } else { format!(" ({reason})") };

@@ -19,6 +19,7 @@ use super::link::{Arrival, Departure, Farewell, Link, Peer};
 use super::message::{Beat, Hello, ToGuest, encode, plain};
 use super::room::{HOST, Held};
 use super::{Ending, Room, limits};
+use crate::content::Player;
 use crate::record;
 use crate::sim::{Order, Slot, Tick};
 
@@ -38,6 +39,10 @@ pub struct Host {
     step_at: Duration,
     roster_at: Duration,
     until: Tick,
+    /// The slots of guests who were lost in mid-battle, each with the name that its owner called under.
+    kept_seats: BTreeMap<Slot, String>,
+    /// The change of players that last failed, so that it is not tried on every tick.
+    failed_cast: Option<Vec<Player>>,
 }
 
 /// What the host knows of a guest besides its line in the roster.
@@ -66,6 +71,8 @@ impl Host {
             step_at: Duration::ZERO,
             roster_at: Duration::ZERO,
             until: record::limits::BATTLE_TICKS,
+            kept_seats: BTreeMap::new(),
+            failed_cast: None,
         };
         host.show_opening();
         host

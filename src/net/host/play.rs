@@ -7,8 +7,10 @@ use anyhow::{Result, ensure};
 use super::Host;
 use crate::content::Player;
 use crate::net::Ending;
+use crate::net::link::Farewell;
 use crate::net::message::{self, Beat, State};
 use crate::net::room::{self, Held};
+use crate::record::Live;
 use crate::sim::{Slot, TICKS_PER_SECOND};
 
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
@@ -20,8 +22,9 @@ impl Host {
     pub fn start(&mut self) -> Result<()> {
         ensure!(self.room.live.is_none(), "the battle has begun");
         let players = self.cast();
-        let live = self.room.live.insert(self.opening.begin(players)?);
-        self.feed.push(State::of(live, "the battle begins"));
+        let mut live = self.opening.begin(players)?;
+        self.feed.push(State::of(&mut live, "the battle begins", Vec::new())?);
+        self.room.live = Some(live);
         self.step_at = self.now + TICK;
         let part = |member: &room::Member| match member.slot {
             Some(slot) => format!("{} plays slot {slot}", member.name),
@@ -42,9 +45,9 @@ impl Host {
 
     pub(super) fn play(&mut self) {
         while self.is_playing() {
-            let is_decided = self.room.live.as_ref().is_some_and(|live| live.record().outcome().is_some());
+            let is_over = self.room.live.as_ref().is_some_and(Live::is_over);
             self.step_at = self.step_at.max(self.now.saturating_sub(LONGEST_CATCH_UP));
-            if is_decided || self.room.tick() >= self.until {
+            if is_over || self.room.tick() >= self.until {
                 self.end();
             } else if self.step_at <= self.now {
                 self.step_at += TICK;
@@ -66,11 +69,18 @@ impl Host {
             person == self.room.occupant(slot).map(|member| &member.name)
         };
         if self.opening.setup.humans().all(is_cast) {
+            self.failed_cast = None;
             return;
         }
         let players = self.cast();
+        if self.failed_cast.as_ref() == Some(&players) {
+            return;
+        }
         match self.room.live.as_mut().map(|live| room::recast(live, players.clone())) {
-            Some(Err(error)) => self.room.warn(&format!("cannot change the players: {error:#}")),
+            Some(Err(error)) => {
+                self.room.warn(&format!("cannot change the players: {error:#}"));
+                self.failed_cast = Some(players);
+            }
             _ => self.feed.push(Beat::Recast(players)),
         }
     }
@@ -79,6 +89,9 @@ impl Host {
         let orders = self.take_due_orders();
         let Some(live) = &mut self.room.live else { return };
         for Held { slot, order, .. } in orders {
+            if live.is_full() {
+                break;
+            }
             // The battle's own refusal is an event, which every peer's battle raises too.
             let _ = live.order(slot, &order);
             self.feed.push(Beat::Order(slot, order));
@@ -90,11 +103,24 @@ impl Host {
         }
         // An anchor here is a stop for memory or time, which no guest could work out.
         let keyframe = live.record().keyframes().last().filter(|keyframe| keyframe.tick == live.tick());
-        match keyframe.and_then(|keyframe| keyframe.anchor.clone()) {
-            Some(anchor) => self.feed.push(State::of(live, &anchor.reason)),
-            None => self.feed.push(Beat::Step),
+        let anchor = keyframe.and_then(|keyframe| keyframe.anchor.clone());
+        let beat = anchor.map_or(Ok(Beat::Step), |anchor| State::of(live, &anchor.reason, anchor.lines.clone()));
+        let hashes = message::hashes(live);
+        match beat {
+            Ok(Beat::Step) => self.feed.push(Beat::Step),
+            // It has a frame to itself.
+            Ok(state) => {
+                self.flush();
+                self.feed.push(state);
+                self.flush();
+            }
+            Err(error) => {
+                for link in Vec::from_iter(self.guests.keys().copied()) {
+                    self.dismiss(link, Farewell::for_good(&error));
+                }
+            }
         }
-        if let Some((world, whole)) = message::hashes(live) {
+        if let Some((world, whole)) = hashes {
             self.feed.push(Beat::Check(world, whole));
         }
     }
@@ -110,6 +136,9 @@ impl Host {
     }
 
     pub(super) fn end(&mut self) {
+        if self.room.live.as_ref().is_some_and(Live::is_full) {
+            self.announce("The battle stops here, because its record is full");
+        }
         if let Some(live) = &mut self.room.live {
             self.feed.push(Beat::End(live.battle_mut().hash()));
         }

@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::Host;
 use crate::net::limits;
-use crate::net::link::Link;
+use crate::net::link::{Farewell, Link};
 use crate::net::message::{State, ToGuest, ToHost, decode, plain};
 use crate::net::room::Held;
 use crate::sim::{Order, Slot};
@@ -83,9 +83,15 @@ impl Host {
                 links.push(link);
             }
         }
-        if !links.is_empty() {
-            let state = State::of(live, "caught up with the host");
-            links.into_iter().for_each(|link| self.send_beat(link, state.clone()));
+        if links.is_empty() {
+            return;
+        }
+        let state = State::of(live, "caught up with the host", Vec::new());
+        for link in links {
+            match &state {
+                Ok(state) => self.send_beat(link, state.clone()),
+                Err(error) => self.dismiss(link, Farewell::for_good(error)),
+            }
         }
     }
 }

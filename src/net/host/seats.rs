@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::{Host, Opening};
-use crate::net::message::{Beat, PackedSetup, SeatRequest, plain};
+use crate::net::message::{Beat, Hello, PackedSetup, SeatRequest, plain};
 use crate::net::room::HOST;
 use crate::net::{Member, limits};
 use crate::sim::Slot;
@@ -91,9 +91,23 @@ impl Host {
     }
 
     pub(super) fn seat_for(&self, name: &str, seat_request: SeatRequest) -> Option<Slot> {
-        self.own_seat(name, seat_request)
-            .or(self.room.vacant.first().copied())
-            .filter(|_| seat_request != SeatRequest::Watch)
+        let free = self.room.vacant.iter().copied().find(|slot| !self.kept_seats.contains_key(slot));
+        self.own_seat(name, seat_request).or(free).filter(|_| seat_request != SeatRequest::Watch)
+    }
+
+    /// The slot that was kept for this caller. Someone who has asked for it meanwhile goes back to watching.
+    pub(super) fn reclaim_seat(&mut self, hello: &Hello) -> Option<Slot> {
+        let own = self.kept_seats.iter().filter(|(_, owner)| **owner == hello.name).map(|(&slot, _)| slot);
+        let slot = own.min_by_key(|&slot| hello.seat_request != SeatRequest::Slot(slot))?;
+        let wants_another = matches!(hello.seat_request, SeatRequest::Slot(other) if other != slot && self.room.vacant.contains(&other));
+        if hello.seat_request == SeatRequest::Watch || wants_another {
+            return None;
+        }
+        self.kept_seats.remove(&slot);
+        if let Some(id) = self.room.occupant(slot).map(|member| member.id) {
+            self.reseat(id, None).ok()?;
+        }
+        Some(slot)
     }
 
     pub(super) fn reseat(&mut self, id: u64, slot: Option<Slot>) -> Result<()> {

@@ -56,7 +56,11 @@ impl Network {
 
     /// A battle under way, with a guest of each name.
     pub fn playing(setup: &Setup, names: &[&str]) -> Self {
-        let mut network = Self::new(setup);
+        Self::playing_from(Opening::new(setup).unwrap(), names)
+    }
+
+    pub fn playing_from(opening: Opening, names: &[&str]) -> Self {
+        let mut network = Self::opening(opening);
         for name in names {
             network.admit(name, SeatRequest::Play);
         }

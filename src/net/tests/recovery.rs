@@ -203,3 +203,50 @@ fn a_guests_record_can_be_hosted_after_the_host_has_crashed() {
     network.finish([ada]);
     assert_eq!((verified(&mut network.host).start(), verified(network.guest(ada)).start()), (0, save.end()));
 }
+
+#[test]
+fn the_fort_of_a_guest_who_has_crashed_is_kept_for_them() {
+    let mut network = Network::playing(&duel(), &["Ada", "Bob"]);
+    network.machines[1].is_frozen = true;
+    network.until(6.0, |network| control(network, 2) == "normal");
+    let cy = network.admit("Cy", SeatRequest::Play);
+    assert_eq!(network.guest(cy).room().me().unwrap().slot, None);
+    // One who asks for that very fort has it only until its owner is back.
+    network.guest(cy).sit(Some(slot(2)));
+    assert_plays_within(&mut network, 1.0, cy, 2);
+    let bob = network.call("Bob", SeatRequest::Play);
+    assert_plays_within(&mut network, 1.0, bob, 2);
+    assert_eq!(network.guest(cy).room().me().unwrap().slot, None);
+
+    network.guest(bob).leave();
+    network.until(1.0, |network| control(network, 2) == "normal");
+    let di = network.call("Di", SeatRequest::Play);
+    assert_plays_within(&mut network, 1.0, di, 2);
+    network.finish([0, cy, di]);
+}
+
+#[test]
+fn a_change_of_players_that_fails_is_tried_once() {
+    let mut network = Network::playing(&duel(), &["Ada", "Bob"]);
+    let mut without_minder = Setup::clone(live(&mut network.host).setup());
+    without_minder.ais.clear();
+    live(&mut network.host).adopt(Arc::new(without_minder), "a loss").unwrap();
+    network.guest(1).leave();
+    network.run(2.0);
+    let warnings = network.host.room_mut().take_warnings();
+    assert!(matches!(&warnings[..], [only] if only.starts_with("cannot change the players")), "{warnings:?}");
+}
+
+#[test]
+fn a_flood_of_orders_ends_the_battle_for_everyone_with_records_that_open() {
+    let record = record::tests::nearly_full(Arc::new(duel()), 300);
+    let mut network = Network::playing_from(Opening::from_save(&record, 0, &[]).unwrap(), &["Ada", "Bob"]);
+    network.until(20.0, |network| {
+        network.guest(0).order(slot(1), Order::Repair { target: Vec2::ZERO.into() }, 0);
+        network.guest(1).room().ending.is_some()
+    });
+    assert_has(&talk(network.guest(1).room()), "because its record is full");
+    assert_eq!(verified(network.guest(1)).orders().count(), verified(&mut network.host).orders().count());
+    let folder = tempfile::tempdir().unwrap();
+    live(&mut network.host).close().unwrap().write(&folder.path().join("a.replay")).unwrap();
+}

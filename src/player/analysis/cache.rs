@@ -7,10 +7,12 @@ use anyhow::Result;
 
 use super::{Analysis, Evaluation, Monitor, analyse};
 use crate::battle;
+use crate::files::{self, Held, Kind};
 use crate::record::{self, Playback, Record};
 
 /// The oldest beyond this many are removed.
 const KEPT: usize = 200;
+const KIND: Kind = Kind { name: "an analysis", begins: |start| start.starts_with(b"{") };
 
 pub struct Cache {
     /// None keeps nothing.
@@ -48,12 +50,14 @@ fn key(record: &Arc<Record>) -> Result<u64> {
 }
 
 fn keep(folder: &Path, path: &Path, chart: &Analysis) -> Result<()> {
-    std::fs::create_dir_all(folder)?;
-    record::replace_file(path, &serde_json::to_vec(chart)?)?;
-    let dated = std::fs::read_dir(folder)?
-        .flatten()
-        .filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.path())));
-    let mut files: Vec<_> = dated.collect();
-    files.sort();
-    Ok(files.iter().rev().skip(KEPT).try_for_each(|(_, path)| std::fs::remove_file(path))?)
+    files::write(path, KIND, &serde_json::to_vec(chart)?)?;
+    let paths = std::fs::read_dir(folder)?.flatten().map(|file| file.path()).filter(|path| is_named_by_key(path));
+    let mut dated: Vec<_> = paths.filter_map(|path| Some((path.metadata().ok()?.modified().ok()?, path))).collect();
+    dated.sort();
+    dated.iter().rev().skip(KEPT).try_for_each(|(_, path)| Held::new(path)?.of_kind(KIND)?.remove())
+}
+
+fn is_named_by_key(path: &Path) -> bool {
+    let key = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".json"));
+    key.is_some_and(|key| u64::from_str_radix(key, 16).is_ok_and(|number| battle::show_hash(number) == key))
 }

@@ -9,8 +9,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Catalogue, Control, LEVELS, Mission, Setup, Who, home, text};
-use crate::record::{Live, Record, replace_file};
+use crate::content::{Catalogue, Control, LEVELS, Mission, Setup, Who, home, put_toml, text};
+use crate::files::Claim;
+use crate::record::{Live, Record};
 use crate::sim::{Progress, Slot, Tick, World};
 
 /// The best of all the wins of one mission.
@@ -75,9 +76,10 @@ impl Campaign {
             return Ok(None);
         };
         // It is read afresh, since another game may have won something meanwhile.
+        let claim = Claim::to_change(&path()?, text::SETTINGS_KIND)?;
         let mut campaign = Self::read()?;
         let win = campaign.add(mission, world);
-        replace_file(&path()?, toml::to_string(&campaign)?.as_bytes())?;
+        put_toml(claim, &toml::to_string(&campaign)?)?;
         Ok(Some(win))
     }
 

@@ -3,15 +3,19 @@
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::content::{plans, text};
-use crate::record::{self, Playback, Record};
-use crate::sim::{Device, Fort, Giver, Id, Joint, Mount, Plan, Rules, Site, Slot, Step, Strut, Tick, Vec2, World};
+use crate::content::{plans, put_toml, text};
+use crate::files::Claim;
+use crate::record::{Playback, Progress, Record};
+use crate::sim::{
+    Device, Fort, Giver, Id, Joint, Mount, Plan, Rules, Site, Slot, Step, Strut, TICKS_PER_SECOND, Tick, Vec2, World,
+    limits,
+};
 
 /// The steps come in the order that the pieces were ordered, except that each waits for what it stands on.
 pub fn plan_of_fort(world: &World, slot: Slot, title: &str) -> Result<Plan> {
@@ -42,12 +46,20 @@ pub fn plan_of_fort(world: &World, slot: Slot, title: &str) -> Result<Plan> {
     Ok(Plan { title: title.into(), about: String::new(), steps: planner.steps })
 }
 
-/// The keyframe, or the end, at which a slot's fort had the most pieces; the last of several.
-pub fn finest_hour(record: &Arc<Record>, slot: Slot) -> Result<Tick> {
-    let (mut playback, mut best) = (Playback::at(record.clone(), record.start())?, (0, record.start()));
-    for tick in record.keyframes().iter().map(|keyframe| keyframe.tick).chain([record.end()]) {
+/// When a slot's fort had the most pieces, to the nearest keyframe or ten seconds; the last of several.
+pub fn finest_hour(record: &Arc<Record>, slot: Slot, progress: Progress) -> Result<Tick> {
+    const SPACING_TICKS: Tick = 10 * TICKS_PER_SECOND;
+    let regular = (record.start().next_multiple_of(SPACING_TICKS)..record.end()).step_by(SPACING_TICKS as usize);
+    let keyframes = record.keyframes().iter().map(|keyframe| keyframe.tick);
+    let ticks: BTreeSet<Tick> = regular.chain(keyframes).chain([record.end()]).collect();
+    let mut playback = Playback::new(record.clone())?;
+    let mut best = (0, record.start());
+    for tick in ticks {
+        let before = playback.tick();
         playback.seek(tick)?;
-        best = best.max((playback.world().fort(slot).map_or(0, |fort| fort.struts.len() + fort.devices.len()), tick));
+        progress(playback.tick().saturating_sub(before));
+        let pieces = playback.world().fort(slot).map_or(0, |fort| fort.struts.len() + fort.devices.len());
+        best = best.max((pieces, playback.tick()));
     }
     Ok(best.1)
 }
@@ -59,22 +71,17 @@ pub fn plan_text(plan: &Plan) -> Result<String> {
     Ok(format!("title = {}\nsteps = [\n{steps}]\n", toml::Value::from(plan.title.as_str())))
 }
 
-/// Writes it where there is no file, or another plan.
-pub fn write_plan(plan: &Plan, path: &Path) -> Result<()> {
-    let is_free = !path.exists() || plans::is_plan(path);
-    ensure!(is_free, "{}: exists and is not a plan, so it is left alone; choose another name", path.display());
-    record::replace_file(path, plan_text(plan)?.as_bytes())
+/// Refuses a plan that could not be read back. Returns its path.
+pub fn write_plan(plan: &Plan, claim: Claim) -> Result<PathBuf> {
+    ensure!(plan.steps.len() <= limits::PLAN_STEPS, "this fort is past a plan's limit of {} steps", limits::PLAN_STEPS);
+    let path = claim.path().to_owned();
+    put_toml(claim, &plan_text(plan)?).map(|()| path)
 }
 
 /// Saves it among the player's plans, under a name made from its title that no other has.
 pub fn keep_plan(plan: &Plan) -> Result<PathBuf> {
-    let folder = plans::player_folder()?;
-    std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
-    let stem = text::slug(&format!("my {}", plan.title));
-    let mut paths = (1..)
-        .map(|count| folder.join(if count == 1 { format!("{stem}.toml") } else { format!("{stem}-{count}.toml") }));
-    let path = paths.find(|path| !path.exists()).unwrap_or_default();
-    write_plan(plan, &path).map(|()| path)
+    let name = format!("{}.toml", text::slug(&format!("my {}", plan.title)));
+    write_plan(plan, Claim::numbered(&plans::player_folder()?.join(name))?)
 }
 
 #[derive(Clone, Copy)]

@@ -2,18 +2,16 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Library, Listing, Status, files_in};
-use crate::content;
-use crate::record::{Record, files};
+use super::{Library, Listing, Status};
+use crate::content::text;
+use crate::files::{self, Claim, Held};
+use crate::record::{FILE_KIND, Record};
 
 const MEGABYTE: u64 = 1_000_000;
-/// A draft has no lock for an instant after it is made, so only an old one is taken for litter.
-const DRAFT_LIFE: Duration = Duration::from_secs(3600);
 
 #[derive(Serialize, Deserialize)]
 #[serde(default)]
@@ -41,6 +39,9 @@ pub struct Tidied {
     pub removed: Vec<String>,
     #[serde(skip)]
     pub warnings: Vec<String>,
+    /// Those that a step failed on.
+    #[serde(skip)]
+    failed: Vec<PathBuf>,
 }
 
 impl Library {
@@ -48,7 +49,7 @@ impl Library {
     pub fn budget(&self, listings: &[Listing]) -> Result<Budget> {
         let path = self.settings_path();
         let settings: Settings = match fs::read(&path) {
-            Ok(bytes) => toml::from_str(&content::text::decode(&bytes))
+            Ok(bytes) => toml::from_str(&text::decode(&bytes))
                 .map_err(|error| anyhow::anyhow!("{}; write `budget_mb = 300`", error.message())),
             Err(_) if !path.exists() => Ok(Settings::default()),
             Err(error) => Err(error.into()),
@@ -60,7 +61,7 @@ impl Library {
 
     /// It takes effect at the next `tidy`.
     pub fn set_budget(&self, budget_mb: u32) -> Result<()> {
-        files::replace_file(&self.settings_path(), toml::to_string(&Settings { budget_mb })?.as_bytes())
+        files::write(&self.settings_path(), text::SETTINGS_KIND, toml::to_string(&Settings { budget_mb })?.as_bytes())
     }
 
     fn settings_path(&self) -> PathBuf {
@@ -69,74 +70,96 @@ impl Library {
 
     /// Closes crashed records; then, while over budget, compacts the oldest, and only after that removes them.
     /// Compacting plays each battle through, so a game calls this on a thread of its own. It is safe to quit
-    /// meanwhile, and it does nothing while another game is at it.
+    /// meanwhile, and it does nothing while another game is at it. A record that a step fails on is left as it is, and
+    /// is not counted, so that no other pays for the failure.
     pub fn tidy(&self) -> Result<Tidied> {
         self.tidy_within(self.budget(&[])?.limit_bytes)
     }
 
     pub(in crate::record) fn tidy_within(&self, limit_bytes: u64) -> Result<Tidied> {
         let mut tidied = Tidied::default();
-        let lock = self.lock_file(".tidy.lock")?;
+        let lock = files::lock_file(&self.folder.join(".tidy.lock"))?;
         if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
             tidied.warnings.push("another game is tidying the library".to_owned());
             return Ok(tidied);
         }
-        self.remove_stale_drafts();
+        files::remove_abandoned_drafts(&self.folder);
+        files::remove_abandoned_drafts(&self.automatic_folder());
         for listing in self.list().iter().filter(|listing| listing.is_automatic && listing.status == Status::Cut) {
-            note(Record::edit(&listing.path, |_| Ok(())), listing, &mut tidied.closed, &mut tidied.warnings);
+            tidied.take(CLOSE, listing);
         }
-        let is_full = |listing: &Listing| listing.summary.as_ref().is_some_and(|summary| !summary.compact);
-        self.shrink(limit_bytes, is_full, |listing| {
-            let compact = |record: &mut Record| record.compact(&|_| ()).map(|compact| *record = compact);
-            note(Record::edit(&listing.path, compact), listing, &mut tidied.compacted, &mut tidied.warnings);
-        });
-        self.shrink(
-            limit_bytes,
-            |_| true,
-            |listing| {
-                note(remove_unless_marked(listing), listing, &mut tidied.removed, &mut tidied.warnings);
-            },
-        );
+        self.shrink(limit_bytes, COMPACT, &mut tidied);
+        self.shrink(limit_bytes, REMOVE, &mut tidied);
         Ok(tidied)
     }
 
-    /// Applies `shrink` to the unprotected records that `suits`, oldest first, until all fit.
-    fn shrink(&self, limit_bytes: u64, suits: impl Fn(&Listing) -> bool, mut shrink: impl FnMut(&Listing)) {
-        let automatic: Vec<Listing> = self.list().into_iter().filter(|listing| listing.is_automatic).collect();
-        let mut used_bytes: u64 = automatic.iter().map(|listing| listing.bytes).sum();
-        for listing in automatic.iter().rev().filter(|listing| !listing.is_protected && suits(listing)) {
+    /// Takes `step` on the unprotected records, oldest first, until all fit.
+    fn shrink(&self, limit_bytes: u64, step: Step, tidied: &mut Tidied) {
+        let is_counted = |listing: &Listing| listing.is_automatic && !tidied.failed.contains(&listing.path);
+        let counted: Vec<Listing> = self.list().into_iter().filter(is_counted).collect();
+        let mut used_bytes: u64 = counted.iter().map(|listing| listing.bytes).sum();
+        for listing in counted.iter().rev().filter(|listing| !listing.is_protected) {
             if used_bytes <= limit_bytes {
                 return;
             }
-            shrink(listing);
-            used_bytes = used_bytes - listing.bytes + listing.path.metadata().map_or(0, |metadata| metadata.len());
-        }
-    }
-
-    /// What a game that was killed in the middle of a save left behind.
-    fn remove_stale_drafts(&self) {
-        for path in files_in(&self.folder).chain(files_in(&self.automatic_folder())) {
-            let is_draft = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(files::DRAFT_PREFIX));
-            let age = || path.metadata().ok()?.modified().ok()?.elapsed().ok();
-            if is_draft && age().is_some_and(|age| age > DRAFT_LIFE) && !files::is_busy(&path) {
-                // Litter that will not go is no reason to stop.
-                let _ = fs::remove_file(&path);
+            used_bytes -= listing.bytes;
+            if tidied.take(step, listing) {
+                used_bytes += listing.path.metadata().map_or(0, |metadata| metadata.len());
             }
         }
     }
 }
 
-/// Looks again under the lock, as another game may have marked it since it was listed.
-fn remove_unless_marked(listing: &Listing) -> Result<()> {
-    let _lock = files::hold(&listing.path)?;
-    let is_protected = Listing::read(listing.path.clone(), true).is_none_or(|now| now.is_protected);
-    anyhow::ensure!(!is_protected, "{} has just been marked, and stays", listing.name);
-    fs::remove_file(&listing.path).with_context(|| format!("cannot remove {}", listing.path.display()))
+#[derive(Clone, Copy)]
+struct Step {
+    /// False if the record turns out to need nothing, or to be spared.
+    act: fn(&Listing) -> Result<bool>,
+    done: fn(&mut Tidied) -> &mut Vec<String>,
 }
 
-fn note(result: Result<()>, listing: &Listing, done: &mut Vec<String>, warnings: &mut Vec<String>) {
-    match result {
-        Ok(()) => done.push(listing.name.clone()),
-        Err(error) => warnings.push(format!("{error:#}")),
+const CLOSE: Step =
+    Step { act: |listing| Record::edit(&listing.path, |_| Ok(())).map(|()| true), done: |tidied| &mut tidied.closed };
+const COMPACT: Step = Step { act: compact, done: |tidied| &mut tidied.compacted };
+const REMOVE: Step = Step { act: remove, done: |tidied| &mut tidied.removed };
+
+impl Tidied {
+    /// False if it failed.
+    fn take(&mut self, step: Step, listing: &Listing) -> bool {
+        match (step.act)(listing) {
+            Ok(true) => (step.done)(self).push(listing.name.clone()),
+            Ok(false) => {}
+            Err(error) => {
+                self.warnings.push(format!("{error:#}"));
+                self.failed.push(listing.path.clone());
+                return false;
+            }
+        }
+        true
     }
+}
+
+/// The record is locked only once it has been played through, so that it can be marked meanwhile.
+fn compact(listing: &Listing) -> Result<bool> {
+    if listing.summary.as_ref().is_none_or(|summary| summary.compact) || is_spared(listing) {
+        return Ok(false);
+    }
+    let compact = Record::open_to_change(&listing.path)?.compact(&|_| ()).with_context(|| listing.name.clone())?;
+    let claim = Claim::to_change(&listing.path, FILE_KIND)?;
+    if is_spared(listing) {
+        return Ok(false);
+    }
+    compact.write_to(claim).map(|()| true)
+}
+
+fn remove(listing: &Listing) -> Result<bool> {
+    let held = Held::new(&listing.path)?;
+    if is_spared(listing) { Ok(false) } else { held.remove().map(|()| true) }
+}
+
+/// Whether it has changed since it was listed, as a mark changes it; or is read-only, or a link to a file elsewhere.
+fn is_spared(listing: &Listing) -> bool {
+    let is_as_listed = |now: Listing| !now.is_protected && now.bytes == listing.bytes;
+    let is_plain = |metadata: fs::Metadata| metadata.is_file() && !metadata.permissions().readonly();
+    !listing.path.symlink_metadata().is_ok_and(is_plain)
+        || !Listing::read(listing.path.clone(), true).is_some_and(is_as_listed)
 }

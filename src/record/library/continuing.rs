@@ -7,9 +7,10 @@ use std::path::Path;
 use bytes::Bytes;
 
 use super::{Library, Listing, Status};
-use crate::record::block::{self, Kind, PREAMBLE_BYTES, Piece};
+use crate::files;
+use crate::record::block::{self, Kind, PREAMBLE_BYTES, Stretch};
 use crate::record::contents::Header;
-use crate::record::{Live, Record, files, limits, packing};
+use crate::record::{Live, Record, limits, packing};
 
 /// Far more than a preamble and a header take.
 const HEAD_ROOM_BYTES: u64 = 1024;
@@ -24,7 +25,7 @@ impl Origin {
         File::open(path).ok()?.take(HEAD_ROOM_BYTES).read_to_end(&mut start).ok()?;
         let start = Bytes::from(start);
         let header: Header = match block::scan(&start, PREAMBLE_BYTES).next()? {
-            (_, Piece::Block(block)) if block.kind == Kind::Header => {
+            (_, Stretch::Block(block)) if block.kind == Kind::Header => {
                 packing::decode(&packing::unpack(&block.payload, limits::BLOCK_BYTES).ok()?).ok()?
             }
             _ => return None,
@@ -39,7 +40,7 @@ impl Library {
     pub fn go_on_in(&self, path: &Path, from: &Record, live: &mut Live) {
         // Tidying may be rewriting any that is cut short or not protected.
         let is_at_rest = |listing: &Listing| listing.is_protected && listing.status == Status::Closed;
-        let is_it = |listing: &Listing| listing.is_automatic && files::check_distinct(path, &listing.path).is_err();
+        let is_it = |listing: &Listing| listing.is_automatic && files::is_same(path, &listing.path);
         let holds_all = live.tick() == from.end() && from.outcome().is_none() && from.flaws().is_empty();
         if holds_all && self.list().iter().any(|listing| is_at_rest(listing) && is_it(listing)) {
             // It is refused if another game has just taken the battle up.

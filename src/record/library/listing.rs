@@ -9,8 +9,9 @@ use rayon::prelude::*;
 
 use super::continuing::Origin;
 use super::{Library, names, records_in};
+use crate::files;
 use crate::record::summary::Closing;
-use crate::record::{Record, Summary, files, result_text};
+use crate::record::{Record, Summary, result_text};
 
 /// How many of the newest unfinished battles the budget spares.
 const SPARED_UNFINISHED: usize = 5;

@@ -18,8 +18,9 @@ pub use budget::Budget;
 pub use listing::{Listing, Status};
 
 use super::summary::local_date;
-use super::{Record, files};
+use super::{FILE_KIND, Record};
 use crate::content;
+use crate::files::{self, Held};
 
 pub const EXTENSION: &str = "replay";
 pub const QUICKSAVE: &str = "quicksave";
@@ -61,6 +62,11 @@ impl Library {
         Ok(named(&self.folder, name).unwrap_or(path))
     }
 
+    /// What a record's file is called in the library, or would be.
+    pub fn name_of(path: &Path) -> String {
+        names::of(path)
+    }
+
     /// The file that a command's FILE means: a path, a name in the library, or `latest`.
     pub fn find(&self, file: &Path) -> Result<PathBuf> {
         if file.is_file() {
@@ -83,46 +89,40 @@ impl Library {
 
     /// Gives a record of the library a name, which also takes it out of the budget. Returns its new path.
     pub fn rename(&self, path: &Path, name: &str) -> Result<PathBuf> {
-        let is_ours = |folder: &PathBuf| {
-            let parent = fs::canonicalize(path).ok().and_then(|path| Some(path.parent()?.to_owned()));
-            parent.is_some() && parent == fs::canonicalize(folder).ok()
+        let ours = [self.folder.clone(), self.automatic_folder()].map(|folder| fs::canonicalize(folder).ok());
+        let is_ours = |path: &PathBuf| {
+            let parent = path.parent().and_then(|parent| fs::canonicalize(parent).ok());
+            parent.is_some() && ours.contains(&parent)
         };
-        ensure!(
-            [self.folder.clone(), self.automatic_folder()].iter().any(is_ours),
-            "{}: not in the library; to add it, copy it into {}",
-            path.display(),
-            self.folder.display()
-        );
+        // A link in the library is one of its records, and a link into the library means one.
+        let places = [std::path::absolute(path), fs::canonicalize(path)];
+        let path = places.into_iter().flatten().find(is_ours).with_context(|| {
+            format!("{}: not in the library; to add it, copy it into {}", path.display(), self.folder.display())
+        })?;
         let target = self.folder.join(names::file_name(name)?);
-        let _locks = (self.lock()?, files::hold(path)?);
-        let is_taken = named(&self.folder, name).is_some_and(|other| files::check_distinct(path, &other).is_ok());
+        let _names = self.lock()?;
+        let held = Self::hold(&path)?;
+        let is_taken = named(&self.folder, name).is_some_and(|other| !files::is_same(&path, &other));
         ensure!(!is_taken, "there is already a record called {name:?}; choose another name, or remove that one");
-        fs::rename(path, &target).with_context(|| files::cannot_write(&target))?;
-        Ok(target)
+        held.rename(&target).map(|()| target)
     }
 
     /// Deletes a record. It refuses one that is being written, and a file that is plainly something else.
     pub fn remove(path: &Path) -> Result<()> {
-        let lock = files::hold(path)?;
-        ensure!(
-            has_extension(path) || files::looks_like_record(&lock)?,
-            "{}: not a Redoubt record, so it is left alone",
-            path.display()
-        );
-        fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))
+        Self::hold(path)?.remove()
+    }
+
+    /// What is called a record may be one whose start is damaged.
+    fn hold(path: &Path) -> Result<Held<'_>> {
+        let held = Held::new(path)?;
+        if has_extension(path) { Ok(held) } else { held.of_kind(FILE_KIND) }
     }
 
     /// Keeps two games from giving out the same name at once.
     fn lock(&self) -> Result<fs::File> {
-        let lock = self.lock_file(".names.lock")?;
+        let lock = files::lock_file(&self.folder.join(".names.lock"))?;
         lock.lock().with_context(|| files::cannot_write(&self.folder))?;
         Ok(lock)
-    }
-
-    fn lock_file(&self, name: &str) -> Result<fs::File> {
-        fs::create_dir_all(&self.folder)
-            .and_then(|()| fs::File::create(self.folder.join(name)))
-            .with_context(|| files::cannot_write(&self.folder))
     }
 }
 

@@ -102,15 +102,18 @@ fn a_late_join_and_keyframes_from_a_host_play_back() {
     let mut guest = Live::join(setup.clone(), &from_host(130), Mode::Playback).unwrap();
     guest.order(ONE, &strut(7)).unwrap();
     play(&mut guest, 150);
-    guest.replace(setup.clone(), &from_host(150), "healed").unwrap();
+    guest.replace(setup.clone(), &from_host(150), "healed", Vec::new()).unwrap();
     play(&mut guest, 179);
-    guest.replace(setup.clone(), &from_host(180), "the host stopped a script").unwrap();
+    guest.replace(setup.clone(), &from_host(180), "the host stopped a script", Vec::new()).unwrap();
     play(&mut guest, 210);
     let record = reopen(&guest.close().unwrap());
     assert_eq!((record.start(), hash_at(&record, 210)), (130, PLAYED.hashes[210]));
     assert_whole(&record);
-    assert_refused(guest.replace(setup.clone(), &from_host(150), "back"), "cannot go from tick 210 to tick 150");
-    guest.replace(setup.clone(), &from_host(420), "rejoined").unwrap();
+    assert_refused(
+        guest.replace(setup.clone(), &from_host(150), "back", Vec::new()),
+        "cannot go from tick 210 to tick 150",
+    );
+    guest.replace(setup.clone(), &from_host(420), "rejoined", Vec::new()).unwrap();
     assert_eq!(reopen(&guest.close().unwrap()).flaws(), [Flaw::Lost { from: 210, to: Some(420) }]);
 }
 

@@ -7,11 +7,11 @@ use bytes::Bytes;
 
 use super::*;
 use crate::record::Flaw;
-use crate::record::block::{self, Block, HEAD_BYTES, Kind, PREAMBLE_BYTES, Piece};
+use crate::record::block::{self, Block, HEAD_BYTES, Kind, PREAMBLE_BYTES, Stretch};
 
 pub(super) fn blocks(file: &[u8]) -> Vec<(Range<usize>, Block)> {
     let file = Bytes::copy_from_slice(file);
-    let block = |(place, piece)| if let Piece::Block(block) = piece { (place, block) } else { panic!("damage") };
+    let block = |(place, piece)| if let Stretch::Block(block) = piece { (place, block) } else { panic!("damage") };
     block::scan(&file, PREAMBLE_BYTES).map(block).collect()
 }
 

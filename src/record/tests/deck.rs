@@ -110,7 +110,7 @@ fn lost_seconds_are_told_of_and_crossed_both_ways() {
     let (mut live, mut ahead) = (start(), start());
     play(&mut live, 50);
     play(&mut ahead, 150);
-    live.replace(ahead.setup().clone(), &ahead.battle_mut().capture(), "caught up").unwrap();
+    live.replace(ahead.setup().clone(), &ahead.battle_mut().capture(), "caught up", Vec::new()).unwrap();
     play(&mut live, 200);
     let mut deck = scanned(&Arc::new(live.record().clone()));
     assert_eq!(deck.findings.warnings, ["0:00 (t50) to 0:02 (t150) is lost"]);

@@ -185,7 +185,7 @@ impl Sample {
         live.sample_camera(Camera { centre: [1.0, 2.0], height: 40.0, pointer: [3.0, 4.0] });
         play(&mut live, 605);
         live.recast(&[(two(), Who::Human)]).unwrap();
-        live.replace(other.setup().clone(), &other.battle_mut().capture(), "caught up").unwrap();
+        live.replace(other.setup().clone(), &other.battle_mut().capture(), "caught up", Vec::new()).unwrap();
         _ = live.order(two(), &Order::Surrender);
         (0..25).for_each(|_| live.step());
         let file = live.record().clip(575, live.tick()).unwrap().to_bytes();
@@ -201,7 +201,7 @@ impl Sample {
         let (index, other) = (random.below(blocks.len()), random.below(blocks.len()));
         let block = &mut blocks[index];
         match random.below(12) {
-            0 => block.kind = Kind::from_repr(random.below(13) as u8).unwrap(),
+            0 => block.kind = Kind::from_repr(random.below(14) as u8).unwrap(),
             1 => block.serial = *pick(&[0, block.serial + 1, u32::MAX], random),
             2 => block.tick = *pick(&[0, block.tick - 1, block.tick + 1, self.blocks[other].tick, u32::MAX], random),
             3 => drop(blocks.remove(index)),

@@ -147,3 +147,39 @@ fn the_budget_is_read_as_an_editor_saves_it() {
     fs::write(library.folder().join("library.toml"), "budget_mb = lots").unwrap();
     assert_refused(library.tidy(), "library.toml");
 }
+
+#[test]
+fn a_record_that_cannot_be_compacted_is_not_removed_and_no_other_is_in_its_place() {
+    let (_home, library) = empty();
+    for (name, age) in [("newest", 1), ("middle", 2), ("oldest", 3)] {
+        add(&library, name, age, finished);
+    }
+    // Nothing can be written for a file whose draft's name is taken by a folder.
+    fs::create_dir(library.folder().join("automatic/.draft-oldest.replay.part")).unwrap();
+    let tidied = library.tidy_within(used_bytes(&library) * 3 / 4).unwrap();
+    assert_eq!((tidied.warnings.len(), names(&library).len()), (1, 3));
+    assert_eq!(library.tidy_within(0).unwrap().removed, ["middle"]);
+}
+
+#[test]
+fn a_record_that_is_marked_while_tidying_is_under_way_is_not_touched() {
+    let (_home, library) = empty();
+    add(&library, "newest", 1, finished);
+    let (middle, oldest) = (add(&library, "middle", 2, finished), add(&library, "oldest", 3, finished));
+    let mark = |record: &mut Record| {
+        record.add_mark(Mark { tick: 600, text: String::new() });
+        Ok(())
+    };
+    let mut tidying = None;
+    Record::edit(&oldest, |record| {
+        // It lists all three as unmarked, and then has to wait for this one.
+        let library = library.clone();
+        tidying = Some(std::thread::spawn(move || library.tidy_within(0).unwrap()));
+        std::thread::sleep(std::time::Duration::from_millis(300));
+        Record::edit(&middle, mark).and_then(|()| mark(record))
+    })
+    .unwrap();
+    let tidied = tidying.unwrap().join().unwrap();
+    assert_eq!((tidied.compacted.len(), tidied.removed.len()), (0, 0));
+    assert!([middle, oldest].iter().all(|path| !open(path).summary().compact && open(path).marks().len() == 1));
+}

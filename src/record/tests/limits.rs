@@ -8,7 +8,7 @@ use super::capped::capped;
 use super::*;
 use crate::battle::{Keyframe, Mode};
 use crate::record::block::{Block, Kind};
-use crate::record::stored::{Form, Stored};
+use crate::record::stored::{Packed, Stored};
 use crate::record::{Library, limits, packing, share, unpack_keyframe};
 use crate::sim::limits::TEXT_BYTES;
 
@@ -138,7 +138,7 @@ fn a_tiny_keyframe_of_very_many_values() {
 #[test]
 fn playback_passes_over_a_keyframe_that_is_too_large() {
     let mut record = (*PLAYED.record).clone();
-    record.keyframes[1].state = Some(Stored::new(Form::Packed(claiming(limits::KEYFRAME_BYTES + 1))));
+    record.keyframes[1].state = Some(Stored::from_packed(Packed::Whole(claiming(limits::KEYFRAME_BYTES + 1))));
     let mut playback = Playback::at(reopen(&record), 610).unwrap();
     assert_eq!(playback.hash(), PLAYED.hashes[610]);
     assert!(playback.take_warnings().concat().contains("limit of 256 MB"));

@@ -7,8 +7,10 @@ mod deck;
 mod editing;
 mod formats;
 mod fuzz;
+mod ledger;
 mod library;
 mod limits;
+mod pieces;
 mod saves;
 mod seeking;
 pub mod spoiler;
@@ -49,6 +51,13 @@ fn setup_with(source: &str) -> Arc<Setup> {
     std::fs::write(&script, source).unwrap();
     let slots = vec![(ONE, Who::Human), (two(), Who::Idle)];
     Arc::new(battle::prepare(&Request { slots, scripts: vec![script], ..Request::new("duel", 7) }).unwrap())
+}
+
+/// The start of a battle whose record takes only so many entries.
+pub fn nearly_full(setup: Arc<Setup>, entries: usize) -> Record {
+    let mut limits = super::limits::Limits::default();
+    limits.whole.entries = entries;
+    Live::start_within(setup, limits).unwrap().close().unwrap()
 }
 
 fn start() -> Live {

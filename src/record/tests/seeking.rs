@@ -3,7 +3,7 @@
 use rmpv::Value;
 
 use super::*;
-use crate::record::stored::{Form, Stored};
+use crate::record::stored::Stored;
 use crate::record::{Index, Log, lines};
 
 /// The first of `ticks` at which a seek does not give `hashes`.
@@ -60,8 +60,23 @@ fn with_broken_restore() -> Record {
     rmpv::encode::write_value(&mut raw, &Value::Map(stale.collect())).unwrap();
     let mut record = (*PLAYED.record).clone();
     record.keyframes[1].hash = battle::hash(&raw);
-    record.keyframes[1].state = Some(Stored::new(Form::Raw(raw.into())));
+    record.keyframes[1].state = Some(Stored::from_raw(raw, None));
     record
+}
+
+#[test]
+fn a_long_seek_reports_its_progress_whatever_it_is_for() {
+    let seen = Arc::new(std::sync::Mutex::new(Vec::new()));
+    let noted = seen.clone();
+    let compact = PLAYED.record.compact(&|_| ()).unwrap();
+    let record = Arc::new(compact.watch_seeks(move |played, length| noted.lock().unwrap().push((played, length))));
+    let last = || std::mem::take(&mut *seen.lock().unwrap()).pop();
+    Playback::at(record.clone(), 30).unwrap();
+    assert_eq!(last(), None);
+    Live::resume(&record, 700).unwrap();
+    assert_eq!(last(), Some((700, 700)));
+    record.clip(800, 810).unwrap();
+    assert_eq!(last(), Some((800, 800)));
 }
 
 #[test]

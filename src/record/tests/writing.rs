@@ -146,3 +146,12 @@ fn games_that_begin_in_the_same_second_each_get_a_file() {
     }
     assert_eq!(library.saves().len(), 8);
 }
+
+#[test]
+fn a_second_mark_on_a_tick_keeps_the_text_of_the_first_unless_it_has_its_own() {
+    let mut live = start();
+    for (text, kept) in [("first", "first"), ("", "first"), ("second", "second")] {
+        live.mark(text);
+        assert_eq!(reopen(live.record()).marks()[0].text, kept);
+    }
+}

@@ -6,7 +6,7 @@ use mlua::{Table, Value};
 
 use super::{Call, Stop};
 use crate::content::text;
-use crate::sim::{Id, Plan, Rect, Refusal, Slot, Spot, Team, Vec2, World};
+use crate::sim::{Id, Plan, Rect, Refusal, Slot, Spot, Team, Vec2};
 
 /// A type that a script can pass. Unlike Lua's own library, nothing is coerced.
 pub(super) trait Argument: Sized {
@@ -103,7 +103,7 @@ impl Argument for Team {
 impl Argument for Arc<Plan> {
     fn read(value: &Value, call: &Call) -> Result<Self, Stop> {
         let (name, plans) = (String::read(value, call)?, &call.context.setup.plans);
-        let unknown = || text::unknown("plan", &name, plans.keys().map(String::as_str));
+        let unknown = || call.unknown("plan", &name, plans.keys().map(String::as_str));
         plans
             .get(&name)
             .cloned()
@@ -152,7 +152,7 @@ impl Argument for Spot {
 impl Argument for Rect {
     fn read(value: &Value, call: &Call) -> Result<Self, Stop> {
         if value.is_string() {
-            return named_place(&String::read(value, call)?, &call.world());
+            return named_place(&String::read(value, call)?, call);
         }
         let Some(table) = value.as_table() else { return expected("region", value) };
         if !table.raw_get::<Value>("x")?.is_table() {
@@ -164,12 +164,13 @@ impl Argument for Rect {
 }
 
 /// An unknown name is refused, since its device may have been destroyed, unless it looks like a misspelt region.
-fn named_place(name: &str, world: &World) -> Result<Rect, Stop> {
+fn named_place(name: &str, call: &Call) -> Result<Rect, Stop> {
+    let world = call.world();
     let device =
         world.device_named(name).map(|(_, device)| Rect::around(device.centre(&world.rules()[device.kind]), 0.0));
     let regions = || world.map().regions.keys().map(String::as_str);
     world.map().regions.get(name).copied().or(device).ok_or_else(|| match text::nearest(name, regions()) {
-        Some((_, true)) => Stop::Mistake(text::unknown("region", name, regions())),
+        Some((_, true)) => Stop::Mistake(call.unknown("region", name, regions())),
         _ => Refusal::NotFound.into(),
     })
 }

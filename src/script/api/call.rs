@@ -113,6 +113,11 @@ impl<'a> Call<'a> {
         self.world.borrow()
     }
 
+    /// The message for a name that is not among `names`, in the words that this script's version has.
+    pub fn unknown<'n>(&self, sort: &str, wrong: &str, names: impl IntoIterator<Item = &'n str>) -> String {
+        text::unknown_as_of(self.context.api, sort, wrong, names)
+    }
+
     /// The next argument.
     pub fn next<T: Argument>(&mut self) -> Result<T, Stop> {
         self.taken += 1;
@@ -137,7 +142,7 @@ impl<'a> Call<'a> {
         }
         // The least of them, because the table's own order is not the same in every process.
         match strays.iter().min() {
-            Some(stray) => Err(Stop::Mistake(text::unknown("key", stray, keys.iter().copied()))),
+            Some(stray) => Err(Stop::Mistake(self.unknown("key", stray, keys.iter().copied()))),
             None => Ok(Options(given)),
         }
     }

@@ -57,10 +57,11 @@ pub const TIMER: Group = Group {
 };
 
 /// The kinds that `events.on` takes besides the world's, as (kind, description).
-pub const CALLBACK_EVENTS: [(&str, &str); 3] = [
+pub const CALLBACK_EVENTS: [(&str, &str); 4] = [
     ("start", "As `on_start`, and just after it."),
     ("tick", "As `on_tick`, and just after it. The handler is given the tick."),
     ("finish", "As `on_finish`, and just after it. The handler is given the Result."),
+    ("reload", "Runs once when a save or a live battle has taken new code for this script, which keeps its state."),
 ];
 
 pub const FILTER: Class = Class {

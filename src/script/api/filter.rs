@@ -2,7 +2,6 @@
 
 use super::declared::FILTER;
 use super::{Call, Stop};
-use crate::content::text;
 use crate::sim::{Condition, Device, Fort, Joint, Projectile, Rect, Slot, Strut, Team, Vec2, What, World};
 
 /// What `kind` can be, besides the name of a material or a device.
@@ -34,7 +33,7 @@ impl Filter {
         let filter = Self {
             slot: options.get("slot", call)?,
             team: options.get("team", call)?,
-            kind: options.get::<Option<String>>("kind", call)?.map(|name| kind(&world, &name)).transpose()?,
+            kind: options.get::<Option<String>>("kind", call)?.map(|name| kind(call, &world, &name)).transpose()?,
             region: options.get("region", call)?,
             finished: flag("finished")?,
             damaged: flag("damaged")?,
@@ -119,9 +118,9 @@ fn matches<T: PartialEq>(wanted: Option<T>, value: T) -> bool {
     wanted.is_none_or(|wanted| wanted == value)
 }
 
-fn kind(world: &World, name: &str) -> Result<Kind, Stop> {
+fn kind(call: &Call, world: &World, name: &str) -> Result<Kind, Stop> {
     let rules = world.rules();
     let sort = SORTS.into_iter().find(|&sort| sort == name).map(Kind::Sort);
     let names = || SORTS.into_iter().chain(rules.material_names()).chain(rules.device_names());
-    sort.or(rules.named(name).map(Kind::Exactly)).ok_or_else(|| Stop::Mistake(text::unknown("kind", name, names())))
+    sort.or(rules.named(name).map(Kind::Exactly)).ok_or_else(|| Stop::Mistake(call.unknown("kind", name, names())))
 }

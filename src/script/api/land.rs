@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::plain::from_json;
 use super::{Answer, Call, Function, Stop};
 use super::{classes, plain};
-use crate::content::{rules, text};
+use crate::content::rules;
 use crate::sim::{Plan, Rect, Slot, Vec2, Versioned, What};
 
 /// What turning a table of rules into Lua costs, in instructions.
@@ -131,7 +131,7 @@ fn rules(call: &mut Call) -> Answer {
         (None, _) => {
             let sections = ["battle", "start", "physics", "building", "fire", "wind"].into_iter();
             let names = sections.chain(rules.material_names()).chain(rules.device_names());
-            return Err(Stop::Mistake(text::unknown("table of rules", &name, names)));
+            return Err(Stop::Mistake(call.unknown("table of rules", &name, names)));
         }
     }?)
 }

@@ -7,7 +7,6 @@ use strum::VariantNames;
 
 use super::argument::Argument;
 use super::{Answer, Call, Function, Stop, orders};
-use crate::content::text;
 use crate::sim::{Order, Plan, Power, Rect, Refusal, Resources, Slot, limits};
 
 /// The most instructions that a plan costs, so that the longest fits in one callback.
@@ -151,7 +150,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
                 return Err(Refusal::NotYours.into());
             }
             if name != "idle" && !ais.contains_key(&name) {
-                let unknown = text::unknown("AI", &name, ais.keys().map(String::as_str).chain(["idle"]));
+                let unknown = call.unknown("AI", &name, ais.keys().map(String::as_str).chain(["idle"]));
                 return Err(Stop::Mistake(format!("{unknown} (list it under `ais` in mission.toml)")));
             }
             call.done(Power::SetAi { slot, ai: Some(name).filter(|name| name != "idle") })
@@ -163,11 +162,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
 pub(super) fn tool(call: &Call, name: String) -> Result<String, Stop> {
     let rules = &call.context.setup.rules;
     let names = || rules.material_names().chain(rules.device_names()).chain(Order::VARIANTS.iter().copied());
-    if names().any(|known| known == name) {
-        Ok(name)
-    } else {
-        Err(Stop::Mistake(text::unknown("tool", &name, names())))
-    }
+    if names().any(|known| known == name) { Ok(name) } else { Err(Stop::Mistake(call.unknown("tool", &name, names()))) }
 }
 
 fn lock(call: &mut Call, locked: bool) -> Answer {

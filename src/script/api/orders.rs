@@ -4,7 +4,6 @@ use mlua::Value;
 
 use super::aiming::laid;
 use super::{Answer, Call, Function, Stop, classes};
-use crate::content::text;
 use crate::sim::{Made, Order, Slot, Spot, Vec2};
 
 type Reader = fn(&mut Call) -> Result<Order, Stop>;
@@ -88,7 +87,7 @@ pub(super) fn named(call: &mut Call) -> Result<Order, Stop> {
 pub(super) fn read(name: &str, call: &mut Call) -> Result<Order, Stop> {
     let names = || FUNCTIONS.iter().map(Function::name);
     let index = names().position(|known| known == name);
-    READERS[index.ok_or_else(|| Stop::Mistake(text::unknown("order", name, names())))?](call)
+    READERS[index.ok_or_else(|| Stop::Mistake(call.unknown("order", name, names())))?](call)
 }
 
 pub(super) fn own_slot(call: &Call) -> Slot {

@@ -3,7 +3,7 @@
 use mlua::Value;
 
 use super::{Answer, Call, Function, Stop};
-use crate::content::{Edition, text};
+use crate::content::Edition;
 use crate::sim::time::ticks;
 use crate::sim::{
     Countdown, Hint, HintTarget, Message, Objective, Outcome, Power, Progress, Question, Rect, Team, Tick, Vec2,
@@ -118,7 +118,7 @@ fn settle(call: &mut Call, progress: Progress) -> Answer {
     let name: String = call.next()?;
     let objectives = call.world().story().objectives.clone();
     let unknown =
-        || Stop::Mistake(text::unknown("objective", &name, objectives.iter().map(|objective| objective.name.as_str())));
+        || Stop::Mistake(call.unknown("objective", &name, objectives.iter().map(|objective| objective.name.as_str())));
     let objective = objectives.iter().find(|objective| objective.name == name).ok_or_else(unknown)?;
     call.done(Power::Objective(Objective { progress, ..objective.clone() }))
 }

@@ -55,6 +55,7 @@ pub struct CodeInfo<'h> {
     pub children: *const Code<'h>,
     pub child_count: usize,
     pub upvalue_count: usize,
+    pub constant_count: usize,
     pub chunk_name: Option<Str<'h>>,
     pub text: Option<Str<'h>>,
     pub number: u64,
@@ -112,6 +113,7 @@ unsafe extern "C" {
     pub fn rd_code_info(code: Code<'_>) -> CodeInfo<'_>;
     pub fn rd_stamp<'h>(sandbox: Open, code: Code<'h>, source: c_int, number: u64, text: Option<Str<'h>>);
     pub fn rd_upvalue<'h>(code: Code<'h>, index: usize, outer: &mut c_int) -> Option<Str<'h>>;
+    pub fn rd_constant<'h>(code: Code<'h>, index: usize) -> Value<'h>;
     pub fn rd_code_hash(code: Code) -> u32;
 
     pub fn rd_call_site(state: *mut lua_State, position: *mut u8, room: usize) -> c_int;

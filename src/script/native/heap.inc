@@ -209,7 +209,7 @@ void rd_dump(rd_Sandbox *sandbox, const Proto *code, lua_Writer writer, void *ou
 /* `CodeInfo` in ffi.rs has the same layout. */
 typedef struct rd_CodeInfo {
   Proto **children;
-  size_t child_count, upvalue_count;
+  size_t child_count, upvalue_count, constant_count;
   TString *chunk_name, *text;
   uint64_t number;
   int source, line;
@@ -218,7 +218,7 @@ typedef struct rd_CodeInfo {
 rd_CodeInfo rd_code_info(const Proto *code) {
   const rd_Tag *tag = rd_tag(code);
   TString *text = tag->label == RD_LOADED ? tsvalue(&code->k[code->sizek - 1]) : NULL;
-  return (rd_CodeInfo){code->p, code->sizep, code->sizeupvalues, code->source, text, tag->birth, (int)tag->label, code->linedefined};
+  return (rd_CodeInfo){code->p, code->sizep, code->sizeupvalues, code->sizek, code->source, text, tag->birth, (int)tag->label, code->linedefined};
 }
 
 /* Notes where code came from. The text given to `load` becomes a last, unused constant, and so lives just as long. */
@@ -236,6 +236,8 @@ TString *rd_upvalue(const Proto *code, size_t i, int *outer) {
   *outer = code->upvalues[i].instack ? -1 : code->upvalues[i].idx;
   return code->upvalues[i].name;
 }
+
+rd_Value rd_constant(const Proto *code, size_t i) { return rd_export(&code->k[i]); }
 
 static uint64_t rd_mix(uint64_t hash, uint64_t word) {
   hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);

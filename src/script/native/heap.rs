@@ -152,6 +152,11 @@ impl<'h> Heap<'h> {
         unsafe { ffi::rd_get(self.sandbox(), table, key) }
     }
 
+    /// Nil too if `table` is not one.
+    pub fn field(self, table: Value<'h>, key: &str) -> Value<'h> {
+        table.table().map_or(Value::Nil, |table| self.get(table, Value::Str(self.new_string(key.as_bytes()))))
+    }
+
     /// Does nothing if the key is nil or NaN.
     pub fn set(self, table: Table<'h>, key: Value<'h>, value: Value<'h>) {
         unsafe { ffi::rd_set(self.sandbox(), table, key, value) }

@@ -125,7 +125,7 @@ void *rd_allocate(void *owner, void *block, size_t old_size, size_t size) {
   rd_Tag *tag = block ? rd_tag(block) : NULL;
   if (!block) old_size = 0; /* Lua passes the kind of object here */
   if (size == 0) {
-    if (block) rd_drop_index(block);
+    if (tag && tag->birth == RD_INDEXED) free(tag->index);
     free(tag);
     sandbox->used -= old_size;
     return NULL;

@@ -68,13 +68,14 @@ int rd_collate(const char *, const char *);
 #if defined(ltable_c)
 #define luaS_eqlngstr rd_equal_keys
 #include "lstate.h"
-/* Its one use is where a table `t` gains a key, which is what makes a sorted index stale. */
+void rd_index_key(lua_State *L, Table *table, Node *node);
+/* Its one use is where a table `t` gains a key, which its sorted index must then gain too. */
 #undef setnodekey
-#define setnodekey(L, to, key)                                 \
-  {                                                            \
-    (to)->u.key_val = (key)->value_;                           \
-    (to)->u.key_tt = (key)->tt_;                               \
-    if (G(L)->frealloc == rd_allocate) rd_drop_index(t->node); \
+#define setnodekey(L, to, key)                                                                          \
+  {                                                                                                     \
+    (to)->u.key_val = (key)->value_;                                                                    \
+    (to)->u.key_tt = (key)->tt_;                                                                        \
+    if (G(L)->frealloc == rd_allocate && rd_tag(t->node)->birth == RD_INDEXED) rd_index_key(L, t, to); \
   }
 #endif
 
@@ -163,6 +164,8 @@ void *rd_find_byte(const void *, int, size_t);
 #include "lvm.h"
 
 #include "core.inc"
+#include "rank.inc"
+#include "index.inc"
 #include "order.inc"
 #include "heap.inc"
 #endif

@@ -27,7 +27,7 @@ typedef struct rd_Tag {
   uint64_t birth; /* the order of allocation, or RD_INDEXED; of code, its number */
   union {
     uint64_t label;         /* of an object, what tostring shows; of a string, a digest; of code, its source */
-    uint64_t scans;         /* of a table's nodes, how much they have been searched since they last gained a key */
+    uint64_t scans;         /* of a table's nodes, how much they have been searched */
     struct rd_Index *index; /* or their sorted order */
   };
 } rd_Tag;
@@ -109,12 +109,6 @@ static inline void rd_pay(int64_t steps) {
     rd_review(sandbox);
     rd_unwind_if_stopped(sandbox);
   }
-}
-
-static inline void rd_drop_index(void *nodes) {
-  rd_Tag *tag = rd_tag(nodes);
-  if (tag->birth == RD_INDEXED) free(tag->index);
-  tag->birth = tag->scans = 0;
 }
 
 #endif

@@ -158,6 +158,12 @@ impl<'h> Code<'h> {
         })
     }
 
+    /// Among them are the names of the globals and the fields that it uses.
+    pub fn constants(self) -> impl Iterator<Item = Value<'h>> {
+        // SAFETY: see the module. The index is in range.
+        (0..self.info().constant_count).map(move |index| unsafe { ffi::rd_constant(self, index) })
+    }
+
     /// The source and number that `Heap::stamp` gave it.
     pub fn stamp(self) -> Option<(Source, u64)> {
         let info = self.info();

@@ -5,7 +5,9 @@ use std::rc::{Rc, Weak};
 
 use mlua::{Error, Function, IntoLuaMulti, Lua, LuaString};
 
-use crate::content::Finder;
+use super::Prelude;
+use crate::content::{Finder, text};
+use crate::script::Renumbering;
 use crate::script::chunks::{self, Chunks};
 use crate::script::log::Log;
 use crate::script::native::{self, Code, Heap, State, Value};
@@ -22,6 +24,7 @@ pub struct Shared {
     pub tick: Cell<u32>,
     /// Whether it has done more than run its top level.
     pub has_started: Cell<bool>,
+    pub renumbering: Renumbering,
 }
 
 /// Lets a costly function of the game's API pay from the running script's budget. The amount must depend only on the
@@ -31,10 +34,17 @@ pub fn charge(_lua: &Lua, instructions: u64) -> mlua::Result<()> {
 }
 
 /// The table that each file of the prelude is given.
-pub fn table(shared: &Rc<Shared>, api: mlua::Table, event_kinds: &[&str]) -> mlua::Result<mlua::Table> {
+pub fn table(
+    shared: &Rc<Shared>,
+    prelude: Prelude,
+    api: mlua::Table,
+    event_kinds: &[&str],
+) -> mlua::Result<mlua::Table> {
     let lua = shared.state.lua();
     let native: mlua::Table = lua.named_registry_value("redoubt.native")?;
-    let kinds: Vec<String> = event_kinds.iter().chain(&["start", "tick", "finish"]).map(|&kind| kind.into()).collect();
+    let is_first = prelude.api <= 1;
+    let own_kinds = ["start", "tick", "finish"].into_iter().chain((!is_first).then_some("reload"));
+    let kinds: Vec<String> = event_kinds.iter().copied().chain(own_kinds).map(String::from).collect();
     native.set("api", api)?;
     native.set("roots", lua.create_table()?)?;
     native.set("event_kinds", kinds.as_slice())?;
@@ -48,7 +58,14 @@ pub fn table(shared: &Rc<Shared>, api: mlua::Table, event_kinds: &[&str]) -> mlu
     add("emit", "log", bind(shared, emit)?)?;
     add("compile", "load", bind(shared, compile)?)?;
     add("open_module", "require", bind(shared, open_module)?)?;
-    add("unknown_kind", "events.on", bind(shared, move |_, kind: LuaString| Ok(unknown_kind(&kind, &kinds)))?)?;
+    add(
+        "unknown_kind",
+        "events.on",
+        bind(shared, move |_, kind: LuaString| Ok(unknown_kind(&kind, &kinds, is_first)))?,
+    )?;
+    if !is_first {
+        add("renumbered", "timer", bind(shared, |shared, usual: i64| Ok(shared.renumbering.handle(usual)))?)?;
+    }
     native.set("word_error", word_error)?;
     Ok(native)
 }
@@ -123,8 +140,11 @@ fn open_module(shared: &Shared, name: LuaString) -> mlua::Result<(Function, Stri
     Err(Error::runtime(format!("module '{name}' not found: {advice}")))
 }
 
-fn unknown_kind(kind: &LuaString, kinds: &[String]) -> String {
+fn unknown_kind(kind: &LuaString, kinds: &[String], is_first_api: bool) -> String {
     let kind = shorten(kind);
+    if !is_first_api {
+        return text::unknown("event", &kind, kinds.iter().map(String::as_str)).replace('"', "'");
+    }
     let nearest = kinds.iter().min_by_key(|known| strsim::damerau_levenshtein(&kind, known));
     format!("there is no event '{kind}'; did you mean '{}'?", nearest.map_or("", String::as_str))
 }

@@ -164,6 +164,17 @@ impl Baseline {
         self.nodes[node].step.map(|pin| heap.pinned(pin))
     }
 
+    /// A node, and those before it as far as its root.
+    pub fn path(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(node), |&node| self.nodes[node].parent)
+    }
+
+    /// Whether it is a table of the top level's timers or handlers, by their handles.
+    pub fn is_schedule(&self, node: NodeId) -> bool {
+        Some(node) == self.root("$waiting")
+            || self.nodes[node].parent.is_some_and(|parent| Some(parent) == self.root("$handlers"))
+    }
+
     /// Gives nothing for what was made in play.
     pub fn find(&self, object: Value) -> Option<NodeId> {
         self.by_address.get(&object.address()?).copied()
@@ -229,7 +240,7 @@ fn code_address(code: Code) -> usize {
     Value::Code(code).address().unwrap_or_default()
 }
 
-fn fingerprint<'h>(values: impl Iterator<Item = Value<'h>>) -> u32 {
+pub(super) fn fingerprint<'h>(values: impl Iterator<Item = Value<'h>>) -> u32 {
     let mut hasher = Xxh3Default::new();
     for value in values {
         let (kind, number, bytes): (u8, u64, &[u8]) = match value {

@@ -8,7 +8,7 @@ use serde_bytes::ByteBuf;
 
 use super::baseline::{Baseline, NodeId};
 use super::changes::{Difference, changes};
-use super::saved::{Change, Function, Name, NameId, Nesting, Object, Origin, Saved, ScriptState, Step, StringId};
+use super::saved::{Change, Function, Name, NameId, Nesting, Object, Origin, Saved, ScriptState, StringId};
 use crate::script::chunks::Chunks;
 use crate::script::native::{Cell, Closure, Code, Heap, Str, Table, Value};
 
@@ -175,15 +175,13 @@ impl<'h> Writer<'_, 'h> {
     /// A name is its parent's name and one step, so a deep path costs its depth only once.
     fn name(&mut self, node: NodeId) -> NameId {
         let baseline = self.baseline;
-        let path = std::iter::successors(Some(node), |&node| baseline.nodes()[node].parent);
-        let unnamed: Vec<NodeId> = path.take_while(|node| !self.names.contains_key(node)).collect();
+        let unnamed: Vec<NodeId> = baseline.path(node).take_while(|node| !self.names.contains_key(node)).collect();
         for &node in unnamed.iter().rev() {
             let step = baseline.step(self.heap, node);
-            let is_position = matches!(step, Step::Field(Value::Int(_)) | Step::Key(_) | Step::ValueOfKey(_));
             let name = Name {
                 parent: baseline.nodes()[node].parent.map(|parent| self.names[&parent]),
                 step: step.map(|value| self.value(value)),
-                fingerprint: is_position.then(|| baseline.fingerprint(self.heap, node)),
+                fingerprint: step.is_position().then(|| baseline.fingerprint(self.heap, node)),
             };
             self.names.insert(node, self.state.names.len() as NameId);
             self.state.names.push(name);

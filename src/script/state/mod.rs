@@ -6,17 +6,24 @@
 mod baseline;
 mod capture;
 mod changes;
+mod edit;
 mod json;
+mod outline;
 mod paths;
+mod peek;
 mod relink;
 mod restore;
 mod rewind;
 mod saved;
+mod starting;
 mod variables;
 
 pub use baseline::Baseline;
 pub use capture::capture;
+pub use edit::Edit;
+pub use outline::outline;
+pub use peek::{Peek, peek};
 pub use restore::restore;
 pub use rewind::rewind;
-pub use saved::ScriptState;
+pub use saved::{Renumbering, ScriptState};
 pub use variables::variables;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::baseline::{Baseline, NodeId};
+use super::edit::Edit;
 use super::paths;
 use super::saved::{NameId, Nesting, Origin, Saved, ScriptState, Step, StringId};
 use crate::script::chunks::Chunks;
@@ -48,9 +49,12 @@ struct Link<'h> {
 
 impl<'a, 'h> Links<'a, 'h> {
     /// Looks up every name. The heap must still be as the top level left it.
-    pub fn new(heap: Heap<'h>, baseline: &'a Baseline, state: &ScriptState) -> Result<Self, RestoreError> {
+    pub fn new(heap: Heap<'h>, baseline: &'a Baseline, state: &ScriptState, edit: &Edit) -> Result<Self, RestoreError> {
         let (strings, names, texts, reports) = Default::default();
         let mut links = Links { heap, baseline, strings, names, texts, reports };
+        for note in &edit.notes {
+            links.report(|_| note.clone());
+        }
         for bytes in &state.strings {
             links.strings.push(heap.new_string(bytes));
             links.check_limits()?;
@@ -65,7 +69,14 @@ impl<'a, 'h> Links<'a, 'h> {
                 (None, _) => return Err(RestoreError::Damaged("a name has no root")),
             };
             links.names.push(Link { parent: name.parent, step, node });
-            if node.zip(name.fingerprint).is_some_and(|(node, saved)| baseline.fingerprint(heap, node) != saved) {
+            // A timer or a handler has been matched by what it is.
+            let item =
+                node.filter(|&node| !baseline.nodes()[node].parent.is_some_and(|list| baseline.is_schedule(list)));
+            let has_shifted = || !edit.shifted.is_empty() && edit.shifted.contains(&links.show(id));
+            if item
+                .zip(name.fingerprint)
+                .is_some_and(|(node, saved)| baseline.fingerprint(heap, node) != saved || has_shifted())
+            {
                 links.report(|links| format!("{} is not what it was, and was matched by position", links.show(id)));
             }
             links.check_limits()?;

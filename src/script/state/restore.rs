@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::baseline::Baseline;
+use super::edit::Edit;
 use super::relink::{Links, RestoreError, at};
 use super::saved::{Change, Function, NameId, Object, Saved, ScriptState};
 use crate::script::chunks::Chunks;
@@ -14,8 +15,9 @@ pub fn restore(
     baseline: &Baseline,
     chunks: &mut Chunks,
     state: &ScriptState,
+    edit: &Edit,
 ) -> Result<Vec<String>, RestoreError> {
-    let links = Links::new(heap, baseline, state)?;
+    let links = Links::new(heap, baseline, state, edit)?;
     let mut builder = Builder { links, objects: Vec::new(), cells: Vec::new(), orphaned_cells: FxHashMap::default() };
     let functions = state.functions.iter().map(|function| builder.function(chunks, function));
     let functions = functions.collect::<Result<Vec<_>, _>>()?;
@@ -209,11 +211,8 @@ impl<'h> Builder<'_, 'h> {
                 return Ok(());
             }
         }
-        if self
-            .links
-            .node(name)?
-            .is_some_and(|node| baseline.fingerprint_of_change(heap, node, &fields) != change.baseline)
-        {
+        let node = self.links.node(name)?.filter(|&node| !baseline.is_schedule(node));
+        if node.is_some_and(|node| baseline.fingerprint_of_change(heap, node, &fields) != change.baseline) {
             self.links.report(|links| {
                 format!("{} was changed both by play and by the edit; where they clash, play wins", links.show(name))
             });

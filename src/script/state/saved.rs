@@ -8,6 +8,8 @@ use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_bytes::ByteBuf;
 
+use crate::script::native::Value;
+
 /// An index into `ScriptState::strings`.
 pub type StringId = u32;
 /// An index into `ScriptState::names`.
@@ -35,12 +37,45 @@ pub struct ScriptState {
     pub(super) cells: Vec<Saved>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) changes: Vec<Change>,
+    /// What its top level must be launched with.
+    #[serde(default, skip_serializing_if = "crate::sim::is_default")]
+    pub renumbering: Renumbering,
+}
+
+/// The top level's handles that are not the usual ones, since the script has been edited: each usual one and its own.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Renumbering(Vec<[i64; 2]>);
+
+impl Renumbering {
+    pub fn handle(&self, usual: i64) -> i64 {
+        self.0.binary_search_by_key(&usual, |&[usual, _]| usual).map_or(usual, |index| self.0[index][1])
+    }
+
+    /// They must be added in order.
+    pub(super) fn add(&mut self, usual: i64, handle: i64) {
+        if handle != usual {
+            self.0.push([usual, handle]);
+        }
+    }
 }
 
 impl ScriptState {
     /// The tick of the script's last callback.
     pub fn tick(&self) -> u32 {
         self.tick
+    }
+
+    /// Roughly how many bytes it is saved in.
+    pub fn size(&self) -> usize {
+        const VALUE_BYTES: usize = 4;
+        let values_of = |object: &Object| match object {
+            Object::Table { items, fields, .. } => 1 + items.len() + fields.len(),
+            Object::Closure { cells, .. } => 1 + cells.len(),
+        };
+        let made: usize = self.objects.iter().map(values_of).sum();
+        let changed: usize = self.changes.iter().map(|change| 1 + change.fields.len()).sum();
+        let text: usize = self.strings.iter().map(|string| string.len()).sum();
+        text + VALUE_BYTES * (made + changed + self.cells.len() + self.names.len())
     }
 }
 
@@ -161,6 +196,13 @@ pub struct Change {
 
 fn is_zero(number: &u64) -> bool {
     *number == 0
+}
+
+impl Step<Value<'_>> {
+    /// Whether an edit that only adds something could make it lead elsewhere.
+    pub fn is_position(self) -> bool {
+        matches!(self, Step::Field(Value::Int(_)) | Step::Key(_) | Step::ValueOfKey(_))
+    }
 }
 
 impl<V: Copy> Step<V> {

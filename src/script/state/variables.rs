@@ -19,7 +19,7 @@ pub fn variables(heap: Heap, baseline: &Baseline, chunks: &Chunks, main: &str) -
     let namespaces = NAMESPACES.map(|(root, prefix)| (baseline.root(root).expect("the prelude names it"), prefix));
     let prefix = |node| namespaces.iter().find(|(namespace, _)| *namespace == node).map(|(_, prefix)| *prefix);
     let get = |node, key| baseline.object(heap, node).table().map_or(Value::Nil, |table| heap.get(table, key));
-    let global = |name: &[u8]| get(namespaces[0].0, Value::Str(heap.new_string(name)));
+    let global = |name: &str| heap.field(baseline.object(heap, namespaces[0].0), name);
     let field = |node, key| {
         let (prefix, name) = (prefix(node)?, json::key(key)?);
         Some((format!("{prefix}{}", if prefix.is_empty() { name } else { name.replace('.', "/") }), get(node, key)))
@@ -44,7 +44,7 @@ pub fn variables(heap: Heap, baseline: &Baseline, chunks: &Chunks, main: &str) -
         }
     }
     chosen.remove("data");
-    let data = ("data".to_owned(), global(b"data"));
+    let data = ("data".to_owned(), global("data"));
     let (internal, own): (Vec<_>, Vec<_>) = chosen.into_iter().partition(|(name, _)| name.starts_with('$'));
     json::render(Context { heap, baseline, chunks, main }, [data].into_iter().chain(own).chain(internal))
 }
@@ -67,9 +67,9 @@ fn holder(
 
 /// A local of the main file goes by its own name, unless a global has it too. Others get their module's, as in
 /// `ai/build:queue`, without the dot that would end a part of a path. Of the prelude's, only timers show.
-fn root_name(root: &str, main: &str, is_global: impl Fn(&[u8]) -> bool) -> Option<String> {
+fn root_name(root: &str, main: &str, is_global: impl Fn(&str) -> bool) -> Option<String> {
     match root.rsplit_once(':') {
-        Some((file, local)) if file == main && !is_global(local.as_bytes()) => Some(local.to_owned()),
+        Some((file, local)) if file == main && !is_global(local) => Some(local.to_owned()),
         Some((file, local)) if file == main || file.ends_with(".lua") => {
             Some(format!("{}:{local}", file.strip_suffix(".lua").unwrap_or(file)))
         }

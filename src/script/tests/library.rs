@@ -71,3 +71,57 @@ fn length_is_a_border_and_depends_on_contents_alone() {
         log(#doubling == math.maxinteger)";
     assert_eq!(script(source).log(0), ["true"]);
 }
+
+#[test]
+fn next_keeps_its_order_while_keys_come_and_go() {
+    let source = "local t, objects = {}, {}
+        for i = 1, 40 do objects[i] = {} end
+        local function key(rank)
+          if rank <= 40 then return rank * 1000 end
+          if rank <= 120 then return ('key %03d'):format(rank) .. ('.'):rep(rank % 2 * 50) end
+          return objects[rank - 120]
+        end
+        function on_tick(tick)
+          for _ = 1, 300 do
+            t[key(math.random(160))] = math.random(100) <= 10 + tick % 9 * 10 or nil
+            local from = math.random(0, 160)
+            local expected = from + 1
+            while expected <= 160 and not t[key(expected)] do expected = expected + 1 end
+            local found = next(t, from > 0 and key(from) or nil)
+            assert(found == key(expected))
+            if found and math.random(2) == 1 then
+              t[found] = math.random(2) == 1 or nil
+              repeat expected = expected + 1 until expected > 160 or t[key(expected)]
+              assert(next(t, found) == key(expected))
+            end
+          end
+        end";
+    script(source).assert_twins_agree(60);
+}
+
+#[test]
+fn a_long_worklist_and_many_handlers_that_replace_themselves_are_within_the_limits_of_live_play() {
+    let worklist = "function on_start()
+          local open = {}
+          for i = 1, 20000 do open['n' .. i] = true end
+          for i = 1, 20000 do open[next(open)], open['m' .. i] = nil, true end
+          log(next(open))
+        end";
+    let rearming = "local function arm() local h h = events.on('tick', function() events.off(h) arm() end) end
+        function on_start() for _ = 1, 10000 do arm() end end";
+    assert_eq!(script(worklist).live().log(0), ["m20000 true"]);
+    assert!(script(rearming).live().play(2).is_ok());
+}
+
+#[test]
+fn a_module_that_is_cleared_under_any_of_its_names_is_loaded_again() {
+    let main = "log(require 'a/b', require 'a.b', package.loaded['a/b'])
+        package.loaded['a/b'] = nil
+        log(require 'a/b', require 'a.b')
+        package.loaded['a.b'] = nil
+        log(require 'a/b')
+        package.loaded['a/b'] = 'mock'
+        log(require 'a/b')";
+    let counted = script(main).with("a/b.lua", "runs = (runs or 0) + 1 return runs");
+    assert_eq!(counted.log(0), ["1 1 1", "2 2", "3 a/b.lua", "mock"]);
+}

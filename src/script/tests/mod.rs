@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use mlua::Lua;
 
-use super::{Fault, Launch, Modules, ScriptState, Vm, charge};
+use super::{Fault, Launch, Modules, Renumbering, ScriptState, Vm, charge};
 
 /// The files of a script, which starts in `main.lua`.
 #[derive(Clone)]
@@ -59,6 +59,10 @@ impl Script {
     }
 
     fn launch(&self) -> Result<Vm, Fault> {
+        self.launch_with(Renumbering::default())
+    }
+
+    fn launch_with(&self, renumbering: Renumbering) -> Result<Vm, Fault> {
         let (modules, patience) = (Rc::new(self.clone()), self.patience);
         Vm::launch(Launch {
             prelude: crate::script::Prelude::NEWEST,
@@ -68,6 +72,7 @@ impl Script {
             patience,
             api: &api,
             event_kinds: &["hit", "built"],
+            renumbering,
         })
     }
 
@@ -89,7 +94,7 @@ impl Script {
 
     /// A new VM restored from the bytes of a saved state, and its reports.
     fn restored(&self, state: &ScriptState) -> (Vm, Vec<String>) {
-        let mut vm = self.launch().unwrap();
+        let mut vm = self.launch_with(state.renumbering.clone()).unwrap();
         let reports = vm.restore(&rmp_serde::from_slice(&bytes(state)).unwrap()).unwrap();
         (vm, reports)
     }

@@ -108,6 +108,7 @@ fn waiting_for_the_processor_does_not_count_as_time() {
         patience: 1,
         api: &api,
         event_kinds: &[],
+        renumbering: Default::default(),
     };
     assert_eq!(super::Vm::launch(launch).err(), None);
 }

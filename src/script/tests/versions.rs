@@ -58,7 +58,7 @@ fn a_script_keeps_its_version_when_a_player_joins_and_takes_todays_when_it_is_re
     assert_eq!((logged(&mut battle), battle.errors().count()), (vec!["false false false".into()], 0));
 
     let folder = mission(PROBE);
-    let sources = Sources { mission: folder.path().to_str().map(String::from), ..Sources::default() };
+    let sources = Sources { mission: Some(folder.path().into()), ..Sources::default() };
     battle.adopt(Arc::new(reload(battle.setup(), &sources).unwrap().setup)).unwrap();
     assert_eq!(logged(&mut battle), ["true true true"]);
 }
@@ -80,6 +80,7 @@ fn a_hidden_name_leaves_no_trace_in_a_keyframe_a_log_or_a_count_of_instructions(
         let modules = Rc::new(script(include_str!("../../../tests/scripts/whole_api.lua")));
         let event_kinds = &["hit"];
         let mut vm = Vm::launch(Launch {
+            renumbering: Default::default(),
             prelude: Prelude::NEWEST,
             main: "main.lua",
             modules,
@@ -138,7 +139,7 @@ fn a_key_of_the_rules_is_hidden_from_a_script_that_is_older() {
 
 #[test]
 fn the_first_prelude_is_as_it_was_released() {
-    let text: String = Prelude::of(1).0.iter().flat_map(|&(path, text)| [path, text]).collect();
+    let text: String = Prelude::of(1).files.iter().flat_map(|&(path, text)| [path, text]).collect();
     assert_eq!(
         hash(text.as_bytes()),
         0x5712_5995_deca_9cbf,
@@ -149,12 +150,25 @@ fn the_first_prelude_is_as_it_was_released() {
 #[test]
 fn a_script_runs_after_the_prelude_that_it_is_given() {
     const FIRST: Prelude = Prelude::of(1);
-    const LATER: Prelude =
-        Prelude(&[FIRST.0[0], FIRST.0[1], FIRST.0[2], ("[later]", "function later() return 'here' end")]);
+    const LATER: Prelude = {
+        let mut later = FIRST;
+        later.files = const {
+            &[FIRST.files[0], FIRST.files[1], FIRST.files[2], ("[later]", "function later() return 'here' end")]
+        };
+        later
+    };
     let seen = |prelude| {
         let modules = Rc::new(script("function on_start() log(later and later()) end"));
-        let launch =
-            Launch { prelude, main: "main.lua", modules, seed: 7, patience: 100, api: &super::api, event_kinds: &[] };
+        let launch = Launch {
+            prelude,
+            main: "main.lua",
+            modules,
+            seed: 7,
+            patience: 100,
+            api: &super::api,
+            event_kinds: &[],
+            renumbering: Default::default(),
+        };
         let mut vm = Vm::launch(launch).unwrap();
         vm.start(0).unwrap();
         vm.take_log()

@@ -18,7 +18,8 @@ pub(super) use angle::Operator;
 pub(super) use export::Export;
 
 use super::scene::Options;
-use crate::record::{Record, write_file};
+use crate::files::{Claim, Kind};
+use crate::record::Record;
 use crate::sim::{TICKS_PER_SECOND, Tick};
 
 /// The least and the most pixels along a side.
@@ -49,6 +50,14 @@ pub enum Format {
 }
 
 impl Format {
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Png => Kind { name: "a PNG", begins: |start| start.starts_with(b"\x89PNG") },
+            Self::Gif => Kind { name: "a GIF", begins: |start| start.starts_with(b"GIF8") },
+            Self::Mp4 => Kind { name: "an MP4", begins: |start| start.get(4..8) == Some(b"ftyp") },
+        }
+    }
+
     /// The format that a file's name asks for.
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
@@ -104,19 +113,15 @@ impl Film {
     }
 
     /// Writes the whole file or nothing, calling `progress` after each frame. Returns playback's warnings.
-    pub fn write(self, path: &Path, progress: &mut dyn FnMut()) -> Result<Vec<String>> {
-        let mut warnings = Vec::new();
-        write_file(path, |file| {
-            let mut export = Export::start(self)?;
-            while !export.is_complete() {
-                export.add_frame()?;
-                progress();
-            }
-            let footage;
-            (footage, warnings) = export.end();
-            footage.write(file)
-        })?;
-        Ok(warnings)
+    pub fn write(self, mut claim: Claim, progress: &mut dyn FnMut()) -> Result<Vec<String>> {
+        let mut export = Export::start(self)?;
+        while !export.is_complete() {
+            export.add_frame()?;
+            progress();
+        }
+        let (footage, warnings) = export.end();
+        footage.write(claim.file())?;
+        claim.publish().map(|_| warnings)
     }
 }
 

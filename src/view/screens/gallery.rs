@@ -21,7 +21,7 @@ const LIST_WIDTH: f32 = 270.0;
 /// Each mission's forts and ground as the battle opens. One that cannot start has no picture.
 #[derive(Default)]
 pub struct Gallery {
-    pictures: HashMap<String, Option<TextureHandle>>,
+    pictures: HashMap<std::path::PathBuf, Option<TextureHandle>>,
     /// One is drawn in a frame, so that a long list opens at once.
     last_drawn: Option<u64>,
 }
@@ -81,7 +81,7 @@ fn draw(app: &mut App, mission: &Mission) -> Option<ColorImage> {
     // With nobody to play, no AI has to be loaded.
     let slots = crate::sim::Slot::all().zip(&mission.slots).filter(|(_, slot)| slot.player != Who::Empty);
     let request =
-        Request { slots: slots.map(|(slot, _)| (slot, Who::Idle)).collect(), ..Request::new(&mission.address(), 1) };
+        Request { slots: slots.map(|(slot, _)| (slot, Who::Idle)).collect(), ..Request::new(mission.address(), 1) };
     Some(picture(app, &battle::prepare(&request).and_then(|setup| setup.world()).ok()?))
 }
 

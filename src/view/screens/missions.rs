@@ -108,7 +108,7 @@ impl Screen for Missions {
             if !options.is_empty() {
                 foot.add(Label::new(ui::quiet("A win with changed options is not kept.")).truncate());
             }
-            let request = Request { options, ..Request::new(&mission.address(), fresh_seed()) };
+            let request = Request { options, ..Request::new(mission.address(), fresh_seed()) };
             is_launched.then(|| BattleScreen::launch(app, &request))?
         })
     }

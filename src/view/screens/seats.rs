@@ -22,9 +22,9 @@ struct Seat {
     slot: Slot,
     team: Team,
     who: Who,
-    plan: Option<String>,
+    plan: Option<PathBuf>,
     /// Those that suit its ground, then the player's own.
-    plans: Vec<Entry<Option<String>>>,
+    plans: Vec<Entry<Option<PathBuf>>>,
 }
 
 /// The files of one type in a folder of the data folder, each with its name.
@@ -45,26 +45,23 @@ impl Seats {
     /// As the map has them; in a sandbox, nobody fights back, and online, people do.
     pub fn new(map: &Mission, is_sandbox: bool, is_online: bool) -> Self {
         // A plan with a mistake is listed by its file's name, and says what is wrong when it is chosen.
-        let plan = |choice: &str, mark: &str| {
+        let plan = |choice: &Path, mark: &str| {
             let title = plans::chosen(choice, map, &map.rules).map(|(_, plan)| plan.title);
-            let title = title.ok().filter(|title| !title.is_empty()).unwrap_or_else(|| stem(Path::new(choice)));
+            let title = title.ok().filter(|title| !title.is_empty()).unwrap_or_else(|| stem(choice));
             (Some(choice.to_owned()), format!("{mark}{title}"))
         };
-        let own: Vec<_> =
-            own_files("plans", "toml").iter().map(|(path, _)| plan(&path.to_string_lossy(), "★ ")).collect();
+        let own: Vec<_> = own_files("plans", "toml").iter().map(|(path, _)| plan(path, "★ ")).collect();
         let seat = |(slot, it): (Slot, &content::MissionSlot)| {
             let who = match &it.player {
-                Who::Ai(_) if is_sandbox => Who::Idle,
-                Who::Ai(_) if is_online => Who::Human,
+                Who::Ai(_) | Who::Script(_) if is_sandbox => Who::Idle,
+                Who::Ai(_) | Who::Script(_) if is_online => Who::Human,
                 who => who.clone(),
             };
-            let plans = it.strategies.iter().map(|name| plan(name, "")).chain(own.iter().cloned()).collect();
+            let plans = it.strategies.iter().map(|name| plan(Path::new(name), "")).chain(own.iter().cloned()).collect();
             Seat { slot, team: it.team, who, plan: None, plans }
         };
         let levels = LEVELS.map(|level| (Who::Ai(level.into()), format!("{} AI", ui::title(level))));
-        let scripts = own_files("ai", "lua")
-            .into_iter()
-            .map(|(path, name)| (Who::Ai(path.to_string_lossy().into()), format!("★ {name}")));
+        let scripts = own_files("ai", "lua").into_iter().map(|(path, name)| (Who::Script(path), format!("★ {name}")));
         let nobody = [(Who::Idle, "Nobody".into()), (Who::Empty, "No fort".into())];
         let person = (Who::Human, if is_online { "A person" } else { "You" }.into());
         let players = [person].into_iter().chain(levels).chain(scripts).chain(nobody).collect();
@@ -113,7 +110,7 @@ impl Seats {
 
 impl Seat {
     fn builds(&self) -> bool {
-        matches!(self.who, Who::Human | Who::Ai(_))
+        matches!(self.who, Who::Human | Who::Ai(_) | Who::Script(_))
     }
 
     fn choose_plan(&mut self, ui: &mut Ui, width: f32) {

@@ -58,7 +58,7 @@ impl Skirmish {
             catalogue.broken.iter().for_each(|why| app.warn(why));
             return None;
         };
-        let added = |mission: &Mission| (mission.address().into(), mission.title.clone(), Some(mission.clone()));
+        let added = |mission: &Mission| (mission.address(), mission.title.clone(), Some(mission.clone()));
         let files = own_files("scripts", "lua").into_iter().map(|(path, name)| (path, name, None));
         let extras = catalogue.addable().map(added).chain(files);
         Some(Self {
@@ -114,7 +114,7 @@ impl Skirmish {
             "" => fresh_seed(),
             typed => typed.parse().map_err(|_| "A seed is a whole number.")?,
         };
-        let mut request = Request { sandbox: self.is_sandbox, ..Request::new(&self.maps[self.chosen].address(), seed) };
+        let mut request = Request { sandbox: self.is_sandbox, ..Request::new(self.maps[self.chosen].address(), seed) };
         self.seats.fill_in(&mut request);
         for extra in self.extras.iter().filter(|extra| extra.is_on) {
             request.scripts.push(extra.path.clone());

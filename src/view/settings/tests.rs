@@ -34,12 +34,13 @@ fn a_mistake_is_named_with_its_line_and_the_file_is_not_lost() {
         ("[keys]\nmorter = \"F2\"", "did you mean \"mortar\"?"),
         ("[keys]\npause = \"Spce\"", "did you mean \"Space\"?"),
     ];
-    for (text, expected) in cases {
+    for ((text, expected), number) in cases.into_iter().zip(1..) {
         fs::write(&path, text).unwrap();
         let error = format!("{:#}", Settings::read(&path).unwrap_err());
         assert!(error.contains(expected), "{error}");
         Settings::default().write(&path).unwrap();
-        assert_eq!(fs::read_to_string(path.with_extension("toml.bad")).unwrap(), text);
+        let aside = if number == 1 { "toml.bad".into() } else { format!("toml-{number}.bad") };
+        assert_eq!(fs::read_to_string(path.with_extension(aside)).unwrap(), text);
     }
 }
 

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use egui::Context;
 
-use crate::record::write_file;
+use crate::files::Claim;
 use crate::view::App;
 use crate::view::file_worker::FileWorker;
 use crate::view::film::{Export, Film};
@@ -17,28 +17,27 @@ use crate::view::ui::{self, theme};
 const TURN: Duration = Duration::from_millis(80);
 
 pub struct Filming {
-    /// Until a job takes it.
-    export: Option<Export>,
-    path: PathBuf,
+    /// Until a job takes them.
+    export: Option<(Export, Claim)>,
 }
 
 impl Filming {
     pub fn start(film: Film, path: PathBuf) -> Result<Self> {
-        let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-        folder.with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(Self { export: Some(Export::start(film)?), path })
+        let claim = Claim::numbered(&path)?;
+        Ok(Self { export: Some((Export::start(film)?, claim)) })
     }
 
     /// When every frame is drawn, it leaves the writing to `worker`.
     pub fn show(&mut self, app: &mut App, ctx: &Context, worker: &mut FileWorker<String>) -> Reply<()> {
-        if let Some(export) = self.export.take_if(|export| export.is_complete()) {
-            let ((footage, _), path) = (export.end(), self.path.clone());
+        if let Some((export, mut claim)) = self.export.take_if(|(export, _)| export.is_complete()) {
+            let (footage, _) = export.end();
             worker.add(move || {
-                write_file(&path, |file| footage.write(file))?;
-                Ok(format!("Saved {}", path.display()))
+                footage.write(claim.file())?;
+                claim.publish()?;
+                Ok(format!("Saved {}", claim.path().display()))
             });
         }
-        let Some(export) = &mut self.export else { return Reply::Given(()) };
+        let Some((export, _)) = &mut self.export else { return Reply::Given(()) };
         if app.attempt(take_turn(export)).is_none() {
             return Reply::Cancelled;
         }

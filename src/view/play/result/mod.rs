@@ -35,7 +35,7 @@ pub struct ResultScreen {
     is_local: bool,
     has_quicksave: bool,
     win: Option<Win>,
-    next_mission: Option<String>,
+    next_mission: Option<std::path::PathBuf>,
     charts: Charts,
     /// In place of the other charts, once it is asked for.
     analysis: Option<WinChart>,

@@ -1,0 +1,115 @@
+//! The first variable in which an edited script differs from the recorded one.
+//!
+//! Writing a large state out costs as much as thousands of steps. So it is compared whole only now and then, and a
+//! difference is then traced back to its tick. In between, a few of its outermost values are watched.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::First;
+use crate::battle::{Battle, Difference};
+use crate::record::{Live, Playback, Record};
+use crate::sim::Tick;
+
+/// A state of so many values is compared on every tick.
+const SMALL_VALUES: usize = 2_000;
+/// A larger one waits a tick for each so many.
+const VALUES_PER_TICK: usize = 100;
+const WATCHED_VALUES: usize = 16;
+
+pub(super) struct Watch {
+    pub script: String,
+    /// The last tick on which the whole was the same in both.
+    agreed_at: Option<Tick>,
+    due_at: Tick,
+    paths: Vec<String>,
+}
+
+impl Watch {
+    pub fn new(script: String) -> Self {
+        Self { script, agreed_at: None, due_at: 0, paths: Vec::new() }
+    }
+
+    /// `is_last` asks for the whole to be compared, whether or not that is due.
+    pub fn compare(&mut self, recorded: &mut Playback, live: &mut Live, is_last: bool) -> Result<Option<First>> {
+        let (tick, script) = (live.tick(), &self.script);
+        let differs = |path: &String| recorded.battle_mut().peek(script, path) != live.battle_mut().peek(script, path);
+        if tick < self.due_at && !is_last && !self.paths.iter().any(differs) {
+            return Ok(None);
+        }
+        let then = variables(recorded.battle_mut(), script);
+        if let Some(difference) = Difference::between(&then, &variables(live.battle_mut(), script)) {
+            let records = [recorded.record().clone(), Arc::new(live.record().clone())];
+            return self.trace_back(&records, First::new(tick, difference)).map(Some);
+        }
+        let (values, paths) = survey(&then["scripts"][script]);
+        let wait = if values <= SMALL_VALUES { 0 } else { values / VALUES_PER_TICK };
+        (self.agreed_at, self.due_at, self.paths) = (Some(tick), tick + wait as Tick, paths);
+        Ok(None)
+    }
+
+    /// Halves the ticks since the two last agreed.
+    fn trace_back(&self, records: &[Arc<Record>; 2], mut first: First) -> Result<First> {
+        let mut agreed_at = self.agreed_at.unwrap_or(first.tick);
+        while agreed_at + 1 < first.tick {
+            let middle = agreed_at.midpoint(first.tick);
+            let at = |record: &Arc<Record>| {
+                Playback::at(record.clone(), middle).map(|mut playback| variables(playback.battle_mut(), &self.script))
+            };
+            match Difference::between(&at(&records[0])?, &at(&records[1])?) {
+                Some(difference) => first = First::new(middle, difference),
+                None => agreed_at = middle,
+            }
+        }
+        Ok(first)
+    }
+}
+
+/// How many values there are, and the paths of the outermost that hold no others.
+fn survey(variables: &Value) -> (usize, Vec<String>) {
+    let (mut count, mut paths) = (0, Vec::new());
+    let mut pending = VecDeque::from([(Some(String::new()), variables)]);
+    while let Some((path, value)) = pending.pop_front() {
+        count += 1;
+        let path = path.filter(|_| paths.len() < WATCHED_VALUES);
+        let inner = |key: &dyn std::fmt::Display| path.as_ref().map(|path| format!("{path}.{key}"));
+        match value {
+            Value::Array(items) => pending.extend(items.iter().zip(1..).map(|(item, index)| (inner(&index), item))),
+            Value::Object(fields) => pending.extend(fields.iter().map(|(key, field)| (inner(key), field))),
+            // A long text is worth many small values.
+            Value::String(text) if text.len() > VALUES_PER_TICK => count += text.len() / VALUES_PER_TICK,
+            _ => paths.extend(path),
+        }
+    }
+    (count, paths)
+}
+
+/// A script's own variables, under their path. Its timers and handlers show in what they do.
+fn variables(battle: &mut Battle, name: &str) -> Value {
+    let mut variables = battle.variables_of(name).unwrap_or_default();
+    if let Some(variables) = variables.as_object_mut() {
+        variables.retain(|key, _| !key.starts_with('$') || key.starts_with("$module") || key == "$deep");
+    }
+    forget_lines(&mut variables);
+    json!({ "scripts": { name: variables } })
+}
+
+/// A closure is named by its file and line, and a new comment would move that.
+fn forget_lines(value: &mut Value) {
+    let is_function = value["$"] == "function";
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(forget_lines),
+        Value::Object(fields) => {
+            if let Some(Value::String(name)) = fields.get_mut("name").filter(|_| is_function)
+                && let Some((file, _)) = name.rsplit_once(':').filter(|(_, line)| line.parse::<u32>().is_ok())
+            {
+                *name = file.into();
+            }
+            fields.values_mut().for_each(forget_lines);
+        }
+        _ => {}
+    }
+}

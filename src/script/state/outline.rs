@@ -1,0 +1,164 @@
+//! What a script's top level has set up, described by contents alone, so that two versions of it can be compared.
+
+use std::hash::Hasher;
+
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::baseline::{Baseline, NodeId, fingerprint};
+use super::paths;
+use super::saved::Step;
+use super::starting::Starting;
+use crate::script::chunks::Chunks;
+use crate::script::native::{Code, Heap, Value};
+
+/// How many values a digest reads. It is only a likeness, and a table may reach the whole heap.
+const DIGESTED_VALUES: usize = 200;
+/// The prelude counts the top level's handles of each sort from just above these.
+const RANGES: [(&str, i64); 2] = [("timer", 0), ("handler", 500_000)];
+
+pub struct Outline {
+    pub(super) appointments: Vec<Appointment>,
+    /// The handles that the top level asked for, as they are before any renumbering, by sort.
+    pub(super) ranges: Vec<std::ops::RangeInclusive<i64>>,
+    /// Each item of a list by its path: that of the list, and a digest of the item.
+    pub(super) items: FxHashMap<String, (String, u64)>,
+    pub(super) starting: Starting,
+}
+
+/// A timer or a handler of the top level.
+pub(super) struct Appointment {
+    pub handle: i64,
+    /// Such as `timer` or `handler of "hit"`.
+    pub sort: String,
+    /// Its function's name, unless that is known only through it.
+    pub name: Option<String>,
+    pub code: u64,
+    /// The variables that its function holds, other than the file's.
+    pub captured: u64,
+    /// Its delay and arguments, or its filter.
+    pub settings: u64,
+    /// Of a timer.
+    pub ticks: Option<i64>,
+    /// Where its function is written, or else its name.
+    pub place: String,
+    /// It has fired for the last time, or play has removed it.
+    pub is_spent: bool,
+}
+
+pub fn outline(heap: Heap, baseline: &Baseline, chunks: &Chunks) -> Outline {
+    let surveyor = Surveyor { heap, baseline, chunks };
+    let (mut appointments, mut items) = (Vec::new(), FxHashMap::default());
+    for (node, known) in baseline.nodes().iter().enumerate() {
+        match (known.parent, baseline.step(heap, node)) {
+            (Some(list), Step::Field(Value::Int(handle))) if baseline.is_schedule(list) => {
+                appointments.push(surveyor.appointment(list, node, handle));
+            }
+            (Some(list), step) if step.is_position() => {
+                items.insert(
+                    surveyor.path(node),
+                    (surveyor.path(list), surveyor.digest(&[baseline.object(heap, node)])),
+                );
+            }
+            _ => {}
+        }
+    }
+    appointments.sort_by_key(|appointment| appointment.handle);
+    let last = |sort| match heap.field(surveyor.local("last_top_level"), sort) {
+        Value::Int(last) => last,
+        _ => 0,
+    };
+    let ranges = RANGES.iter().map(|&(sort, before)| before + 1..=last(sort)).collect();
+    Outline { appointments, ranges, items, starting: Starting::find(heap, baseline, chunks) }
+}
+
+struct Surveyor<'a, 'h> {
+    heap: Heap<'h>,
+    baseline: &'a Baseline,
+    chunks: &'a Chunks,
+}
+
+impl<'h> Surveyor<'_, 'h> {
+    fn appointment(&self, list: NodeId, node: NodeId, handle: i64) -> Appointment {
+        let Self { heap, baseline, chunks } = *self;
+        let entry = baseline.object(heap, node);
+        let holds =
+            |table: Value<'h>| table.table().is_some_and(|table| heap.get(table, Value::Int(handle)) != Value::Nil);
+        let (sort, is_live) = match baseline.step(heap, list) {
+            Step::Field(kind) => (format!("handler of {:?}", paths::text(kind, 60)), false),
+            _ if self.heap.field(entry, "repeats") == Value::Nil => ("timer".into(), holds(self.local("due_of"))),
+            _ => ("repeating timer".into(), holds(self.local("due_of"))),
+        };
+        let function = self.heap.field(entry, "fn");
+        let is_own = |&node: &NodeId| !baseline.path(node).any(|node| baseline.is_schedule(node));
+        let name = baseline.find(function).filter(is_own).map(|node| self.path(node));
+        let (code, place) = match function {
+            Value::Closure(closure) => {
+                let place = chunks.place(closure.code()).filter(|place| !place.file.is_prelude);
+                (
+                    whole_hash(closure.code()),
+                    place.map(|place| format!("{}:{}", place.file.path, closure.code().line())),
+                )
+            }
+            _ => (name.as_ref().map_or(0, |name| xxhash_rust::xxh3::xxh3_64(name.as_bytes())), None),
+        };
+        let captured = match function {
+            Value::Closure(closure) => closure.cells().iter().map(|&cell| Value::Cell(cell)).collect(),
+            other => vec![other],
+        };
+        Appointment {
+            handle,
+            sort,
+            place: place.or(name.clone()).unwrap_or_else(|| "a function".into()),
+            name,
+            code,
+            captured: self.digest(&captured),
+            settings: self.digest(&["ticks", "args", "filter"].map(|key| self.heap.field(entry, key))),
+            ticks: if let Value::Int(ticks) = heap.field(entry, "ticks") { Some(ticks) } else { None },
+            is_spent: !is_live && !holds(baseline.object(heap, list)),
+        }
+    }
+
+    /// Of the values as the top level left them, breadth first. A file's local or a library is not looked into.
+    fn digest(&self, values: &[Value<'h>]) -> u64 {
+        let mut pending = values.to_vec();
+        let mut hasher = Xxh3Default::new();
+        for next in 0..DIGESTED_VALUES {
+            let Some(&value) = pending.get(next) else { break };
+            hasher.write_u32(fingerprint([value].into_iter()));
+            let Some(node) = self.baseline.find(value) else { continue };
+            match value {
+                _ if self.baseline.nodes()[node].parent.is_none() => hasher.write(self.path(node).as_bytes()),
+                Value::Native(_) | Value::Builtin(_) => hasher.write(self.path(node).as_bytes()),
+                Value::Closure(closure) => {
+                    hasher.write_u64(whole_hash(closure.code()));
+                    pending.extend(closure.cells().iter().map(|&cell| Value::Cell(cell)));
+                }
+                _ => pending
+                    .extend(self.heap.all_pinned(self.baseline.nodes()[node].contents).iter().take(DIGESTED_VALUES)),
+            }
+        }
+        hasher.finish()
+    }
+
+    fn path(&self, node: NodeId) -> String {
+        paths::show(self.baseline.path(node).map(|node| self.baseline.step(self.heap, node)), |_| false)
+    }
+
+    /// The value of a local of the prelude's schedule.
+    fn local(&self, name: &str) -> Value<'h> {
+        match self.baseline.root(&format!("[schedule]:{name}")).map(|node| self.baseline.object(self.heap, node)) {
+            Some(Value::Cell(cell)) => cell.value(),
+            _ => Value::Nil,
+        }
+    }
+}
+
+/// Of a function and those inside it.
+fn whole_hash(code: Code) -> u64 {
+    let mut hasher = Xxh3Default::new();
+    for (code, _) in code.family() {
+        hasher.write_u32(code.hash());
+    }
+    hasher.finish()
+}
