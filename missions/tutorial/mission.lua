@@ -39,7 +39,7 @@ local function scorch()
   if not strut then return end
   mission.damage(strut.id, 50)
   mission.ignite(strut.id)
-  mission.hint { thing = strut.id, text = "Point here and press the repair key" }
+  mission.hint { thing = strut.id, text = "Take Repair, and click here" }
 end
 
 ---@return boolean
