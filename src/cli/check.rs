@@ -43,11 +43,14 @@ impl Check {
     pub fn run(self) -> Result<Verdict> {
         let until = self.until.map_or(Ok(DEFAULT_TICKS), Time::deadline)?;
         let setup = self.setup.headless(self.orders.is_some())?;
-        let Inspection { faults, mut warnings } = Inspection::of(&self.setup.request(setup.seed))?;
+        let Inspection { faults, script_faults, mut warnings } = Inspection::of(&self.setup.request(setup.seed))?;
         warnings.extend(lint(&setup));
         warnings.iter().for_each(output::warn);
-        if !faults.is_empty() {
-            return self.fail(&faults, &warnings);
+        let is_playable = faults.is_empty();
+        let faults: Vec<String> = faults.iter().chain(&script_faults).map(|fault| format!("{fault:#}")).collect();
+        if !is_playable {
+            let json = json!({"kind": "summary", "ok": false, "faults": faults, "warnings": warnings});
+            return self.format.print(&json, unbuildable(&faults)).map(|()| Verdict::Failed);
         }
         let mut orders = Orders::for_humans(self.orders.as_deref(), &setup)?;
         let orders = std::iter::from_fn(|| orders.next_due(Tick::MAX)).collect();
@@ -65,18 +68,17 @@ impl Check {
         if !self.format.json {
             unreached(&findings).into_iter().try_for_each(output::say)?;
         }
-        self.format.print(&summary_json(&findings, &warnings), summary(&findings, warnings.len()))?;
-        Ok(Verdict::passed_if(findings.passed()))
+        let text = match faults.is_empty() || !findings.passed() {
+            true => [&faults[..], &[summary(&findings, warnings.len())]].concat().join("\n"),
+            false => unbuildable(&faults),
+        };
+        self.format.print(&summary_json(&findings, &faults, &warnings), text)?;
+        Ok(Verdict::passed_if(findings.passed() && faults.is_empty()))
     }
+}
 
-    /// For plans that cannot be built.
-    fn fail(&self, faults: &[anyhow::Error], warnings: &[String]) -> Result<Verdict> {
-        let faults: Vec<String> = faults.iter().map(|fault| format!("{fault:#}")).collect();
-        let text = format!("{}\nfailed: {} cannot be built", faults.join("\n"), output::count(faults.len(), "plan"));
-        self.format
-            .print(&json!({"kind": "summary", "ok": false, "faults": faults, "warnings": warnings}), text)
-            .map(|()| Verdict::Failed)
-    }
+fn unbuildable(faults: &[String]) -> String {
+    format!("{}\nfailed: {} cannot be built", faults.join("\n"), output::count(faults.len(), "plan"))
 }
 
 /// A line for each story that has steps left, at the first of them.
@@ -91,10 +93,11 @@ fn unreached(findings: &Findings) -> Vec<String> {
     stories.map(line).collect()
 }
 
-fn summary_json(findings: &Findings, warnings: &[String]) -> Value {
+fn summary_json(findings: &Findings, faults: &[String], warnings: &[String]) -> Value {
     let (outcome, winner) = outcome_json(findings.outcome.as_ref());
     json!({
-        "kind": "summary", "ok": findings.passed(), "tick": findings.tick, "hash": show_hash(findings.hash),
+        "kind": "summary", "ok": findings.passed() && faults.is_empty(), "tick": findings.tick,
+        "hash": show_hash(findings.hash), "faults": faults,
         "outcome": outcome, "winner": winner, "restores": findings.restores, "parting": findings.desync,
         "warnings": warnings, "unreached": findings.remarks.unreached(),
     })

@@ -19,6 +19,8 @@ const SETTLING_SECONDS: f32 = 5.0;
 pub struct Inspection {
     /// Each names the file and the line.
     pub faults: Vec<Error>,
+    /// The same for plans that only the script builds, so that the battle can still be played.
+    pub script_faults: Vec<Error>,
     pub warnings: Vec<String>,
 }
 
@@ -29,7 +31,10 @@ impl Inspection {
         let (mission, mut inspection) = (&missions.main, Self::default());
         for owner in missions.all() {
             for (index, name) in owner.plans.iter().enumerate() {
-                inspection.faults.extend(check_listed(owner, index, name, &mission.rules).err());
+                match check_listed(owner, index, name, &mission.rules) {
+                    Ok(fault) => inspection.script_faults.extend(fault),
+                    Err(unreadable) => inspection.faults.push(unreadable),
+                }
             }
         }
         inspection.warnings.extend(misnamed_script(mission));
@@ -135,7 +140,7 @@ fn misnamed_script(mission: &Mission) -> Option<String> {
 }
 
 /// A plan for a script's use may go anywhere, so it is held only to what no ground could mend: its struts' lengths.
-fn check_listed(mission: &Mission, index: usize, name: &str, rules: &Rules) -> Result<()> {
+fn check_listed(mission: &Mission, index: usize, name: &str, rules: &Rules) -> Result<Option<Error>> {
     let unknown = || mission.document.error(&format!("plans.{index}"), plans::unknown(name));
     let (plan, document) =
         plans::named(name, mission, rules)?.zip(plans::document(name, mission)?).ok_or_else(unknown)?;
@@ -152,10 +157,10 @@ fn check_listed(mission: &Mission, index: usize, name: &str, rules: &Rules) -> R
         if length - 2.0 * rules.building.snap > longest {
             let message =
                 format!("no slot can build this: it is {length:.1} m long, and the most is {longest} m (too_long)");
-            return Err(document.error(&format!("steps.{index}"), message));
+            return Ok(Some(document.error(&format!("steps.{index}"), message)));
         }
     }
-    Ok(())
+    Ok(None)
 }
 
 /// The first step that only a mission's powers could take: outside the zone, or before the device that it needs.
