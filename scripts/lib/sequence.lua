@@ -25,7 +25,7 @@ local KEYS = {
 }
 
 -- The names of each sequence's steps, from which `redoubt check` tells those that were never reached.
-local steps_of = {}
+local steps_of = {} -- luacheck: ignore 241
 
 ---@class Sequence
 ---@field name string
