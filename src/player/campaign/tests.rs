@@ -51,7 +51,7 @@ fn only_a_mission_played_as_written_counts() {
 #[test]
 fn every_chapter_as_the_menu_starts_it_is_as_written() {
     for mission in Catalogue::read().campaign() {
-        assert!(is_as_written(&prepare(&Request::new(&mission.address(), 1)).unwrap(), mission), "{}", mission.name);
+        assert!(is_as_written(&prepare(&Request::new(mission.address(), 1)).unwrap(), mission), "{}", mission.name);
     }
 }
 
