@@ -1,50 +1,66 @@
 -- Waves. Each is a few outposts, built from plans in a moment and crewed by the script.
 local gunners = require "gunners"
-local sequence = require "sequence"
+local task = require "task"
 local trigger = require "trigger"
 
 local LOOKOUT = "Lookout"
 local RAIDERS = 2
 local BOUNTY = 120
 
+-- A wave that outlasts its `seconds` is joined by the next.
+local WAVES = {
+  { outposts = { field = "pit" }, seconds = 75, warning = "A mortar pit, down in the field!" },
+  {
+    outposts = { near = "perch", ledge = "pit" }, seconds = 90,
+    warning = "A sniper! It goes for whatever stands in the open.",
+  },
+  {
+    outposts = { step = "casemate", brow = "pit", summit = "pit" },
+    warning = "All of them, and a cannon! Its roof is thin.",
+  },
+}
+
 ---@return boolean
 local function silenced()
   return world.count { slot = RAIDERS, kind = "weapon" } == 0
 end
 
----A wave that outlasts its `timeout` is joined by the next.
----@param number integer
----@param outposts table<string, string> the plan for each region
----@param warning string
----@param timeout number?
----@return Sequence.Step
-local function wave(number, outposts, warning, timeout)
-  return {
-    "wave " .. number, speaker = LOOKOUT, say = warning, seconds = 10,
-    countdown = timeout and "Next wave", timeout = timeout, till = silenced,
-    run = function()
-      mission.objective("waves", ("Silence the raiders' guns: wave %d of 3"):format(number))
-      for region, plan in pairs(outposts) do mission.prebuild(RAIDERS, plan, region) end
-    end,
-    after = function(_, late)
-      if late then mission.fail("swift") end
-    end,
-  }
+---@param seconds number
+---@param label string
+local function count_down(seconds, label)
+  mission.countdown(seconds, label)
+  task.wait(seconds)
+  mission.countdown()
 end
 
-sequence("night", {
-  {
-    "dusk", speaker = LOOKOUT, countdown = "First wave", wait = 25,
-    say = "Lanterns in the valley. Dig the ore and get mortars on the roof; every gun you wreck pays salvage.",
-  },
-  wave(1, { field = "pit" }, "A mortar pit, down in the field!", 75),
-  { "lull", countdown = "Next wave", wait = 15 },
-  wave(2, { near = "perch", ledge = "pit" }, "A sniper! It goes for whatever stands in the open.", 90),
-  { "second lull", countdown = "Next wave", wait = 15 },
-  wave(3, { step = "casemate", brow = "pit", summit = "pit" }, "All of them, and a cannon! Its roof is thin."),
-  { "tally", complete = "swift" },
-  { "dawn", complete = "waves", win = "The raiders have fled" },
-})
+---@param number integer
+local function raid(number)
+  local wave = WAVES[number]
+  log("night: wave " .. number)
+  mission.say(wave.warning, { speaker = LOOKOUT, seconds = 10 })
+  mission.objective("waves", ("Silence the raiders' guns: wave %d of %d"):format(number, #WAVES))
+  for region, plan in pairs(wave.outposts) do mission.prebuild(RAIDERS, plan, region) end
+  if wave.seconds then mission.countdown(wave.seconds, "Next wave") end
+  if not task.till(silenced, wave.seconds) and world.objective("swift") == "open" then mission.fail("swift") end
+  mission.countdown()
+end
+
+local function night()
+  mission.say(
+    "Lanterns in the valley. Dig the ore and get mortars on the roof; every gun you wreck pays salvage.",
+    { speaker = LOOKOUT, seconds = 25 }
+  )
+  count_down(25, "First wave")
+  for number = 1, #WAVES do
+    if number > 1 then count_down(15, "Next wave") end
+    raid(number)
+  end
+  if world.objective("swift") == "open" then mission.complete("swift") end
+  mission.complete("waves")
+  mission.win(mission.team, "The raiders have fled")
+end
+
+task.spawn(night)
 
 trigger("out", { on = { "slot_out", slot = 1 }, fail = "waves", lose = "The raiders have burnt your fort" })
 

@@ -156,6 +156,11 @@ impl Battle {
         roster(setup, &self.cast).into_iter().filter(|role| !runs(role)).map(|role| role.name).collect()
     }
 
+    /// The earliest tick on which a coroutine entered a function that it is finishing in code from before an edit.
+    pub fn old_code_since(&mut self) -> Option<Tick> {
+        self.runners.iter_mut().filter_map(|runner| runner.capture().state?.old_code_since()).min()
+    }
+
     /// A human's order, between ticks. A refused one also changes the battle, so a record needs them all.
     pub fn order(&mut self, slot: Slot, order: &Order) -> Result<Made, Refusal> {
         self.host.world.borrow_mut().order(Giver::Player(slot), slot, order)

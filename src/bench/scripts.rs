@@ -1,6 +1,6 @@
 //! What a script's state costs to capture and restore, and how soon a script that would never end is stopped.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,10 +9,10 @@ use anyhow::{Result, ensure};
 
 use super::{Bench, Figure, Scenario, timed};
 use crate::balance::percentile;
-use crate::content::{API_VERSION, Program, Setup};
+use crate::content::{API_VERSION, Program, Setup, shipped};
 use crate::script::api::{self, Context};
 use crate::script::{Fault, Launch, ScriptState, Vm};
-use crate::sim::{Giver, Tick};
+use crate::sim::{Giver, Tick, World};
 
 const REPEATS: usize = 101;
 const CHAIN_REPEATS: usize = 3;
@@ -30,7 +30,18 @@ end";
 
 const CHAIN: &str = "function on_tick() for _ = 1, 100000 do data.chain = { next = data.chain } end end";
 
-const RUNAWAYS: [&str; 4] = [
+const TASKS: &str = "
+local task = require 'task'
+local function patrol(number)
+  for lap = 1, math.huge do task.wait(60 + number % 100 + lap) end
+end
+function on_start() for number = 1, 1000 do task.spawn(patrol, number) end end";
+
+const RUNAWAYS: [&str; 8] = [
+    "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
+    "local function f() pcall(coroutine.wrap(f)); pcall(coroutine.wrap(f)) end f()",
+    "while true do coroutine.create(print) end",
+    "for i = 1, math.huge do data[i] = coroutine.wrap(coroutine.yield); data[i]() end",
     "while true do pcall(function() while true do end end) end",
     "local t = {} while true do t = { t } end",
     "string.find(('a'):rep(40), ('a*'):rep(40) .. 'b')",
@@ -39,11 +50,20 @@ const RUNAWAYS: [&str; 4] = [
 
 pub fn measure(_: &Bench) -> Result<Vec<Figure>> {
     let setup = Scenario::Duel.setup()?;
-    let script = |source: &str, patience| Script { setup: setup.clone(), source: source.to_owned(), patience };
+    let world = Rc::new(RefCell::new(setup.world()?));
+    let script = |source: &str, patience| Script {
+        setup: setup.clone(),
+        world: world.clone(),
+        source: source.to_owned(),
+        patience,
+    };
     let typical = |parts: &str| script(&TYPICAL.replace("PARTS", parts), 1);
     let (costs, with_few_parts) = (typical("600").costs(60, REPEATS)?, typical("1").costs(60, 1)?);
     // A million links are over the memory limit of live play.
     let (short, long) = (script(CHAIN, 4).costs(1, CHAIN_REPEATS)?, script(CHAIN, 4).costs(10, CHAIN_REPEATS)?);
+
+    let tasks = script(TASKS, 1).costs(60, REPEATS)?;
+    let (asleep, empty) = (script(TASKS, 1).tick_time()?, script("", 1).tick_time()?);
 
     let mut slowest_stop = Duration::ZERO;
     for source in RUNAWAYS {
@@ -58,12 +78,16 @@ pub fn measure(_: &Bench) -> Result<Vec<Figure>> {
         Figure::new("of that, for static values", costs.bytes as f64 - with_few_parts.bytes as f64, "B").at_most(0.0),
         Figure::millis("round trip of a chain of 100,000 tables", short.round_trip()),
         Figure::ratio("round trip of 1,000,000 / 100,000", long.round_trip(), short.round_trip()),
+        Figure::millis("capture, 1,000 waiting tasks", tasks.capture).at_most(3.0),
+        Figure::millis("restore of those, with a new VM", tasks.restore).at_most(10.0),
+        Figure::ratio("a tick while they sleep / one of an empty script", asleep, empty).at_most(1.5),
         Figure::millis("slowest stop of a runaway script", slowest_stop).at_most(2_000.0),
     ])
 }
 
 struct Script {
     setup: Arc<Setup>,
+    world: Rc<RefCell<World>>,
     source: String,
     patience: u32,
 }
@@ -90,17 +114,22 @@ impl Script {
             api: API_VERSION,
             giver: Giver::World,
             slot: None,
-            world: None,
+            world: Some(self.world.clone()),
             awake: Cell::new(false),
             refusals: Rc::default(),
         });
+        let task = shipped::file("scripts/lib/task.lua").unwrap_or_default();
         let program = Program {
             api: API_VERSION,
             main: main.into(),
-            files: [(main.into(), self.source.clone().into_bytes().into())].into(),
+            files: [
+                (main.into(), self.source.clone().into_bytes().into()),
+                ("task.lua".into(), task.into_owned().into()),
+            ]
+            .into(),
         };
         let (modules, api) = (Rc::new(Arc::new(program)), |lua: &mlua::Lua| api::install(lua, &context));
-        Vm::launch(Launch {
+        let launched = Vm::launch(Launch {
             prelude: crate::script::Prelude::NEWEST,
             main,
             modules,
@@ -109,13 +138,23 @@ impl Script {
             api: &api,
             event_kinds: &[],
             renumbering: Default::default(),
-        })
+        });
+        context.awake.set(true);
+        launched
     }
 
     fn restore(&self, bytes: &[u8]) -> Result<Vm> {
         let mut vm = self.launch()?;
         vm.restore(&rmp_serde::from_slice::<ScriptState>(bytes)?)?;
         Ok(vm)
+    }
+
+    /// Of half a minute in which no timer is due.
+    fn tick_time(&self) -> Result<Duration> {
+        let mut vm = self.launch()?;
+        vm.start(0)?;
+        let times: Vec<_> = (0..REPEATS).map(|_| timed(|| (1..=1_800).try_for_each(|tick| vm.tick(tick))).1).collect();
+        Ok(percentile(&times, 50))
     }
 
     fn costs(&self, ticks: Tick, repeats: usize) -> Result<Costs> {

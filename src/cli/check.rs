@@ -11,12 +11,15 @@ use super::orders::Orders;
 use super::output::{self, Format};
 use super::run::DEFAULT_TICKS;
 use super::transcript::{outcome_json, print_line, result_with_reason};
-use crate::author::check::{self, Findings, Step};
+use crate::author::check::{self, Findings, Step, Waiting};
 use crate::author::lint::lint;
 use crate::battle::show_hash;
 use crate::content::Inspection;
 use crate::record::{Time, moment};
 use crate::sim::Tick;
+
+const SHOWN_COROUTINES: usize = 10;
+const LOCALS_CHARS: usize = 200;
 
 /// Validate a mission, then play it beside a twin that is restored again and again
 #[derive(clap::Args)]
@@ -66,7 +69,7 @@ impl Check {
             warnings.push(warning);
         }
         if !self.format.json {
-            unreached(&findings).into_iter().try_for_each(output::say)?;
+            unreached(&findings).into_iter().chain(waiting(&findings)).try_for_each(output::say)?;
         }
         let text = match faults.is_empty() || !findings.passed() {
             true => [&faults[..], &[summary(&findings, warnings.len())]].concat().join("\n"),
@@ -93,13 +96,26 @@ fn unreached(findings: &Findings) -> Vec<String> {
     stories.map(line).collect()
 }
 
+/// A line for each of the first few coroutines that have more to do.
+fn waiting(findings: &Findings) -> Vec<String> {
+    let line = |Waiting { name, at, locals, .. }: &Waiting| {
+        let locals = locals.as_object().into_iter().flatten().map(|(name, value)| format!("{name} = {value}"));
+        let locals: String = locals.collect::<Vec<_>>().join(", ").chars().take(LOCALS_CHARS).collect();
+        let with = if locals.is_empty() { "" } else { ", with " };
+        format!("{at}: the coroutine {name:?} still waits here{with}{locals}")
+    };
+    let (shown, rest) = findings.remarks.waiting.split_at(SHOWN_COROUTINES.min(findings.remarks.waiting.len()));
+    let more = (!rest.is_empty()).then(|| format!("and {} more, which --json lists", rest.len()));
+    shown.iter().map(line).chain(more).collect()
+}
+
 fn summary_json(findings: &Findings, faults: &[String], warnings: &[String]) -> Value {
     let (outcome, winner) = outcome_json(findings.outcome.as_ref());
     json!({
         "kind": "summary", "ok": findings.passed() && faults.is_empty(), "tick": findings.tick,
         "hash": show_hash(findings.hash), "faults": faults,
         "outcome": outcome, "winner": winner, "restores": findings.restores, "parting": findings.desync,
-        "warnings": warnings, "unreached": findings.remarks.unreached(),
+        "warnings": warnings, "unreached": findings.remarks.unreached(), "waiting": findings.remarks.waiting,
     })
 }
 

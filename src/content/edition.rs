@@ -26,13 +26,14 @@ impl Edition {
     /// A shipped file, such as `rules.toml` in `scripts`, as this edition has it. An earlier edition's own files are
     /// under `editions/N`, and what it never had comes from the first edition that does.
     pub(super) fn document(self, folder: &str, path: &str) -> Result<Option<Document>> {
-        let earlier = (self.0..Self::PRESENT.0).map(|number| format!("editions/{number}/{folder}"));
-        for folder in earlier.chain([folder.into()]) {
-            if let Some(document) = Folder::Shipped(folder).document(path)? {
-                return Ok(Some(document));
-            }
-        }
-        Ok(None)
+        self.holder(folder, path).document(path)
+    }
+
+    /// The folder that has such a file for this edition.
+    pub(super) fn holder(self, folder: &str, path: &str) -> Folder {
+        let mut earlier = (self.0..Self::PRESENT.0).map(|number| format!("editions/{number}/{folder}"));
+        let own = earlier.find(|folder| super::shipped::file(&format!("{folder}/{path}")).is_some());
+        Folder::Shipped(own.unwrap_or_else(|| folder.into()))
     }
 }
 

@@ -85,7 +85,11 @@ impl Mission {
     }
 
     pub(super) fn script(&self) -> Finder {
-        Finder { folder: self.folder.clone(), main: "mission.lua".into() }
+        let folder = match &self.folder {
+            Folder::Shipped(folder) => self.edition.holder(folder, "mission.lua"),
+            own => own.clone(),
+        };
+        Finder { folder, main: "mission.lua".into() }
     }
 
     fn read(folder: Folder, name: String, edition: Option<Edition>) -> Result<Self> {

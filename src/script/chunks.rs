@@ -12,6 +12,9 @@ use super::prelude::Prelude;
 /// The cache is emptied when the sources in it outgrow this.
 const CACHE_BYTES: usize = 16 << 20;
 
+/// A file that begins so is a library: its errors name the line that called it, and tools look past its frames.
+const LIBRARY_MARK: &[u8] = b"--!library";
+
 type Cache = FxHashMap<(String, Arc<[u8]>), Arc<Bytecode>>;
 
 static COMPILED: LazyLock<Mutex<Cache>> = LazyLock::new(Mutex::default);
@@ -26,8 +29,8 @@ pub struct Chunks {
 
 pub struct File {
     pub path: String,
-    pub source_bytes: usize,
-    pub is_prelude: bool,
+    pub text: Arc<[u8]>,
+    source: Source,
     /// The main chunk comes first.
     functions: Vec<Function>,
 }
@@ -44,7 +47,8 @@ struct Function {
 #[derive(Clone, Copy)]
 pub struct Place<'a> {
     pub file: &'a File,
-    function: &'a Function,
+    /// In the `family` of the file's main chunk.
+    pub index: u32,
 }
 
 impl Chunks {
@@ -60,14 +64,20 @@ impl Chunks {
         let prelude =
             self.prelude.files.iter().find(|(name, _)| *name == path).map(|(_, text)| Arc::from(text.as_bytes()));
         let is_prelude = prelude.is_some();
-        let Some(source) = prelude.or_else(|| self.modules.source(path)) else { return Ok(None) };
+        let Some(text) = prelude.or_else(|| self.modules.source(path)) else { return Ok(None) };
+        let is_library = self.prelude.has_libraries() && text.starts_with(LIBRARY_MARK);
+        let source = match (is_prelude, is_library) {
+            (true, _) => Source::Prelude,
+            (_, true) => Source::Library,
+            _ => Source::File,
+        };
 
-        let source_bytes = source.len();
-        let main = compile_file(heap, path, source).map_err(|message| String::from_utf8_lossy(message).into_owned())?;
+        let main =
+            compile_file(heap, path, text.clone()).map_err(|message| String::from_utf8_lossy(message).into_owned())?;
         let index = self.files.len();
         let mut functions = Vec::<Function>::new();
         for (code, parent) in main.family() {
-            heap.stamp(code, is_prelude, (index << 32 | functions.len()) as u64);
+            heap.stamp(code, source, (index << 32 | functions.len()) as u64);
             let is_file_level = |outer: Option<usize>| match parent {
                 None | Some((0, _)) => true,
                 Some((parent, _)) => outer.is_some_and(|outer| functions[parent].file_level[outer]),
@@ -76,7 +86,7 @@ impl Chunks {
             functions.push(Function { code: heap.pin(Value::Code(code)), parent, file_level });
         }
         self.by_path.insert(path.to_owned(), index);
-        self.files.push(File { path: path.to_owned(), source_bytes, is_prelude, functions });
+        self.files.push(File { path: path.to_owned(), text, source, functions });
         Ok(self.files.last())
     }
 
@@ -85,15 +95,28 @@ impl Chunks {
         if self.by_path.contains_key(path) || is_plain_path(path) { self.open(heap, path) } else { Ok(None) }
     }
 
+    pub fn is_library(&self, path: &str) -> bool {
+        self.by_path.get(path).is_some_and(|&index| self.files[index].source == Source::Library)
+    }
+
     /// Gives nothing for code from `load`.
     pub fn place(&self, code: Code) -> Option<Place<'_>> {
-        let (Source::File | Source::Prelude, number) = code.stamp()? else { return None };
+        let (Source::File | Source::Library | Source::Prelude, number) = code.stamp()? else { return None };
         let file = &self.files[(number >> 32) as usize];
-        Some(Place { file, function: &file.functions[number as u32 as usize] })
+        Some(Place { file, index: number as u32 })
     }
 }
 
 impl File {
+    pub fn is_prelude(&self) -> bool {
+        self.source == Source::Prelude
+    }
+
+    /// Whether it is of the prelude or a library.
+    pub fn is_blameless(&self) -> bool {
+        self.source != Source::File
+    }
+
     pub fn main<'h>(&self, heap: Heap<'h>) -> Code<'h> {
         self.functions[0].code(heap)
     }
@@ -118,11 +141,13 @@ impl Function {
 impl Place<'_> {
     /// The function that this one is written in, and its index among the children of that.
     pub fn parent<'h>(self, heap: Heap<'h>) -> Option<(Code<'h>, usize)> {
-        self.function.parent.map(|(parent, index)| (self.file.functions[parent].code(heap), index))
+        self.file.functions[self.index as usize]
+            .parent
+            .map(|(parent, index)| (self.file.functions[parent].code(heap), index))
     }
 
     pub fn is_file_level(self, upvalue: usize) -> bool {
-        self.function.file_level[upvalue]
+        self.file.functions[self.index as usize].file_level[upvalue]
     }
 }
 

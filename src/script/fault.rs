@@ -5,6 +5,7 @@ use super::limits::{CALLBACK_INSTRUCTIONS, CPU_SECONDS_PER_TICK, MEMORY_BYTES, T
 use super::native::{Allowance, Stop, Usage};
 
 const MAX_MESSAGE_CHARS: usize = 1_000;
+const LONG_MESSAGE_BYTES: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{message}")]
@@ -25,7 +26,14 @@ impl Fault {
     }
 
     /// An error that the script did not catch. Where it names no line of the script, the line that raised it is added.
-    pub(super) fn error(message: &str, usage: Usage, main: &str) -> Fault {
+    pub(super) fn error(mut message: &str, usage: Usage, main: &str) -> Fault {
+        // Each `coroutine.wrap` that passes an error on puts a position before it, and the cause must not be cut off.
+        while message.len() > LONG_MESSAGE_BYTES
+            && usage.traceback.contains("in a coroutine")
+            && let Some(inner) = without_position(message).filter(|inner| without_position(inner).is_some())
+        {
+            message = inner;
+        }
         let in_prelude = Prelude::begins(message);
         let message = match without_position(message) {
             Some(_) if !in_prelude => message.to_owned(),

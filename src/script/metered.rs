@@ -1,10 +1,10 @@
 //! Lua that runs outside a battle, as a test does, with its work charged as a script's is.
 
-use mlua::Lua;
+use mlua::{Lua, Table};
 
 use super::native::{Allowance, State, Stop};
 
-/// It has `string`, `table`, `math` and `utf8`, and nothing that reaches files or loads code.
+/// It has `coroutine`, `string`, `table`, `math` and `utf8`, and nothing that reaches files or loads code.
 pub struct Metered {
     state: State,
     allowance: Allowance,
@@ -21,7 +21,11 @@ pub struct Overrun {
 impl Metered {
     /// The limits are for each run. There is none on time, since a run may wait for whole battles.
     pub fn new(instructions: u64, memory_bytes: usize) -> Self {
-        Self { state: State::open(), allowance: Allowance { instructions, cpu_seconds: f64::INFINITY, memory_bytes } }
+        let state = State::open();
+        let native = state.lua().named_registry_value::<Table>("redoubt.native");
+        let library = native.and_then(|native| native.get::<Table>("coroutine"));
+        library.and_then(|library| state.lua().globals().set("coroutine", library)).expect("every state has it");
+        Self { state, allowance: Allowance { instructions, cpu_seconds: f64::INFINITY, memory_bytes } }
     }
 
     pub fn lua(&self) -> &Lua {

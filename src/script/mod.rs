@@ -15,7 +15,7 @@ pub use fault::Fault;
 pub use metered::{Metered, Overrun, unmetered};
 pub use prelude::Prelude;
 pub use prelude::bindings::{charge, word};
-pub use state::{Peek, Renumbering, ScriptState};
+pub use state::{OLD_CODE_MARK, Peek, Renumbering, ScriptState};
 pub use vm::{Launch, Modules, Vm};
 
 #[cfg(test)]

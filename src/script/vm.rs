@@ -11,7 +11,7 @@ use super::chunks::Chunks;
 use super::limits::Budget;
 use super::native::{Heap, Pin, State, Value};
 use super::prelude::bindings::{self, Shared};
-use super::state::{self, Baseline, Edit, Peek, Renumbering, ScriptState};
+use super::state::{self, Baseline, Edit, Outdated, Peek, Renumbering, Restored, ScriptState};
 use super::{Fault, Prelude};
 
 /// Where source comes from.
@@ -68,9 +68,9 @@ impl Vm {
     /// Runs the script's top level, and names everything that it made.
     pub fn launch(launch: Launch) -> Result<Vm, Fault> {
         let chunks = Chunks::new(launch.prelude, launch.modules).into();
-        let (log, tick, has_started) = Default::default();
+        let (log, has_started) = Default::default();
         let renumbering = launch.renumbering;
-        let shared = Rc::new(Shared { state: State::open(), chunks, log, tick, has_started, renumbering });
+        let shared = Rc::new(Shared { state: State::open(), chunks, log, has_started, renumbering });
         let native = (launch.api)(shared.state.lua())
             .and_then(|api| bindings::table(&shared, launch.prelude, api, launch.event_kinds))?;
         let (main, budget) = (launch.main.to_owned(), Budget::new(launch.patience));
@@ -125,7 +125,7 @@ impl Vm {
 
     /// Runs `on_finish` and the handlers of `finish`.
     pub fn finish(&mut self, result: impl IntoLua) -> Result<(), Fault> {
-        self.enter(self.executor.shared.tick.get());
+        self.enter(self.executor.shared.state.tick().get());
         let outcome = self.executor.call(&self.entries.finish, result);
         self.executor.end_tick();
         outcome
@@ -141,7 +141,7 @@ impl Vm {
     fn enter(&mut self, tick: u32) {
         self.executor.shared.has_started.set(true);
         self.executor.instructions = 0;
-        self.executor.shared.tick.set(tick);
+        self.executor.shared.state.tick().set(tick);
     }
 
     /// The lines logged since the last call.
@@ -162,8 +162,12 @@ impl Vm {
 
     /// All that has changed since the top level ran. Take it between ticks.
     pub fn capture(&mut self) -> ScriptState {
-        let shared = &self.executor.shared;
-        let capture = |heap: Heap| state::capture(heap, &self.baseline, &shared.chunks.borrow(), shared.tick.get());
+        self.capture_with(&mut Outdated::default())
+    }
+
+    fn capture_with(&self, outdated: &mut Outdated) -> ScriptState {
+        let (shared, tick) = (&self.executor.shared, self.executor.shared.state.tick().get());
+        let capture = |heap: Heap| state::capture(heap, &self.baseline, &shared.chunks.borrow(), tick, outdated);
         let mut state = shared.state.inspect(capture);
         state.renumbering = shared.renumbering.clone();
         state
@@ -190,7 +194,21 @@ impl Vm {
         if edit.renumbering != Renumbering::default() {
             next = launch(edit.renumbering.clone())?;
         }
-        let mut notes = next.restore_after(&edit, saved)?;
+        let (mut outdated, mut restored) = (Outdated::default(), next.restore_after(&edit, saved)?);
+        let mut notes = loop {
+            match restored {
+                Restored::Done(notes) => break notes,
+                Restored::Outdated(codes) => outdated.codes.extend(codes),
+            }
+            next = launch(edit.renumbering.clone())?;
+            self.executor.shared.state.inspect(|heap| {
+                let find = |new: Heap| outdated.find_gone((heap, &self.baseline), (new, &next.baseline));
+                next.executor.shared.state.inspect(find);
+            });
+            restored = next.restore_after(&edit, &self.capture_with(&mut outdated))?;
+        };
+        notes.append(&mut outdated.notes);
+        notes.retain(|note| !edit.has_explained(note));
         if let Some(place) = edit.starting_code.filter(|_| !next.listens("reload")) {
             let advice = "to set up what it adds, use events.on(\"reload\", ...)";
             notes.push(format!("{place}: what on_start does was edited, but it does not run again; {advice}"));
@@ -201,10 +219,13 @@ impl Vm {
     /// Brings the VM to a saved state, whatever it has run since its launch. Returns what did not fit,
     /// which is nothing if the state is this script's own. After an error it is of no further use.
     pub fn restore(&mut self, saved: &ScriptState) -> Result<Vec<String>, Fault> {
-        self.restore_after(&Edit::default(), saved)
+        match self.restore_after(&Edit::default(), saved)? {
+            Restored::Done(misfits) => Ok(misfits),
+            Restored::Outdated(_) => unreachable!("only an edit outdates code"),
+        }
     }
 
-    fn restore_after(&mut self, edit: &Edit, saved: &ScriptState) -> Result<Vec<String>, Fault> {
+    fn restore_after(&mut self, edit: &Edit, saved: &ScriptState) -> Result<Restored, Fault> {
         let refusal = |why: &str| Fault::new(&format!("{}: cannot restore its state: {why}", self.executor.main));
         let shared = &self.executor.shared;
         if shared.has_started.get() {

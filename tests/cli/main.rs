@@ -19,6 +19,7 @@ mod refusals;
 mod rerun;
 mod sandbox;
 mod scripts;
+mod tasks;
 mod testing;
 #[cfg(feature = "view")]
 mod window;

@@ -30,7 +30,7 @@ fn texts(ran: &Ran, kind: &str) -> Vec<String> {
 
 /// Plays `setup` straight. Then, for each stop, saves there in one process and goes on in another, and also goes on
 /// from that tick of the whole record. All must print the same lines and hash. Returns what the scripts logged.
-fn assert_continues(sandbox: &Sandbox, setup: &str, stops: &[u64], end: u64) -> Vec<String> {
+pub fn assert_continues(sandbox: &Sandbox, setup: &str, stops: &[u64], end: u64) -> Vec<String> {
     let straight = sandbox.ok(&format!("run {setup} --until t{end} --out whole.replay --json"));
     for stop in stops {
         let from_scripts = |line: &Value| line["source"] != "world" && line["tick"].as_u64() > Some(*stop);

@@ -92,3 +92,35 @@ fn a_saved_script_is_swapped_in_and_a_broken_one_is_waited_for() {
     game.output(&["verify", "latest"]);
     assert_eq!(game.output(&["log", "latest", "--kind", "error"]), "");
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn an_edited_scene_is_played_again_and_the_viewer_seeks_back_through_its_wait() {
+    let mut game = Game::new();
+    game.output(&["new", "mission", "m"]);
+    let script = game.home().join("m/mission.lua");
+    let save = |words: &str| {
+        let scene = format!("local function scene()\nmission.say '{words}'\nfor lap = 1, 999 do task.wait(1) end\nend");
+        fs::write(&script, format!("local task = require 'task'\n{scene}\ntimer.after(1, task.spawn, scene)")).unwrap();
+    };
+    save("First draft");
+    game.launch(&["play", "m"]);
+    game.until_text("First draft");
+    game.until("three laps", |frame| frame.count("tick") > 260);
+    save("Second draft");
+    assert!(game.until_text("Play again from 0:00").shows("First draft"));
+    game.shot("reload-offer");
+    game.click("Play again from 0:00");
+    assert!(game.until_text("Second draft").count("tick") > 260);
+    game.quit();
+    game.output(&["verify", "latest"]);
+
+    game.launch(&["watch", "latest", "--at", "t180"]);
+    game.until("it to settle", |frame| frame.facts()["is_settled"] == true);
+    game.keys("i");
+    game.until_text("coroutine scene, at mission.lua:4");
+    game.until_text("lap = 3");
+    game.shot("viewer-coroutine");
+    game.keys("comma");
+    game.until("the tick before", |frame| frame.shows("tick 179") && frame.shows("lap = 2"));
+}

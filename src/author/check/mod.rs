@@ -10,7 +10,7 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-pub use self::remarks::{Remarks, Step};
+pub use self::remarks::{Remarks, Step, Waiting};
 use crate::battle::{Battle, Difference, Keyframe, Line, Mode, Report, first_difference};
 use crate::content::Setup;
 use crate::record::{Progress, StampedOrder};
@@ -117,6 +117,7 @@ impl<'a> Trial<'a> {
             desync = self.arrive();
             progress(1);
         }
+        self.remarks.finish(&mut self.battle);
         let (tick, hash, errors) = (self.battle.tick(), self.battle.hash(), std::mem::take(&mut self.errors));
         Findings {
             tick,

@@ -1,10 +1,11 @@
-//! What an author should hear of a battle in which nothing failed: refused powers, and steps of a story never reached.
+//! What an author should hear of a battle in which nothing failed: refused powers, and parts of a story never reached.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use serde_json::Value;
 
-use crate::battle::{Battle, Line};
+use crate::battle::{Battle, Line, select};
 use crate::content::Program;
 use crate::content::tokens::Token::{Sign, Text};
 use crate::content::tokens::{line_at, tokens};
@@ -19,6 +20,18 @@ pub struct Remarks {
     pub refusals: Vec<Line>,
     /// By their script, and the line that they log on being reached.
     unreached: BTreeMap<(String, String), (usize, Step)>,
+    /// The coroutines of the mission's scripts that wait as the check ends.
+    pub waiting: Vec<Waiting>,
+}
+
+#[derive(Serialize)]
+pub struct Waiting {
+    pub script: String,
+    pub name: String,
+    /// `file:line`.
+    pub at: String,
+    /// As `state` shows them.
+    pub locals: Value,
 }
 
 #[derive(Clone, Serialize)]
@@ -59,6 +72,19 @@ impl Remarks {
             let place = |line: &Line| (line.source.clone(), line.text.split(": ").next().map(String::from));
             if self.refusals.iter().all(|known| place(known) != place(line)) {
                 self.refusals.push(line.clone());
+            }
+        }
+    }
+
+    pub(super) fn finish(&mut self, battle: &mut Battle) {
+        for script in &battle.setup().clone().scripts {
+            let variables = battle.variables_of(&script.name).unwrap_or_default();
+            for (name, listed) in variables["$coroutines"].as_object().into_iter().flatten() {
+                let coroutine =
+                    listed["path"].as_str().and_then(|path| select(&variables, path).ok()).unwrap_or(listed);
+                let Some(at) = coroutine["at"].as_str() else { continue };
+                let (script, locals) = (script.name.clone(), coroutine["locals"].clone());
+                self.waiting.push(Waiting { script, name: name.clone(), at: at.into(), locals });
             }
         }
     }

@@ -28,6 +28,7 @@ pub(super) fn purpose<'a>(before: &[Token<'a>]) -> Option<Purpose<'a>> {
     let opening = before.len() - 1 - before.iter().rev().take(REACH_TOKENS).position(is_opening)?;
     match (&before[..opening], &before[opening + 1..]) {
         ([.., Name("events"), Sign('.'), Name("on"), Sign('('), Text(kind), Sign(',')], _)
+        | ([.., Name("task"), Sign('.'), Name("event"), Sign('('), Text(kind), Sign(',')], _)
         | ([.., Name("on"), Sign('=')], [Text(kind), ..]) => Some(Purpose::Filter(kind)),
         ([.., Name("volley")] | [.., Name("volley"), Sign('(' | '=')], _) => Some(Purpose::Volley),
         _ => None,

@@ -105,6 +105,11 @@ impl<'a> Linter<'a> {
             [Name("events"), Sign('.'), Name("on"), Sign('('), Text(kind), Sign(','), ref filter @ ..] => {
                 event(kind, filter)
             }
+            [Name("task"), Sign('.'), Name("event"), Sign('('), Text(kind), Sign(',' | ')'), ..]
+                if self.setup.scripts.iter().any(|script| script.program.files.contains_key("task.lua")) =>
+            {
+                event(kind, here.get(6..).filter(|_| here[5] == Sign(',')).unwrap_or_default())
+            }
             [Name("mission"), Sign('.'), Name("options"), Sign('.'), Name(key), ..] => {
                 self.slip("option", key, self.setup.options.keys().map(String::as_str))
             }

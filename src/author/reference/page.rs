@@ -17,7 +17,7 @@ Things in the world are integer ids and plain tables, which are copies: changing
 may be nil. An argument of the wrong type is an error; an order that cannot be carried out returns `nil` and a
 [reason](#refusals).
 
-See also the [guide](guide.md), [missions](missions.md) for mission.toml and the library, and
+See also the [guide](guide.md), [missions](missions.md) for mission.toml and the library, such as `task`, and
 [Lua state](lua-state.md) for what is saved.
 ";
 

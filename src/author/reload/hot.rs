@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
@@ -9,9 +10,11 @@ use anyhow::{Context, Result};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::{Swap, take};
+use crate::author::rerun::Rerun;
 use crate::battle;
 use crate::content::{Request, Setup, Sources};
 use crate::record::Live;
+use crate::sim::Tick;
 
 /// An editor saves in several steps, so the files must have been left alone for this long.
 const QUIET: Duration = Duration::from_millis(150);
@@ -25,6 +28,8 @@ pub struct HotReload {
     refusal: Option<String>,
     /// The problem that the player has chosen to play on with.
     waived: Option<String>,
+    /// The tick that it offers to go back to, since the last edit left a coroutine in old code.
+    pub offer: Option<Tick>,
 }
 
 impl HotReload {
@@ -45,7 +50,7 @@ impl HotReload {
             }
         });
         let watcher = watcher.context("cannot watch the scripts for changes")?;
-        let mut watch = Self { sources, watcher, changes, changed_at: None, refusal: None, waived: None };
+        let mut watch = Self { sources, watcher, changes, changed_at: None, refusal: None, waived: None, offer: None };
         watch.follow(setup).context("cannot watch the scripts for changes")?;
         Ok(Some(watch))
     }
@@ -77,11 +82,15 @@ impl HotReload {
         let swapped = self.swap(live);
         (self.refusal, self.waived) = (swapped.as_ref().err().map(|error| format!("{error:#}")), None);
         let mut swap = swapped.ok()?;
+        if !swap.edited.is_empty() {
+            self.offer = swap.again_from;
+        }
         swap.notes.extend(self.follow(live.setup()).err().map(|error| format!("cannot watch a new module: {error}")));
         Some(swap)
     }
 
-    /// A script that has just stopped takes its fix from the tick before, so that the step that failed runs again whole.
+    /// A script that has just stopped takes its fix from the tick before, so that the step that failed runs again whole;
+    /// or from further back, if a coroutine would otherwise run into the same mistake in its old code.
     fn swap(&self, live: &mut Live) -> Result<Swap> {
         let reloaded = battle::reload(live.setup(), &self.sources)?;
         let edited = live.battle().edited_in(&reloaded.setup);
@@ -90,9 +99,29 @@ impl HotReload {
             return take(live, reloaded);
         };
         let mut earlier = Live::resume(live.record(), stopped_at.saturating_sub(1).max(live.record().start()))?;
-        let swap = take(&mut earlier, reloaded)?;
+        let mut swap = take(&mut earlier, reloaded)?;
+        if let Some(from) = swap.again_from {
+            swap = self.play_again(&mut earlier, from)?;
+        }
         *live = earlier;
         Ok(Swap { is_restart: true, ..swap })
+    }
+
+    /// Takes up the offer: plays the recorded orders from that tick to this in the new code. Record the battle anew.
+    /// After an error the battle is as it was.
+    pub fn go_back(&mut self, live: &mut Live) -> Result<Swap> {
+        let from = self.offer.take().context("no coroutine is in old code")?;
+        self.play_again(live, from)
+    }
+
+    fn play_again(&self, live: &mut Live, from: Tick) -> Result<Swap> {
+        let mut rerun = Rerun::new(Arc::new(live.record().clone()), from, self.sources.clone())?;
+        let findings = rerun.run(live.tick(), &|_| ())?;
+        *live = rerun.live;
+        let mut swap = Swap { is_restart: true, ..findings.swap };
+        let refused = findings.refused.len();
+        swap.notes.extend((refused > 0).then(|| format!("the new code led to {refused} of your orders being refused")));
+        Ok(swap)
     }
 
     /// `file:line: what`, while an edit is refused or a script has stopped. The battle should wait for the fix.

@@ -12,6 +12,7 @@ pub use self::hot::HotReload;
 use crate::battle;
 use crate::content::{Reloaded, Sources};
 use crate::record::{Live, moment};
+use crate::sim::Tick;
 
 /// What a swap did.
 #[derive(Debug, Default)]
@@ -22,11 +23,16 @@ pub struct Swap {
     pub notes: Vec<String>,
     /// The battle began again, so it has a new record that is in no file yet.
     pub is_restart: bool,
+    /// A coroutine is finishing a function in its old code. From this tick, all would have run in the new.
+    pub again_from: Option<Tick>,
 }
 
 /// Reads the scripts again and goes on in them. After an error the battle is as it was.
 pub fn swap(live: &mut Live, sources: &Sources) -> Result<Swap> {
-    take(live, battle::reload(live.setup(), sources)?)
+    let mut swap = take(live, battle::reload(live.setup(), sources)?)?;
+    swap.notes
+        .extend(swap.again_from.map(|tick| format!("`--at t{tick}` goes on from before that old code was entered")));
+    Ok(swap)
 }
 
 /// State carries over by name. At tick 0 there is none worth carrying, and starting again lets an edit to `on_start` run.
@@ -36,7 +42,7 @@ fn take(live: &mut Live, Reloaded { setup, mut notes }: Reloaded) -> Result<Swap
         let mut fresh = Live::start(setup)?;
         live.record().orders().for_each(|stamped| drop(fresh.order(stamped.slot, &stamped.order)));
         *live = fresh;
-        return Ok(Swap { edited, notes, is_restart: true });
+        return Ok(Swap { edited, notes, is_restart: true, again_from: None });
     }
     for (name, error) in live.battle().errors().filter(|(name, _)| edited.iter().any(|edited| edited == name)) {
         let (when, before) = (moment(error.tick), error.tick.saturating_sub(1));
@@ -44,8 +50,12 @@ fn take(live: &mut Live, Reloaded { setup, mut notes }: Reloaded) -> Result<Swap
             "{name} stopped at {when} and has missed all since; `--at t{before}` goes on from before that"
         ));
     }
-    let mut swap = Swap { edited, notes, is_restart: false };
+    let mut swap = Swap { edited, notes, ..Swap::default() };
     swap.notes.extend(live.adopt(setup, &swap.headline())?);
+    if !swap.edited.is_empty() {
+        let since = live.battle_mut().old_code_since();
+        swap.again_from = since.map(|tick| tick.saturating_sub(1)).filter(|&tick| tick >= live.record().start());
+    }
     Ok(swap)
 }
 

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 use super::*;
 use crate::content::Request;
 use crate::record::verify;
+use crate::sim::{Order, Slot};
 
 const SCRIPT: &str = "local step = require 'parts.step'
 timer.after(0.5, function() data.first = step.first() end)
@@ -49,6 +50,51 @@ fn a_fix_runs_the_tick_that_failed_again_and_the_record_plays() {
     live.step();
     assert_eq!(live.battle_mut().variables()["mission"]["data"], serde_json::json!({"first": 1, "second": true}));
     assert_eq!(verify(&Arc::new(live.close().unwrap()), &|_| ()), [""; 0]);
+}
+
+#[test]
+fn an_edit_under_a_waiting_task_offers_to_play_it_again_with_the_recorded_orders() {
+    let script = "local step, task = require 'parts.step', require 'task'
+        timer.after(0.5, task.spawn, step.first)";
+    let scene = |word: &str| format!("data.first = '{word}'; require('task').wait(1); data.last = '{word}'");
+    let module = format!("return {{ first = function() {} end }}", scene("old"));
+    let toml = "slot = [{}, { player = 'idle' }]";
+    let folder = battle::tests::folder(&[("mission.toml", toml), ("mission.lua", script), ("parts/step.lua", &module)]);
+    let request = Request::new(folder.path().to_str().unwrap(), 1);
+    let mut live = Live::start(Arc::new(battle::prepare(&request).unwrap())).unwrap();
+    let mut watch = HotReload::new(&request, live.setup()).unwrap().unwrap();
+    (0..40).for_each(|_| live.step());
+    let reactor = live.world().forts()[0].devices[0].at;
+    _ = live.order(Slot::FIRST, &Order::Repair { target: reactor.into() });
+    (0..10).for_each(|_| live.step());
+
+    let swap = save(folder.path(), &scene("new"), &mut watch, &mut live).unwrap();
+    assert!(!swap.is_restart && swap.notes[0].contains("parts/step.lua[old]:1: "), "{swap:?}");
+    assert_eq!(watch.offer, Some(29));
+    assert!(watch.go_back(&mut live).unwrap().is_restart);
+    assert_eq!((live.tick(), live.record().orders().count(), watch.offer), (50, 1, None));
+    (0..40).for_each(|_| live.step());
+    assert_eq!(live.battle_mut().variables()["mission"]["data"], serde_json::json!({"first": "new", "last": "new"}));
+    assert_eq!(verify(&Arc::new(live.close().unwrap()), &|_| ()), [""; 0]);
+}
+
+#[test]
+fn a_fix_to_a_task_that_failed_after_a_wait_takes_effect() {
+    let script = "timer.after(0.5, require('task').spawn, require('parts.step').first)";
+    let scene = |last: &str| format!("require('task').wait(1); data.last = {last}");
+    let module = format!("return {{ first = function() {} end }}", scene("data.no.such"));
+    let toml = "slot = [{}, { player = 'idle' }]";
+    let folder = battle::tests::folder(&[("mission.toml", toml), ("mission.lua", script), ("parts/step.lua", &module)]);
+    let request = Request::new(folder.path().to_str().unwrap(), 1);
+    let mut live = Live::start(Arc::new(battle::prepare(&request).unwrap())).unwrap();
+    let mut watch = HotReload::new(&request, live.setup()).unwrap().unwrap();
+    (0..90).for_each(|_| live.step());
+    assert!(watch.problem(&live).unwrap().starts_with("parts/step.lua:1: attempt to index"));
+
+    assert!(save(folder.path(), &scene("1"), &mut watch, &mut live).unwrap().is_restart);
+    assert_eq!((live.tick(), watch.offer), (89, None));
+    live.step();
+    assert_eq!((watch.problem(&live), live.battle_mut().peek("mission", "data.last")), (None, Some(1.into())));
 }
 
 #[test]

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use super::First;
 use crate::battle::{Battle, Difference};
 use crate::record::{Live, Playback, Record};
+use crate::script::OLD_CODE_MARK;
 use crate::sim::Tick;
 
 /// A state of so many values is compared on every tick.
@@ -19,6 +20,7 @@ const SMALL_VALUES: usize = 2_000;
 /// A larger one waits a tick for each so many.
 const VALUES_PER_TICK: usize = 100;
 const WATCHED_VALUES: usize = 16;
+const COROUTINES: &str = "$coroutines";
 
 pub(super) struct Watch {
     pub script: String,
@@ -91,25 +93,55 @@ fn survey(variables: &Value) -> (usize, Vec<String>) {
 fn variables(battle: &mut Battle, name: &str) -> Value {
     let mut variables = battle.variables_of(name).unwrap_or_default();
     if let Some(variables) = variables.as_object_mut() {
-        variables.retain(|key, _| !key.starts_with('$') || key.starts_with("$module") || key == "$deep");
+        let is_own =
+            |key: &str| !key.starts_with('$') || key.starts_with("$module") || ["$deep", COROUTINES].contains(&key);
+        variables.retain(|key, _| is_own(key));
+        if let Some(Value::Object(coroutines)) = variables.get_mut(COROUTINES) {
+            let by_age = std::mem::take(coroutines).into_iter().zip(1..).map(|((name, coroutine), place)| {
+                let plain = without_lines(&name);
+                (if plain == name { name } else { format!("{plain}#{place}") }, coroutine)
+            });
+            coroutines.extend(by_age.collect::<Vec<_>>());
+        }
     }
     forget_lines(&mut variables);
     json!({ "scripts": { name: variables } })
 }
 
-/// A closure is named by its file and line, and a new comment would move that.
+/// A closure or a coroutine is named by its file and line, and a new comment would move that.
 fn forget_lines(value: &mut Value) {
-    let is_function = value["$"] == "function";
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(forget_lines),
-        Value::Object(fields) => {
-            if let Some(Value::String(name)) = fields.get_mut("name").filter(|_| is_function)
-                && let Some((file, _)) = name.rsplit_once(':').filter(|(_, line)| line.parse::<u32>().is_ok())
-            {
-                *name = file.into();
-            }
-            fields.values_mut().for_each(forget_lines);
+    match value["$"].as_str() {
+        Some("function") => forget_in(value, &["name"]),
+        Some("ref") if value["path"].as_str().is_some_and(|path| path.starts_with(COROUTINES)) => {
+            forget_in(value, &["path"])
+        }
+        Some("coroutine") => {
+            forget_in(value, &["name", "started", "in", "at"]);
+            let callers = value.get_mut("callers").and_then(Value::as_array_mut);
+            callers.into_iter().flatten().for_each(|caller| forget_in(caller, &["in", "at"]));
         }
         _ => {}
     }
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(forget_lines),
+        Value::Object(fields) => fields.values_mut().for_each(forget_lines),
+        _ => {}
+    }
+}
+
+fn forget_in(object: &mut Value, keys: &[&str]) {
+    for key in keys {
+        if let Some(Value::String(text)) = object.get_mut(key) {
+            *text = without_lines(text);
+        }
+    }
+}
+
+/// `mission.lua[old]:12` gives `mission.lua`.
+fn without_lines(text: &str) -> String {
+    let Some((file, rest)) = text.rsplit_once(':').filter(|(_, rest)| rest.starts_with(|c: char| c.is_ascii_digit()))
+    else {
+        return text.into();
+    };
+    format!("{}{}", file.trim_end_matches(OLD_CODE_MARK), rest.trim_start_matches(|c: char| c.is_ascii_digit()))
 }

@@ -143,6 +143,21 @@ fn an_order_sent_early_waits_for_its_tick() {
 }
 
 #[test]
+fn a_guest_joins_late_while_a_task_waits() {
+    let story = "local task = require 'task'
+        task.spawn(function() for lap = 1, 99 do pcall(task.wait, 4); mission.give(1, { metal = lap }); log(lap) end end)";
+    let folder = battle::tests::folder(&[("mission.toml", ""), ("mission.lua", story)]);
+    let mut network = Network::playing(&endless(&request(folder.path().to_str().unwrap(), "human idle")), &["Ada"]);
+    network.run(5.0);
+    let late = network.admit("Cy", SeatRequest::Watch);
+    network.run(8.0);
+    network.finish([0, late]);
+    let lines = live(network.guest(late)).take_report().lines;
+    assert_eq!(Vec::from_iter(lines.iter().filter(|line| line.kind == "log").map(|line| &line.text)), ["2", "3"]);
+    assert!(lines.iter().all(|line| line.kind != "anchor") && verified(network.guest(late)).start() > 240);
+}
+
+#[test]
 fn every_record_has_the_names_chat_joins_and_drops_and_a_share_code_no_chat() {
     let mut network = Network::playing(&duel(), &["Ada", "Bob"]);
     let late = network.admit("Cy", SeatRequest::Watch);

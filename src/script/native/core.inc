@@ -10,12 +10,41 @@ void rd_unwind(lua_State *L) { luaD_throw(L, LUA_ERRMEM); }
 
 int rd_since_hook(lua_State *L) { return L->basehookcount - L->hookcount; }
 
-int rd_is_prelude(const void *call_info) {
+/* The prelude and libraries are left out of tracebacks, and their errors name the line that called them. */
+int rd_is_blameless(const void *call_info) {
   const CallInfo *call = call_info;
-  return isLua(call) && rd_tag(clLvalue(s2v(call->func.p))->p)->label == RD_PRELUDE;
+  uint64_t source = isLua(call) ? rd_tag(ci_func(call)->p)->label : RD_UNKNOWN;
+  return source == RD_PRELUDE || source == RD_LIBRARY;
 }
 
 int rd_wanted_results(const void *call_info) { return ((const CallInfo *)call_info)->nresults; }
+
+/* At a label that ends a block, Lua's compiler closes only what lies above the block's own locals. A goto from an inner
+ * block that skips one of those thus leaves a variable open, or waiting to be closed, in a register that is used again,
+ * and a script could forge a pointer. This closes from the block's first register. A function's hash is in keyframes, so
+ * the instruction keeps the level that Lua chose, in arguments that are otherwise unused. */
+int rd_emit(FuncState *function, OpCode op, int a, int b, int c, int k) {
+  const Dyndata *scope = function->ls->dyd;
+  const Labeldesc *label = scope->label.n > function->firstlabel ? &scope->label.arr[scope->label.n - 1] : NULL;
+  if (op == OP_CLOSE && label && label->pc == function->pc) {
+    for (int i = label->nactvar; i < function->nactvar; i++) {
+      const Vardesc *local = &scope->actvar.arr[function->firstlocal + i];
+      if (local->vd.kind != RDKCTC && local->vd.ridx < a) return luaK_codeABCk(function, op, local->vd.ridx, a, 0, 1);
+    }
+  }
+  return luaK_codeABCk(function, op, a, b, c, k);
+}
+
+static Instruction rd_as_lua_chose(Instruction i) {
+  return GET_OPCODE(i) == OP_CLOSE && TESTARG_k(i) ? CREATE_ABCk(OP_CLOSE, GETARG_B(i), 0, 0, 0) : i;
+}
+
+/* A variable may have lost its __close since it was declared. Lua would then push the marker of an absent key, which its
+ * own assertions forbid. */
+const TValue *rd_metamethod(lua_State *L, const TValue *value, TMS event) {
+  const TValue *method = luaT_gettmbyobj(L, value, event);
+  return ttisnil(method) ? &G(L)->nilvalue : method;
+}
 
 void rd_check_finalizer(lua_State *L, GCObject *object, Table *metatable) {
   if (object->tt != LUA_VTABLE) luaC_checkfinalizer(L, object, metatable);
@@ -63,9 +92,10 @@ static uint64_t rd_digest(const TString *string) {
   return tag->label;
 }
 
-/* The tag of a table or function, or NULL. */
+/* The tag of a table, function or thread, or NULL. */
 static rd_Tag *rd_tag_of(rd_Sandbox *sandbox, const TValue *value) {
   if (ttistable(value) || ttisclosure(value)) return rd_tag(gcvalue(value));
+  if (ttisthread(value)) return rd_tag((char *)thvalue(value) - LUA_EXTRASPACE);
   if (!ttislcf(value)) return NULL;
   for (int i = 0; i < sandbox->builtin_count; i++)
     if (sandbox->builtins[i].function == fvalue(value)) return &sandbox->builtins[i].tag;

@@ -6,7 +6,8 @@ use std::ptr::NonNull;
 use mlua::ffi::{lua_State, lua_Writer};
 use strum::FromRepr;
 
-use super::value::{Cell, Closure, Code, Str, Table, Value};
+use super::bytecode::Instruction;
+use super::value::{Cell, Closure, Code, Local, Native, Str, Table, Thread, Value};
 
 #[repr(C)]
 pub struct Sandbox([u8; 0]);
@@ -31,6 +32,58 @@ pub enum Source {
     Prelude = 1,
     File,
     Loaded,
+    /// A file whose errors are blamed on its callers.
+    Library,
+}
+
+/// The functions that a coroutine can wait in.
+#[derive(Clone, Copy, PartialEq, FromRepr)]
+#[repr(i32)]
+pub enum Kind {
+    Lua,
+    Yield,
+    Pcall,
+    Xpcall,
+    Pairs,
+}
+
+impl Kind {
+    pub fn of(call: Call) -> Self {
+        Self::from_repr(call.kind).expect("Lua yields across no other function")
+    }
+
+    /// How many values the C function keeps below what it calls; for `pairs`, the least.
+    pub fn own_slots(self) -> usize {
+        if self == Kind::Xpcall { 3 } else { 1 }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct Call {
+    pub function: u32,
+    pub pc: u32,
+    pub varargs: u32,
+    pub returning: u32,
+    pub entered: u32,
+    pub kind: i32,
+    pub wanted: i32,
+    pub recovering: i32,
+    pub is_fresh: bool,
+    pub is_tail: bool,
+    pub is_negated: bool,
+}
+
+#[repr(C)]
+pub struct ThreadImage<'h> {
+    pub slots: *mut Value<'h>,
+    pub calls: *mut Call,
+    pub closing: *mut u32,
+    pub slot_count: usize,
+    pub call_count: usize,
+    pub closing_count: usize,
+    pub status: c_int,
+    pub has_overflowed: c_int,
 }
 
 #[repr(C)]
@@ -61,6 +114,9 @@ pub struct CodeInfo<'h> {
     pub number: u64,
     pub source: c_int,
     pub line: c_int,
+    pub parameters: u8,
+    pub has_varargs: u8,
+    pub registers: u8,
 }
 
 unsafe extern "C" {
@@ -68,6 +124,7 @@ unsafe extern "C" {
     pub fn rd_close(sandbox: Open);
     pub fn rd_state(sandbox: Open) -> *mut lua_State;
     pub fn rd_random(sandbox: Open) -> *mut [u64; 4];
+    pub fn rd_tick(sandbox: Open) -> *mut u32;
     pub fn rd_labels(sandbox: Open) -> *mut u64;
 
     pub fn rd_begin(sandbox: Open, fuel: i64, seconds: f64, memory: usize) -> *const Meter;
@@ -88,7 +145,7 @@ unsafe extern "C" {
 
     pub fn rd_new_table<'h>(sandbox: Open, items: c_uint, fields: c_uint) -> Table<'h>;
     pub fn rd_capacity(table: Table) -> usize;
-    pub fn rd_entries<'h>(sandbox: Open, table: Table<'h>, out: *mut Value<'h>) -> usize;
+    pub fn rd_entries<'h>(sandbox: Open, table: Table<'h>, in_order: c_int, out: *mut Value<'h>) -> usize;
     pub fn rd_is_empty(sandbox: Open, table: Table) -> c_int;
     pub fn rd_get<'h>(sandbox: Open, table: Table<'h>, key: Value<'h>) -> Value<'h>;
     pub fn rd_set<'h>(sandbox: Open, table: Table<'h>, key: Value<'h>, value: Value<'h>);
@@ -112,9 +169,25 @@ unsafe extern "C" {
     pub fn rd_dump(sandbox: Open, code: Code, writer: lua_Writer, out: *mut c_void);
     pub fn rd_code_info(code: Code<'_>) -> CodeInfo<'_>;
     pub fn rd_stamp<'h>(sandbox: Open, code: Code<'h>, source: c_int, number: u64, text: Option<Str<'h>>);
-    pub fn rd_upvalue<'h>(code: Code<'h>, index: usize, outer: &mut c_int) -> Option<Str<'h>>;
+    pub fn rd_upvalue<'h>(code: Code<'h>, index: usize, is_register: &mut c_int, number: &mut usize)
+    -> Option<Str<'h>>;
     pub fn rd_constant<'h>(code: Code<'h>, index: usize) -> Value<'h>;
     pub fn rd_code_hash(code: Code) -> u32;
+    pub fn rd_instructions(code: Code, count: &mut usize) -> *const Instruction;
+    pub fn rd_locals<'h>(code: Code<'h>, count: &mut usize) -> *const Local<'h>;
+    pub fn rd_line_at(code: Code, pc: c_int) -> c_int;
+
+    pub fn rd_new_thread<'h>(sandbox: Open) -> Thread<'h>;
+    pub fn rd_new_wrapper<'h>(sandbox: Open, thread: Thread<'h>) -> Native<'h>;
+    pub fn rd_wrapped<'h>(sandbox: Open, native: Native<'h>) -> Option<Thread<'h>>;
+    pub fn rd_is_at_rest(thread: Thread) -> c_int;
+    pub fn rd_call_kind(sandbox: Open, function: Value) -> c_int;
+    pub fn rd_most_slots(has_overflowed: c_int) -> usize;
+    pub fn rd_is_open(cell: Cell) -> c_int;
+    pub fn rd_measure_thread<'h>(thread: Thread<'h>, image: &mut ThreadImage<'h>);
+    pub fn rd_read_thread<'h>(sandbox: Open, thread: Thread<'h>, image: &mut ThreadImage<'h>);
+    pub fn rd_clear_thread(thread: Thread);
+    pub fn rd_write_thread<'h>(sandbox: Open, thread: Thread<'h>, image: &ThreadImage<'h>, room: usize);
 
     pub fn rd_call_site(state: *mut lua_State, position: *mut u8, room: usize) -> c_int;
 }

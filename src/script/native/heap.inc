@@ -3,7 +3,7 @@
 
 /* `Value` in value.rs has the same layout. */
 typedef struct rd_Value {
-  enum { RD_NIL, RD_FALSE, RD_TRUE, RD_INT, RD_NUM, RD_STR, RD_TABLE, RD_CLOSURE, RD_NATIVE, RD_BUILTIN, RD_CELL, RD_CODE } kind;
+  enum { RD_NIL, RD_FALSE, RD_TRUE, RD_INT, RD_NUM, RD_STR, RD_TABLE, RD_CLOSURE, RD_NATIVE, RD_BUILTIN, RD_CELL, RD_CODE, RD_THREAD } kind;
   union { lua_Integer integer; lua_Number number; uint64_t bits; void *object; lua_CFunction function; };
 } rd_Value;
 
@@ -20,7 +20,8 @@ static rd_Value rd_export(const TValue *value) {
     case LUA_VLCL: return (rd_Value){RD_CLOSURE, .object = gcvalue(value)};
     case LUA_VCCL: return (rd_Value){RD_NATIVE, .object = gcvalue(value)};
     case LUA_VLCF: return (rd_Value){RD_BUILTIN, .function = fvalue(value)};
-    default: return (rd_Value){RD_NIL}; /* no script can get hold of a userdata or a thread */
+    case LUA_VTHREAD: return (rd_Value){RD_THREAD, .object = gcvalue(value)};
+    default: return (rd_Value){RD_NIL}; /* no script can get hold of a userdata */
   }
 }
 
@@ -33,7 +34,9 @@ static TValue rd_import(lua_State *L, rd_Value value) {
     case RD_INT: setivalue(&result, value.integer); break;
     case RD_NUM: setfltvalue(&result, value.number); break;
     case RD_BUILTIN: setfvalue(&result, value.function); break;
-    case RD_STR: case RD_TABLE: case RD_CLOSURE: case RD_NATIVE: setgcovalue(L, &result, (GCObject *)value.object); break;
+    case RD_STR: case RD_TABLE: case RD_CLOSURE: case RD_NATIVE: case RD_THREAD:
+      setgcovalue(L, &result, (GCObject *)value.object);
+      break;
     default: break;
   }
   return result;
@@ -104,15 +107,47 @@ Table *rd_new_table(rd_Sandbox *sandbox, unsigned items, unsigned fields) {
 
 size_t rd_capacity(const Table *table) { return (size_t)luaH_realasize(table) + allocsizenode(table); }
 
-/* Writes keys and values by turns, in order, to room for twice the capacity. Returns how many it wrote. */
-size_t rd_entries(rd_Sandbox *sandbox, Table *table, rd_Value *out) {
-  TValue key = {{NULL}, LUA_VNIL}, value;
-  size_t count = 0, room = 2 * rd_capacity(table);
-  while (count < room && rd_next(sandbox->L, table, &key, &value)) {
-    out[count++] = rd_export(&key);
-    out[count++] = rd_export(&value);
+static rd_Value *rd_export_node(lua_State *L, const Node *node, rd_Value *out) {
+  TValue key;
+  getnodekey(L, &key, node);
+  *out++ = rd_export(&key);
+  *out++ = rd_export(gval(node));
+  return out;
+}
+
+/* Writes keys and values by turns to room for twice the capacity, in order if asked. Returns how many it wrote. */
+size_t rd_entries(rd_Sandbox *sandbox, Table *table, int in_order, rd_Value *start) {
+  lua_State *L = sandbox->L;
+  rd_Value *out = start;
+  for (unsigned i = 0, size = luaH_realasize(table); i < size; i++) {
+    if (isempty(&table->array[i])) continue;
+    *out++ = (rd_Value){RD_INT, .integer = i + 1};
+    *out++ = rd_export(&table->array[i]);
   }
-  return count;
+  if (in_order && sizenode(table) > RD_FEW_NODES) {
+    TValue key;
+    for (const Node *node = rd_node_above(L, table, NULL); node && out < start + 2 * rd_capacity(table); node = rd_node_above(L, table, &key)) {
+      getnodekey(L, &key, node);
+      out = rd_export_node(L, node, out);
+    }
+    return out - start;
+  }
+
+  rd_Rank ranks[RD_FEW_NODES];
+  int count = 0;
+  for (int i = 0; i < allocsizenode(table); i++) {
+    if (isempty(gval(gnode(table, i)))) continue;
+    if (!in_order) {
+      out = rd_export_node(L, gnode(table, i), out);
+      continue;
+    }
+    rd_Rank rank = rd_node_rank(L, gnode(table, i));
+    int place = count++;
+    for (rank.node = i; place > 0 && rd_compare_ranks(&rank, &ranks[place - 1]) < 0; place--) ranks[place] = ranks[place - 1];
+    ranks[place] = rank;
+  }
+  for (int i = 0; i < count; i++) out = rd_export_node(L, gnode(table, ranks[i].node), out);
+  return out - start;
 }
 
 int rd_is_empty(rd_Sandbox *sandbox, Table *table) {
@@ -213,12 +248,14 @@ typedef struct rd_CodeInfo {
   TString *chunk_name, *text;
   uint64_t number;
   int source, line;
+  uint8_t parameters, has_varargs, registers;
 } rd_CodeInfo;
 
 rd_CodeInfo rd_code_info(const Proto *code) {
   const rd_Tag *tag = rd_tag(code);
   TString *text = tag->label == RD_LOADED ? tsvalue(&code->k[code->sizek - 1]) : NULL;
-  return (rd_CodeInfo){code->p, code->sizep, code->sizeupvalues, code->sizek, code->source, text, tag->birth, (int)tag->label, code->linedefined};
+  return (rd_CodeInfo){code->p, code->sizep, code->sizeupvalues, code->sizek, code->source, text, tag->birth, (int)tag->label,
+                       code->linedefined, code->numparams, code->is_vararg, code->maxstacksize};
 }
 
 /* Notes where code came from. The text given to `load` becomes a last, unused constant, and so lives just as long. */
@@ -231,9 +268,10 @@ void rd_stamp(rd_Sandbox *sandbox, Proto *code, int source, uint64_t number, TSt
   luaC_objbarrier(L, code, text);
 }
 
-/* Also gives the upvalue of the enclosing function that this one is, or -1 if it is a local there. */
-TString *rd_upvalue(const Proto *code, size_t i, int *outer) {
-  *outer = code->upvalues[i].instack ? -1 : code->upvalues[i].idx;
+/* Also gives what it is in the enclosing function: the number of a register, or of an upvalue. */
+TString *rd_upvalue(const Proto *code, size_t i, int *is_register, size_t *number) {
+  *is_register = code->upvalues[i].instack;
+  *number = code->upvalues[i].idx;
   return code->upvalues[i].name;
 }
 
@@ -247,7 +285,7 @@ static uint64_t rd_mix(uint64_t hash, uint64_t word) {
 /* Covers instructions, constants and the names of upvalues, but neither lines nor inner functions. */
 uint32_t rd_code_hash(const Proto *code) {
   uint64_t hash = code->numparams;
-  for (int i = 0; i < code->sizecode; i++) hash = rd_mix(hash, code->code[i]);
+  for (int i = 0; i < code->sizecode; i++) hash = rd_mix(hash, rd_as_lua_chose(code->code[i]));
   for (int i = 0; i < code->sizek; i++) {
     rd_Value constant = rd_export(&code->k[i]);
     hash = rd_mix(hash, constant.kind == RD_STR ? rd_digest(constant.object) : constant.kind < RD_INT ? constant.kind : constant.bits);

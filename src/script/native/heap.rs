@@ -35,7 +35,7 @@ impl<'h> Heap<'h> {
         Heap { state, brand: PhantomData }
     }
 
-    fn sandbox(self) -> NonNull<ffi::Sandbox> {
+    pub(super) fn sandbox(self) -> NonNull<ffi::Sandbox> {
         self.state.sandbox
     }
 
@@ -93,7 +93,7 @@ impl<'h> Heap<'h> {
         unsafe { ffi::rd_value_tag(self.sandbox(), value).as_ref() }.copied().unwrap_or_default()
     }
 
-    /// Greater for a table or function that was made later.
+    /// Greater for a table, function or thread that was made later.
     pub fn birth(self, value: Value<'h>) -> u64 {
         self.tag(value).birth
     }
@@ -136,10 +136,20 @@ impl<'h> Heap<'h> {
 
     /// Appends keys and values by turns, in the order of `pairs`.
     pub fn entries(self, table: Table<'h>, out: &mut Vec<Value<'h>>) {
+        self.append_entries(table, true, out);
+    }
+
+    /// The same in an order that depends on the table's history, which must not show. It is quicker.
+    pub fn unsorted_entries(self, table: Table<'h>, out: &mut Vec<Value<'h>>) {
+        self.append_entries(table, false, out);
+    }
+
+    fn append_entries(self, table: Table<'h>, in_order: bool, out: &mut Vec<Value<'h>>) {
         // SAFETY: C writes no more than the room reserved, and returns how many values it wrote.
         unsafe {
             out.reserve(2 * ffi::rd_capacity(table));
-            let written = ffi::rd_entries(self.sandbox(), table, out.spare_capacity_mut().as_mut_ptr().cast());
+            let written =
+                ffi::rd_entries(self.sandbox(), table, in_order.into(), out.spare_capacity_mut().as_mut_ptr().cast());
             out.set_len(out.len() + written);
         }
     }
@@ -216,8 +226,8 @@ impl<'h> Heap<'h> {
     }
 
     /// Notes on the code of a file where it came from, for `Code::stamp` to read.
-    pub fn stamp(self, code: Code<'h>, is_prelude: bool, number: u64) {
-        let source = if is_prelude { Source::Prelude } else { Source::File };
+    pub fn stamp(self, code: Code<'h>, source: Source, number: u64) {
+        assert_ne!(source, Source::Loaded, "such code has a text");
         unsafe { ffi::rd_stamp(self.sandbox(), code, source as c_int, number, None) }
     }
 

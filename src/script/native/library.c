@@ -73,6 +73,11 @@ static int sorted_next(lua_State *L) {
   return 1;
 }
 
+int rd_finish_pairs(lua_State *L, int status, lua_KContext context) {
+  (void)L, (void)status, (void)context;
+  return 3;
+}
+
 static int sorted_pairs(lua_State *L) {
   luaL_checkany(L, 1);
   if (luaL_getmetafield(L, 1, "__pairs") == LUA_TNIL) {
@@ -82,20 +87,29 @@ static int sorted_pairs(lua_State *L) {
     lua_pushnil(L);
   } else {
     lua_pushvalue(L, 1);
-    lua_call(L, 1, 3);
+    lua_callk(L, 1, 3, 0, rd_finish_pairs);
   }
   return 3;
 }
 
-/* debug.traceback([message [, level]]) */
+/* Takes an optional first argument. The thread stays alive in the last slot, above the two that may follow it. */
+static lua_State *optional_thread(lua_State *L) {
+  if (!lua_isthread(L, 1)) return L;
+  lua_settop(L, 3);
+  lua_rotate(L, 1, -1);
+  return lua_tothread(L, 3);
+}
+
+/* debug.traceback([thread,] [message [, level]]) */
 static int traceback(lua_State *L) {
   rd_Meter trace;
+  lua_State *thread = optional_thread(L);
   if (!lua_isnoneornil(L, 1) && !lua_isstring(L, 1)) {
     lua_settop(L, 1);
     return 1;
   }
-  lua_Integer level = luaL_optinteger(L, 2, 1);
-  rd_trace(L, level < 0 || level > LUAI_MAXSTACK ? LUAI_MAXSTACK : (int)level, &trace);
+  lua_Integer level = luaL_optinteger(L, 2, thread == L);
+  rd_trace(thread, level < 0 || level > LUAI_MAXSTACK ? LUAI_MAXSTACK : (int)level, &trace);
   rd_pay(100 * RD_STEPS_PER_INSTRUCTION);
   lua_settop(L, 1);
   int has_message = !lua_isnil(L, 1);
@@ -121,20 +135,21 @@ static void set_integer(lua_State *L, const char *key, int number) {
   lua_setfield(L, -2, key);
 }
 
-/* debug.getinfo(function or level), without `func`: the functions on the stack are not all for a script to hold. */
+/* debug.getinfo([thread,] function or level), without `func`: the functions on the stack are not all for a script to hold. */
 static int describe_function(lua_State *L) {
   lua_Debug frame;
+  lua_State *thread = optional_thread(L);
   rd_pay(50 * RD_STEPS_PER_INSTRUCTION);
   if (lua_isfunction(L, 1)) {
     lua_settop(L, 1);
     lua_getinfo(L, ">Slnu", &frame);
   } else {
     lua_Integer level = luaL_checkinteger(L, 1);
-    if (level < 0 || level > LUAI_MAXSTACK || !rd_author_frame(L, (int)level, &frame)) {
+    if (level < 0 || level > LUAI_MAXSTACK || !rd_author_frame(thread, (int)level, &frame)) {
       lua_pushnil(L);
       return 1;
     }
-    lua_getinfo(L, "Slnu", &frame);
+    lua_getinfo(thread, "Slnu", &frame);
   }
   rd_toil(frame.srclen);
   lua_createtable(L, 0, 10);
@@ -186,7 +201,7 @@ static int guard(lua_State *L) {
 
 static int note_place(lua_State *L) {
   rd_Meter *meter = &rd_sandbox(L)->meter;
-  if (!meter->stop) rd_trace(L, 1, meter);
+  if (!meter->stop) rd_trace_error(L, 1, meter);
   return 1;
 }
 
@@ -207,6 +222,36 @@ static int attempt(lua_State *L) {
   lua_insert(L, -2);
   if (lua_pcall(L, 1, 1, 0) != LUA_OK) lua_pushliteral(L, "error raised with a value whose __tostring fails");
   return 1;
+}
+
+/* Pushes Lua's coroutine library, and notes the functions that a saved stack may name. Lua keeps two of them to itself:
+ * what `wrap` makes, and how `pcall` goes on after a yield. `wrap(pcall)(yield)` shows both. */
+static void open_coroutines(lua_State *L) {
+  rd_Sandbox *sandbox = rd_sandbox(L);
+  luaopen_coroutine(L);
+  int library = lua_gettop(L);
+  lua_getfield(L, library, "wrap");
+  lua_getglobal(L, "pcall");
+  sandbox->waits[RD_PCALL] = lua_tocfunction(L, -1);
+  lua_call(L, 1, 1);
+  sandbox->wrapper = lua_tocfunction(L, -1);
+  lua_getupvalue(L, -1, 1);
+  lua_insert(L, -2);
+  lua_getfield(L, library, "yield");
+  sandbox->waits[RD_YIELD] = lua_tocfunction(L, -1);
+  lua_call(L, 1, 0);
+  sandbox->finish_pcall = rd_continuation(lua_tothread(L, -1));
+  lua_getglobal(L, "xpcall");
+  sandbox->waits[RD_XPCALL] = lua_tocfunction(L, -1);
+  sandbox->waits[RD_PAIRS] = sorted_pairs;
+
+  /* Lua makes these where it could not raise an error if memory ran out, so they are kept at hand. */
+  static const char *const refusals[] = {"cannot resume non-suspended coroutine", "cannot resume dead coroutine", "C stack overflow", NULL};
+  for (const char *const *text = refusals; *text; text++) {
+    lua_pushboolean(L, 1);
+    lua_setfield(L, LUA_REGISTRYINDEX, *text);
+  }
+  lua_settop(L, library);
 }
 
 static void open_libraries(lua_State *L) {
@@ -232,6 +277,8 @@ static void open_libraries(lua_State *L) {
 
   lua_newtable(L);
   luaL_setfuncs(L, natives, 0);
+  open_coroutines(L);
+  lua_setfield(L, -2, "coroutine");
   /* Error messages search this table, in hash order, for a function's name. The prelude gives each one name there. */
   lua_newtable(L);
   lua_pushvalue(L, -1);
@@ -245,7 +292,7 @@ rd_Sandbox *rd_open(void) {
   rd_Sandbox *sandbox = calloc(1, sizeof *sandbox);
   if (!sandbox) return NULL;
   sandbox->ceiling = SIZE_MAX / 2;
-  lua_State *L = sandbox->L = lua_newstate(rd_allocate, sandbox);
+  lua_State *L = sandbox->L = sandbox->thread = lua_newstate(rd_allocate, sandbox);
   if (!L) {
     free(sandbox);
     return NULL;
@@ -271,4 +318,5 @@ void rd_close(rd_Sandbox *sandbox) {
 
 lua_State *rd_state(rd_Sandbox *sandbox) { return sandbox->L; }
 uint64_t *rd_random(rd_Sandbox *sandbox) { return sandbox->random; }
+uint32_t *rd_tick(rd_Sandbox *sandbox) { return &sandbox->tick; }
 uint64_t *rd_labels(rd_Sandbox *sandbox) { return &sandbox->labels; }

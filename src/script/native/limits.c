@@ -1,5 +1,5 @@
 /* The limits on instructions, memory and time. A stop is sticky: once made, every instruction raises it again, so
- * neither pcall nor a __close method can outlast it. */
+ * neither pcall, a coroutine nor a __close method can outlast it. */
 #if defined(_WIN32)
 #include <windows.h>
 #endif
@@ -53,7 +53,7 @@ static void look_at_clock(rd_Sandbox *sandbox) {
 
 /* Garbage does not count against the limit. */
 static int is_over_memory(rd_Sandbox *sandbox) {
-  if (sandbox->used > sandbox->meter.memory && !sandbox->inspecting) lua_gc(sandbox->L, LUA_GCCOLLECT);
+  if (sandbox->used > sandbox->meter.memory && !sandbox->inspecting) lua_gc(sandbox->thread, LUA_GCCOLLECT);
   return sandbox->used > sandbox->meter.memory;
 }
 
@@ -71,7 +71,7 @@ static void hook(lua_State *L, lua_Debug *frame) {
 /* For a script that passed the memory limit in callbacks too short to meet a hook: waits for a line to blame. */
 static void stop_in_script(lua_State *L, lua_Debug *frame) {
   rd_toil_or_stop(REVIEW_TOIL / HOOK_INSTRUCTIONS);
-  if (rd_is_prelude(frame->i_ci)) return;
+  if (rd_is_blameless(frame->i_ci)) return;
   rd_halt(rd_sandbox(L), RD_MEMORY);
   rd_unwind(L);
 }
@@ -82,7 +82,7 @@ void rd_halt(rd_Sandbox *sandbox, int reason) {
   sandbox->meter.stop = reason;
   sandbox->meter.traceback[0] = '\0';
   sandbox->next_review = INT64_MAX;
-  lua_sethook(sandbox->L, hook, LUA_MASKCOUNT, 1);
+  lua_sethook(sandbox->thread, hook, LUA_MASKCOUNT, 1);
 }
 
 void rd_review(rd_Sandbox *sandbox) {
@@ -168,12 +168,14 @@ void rd_end(rd_Sandbox *sandbox) {
   if (sandbox->refused || lua_gethook(sandbox->L) == stop_in_script) rd_halt(sandbox, RD_MEMORY);
   sandbox->meter.fuel -= (int64_t)rd_since_hook(sandbox->L) * RD_STEPS_PER_INSTRUCTION;
   lua_sethook(sandbox->L, NULL, 0, 0);
+  rd_forget_failure(sandbox);
   sandbox->ceiling = SIZE_MAX / 2;
   rd_running = sandbox->outer;
 }
 
 /* For long work by Rust inside a run: the reason to give it up, if there is one. */
 int rd_poll(rd_Sandbox *sandbox, size_t toil) {
+  if (sandbox != rd_running) return RD_RUNNING;
   rd_toil(toil);
   if (sandbox->used > sandbox->ceiling) rd_halt(sandbox, RD_MEMORY);
   return sandbox->meter.stop;

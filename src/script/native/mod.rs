@@ -2,12 +2,17 @@
 //!
 //! Whatever can raise a Lua error is written in C, beside these files, so no error jumps over a frame of ours.
 
+mod bytecode;
 mod call_site;
 mod ffi;
 mod fields;
 mod heap;
+mod rebuild;
+mod site;
+mod stack;
 #[cfg(test)]
 mod tests;
+mod thread;
 mod value;
 
 use std::cell::RefCell;
@@ -18,7 +23,11 @@ pub use call_site::CallSite;
 pub use ffi::{Source, Stop};
 pub use fields::FieldNames;
 pub use heap::{Bytecode, Heap, Pin, Pins};
-pub use value::{Cell, Closure, Code, Str, Table, Value};
+pub use site::Sites;
+#[cfg(test)]
+pub use stack::Failure;
+pub use stack::{Frame, Role, Stack};
+pub use value::{Cell, Closure, Code, Family, Str, Table, Thread, Value};
 
 /// C counts work in fractions of an instruction.
 const STEPS_PER_INSTRUCTION: i64 = 16;
@@ -64,6 +73,12 @@ impl State {
     pub fn lua(&self) -> &mlua::Lua {
         // SAFETY: it lives until `drop`.
         unsafe { self.lua.as_ref() }
+    }
+
+    /// The tick that the script is at. Each call in a coroutine is dated by it.
+    pub fn tick(&self) -> &std::cell::Cell<u32> {
+        // SAFETY: it is part of the sandbox, and a `Cell` has the layout of its contents.
+        unsafe { &*ffi::rd_tick(self.sandbox).cast() }
     }
 
     /// Lends the heap. Nothing is collected meanwhile, even on request, and the lifetime keeps each value to this one loan.

@@ -102,7 +102,12 @@ void rd_index_key(lua_State *L, Table *table, Node *node);
 #define luaT_gettmbyobj(L, o, event) (rd_pay(L->top.p - func), (luaT_gettmbyobj)(L, o, event))
 #endif
 
+#if defined(lfunc_c)
+#define luaT_gettmbyobj rd_metamethod /* its uses are for __close */
+#endif
+
 #if defined(lgc_c)
+#define luaE_freethread rd_free_thread
 #undef strchr
 #define strchr(s, c) ((const char *)0) /* its one use is to read __mode */
 #include "ldo.h"
@@ -116,7 +121,18 @@ void rd_index_key(lua_State *L, Table *table, Node *node);
 #define while(condition) while (rd_toil_or_stop(256), (condition))
 #endif
 
+#if defined(lparser_c)
+#define luaK_codeABCk rd_emit /* a goto closes what it leaves */
+#endif
+
 /* The libraries. */
+
+#if defined(lcorolib_c)
+#define lua_newthread rd_create_coroutine
+#define lua_resume rd_resume_coroutine
+#define lua_closethread rd_close_coroutine
+#define lua_checkstack rd_make_room
+#endif
 
 #if defined(lauxlib_c)
 #define lua_getstack rd_author_frame /* errors blame the script, not the prelude */
@@ -154,6 +170,8 @@ void *rd_find_byte(const void *, int, size_t);
 
 /* `lua-src` does not publish Lua's private headers, so our code that needs them is compiled inside one of its files. */
 #if defined(ldump_c)
+#include "lcode.h"
+#include "ldebug.h"
 #include "ldo.h"
 #include "lfunc.h"
 #include "lgc.h"
@@ -168,4 +186,6 @@ void *rd_find_byte(const void *, int, size_t);
 #include "index.inc"
 #include "order.inc"
 #include "heap.inc"
+#include "coroutine.inc"
+#include "thread.inc"
 #endif

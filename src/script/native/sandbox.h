@@ -20,7 +20,10 @@
 enum { RD_RUNNING, RD_INSTRUCTIONS, RD_MEMORY, RD_CLOCK, RD_PANIC };
 
 /* Where a function's code came from. The order is that of `Source` in ffi.rs. */
-enum { RD_UNKNOWN, RD_PRELUDE, RD_FILE, RD_LOADED };
+enum { RD_UNKNOWN, RD_PRELUDE, RD_FILE, RD_LOADED, RD_LIBRARY };
+
+/* The functions that a coroutine can wait in. The order is that of `Kind` in ffi.rs. */
+enum { RD_LUA, RD_YIELD, RD_PCALL, RD_XPCALL, RD_PAIRS, RD_KINDS_OF_CALL };
 
 /* Precedes every block that Lua allocates. */
 typedef struct rd_Tag {
@@ -49,7 +52,12 @@ typedef struct rd_Meter {
 
 typedef struct rd_Sandbox {
   lua_State *L;
+  lua_State *thread; /* the one that is running: L, or a coroutine */
   rd_Meter meter;
+  rd_Meter failure; /* the place of the last coroutine to fail in this run, if its traceback is not empty */
+  uint32_t tick;
+  lua_CFunction waits[RD_KINDS_OF_CALL], wrapper;
+  lua_KFunction finish_pcall;
   struct rd_Sandbox *outer; /* what rd_running was before this run */
   int64_t next_review;      /* the fuel at which to look at the limits again */
   size_t toil;
@@ -81,15 +89,20 @@ void rd_toil(size_t amount);
 void rd_toil_or_stop(size_t amount);
 void rd_before_throw(lua_State *L);
 
+/* library.c */
+int rd_finish_pairs(lua_State *L, int status, lua_KContext context);
+
 /* trace.c */
 void rd_trace(lua_State *L, int level, rd_Meter *into);
+void rd_trace_error(lua_State *L, int level, rd_Meter *into);
+int rd_call_site(lua_State *L, char *position, size_t room);
 int rd_author_frame(lua_State *L, int level, lua_Debug *frame);
 
 /* core.inc */
 rd_Sandbox *rd_sandbox(lua_State *L);
 void rd_unwind(lua_State *L);
 int rd_since_hook(lua_State *L);
-int rd_is_prelude(const void *call_info);
+int rd_is_blameless(const void *call_info);
 int rd_wanted_results(const void *call_info);
 const void *rd_label(lua_State *L, int index);
 int rd_enrol(lua_State *L);
@@ -97,9 +110,16 @@ int rd_enrol(lua_State *L);
 /* order.inc */
 int rd_step(lua_State *L);
 
+/* coroutine.inc */
+const char *rd_origin(lua_State *L);
+const char *rd_last_words(lua_State *L);
+int rd_is_passed_on(lua_State *L);
+void rd_forget_failure(rd_Sandbox *sandbox);
+lua_KFunction rd_continuation(lua_State *L);
+
 /* Work in another state, which a function in Rust has called into, runs on: a jump from there would cross Rust's frames. */
 static inline void rd_unwind_if_stopped(rd_Sandbox *sandbox) {
-  if (sandbox->meter.stop && rd_catching == sandbox->L) rd_unwind(sandbox->L);
+  if (sandbox->meter.stop && (rd_catching == sandbox->L || rd_catching == sandbox->thread)) rd_unwind(rd_catching);
 }
 
 /* Pays, and unwinds the script if it has been stopped. Only for places where Lua may raise an error. */

@@ -4,7 +4,9 @@ use std::cell::Cell;
 use std::process::Command;
 use std::rc::Rc;
 
+use super::bytecode::{Op, written};
 use super::{Allowance, State, Stop, text};
+use crate::content::shipped;
 
 #[test]
 fn nothing_is_collected_while_the_heap_is_lent() {
@@ -58,4 +60,29 @@ fn a_stop_does_not_jump_out_of_another_state() {
 #[test]
 fn a_text_ends_at_its_zero_or_with_its_buffer() {
     assert_eq!([text(b"ab\0cd"), text(b"abcd")], ["ab", "abcd"]);
+}
+
+/// A keyframe holds every register below a call, and under a metamethod those that `written` gives.
+#[test]
+fn all_that_a_call_keeps_is_known_to_have_been_written() {
+    let shipped =
+        shipped::paths().into_iter().filter(|path| path.ends_with(".lua")).filter_map(|path| shipped::file(&path));
+    let random = (0..100).map(|seed| crate::script::tests::random_program(seed).into_bytes().into());
+    let mut calls = 0;
+    for source in shipped.chain(random) {
+        State::open().inspect(|heap| {
+            for (code, _) in heap.compile(&source, b"").unwrap().family() {
+                for (instruction, set) in code.instructions().iter().zip(written(code)) {
+                    let (Op::Call | Op::TailCall | Op::TForCall | Op::Concat | Op::Close, Some(set)) =
+                        (instruction.op(), set)
+                    else {
+                        continue;
+                    };
+                    assert!((0..instruction.a()).all(|register| set.contains(register)), "line {}", code.line());
+                    calls += 1;
+                }
+            }
+        });
+    }
+    assert!(calls > 10_000, "{calls}");
 }

@@ -5,8 +5,10 @@
 
 use std::ffi::c_void;
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::ptr::NonNull;
 
+use super::bytecode::Instruction;
 use super::ffi::{self, Source};
 
 /// Invariant, so that a value of one heap cannot be given to another.
@@ -35,6 +37,8 @@ handles! {
     Cell,
     /// The compiled code of a function, which Lua calls a prototype.
     Code,
+    /// A coroutine, or the main thread.
+    Thread,
 }
 
 /// Equality is identity: `1` is not `1.0`, nor `0.0` `-0.0`, and NaN is NaN.
@@ -55,10 +59,11 @@ pub enum Value<'h> {
     Builtin(Builtin<'h>),
     Cell(Cell<'h>),
     Code(Code<'h>),
+    Thread(Thread<'h>),
 }
 
 impl<'h> Value<'h> {
-    /// What tells a table, function, cell or code from all others that are alive. Never saved or shown.
+    /// What tells a table, function, thread, cell or code from all others that are alive. Never saved or shown.
     pub fn address(self) -> Option<usize> {
         match self {
             Value::Nil | Value::False | Value::True | Value::Int(_) | Value::Float(_) | Value::Str(_) => None,
@@ -67,6 +72,7 @@ impl<'h> Value<'h> {
             | Value::Native(Native(pointer, _))
             | Value::Builtin(Builtin(pointer, _))
             | Value::Cell(Cell(pointer, _))
+            | Value::Thread(Thread(pointer, _))
             | Value::Code(Code(pointer, _)) => Some(pointer.addr().get()),
         }
     }
@@ -123,6 +129,34 @@ pub struct Upvalue<'h> {
     pub name: Str<'h>,
     /// Which upvalue of the enclosing function it is, unless it is a local there.
     pub outer: Option<usize>,
+    /// Otherwise, its register there.
+    pub register: Option<usize>,
+}
+
+#[repr(C)]
+pub struct Local<'h> {
+    /// Those that only the compiler uses have names in brackets.
+    pub name: Str<'h>,
+    start: i32,
+    end: i32,
+}
+
+impl Local<'_> {
+    /// By the indices of instructions.
+    pub fn scope(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// A function and all those inside it, breadth first, each with its parent's index and its place among its siblings.
+pub type Family<'h> = Vec<(Code<'h>, Option<(usize, usize)>)>;
+
+/// What a call of some code takes.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub parameters: usize,
+    pub has_varargs: bool,
+    pub registers: usize,
 }
 
 impl<'h> Code<'h> {
@@ -138,8 +172,7 @@ impl<'h> Code<'h> {
         unsafe { slice(info.children, info.child_count) }
     }
 
-    /// It and all the functions inside it, breadth first, each with its parent's index and its place among its siblings.
-    pub fn family(self) -> Vec<(Code<'h>, Option<(usize, usize)>)> {
+    pub fn family(self) -> Family<'h> {
         let mut all = vec![(self, None)];
         let mut next = 0;
         while let Some(&(code, _)) = all.get(next) {
@@ -151,11 +184,42 @@ impl<'h> Code<'h> {
 
     pub fn upvalues(self) -> impl ExactSizeIterator<Item = Upvalue<'h>> {
         (0..self.info().upvalue_count).map(move |index| {
-            let mut outer = 0;
+            let (mut is_register, mut number) = (0, 0);
             // SAFETY: see the module. The index is in range.
-            let name = unsafe { ffi::rd_upvalue(self, index, &mut outer) };
-            Upvalue { name: name.expect("code is never stripped of its names"), outer: outer.try_into().ok() }
+            let name = unsafe { ffi::rd_upvalue(self, index, &mut is_register, &mut number) };
+            let (outer, register) = if is_register == 0 { (Some(number), None) } else { (None, Some(number)) };
+            Upvalue { name: name.expect("code is never stripped of its names"), outer, register }
         })
+    }
+
+    pub(super) fn shape(self) -> Shape {
+        let ffi::CodeInfo { parameters, has_varargs, registers, .. } = self.info();
+        Shape { parameters: parameters.into(), has_varargs: has_varargs != 0, registers: registers.into() }
+    }
+
+    pub(super) fn instructions(self) -> &'h [Instruction] {
+        let mut count = 0;
+        // SAFETY: see the module. They never change.
+        unsafe { slice(ffi::rd_instructions(self, &mut count), count) }
+    }
+
+    pub(super) fn locals(self) -> &'h [Local<'h>] {
+        let mut count = 0;
+        // SAFETY: see the module. They never change, and each has a name.
+        unsafe { slice(ffi::rd_locals(self, &mut count), count) }
+    }
+
+    /// Those in scope at an instruction, in the order of their registers.
+    pub fn locals_at(self, pc: usize) -> impl Iterator<Item = &'h Local<'h>> {
+        self.locals()
+            .iter()
+            .take_while(move |local| local.scope().start <= pc)
+            .filter(move |local| pc < local.scope().end)
+    }
+
+    pub fn line_at(self, pc: usize) -> Option<i32> {
+        // SAFETY: see the module. The index is in range.
+        (pc < self.instructions().len()).then(|| unsafe { ffi::rd_line_at(self, pc as i32) })
     }
 
     /// Among them are the names of the globals and the fields that it uses.

@@ -21,7 +21,6 @@ pub struct Shared {
     pub state: State,
     pub chunks: RefCell<Chunks>,
     pub log: RefCell<Log>,
-    pub tick: Cell<u32>,
     /// Whether it has done more than run its top level.
     pub has_started: Cell<bool>,
     pub renumbering: Renumbering,
@@ -54,7 +53,7 @@ pub fn table(
     let add = |key: &str, name: &str, function: Function| {
         native.set(key, guard.call::<Function>((function, name, &word_error))?)
     };
-    add("now", "os.clock", bind(shared, |shared, ()| Ok(shared.tick.get()))?)?;
+    add("now", "os.clock", bind(shared, |shared, ()| Ok(shared.state.tick().get()))?)?;
     add("emit", "log", bind(shared, emit)?)?;
     add("compile", "load", bind(shared, compile)?)?;
     add("open_module", "require", bind(shared, open_module)?)?;
@@ -76,7 +75,7 @@ pub fn main_chunk(shared: &Shared, path: &str) -> mlua::Result<Option<(Function,
         let mut chunks = shared.chunks.borrow_mut();
         let Some(file) = chunks.open(heap, path).map_err(Error::runtime)? else { return Ok(None) };
         let globals = heap.import(shared.state.lua().globals())?;
-        Ok(Some((shared.state.lua().unpack(instantiate(heap, file.main(heap), globals)?)?, file.source_bytes)))
+        Ok(Some((shared.state.lua().unpack(instantiate(heap, file.main(heap), globals)?)?, file.text.len())))
     })
 }
 

@@ -18,12 +18,13 @@ pub struct Prelude {
 const LIBRARY_1: (&str, &str) = ("[library]", include_str!("library.lua"));
 const MODULES_1: (&str, &str) = ("[modules]", include_str!("modules.lua"));
 const SCHEDULE_1: (&str, &str) = ("[schedule]", include_str!("schedule.lua"));
+const COROUTINES_2: (&str, &str) = ("[coroutines]", include_str!("2/coroutines.lua"));
 const MODULES_2: (&str, &str) = ("[modules]", include_str!("2/modules.lua"));
 const SCHEDULE_2: (&str, &str) = ("[schedule]", include_str!("2/schedule.lua"));
 
 const BY_VERSION: [Prelude; API_VERSION as usize] = [
     Prelude { api: 1, files: &[LIBRARY_1, MODULES_1, SCHEDULE_1] },
-    Prelude { api: 2, files: &[LIBRARY_1, MODULES_2, SCHEDULE_2] },
+    Prelude { api: 2, files: &[LIBRARY_1, COROUTINES_2, MODULES_2, SCHEDULE_2] },
 ];
 
 impl Prelude {
@@ -32,6 +33,11 @@ impl Prelude {
     /// That of a version of the API, which `Program::check` has found to be no later than ours.
     pub const fn of(api: u32) -> Self {
         BY_VERSION[api.saturating_sub(1) as usize]
+    }
+
+    /// Whether a file can ask for its errors to be blamed on its callers.
+    pub(super) fn has_libraries(self) -> bool {
+        self.api >= 2
     }
 
     /// Whether a message of Lua's begins with the path of one of these files.

@@ -1,4 +1,4 @@
-//! Names every table, function and variable that the top level made, by its shortest path, and remembers its contents.
+//! Names every table, function, coroutine and variable that the top level made, by its shortest path, and remembers its contents.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::hash::Hasher;
@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::saved::Step;
 use crate::script::chunks::Chunks;
-use crate::script::native::{Code, Heap, Pin, Pins, Value};
+use crate::script::native::{Code, Heap, Pin, Pins, Sites, Stack, Value};
 
 /// A fingerprint is only a hint that something was edited, so it need not read all of a long string.
 const FINGERPRINTED_BYTES: usize = 256;
@@ -28,7 +28,9 @@ pub struct Baseline {
 pub struct Node {
     pub object: Pin,
     /// Of a table, its keys and values by turns, in order, and last its metatable. Of a cell, its value.
+    /// Of a coroutine, the values in its stack.
     pub contents: Pins,
+    pub stack: Option<Box<Stack<Pin>>>,
     pub label: u64,
     /// The node before it on its path, and the step from there.
     pub parent: Option<NodeId>,
@@ -38,46 +40,49 @@ pub struct Node {
 impl Baseline {
     /// `engine_roots` is a table of what the prelude wants named.
     pub fn take<'h>(heap: Heap<'h>, chunks: &Chunks, engine_roots: Value<'h>) -> Baseline {
-        let mut baseline = Baseline::default();
+        let (mut baseline, sites) = (Baseline::default(), &mut Sites::default());
         let mut entries = Vec::new();
         heap.entries(engine_roots.table().expect("the prelude's roots are a table"), &mut entries);
         let mut roots = Vec::new();
         for &[name, object] in entries.as_chunks().0 {
             if let Value::Str(name) = name {
-                roots.push((String::from_utf8_lossy(name.bytes()).into_owned(), baseline.add(heap, object)));
+                roots.push((String::from_utf8_lossy(name.bytes()).into_owned(), baseline.add(heap, object, sites)));
             }
         }
-        baseline.add_all_reachable(heap);
+        baseline.add_all_reachable(heap, sites);
         roots.extend(baseline.file_level_locals(heap, chunks));
         baseline.find_paths(heap, &roots);
         baseline.roots = roots.into_iter().collect();
         baseline
     }
 
-    fn add<'h>(&mut self, heap: Heap<'h>, object: Value<'h>) -> NodeId {
+    fn add<'h>(&mut self, heap: Heap<'h>, object: Value<'h>, sites: &mut Sites<'h>) -> NodeId {
         *self.by_address.entry(object.address().expect("only objects have names")).or_insert_with(|| {
-            let mut contents = Vec::new();
+            let (mut contents, mut stack) = (Vec::new(), None);
             match object {
                 Value::Table(table) => {
                     heap.entries(table, &mut contents);
                     contents.push(table.metatable());
                 }
                 Value::Cell(cell) => contents.push(cell.value()),
-                _ => {}
+                Value::Thread(thread) => stack = heap.stack(thread, sites),
+                _ => contents.extend(heap.wrapped(object).map(Value::Thread)),
             }
+            contents.extend(stack.iter().flat_map(Stack::values));
+            let stack = stack.map(|stack| Box::new(stack.map(|value, _| heap.pin(value))));
             let (label, object, contents) = (heap.label(object), heap.pin(object), heap.pin_all(&contents));
-            self.nodes.push(Node { object, contents, label, parent: None, step: Step::Content });
+            self.nodes.push(Node { object, contents, stack, label, parent: None, step: Step::Content });
             self.nodes.len() - 1
         })
     }
 
-    fn add_all_reachable(&mut self, heap: Heap) {
+    fn add_all_reachable<'h>(&mut self, heap: Heap<'h>, sites: &mut Sites<'h>) {
         let mut edges = Vec::new();
         let mut next = 0;
         while next < self.nodes.len() {
             self.edges(heap, next, &mut edges);
             for (_, object) in edges.drain(..) {
-                self.add(heap, object);
+                self.add(heap, object, sites);
             }
             next += 1;
         }
@@ -104,7 +109,7 @@ impl Baseline {
                 }
             }
             Value::Cell(_) => add(Step::Content, contents[0]),
-            _ => {}
+            _ => (0..).zip(contents.iter()).for_each(|(index, &value)| add(step_to_held(index, value), value)),
         }
     }
 
@@ -201,6 +206,10 @@ impl Baseline {
             (Value::Table(_), Step::Key(index)) => with_object_key(index)?[0],
             (Value::Table(_), Step::ValueOfKey(index)) => with_object_key(index)?[1],
             (Value::Cell(cell), Step::Content) => cell.value(),
+            (Value::Thread(_) | Value::Native(_), Step::Content) => *contents.first()?,
+            (Value::Thread(_), Step::Held(index) | Step::Shared(index)) => {
+                *contents.get(index as usize).filter(|&&value| step_to_held(index, value) == step)?
+            }
             (Value::Closure(closure), Step::Upvalue(Value::Str(name))) => {
                 let index = closure.code().upvalues().position(|upvalue| upvalue.name.bytes() == name.bytes())?;
                 Value::Cell(closure.cells()[index])
@@ -233,6 +242,14 @@ impl Baseline {
             }
             _ => self.fingerprint(heap, node),
         }
+    }
+}
+
+fn step_to_held(index: u32, value: Value) -> Step<Value> {
+    match (index, value) {
+        (0, _) => Step::Content,
+        (_, Value::Cell(_)) => Step::Shared(index),
+        _ => Step::Held(index),
     }
 }
 

@@ -7,20 +7,37 @@ use rustc_hash::FxHashMap;
 use serde_bytes::ByteBuf;
 
 use super::baseline::{Baseline, NodeId};
+use super::census::Census;
 use super::changes::{Difference, changes};
+use super::old_code::{self, Leftovers, Outdated};
+use super::paths;
 use super::saved::{Change, Function, Name, NameId, Nesting, Object, Origin, Saved, ScriptState, StringId};
 use crate::script::chunks::Chunks;
-use crate::script::native::{Cell, Closure, Code, Heap, Str, Table, Value};
+use crate::script::native::{Cell, Closure, Code, Heap, Role, Stack, Str, Table, Value};
 
-pub fn capture(heap: Heap, baseline: &Baseline, chunks: &Chunks, tick: u32) -> ScriptState {
-    let changes = changes(heap, baseline);
-    let made = made_in_play(heap, baseline, changes.iter().flat_map(|(_, difference)| difference.values()).collect());
+/// `outdated` is empty, unless the state is for edited code.
+pub fn capture(heap: Heap, baseline: &Baseline, chunks: &Chunks, tick: u32, outdated: &mut Outdated) -> ScriptState {
+    let mut changes = changes(heap, baseline);
+    let mut old = Leftovers::default();
+    let mut census = Census::take(heap, baseline, &changes, &old);
+    if !outdated.codes.is_empty() {
+        let stacks = changes.iter().filter_map(|(_, difference)| difference.stack.as_ref());
+        old = Leftovers::find(heap, (baseline, chunks), outdated, stacks.chain(census.stacks.values()));
+        let note = |(node, _)| {
+            let name = paths::show(baseline.path(node).map(|node| baseline.step(heap, node)), |_| false);
+            format!("{name} is gone, so only the old code has what play did to it")
+        };
+        outdated.notes = changes.extract_if(.., |&mut (node, _)| old.adopts(node)).map(note).collect();
+        census = Census::take(heap, baseline, &changes, &old);
+    }
     let mut writer = Writer {
         heap,
         baseline,
         chunks,
         state: ScriptState { tick, random: heap.random().get(), labels: heap.labels().get(), ..ScriptState::default() },
-        objects: made.iter().copied().zip(0..).collect(),
+        objects: census.made.iter().copied().zip(0..).collect(),
+        old: &old,
+        copies: Vec::new(),
         cells: FxHashMap::default(),
         functions: FxHashMap::default(),
         loaded_functions: FxHashMap::default(),
@@ -30,38 +47,12 @@ pub fn capture(heap: Heap, baseline: &Baseline, chunks: &Chunks, tick: u32) -> S
         entries: Vec::new(),
     };
     writer.state.changes = changes.iter().map(|(node, difference)| writer.change(*node, difference)).collect();
-    writer.state.objects = made.iter().map(|&object| writer.object(object)).collect();
-    writer.state
-}
-
-/// The tables and closures without a name that `pending` reaches, oldest first. Only that order is saved, never the
-/// numbers behind it.
-fn made_in_play<'h>(heap: Heap<'h>, baseline: &Baseline, mut pending: Vec<Value<'h>>) -> Vec<Value<'h>> {
-    let mut seen = rustc_hash::FxHashSet::default();
-    let mut made = Vec::new();
-    while let Some(value) = pending.pop() {
-        let Some(address) = value.address() else { continue };
-        if baseline.find(value).is_some() || !seen.insert(address) {
-            continue;
-        }
-        match value {
-            Value::Table(table) => {
-                heap.entries(table, &mut pending);
-                pending.push(table.metatable());
-            }
-            Value::Closure(closure) if closure.code().stamp().is_some() => {
-                pending.extend(closure.cells().iter().map(|&cell| Value::Cell(cell)));
-            }
-            Value::Cell(cell) => {
-                pending.push(cell.value());
-                continue;
-            }
-            _ => continue,
-        }
-        made.push((heap.birth(value), value));
+    writer.state.objects = census.made.iter().map(|&object| writer.object(object, &census)).collect();
+    for closure in std::mem::take(&mut writer.copies) {
+        let object = writer.closure(closure, true, 0);
+        writer.state.objects.push(object);
     }
-    made.sort_unstable_by_key(|&(birth, _)| birth);
-    made.into_iter().map(|(_, object)| object).collect()
+    writer.state
 }
 
 /// Everything is numbered in order of first use, so that no address shows in the result.
@@ -71,8 +62,12 @@ struct Writer<'a, 'h> {
     chunks: &'a Chunks,
     state: ScriptState,
     objects: FxHashMap<Value<'h>, u32>,
+    old: &'a Leftovers<'h>,
+    /// The functions of frames that finish in old code. Their copies follow the other objects.
+    copies: Vec<Closure<'h>>,
     cells: FxHashMap<Cell<'h>, u32>,
-    functions: FxHashMap<Code<'h>, u32>,
+    /// By code, and whether it is kept as old code.
+    functions: FxHashMap<(Code<'h>, bool), u32>,
     /// A text that was loaded twice has two sets of code in a live VM, and one in a restored VM.
     loaded_functions: FxHashMap<(StringId, StringId, u32), u32>,
     names: FxHashMap<NodeId, NameId>,
@@ -89,19 +84,42 @@ impl<'h> Writer<'_, 'h> {
             fields: difference.fields.iter().map(|&value| self.value(value)).collect(),
             metatable: difference.metatable.map(|metatable| [self.value(metatable)]),
             content: difference.content.map(|content| [self.value(content)]),
+            stack: difference.stack.as_ref().map(|stack| self.stack(stack)),
             label: difference.label.unwrap_or(0),
         }
     }
 
-    fn object(&mut self, object: Value<'h>) -> Object {
+    fn object(&mut self, object: Value<'h>, census: &Census<'h>) -> Object {
+        let label = self.heap.label(object);
         match object {
-            Value::Table(table) => self.table(table),
-            Value::Closure(closure) => self.closure(closure),
-            _ => unreachable!("play makes only tables and closures"),
+            Value::Table(table) => self.table(table, label),
+            Value::Closure(closure) => self.closure(closure, self.old.keeps_code(closure), label),
+            Value::Thread(thread) => Object::Coroutine { stack: self.stack(&census.stacks[&thread]), label },
+            _ => {
+                let thread = self.heap.wrapped(object).expect("play makes nothing else");
+                Object::Wrapper { coroutine: self.value(Value::Thread(thread)), label }
+            }
         }
     }
 
-    fn table(&mut self, table: Table<'h>) -> Object {
+    fn stack(&mut self, stack: &Stack<Value<'h>>) -> Stack<Saved> {
+        let mut saved = stack.map(|value, role| match (value, role) {
+            (Value::Cell(cell), _) => self.cell(cell),
+            (Value::Closure(closure), Role::Function(hash)) if self.old.outdated(value, hash).is_some() => {
+                self.copies.push(closure);
+                Saved::Made((self.objects.len() + self.copies.len() - 1) as u32)
+            }
+            _ => self.value(value),
+        });
+        if let Stack::Suspended { frames, .. } = &mut saved {
+            for (saved, frame) in frames.iter_mut().zip(stack.frames()) {
+                saved.hash.take_if(|_| self.old.outdated(frame.function, frame.hash).is_some());
+            }
+        }
+        saved
+    }
+
+    fn table(&mut self, table: Table<'h>, label: u64) -> Object {
         let mut entries = std::mem::take(&mut self.entries);
         entries.clear();
         self.heap.entries(table, &mut entries);
@@ -111,22 +129,22 @@ impl<'h> Writer<'_, 'h> {
             items: items.iter().skip(1).step_by(2).map(|&item| self.value(item)).collect(),
             fields: fields.iter().map(|&value| self.value(value)).collect(),
             metatable: table.metatable().table().map(|metatable| self.value(Value::Table(metatable))),
-            label: self.heap.label(Value::Table(table)),
+            label,
         };
         self.entries = entries;
         object
     }
 
-    fn closure(&mut self, closure: Closure<'h>) -> Object {
+    fn closure(&mut self, closure: Closure<'h>, is_old: bool, label: u64) -> Object {
         Object::Closure {
-            function: self.function(closure.code()),
+            function: self.function(closure.code(), is_old),
             cells: closure.cells().iter().map(|&cell| self.cell(cell)).collect(),
-            label: self.heap.label(Value::Closure(closure)),
+            label,
         }
     }
 
     fn cell(&mut self, cell: Cell<'h>) -> Saved {
-        if let Some(node) = self.baseline.find(Value::Cell(cell)) {
+        if let Some(node) = self.old.name_of(self.baseline, Value::Cell(cell)) {
             return Saved::Named(self.name(node));
         }
         let next = self.state.cells.len() as u32;
@@ -145,7 +163,7 @@ impl<'h> Writer<'_, 'h> {
             Value::Int(number) => Saved::Int(number),
             Value::Float(bits) => Saved::Float(bits),
             Value::Str(string) => Saved::Str(self.string(string)),
-            _ => match self.baseline.find(value) {
+            _ => match self.old.name_of(self.baseline, value) {
                 Some(node) => Saved::Named(self.name(node)),
                 // Only the game's API could make anything else, and it promises not to.
                 None => self.objects.get(&value).map_or(Saved::Nil, |&index| Saved::Made(index)),
@@ -189,11 +207,11 @@ impl<'h> Writer<'_, 'h> {
         self.names[&node]
     }
 
-    fn function(&mut self, code: Code<'h>) -> u32 {
-        if let Some(&index) = self.functions.get(&code) {
+    fn function(&mut self, code: Code<'h>, is_old: bool) -> u32 {
+        if let Some(&index) = self.functions.get(&(code, is_old)) {
             return index;
         }
-        let origin = self.origin(code);
+        let origin = self.origin(code, is_old);
         let next = self.state.functions.len() as u32;
         let index = match origin {
             Origin::Loaded { chunk_name, text, index } => {
@@ -205,11 +223,11 @@ impl<'h> Writer<'_, 'h> {
             let upvalues = code.upvalues().map(|upvalue| self.string(upvalue.name)).collect();
             self.state.functions.push(Function { origin, upvalues });
         }
-        self.functions.insert(code, index);
+        self.functions.insert((code, is_old), index);
         index
     }
 
-    fn origin(&mut self, code: Code<'h>) -> Origin {
+    fn origin(&mut self, code: Code<'h>, is_old: bool) -> Origin {
         let (heap, chunks) = (self.heap, self.chunks);
         let Some(place) = chunks.place(code) else {
             let ((chunk_name, text), (_, index)) =
@@ -220,6 +238,14 @@ impl<'h> Writer<'_, 'h> {
                 index: index as u32,
             };
         };
+        if is_old {
+            let chunk_name = self.bytes(format!("={}{}", place.file.path, old_code::MARK).into_bytes().into());
+            return Origin::Loaded {
+                chunk_name,
+                text: self.bytes(place.file.text.to_vec().into()),
+                index: place.index,
+            };
+        }
         let (mut outer, mut nesting) = (code, Vec::new());
         while self.baseline.closure_of(outer).is_none()
             && let Some((parent, index)) = chunks.place(outer).and_then(|place| place.parent(heap))

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use rustc_hash::FxHashMap;
 
 use super::baseline::{Baseline, NodeId};
-use crate::script::native::{Heap, Str, Value};
+use crate::script::native::{Heap, Pin, Sites, Stack, Str, Value};
 
 /// Comparing strings longer than this is worth remembering.
 const LONG_STRING_BYTES: usize = 256;
@@ -17,10 +17,13 @@ pub struct Difference<'h> {
     pub metatable: Option<Value<'h>>,
     /// Of a cell.
     pub content: Option<Value<'h>>,
+    /// Of a coroutine, the whole.
+    pub stack: Option<Stack<Value<'h>>>,
     pub label: Option<u64>,
 }
 
 impl<'h> Difference<'h> {
+    /// Without those of the stack.
     pub fn values(&self) -> impl Iterator<Item = Value<'h>> {
         self.fields.iter().copied().chain(self.metatable).chain(self.content)
     }
@@ -28,7 +31,7 @@ impl<'h> Difference<'h> {
 
 pub fn changes<'h>(heap: Heap<'h>, baseline: &Baseline) -> Vec<(NodeId, Difference<'h>)> {
     let mut comparer = Comparer { heap, long_strings: FxHashMap::default() };
-    let mut entries = Vec::new();
+    let (mut entries, mut sites) = (Vec::new(), Sites::default());
     let mut changes = Vec::new();
     for (id, node) in baseline.nodes().iter().enumerate() {
         let (object, before) = (heap.pinned(node.object), heap.all_pinned(node.contents));
@@ -43,6 +46,10 @@ pub fn changes<'h>(heap: Heap<'h>, baseline: &Baseline) -> Vec<(NodeId, Differen
             }
             (Value::Cell(cell), Some((&old, _))) => {
                 difference.content = Some(cell.value()).filter(|&value| !comparer.is_same(value, old));
+            }
+            (Value::Thread(thread), _) => {
+                let both = node.stack.as_ref().zip(heap.stack(thread, &mut sites));
+                difference.stack = both.filter(|(old, new)| !comparer.is_same_stack(old, new)).map(|(_, new)| new);
             }
             _ => {}
         }
@@ -71,6 +78,12 @@ impl<'h> Comparer<'h> {
 
     fn is_same(&mut self, a: Value<'h>, b: Value<'h>) -> bool {
         a == b || matches!((a, b), (Value::Str(_), Value::Str(_))) && self.order(a, b).is_eq()
+    }
+
+    fn is_same_stack(&mut self, old: &Stack<Pin>, new: &Stack<Value<'h>>) -> bool {
+        let heap = self.heap;
+        let mut pairs = old.values().chain(old.note()).zip(new.values().chain(new.note()));
+        old.map(|_, _| ()) == new.map(|_, _| ()) && pairs.all(|(old, new)| self.is_same(heap.pinned(old), new))
     }
 
     /// Merges two sorted lists of entries.

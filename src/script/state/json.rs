@@ -1,6 +1,6 @@
 //! Writes Lua values as JSON. What JSON cannot hold is an object tagged with `"$"`.
 //!
-//! Each table or function is written out once, at its shortest path, and referred to from everywhere else.
+//! Each table, function or coroutine is written out once, at its shortest path, and referred to from everywhere else.
 
 use std::collections::VecDeque;
 
@@ -9,8 +9,9 @@ use serde_json::{Map, Value as Json, json};
 
 use super::baseline::Baseline;
 use super::paths;
+use super::waiting::{Call, Reader};
 use crate::script::chunks::Chunks;
-use crate::script::native::{Closure, Heap, Table, Value};
+use crate::script::native::{Closure, Heap, Sites, Stack, Table, Thread, Value};
 
 /// Readers of JSON limit its depth, so what lies deeper goes on under `$deep`.
 const MAX_DEPTH: usize = 24;
@@ -30,12 +31,22 @@ pub struct Context<'a, 'h> {
     pub main: &'a str,
 }
 
+impl<'h> Context<'_, 'h> {
+    /// The path by which the top level left it.
+    pub fn name(self, object: Value<'h>) -> Option<String> {
+        let path = self.baseline.path(self.baseline.find(object)?);
+        Some(paths::show(path.map(|node| self.baseline.step(self.heap, node)), |file| file == self.main))
+    }
+}
+
 pub fn render<'h>(context: Context<'_, 'h>, variables: impl Iterator<Item = (String, Value<'h>)>) -> Json {
-    let (places, homes, queue) = Default::default();
-    let mut tree = Tree { context, places, homes, queue, deep: None, deep_count: 0 };
+    let (places, homes, queue, coroutines) = Default::default();
+    let mut tree =
+        Tree { context, places, homes, queue, deep: None, deep_count: 0, coroutines, reader: Reader::new(context) };
     tree.add(None, String::new(), json!({}));
     // One variable at a time, so that all of `data` is written under `data`.
     for (name, value) in variables {
+        tree.coroutines.are_strays = name.starts_with('$');
         tree.put(TOP, name, value);
         while let Some((place, object)) = tree.queue.pop_front() {
             tree.expand(place, object);
@@ -66,6 +77,20 @@ struct Tree<'a, 'h> {
     queue: VecDeque<(usize, Value<'h>)>,
     deep: Option<usize>,
     deep_count: usize,
+    coroutines: Coroutines<'h>,
+    reader: Reader<'a, 'h>,
+}
+
+/// `$coroutines` lists by name all that are not dead.
+#[derive(Default)]
+struct Coroutines<'h> {
+    list: Option<usize>,
+    namesakes: FxHashMap<String, usize>,
+    /// Those that are met from now on are in none of the script's own variables, so they are written out in the list.
+    are_strays: bool,
+    /// Of those that are yet to be written out.
+    stacks: FxHashMap<Thread<'h>, Stack<Value<'h>>>,
+    sites: Sites<'h>,
 }
 
 struct Place {
@@ -92,13 +117,16 @@ impl<'h> Tree<'_, 'h> {
 
     fn put(&mut self, parent: usize, key: String, value: Value<'h>) {
         let place = self.add(Some(parent), key, Json::Null);
-        self.places[place].json = match value {
+        self.places[place].json = match self.context.heap.wrapped(value).map_or(value, Value::Thread) {
+            Value::Thread(thread) => self.coroutine(place, thread),
             Value::Str(string) if string.bytes().len() > LONG_STRING_BYTES => {
                 self.long_string(place, value, string.bytes())
             }
-            Value::Table(_) if self.is_engine_table(value, parent) => json!({ "$": "table", "name": self.name(value) }),
+            Value::Table(_) if self.is_engine_table(value, parent) => {
+                json!({ "$": "table", "name": self.context.name(value) })
+            }
             Value::Table(_) | Value::Closure(_) => self.object(place, value),
-            Value::Native(_) | Value::Builtin(_) => json!({ "$": "function", "name": self.name(value) }),
+            Value::Native(_) | Value::Builtin(_) => json!({ "$": "function", "name": self.context.name(value) }),
             _ => scalar(value),
         };
     }
@@ -131,9 +159,64 @@ impl<'h> Tree<'_, 'h> {
         if home == place { Json::Null } else { self.reference(home) }
     }
 
+    fn coroutine(&mut self, place: usize, thread: Thread<'h>) -> Json {
+        let object = Value::Thread(thread);
+        if let Some(&home) = self.homes.get(&Home::Object(object)) {
+            return self.reference(home);
+        }
+        let stack = match self.context.heap.stack(thread, &mut self.coroutines.sites) {
+            None => return json!({ "$": "coroutine", "name": "main", "status": "running" }),
+            Some(stack) => stack,
+        };
+        let is_dead = matches!(stack, Stack::Dead | Stack::Failed { .. });
+        let name = self.reader.coroutine_name(thread, &stack);
+        self.coroutines.stacks.insert(thread, stack);
+        if is_dead {
+            return self.object(place, object);
+        }
+        let list = self.coroutines.list.unwrap_or_else(|| self.add(Some(TOP), "$coroutines".into(), json!({})));
+        self.coroutines.list = Some(list);
+        let count = self.coroutines.namesakes.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+        let key = if *count == 1 { name } else { format!("{name}#{count}") };
+        let listed = self.add(Some(list), key, Json::Null);
+        let (home, other) = if self.coroutines.are_strays { (listed, place) } else { (place, listed) };
+        self.places[home].json = self.object(home, object);
+        self.places[other].json = self.reference(self.homes[&Home::Object(object)]);
+        self.places[place].json.take()
+    }
+
+    fn expand_coroutine(&mut self, place: usize, thread: Thread<'h>) {
+        let Some(stack) = self.coroutines.stacks.remove(&thread) else { return };
+        let status = if matches!(stack, Stack::Dead | Stack::Failed { .. }) { "dead" } else { "suspended" };
+        self.places[place].json =
+            json!({ "$": "coroutine", "name": self.reader.coroutine_name(thread, &stack), "status": status });
+        match stack {
+            Stack::New { origin, .. } | Stack::Suspended { origin, .. } => self.put(place, "started".into(), origin),
+            Stack::Failed { error, .. } => self.put(place, "error".into(), error),
+            Stack::Dead => {}
+        }
+        let mut calls = self.reader.calls(&stack).into_iter();
+        let Some(innermost) = calls.next() else { return };
+        self.put_call(place, innermost);
+        let mut list = None;
+        for (index, call) in (1..).zip(calls) {
+            let list = *list.get_or_insert_with(|| self.add(Some(place), "callers".into(), json!([])));
+            let caller = self.add(Some(list), format!("{index}"), json!({}));
+            self.put_call(caller, call);
+        }
+    }
+
+    fn put_call(&mut self, place: usize, Call { name, at, locals }: Call<'h>) {
+        self.add(Some(place), "in".into(), name.into());
+        self.add(Some(place), "at".into(), at.into());
+        let list = self.add(Some(place), "locals".into(), json!({}));
+        locals.into_iter().for_each(|(name, value)| self.put(list, name, value));
+    }
+
     fn expand(&mut self, place: usize, object: Value<'h>) {
         match object {
             Value::Table(table) => self.expand_table(place, table),
+            Value::Thread(thread) => self.expand_coroutine(place, thread),
             Value::Closure(closure) => {
                 self.places[place].json = self.function(closure);
                 let upvalues = self.add(Some(place), "upvalues".to_owned(), json!({}));
@@ -170,7 +253,7 @@ impl<'h> Tree<'_, 'h> {
             }
         }
         // A class that the top level made is code rather than state. If play changes it, it is a variable of its own.
-        if let Some(name) = self.name(metatable) {
+        if let Some(name) = self.context.name(metatable) {
             self.add(Some(place), "$metatable".to_owned(), json!({ "$": "table", "name": name }));
         } else if metatable != Value::Nil {
             self.put(place, "$metatable".to_owned(), metatable);
@@ -179,18 +262,19 @@ impl<'h> Tree<'_, 'h> {
 
     fn function(&self, closure: Closure<'h>) -> Json {
         let code = closure.code();
-        let name = self.name(Value::Closure(closure)).unwrap_or_else(|| match self.context.chunks.place(code) {
-            Some(place) if place.file.is_prelude => "(built in)".to_owned(),
-            Some(place) => format!("{}:{}", place.file.path, code.line()),
-            None => format!("(load):{}", code.line()),
-        });
+        let name =
+            self.context.name(Value::Closure(closure)).unwrap_or_else(|| match self.context.chunks.place(code) {
+                Some(place) if place.file.is_prelude() => "(built in)".to_owned(),
+                Some(place) => format!("{}:{}", place.file.path, code.line()),
+                None => format!("(load):{}", code.line()),
+            });
         json!({ "$": "function", "name": name })
     }
 
     /// Leaves out the locals of files, which are variables of their own, and all that the prelude's functions use.
     fn own_upvalues(&self, closure: Closure<'h>) -> impl Iterator<Item = (String, Value<'h>)> {
         let Context { baseline, chunks, .. } = self.context;
-        let is_builtin = chunks.place(closure.code()).is_some_and(|place| place.file.is_prelude)
+        let is_builtin = chunks.place(closure.code()).is_some_and(|place| place.file.is_prelude())
             && baseline.find(Value::Closure(closure)).is_some();
         let is_root =
             move |cell| baseline.find(Value::Cell(cell)).is_some_and(|node| baseline.nodes()[node].parent.is_none());
@@ -205,12 +289,6 @@ impl<'h> Tree<'_, 'h> {
         let baseline = self.context.baseline;
         let root = baseline.find(table).filter(|&node| baseline.nodes()[node].parent.is_none());
         root.is_some() && (parent != TOP || root == baseline.root("_G"))
-    }
-
-    fn name(&self, object: Value<'h>) -> Option<String> {
-        let Context { heap, baseline, .. } = self.context;
-        let path = std::iter::successors(Some(baseline.find(object)?), |&node| baseline.nodes()[node].parent);
-        Some(paths::show(path.map(|node| baseline.step(heap, node)), |file| file == self.context.main))
     }
 
     fn reference(&self, home: usize) -> Json {

@@ -5,9 +5,12 @@
 
 mod baseline;
 mod capture;
+mod census;
 mod changes;
+mod disturbed;
 mod edit;
 mod json;
+mod old_code;
 mod outline;
 mod paths;
 mod peek;
@@ -17,13 +20,17 @@ mod rewind;
 mod saved;
 mod starting;
 mod variables;
+mod waiting;
 
 pub use baseline::Baseline;
 pub use capture::capture;
 pub use edit::Edit;
+pub use old_code::{MARK as OLD_CODE_MARK, Outdated};
 pub use outline::outline;
 pub use peek::{Peek, peek};
-pub use restore::restore;
+pub use restore::{Restored, restore};
 pub use rewind::rewind;
+#[cfg(test)]
+pub use saved::Saved;
 pub use saved::{Renumbering, ScriptState};
 pub use variables::variables;

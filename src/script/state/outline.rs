@@ -10,12 +10,15 @@ use super::paths;
 use super::saved::Step;
 use super::starting::Starting;
 use crate::script::chunks::Chunks;
-use crate::script::native::{Code, Heap, Value};
+use crate::script::native::{Code, Heap, Sites, Stack, Thread, Value};
 
 /// How many values a digest reads. It is only a likeness, and a table may reach the whole heap.
 const DIGESTED_VALUES: usize = 200;
 /// The prelude counts the top level's handles of each sort from just above these.
 const RANGES: [(&str, i64); 2] = [("timer", 0), ("handler", 500_000)];
+
+/// The sort of a timer whose first argument is a coroutine, as `task.spawn` makes. It is known by that one's body.
+pub(super) const TASK: &str = "task";
 
 pub struct Outline {
     pub(super) appointments: Vec<Appointment>,
@@ -23,6 +26,8 @@ pub struct Outline {
     pub(super) ranges: Vec<std::ops::RangeInclusive<i64>>,
     /// Each item of a list by its path: that of the list, and a digest of the item.
     pub(super) items: FxHashMap<String, (String, u64)>,
+    /// Each list by its path, with a digest of its length and of the names of those items that have their own.
+    pub(super) lists: FxHashMap<String, u64>,
     pub(super) starting: Starting,
 }
 
@@ -44,6 +49,13 @@ pub(super) struct Appointment {
     pub place: String,
     /// It has fired for the last time, or play has removed it.
     pub is_spent: bool,
+    pub task: Option<Task>,
+}
+
+pub(super) struct Task {
+    /// That of its coroutine.
+    pub path: String,
+    pub is_alive: bool,
 }
 
 pub fn outline(heap: Heap, baseline: &Baseline, chunks: &Chunks) -> Outline {
@@ -69,7 +81,8 @@ pub fn outline(heap: Heap, baseline: &Baseline, chunks: &Chunks) -> Outline {
         _ => 0,
     };
     let ranges = RANGES.iter().map(|&(sort, before)| before + 1..=last(sort)).collect();
-    Outline { appointments, ranges, items, starting: Starting::find(heap, baseline, chunks) }
+    let lists = (0..baseline.nodes().len()).filter_map(|node| surveyor.list(node)).collect();
+    Outline { appointments, ranges, items, lists, starting: Starting::find(heap, baseline, chunks) }
 }
 
 struct Surveyor<'a, 'h> {
@@ -84,17 +97,24 @@ impl<'h> Surveyor<'_, 'h> {
         let entry = baseline.object(heap, node);
         let holds =
             |table: Value<'h>| table.table().is_some_and(|table| heap.get(table, Value::Int(handle)) != Value::Nil);
+        let (thread, arguments) = self.task(entry).unzip();
+        let node_of_thread = thread.and_then(|thread| baseline.find(Value::Thread(thread)));
+        let body = node_of_thread.and_then(|node| heap.all_pinned(baseline.nodes()[node].contents).first().copied());
         let (sort, is_live) = match baseline.step(heap, list) {
             Step::Field(kind) => (format!("handler of {:?}", paths::text(kind, 60)), false),
+            _ if body.is_some() => (TASK.into(), holds(self.local("due_of"))),
             _ if self.heap.field(entry, "repeats") == Value::Nil => ("timer".into(), holds(self.local("due_of"))),
             _ => ("repeating timer".into(), holds(self.local("due_of"))),
         };
-        let function = self.heap.field(entry, "fn");
+        let function = body.unwrap_or_else(|| self.heap.field(entry, "fn"));
+        let settings =
+            arguments.unwrap_or_else(|| ["ticks", "args", "filter"].map(|key| heap.field(entry, key)).into());
         let is_own = |&node: &NodeId| !baseline.path(node).any(|node| baseline.is_schedule(node));
         let name = baseline.find(function).filter(is_own).map(|node| self.path(node));
+        let name = name.or_else(|| self.declared_name(body?));
         let (code, place) = match function {
             Value::Closure(closure) => {
-                let place = chunks.place(closure.code()).filter(|place| !place.file.is_prelude);
+                let place = chunks.place(closure.code()).filter(|place| !place.file.is_prelude());
                 (
                     whole_hash(closure.code()),
                     place.map(|place| format!("{}:{}", place.file.path, closure.code().line())),
@@ -113,10 +133,48 @@ impl<'h> Surveyor<'_, 'h> {
             name,
             code,
             captured: self.digest(&captured),
-            settings: self.digest(&["ticks", "args", "filter"].map(|key| self.heap.field(entry, key))),
+            settings: self.digest(&settings),
             ticks: if let Value::Int(ticks) = heap.field(entry, "ticks") { Some(ticks) } else { None },
             is_spent: !is_live && !holds(baseline.object(heap, list)),
+            task: thread.zip(node_of_thread).map(|(thread, node)| Task {
+                path: self.path(node),
+                is_alive: matches!(heap.stack(thread, &mut Sites::default()), Some(Stack::Suspended { .. })),
+            }),
         }
+    }
+
+    /// Its coroutine and its other arguments, as the top level left them.
+    fn task(&self, entry: Value<'h>) -> Option<(Thread<'h>, Vec<Value<'h>>)> {
+        let contents = |object| Some(self.heap.all_pinned(self.baseline.nodes()[self.baseline.find(object)?].contents));
+        let [Value::Int(1), Value::Thread(thread), ref rest @ ..] = contents(self.heap.field(entry, "args"))?[..]
+        else {
+            return None;
+        };
+        Some((thread, rest.to_vec()))
+    }
+
+    /// Such as `mission.lua:story`, which it would be known by if another function used it.
+    fn declared_name(&self, function: Value<'h>) -> Option<String> {
+        let Value::Closure(closure) = function else { return None };
+        let place = self.chunks.place(closure.code())?;
+        let (outer, index) = place.parent(self.heap)?;
+        Some(place.file.local_name(outer.names_of_children()[index]?.bytes()))
+    }
+
+    fn list(&self, node: NodeId) -> Option<(String, u64)> {
+        let contents = self.heap.all_pinned(self.baseline.nodes()[node].contents);
+        let entries: &[[Value; 2]] = contents.as_chunks().0;
+        self.baseline
+            .object(self.heap, node)
+            .table()
+            .filter(|_| entries.first().is_some_and(|[key, _]| *key == Value::Int(1)))?;
+        let mut hasher = Xxh3Default::new();
+        for &[_, item] in entries.iter().take_while(|[key, _]| matches!(key, Value::Int(_))) {
+            let named = self.baseline.find(item).filter(|&item| self.baseline.nodes()[item].parent != Some(node));
+            hasher.write(named.map(|item| self.path(item)).unwrap_or_default().as_bytes());
+            hasher.write_u8(0);
+        }
+        Some((self.path(node), hasher.finish()))
     }
 
     /// Of the values as the top level left them, breadth first. A file's local or a library is not looked into.
@@ -129,7 +187,9 @@ impl<'h> Surveyor<'_, 'h> {
             let Some(node) = self.baseline.find(value) else { continue };
             match value {
                 _ if self.baseline.nodes()[node].parent.is_none() => hasher.write(self.path(node).as_bytes()),
-                Value::Native(_) | Value::Builtin(_) => hasher.write(self.path(node).as_bytes()),
+                Value::Native(_) | Value::Builtin(_) if self.heap.wrapped(value).is_none() => {
+                    hasher.write(self.path(node).as_bytes())
+                }
                 Value::Closure(closure) => {
                     hasher.write_u64(whole_hash(closure.code()));
                     pending.extend(closure.cells().iter().map(|&cell| Value::Cell(cell)));

@@ -33,6 +33,7 @@ pub fn show<'h>(steps: impl Iterator<Item = Step<Value<'h>>>, is_bare: impl Fn(&
             Step::ValueOfKey(index) => path += &format!("[<key {}>]", u64::from(index) + 1),
             Step::Metatable => path += "<metatable>",
             Step::Upvalue(name) => path += &format!("<upvalue {}>", text(name, MAX_KEY_BYTES)),
+            Step::Held(index) | Step::Shared(index) => path += &format!("<value {index}>"),
             Step::Content => {}
         }
     }

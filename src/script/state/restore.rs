@@ -1,24 +1,32 @@
 //! Patches a heap that the top level has just made into a saved state, which may come from a stranger.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::baseline::Baseline;
+use super::disturbed;
 use super::edit::Edit;
 use super::relink::{Links, RestoreError, at};
 use super::saved::{Change, Function, NameId, Object, Saved, ScriptState};
 use crate::script::chunks::Chunks;
-use crate::script::native::{Cell, Code, Heap, Table, Value};
+use crate::script::native::{Cell, Code, Heap, Role, Sites, Stack, Table, Thread, Value};
 
-/// Returns what an edit kept from being carried over exactly.
+pub enum Restored {
+    /// With what an edit kept from being carried over exactly.
+    Done(Vec<String>),
+    /// Coroutines wait in code that the edit has changed, which has these hashes. Capture again, keeping that code.
+    Outdated(FxHashSet<u32>),
+}
+
 pub fn restore(
     heap: Heap,
     baseline: &Baseline,
     chunks: &mut Chunks,
     state: &ScriptState,
     edit: &Edit,
-) -> Result<Vec<String>, RestoreError> {
+) -> Result<Restored, RestoreError> {
     let links = Links::new(heap, baseline, state, edit)?;
-    let mut builder = Builder { links, objects: Vec::new(), cells: Vec::new(), orphaned_cells: FxHashMap::default() };
+    let (objects, cells, orphaned_cells, stacks, sites, outdated) = Default::default();
+    let mut builder = Builder { links, edit, objects, cells, orphaned_cells, stacks, sites, outdated };
     let functions = state.functions.iter().map(|function| builder.function(chunks, function));
     let functions = functions.collect::<Result<Vec<_>, _>>()?;
 
@@ -39,18 +47,30 @@ pub fn restore(
     for change in &state.changes {
         builder.apply(change)?;
     }
+    // Last, since a variable that goes into a register takes its value with it.
+    for (thread, stack) in std::mem::take(&mut builder.stacks) {
+        builder.set_stack(thread, stack, chunks)?;
+    }
+    if !builder.outdated.is_empty() {
+        return Ok(Restored::Outdated(builder.outdated));
+    }
     heap.random().set(state.random);
     heap.labels().set(state.labels);
-    Ok(builder.links.into_reports())
+    Ok(Restored::Done(builder.links.into_reports()))
 }
 
 struct Builder<'a, 'h> {
     links: Links<'a, 'h>,
+    edit: &'a Edit,
     /// Nil for a closure whose code is gone.
     objects: Vec<Value<'h>>,
     cells: Vec<Cell<'h>>,
     /// Stand-ins for variables that an edit has removed, but that closures made in play still use.
     orphaned_cells: FxHashMap<NameId, Cell<'h>>,
+    /// Those that are yet to be put in place.
+    stacks: Vec<(Thread<'h>, &'a Stack<Saved>)>,
+    sites: Sites<'h>,
+    outdated: FxHashSet<u32>,
 }
 
 /// How to make closures of a saved function.
@@ -68,7 +88,7 @@ enum Supply<'h> {
     Fresh(Value<'h>),
 }
 
-impl<'h> Builder<'_, 'h> {
+impl<'a, 'h> Builder<'a, 'h> {
     fn function(&mut self, chunks: &mut Chunks, function: &Function) -> Result<Option<Recipe<'h>>, RestoreError> {
         self.links.check_limits()?;
         let Some(code) = self.links.code(chunks, &function.origin)? else { return Ok(None) };
@@ -102,7 +122,7 @@ impl<'h> Builder<'_, 'h> {
         }
     }
 
-    fn make(&mut self, object: &Object, functions: &[Option<Recipe<'h>>]) -> Result<(), RestoreError> {
+    fn make(&mut self, object: &'a Object, functions: &[Option<Recipe<'h>>]) -> Result<(), RestoreError> {
         let heap = self.links.heap;
         let (value, label) = match object {
             Object::Table { items, fields, label, .. } => {
@@ -112,10 +132,46 @@ impl<'h> Builder<'_, 'h> {
                 Some(recipe) => (self.closure(recipe, cells)?, label),
                 None => (Value::Nil, label),
             },
+            Object::Coroutine { stack, label } => {
+                let thread = heap.new_thread();
+                self.stacks.push((thread, stack));
+                (Value::Thread(thread), label)
+            }
+            Object::Wrapper { coroutine, label } => match self.value(*coroutine)? {
+                Value::Thread(thread) => (Value::Native(heap.new_wrapper(thread)), label),
+                _ if self.edit.is_real => (Value::Nil, label),
+                _ => return Err(RestoreError::Damaged("coroutine.wrap has no coroutine")),
+            },
         };
         heap.set_label(value, *label);
         self.objects.push(value);
         self.links.check_limits()
+    }
+
+    fn set_stack(&mut self, thread: Thread<'h>, saved: &Stack<Saved>, chunks: &Chunks) -> Result<(), RestoreError> {
+        let stack = saved.try_map(|value, role| match role {
+            Role::Cell => self.cell(value).map(Value::Cell),
+            _ => self.value(value),
+        })?;
+        let outcome = self.links.heap.set_stack(thread, &stack, &mut self.sites);
+        self.links.check_limits()?;
+        let Err(misfit) = outcome else {
+            if self.edit.is_real {
+                let notes = disturbed::notes(self.links.heap, (self.links.baseline, chunks), self.edit, &stack);
+                notes.into_iter().for_each(|note| self.links.report(|_| note));
+            }
+            return Ok(());
+        };
+        if !self.edit.is_real {
+            return Err(RestoreError::Damaged(misfit.why));
+        }
+        if let Some(hash) = misfit.frame.and_then(|frame| stack.frames()[frame].hash) {
+            self.outdated.insert(hash);
+        } else {
+            let origin = stack.note().map_or(String::new(), |origin| super::paths::text(origin, 200));
+            self.links.report(|_| format!("the coroutine that was started at {origin} ends here: {}", misfit.why));
+        }
+        Ok(())
     }
 
     fn closure(&mut self, recipe: &Recipe<'h>, saved: &[Saved]) -> Result<Value<'h>, RestoreError> {
@@ -189,7 +245,7 @@ impl<'h> Builder<'_, 'h> {
         })
     }
 
-    fn apply(&mut self, change: &Change) -> Result<(), RestoreError> {
+    fn apply(&mut self, change: &'a Change) -> Result<(), RestoreError> {
         let (heap, baseline, name) = (self.links.heap, self.links.baseline, change.name);
         let target = self.named(name)?.or_else(|| self.orphaned_cells.get(&name).map(|&cell| Value::Cell(cell)));
         let fields = self.values(&change.fields)?;
@@ -199,6 +255,15 @@ impl<'h> Builder<'_, 'h> {
         }
         match (target, change.content) {
             (Some(Value::Cell(cell)), Some([content])) => heap.set_cell(cell, self.value(content)?),
+            (Some(Value::Thread(thread)), None) if change.stack.is_some() => {
+                // Its variables must be free before any stack takes them.
+                heap.clear_thread(thread);
+                self.stacks.extend(change.stack.iter().map(|stack| (thread, stack)));
+            }
+            _ if change.stack.is_some() => {
+                self.links.report(|links| format!("{} is gone, so that coroutine ends here", links.show(name)));
+                return Ok(());
+            }
             (_, None) if !changes_table => return Ok(()),
             (Some(Value::Table(table)), None) => {
                 self.set_fields(table, &fields)?;

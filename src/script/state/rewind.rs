@@ -2,10 +2,11 @@
 
 use super::baseline::Baseline;
 use super::changes::changes;
-use crate::script::native::{Heap, Value};
+use crate::script::native::{Heap, Sites, Value};
 
 /// What play made is then garbage, since it could only be reached through a change.
 pub fn rewind(heap: Heap, baseline: &Baseline) {
+    let mut sites = Sites::default();
     for (id, difference) in changes(heap, baseline) {
         let node = &baseline.nodes()[id];
         let (object, before) = (heap.pinned(node.object), heap.all_pinned(node.contents));
@@ -17,6 +18,11 @@ pub fn rewind(heap: Heap, baseline: &Baseline) {
                 heap.set_metatable(table, metatable.table());
             }
             (Value::Cell(cell), Some((&content, _))) => heap.set_cell(cell, content),
+            (Value::Thread(thread), _) => {
+                let stack = node.stack.iter().map(|stack| stack.map(|pin, _| heap.pinned(pin)));
+                // It fits, unless a forged state has put one of its variables in another coroutine.
+                stack.for_each(|stack| _ = heap.set_stack(thread, &stack, &mut sites));
+            }
             _ => {}
         }
     }

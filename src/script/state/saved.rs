@@ -8,7 +8,7 @@ use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_bytes::ByteBuf;
 
-use crate::script::native::Value;
+use crate::script::native::{Stack, Value};
 
 /// An index into `ScriptState::strings`.
 pub type StringId = u32;
@@ -29,7 +29,7 @@ pub struct ScriptState {
     pub(super) names: Vec<Name>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) functions: Vec<Function>,
-    /// Tables and closures made in play, oldest first.
+    /// Tables, functions and coroutines made in play, oldest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) objects: Vec<Object>,
     /// The values of variables that were made in play and live on in closures.
@@ -71,11 +71,30 @@ impl ScriptState {
         let values_of = |object: &Object| match object {
             Object::Table { items, fields, .. } => 1 + items.len() + fields.len(),
             Object::Closure { cells, .. } => 1 + cells.len(),
+            Object::Coroutine { .. } | Object::Wrapper { .. } => 1,
         };
+        let held: usize = self.stacks().map(|stack| stack.values().count()).sum();
         let made: usize = self.objects.iter().map(values_of).sum();
         let changed: usize = self.changes.iter().map(|change| 1 + change.fields.len()).sum();
         let text: usize = self.strings.iter().map(|string| string.len()).sum();
-        text + VALUE_BYTES * (made + changed + self.cells.len() + self.names.len())
+        text + VALUE_BYTES * (made + held + changed + self.cells.len() + self.names.len())
+    }
+
+    pub(super) fn stacks(&self) -> impl Iterator<Item = &Stack<Saved>> {
+        let made = self
+            .objects
+            .iter()
+            .filter_map(|it| if let Object::Coroutine { stack, .. } = it { Some(stack) } else { None });
+        made.chain(self.changes.iter().filter_map(|change| change.stack.as_ref()))
+    }
+
+    #[cfg(test)]
+    pub(in crate::script) fn stacks_mut(&mut self) -> impl Iterator<Item = &mut Stack<Saved>> {
+        let made = self
+            .objects
+            .iter_mut()
+            .filter_map(|it| if let Object::Coroutine { stack, .. } = it { Some(stack) } else { None });
+        made.chain(self.changes.iter_mut().filter_map(|change| change.stack.as_mut()))
     }
 }
 
@@ -120,8 +139,12 @@ pub enum Step<V> {
     Metatable,
     /// The cell of a closure's upvalue with this name.
     Upvalue(V),
-    /// What a cell holds.
+    /// What a cell holds, the body of a coroutine, or the coroutine behind what `coroutine.wrap` made.
     Content,
+    /// Of the values in a coroutine's stack, the one at this index, which is not a cell.
+    Held(u32),
+    /// The same, for one that is.
+    Shared(u32),
 }
 
 /// The code of closures made in play.
@@ -171,9 +194,24 @@ pub enum Object {
         #[serde(default, skip_serializing_if = "is_zero")]
         label: u64,
     },
+    #[serde(rename = "o")]
+    Coroutine {
+        #[serde(rename = "s")]
+        stack: Stack<Saved>,
+        #[serde(default, skip_serializing_if = "is_zero")]
+        label: u64,
+    },
+    /// What `coroutine.wrap` made.
+    #[serde(rename = "w")]
+    Wrapper {
+        #[serde(rename = "o")]
+        coroutine: Saved,
+        #[serde(default, skip_serializing_if = "is_zero")]
+        label: u64,
+    },
 }
 
-/// What play has done to a table, cell or function that the top level made.
+/// What play has done to a table, cell, function or coroutine that the top level made.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Change {
     #[serde(rename = "n")]
@@ -190,6 +228,9 @@ pub struct Change {
     /// The new value of a cell, likewise.
     #[serde(rename = "v", default, skip_serializing_if = "Option::is_none")]
     pub content: Option<[Saved; 1]>,
+    /// The whole new stack of a coroutine.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stack: Option<Stack<Saved>>,
     #[serde(default, skip_serializing_if = "is_zero")]
     pub label: u64,
 }
@@ -201,7 +242,10 @@ fn is_zero(number: &u64) -> bool {
 impl Step<Value<'_>> {
     /// Whether an edit that only adds something could make it lead elsewhere.
     pub fn is_position(self) -> bool {
-        matches!(self, Step::Field(Value::Int(_)) | Step::Key(_) | Step::ValueOfKey(_))
+        matches!(
+            self,
+            Step::Field(Value::Int(_)) | Step::Key(_) | Step::ValueOfKey(_) | Step::Held(_) | Step::Shared(_)
+        )
     }
 }
 
@@ -213,6 +257,8 @@ impl<V: Copy> Step<V> {
             Step::Upvalue(name) => Step::Upvalue(convert(name)?),
             Step::Key(index) => Step::Key(index),
             Step::ValueOfKey(index) => Step::ValueOfKey(index),
+            Step::Held(index) => Step::Held(index),
+            Step::Shared(index) => Step::Shared(index),
             Step::Metatable => Step::Metatable,
             Step::Content => Step::Content,
         })

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::baseline::Baseline;
 use crate::script::chunks::Chunks;
-use crate::script::native::{Code, Heap, Value};
+use crate::script::native::{Code, Heap, Sites, Stack, Value};
 
 /// Functions by the hash of their code, each with its `file:line`.
 type Functions = BTreeMap<u32, String>;
@@ -39,7 +39,8 @@ impl Starting {
         others.extend(by_kind.iter().filter(|&&handlers| handlers.is_object() && handlers != of_start));
 
         let named = |codes: &mut dyn Iterator<Item = Code>| -> Functions {
-            let own = codes.filter_map(|code| Some((code, chunks.place(code).filter(|place| !place.file.is_prelude)?)));
+            let own =
+                codes.filter_map(|code| Some((code, chunks.place(code).filter(|place| !place.file.is_prelude())?)));
             own.map(|(code, place)| (code.hash(), format!("{}:{}", place.file.path, code.line()))).collect()
         };
         let code_of = |&value| if let Value::Closure(closure) = value { Some(closure.code()) } else { None };
@@ -66,8 +67,9 @@ fn reach<'h>(heap: Heap<'h>, chunks: &Chunks, mut pending: Vec<Value<'h>>, keys:
     let mut keys: FxHashSet<&[u8]> = keys.iter().copied().collect();
     let mut behind_key = FxHashMap::<&[u8], Vec<Value>>::default();
     let (mut seen, mut codes, mut entries) = (FxHashSet::default(), FxHashSet::default(), Vec::new());
+    let mut sites = Sites::default();
     while let Some(value) = pending.pop() {
-        if !matches!(value, Value::Str(_) | Value::Table(_) | Value::Closure(_)) || !seen.insert(value) {
+        if !(value.is_object() || matches!(value, Value::Str(_))) || !seen.insert(value) {
             continue;
         }
         match value {
@@ -90,13 +92,15 @@ fn reach<'h>(heap: Heap<'h>, chunks: &Chunks, mut pending: Vec<Value<'h>>, keys:
                 }
                 entries.clear();
             }
-            Value::Closure(closure) if chunks.place(closure.code()).is_none_or(|place| !place.file.is_prelude) => {
+            Value::Closure(closure) if chunks.place(closure.code()).is_none_or(|place| !place.file.is_prelude()) => {
                 pending.extend(closure.cells().iter().map(|cell| cell.value()));
                 if codes.insert(closure.code()) {
                     pending.extend(closure.code().family().into_iter().flat_map(|(code, _)| code.constants()));
                 }
             }
-            _ => {}
+            Value::Thread(thread) => pending.extend(heap.stack(thread, &mut sites).iter().flat_map(Stack::values)),
+            Value::Cell(cell) => pending.push(cell.value()),
+            _ => pending.extend(heap.wrapped(value).map(Value::Thread)),
         }
     }
     codes

@@ -30,13 +30,14 @@ pub fn variables(heap: Heap, baseline: &Baseline, chunks: &Chunks, main: &str) -
     for (node, difference) in changes(heap, baseline) {
         if prefix(node).is_some() {
             chosen.extend(difference.fields.iter().step_by(2).filter_map(|&key| field(node, key)));
-        } else if difference.values().next().is_some()
+        } else if (difference.values().next().is_some() || difference.stack.is_some())
             && let Some(top) = holder(baseline, node, |parent| prefix(parent).is_some(), &mut visited)
         {
             chosen.extend(match (baseline.nodes()[top].parent, baseline.step(heap, top), baseline.object(heap, top)) {
                 (Some(namespace), Step::Field(key), _) => field(namespace, key),
                 (_, Step::Root(name), object) => {
-                    let name = root_name(&paths::text(name, usize::MAX), main, |local| global(local) != Value::Nil);
+                    let name =
+                        root_name(&paths::text(name, usize::MAX), main, chunks, |local| global(local) != Value::Nil);
                     name.map(|name| (name, if let Value::Cell(cell) = object { cell.value() } else { object }))
                 }
                 _ => None,
@@ -66,12 +67,14 @@ fn holder(
 }
 
 /// A local of the main file goes by its own name, unless a global has it too. Others get their module's, as in
-/// `ai/build:queue`, without the dot that would end a part of a path. Of the prelude's, only timers show.
-fn root_name(root: &str, main: &str, is_global: impl Fn(&str) -> bool) -> Option<String> {
+/// `ai/build:queue`, without the dot that would end a part of a path; a library's begin with `$`. Of the prelude's,
+/// only timers show.
+fn root_name(root: &str, main: &str, chunks: &Chunks, is_global: impl Fn(&str) -> bool) -> Option<String> {
     match root.rsplit_once(':') {
         Some((file, local)) if file == main && !is_global(local) => Some(local.to_owned()),
         Some((file, local)) if file == main || file.ends_with(".lua") => {
-            Some(format!("{}:{local}", file.strip_suffix(".lua").unwrap_or(file)))
+            let mark = if file != main && chunks.is_library(file) { "$" } else { "" };
+            Some(format!("{mark}{}:{local}", file.strip_suffix(".lua").unwrap_or(file)))
         }
         Some(_) => None,
         None => (!root.starts_with('$') || root == "$timers").then(|| root.to_owned()),

@@ -3,7 +3,7 @@
 use super::{Script, Vm, script, step};
 
 /// It goes through a save too, so whatever the edit needs must be in the state.
-fn carried(vm: &mut Vm, after: &Script) -> (Vm, Vec<String>) {
+pub fn carried(vm: &mut Vm, after: &Script) -> (Vm, Vec<String>) {
     let state = vm.capture();
     let (mut next, reports) = vm.carry(&state, |renumbering| after.launch_with(renumbering)).unwrap();
     let (restored, lost) = after.restored(&next.capture());

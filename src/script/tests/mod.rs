@@ -1,6 +1,7 @@
 //! Tests of the runtime alone, with a small stand-in for the game's API.
 
 mod callbacks;
+mod coroutines;
 mod damage;
 mod edits;
 mod library;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 use mlua::Lua;
 
+pub(super) use self::coroutines::programs::random as random_program;
 use super::{Fault, Launch, Modules, Renumbering, ScriptState, Vm, charge};
 
 /// The files of a script, which starts in `main.lua`.

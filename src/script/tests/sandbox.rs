@@ -178,7 +178,6 @@ fn what_is_left_out_says_what_to_use() {
         ("loadfile('x.lua')", "use require"),
         ("package.loadlib('libc.so.6', 'system')", "use require"),
         ("string.dump(log)", "keep the function itself"),
-        ("coroutine.wrap(log)", "timer.after"),
         ("debug.sethook()", "debug.traceback"),
     ] {
         assert!(stop(body, true).contains(advice), "{body}");

@@ -5,13 +5,15 @@ use egui::{Align2, Context, RichText, Vec2};
 
 use super::BattleScreen;
 use super::saves::Saves;
-use crate::author::reload::HotReload;
+use crate::author::reload::{HotReload, Swap};
 use crate::content::{Request, Setup};
+use crate::sim::time::clock;
 use crate::view::App;
 use crate::view::scene::RecentEvents;
 use crate::view::ui::{self, theme};
 
 const WIDTH: f32 = 480.0;
+const OFFER_WIDTH: f32 = 270.0;
 const SHOWN_LINES: usize = 8;
 const SHOWN_NOTES: usize = 3;
 
@@ -25,14 +27,36 @@ impl BattleScreen {
     pub(super) fn take_edits(&mut self, app: &mut App) {
         let live = self.driver.live_mut();
         let Some(swap) = self.hot_reload.as_mut().and_then(|hot_reload| hot_reload.poll(live)) else { return };
+        self.tell_of(app, &swap);
+    }
+
+    fn tell_of(&mut self, app: &mut App, swap: &Swap) {
         if swap.is_restart {
-            (self.saves, self.recent) = (Saves::new(app, live), RecentEvents::default());
+            (self.saves, self.recent) = (Saves::new(app, self.driver.live_mut()), RecentEvents::default());
             self.dismissed.clear();
         }
         app.notify(format!("Reloaded: {}", swap.headline()));
         swap.notes.iter().take(SHOWN_NOTES).for_each(|note| app.warn(note));
         if swap.notes.len() > SHOWN_NOTES {
             app.warn(format!("And {} more, which `redoubt rerun` lists", swap.notes.len() - SHOWN_NOTES));
+        }
+    }
+
+    /// The battle plays on meanwhile.
+    pub(super) fn show_offer(&mut self, app: &mut App, ctx: &Context) {
+        let Some(hot_reload) = self.hot_reload.as_mut() else { return };
+        let Some(tick) = hot_reload.offer else { return };
+        let ((is_taken, is_declined), _) = ui::float(ctx, "old code", Align2::RIGHT_CENTER, Vec2::ZERO, |ui| {
+            ui.set_width(OFFER_WIDTH);
+            ui.label(ui::strong("A task is finishing in its old code", 14.0));
+            ui.label(ui::quiet("Your orders can be played again up to now, with the edit in place."));
+            let take = format!("Play again from {}", clock(tick));
+            ui.horizontal(|ui| (ui::button(ui, &take).clicked(), ui::button(ui, "Leave it").clicked())).inner
+        });
+        if is_declined {
+            hot_reload.offer = None;
+        } else if is_taken && let Some(swap) = app.attempt(hot_reload.go_back(self.driver.live_mut())) {
+            self.tell_of(app, &swap);
         }
     }
 

@@ -197,6 +197,7 @@ impl Screen for BattleScreen {
         let mut go = commands.into_iter().fold(sent, |go, command| self.execute(app, command).or(go));
         self.console.show(ctx);
         self.show_problem(ctx);
+        self.show_offer(app, ctx);
         go = self.show_dialog(app, ctx).or(go);
         if ui::escape(ctx) && !self.controls.cancel() {
             self.dialog = Some(Dialog::Menu);

@@ -1,25 +1,33 @@
 -- Save this file while `redoubt play` runs it, and the battle goes on in the new code.
-local sequence = require "sequence"
+local task = require "task"
+
+local function arm()
+  mission.objective("arm", "Build flak")
+  mission.say("Put flak on the roof.")
+  mission.hint { tool = "flak" }
+  task.event("built", { what = "flak" })
+  mission.complete("arm")
+  mission.say()
+  mission.hint()
+end
 
 local function raid()
+  mission.countdown(5, "Raid in")
+  task.wait(5)
+  mission.countdown()
+  log("story: raid")
+  mission.objective("raid", "Hold out")
   mission.volley { weapon = "mortar", from = "sky", at = "core", count = mission.options.shells }
+  task.till(function() return world.count { kind = "projectile" } == 0 end)
+  mission.complete("raid")
 end
 
----@return boolean
-local function has_flak()
-  return world.count { slot = 1, kind = "flak", finished = true } > 0
+local function story()
+  arm()
+  raid()
+  mission.win(mission.team, "The raid is over")
 end
 
----@return boolean
-local function quiet()
-  return world.count { kind = "projectile" } == 0
-end
-
-sequence("story", {
-  { "arm", objective = "Build flak", say = "Put flak on the roof.", hint = { tool = "flak" }, till = has_flak },
-  { "warn", countdown = "Raid in", wait = 5 },
-  { "raid", objective = "Hold out", run = raid, till = quiet },
-  { "won", win = "The raid is over" },
-})
+task.spawn(story)
 
 events.on("device_destroyed", { name = "core" }, function() mission.lose("The reactor is lost") end)

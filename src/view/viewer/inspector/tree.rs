@@ -73,7 +73,12 @@ fn add(rows: &mut Vec<Row>, history: History, path: String, key: String, depth: 
     let [now, tick_before, second_before] = history.0;
     let (mut kind, value) = describe(now);
     let is_small = depth == 1 && path.starts_with("data.") && now.as_object().is_some_and(|table| table.len() <= SMALL);
-    let starts_open = is_small || matches!(&*path, "data" | "$error");
+    let is_waiting = match depth {
+        0 => key == "$coroutines" && keys(now).len() <= SMALL,
+        1 => now["$"] == "coroutine",
+        _ => depth == 2 && key == "locals",
+    };
+    let starts_open = is_small || is_waiting || matches!(&*path, "data" | "$error");
     if kind == Kind::Closed && chosen.get(&path).copied().unwrap_or(starts_open) {
         kind = Kind::Open;
     }
@@ -95,6 +100,9 @@ fn add(rows: &mut Vec<Row>, history: History, path: String, key: String, depth: 
 fn keys(value: &Value) -> Vec<String> {
     match value {
         Value::Array(items) => (1..=items.len()).map(|index| index.to_string()).collect(),
+        Value::Object(fields) if value["$"] == "coroutine" => {
+            fields.keys().filter(|key| !["$", "name", "status"].contains(&key.as_str())).cloned().collect()
+        }
         Value::Object(fields) if fields.contains_key("$") => {
             fields.keys().filter(|key| *key == "upvalues").cloned().collect()
         }
@@ -124,6 +132,13 @@ fn describe(value: &Value) -> (Kind, String) {
             Some("integer" | "float") => (Kind::Figure, word("value")),
             Some("bytes") => (Kind::Text, format!("\"{}\"", word("value"))),
             Some("ref") => (Kind::Named, format!("→ {}", word("path"))),
+            Some("coroutine") => {
+                let state = if fields.contains_key("at") { format!("at {}", word("at")) } else { word("status") };
+                (
+                    if keys(value).is_empty() { Kind::Named } else { Kind::Closed },
+                    format!("coroutine {}, {state}", word("name")),
+                )
+            }
             Some(tag) if fields.contains_key("upvalues") => (Kind::Closed, format!("{tag} {}", word("name"))),
             Some(tag) => (Kind::Named, format!("{tag} {}", word("name"))),
         },
