@@ -93,7 +93,7 @@ end
 function wake(run, ...)
   release(run)
   local root = run
-  while root.parent do root = root.parent end
+  while root.parent do root = root.parent --[[@as Task.Run]] end
   if not root.coroutine then
     release(root)
   elseif status(run.coroutine) == "dead" then
