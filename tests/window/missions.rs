@@ -118,7 +118,7 @@ fn an_edited_scene_is_played_again_and_the_viewer_seeks_back_through_its_wait() 
     game.launch(&["watch", "latest", "--at", "t180"]);
     game.until("it to settle", |frame| frame.facts()["is_settled"] == true);
     game.keys("i");
-    game.until_text("coroutine scene, at mission.lua:4");
+    game.until_text("at = \"mission.lua:4\"");
     game.until_text("lap = 3");
     game.shot("viewer-coroutine");
     game.keys("comma");

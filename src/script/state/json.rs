@@ -191,9 +191,11 @@ impl<'h> Tree<'_, 'h> {
         self.places[place].json =
             json!({ "$": "coroutine", "name": self.reader.coroutine_name(thread, &stack), "status": status });
         match stack {
-            Stack::New { origin, .. } | Stack::Suspended { origin, .. } => self.put(place, "started".into(), origin),
+            Stack::New { origin, .. } | Stack::Suspended { origin, .. } if origin != Value::Nil => {
+                self.put(place, "started".into(), origin);
+            }
             Stack::Failed { error, .. } => self.put(place, "error".into(), error),
-            Stack::Dead => {}
+            _ => {}
         }
         let mut calls = self.reader.calls(&stack).into_iter();
         let Some(innermost) = calls.next() else { return };

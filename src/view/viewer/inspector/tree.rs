@@ -10,6 +10,8 @@ use crate::view::ui;
 const TEXT_CHARS: usize = 400;
 /// A table of `data` with no more fields than this starts open.
 const SMALL: usize = 6;
+/// The most telling first, since few rows fit in a small window.
+const COROUTINE_FIELDS: [&str; 6] = ["error", "at", "locals", "in", "callers", "started"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -63,7 +65,9 @@ impl<'a> History<'a> {
 /// `chosen` says which paths the player has opened or closed.
 pub fn rows(script: History, chosen: &HashMap<String, bool>) -> Vec<Row> {
     let mut rows = Vec::new();
-    for key in script.keys() {
+    let mut keys = script.keys();
+    keys.sort_by_key(|key| key.starts_with('$') && !matches!(&**key, "$error" | "$coroutines"));
+    for key in keys {
         add(&mut rows, script.field(&key), key.clone(), key, 0, chosen);
     }
     rows
@@ -101,7 +105,7 @@ fn keys(value: &Value) -> Vec<String> {
     match value {
         Value::Array(items) => (1..=items.len()).map(|index| index.to_string()).collect(),
         Value::Object(fields) if value["$"] == "coroutine" => {
-            fields.keys().filter(|key| !["$", "name", "status"].contains(&key.as_str())).cloned().collect()
+            COROUTINE_FIELDS.into_iter().filter(|key| fields.contains_key(*key)).map(String::from).collect()
         }
         Value::Object(fields) if fields.contains_key("$") => {
             fields.keys().filter(|key| *key == "upvalues").cloned().collect()
@@ -181,6 +185,29 @@ mod tests {
         assert_eq!(shown([&now, &last, &old], &[]), wanted);
         let opened = shown([&now, &last, &old], &[("data.list", true)]);
         assert_eq!(opened[3..6], [" list = { 2 items }", "  [1] = 1", "  [2] = 3 (was 2)"]);
+    }
+
+    #[test]
+    fn a_coroutine_shows_its_line_and_locals_before_what_a_library_keeps() {
+        let at = |line: u32, lap: u32| {
+            let scene = json!({
+                "$": "coroutine", "name": "scene", "status": "suspended", "started": "main.lua:9",
+                "in": "walk", "at": format!("main.lua:{line}"), "locals": {"lap": lap},
+            });
+            json!({"data": {}, "$task:is_in_play": true, "$coroutines": {"scene": scene}})
+        };
+        let wanted = [
+            "data = {}",
+            "$coroutines = { 1 item }",
+            " scene = coroutine scene, at main.lua:4",
+            "  at = \"main.lua:4\" (was \"main.lua:3\")",
+            "  locals = { 1 item }",
+            "   lap = 3 (was 2!)",
+            "  in = \"walk\"",
+            "  started = \"main.lua:9\"",
+            "$task:is_in_play = true",
+        ];
+        assert_eq!(shown([&at(4, 3), &at(4, 2), &at(3, 2)], &[]), wanted);
     }
 
     #[test]
