@@ -45,7 +45,7 @@ pub(super) struct Appointment {
     pub settings: u64,
     /// Of a timer.
     pub ticks: Option<i64>,
-    /// Where its function is written, or else its name.
+    /// Where the author wrote its function, or one that a library's is given; or else its name.
     pub place: String,
     /// It has fired for the last time, or play has removed it.
     pub is_spent: bool,
@@ -93,7 +93,7 @@ struct Surveyor<'a, 'h> {
 
 impl<'h> Surveyor<'_, 'h> {
     fn appointment(&self, list: NodeId, node: NodeId, handle: i64) -> Appointment {
-        let Self { heap, baseline, chunks } = *self;
+        let Self { heap, baseline, .. } = *self;
         let entry = baseline.object(heap, node);
         let holds =
             |table: Value<'h>| table.table().is_some_and(|table| heap.get(table, Value::Int(handle)) != Value::Nil);
@@ -112,15 +112,10 @@ impl<'h> Surveyor<'_, 'h> {
         let is_own = |&node: &NodeId| !baseline.path(node).any(|node| baseline.is_schedule(node));
         let name = baseline.find(function).filter(is_own).map(|node| self.path(node));
         let name = name.or_else(|| self.declared_name(body?));
-        let (code, place) = match function {
-            Value::Closure(closure) => {
-                let place = chunks.place(closure.code()).filter(|place| !place.file.is_prelude());
-                (
-                    whole_hash(closure.code()),
-                    place.map(|place| format!("{}:{}", place.file.path, closure.code().line())),
-                )
-            }
-            _ => (name.as_ref().map_or(0, |name| xxhash_rust::xxh3::xxh3_64(name.as_bytes())), None),
+        let place = [function].into_iter().chain(self.arguments(entry)).find_map(|value| self.written_at(value));
+        let code = match function {
+            Value::Closure(closure) => whole_hash(closure.code()),
+            _ => name.as_ref().map_or(0, |name| xxhash_rust::xxh3::xxh3_64(name.as_bytes())),
         };
         let captured = match function {
             Value::Closure(closure) => closure.cells().iter().map(|&cell| Value::Cell(cell)).collect(),
@@ -143,14 +138,22 @@ impl<'h> Surveyor<'_, 'h> {
         }
     }
 
-    /// Its coroutine and its other arguments, as the top level left them.
+    /// Keys and values in turn, as the top level left them.
+    fn arguments(&self, entry: Value<'h>) -> Vec<Value<'h>> {
+        let node = self.baseline.find(self.heap.field(entry, "args"));
+        node.map(|node| self.heap.all_pinned(self.baseline.nodes()[node].contents).to_vec()).unwrap_or_default()
+    }
+
+    /// Its coroutine and its other arguments.
     fn task(&self, entry: Value<'h>) -> Option<(Thread<'h>, Vec<Value<'h>>)> {
-        let contents = |object| Some(self.heap.all_pinned(self.baseline.nodes()[self.baseline.find(object)?].contents));
-        let [Value::Int(1), Value::Thread(thread), ref rest @ ..] = contents(self.heap.field(entry, "args"))?[..]
-        else {
-            return None;
-        };
+        let [Value::Int(1), Value::Thread(thread), ref rest @ ..] = self.arguments(entry)[..] else { return None };
         Some((thread, rest.to_vec()))
+    }
+
+    fn written_at(&self, function: Value<'h>) -> Option<String> {
+        let Value::Closure(closure) = function else { return None };
+        let place = self.chunks.place(closure.code()).filter(|place| !place.file.is_blameless())?;
+        Some(format!("{}:{}", place.file.path, closure.code().line()))
     }
 
     /// Such as `mission.lua:story`, which it would be known by if another function used it.

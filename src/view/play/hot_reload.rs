@@ -13,7 +13,9 @@ use crate::view::scene::RecentEvents;
 use crate::view::ui::{self, theme};
 
 const WIDTH: f32 = 480.0;
-const OFFER_WIDTH: f32 = 270.0;
+/// It fits beside the notes of a reload in a small window.
+const OFFER_WIDTH: f32 = 180.0;
+const BELOW_RESOURCES: Vec2 = Vec2::new(0.0, 116.0);
 const SHOWN_LINES: usize = 8;
 const SHOWN_NOTES: usize = 3;
 
@@ -46,12 +48,12 @@ impl BattleScreen {
     pub(super) fn show_offer(&mut self, app: &mut App, ctx: &Context) {
         let Some(hot_reload) = self.hot_reload.as_mut() else { return };
         let Some(tick) = hot_reload.offer else { return };
-        let ((is_taken, is_declined), _) = ui::float(ctx, "old code", Align2::RIGHT_CENTER, Vec2::ZERO, |ui| {
+        let ((is_taken, is_declined), _) = ui::float(ctx, "old code", Align2::LEFT_TOP, BELOW_RESOURCES, |ui| {
             ui.set_width(OFFER_WIDTH);
             ui.label(ui::strong("A task is finishing in its old code", 14.0));
             ui.label(ui::quiet("Your orders can be played again up to now, with the edit in place."));
             let take = format!("Play again from {}", clock(tick));
-            ui.horizontal(|ui| (ui::button(ui, &take).clicked(), ui::button(ui, "Leave it").clicked())).inner
+            (ui::button(ui, &take).clicked(), ui::button(ui, "Leave it").clicked())
         });
         if is_declined {
             hot_reload.offer = None;

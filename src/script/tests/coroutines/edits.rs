@@ -116,6 +116,13 @@ fn a_task_of_another_name_is_not_taken_for_an_edit_of_one_that_has_gone() {
 }
 
 #[test]
+fn a_report_of_a_timer_that_spawns_a_task_names_the_authors_line() {
+    let (_, reports, _) = edit("timer.after(0, task.spawn, function() say 'old' end)", &[("'old'", "'new'")]);
+    let taken = "main.lua:2: this timer is taken for an edit of one that has fired or was removed, so it will not run";
+    assert_eq!(reports, [taken]);
+}
+
+#[test]
 fn old_code_keeps_its_name_and_a_function_that_it_has_handed_on() {
     let source = "local function story() task.till(function() return os.clock() > 0.09 end); say 'done' end
         task.spawn(story)";
