@@ -38,7 +38,7 @@ impl Share {
 /// Turn a share code back into a full record
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  redoubt import \"redoubt1:KLUv/WD...\" --out a.replay
+  redoubt import \"redoubt2:KLUv/WD...\" --out a.replay
   redoubt import - --out a.replay < code.txt")]
 pub struct Import {
     /// The code, however it was wrapped; or a file that holds it; or - for standard input

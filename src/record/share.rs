@@ -16,13 +16,13 @@ use crate::sim::Slot;
 
 /// Dictionary 1 and onwards, each compressed. Once released, one is never changed or removed: codes in old chat
 /// logs need it. New codes use the last.
-const DICTIONARIES: &[&[u8]] = &[include_bytes!("dictionaries/1.zst")];
+const DICTIONARIES: &[&[u8]] = &[include_bytes!("dictionaries/1.zst"), include_bytes!("dictionaries/2.zst")];
 const PREFIX: &str = "redoubt";
 const LEVEL: i32 = 19;
 const TOO_LARGE: &str = "send the file instead";
 
 impl Record {
-    /// `redoubt1:`, the compact record in base 64, and a full stop. Chat, the camera and the picture stay out.
+    /// `redoubt2:`, the compact record in base 64, and a full stop. Chat, the camera and the picture stay out.
     pub fn share_code(&self, progress: Progress) -> Result<String> {
         let number = DICTIONARIES.len();
         let code = encode(self.compact(progress)?, number, &dictionary(number)?)?;
@@ -76,7 +76,7 @@ fn find_code(text: &str) -> Result<(usize, Vec<u8>)> {
         let (digits, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
         Some((digits.parse().ok()?, rest.strip_prefix(':')?.split(['.', ':']).next()?))
     });
-    let mut fault = "not a share code; one begins with `redoubt1:`, and `redoubt share` prints it";
+    let mut fault = "not a share code; one begins like `redoubt2:`, and `redoubt share` prints it";
     for (number, body) in starts {
         limits::check("the share code", body.len() as u64, limits::SHARE_CODE_CHARS)?;
         // A later release may spell its codes in any way, so the number is looked at first.

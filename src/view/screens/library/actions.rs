@@ -148,7 +148,7 @@ impl Dialog {
         question::ask(ctx, title, 400.0, |ui| {
             let is_entered = match &self.purpose {
                 Purpose::Rename(_) => question::line(ui, &mut self.text, "Name"),
-                Purpose::Import => question::line(ui, &mut self.text, "redoubt1:…"),
+                Purpose::Import => question::line(ui, &mut self.text, "redoubt2:…"),
                 Purpose::Delete(listing) => {
                     ui.add(Label::new(ui::strong(ui::one_line(&listing.name, 200), 13.0)).truncate());
                     question::is_entered(ui)
