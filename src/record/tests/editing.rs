@@ -70,7 +70,7 @@ fn a_share_code_leaves_out_the_chat_and_survives_a_chat_program() {
     }
     assert_refused(Record::from_share_code(&code[..code.len() - 9]), "incomplete");
     assert_refused(Record::from_share_code(&code.replacen(":K", ":L", 1)), "changed on the way");
-    assert_refused(Record::from_share_code(&code.replacen("redoubt1", "redoubt99", 1)), "newer Redoubt");
+    assert_refused(Record::from_share_code(&code.replacen(":", "9:", 1)), "newer Redoubt");
     assert_refused(Record::from_share_code("redoubt99:spelt-another-way"), "newer Redoubt");
     assert_refused(Record::from_share_code("hello"), "not a share code");
 }
