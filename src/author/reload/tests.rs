@@ -69,7 +69,7 @@ fn an_edit_under_a_waiting_task_offers_to_play_it_again_with_the_recorded_orders
     (0..10).for_each(|_| live.step());
 
     let swap = save(folder.path(), &scene("new"), &mut watch, &mut live).unwrap();
-    assert!(!swap.is_restart && swap.notes.concat().contains("parts/step.lua[old]:1: "), "{swap:?}");
+    assert!(!swap.is_restart && swap.notes[1].contains("parts/step.lua[old]:1: "), "{swap:?}");
     assert_eq!(watch.offer, Some(29));
     assert!(watch.go_back(&mut live).unwrap().is_restart);
     assert_eq!((live.tick(), live.record().orders().count(), watch.offer), (50, 1, None));
