@@ -2,6 +2,7 @@
 local answer = require "ai.answer"
 local blueprint = require "ai.blueprint"
 local build = require "ai.build"
+local buttons = require "ai.buttons"
 local duties = require "ai.duties"
 local gunnery = require "ai.gunnery"
 local improvise = require "ai.improvise"
@@ -23,7 +24,8 @@ function brain.play(level, choices)
   local plan = choices.plan == nil and fort.plan or choices.plan or nil
   events.on("start", function() blueprint.take_over(plan) end)
   duties.run {
-    repair.act, gunnery.act, rebuild.act, answer.act, build.act, improvise.act, table.unpack(choices.duties or {}),
+    repair.act, gunnery.act, rebuild.act, answer.act, build.act, improvise.act, buttons.act,
+    table.unpack(choices.duties or {}),
   }
 end
 

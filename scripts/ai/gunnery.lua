@@ -84,7 +84,7 @@ local function muster(kind)
   for _, weapon in ipairs(world.devices { slot = fort.slot, kind = kind, finished = true }) do
     if weapon.ready then
       ready[#ready + 1] = weapon
-    elseif not weapon.falling then
+    elseif not (weapon.falling or weapon.disabled) then
       soonest = math.min(soonest, weapon.reload)
     end
   end

@@ -4,7 +4,9 @@
 ---@alias EventKind
 ---| "started" # Work began on a strut or device, or on a strut's new material.
 ---| "built" # A strut or device was finished.
----| "fired" # Round number `amount` of a volley left the weapon `id`. `to` is its velocity.
+---| "fired" # Round number `amount` of a volley left the weapon `id`. `to` is its velocity. From `mission.launch`, it has no
+`id`, and `amount` is 0.
+
 ---| "hit" # A shot from the weapon `source` struck `id`, or the ground if there is no `id`. `to` is its velocity.
 ---| "blast" # An explosion of radius `amount`.
 ---| "beam" # A beam reached from the event's point to `to`.
@@ -28,6 +30,12 @@
 ---| "message" # The mission said `name` to the players.
 ---| "answered" # The slot answered the question `name` with choice number `amount`.
 ---| "decided" # The battle is decided. `name` is the reason.
+---| "pressed" # The slot pressed this script's button `name`, pointing at `x`, `y` or `id` if it has a target.
+---| "released" # The slot let go of this script's button `name`, or can hold it no longer.
+---| "disabled" # A device is out of action for `amount` seconds.
+---| "skipped" # The slot skipped the cutscene, which is now over.
+---| "sound" # A script played the sound `name`, at a volume of `amount`. `to` is its place, if it has one.
+---| "effect" # A script showed the effect `name`, of size `amount`.
 ---| "start" # As `on_start`, and just after it.
 ---| "tick" # As `on_tick`, and just after it. The handler is given the tick.
 ---| "finish" # As `on_finish`, and just after it. The handler is given the Result.
@@ -71,6 +79,17 @@
 ---| "no_mark" # Mark a target with a sniper first
 ---| "undamaged" # Nothing there needs repair
 ---| "no_question" # That question is not being asked
+---| "no_button" # There is no such button
+---| "two_buttons" # Two scripts have a button of that name; say which
+---| "charging" # It is still charging
+---| "no_target" # Point at a target
+---| "held" # That button is down already
+---| "not_held" # That button is not down
+---| "disabled" # It is out of action for now
+---| "cutscene" # Wait for the scene to end
+---| "no_cutscene" # There is no scene to skip
+---| "bad_rules" # The rules would be out of range, or unstable
+---| "bad_shape" # The polygon crosses itself, has no area, or is off the map
 
 ---The name of a region or a device, a Region such as `{ x = { 40, 50 }, y = { 0, 8 } }`, or a Point.
 ---@alias Place string|Region|Point|number[]
@@ -86,6 +105,43 @@
 ---@field repairing? boolean
 ---@field burning? boolean
 ---@field floor? boolean A strut that a device can stand on.
+
+---What `mission.button` takes.
+---@class ButtonSpec
+---@field slot? integer By default a commander's own, or else each slot gets one.
+---@field label? string A word or two.
+---@field about? string Its tooltip.
+---@field icon? string A picture of the `art` folder, or the name of a material or a device.
+---@field key? string Such as `F2`, `Left` or `Shift+T`. It wins over the game's own use of that key.
+---@field cost? { metal: number?, energy: number? } Of each press.
+---@field charge? number The seconds that it takes to fill. It starts empty, and a press empties it.
+---@field filled? number Sets how full it is now, from 0 to 1. With no `charge`, it fills in no other way.
+---@field target? ('point'|'thing') The player then points at a place, or at a strut or device of any fort.
+---@field hold? boolean It stays down from `pressed` to `released`.
+---@field enabled? boolean If false, it is dimmed and cannot be pressed.
+---@field chosen? boolean It is drawn as the one in use.
+---@field advice? ('attack'|'defend'|'always') The shipped AIs press it when they can: at the enemy, at their own fort while it is being hit, or at once.
+
+---What `mission.show` takes: one of the first six keys, and any of the rest. Lengths are metres on the map, and points of the screen in a corner, where drawings are stacked in the order that they were made.
+---@class DrawingSpec
+---@field text? string On the map it is one line. With `bar`, it is the bar's label.
+---@field bar? number How full it is, from 0 to 1.
+---@field image? string A picture of the `art` folder.
+---@field line? (Point|number[])[] Through these points.
+---@field polygon? (Point|number[])[] With these corners.
+---@field circle? number Of this radius.
+---@field at? (Point|number[]) Its middle, or what its points are measured from. With `on`, it is an offset.
+---@field on? (integer|string) A joint, strut, device or shot that it follows. It goes when that does.
+---@field corner? ('top_left'|'top_right'|'bottom_left'|'bottom_right') Of the screen.
+---@field slot? integer Only this slot's player sees it. The viewer shows those of the first human slot.
+---@field colour? string As `#ff8800`, or with its opacity as `#ff880080`.
+---@field team? integer It has that team's colour; a picture has it wherever it is magenta.
+---@field size? number The height of a text or a picture, or the length of a bar.
+---@field width? number Of a line. A polygon or a circle that has one is an outline.
+---@field angle? number Degrees anticlockwise.
+---@field flip? boolean Mirrors a picture or a shape.
+---@field behind? boolean It lies behind the forts.
+---@field seconds? number It goes after this long.
 
 ---A position or an offset. Any table with `x` and `y` will do as an argument, and so will `{ x, y }`.
 ---@class Point
@@ -109,6 +165,7 @@
 ---@field zone Region Where it may build.
 ---@field bounds? Region The box round all that it has, if it has anything.
 ---@field mark? Point Where its missiles would fly.
+---@field name? string What a script, the mission or its person calls it.
 
 ---A fort's stock, caps and income a second.
 ---@class Resources
@@ -132,6 +189,8 @@
 ---@field y number
 ---@field footing boolean It is fixed in the ground.
 ---@field loose boolean It is cut off from every footing.
+---@field vx number
+---@field vy number
 
 ---A length of one material between two joints. `x` and `y` are its middle.
 ---@class Strut: Point
@@ -165,6 +224,7 @@
 ---@field finished boolean
 ---@field repairing boolean
 ---@field falling boolean
+---@field disabled? number The seconds until it works again, while it is disabled.
 ---@field wind? number A turbine's share of its full rate.
 ---@field ready? boolean Whether a weapon can fire now. This and the rest are nil for other devices.
 ---@field reload? number Seconds until it has reloaded.
@@ -183,6 +243,50 @@
 ---@field y number
 ---@field vx number
 ---@field vy number
+---@field age number Seconds in flight.
+---@field health? number Its share of full health, if it can be shot down.
+
+---All that is joined together by struts. `x` and `y` are its centre of mass.
+---@class Part: Point
+---@field slot integer
+---@field joints integer[]
+---@field struts integer[]
+---@field devices integer[]
+---@field mass number In kilograms, with its devices.
+---@field x number
+---@field y number
+---@field vx number
+---@field vy number
+---@field footing boolean One of its joints is fixed in the ground.
+
+---One of a slot's buttons. See ButtonSpec.
+---@class Button
+---@field name string
+---@field script string Whose it is.
+---@field label string
+---@field cost Cost
+---@field filled number From 0 to 1. It is 1 for a button with no charge.
+---@field ready boolean It is enabled, full and not held. It may still cost too much.
+---@field target? ('point'|'thing')
+---@field hold boolean
+---@field held boolean
+---@field enabled boolean
+---@field chosen boolean
+---@field advice? ('attack'|'defend'|'always')
+
+---Something that is on view. See DrawingSpec.
+---@class Drawing
+---@field script string Whose it is.
+---@field slot? integer
+---@field text? string
+---@field bar? number
+---@field image? string
+---@field line? Point[]
+---@field polygon? Point[]
+---@field circle? number
+---@field at Point
+---@field on? integer
+---@field corner? string
 
 ---What a ray or a shot meets first, and where.
 ---@class Hit: Point
@@ -220,14 +324,17 @@
 ---@field by? integer The slot behind it.
 ---@field weapon? string The type of the weapon behind it, or of the device that exploded.
 ---@field source? integer The id of that weapon or device.
+---@field shot? integer The shot that was fired, struck, burst, was turned back or was shot down. A beam has none.
 
 ---What a mission shows its players.
 ---@class Story
 ---@field objectives { name: string, text: string, optional: boolean, progress: 'open'|'done'|'failed' }[]
----@field message? { text: string, speaker: string? }
+---@field message? { text: string, speaker: string?, portrait: string? }
 ---@field hint? { target: table, text: string? } `target` has one of the keys `tool`, `thing`, `point` and `drag`.
 ---@field question? { name: string, text: string, choices: string[], slot: integer? } For an AI, the one that it is to answer first; otherwise the newest.
 ---@field questions? { name: string, text: string, choices: string[], slot: integer? }[] All that are open, oldest first. It is nil in edition 1, which has one at a time.
+---@field cutscene? true
+---@field music? string Its file, after the name of its mission or mod.
 
 ---How the battle ended.
 ---@class Result
@@ -364,6 +471,11 @@ function world.strut(id) end
 ---@return Device?
 function world.device(id) end
 
+---A shot, if it is still in flight.
+---@param id integer
+---@return Projectile?
+function world.projectile(id) end
+
 ---Whether a joint, strut or device is there and not falling. It is cheaper than asking for the thing.
 ---@param id integer|string
 ---@return boolean
@@ -440,10 +552,11 @@ function world.free_ore(slot, near) end
 ---@return number
 function world.wind(hub) end
 
----The rules for a material, a device or a weapon, or a section such as `physics`, keyed as in rules.toml; a weapon's own keys are under `weapon`. With no name, the lists of names `materials` and `devices`.
+---The rules for a material, a device or a weapon, or a section such as `physics`, keyed as in rules.toml; a weapon's own keys are under `weapon`. They are as `mission.modify` has left them, for a `slot` or else for everyone. With no name, the lists of names `materials` and `devices`.
 ---@param name? string
+---@param slot? integer
 ---@return table
-function world.rules(name) end
+function world.rules(name, slot) end
 
 ---The number of steps in a plan.
 ---@param plan string
@@ -491,10 +604,28 @@ function world.trace(weapon, angle, power) end
 ---@return integer[]?
 function world.in_the_way(weapon, angle, power) end
 
+---All that is joined to this joint, strut or device. A device on the ground is in none.
+---@param thing integer|string
+---@return Part?
+function world.part(thing) end
+
+---A slot's buttons, from every script, oldest first.
+---@param slot integer
+---@return Button[]
+function world.buttons(slot) end
+
+---The first drawing of this name, from any script; with a `slot`, the first that it sees.
+---@param name string
+---@param slot? integer
+---@return Drawing?
+function world.shown(name, slot) end
+
 ---A mission script's powers. Those that can fail return `nil, reason`.
 ---@class redoubt.mission
 ---@field options table<string, any> The values of the options in mission.toml.
 ---@field team integer The team that the mission is written for: that of its first human slot.
+---@field slot? integer For a commander, the slot that it commands.
+---@field carried table What the mission before gave to `mission.carry`, or an empty table.
 mission = {}
 
 ---Ends the battle on this tick with a win for a team, by default the mission's. The first decision stands.
@@ -536,9 +667,9 @@ function mission.complete(objective) end
 ---@return Refusal? reason
 function mission.fail(objective) end
 
----Shows a line of dialogue, for `seconds` or else until the next. With no text, clears it.
+---Shows a line of dialogue, for `seconds` or else until the next, beside a `portrait` from the `art` folder. With no text, clears it.
 ---@param text? string
----@param options? { speaker: string?, seconds: number? }
+---@param options? { speaker: string?, seconds: number?, portrait: string? }
 ---@return boolean?
 ---@return Refusal? reason
 function mission.say(text, options) end
@@ -667,11 +798,25 @@ function mission.ignite(strut) end
 ---@return Refusal? reason
 function mission.damage(thing, amount) end
 
----Destroys a strut or a device, with the cause `script`.
+---Destroys a strut or a device, with the cause `script`; or removes a shot, which does not burst.
 ---@param thing integer|string
 ---@return boolean?
 ---@return Refusal? reason
 function mission.destroy(thing) end
+
+---Gives health back to a strut or a device, up to its full amount.
+---@param thing integer|string
+---@param amount number
+---@return boolean?
+---@return Refusal? reason
+function mission.heal(thing, amount) end
+
+---For this long from now, a device does not fire, earn, unlock or thrust. With 0, it works again.
+---@param device integer|string
+---@param seconds number
+---@return boolean?
+---@return Refusal? reason
+function mission.disable(device, seconds) end
 
 ---Hands a slot that no person plays to `idle`, or to an AI listed under `ais` in mission.toml, which starts at the end of this tick.
 ---@param slot integer
@@ -679,6 +824,124 @@ function mission.destroy(thing) end
 ---@return boolean?
 ---@return Refusal? reason
 function mission.set_ai(slot, ai) end
+
+---Gives a slot a button, or replaces its one of that name, which keeps its charge. This script alone hears its `pressed` and `released` events. With no spec, takes it from `slot`, or from all.
+---@param name string
+---@param spec? ButtonSpec
+---@param slot? integer
+---@return boolean?
+---@return Refusal? reason
+function mission.button(name, spec, slot) end
+
+---Keeps a text, a bar, a picture or a shape on view, in place of the one of that name and slot. With no spec, takes it from `slot`, or from all.
+---@param name string
+---@param spec? DrawingSpec
+---@param slot? integer
+---@return boolean?
+---@return Refusal? reason
+function mission.show(name, spec, slot) end
+
+---Makes one shot, without scatter, and returns its id; a beam gives `true`. It is a `slot`'s shot, with that slot's rules, or else an enemy to everyone. The device `source` gets the credit, and a missile steers for `target`.
+---@param shot { weapon: string, from: Place, velocity: Point|number[], slot: integer?, source: integer?, target: Place? }
+---@return integer?
+---@return Refusal? reason
+function mission.launch(shot) end
+
+---Gives a shot in flight another velocity, in metres a second.
+---@param shot integer
+---@param velocity Point|number[]
+---@return boolean?
+---@return Refusal? reason
+function mission.steer(shot, velocity) end
+
+---Sets off a blast in the next step, as a shell's would be. `slot` gets the blame.
+---@param blast { at: Place, radius: number, damage: number, slot: integer?, push: number?, fire_radius: number? }
+---@return boolean?
+---@return Refusal? reason
+function mission.explode(blast) end
+
+---Gives a joint an impulse, in newton seconds; or many, as `{ { joint, impulse }, ... }`. A footing stays put.
+---@param joint integer|table[]
+---@param impulse? Point|number[]
+---@return boolean?
+---@return Refusal? reason
+function mission.push(joint, impulse) end
+
+---Has a device pull on its floor with a steady force, in newtons, for as long as it works. With none, it stops.
+---@param device integer|string
+---@param force? Point|number[]
+---@return boolean?
+---@return Refusal? reason
+function mission.thrust(device, force) end
+
+---Brings a strut to another length, from 0.2 to 50 m, evenly over `seconds` or else in the next step.
+---@param strut integer
+---@param length number
+---@param seconds? number
+---@return boolean?
+---@return Refusal? reason
+function mission.stretch(strut, length, seconds) end
+
+---Frees every footing of the part that has this joint, strut or device. The part lives on for as long as it carries a device whose rules say `mobile`, and is otherwise debris.
+---@param thing integer|string
+---@return boolean?
+---@return Refusal? reason
+function mission.uproot(thing) end
+
+---Changes rules for one slot, or with nil for all, until it is called again with that name and slot: `{ ["weapons.mortar.reload_seconds"] = { times = 0.5 } }`. A change is a plain value, `{ plus = n }` or `{ times = n }`, and those of different names stack in that order. Pieces keep their share of health. With no changes, takes that name from `slot`, or from all.
+---@param name string
+---@param slot? integer
+---@param changes? table<string, any>
+---@return boolean?
+---@return Refusal? reason
+function mission.modify(name, slot, changes) end
+
+---Adds a polygon of ground under a name, or reshapes it; a number stands for one of those that `world.terrain` gave at the start. With no ground, removes it. Footings, devices and ore go with the ground that they stood on.
+---@param plot string|integer
+---@param ground? { points: Point|number[][], buildable: boolean? }
+---@return boolean?
+---@return Refusal? reason
+function mission.ground(plot, ground) end
+
+---Plays a file of the `art` folder once, `at` a place or else everywhere, at a volume from 0 to 1. The game's own are machine_gun, sniper, mortar, flak, missile, cannon, laser, hit_wood, hit_metal, hit_earth, hit_shield, burst, blast, meltdown, creak, fire, hammer, built, notice and alarm.
+---@param name string
+---@param options? { at: Place?, volume: number? }
+---@return boolean?
+---@return Refusal? reason
+function mission.sound(name, options) end
+
+---Shows something for a moment, `size` metres across from 0.1 to 20. It harms nothing. Lightning reaches `to` a place.
+---@param effect 'flash'|'smoke'|'sparks'|'ripple'|'fireball'|'lightning'
+---@param at Place
+---@param options? { size: number?, to: Place? }
+---@return boolean?
+---@return Refusal? reason
+function mission.effect(effect, at, options) end
+
+---Plays a file of the `art` folder round and round, in place of any other. With none, stops it.
+---@param file? string
+---@return boolean?
+---@return Refusal? reason
+function mission.music(file) end
+
+---Hides the panels and refuses people's orders, while the battle and the AIs go on. Anyone may skip it, which ends it with a `skipped` event.
+---@param is_on boolean
+---@return boolean?
+---@return Refusal? reason
+function mission.cutscene(is_on) end
+
+---Changes what the screen calls a slot. With no name, it has its own again.
+---@param slot integer
+---@param name? string
+---@return boolean?
+---@return Refusal? reason
+function mission.rename(slot, name) end
+
+---Keeps a copy of plain data, in place of the last, for the next mission to read as `mission.carried`. Each table in it is a list, or has only strings as keys.
+---@param data? table
+---@return boolean?
+---@return Refusal? reason
+function mission.carry(data) end
 
 ---An AI's orders for its own slot, the same as a player's. Each returns what it made, or `nil, reason`.
 ---@class redoubt.fort
@@ -766,6 +1029,27 @@ function fort.answer(question, choice) end
 ---@return Refusal? reason
 function fort.surrender() end
 
+---Presses a button, at a thing or a point if it needs one. Name its `script` if two have that name.
+---@param button string
+---@param target? (integer|Point|number[])
+---@param script? string
+---@return boolean?
+---@return Refusal? reason
+function fort.press(button, target, script) end
+
+---Lets go of a button that is held.
+---@param button string
+---@param target? (integer|Point|number[])
+---@param script? string
+---@return boolean?
+---@return Refusal? reason
+function fort.release(button, target, script) end
+
+---Ends a cutscene.
+---@return boolean?
+---@return Refusal? reason
+function fort.skip() end
+
 ---What an order would cost now, or why it would be refused: `fort.check("place", "mine", ore)`.
 ---@param order string
 ---@param ... any
@@ -779,3 +1063,10 @@ function fort.check(order, ...) end
 ---@return Cost?
 ---@return Refusal? reason
 function fort.quote(order, ...) end
+
+---The same as `mission.show`, but only the viewer shows it, so an AI can draw what it intends.
+---@param name string
+---@param spec? DrawingSpec
+---@return boolean?
+---@return Refusal? reason
+function fort.show(name, spec) end

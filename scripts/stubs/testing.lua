@@ -3,13 +3,16 @@
 
 ---How a test's battle is set up. Files are in the test's folder.
 ---@class Start
----@field mission? string A shipped mission or map. By default the test's own folder, or else `duel`.
+---@field mission? string A shipped mission or map. By default the test's own folder, unless that is among the mods; or else `duel`.
 ---@field edition? integer By default that of the test's folder, or 1 if it names none. A shipped mission with a script keeps its own.
 ---@field seed? integer By default 1.
 ---@field options? table<string, any> Values for the mission's options.
 ---@field slots? table<integer, string> Who plays a slot: `human`, `idle`, a level or an AI's file.
 ---@field plans? table<integer, string> The plan that a slot's AI builds.
 ---@field scripts? string[] More mission scripts: files, or shipped ones such as `countdown`.
+---@field mods? string[] Shipped mods, or folders and packs beside the test. `"."` is the test's own folder.
+---@field commanders? table<integer, string> A slot's commander, named likewise.
+---@field carry? table What the script reads as `mission.carried`.
 ---@field allow_errors? boolean A script's error is then only a line of the log.
 
 ---Declares a test. Each runs on its own, in a fresh Lua.
@@ -193,3 +196,21 @@ function player:answer(question, choice) end
 ---Takes the fort out of the battle.
 ---@return boolean
 function player:surrender() end
+
+---Presses a button, at a thing or a point if it needs one. Name its `script` if two have that name.
+---@param button string
+---@param target? (integer|Point|number[])
+---@param script? string
+---@return boolean
+function player:press(button, target, script) end
+
+---Lets go of a button that is held.
+---@param button string
+---@param target? (integer|Point|number[])
+---@param script? string
+---@return boolean
+function player:release(button, target, script) end
+
+---Ends a cutscene.
+---@return boolean
+function player:skip() end

@@ -36,7 +36,7 @@ pub(super) fn duel(seed: u64, mut visit: impl FnMut(&mut Battle)) -> Result<f64>
 
 /// The first fort's reactor health less the second's.
 pub(super) fn health_lead(world: &World) -> f64 {
-    f64::from(world.forts()[0].reactor_health(world.rules()) - world.forts()[1].reactor_health(world.rules()))
+    f64::from(world.forts()[0].reactor_health() - world.forts()[1].reactor_health())
 }
 
 pub(super) fn logistic(score: f64) -> f64 {

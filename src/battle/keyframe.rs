@@ -53,7 +53,8 @@ impl Keyframe {
 
     /// Its world, checked, without the cost of starting any script.
     pub fn world(&self, setup: &Setup) -> Result<World> {
-        self.world.clone().revive(setup.simulation, setup.rules.clone(), setup.map.clone()).map_err(anyhow::Error::msg)
+        let world = self.world.clone().with_art(setup.art.clone());
+        world.revive(setup.simulation, setup.rules.clone(), setup.map.clone()).map_err(anyhow::Error::msg)
     }
 }
 

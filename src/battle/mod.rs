@@ -110,8 +110,12 @@ impl Battle {
         let keyframe = self.capture();
         let mut world = keyframe.world(&setup)?;
         for (slot, player) in setup.slots() {
-            if self.host.setup.player(slot).is_none_or(|before| before.control != player.control) {
+            let before = self.host.setup.player(slot);
+            if before.is_none_or(|before| before.control != player.control) {
                 world.forget_ai(slot);
+            }
+            if before.is_none_or(|before| (&before.control, &before.name) != (&player.control, &player.name)) {
+                world.release_all(slot);
             }
         }
         let mut next = Self::without_scripts(world, setup, self.host.mode);
@@ -195,7 +199,13 @@ impl Battle {
     fn cast_scripts(&mut self) {
         let cast = self.world().story().ais.clone();
         let mut running = std::mem::take(&mut self.runners);
-        for role in roster(&self.host.setup, &cast) {
+        let roles = roster(&self.host.setup, &cast);
+        let goes_on = |name: &str| {
+            let mut named = running.iter().filter(|runner| runner.role.name == name);
+            named.any(|runner| roles.iter().any(|role| role.is_same_player(&runner.role)))
+        };
+        self.host.world.borrow_mut().forget_sketches(|script| !goes_on(script));
+        for role in roles {
             let kept = running.iter().position(|runner| runner.role.is_same_player(&role));
             let runner =
                 kept.map_or_else(|| Runner::start(&self.host, role, &mut self.report), |kept| running.remove(kept));

@@ -54,6 +54,7 @@ fn discover(finder: &Finder, setup: &Setup, name: &str, slot: Option<Slot>) -> R
     let setup = Arc::new(setup.clone());
     let context = Context {
         setup,
+        name: name.into(),
         api: content::API_VERSION,
         giver: Giver::World,
         slot,
@@ -62,7 +63,7 @@ fn discover(finder: &Finder, setup: &Setup, name: &str, slot: Option<Slot>) -> R
         refusals: Rc::default(),
     };
     // Without a traceback, it never began to run.
-    let launched = launch(context, name, &finder.main, witness.clone(), Mode::Live, Default::default());
+    let launched = launch(context, &finder.main, witness.clone(), Mode::Live, Default::default());
     if launched.is_err_and(|fault| fault.repeatable && fault.traceback.is_empty()) {
         check_syntax(finder)?;
     }

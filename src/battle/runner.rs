@@ -36,13 +36,12 @@ impl Modules for Arc<Program> {
 /// Runs a script's top level, and from then on lets it use the world.
 pub(super) fn launch(
     context: Context,
-    name: &str,
     main: &str,
     modules: Rc<dyn Modules>,
     mode: Mode,
     renumbering: Renumbering,
 ) -> Result<Vm, Fault> {
-    let (seed, context) = (Random::seed_for(context.setup.seed, name), Rc::new(context));
+    let (seed, context) = (Random::seed_for(context.setup.seed, &context.name), Rc::new(context));
     let patience = if mode == Mode::Live { 1 } else { 4 };
     let api = |lua: &Lua| api::install(lua, &context);
     let event_kinds = &api::versions::event_kinds(context.api);
@@ -66,6 +65,7 @@ impl Role {
         let (setup, world) = (host.setup.clone(), Some(host.world.clone()));
         let context = Context {
             setup,
+            name: self.name.clone(),
             api: self.program.api,
             giver: self.giver,
             slot: self.slot,
@@ -73,7 +73,7 @@ impl Role {
             awake: Cell::new(false),
             refusals: host.refusals.clone(),
         };
-        launch(context, &self.name, &self.program.main, Rc::new(self.program.clone()), host.mode, renumbering)
+        launch(context, &self.program.main, Rc::new(self.program.clone()), host.mode, renumbering)
     }
 }
 
@@ -126,8 +126,11 @@ impl Runner {
 
     pub fn step(&mut self, host: &ScriptHost, events: &[Event], report: &mut Report) {
         let tick = host.world.borrow().tick();
+        let name = events.iter().any(|event| event.script.is_some()).then(|| self.role.name.clone());
         self.run(host, report, |vm| {
-            for event in events {
+            for event in
+                events.iter().filter(|event| event.script.is_none() || event.script.as_deref() == name.as_deref())
+            {
                 let table = Deferred(|lua: &Lua| api::event(lua, &host.world.borrow(), event));
                 vm.deliver(tick, event.kind.name(), table)?;
             }

@@ -111,6 +111,7 @@ impl Script {
         let (setup, main) = (self.setup.clone(), "bench.lua");
         let context = Rc::new(Context {
             setup,
+            name: "bench".into(),
             api: API_VERSION,
             giver: Giver::World,
             slot: None,

@@ -11,14 +11,14 @@ use super::output;
 use crate::battle;
 use crate::content::{Edition, Request, Setup, Who};
 use crate::files::{self, Claim, Kind};
-use crate::record::{Library, Record, Time, moment};
+use crate::record::{Library, Playback, Record, Time, moment};
 use crate::sim::{Slot, Team, Tick};
 
-/// `[MISSION] [--slot N=WHO]... [--script FILE]... [--option KEY=VALUE]... [--seed N]`
+/// `[MISSION] [--slot N=WHO]... [--mod NAME|PATH]... [--option KEY=VALUE]... [--seed N]`
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct SetupArgs {
-    /// A shipped mission or map, or a mission folder [default: duel]
+    /// A shipped mission or map, or a mission's folder or pack [default: duel]
     pub mission: Option<PathBuf>,
     /// Play under the rules, maps and plans of this edition [default: the mission's own]
     #[arg(long, value_name = "N")]
@@ -32,9 +32,15 @@ pub struct SetupArgs {
     /// The plan that a slot's AI builds, by name or path; for a human, it is built for them
     #[arg(long = "plan", value_name = "N=PLAN", value_parser = parse_plan)]
     pub plans: Vec<(Slot, PathBuf)>,
-    /// Add a mission script: a file, or a shipped one such as `countdown`
-    #[arg(long = "script", value_name = "FILE")]
+    /// Add a mod, by its name, folder or pack, or a lone script. Several apply in the order given
+    #[arg(long = "mod", visible_alias = "script", value_name = "NAME|PATH")]
     pub scripts: Vec<PathBuf>,
+    /// Give a slot a commander, by its name, folder or pack
+    #[arg(long = "commander", value_name = "N=NAME|PATH", value_parser = parse_commander)]
+    pub commanders: Vec<(Slot, PathBuf)>,
+    /// Start with what the mission in this record carried on
+    #[arg(long, value_name = "FILE")]
+    pub carry: Option<PathBuf>,
     /// Set one of the mission's options
     #[arg(long = "option", value_name = "KEY=VALUE", value_parser = parse_option)]
     pub options: Vec<(String, String)>,
@@ -50,24 +56,33 @@ impl SetupArgs {
     /// What headless commands use when there is no `--seed`, so that they repeat.
     pub const HEADLESS_SEED: u64 = 1;
 
-    pub fn request(&self, default_seed: u64) -> Request {
-        Request {
+    pub fn request(&self, default_seed: u64) -> Result<Request> {
+        Ok(Request {
             edition: self.edition,
             slots: self.slots.clone(),
             teams: self.teams.clone(),
             strategies: self.plans.clone(),
             sandbox: self.sandbox,
             scripts: self.scripts.clone(),
+            commanders: self.commanders.clone(),
+            carried: self.carry.as_deref().map(carried).transpose()?.flatten(),
             options: self.options.clone(),
             ..Request::new(self.mission.clone().unwrap_or("duel".into()), self.seed.unwrap_or(default_seed))
-        }
+        })
     }
 
     /// The Setup for a headless battle: `normal` plays any slot left to a human, unless `has_orders`.
     pub fn headless(&self, has_orders: bool) -> Result<Arc<Setup>> {
-        let request = Request { stand_in: (!has_orders).then(stand_in), ..self.request(Self::HEADLESS_SEED) };
+        let request = Request { stand_in: (!has_orders).then(stand_in), ..self.request(Self::HEADLESS_SEED)? };
         prepare(&request).map(Arc::new)
     }
+}
+
+/// What the scripts of a record had given to `mission.carry` by its end.
+fn carried(file: &Path) -> Result<Option<String>> {
+    let opened = Opened::new(file)?;
+    let playback = opened.about(Playback::at(opened.record.clone(), opened.record.end()))?;
+    Ok(playback.world().story().carry.clone())
 }
 
 /// The Setup, after a warning of whatever in the request is passed over.
@@ -93,6 +108,10 @@ fn parse_team(text: &str) -> Result<(Slot, Team)> {
 
 fn parse_plan(text: &str) -> Result<(Slot, PathBuf)> {
     for_slot(text, "N=PLAN, such as 2=tower.toml")
+}
+
+fn parse_commander(text: &str) -> Result<(Slot, PathBuf)> {
+    for_slot(text, "N=NAME or N=PATH, such as 1=my-commander")
 }
 
 fn for_slot<T: FromStr<Err: Display>>(text: &str, form: &str) -> Result<(Slot, T)> {

@@ -46,9 +46,14 @@ impl Check {
     pub fn run(self) -> Result<Verdict> {
         let until = self.until.map_or(Ok(DEFAULT_TICKS), Time::deadline)?;
         let setup = self.setup.headless(self.orders.is_some())?;
-        let Inspection { faults, script_faults, mut warnings } = Inspection::of(&self.setup.request(setup.seed))?;
+        let request = self.setup.request(setup.seed)?;
+        let Inspection { faults, script_faults, art_faults, mut warnings } = Inspection::of(&request)?;
+        // These have been printed already.
+        let told = request.warnings()?;
+        warnings.extend(art_faults.into_iter().filter(|fault| !told.contains(fault)));
         warnings.extend(lint(&setup));
         warnings.iter().for_each(output::warn);
+        warnings.splice(..0, told);
         let is_playable = faults.is_empty();
         let faults: Vec<String> = faults.iter().chain(&script_faults).map(|fault| format!("{fault:#}")).collect();
         if !is_playable {

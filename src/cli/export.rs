@@ -110,6 +110,9 @@ fn setup_json(setup: &Setup) -> Result<Value> {
     };
     let mut json = serde_json::to_value(setup)?;
     json["seed"] = setup.seed.to_string().into();
+    for (name, file) in setup.art.iter() {
+        json["art"][name] = show_hash(file.hash).into();
+    }
     for (index, script) in setup.scripts.iter().enumerate() {
         json["scripts"][index]["program"]["files"] = sources(&script.program);
     }

@@ -7,6 +7,7 @@ use super::Verdict;
 use super::arguments::FileArg;
 use super::output::{self, Format, size};
 use super::transcript::{outcome_json, result_with_reason};
+use crate::content::Mod;
 use crate::record::{self, Record, moment};
 use crate::sim::TICKS_PER_SECOND;
 use crate::sim::time::clock;
@@ -49,6 +50,7 @@ pub fn info_json(record: &Record) -> Value {
         "build": record.build(),
         "simulation": record.setup().simulation,
         "edition": record.setup().edition,
+        "mods": Vec::from_iter(record.setup().mods.iter().map(mod_json)),
         "compact": summary.compact,
         "orders": record.orders().count(),
         "anchors": record.anchors().iter().map(anchor).collect::<Vec<_>>(),
@@ -56,6 +58,10 @@ pub fn info_json(record: &Record) -> Value {
         "bytes": record.bytes_by_kind().iter().map(|&(kind, bytes)| (kind.into(), bytes.into())).collect::<Map<_, _>>(),
         "flaws": record.flaws().iter().map(ToString::to_string).collect::<Vec<_>>(),
     })
+}
+
+fn mod_json(added: &Mod) -> Value {
+    json!({ "name": added.name, "title": added.title, "version": added.version, "slot": added.commands })
 }
 
 fn rows(record: &Record) -> Vec<Vec<String>> {
@@ -67,6 +73,11 @@ fn rows(record: &Record) -> Vec<Vec<String>> {
     row("seed", record.setup().seed.to_string());
     for player in &summary.players {
         row(&format!("slot {}", player.slot), format!("{}, team {}", player.name, player.team));
+    }
+    for added in &record.setup().mods {
+        let sort = added.commands.map_or("mod".into(), |slot| format!("commander {slot}"));
+        let version = added.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
+        row(&sort, format!("{} ({}{version})", added.title, added.name));
     }
     row("length", format!("{}, from {} to {}", clock(summary.length()), moment(summary.start), moment(summary.end)));
     row("result", result_with_reason(record.outcome()));

@@ -22,6 +22,7 @@ mod new;
 mod online;
 mod orders;
 mod output;
+mod packs;
 mod plan;
 #[cfg(feature = "view")]
 mod play;
@@ -80,6 +81,10 @@ commands! {
     Test(test::Test),
     Rerun(rerun::Rerun),
     New(new::New),
+    Pack(packs::Pack),
+    Install(packs::Install),
+    Uninstall(packs::Uninstall),
+    Catalogue(packs::Catalogue),
     List(list::List),
     Rename(library::Rename),
     Remove(library::Remove),

@@ -26,7 +26,7 @@ pub struct Play {
 
 impl Play {
     pub fn run(self) -> Result<Verdict> {
-        let request = self.setup.request(fresh_seed());
+        let request = self.setup.request(fresh_seed())?;
         let setup = prepare(&request)?;
         view::run(move |app| BattleScreen::start_with_hot_reload(app, &request, setup).map(Go::push))?;
         Ok(Verdict::Passed)
@@ -47,14 +47,14 @@ pub struct Continue {
     /// The slot to play; the AI takes over any other human one [default: as recorded, or else the first]
     #[arg(long = "as", value_name = "SLOT")]
     slot: Option<Slot>,
-    /// Go on in today's code: that of the game, of `--mission` and of each `--script`
+    /// Go on in today's code: that of the game, of `--mission` and of each `--mod` or `--script`
     #[arg(long)]
     update_scripts: bool,
     /// The folder to take the mission's scripts from, unless it is a shipped one
     #[arg(long, value_name = "DIR", requires = "update_scripts")]
     mission: Option<PathBuf>,
-    /// Replace the script of this file's name
-    #[arg(long = "script", value_name = "FILE", requires = "update_scripts")]
+    /// Take the mod of this name, folder or pack, or the script of this file's name
+    #[arg(long = "mod", visible_alias = "script", value_name = "NAME|PATH", requires = "update_scripts")]
     scripts: Vec<PathBuf>,
 }
 

@@ -35,8 +35,8 @@ pub struct Rerun {
     /// Take the mission's scripts from this folder, or from the shipped mission of this name
     #[arg(long, value_name = "DIR")]
     mission: Option<PathBuf>,
-    /// Replace the script of this file's name
-    #[arg(long = "script", value_name = "FILE")]
+    /// Take the mod of this name, folder or pack, or the script of this file's name
+    #[arg(long = "mod", visible_alias = "script", value_name = "NAME|PATH")]
     scripts: Vec<PathBuf>,
     /// Write the new record here
     #[arg(long, value_name = "FILE")]

@@ -28,12 +28,12 @@ pub struct Run {
     #[command(flatten)]
     setup: SetupArgs,
     /// Continue this record: a path, a name in the library, or `latest`
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["mission", "edition", "options", "seed", "teams", "plans", "sandbox"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["mission", "edition", "options", "seed", "teams", "plans", "sandbox", "commanders", "carry"])]
     from: Option<PathBuf>,
     /// Where to continue from; later orders are dropped [default: end]
     #[arg(long, value_name = "TIME", requires = "from")]
     at: Option<Time>,
-    /// Go on in today's code: that of the game, of `--mission` and of each `--script`
+    /// Go on in today's code: that of the game, of `--mission` and of each `--mod` or `--script`
     #[arg(long, requires = "from")]
     update_scripts: bool,
     /// The folder to take the mission's scripts from, unless it is a shipped one
@@ -83,7 +83,9 @@ impl Run {
 
     fn claim_out(&self, from: Option<&Opened>) -> Result<Option<Claim>> {
         let Some(out) = &self.out else { return Ok(None) };
-        for input in self.orders.iter().chain(&self.setup.scripts).chain(from.map(|from| &from.path)) {
+        for input in
+            self.orders.iter().chain(&self.setup.scripts).chain(&self.setup.carry).chain(from.map(|from| &from.path))
+        {
             files::check_distinct(input, out)?;
         }
         Claim::new(out, FILE_KIND).map(Some)
@@ -93,7 +95,7 @@ impl Run {
     fn resume(&self, from: &Opened) -> Result<(Live, Tick)> {
         ensure!(
             self.update_scripts || self.setup.scripts.is_empty(),
-            "a record goes on with its own scripts; add --update-scripts to replace one with --script"
+            "a record goes on with its own scripts; add --update-scripts to replace one with --mod or --script"
         );
         let at = from.about(self.at.unwrap_or(Time::End).within(&from.record))?;
         let default = if at < DEFAULT_TICKS { DEFAULT_TICKS } else { limits::BATTLE_TICKS.min(at + DEFAULT_TICKS) };

@@ -1,69 +1,185 @@
-//! The missions that a request adds to its own, and what they bring to it besides their scripts.
+//! The mods and commanders that a request adds to its mission, and where they clash.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use toml::{Table, Value};
 
-use super::{Mission, Request, plans, rules, shipped};
+use super::{Finder, Mission, Mod, Pack, Request, art, plans, rules, shipped};
+use crate::sim::{Art, Slot};
 
-/// A request's mission, with the rules and the regions of the added ones laid over it.
+/// A request's mission, with the rules and the regions of its mods laid over it.
 pub(super) struct Missions {
     pub main: Mission,
-    /// One for each of the request's scripts, unless that is a plain file.
-    pub added: Vec<Option<Mission>>,
-    /// What an added one brings that the battle has already.
+    /// Mods and lone scripts as the request has them, then commanders by slot.
+    pub added: Vec<Added>,
+    /// Where one clashes with an earlier one.
     pub warnings: Vec<String>,
+}
+
+pub(super) enum Added {
+    Script(PathBuf),
+    /// With the slot that it commands, if it is a commander.
+    Mod(Box<Mission>, Option<Slot>),
 }
 
 impl Missions {
     pub fn open(request: &Request) -> Result<Self> {
         let main = Mission::open_in(&request.mission, request.edition)?;
-        super::setup::check_script_count(usize::from(main.has_script) + request.scripts.len())?;
+        let commanders = BTreeMap::from_iter(request.commanders.iter().cloned());
+        super::setup::check_script_count(usize::from(main.has_script) + request.scripts.len() + commanders.len())?;
         let mut missions = Self { main, added: Vec::new(), warnings: Vec::new() };
+        // A commander that is played by itself commands the first slot.
+        if missions.main.commander && !commanders.contains_key(&Slot::FIRST) {
+            missions.added.push(Added::Mod(Box::new(missions.main.clone()), Some(Slot::FIRST)));
+        }
+        missions.main.has_script &= !missions.main.commander;
         for path in &request.scripts {
-            let added = names_a_mission(path).then(|| missions.add(path)).transpose()?;
-            missions.added.push(added);
+            match names_a_mod(path) {
+                true => missions.add(path, None)?,
+                false => missions.added.push(Added::Script(path.clone())),
+            }
+        }
+        for (slot, path) in commanders {
+            missions.add(&path, Some(slot))?;
         }
         Ok(missions)
     }
 
-    fn add(&mut self, path: &Path) -> Result<Mission> {
+    fn add(&mut self, path: &Path, slot: Option<Slot>) -> Result<()> {
         let added = Mission::open_in(path, Some(self.main.edition))?;
-        ensure!(added.addable && added.has_script, "the mission {path:?} cannot be added to another");
-        let clash = |key: String, sort: &str| {
-            added
-                .document
-                .error(&key, format!("the battle has a {sort} of this name already, and keeps it"))
-                .to_string()
-        };
-        if let Some(own) = added.overrides.last().filter(|(_, changes)| !changes.is_empty()) {
-            self.main.overrides.push(own.clone());
-            self.main.rules = rules::load(self.main.edition, &self.main.overrides)?;
-        }
-        for name in &added.own_regions {
-            let region = added.map.regions[name];
-            if *self.main.map.regions.entry(name.clone()).or_insert(region) != region {
-                self.warnings.push(clash(format!("regions.{name}"), "region"));
+        match slot {
+            Some(_) => ensure!(added.commander, "{path:?} is not a commander; one has `commander = true`"),
+            None => {
+                ensure!(!added.commander, "{path:?} is a commander; give it a slot with --commander 1=...");
+                ensure!(added.addable, "the mission {path:?} cannot be added to another; a mod has `addable = true`");
             }
         }
-        for (index, name) in added.plans.iter().enumerate() {
-            let mut earlier = self.added.iter().flatten().chain([&self.main]).filter(|other| other.names_plan(name));
-            let plan = |mission| plans::named(name, mission, &self.main.rules).ok();
-            if earlier.any(|other| plan(other) != plan(&added)) {
-                self.warnings.push(clash(format!("plans.{index}"), "plan"));
-            }
+        let namesake = self.mods().find(|(other, _)| other.name == added.name);
+        match namesake {
+            // Its second slot brings nothing more.
+            Some((other, Some(_))) if slot.is_some() && other.folder == added.folder => {}
+            Some((other, _)) => anyhow::bail!(
+                "two mods are called {:?}: {} and {}",
+                added.name,
+                other.folder.show("mission.toml"),
+                added.folder.show("mission.toml")
+            ),
+            None => self.lay(&added)?,
         }
-        Ok(added)
+        self.added.push(Added::Mod(Box::new(added), slot));
+        Ok(())
     }
 
-    /// The main one, then those that are added.
+    fn lay(&mut self, added: &Mission) -> Result<()> {
+        let warnings: Vec<String> = self.all().flat_map(|earlier| self.clashes(earlier, added)).collect();
+        self.warnings.extend(warnings);
+        if let Some(own) = added.overrides.last().filter(|(_, changes)| !changes.is_empty()) {
+            self.main.overrides.push(own.clone());
+            // Each is sound by itself, so a fault comes of the mixture.
+            let rules = rules::load(self.main.edition, &self.main.overrides).with_context(|| {
+                let ruling = self.all().filter(|earlier| !earlier.own_rules.is_empty());
+                let names: Vec<&str> = ruling.map(|earlier| earlier.name.as_str()).collect();
+                format!("{} clashes with {}", added.name, names.join(" or "))
+            });
+            self.main.rules = rules?;
+        }
+        for name in &added.own_regions {
+            self.main.map.regions.entry(name.clone()).or_insert(added.map.regions[name]);
+        }
+        Ok(())
+    }
+
+    fn clashes(&self, earlier: &Mission, added: &Mission) -> Vec<String> {
+        let mut found = Vec::new();
+        let mut clash = |key: String, what: &str| {
+            found.push(added.document.error(&key, format!("{what} ({} clashes with {})", added.name, earlier.name)));
+        };
+        let kept = |sort: &str| format!("the battle has {sort} of this name already, and keeps it");
+        for name in &added.own_regions {
+            let is_theirs = earlier.own_regions.contains(name);
+            if is_theirs && earlier.map.regions[name] != added.map.regions[name] {
+                clash(format!("regions.{name}"), &kept("a region"));
+            }
+        }
+        for (index, name) in added.plans.iter().enumerate().filter(|(_, name)| earlier.names_plan(name)) {
+            let plan = |mission| plans::named(name, mission, &self.main.rules).ok();
+            if plan(earlier) != plan(added) {
+                clash(format!("plans.{index}"), &kept("a plan"));
+            }
+        }
+        for (name, spec) in &added.options {
+            if earlier.options.get(name).is_some_and(|other| other != spec) {
+                clash(format!("options.{name}"), &kept("an option"));
+            }
+        }
+        for key in differences(&earlier.own_rules, &added.own_rules, "rules") {
+            clash(key, "both set this, and the later one wins");
+        }
+        found.iter().map(ToString::to_string).collect()
+    }
+
+    pub fn mods(&self) -> impl Iterator<Item = (&Mission, Option<Slot>)> {
+        self.added.iter().filter_map(|added| match added {
+            Added::Mod(mission, slot) => Some((&**mission, *slot)),
+            Added::Script(_) => None,
+        })
+    }
+
+    /// The main one, then the mods.
     pub fn all(&self) -> impl Iterator<Item = &Mission> {
-        [&self.main].into_iter().chain(self.added.iter().flatten())
+        [&self.main].into_iter().chain(self.mods().map(|(mission, _)| mission))
+    }
+
+    /// Each script with its name, in the order that they run.
+    pub fn scripts(&self) -> Result<Vec<(String, Finder)>> {
+        let mut scripts = Vec::from_iter(self.main.has_script.then(|| ("mission".into(), self.main.script())));
+        for added in &self.added {
+            match added {
+                Added::Mod(mission, slot) => {
+                    scripts.extend(mission.has_script.then(|| (mission.as_mod(*slot).script_name(), mission.script())));
+                }
+                Added::Script(path) => {
+                    scripts
+                        .push((path.file_stem().unwrap_or_default().to_string_lossy().into(), Finder::for_file(path)?));
+                }
+            }
+        }
+        Ok(scripts)
+    }
+
+    /// Also says why any file is left out.
+    pub fn art(&self) -> (Art, Vec<String>) {
+        let mut art = Art::new();
+        let mut faults: Vec<String> = self.all().flat_map(|mission| art::gather(mission, &mut art)).collect();
+        faults.dedup();
+        (art, faults)
     }
 }
 
-fn names_a_mission(script: &Path) -> bool {
-    script.is_dir() || !script.is_file() && shipped::mission_named(&script.to_string_lossy()).is_some()
+/// The keys that both set, to different values. A kind that both add counts as one.
+fn differences(earlier: &Table, later: &Table, path: &str) -> Vec<String> {
+    let of_entry = |(key, value): (&String, &Value)| {
+        let path = format!("{path}.{key}");
+        let number = |value: &Value| value.as_float().or(value.as_integer().map(|whole| whole as f64));
+        match (earlier.get(key), value) {
+            (Some(Value::Table(old)), Value::Table(new)) if !new.contains_key("like") => differences(old, new, &path),
+            (Some(old), new) if old != new && (number(old).is_none() || number(old) != number(new)) => vec![path],
+            _ => Vec::new(),
+        }
+    };
+    later.iter().flat_map(of_entry).collect()
+}
+
+/// As against a lone script.
+pub(super) fn names_a_mod(path: &Path) -> bool {
+    if path.is_file() {
+        return Pack::is_at(path) || path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("mission.toml"));
+    }
+    let is_known =
+        shipped::mission_named(&path.to_string_lossy()).is_some() || super::mission::own_folder(path).is_some();
+    is_known || path.extension().is_none()
 }
 
 impl Mission {
@@ -71,12 +187,21 @@ impl Mission {
         let has_it = |slot: &super::MissionSlot| slot.plan.as_ref() == Some(name) || slot.strategies.contains(name);
         self.plans.contains(name) || self.slots.iter().any(has_it)
     }
+
+    pub(super) fn as_mod(&self, commands: Option<Slot>) -> Mod {
+        let rules_hash = xxhash_rust::xxh3::xxh3_64(self.own_rules.to_string().as_bytes()) as u32;
+        Mod { name: self.name.clone(), title: self.title.clone(), version: self.version.clone(), commands, rules_hash }
+    }
 }
 
 impl Request {
     /// Whatever it could have meant, or brings, that the battle will be without.
     pub fn warnings(&self) -> Result<Vec<String>> {
-        let names = self.scripts.iter().filter(|script| names_a_mission(script)).chain([&self.mission]);
-        Ok(names.filter_map(Mission::passed_over).chain(Missions::open(self)?.warnings).collect())
+        let mods = self.scripts.iter().filter(|script| names_a_mod(script));
+        let names = mods.chain(self.commanders.iter().map(|(_, name)| name)).chain([&self.mission]);
+        let missions = Missions::open(self)?;
+        let (art, left_out) = missions.art();
+        let missing = art::missing(&missions.main.rules, &art);
+        Ok(names.filter_map(Mission::passed_over).chain(missions.warnings).chain(left_out).chain(missing).collect())
     }
 }

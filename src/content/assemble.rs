@@ -6,10 +6,9 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::added::Missions;
+use super::added::{Added, Missions};
 use super::{
-    About, Control, Finder, Folder, Mission, OptionSpec, Player, Program, Request, Script, Setup, Who, options, plans,
-    text,
+    About, Control, Finder, Folder, Mission, Player, Program, Request, Script, Setup, Who, options, plans, text,
 };
 use crate::sim::{Random, Simulation, Slot, Team};
 
@@ -24,9 +23,14 @@ pub fn assemble(request: &Request, discover: Discover) -> Result<Setup> {
     let missions = Missions::open(request)?;
     let mission = &missions.main;
     let named = request.slots.iter().map(|given| given.0).chain(request.teams.iter().map(|given| given.0));
-    check_slots(named.chain(request.strategies.iter().map(|given| given.0)), mission.slots.len(), &mission.name)?;
-    let (finders, specs) = mission_scripts(&missions, request)?;
-    let has_file = request.scripts.iter().any(|path| path.is_file());
+    let with_paths = request.strategies.iter().chain(&request.commanders);
+    check_slots(named.chain(with_paths.map(|given| given.0)), mission.slots.len(), &mission.name)?;
+    let finders = missions.scripts()?;
+    let mut specs = BTreeMap::new();
+    for (name, spec) in missions.all().flat_map(|mission| &mission.options) {
+        specs.entry(name.clone()).or_insert_with(|| spec.clone());
+    }
+    let has_file = missions.added.iter().any(|added| matches!(added, Added::Script(_)));
     let mut rules = mission.rules.clone();
     if request.sandbox {
         (rules.battle.free_building, rules.battle.reactors_decide) = (true, false);
@@ -43,6 +47,9 @@ pub fn assemble(request: &Request, discover: Discover) -> Result<Setup> {
         scripts: Vec::new(),
         ais: BTreeMap::new(),
         plans: BTreeMap::new(),
+        mods: missions.mods().map(|(added, slot)| added.as_mod(slot)).collect(),
+        art: Arc::new(missions.art().0),
+        carried: request.carried.clone(),
     };
     let mut assembly = Assembly::new(setup, discover);
     assembly.add_players(mission, request)?;
@@ -98,25 +105,6 @@ fn about(mission: &Mission, request: &Request) -> About {
     let hero = Slot::all().zip(&mission.slots).find(|(_, slot)| slot.player == Who::Human);
     let team = hero.map_or(Team::FIRST, |(number, slot)| *given(&request.teams, number).unwrap_or(&slot.team));
     About { name: mission.name.clone(), title: mission.title.clone(), about: mission.about.clone(), team }
-}
-
-type NamedFinders = Vec<(String, Finder)>;
-
-/// The mission's script and the added ones, with all the options that they declare.
-fn mission_scripts(missions: &Missions, request: &Request) -> Result<(NamedFinders, BTreeMap<String, OptionSpec>)> {
-    let mission = &missions.main;
-    let mut finders: NamedFinders =
-        mission.has_script.then(|| ("mission".into(), mission.script())).into_iter().collect();
-    let mut specs = mission.options.clone();
-    for (path, added) in request.scripts.iter().zip(&missions.added) {
-        if let Some(added) = added {
-            finders.push((added.name.clone(), added.script()));
-            specs = added.options.clone().into_iter().chain(specs).collect();
-        } else {
-            finders.push((path.file_stem().unwrap_or_default().to_string_lossy().into(), Finder::for_file(path)?));
-        }
-    }
-    Ok((finders, specs))
 }
 
 pub(super) struct Assembly<'a> {

@@ -1,11 +1,12 @@
-//! Every mission and map that a menu can offer: the shipped ones, and those in the player's data folder.
+//! Every mission, map and mod that a menu can offer: the shipped ones, and those in the player's data folder.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use serde::Serialize;
 
 use super::mission::is_mission;
-use super::{About, Folder, Mission, home, shipped};
+use super::{About, Folder, LEVELS, Mission, home, plans, shipped};
 
 #[derive(Default)]
 pub struct Catalogue {
@@ -16,7 +17,7 @@ pub struct Catalogue {
 }
 
 impl Catalogue {
-    /// Where the player's own missions go, a folder each.
+    /// Where the player's own missions go, a folder or a pack each.
     pub fn own_folder() -> Result<PathBuf> {
         Ok(home()?.join("missions"))
     }
@@ -25,7 +26,7 @@ impl Catalogue {
     pub fn read() -> Self {
         let entries = Self::own_folder().ok().and_then(|folder| folder.read_dir().ok());
         let folders = entries.into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut own: Vec<PathBuf> = folders.filter(|folder| is_mission(folder)).collect();
+        let mut own: Vec<PathBuf> = folders.filter(|path| is_mission(path) && !is_hidden(path)).collect();
         own.sort();
         let mut catalogue = Self::default();
         let shipped = shipped::missions().into_iter().map(|name| shipped::address(&name).into());
@@ -46,17 +47,56 @@ impl Catalogue {
 
     /// The player's own missions that have a script.
     pub fn own(&self) -> impl Iterator<Item = &Mission> {
-        self.missions.iter().filter(|mission| mission.is_own() && mission.has_script)
+        self.missions.iter().filter(|mission| mission.is_own() && mission.has_script && !mission.is_mod())
     }
 
     /// What a skirmish can be fought on.
     pub fn maps(&self) -> impl Iterator<Item = &Mission> {
-        self.missions.iter().filter(|mission| !mission.has_script && mission.rules.battle.reactors_decide)
+        self.missions
+            .iter()
+            .filter(|mission| !mission.has_script && !mission.is_mod() && mission.rules.battle.reactors_decide)
     }
 
-    /// The scripts that can be added to a skirmish.
+    /// The mods that can be added to a skirmish. One of the player's hides a shipped one of its name.
     pub fn addable(&self) -> impl Iterator<Item = &Mission> {
-        self.missions.iter().filter(|mission| mission.addable && mission.has_script)
+        self.visible().filter(|mission| mission.addable && !mission.commander)
+    }
+
+    /// The mods and commanders, and whatever else has been installed from a pack.
+    pub fn mods(&self) -> impl Iterator<Item = &Mission> {
+        self.visible().filter(|mission| mission.is_mod() || matches!(mission.folder, Folder::Pack(_)))
+    }
+
+    fn visible(&self) -> impl Iterator<Item = &Mission> {
+        let is_hidden = |shipped: &Mission| {
+            let mut own = self.missions.iter().filter(|other| other.is_own());
+            shipped.is_mod() && own.any(|other| other.is_mod() && other.name.eq_ignore_ascii_case(&shipped.name))
+        };
+        self.missions.iter().filter(move |mission| mission.is_own() || !is_hidden(mission))
+    }
+
+    /// All of it, with the AIs and the plans, by kind.
+    pub fn listed(&self) -> Vec<Listed> {
+        let mut listed: Vec<Listed> = self.visible().map(Mission::listed).collect();
+        let mut add = |kind, name: &str, title: Option<String>, shipped| {
+            let title = title.filter(|title| !title.is_empty()).unwrap_or_else(|| name.into());
+            listed.push(Listed { kind, name: name.into(), title, author: None, version: None, shipped });
+        };
+        for level in LEVELS {
+            add("ai", level, None, true);
+        }
+        for (_, name) in own_files("ai", "lua") {
+            add("ai", &name, None, false);
+        }
+        for name in plans::shipped_names() {
+            add("plan", &name, plans::title(&Folder::Shipped("scripts/plans".into()), &name), true);
+        }
+        for (path, name) in own_files("plans", "toml") {
+            add("plan", &name, plans::title(&Folder::Disk(path.with_file_name(".")), &name), false);
+        }
+        const KINDS: [&str; 6] = ["map", "mission", "mod", "commander", "ai", "plan"];
+        listed.sort_by_key(|listed| KINDS.iter().position(|&kind| kind == listed.kind));
+        listed
     }
 
     /// The mission that a battle was started from. Its name is only compared, never used as a path.
@@ -71,9 +111,47 @@ impl Catalogue {
     }
 }
 
+/// One line of `redoubt catalogue`.
+#[derive(Serialize)]
+pub struct Listed {
+    pub kind: &'static str,
+    pub name: String,
+    pub title: String,
+    pub author: Option<String>,
+    pub version: Option<String>,
+    pub shipped: bool,
+}
+
+/// The files of one type in a folder of the data folder, each with its name.
+pub fn own_files(folder: &str, extension: &str) -> Vec<(PathBuf, String)> {
+    let entries = home().ok().and_then(|home| home.join(folder).read_dir().ok());
+    let paths = entries.into_iter().flatten().flatten().map(|entry| entry.path());
+    let wanted = paths.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension)));
+    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into();
+    let mut files: Vec<_> = wanted.map(|path| (path.clone(), stem(&path))).collect();
+    files.sort();
+    files
+}
+
+/// Such as the draft of a pack that is being installed.
+fn is_hidden(path: &Path) -> bool {
+    path.is_file() && path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
 impl Mission {
+    pub fn listed(&self) -> Listed {
+        let kind = match self {
+            Mission { commander: true, .. } => "commander",
+            Mission { addable: true, .. } => "mod",
+            Mission { has_script: true, .. } => "mission",
+            _ => "map",
+        };
+        let Mission { name, title, author, version, .. } = self.clone();
+        Listed { kind, name, title, author, version, shipped: !self.is_own() }
+    }
+
     pub fn is_own(&self) -> bool {
-        matches!(self.folder, Folder::Disk(_))
+        !matches!(self.folder, Folder::Shipped(_))
     }
 
     /// What a [`Request`](super::Request) calls it, as its mission or as an added script.
@@ -81,6 +159,7 @@ impl Mission {
         match &self.folder {
             Folder::Shipped(_) => shipped::address(&self.name).into(),
             Folder::Disk(folder) => folder.clone(),
+            Folder::Pack(pack) => pack.path.clone(),
         }
     }
 }

@@ -1,28 +1,37 @@
-//! A folder of content, in the binary or on disk.
+//! A folder of content, in the binary, on disk or in a pack.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::document::Document;
-use super::{shipped, text};
+use super::{Pack, pack, shipped, text};
+
+/// How many files and folders are looked at in one walk.
+const WALK_ENTRIES: usize = 20_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Folder {
     /// Such as `missions/duel`.
     Shipped(String),
     Disk(PathBuf),
+    Pack(Arc<Pack>),
 }
 
 impl Folder {
     /// Reads a file by a path such as `modules/late.lua`, in any letter case. A path that would leave the folder
     /// finds nothing.
     pub fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
-        Ok(self.read_as_spelt(path)?.map(|(bytes, _)| bytes))
+        self.read_within(path, text::FILE_BYTES)
+    }
+
+    pub(super) fn read_within(&self, path: &str, limit: usize) -> Result<Option<Vec<u8>>> {
+        Ok(self.read_as_spelt(path, limit)?.map(|(bytes, _)| bytes))
     }
 
     /// Also says whether the file's name has the very letter case of `path`.
-    pub(super) fn read_as_spelt(&self, path: &str) -> Result<Option<(Vec<u8>, bool)>> {
+    pub(super) fn read_as_spelt(&self, path: &str, limit: usize) -> Result<Option<(Vec<u8>, bool)>> {
         let plain = |part: &str| !part.is_empty() && !part.starts_with('.') && !part.contains(['\\', ':', '\0']);
         if !path.split('/').all(plain) {
             return Ok(None);
@@ -31,9 +40,28 @@ impl Folder {
             Folder::Shipped(folder) => Ok(shipped::file(&format!("{folder}/{path}")).map(|bytes| (bytes.into(), true))),
             Folder::Disk(folder) => {
                 let file = in_any_case(folder, Path::new(path))?.filter(|file| file.is_file());
-                file.map(|file| Ok((text::read(&file)?, file.ends_with(path)))).transpose()
+                file.map(|file| Ok((text::read_within(&file, limit)?, file.ends_with(path)))).transpose()
             }
+            Folder::Pack(pack) => Ok(pack.file(path).map(|(spelt, bytes)| (bytes.clone(), spelt == path))),
         }
+    }
+
+    /// The files in and under a folder of its own, such as `art/`, in any letter case.
+    pub(super) fn paths_under(&self, inner: &str) -> Result<Vec<String>> {
+        Ok(match self {
+            Folder::Shipped(folder) => {
+                let names = shipped::names(&format!("{folder}/{inner}"), "");
+                names.iter().map(|name| format!("{inner}{name}")).collect()
+            }
+            Folder::Disk(folder) => match in_any_case(folder, Path::new(inner))?.filter(|found| found.is_dir()) {
+                Some(found) => walk(&found, inner)?,
+                None => Vec::new(),
+            },
+            Folder::Pack(pack) => {
+                let paths = pack.files().map(|(path, _)| path.to_owned());
+                paths.filter(|path| path.to_lowercase().starts_with(inner)).collect()
+            }
+        })
     }
 
     /// How messages name one of its files.
@@ -41,12 +69,36 @@ impl Folder {
         match self {
             Folder::Shipped(folder) => format!("{folder}/{path}"),
             Folder::Disk(folder) => folder.join(path).display().to_string(),
+            Folder::Pack(pack) => pack.path.join(path).display().to_string(),
         }
     }
 
     pub(super) fn document(&self, path: &str) -> Result<Option<Document>> {
         Ok(self.read(path)?.map(|bytes| Document::new(self.show(path), &bytes)))
     }
+}
+
+/// Whatever is in and under `folder` and is no folder itself, in order and after `prefix`. It leaves out hidden files,
+/// and follows no link.
+pub(super) fn walk(folder: &Path, prefix: &str) -> Result<Vec<String>> {
+    let (mut paths, mut pending, mut seen) = (Vec::new(), vec![(folder.to_owned(), prefix.to_owned())], 0);
+    while let Some((inner, prefix)) = pending.pop() {
+        for entry in inner.read_dir().with_context(|| format!("cannot read {}", inner.display()))?.flatten() {
+            seen += 1;
+            ensure!(seen <= WALK_ENTRIES, "{} is past the limit of {WALK_ENTRIES} files", folder.display());
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if pack::is_litter(&name) {
+                continue;
+            }
+            if entry.file_type().is_ok_and(|sort| sort.is_dir()) {
+                pending.push((entry.path(), format!("{prefix}{name}/")));
+            } else {
+                paths.push(format!("{prefix}{name}"));
+            }
+        }
+    }
+    paths.sort();
+    Ok(paths)
 }
 
 /// What `path` names in `folder`, whatever its letter case. It goes by the folders' own lists, so that the answer is

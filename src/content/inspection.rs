@@ -8,7 +8,7 @@ use anyhow::{Error, Result, anyhow};
 
 use super::added::Missions;
 use super::document::Document;
-use super::{Folder, Mission, MissionSlot, Request, plans, text};
+use super::{Folder, Mission, MissionSlot, Request, art, plans, text};
 use crate::sim::time::ticks;
 use crate::sim::{Fort, Giver, Plan, PlanFault, Refusal, Rules, Seat, Simulation, Slot, Vec2, World};
 
@@ -21,6 +21,8 @@ pub struct Inspection {
     pub faults: Vec<Error>,
     /// The same for plans that only the script builds, so that the battle can still be played.
     pub script_faults: Vec<Error>,
+    /// Pictures and sounds that cannot be used, which the battle does without.
+    pub art_faults: Vec<String>,
     pub warnings: Vec<String>,
 }
 
@@ -36,6 +38,7 @@ impl Inspection {
                     Err(unreadable) => inspection.faults.push(unreadable),
                 }
             }
+            inspection.art_faults.extend(art::faults(owner));
         }
         inspection.warnings.extend(misnamed_script(mission));
         let seats: Vec<Seat> = mission.slots.iter().map(|slot| Seat { team: slot.team, empty: false }).collect();

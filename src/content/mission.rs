@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
 use super::document::Document;
 use super::folder::in_any_case;
-use super::mission_file::MissionFile;
-use super::{Edition, Finder, Folder, OptionSpec, Who, file_in, home, rules, shipped, text};
-use crate::sim::{Map, Rules, Team};
+use super::mission_file::{MissionFile, Requirement};
+use super::{Edition, Finder, Folder, OptionSpec, Pack, Who, art, file_in, home, pack, rules, shipped, text};
+use crate::sim::{ArtFile, Map, Rules, Team};
 
 /// A mission that has been read and checked. A skirmish map is one without a script.
 #[derive(Clone, Debug)]
@@ -17,14 +18,20 @@ pub struct Mission {
     pub name: String,
     pub title: String,
     pub about: String,
+    pub author: Option<String>,
+    pub version: Option<String>,
+    /// The name in its art of the one that menus show.
+    pub picture: Option<String>,
     pub folder: Folder,
     /// The one that its rules, map and plans are of.
     pub edition: Edition,
     /// The one that its file asks for.
     pub own_edition: Edition,
     pub has_script: bool,
-    /// Its script can be added to any battle.
+    /// It is a mod, which can be added to any battle.
     pub addable: bool,
+    /// It is a mod for one slot.
+    pub commander: bool,
     /// Its place in the campaign.
     pub chapter: Option<u32>,
     pub options: BTreeMap<String, OptionSpec>,
@@ -37,6 +44,7 @@ pub struct Mission {
     pub(super) document: Document,
     /// The `rules` of its map's file, if it has one, and then of its own.
     pub(super) overrides: Vec<(Document, toml::Table)>,
+    pub(super) own_rules: toml::Table,
     /// Those that are not its map's.
     pub(super) own_regions: Vec<String>,
 }
@@ -54,7 +62,7 @@ pub struct MissionSlot {
 }
 
 impl Mission {
-    /// By its shipped name, its folder or its mission.toml, or its name in the player's data folder.
+    /// By its shipped name, its folder, pack or mission.toml, or its name in the player's data folder.
     pub fn open(name: impl AsRef<Path>) -> Result<Self> {
         Self::open_in(name, None)
     }
@@ -76,12 +84,28 @@ impl Mission {
             Folder::Shipped(_) => {
                 format!("{shipped} means the shipped mission; for your own, write {}", path.display())
             }
-            Folder::Disk(_) => format!(
+            Folder::Disk(_) | Folder::Pack(_) => format!(
                 "{shipped} means your {}; for the shipped one, write {}{shipped}",
                 path.display(),
                 shipped::PREFIX
             ),
         })
+    }
+
+    pub fn of_pack(pack: Arc<Pack>) -> Result<Self> {
+        let name = pack.name.clone();
+        Self::read(Folder::Pack(pack), name, None)
+    }
+
+    pub fn is_mod(&self) -> bool {
+        self.addable || self.commander
+    }
+
+    /// The file of its `picture`.
+    pub fn picture_file(&self) -> Option<ArtFile> {
+        let (_, path) = self.picture.as_ref()?.split_once('/')?;
+        let bytes = self.folder.read_within(&format!("art/{path}"), art::FILE_BYTES).ok()??;
+        Some(art::file(bytes.into()))
     }
 
     pub(super) fn script(&self) -> Finder {
@@ -99,7 +123,9 @@ impl Mission {
             _ => folder.document("mission.toml")?,
         };
         let document = document.with_context(missing)?;
-        let file: MissionFile = document.parse()?;
+        document.parse::<Requirement>()?.check(&document)?;
+        let mut file: MissionFile = document.parse()?;
+        rules::name_art(&mut file.rules, &name);
         let own_edition = file.edition;
         let edition = edition.unwrap_or(own_edition);
         file.check_lists(&document)?;
@@ -118,17 +144,34 @@ impl Mission {
         }
         let (rules, has_script) = (rules::load(edition, &overrides)?, folder.read("mission.lua")?.is_some());
         let own_regions = file.regions.keys().cloned().collect();
-        let MissionFile { title, about, addable, chapter, options, plans, ais, .. } = file;
+        let MissionFile {
+            title,
+            about,
+            author,
+            version,
+            picture,
+            addable,
+            commander,
+            chapter,
+            options,
+            plans,
+            ais,
+            ..
+        } = file;
         let title = title.unwrap_or_else(|| name.clone());
         Ok(Self {
+            picture: picture.map(|picture| art::name(&name, &picture)),
             name,
             title,
             about,
+            author,
+            version,
             folder,
             edition,
             own_edition,
             has_script,
             addable,
+            commander,
             chapter,
             options,
             rules,
@@ -138,24 +181,26 @@ impl Mission {
             ais,
             document,
             overrides,
+            own_rules: file.rules,
             own_regions,
         })
     }
 }
 
-/// The folder on disk that a name may mean.
-fn own_folder(path: &Path) -> Option<PathBuf> {
-    if path.is_dir() {
+/// The folder or the pack on disk that a name may mean.
+pub(super) fn own_folder(path: &Path) -> Option<PathBuf> {
+    if path.is_dir() || Pack::is_at(path) {
         Some(path.to_owned())
     } else if path.is_file() && path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("mission.toml")) {
         Some(path.with_file_name("."))
     } else {
-        in_any_case(&home().ok()?.join("missions"), path).ok()?.filter(|folder| folder.is_dir())
+        let own = |path: &Path| in_any_case(&home().ok()?.join("missions"), path).ok()?;
+        own(path).filter(|folder| folder.is_dir()).or_else(|| own(&path.with_added_extension(pack::EXTENSION)))
     }
 }
 
 pub(super) fn is_mission(folder: &Path) -> bool {
-    file_in(folder, "mission.toml").is_some()
+    Pack::is_at(folder) || file_in(folder, "mission.toml").is_some()
 }
 
 /// A mission's folder and its name. The player's `own` wins over a shipped mission that is not among the `first`,
@@ -165,6 +210,11 @@ pub(super) fn locate(name: &Path, own: Option<PathBuf>, first: &[&str]) -> Resul
     match (shipped::mission_named(&name), own) {
         (Some(name), _) if !is_mission || first.contains(&name.as_str()) => {
             Ok((Folder::Shipped(format!("missions/{name}")), name))
+        }
+        (_, Some(file)) if file.is_file() => {
+            let pack = Pack::open(&file)?;
+            let name = pack.name.clone();
+            Ok((Folder::Pack(Arc::new(pack)), name))
         }
         (_, Some(folder)) => {
             let name = folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into();

@@ -18,7 +18,14 @@ pub(super) struct MissionFile {
     pub title: Option<String>,
     pub about: String,
     map: Option<String>,
+    pub author: Option<String>,
+    pub version: Option<String>,
+    /// It is read first, as [`Requirement`].
+    #[serde(rename = "requires")]
+    _requires: Option<String>,
+    pub picture: Option<String>,
     pub addable: bool,
+    pub commander: bool,
     pub chapter: Option<u32>,
     palette: Option<String>,
     bounds: Option<Area>,
@@ -30,6 +37,32 @@ pub(super) struct MissionFile {
     pub plans: Vec<String>,
     pub ais: Vec<String>,
     pub rules: toml::Table,
+}
+
+/// The one key that must be understood even in a file that has keys from a later game.
+#[derive(Deserialize)]
+pub(super) struct Requirement {
+    requires: Option<String>,
+}
+
+impl Requirement {
+    pub fn check(&self, document: &Document) -> Result<()> {
+        const GAME: &str = env!("CARGO_PKG_VERSION");
+        let Some(wanted) = self.requires.as_deref().map(str::trim) else { return Ok(()) };
+        let numbers = |version: &str| {
+            let mut numbers = version.split('.').map(str::parse).collect::<Result<Vec<u64>, _>>().ok()?;
+            numbers.resize(numbers.len().max(3), 0);
+            <[u64; 3]>::try_from(numbers).ok()
+        };
+        match numbers(wanted) {
+            None => Err(document.error("requires", format!("write a version of the game, such as {GAME:?}"))),
+            least if least > numbers(GAME) => {
+                Err(document
+                    .error("requires", format!("it needs Redoubt {wanted}, and this is {GAME}; update the game")))
+            }
+            Some(_) => Ok(()),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Deserialize)]

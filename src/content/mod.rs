@@ -1,15 +1,18 @@
 //! Missions, rules, plans and script sources, from the binary or from disk, validated into one `Setup`.
 
 mod added;
+pub mod art;
 mod assemble;
 mod catalogue;
 mod document;
 mod edition;
 mod folder;
 mod inspection;
+pub mod keys;
 mod mission;
 mod mission_file;
 mod options;
+pub mod pack;
 pub mod plans;
 mod program;
 mod reload;
@@ -27,7 +30,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 pub use assemble::{Discover, assemble, recast};
-pub use catalogue::Catalogue;
+pub use catalogue::{Catalogue, Listed, own_files};
 #[cfg(feature = "view")]
 pub(crate) use document::Document;
 pub use document::put_toml;
@@ -36,10 +39,11 @@ pub use folder::{Folder, file_in};
 pub use inspection::Inspection;
 pub use mission::{Mission, MissionSlot};
 pub use options::{OptionSpec, OptionValue};
+pub use pack::Pack;
 pub use program::{API_VERSION, Finder, Program};
 pub use reload::{Reloaded, Sources, reload};
 pub use request::{LEVELS, Request, Who};
-pub use setup::{About, Control, Player, Script, Setup};
+pub use setup::{About, Control, Mod, Player, Script, Setup};
 
 /// The player's data folder. It is not made here, since headless commands write to it only when asked.
 pub fn home() -> Result<PathBuf> {

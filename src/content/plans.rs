@@ -18,6 +18,11 @@ pub fn shipped_names() -> Vec<String> {
     shipped::names("scripts/plans/", ".toml")
 }
 
+/// That of the plan of this name in a folder, if it can be read.
+pub(super) fn title(folder: &Folder, name: &str) -> Option<String> {
+    Some(folder.document(&format!("{name}.toml")).ok()??.parse::<Plan>().ok()?.title)
+}
+
 /// Reads a plan by name, from the mission's folder or else the shipped plans of its edition.
 pub(super) fn named(name: &str, mission: &Mission, rules: &Rules) -> Result<Option<Plan>> {
     document(name, mission)?.map(|document| read(&document, rules)).transpose()

@@ -75,7 +75,7 @@ impl Finder {
 
     /// A file of the script's own in another letter case never hides a shipped one.
     pub fn source(&self, path: &str) -> Result<Option<Vec<u8>>> {
-        let own = self.folder.read_as_spelt(path)?;
+        let own = self.folder.read_as_spelt(path, text::FILE_BYTES)?;
         if !matches!(own, Some((_, true))) {
             for folder in ["scripts/lib", "scripts"] {
                 if let Some(bytes) = Folder::Shipped(folder.into()).read(path)? {

@@ -2,14 +2,16 @@
 //!
 //! A record never says where a file is: the player names each folder and file, or else it is shipped.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use serde::Serialize;
 
+use super::added::names_a_mod;
 use super::assemble::{Assembly, BUILDER, ai_name};
-use super::{Control, Discover, Finder, LEVELS, Mission, Request, Script, Setup, shipped, text};
+use super::{Control, Discover, Finder, Folder, LEVELS, Mission, Mod, Request, Script, Setup, art, shipped, text};
 use crate::sim::{Map, Rules, Slot};
 
 /// Where a battle's code is to be read from.
@@ -17,7 +19,7 @@ use crate::sim::{Map, Rules, Slot};
 pub struct Sources {
     /// As a Request names it.
     pub mission: Option<PathBuf>,
-    /// Each replaces the mission script or the AI of its name.
+    /// Each replaces the mod, the mission script or the AI of its name.
     pub scripts: Vec<PathBuf>,
     /// Also takes this build's code for whatever came with the game.
     pub shipped: bool,
@@ -33,8 +35,16 @@ impl Sources {
     /// Whatever a request reads from disk.
     pub fn of(request: &Request) -> Result<Self> {
         let ais = request.slots.iter().filter_map(|(_, who)| who.script()).map(PathBuf::from);
-        let scripts = request.scripts.iter().cloned().chain(ais).filter(|path| path.is_file()).collect();
-        let mission = Some(Mission::open(&request.mission)?).filter(Mission::is_own).map(|mission| mission.address());
+        let on_disk = |name: &PathBuf| {
+            let mission = Mission::open(name)?;
+            anyhow::Ok(matches!(mission.folder, Folder::Disk(_)).then(|| mission.address()))
+        };
+        let mut scripts = Vec::new();
+        for path in request.scripts.iter().chain(request.commanders.iter().map(|(_, path)| path)) {
+            scripts.extend(if names_a_mod(path) { on_disk(path)? } else { Some(path.clone()) });
+        }
+        scripts.extend(ais.filter(|path| path.is_file()));
+        let mission = on_disk(&request.mission)?;
         Ok(Self { mission, scripts, shipped: false })
     }
 }
@@ -47,7 +57,12 @@ pub fn reload(setup: &Setup, sources: &Sources, discover: Discover) -> Result<Re
     if let Some(name) = &sources.mission {
         assembly.reload_mission(&Mission::open_in(name, Some(setup.edition))?, &mut notes)?;
     }
-    sources.scripts.iter().try_for_each(|path| assembly.reload_file(path))?;
+    for path in &sources.scripts {
+        match names_a_mod(path) {
+            true => assembly.reload_mod(&Mission::open_in(path, Some(setup.edition))?, &mut notes)?,
+            false => assembly.reload_file(path)?,
+        }
+    }
     assembly.setup.validate()?;
     Ok(Reloaded { setup: assembly.setup, notes })
 }
@@ -63,7 +78,12 @@ impl Assembly<'_> {
             |name: &str| sources.scripts.iter().any(|path| path.file_stem().is_some_and(|stem| stem == name));
         for Script { name, .. } in self.setup.scripts.clone().iter().filter(|script| !is_given(&script.name)) {
             let about = &self.setup.mission;
-            let wanted = if name == "mission" { &about.name } else { name };
+            let added = self.setup.mod_of(name).map(|added| &added.name);
+            let wanted = if name == "mission" { &about.name } else { added.unwrap_or(name) };
+            if added.is_some_and(|added| is_given(added)) {
+                continue;
+            }
+            let advice = if added.is_some() { "its folder with --mod DIR" } else { "its file with --script FILE" };
             let found = shipped::missions().into_iter().find(|known| known == wanted);
             let found = found.map(|known| Mission::open_in(shipped::address(&known), Some(self.setup.edition)));
             match (name.as_str(), found.transpose()?) {
@@ -72,8 +92,8 @@ impl Assembly<'_> {
                 ("mission", _) => {
                     bail!("{:?} did not come with the game; give its folder with --mission DIR", about.name)
                 }
-                (_, Some(added)) if added.addable => self.reload_added(&added)?,
-                _ => notes.push(format!("the script {name:?} is as it was recorded; give its file with --script FILE")),
+                (_, Some(added)) if added.is_mod() && self.has_titled(&added) => self.reload_mod(&added, notes)?,
+                _ => notes.push(format!("the script {name:?} is as it was recorded; give {advice}")),
             }
         }
         Ok(())
@@ -81,12 +101,10 @@ impl Assembly<'_> {
 
     /// Takes its scripts, regions, plans and new options.
     fn reload_mission(&mut self, mission: &Mission, notes: &mut Vec<String>) -> Result<()> {
-        for (key, spec) in &mission.options {
-            self.setup.options.entry(key.clone()).or_insert_with(|| spec.default.clone());
+        if mission.is_mod() && !self.scripts_of(mission).is_empty() {
+            return self.reload_mod(mission, notes);
         }
-        if mission.addable && self.setup.scripts.iter().any(|script| script.name == mission.name) {
-            return self.reload_added(mission);
-        }
+        self.take_options_and_art(mission, notes);
         notes.extend(self.left_behind(mission));
         // Any others may be those of an added mission.
         Arc::make_mut(&mut self.setup.map).regions.extend(mission.map.regions.clone());
@@ -100,13 +118,45 @@ impl Assembly<'_> {
         if mission.has_script { self.set_script("mission", &mission.script()) } else { Ok(()) }
     }
 
-    /// Takes its script, and the regions, plans and AIs that the battle lacks.
-    fn reload_added(&mut self, added: &Mission) -> Result<()> {
+    fn take_options_and_art(&mut self, mission: &Mission, notes: &mut Vec<String>) {
+        for (key, spec) in &mission.options {
+            self.setup.options.entry(key.clone()).or_insert_with(|| spec.default.clone());
+        }
+        notes.extend(art::gather(mission, Arc::make_mut(&mut self.setup.art)));
+    }
+
+    /// False if the battle's mod of that name was somebody else's.
+    fn has_titled(&self, added: &Mission) -> bool {
+        self.setup.mods.iter().all(|known| known.name != added.name || known.title == added.title)
+    }
+
+    /// A record of the first release knows a mod only by its script's name.
+    fn scripts_of(&self, added: &Mission) -> Vec<String> {
+        let mods = self.setup.mods.iter().filter(|known| known.name == added.name).map(Mod::script_name);
+        let scripts = self.setup.scripts.iter().map(|script| script.name.clone()).filter(|name| *name == added.name);
+        BTreeSet::from_iter(mods.chain(scripts)).into_iter().collect()
+    }
+
+    /// Takes its script and art, and the regions, plans, AIs and options that the battle lacks.
+    fn reload_mod(&mut self, added: &Mission, notes: &mut Vec<String>) -> Result<()> {
+        let (names, file) = (self.scripts_of(added), added.folder.show("mission.toml"));
+        if names.is_empty() && added.name == self.setup.mission.name {
+            return self.reload_mission(added, notes);
+        }
+        if names.is_empty() {
+            let mods = self.setup.mods.iter().map(|known| known.name.as_str());
+            bail!("{file}: in this battle {}", text::unknown("mod", &added.name, mods));
+        }
+        let hash = added.as_mod(None).rules_hash;
+        if self.setup.mods.iter().any(|known| known.name == added.name && known.rules_hash != hash) {
+            notes.push(format!("the battle keeps the rules that it began with; those of {file} differ"));
+        }
+        self.take_options_and_art(added, notes);
         for name in &added.own_regions {
             Arc::make_mut(&mut self.setup.map).regions.entry(name.clone()).or_insert(added.map.regions[name]);
         }
         self.add_spares(added)?;
-        self.set_script(&added.name, &added.script())
+        names.iter().filter(|_| added.has_script).try_for_each(|name| self.set_script(name, &added.script()))
     }
 
     fn left_behind(&self, mission: &Mission) -> Option<String> {
@@ -126,7 +176,8 @@ impl Assembly<'_> {
         }
         // A battle that is older than a key of the rules has not left its value behind.
         let as_of = |rules: &Rules| super::rules::as_of(rules, self.setup.simulation.0);
-        (as_of(rules) != as_of(&mission.rules) || !same_land(map, &mission.map))
+        // Those of a battle with mods are a mixture, which no one file has.
+        (self.setup.mods.is_empty() && as_of(rules) != as_of(&mission.rules) || !same_land(map, &mission.map))
             .then(|| format!("the battle keeps the rules and the map that it began with; those of {file} differ"))
     }
 

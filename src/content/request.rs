@@ -23,8 +23,11 @@ pub struct Request {
     pub teams: Vec<(Slot, Team)>,
     /// The plan that a slot's AI builds, by name or path. For a human's slot, it is built for them.
     pub strategies: Vec<(Slot, PathBuf)>,
-    /// More mission scripts: files, or the names of missions that can be added to any battle.
+    /// Mods and lone scripts, in the order that they apply.
     pub scripts: Vec<PathBuf>,
+    pub commanders: Vec<(Slot, PathBuf)>,
+    /// What the mission before left for this one, as JSON.
+    pub carried: Option<String>,
     pub options: Vec<(String, String)>,
     /// Free building, and no victory.
     pub sandbox: bool,
@@ -42,6 +45,8 @@ impl Request {
             teams,
             strategies,
             scripts,
+            commanders: Vec::new(),
+            carried: None,
             options,
             sandbox: false,
             seed,

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 
 use super::document::Document;
-use super::{Edition, text};
+use super::{Edition, art, keys, text};
 use crate::sim::{DeviceType, RuleFault, Rules, Versioned, limits};
 
 /// Each list of kinds, with the word for one and the tables under `any` that it starts from.
@@ -54,6 +54,19 @@ pub(super) fn load(edition: Edition, overrides: &[(Document, Table)]) -> Result<
         rules = changed.map_err(|fault| document.error(&format!("rules.{}", fault.key), fault.message))?;
     }
     Ok(rules)
+}
+
+/// Turns each file that a mission's rules name into what a battle calls it.
+pub(super) fn name_art(changes: &mut Table, owner: &str) {
+    for (key, value) in changes {
+        match value {
+            Value::Table(inner) => name_art(inner, owner),
+            Value::String(path) if art::RULE_KEYS.contains(&key.as_str()) && !path.trim().is_empty() => {
+                *path = art::name(owner, path);
+            }
+            _ => {}
+        }
+    }
 }
 
 fn merge(base: &mut Table, changes: &Table) {
@@ -179,6 +192,7 @@ fn kinds(
             Some(model) => earlier("like", model)?.clone(),
             None => template.clone(),
         };
+        kind.remove("title");
         merge(&mut kind, own);
         if !drawings.contains(&text_of(&kind, "look")) {
             let model = earlier("look", text_of(&kind, "look"))?;
@@ -202,12 +216,20 @@ fn shipped_values<'a>(shipped: &'a Table, lists: &[&str], key: &str) -> Vec<&'a 
     kinds.filter_map(|kind| kind.get(key)?.as_str()).collect()
 }
 
-/// Every other letter of the keyboard has a job already, so a new kind shares one with a shipped kind, or has none.
-fn tool_key<'a>(typed: &str, known: &[&'a str]) -> Result<&'a str, String> {
-    let found = known.iter().chain(&[""]).find(|key| key.eq_ignore_ascii_case(typed.trim()));
-    found
-        .copied()
-        .ok_or_else(|| format!("{typed:?} does not pick tools; choose from {}, or \"\" for none", known.join(" ")))
+/// A new kind shares a letter with a shipped one, or has a key that the game does not use, or none.
+fn tool_key(typed: &str, shared: &[&str]) -> Result<String, String> {
+    if typed.trim().is_empty() {
+        return Ok(String::new());
+    }
+    let is_open = |key: &String| {
+        key.starts_with(keys::SHIFT) || shared.contains(&key.as_str()) || keys::FREE.split(' ').any(|free| free == key)
+    };
+    keys::spelt(typed).ok().filter(is_open).ok_or_else(|| {
+        let choices = format!("{} {}", shared.join(" "), keys::FREE);
+        format!(
+            "{typed:?} does not pick tools; choose from {choices}, a key with Shift as \"Shift+T\", or \"\" for none"
+        )
+    })
 }
 
 fn convert<T: DeserializeOwned>(table: &Table, path: &str) -> Result<T, RuleFault> {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Edition, OptionValue, Program};
-use crate::sim::{Giver, Map, Plan, Power, Rules, Seat, Simulation, Slot, Team, World, is_default, limits};
+use super::{Edition, OptionValue, Program, art};
+use crate::sim::{Art, Giver, Map, Plan, Power, Rules, Seat, Simulation, Slot, Team, World, is_default, limits};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Setup {
@@ -28,6 +28,35 @@ pub struct Setup {
     /// The AIs that players or the mission use, by name.
     pub ais: BTreeMap<String, Arc<Program>>,
     pub plans: BTreeMap<String, Arc<Plan>>,
+    /// In the order that they were applied.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mods: Vec<Mod>,
+    #[serde(default, skip_serializing_if = "Art::is_empty")]
+    pub art: Arc<Art>,
+    /// What the mission before left for this one, as JSON.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub carried: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mod {
+    /// Its folder's name.
+    pub name: String,
+    pub title: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub version: Option<String>,
+    /// The slot whose commander it is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub commands: Option<Slot>,
+    /// Tells whether its rules have been edited since.
+    pub rules_hash: u32,
+}
+
+impl Mod {
+    /// What its script is called.
+    pub fn script_name(&self) -> String {
+        self.commands.map_or_else(|| self.name.clone(), |slot| format!("commander{slot}"))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -113,6 +142,16 @@ impl Setup {
         self.slots().filter(|(_, player)| player.control == Control::Human).map(|(slot, _)| slot)
     }
 
+    /// The mod that a script is of.
+    pub fn mod_of(&self, script: &str) -> Option<&Mod> {
+        self.mods.iter().find(|added| added.script_name() == script)
+    }
+
+    /// What the battle calls the file that a script calls `path`.
+    pub fn art_name(&self, script: &str, path: &str) -> String {
+        art::name(self.mod_of(script).map_or(&self.mission.name, |added| &added.name), path)
+    }
+
     /// A new battle of the same rules, map, players and scripts.
     pub fn rematch(&self, seed: u64) -> Self {
         Self { simulation: Simulation::NEWEST, seed, ..self.clone() }
@@ -130,6 +169,18 @@ impl Setup {
         self.map.check().context("bad map")?;
         ensure!(self.players.len() == self.map.sites.len(), "the players do not match the map's slots");
         check_script_count(self.scripts.len())?;
+        ensure!(self.art.len() <= art::FILES, "a battle has at most {} pictures and sounds", art::FILES);
+        ensure!(self.mods.len() <= limits::MISSION_SCRIPTS, "a battle has at most {} mods", limits::MISSION_SCRIPTS);
+        let mut commanded = self.mods.iter().filter_map(|added| added.commands);
+        ensure!(commanded.all(|slot| self.player(slot).is_some()), "a commander has no slot");
+        if let Some(json) = &self.carried {
+            ensure!(
+                json.len() <= limits::CARRY_BYTES,
+                "what is carried is past the limit of {} bytes",
+                limits::CARRY_BYTES
+            );
+            serde_json::from_str::<serde_json::Value>(json).context("what is carried is damaged")?;
+        }
         let counts = [self.plans.len(), self.ais.len(), self.options.len()];
         ensure!(
             counts.iter().all(|&count| count <= limits::LIST_ITEMS),
@@ -164,7 +215,8 @@ impl Setup {
             .iter()
             .map(|player| Seat { team: player.team, empty: player.control == Control::Empty })
             .collect();
-        let mut world = World::new(self.simulation, self.rules.clone(), self.map.clone(), &seats, self.seed);
+        let world = World::new(self.simulation, self.rules.clone(), self.map.clone(), &seats, self.seed);
+        let mut world = world.with_art(self.art.clone());
         for (slot, player) in self.slots().filter(|(_, player)| player.control != Control::Empty) {
             if let Some((name, plan)) = player.fort.as_ref().and_then(|name| self.plans.get_key_value(name)) {
                 world
@@ -184,6 +236,10 @@ impl Setup {
 }
 
 pub(super) fn check_script_count(count: usize) -> Result<()> {
-    ensure!(count <= limits::MISSION_SCRIPTS, "a battle has at most {} mission scripts", limits::MISSION_SCRIPTS);
+    ensure!(
+        count <= limits::MISSION_SCRIPTS,
+        "a battle has at most {} mission scripts, mods and commanders",
+        limits::MISSION_SCRIPTS
+    );
     Ok(())
 }

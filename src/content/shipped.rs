@@ -6,7 +6,7 @@ use source::all_paths;
 pub use source::file;
 
 /// The missions and maps of the first release. Their names mean them wherever they are typed, as they always have.
-pub(super) const FIRST_MISSIONS: &[&str] = &[
+pub const FIRST_MISSIONS: &[&str] = &[
     "alliance",
     "cavern",
     "chasm",

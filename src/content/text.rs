@@ -24,14 +24,18 @@ pub fn decode(bytes: &[u8]) -> String {
 
 /// Reads a file of at most [`FILE_BYTES`].
 pub fn read(path: &Path) -> Result<Vec<u8>> {
+    read_within(path, FILE_BYTES)
+}
+
+pub(super) fn read_within(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let cannot = || format!("cannot read {}", path.display());
     let metadata = path.metadata().with_context(cannot)?;
     ensure!(!metadata.is_dir(), "{} is a folder; name a file in it", path.display());
     ensure!(metadata.is_file(), "{} is not a plain file", path.display());
     let mut bytes = Vec::new();
     let file = std::fs::File::open(path).with_context(cannot)?;
-    file.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes).with_context(cannot)?;
-    ensure!(bytes.len() <= FILE_BYTES, "{} is past the limit of {} MB a file", path.display(), FILE_BYTES >> 20);
+    file.take(limit as u64 + 1).read_to_end(&mut bytes).with_context(cannot)?;
+    ensure!(bytes.len() <= limit, "{} is past the limit of {} MB a file", path.display(), limit >> 20);
     Ok(bytes)
 }
 

@@ -10,7 +10,7 @@ use serde_bytes::ByteBuf;
 
 use super::{Member, limits};
 use crate::battle::Keyframe;
-use crate::content::{Player, Setup};
+use crate::content::{Player, Setup, art};
 use crate::record::{self, KeptLine, Live, check_keyframe, pack_keyframe, unpack_keyframe};
 use crate::sim::{Order, Simulation, Slot, Tick};
 
@@ -103,16 +103,25 @@ pub(super) enum Beat {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct PackedSetup(ByteBuf);
+pub(super) struct PackedSetup {
+    setup: ByteBuf,
+    /// The files that it names by their hashes.
+    #[serde(deserialize_with = "crate::sim::limits::at_most::<{ art::FILES }, _, _>")]
+    art: Vec<ByteBuf>,
+}
 
 impl PackedSetup {
     pub fn new(setup: &Setup) -> Self {
-        Self(pack_keyframe(&encode(setup)).to_vec().into())
+        let art = setup.art.values().filter_map(|file| Some(ByteBuf::from(file.bytes.as_deref()?))).collect();
+        Self { setup: pack_keyframe(&encode(setup)).to_vec().into(), art }
     }
 
     pub fn open(&self) -> Result<Arc<Setup>> {
-        let setup: Setup = decode(&unpack_keyframe(&self.0)?, record::limits::BLOCK_BYTES)?;
-        setup.validate().map(|()| Arc::new(setup))
+        let mut setup: Setup = decode(&unpack_keyframe(&self.setup)?, record::limits::BLOCK_BYTES)?;
+        setup.validate()?;
+        let files: Vec<_> = self.art.iter().map(|bytes| art::file(bytes.as_slice().into())).collect();
+        art::fill(Arc::make_mut(&mut setup.art), |hash| files.iter().find(|file| file.hash == hash)?.bytes.clone());
+        Ok(Arc::new(setup))
     }
 }
 

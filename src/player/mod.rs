@@ -3,3 +3,4 @@
 pub mod analysis;
 pub mod campaign;
 pub mod fort_plan;
+pub mod packs;

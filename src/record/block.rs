@@ -37,6 +37,7 @@ pub(super) enum Kind {
     Closing,
     Tail,
     Piece,
+    Art,
 }
 
 impl Kind {

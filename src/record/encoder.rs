@@ -34,7 +34,7 @@ pub(super) struct Encoder {
     out: Vec<u8>,
     taken_bytes: u64,
     serial: u32,
-    /// The Setups and the pieces that are in the file.
+    /// The Setups, the art and the pieces that are in the file.
     written: HashSet<u64>,
     limits: Limits,
     /// As a reader will count it.
@@ -171,6 +171,12 @@ impl Encoder {
         let stored_setup = &stored.stored_setup;
         if self.written.insert(stored_setup.id) {
             self.used.journal_bytes += stored_setup.bulk.bytes;
+            for (hash, bytes) in stored_setup.art() {
+                if self.style == Style::File && self.written.insert(hash) {
+                    self.used += Usage { entries: 1, journal_bytes: bytes.len(), file_bytes: 0 };
+                    self.put(Kind::Art, stored.tick, packing::pack_bytes(bytes));
+                }
+            }
             // Left as text in a share code, where the dictionary will know it.
             let (payload, _) = self.put_pieces(&stored_setup.bytes, stored.tick, packing::plain);
             self.put(Kind::Setup, stored.tick, payload);

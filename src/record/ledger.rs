@@ -76,7 +76,7 @@ pub(super) struct Ledger {
     used: Usage,
     shares: BTreeMap<Decoration, Share>,
     setups: Bulk,
-    /// The Setups and the pieces that have been counted.
+    /// The Setups, the art and the pieces that have been counted.
     known: HashSet<u64>,
     /// Keyframes whose size in the file is not known until they are packed, each with its size before that.
     unpacked: VecDeque<(Stored, usize, Option<Decoration>)>,
@@ -182,6 +182,11 @@ impl Ledger {
         if self.known.insert(setup.id) {
             self.setups = self.setups + setup.bulk;
             self.add(journal(0, setup.bulk.bytes), None);
+            for (hash, bytes) in setup.art() {
+                if self.known.insert(hash) {
+                    self.add(art(bytes), None);
+                }
+            }
         }
         let lines = stored.anchor.as_ref().map_or(0, |anchor| anchor.lines.len());
         self.add(journal(1 + lines, LABEL_BYTES + packing::encode(&stored.anchor).len()), decoration.clone());
@@ -239,6 +244,9 @@ impl Ledger {
         }
         let mut used = self.used;
         used += journal(0, setup.bulk.bytes + self.limits.whole.journal_bytes / 8);
+        for (_, bytes) in setup.art().filter(|(hash, _)| !self.known.contains(hash)) {
+            used += art(bytes);
+        }
         let fits = self.limits.check_setups(self.setups + setup.bulk).and_then(|()| self.limits.check_whole(used));
         fits.context("players or scripts have changed too often; go on from a clip of the last seconds")
     }
@@ -250,6 +258,11 @@ impl Ledger {
     pub fn take_warnings(&mut self) -> Vec<String> {
         std::mem::take(&mut self.warnings)
     }
+}
+
+/// A file that is compressed already grows a little when it is packed.
+fn art(bytes: &[u8]) -> Usage {
+    journal(1, zstd::zstd_safe::compress_bound(bytes.len()))
 }
 
 /// Of what a reader unpacks on opening. Packing never makes it larger.

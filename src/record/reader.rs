@@ -22,7 +22,7 @@ use super::stored::{Label, Packed, Stored, StoredSetup};
 use super::summary::Closing;
 use super::{Anchor, Chat, Flaw, Input, Mark, Record, StoredKeyframe, limits, packing};
 use crate::battle;
-use crate::content::Setup;
+use crate::content::{Setup, art};
 use crate::files;
 use crate::sim::limits::TEXT_BYTES;
 use crate::sim::time::clock;
@@ -85,6 +85,7 @@ struct Reader {
     record: Record,
     stored_setups: HashMap<u64, Arc<StoredSetup>>,
     pieces: HashMap<u64, Arc<Piece>>,
+    art: HashMap<u64, Arc<[u8]>>,
     offset: usize,
     /// What the next block's should be.
     serial: u32,
@@ -159,6 +160,7 @@ impl Reader {
             Kind::Closing => self.read_closing(&block),
             Kind::Tail => self.read_tail(block),
             Kind::Piece => self.read_piece(block),
+            Kind::Art => self.read_art(&block),
             Kind::Unknown => Ok(()),
         }
     }
@@ -179,12 +181,21 @@ impl Reader {
         let bulk = packing::measure("its Setup", &raw)?;
         self.setups = self.setups + bulk;
         self.record.limits.check_setups(self.setups)?;
-        let setup: Setup = packing::decode(&raw)?;
+        let mut setup: Setup = packing::decode(&raw)?;
         setup.validate()?;
+        art::fill(Arc::make_mut(&mut setup.art), |hash| self.art.get(&hash).cloned());
         ensure!(setup.simulation == self.simulation, "its Setup is of another simulation than the record");
         let id = battle::hash(&raw);
         let bytes = Stored::from_packed(Packed::Whole(block.payload));
         self.stored_setups.insert(id, Arc::new(StoredSetup { id, setup: Arc::new(setup), bulk, bytes }));
+        Ok(())
+    }
+
+    fn read_art(&mut self, block: &Block) -> Result<()> {
+        let bytes = packing::expand(&block.payload, art::FILE_BYTES)?;
+        self.count(Usage { entries: 1, journal_bytes: bytes.len(), file_bytes: 0 })?;
+        let file = art::file(bytes.into());
+        self.art.extend(file.bytes.map(|bytes| (file.hash, bytes)));
         Ok(())
     }
 

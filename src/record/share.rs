@@ -22,7 +22,7 @@ const LEVEL: i32 = 19;
 const TOO_LARGE: &str = "send the file instead";
 
 impl Record {
-    /// `redoubt2:`, the compact record in base 64, and a full stop. Chat, the camera and the picture stay out.
+    /// `redoubt2:`, the compact record in base 64, and a full stop. Chat, the camera, the picture and art stay out.
     pub fn share_code(&self, progress: Progress) -> Result<String> {
         let number = DICTIONARIES.len();
         let code = encode(self.compact(progress)?, number, &dictionary(number)?)?;

@@ -55,6 +55,11 @@ impl StoredSetup {
         let bulk = packing::measure("the battle's Setup, with its plans,", &raw)?;
         Ok(Arc::new(Self { id: battle::hash(&raw), setup, bulk, bytes: Stored::from_raw(raw, None) }))
     }
+
+    /// Each picture and sound that it has the bytes of, with its hash.
+    pub fn art(&self) -> impl Iterator<Item = (u64, &Arc<[u8]>)> {
+        self.setup.art.values().filter_map(|file| Some((file.hash, file.bytes.as_ref()?)))
+    }
 }
 
 impl StoredKeyframe {

@@ -6,8 +6,8 @@ use super::{Change, Fort, Material, MaterialId, Rules, Strut, Tick};
 impl Fort {
     /// The material that a strut acts as. Its `damage` is measured against the health of its own `material` throughout.
     #[inline]
-    pub(super) fn serving<'a>(&self, rules: &'a Rules, strut: &Strut) -> &'a Material {
-        &rules[self.old_material(strut).unwrap_or(strut.material)]
+    pub(super) fn serving(&self, strut: &Strut) -> &Material {
+        &self.rules[self.old_material(strut).unwrap_or(strut.material)]
     }
 
     /// Whether it acts as a finished strut.
@@ -23,7 +23,7 @@ impl Fort {
     }
 
     /// The strut keeps its share of damage, so that changing it is no way to repair it.
-    pub(super) fn convert(&mut self, rules: &Rules, index: usize, material: MaterialId, build_ticks: Tick) {
+    pub(super) fn convert(&mut self, index: usize, material: MaterialId, build_ticks: Tick) {
         let is_taken_back = self.old_material(&self.struts[index]) == Some(material);
         let strut = &mut self.struts[index];
         if build_ticks == 0 {
@@ -31,19 +31,19 @@ impl Fort {
         } else if strut.condition.is_finished() {
             strut.was = Some(strut.material);
         }
-        strut.condition.damage *= rules[material].health / rules[strut.material].health;
+        strut.condition.damage *= self.rules[material].health / self.rules[strut.material].health;
         strut.condition.build_ticks = build_ticks;
         strut.condition.wear = 0.0;
         strut.material = material;
         if !is_taken_back && self.old_material(&self.struts[index]).is_none() {
-            self.struts[index].start_serving(rules);
+            self.struts[index].start_serving(&self.rules);
         }
         self.wake(index);
-        self.changed(rules);
+        self.changed();
     }
 
     /// From now on there is nothing to go back to. Returns whether that has put out a fire.
-    pub(super) fn strip_old_material(&mut self, rules: &Rules, index: usize) -> bool {
+    pub(super) fn strip_old_material(&mut self, index: usize) -> bool {
         if self.old_material(&self.struts[index]).is_none() {
             return false;
         }
@@ -52,7 +52,7 @@ impl Fort {
         let strut = &mut self.struts[index];
         let was_burning = strut.is_burning();
         strut.was = None;
-        strut.start_serving(rules);
+        strut.start_serving(&self.rules);
         was_burning && !strut.is_burning()
     }
 }

@@ -36,6 +36,12 @@ impl World {
             EventKind::SlotOut => format!("{slot} is out"),
             EventKind::Objective => format!("objective {name} {}", objective_verb(event.amount)),
             EventKind::Answered => format!("{slot} answered {name} with choice {}", event.amount),
+            EventKind::Pressed => format!("{slot} pressed {name}"),
+            EventKind::Released => format!("{slot} released {name}"),
+            EventKind::Disabled => format!("{thing} disabled for {} s", event.amount),
+            EventKind::Skipped => format!("{slot} skipped the scene"),
+            EventKind::Sound => format!("the sound {name}"),
+            EventKind::Effect => format!("the effect {name} {place}"),
             EventKind::Message | EventKind::Decided => name.to_owned(),
         }
     }
@@ -62,7 +68,7 @@ impl World {
         };
         let piece = |target: &Spot| match *target {
             Spot::Id(_) => spot(target),
-            Spot::At(point) => match fort.device_at(&self.rules, point.metres()) {
+            Spot::At(point) => match fort.device_at(point.metres()) {
                 Some(device) => format!("{} at {}", self.rules[device.kind].name, spot(target)),
                 None => format!("at {}", spot(target)),
             },
@@ -75,7 +81,8 @@ impl World {
             Order::Fire { weapon, .. } | Order::Aim { weapon, .. } | Order::Group { weapon, .. } => piece(weapon),
             Order::Repair { target } | Order::Sell { target } => piece(target),
             Order::Answer { question, choice } => format!("{} with choice {choice}", short(question)),
-            Order::Surrender => return order.name().into(),
+            Order::Press(press) | Order::Release(press) => short(&press.button),
+            Order::Surrender | Order::Skip => return order.name().into(),
         };
         format!("{} {thing}", order.name())
     }

@@ -80,26 +80,29 @@ pub struct Economy {
 }
 
 impl Fort {
-    pub fn economy(&self, rules: &Rules) -> Economy {
+    pub fn economy(&self) -> Economy {
         let shields = self.struts.iter().filter(|strut| self.is_sound(strut));
-        let upkeep = shields.fold(0.0, |sum, strut| sum + self.serving(rules, strut).upkeep * strut.rest);
-        let (income, cap) = self.income_and_cap(rules);
+        let upkeep = shields.fold(0.0, |sum, strut| sum + self.serving(strut).upkeep * strut.rest);
+        let (income, cap) = self.income_and_cap();
         Economy { income, upkeep, cap }
     }
 
     /// Whether it has the working device that `kind` needs, if any.
-    pub fn has_tech_for(&self, rules: &Rules, kind: &DeviceType) -> bool {
-        let provides = |device: &Device| device.is_working() && rules[device.kind].name == kind.needs;
-        kind.needs.is_empty() || rules.battle.free_building || self.devices.iter().any(provides)
+    pub fn has_tech_for(&self, kind: &DeviceType) -> bool {
+        let provides = |device: &Device| device.is_working() && self.rules[device.kind].name == kind.needs;
+        kind.needs.is_empty() || self.rules.battle.free_building || self.devices.iter().any(provides)
     }
 
-    fn income_and_cap(&self, rules: &Rules) -> (Resources, Resources) {
+    fn income_and_cap(&self) -> (Resources, Resources) {
+        let rules = &self.rules;
         let mut income = Resources::default();
         let mut cap = Resources { metal: rules.start.metal_cap, energy: rules.start.energy_cap };
-        for device in self.devices.iter().filter(|device| device.is_working() && !self.out) {
+        for device in self.devices.iter().filter(|device| device.is_standing() && !self.out) {
             let kind = &rules[device.kind];
-            let share = if kind.wind_driven { device.wind } else { 1.0 };
-            income = income + Resources { metal: kind.metal_rate, energy: kind.energy_rate } * share;
+            if device.is_working() {
+                let share = if kind.wind_driven { device.wind } else { 1.0 };
+                income = income + Resources { metal: kind.metal_rate, energy: kind.energy_rate } * share;
+            }
             cap = cap + Resources { metal: kind.metal_cap, energy: kind.energy_cap };
         }
         (income, cap)
@@ -112,8 +115,8 @@ impl Fort {
     }
 
     /// Loses whatever a refund has added above the caps to the stock that it had `before`.
-    pub(super) fn spill(&mut self, rules: &Rules, before: Resources) {
-        let (_, cap) = self.income_and_cap(rules);
+    pub(super) fn spill(&mut self, before: Resources) {
+        let (_, cap) = self.income_and_cap();
         self.stock.metal = self.stock.metal.min(cap.metal.max(before.metal));
         self.stock.energy = self.stock.energy.min(cap.energy.max(before.energy));
     }
@@ -123,7 +126,7 @@ impl World {
     /// One tick's income, less `upkeep` a second.
     pub(super) fn earn(&mut self, fort: usize, upkeep: f32) {
         let (rules, fort) = (&self.rules, &mut self.forts[fort]);
-        let (income, cap) = fort.income_and_cap(rules);
+        let (income, cap) = fort.income_and_cap();
         let stock = fort.stock + income * TICK_SECONDS;
         fort.stock = Resources { metal: stock.metal.min(cap.metal), energy: stock.energy.min(cap.energy) };
         count_down(&mut fort.cut_ticks);
@@ -142,18 +145,19 @@ impl World {
     pub(super) fn measure_wind(&mut self) {
         for fort in 0..self.forts.len() {
             for index in 0..self.forts[fort].devices.len() {
-                let device = &self.forts[fort].devices[index];
-                let kind = &self.rules[device.kind];
+                let owner = &self.forts[fort];
+                let device = &owner.devices[index];
+                let kind = &owner.rules[device.kind];
                 if kind.wind_driven {
-                    self.forts[fort].devices[index].wind = self.wind_at(device.centre(kind), kind.radius);
+                    self.forts[fort].devices[index].wind = self.wind_at(&owner.rules, device.centre(kind), kind.radius);
                 }
             }
         }
     }
 
     /// The share of a turbine's full output that blades of this radius would give at `hub`.
-    pub fn wind_at(&self, hub: Vec2, radius: f32) -> f32 {
-        let wind = &self.rules.wind;
+    pub fn wind_at(&self, rules: &Rules, hub: Vec2, radius: f32) -> f32 {
+        let wind = &rules.wind;
         let height = self.map.terrain().below(hub).map_or(wind.full_height, |ground| hub.y - ground.y);
         let by_height = wind.ground_share + (1.0 - wind.ground_share) * (height / wind.full_height).min(1.0);
         let is_open = |&(side, rise): &(f32, f32)| {

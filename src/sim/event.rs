@@ -16,7 +16,8 @@ pub enum EventKind {
     Started,
     /// A strut or device was finished.
     Built,
-    /// Round number `amount` of a volley left the weapon `id`. `to` is its velocity.
+    /// Round number `amount` of a volley left the weapon `id`. `to` is its velocity. From `mission.launch`, it has no
+    /// `id`, and `amount` is 0.
     Fired,
     /// A shot from the weapon `source` struck `id`, or the ground if there is no `id`. `to` is its velocity.
     Hit,
@@ -64,6 +65,18 @@ pub enum EventKind {
     Answered,
     /// The battle is decided. `name` is the reason.
     Decided,
+    /// The slot pressed this script's button `name`, pointing at `x`, `y` or `id` if it has a target.
+    Pressed,
+    /// The slot let go of this script's button `name`, or can hold it no longer.
+    Released,
+    /// A device is out of action for `amount` seconds.
+    Disabled,
+    /// The slot skipped the cutscene, which is now over.
+    Skipped,
+    /// A script played the sound `name`, at a volume of `amount`. `to` is its place, if it has one.
+    Sound,
+    /// A script showed the effect `name`, of size `amount`.
+    Effect,
 }
 
 impl EventKind {
@@ -153,6 +166,12 @@ pub struct Event {
     /// A person's refused order, in words. A script logs its own, since the world must not hold its line numbers.
     #[serde(default, skip_serializing_if = "is_default")]
     pub order: Option<Box<str>>,
+    /// The shot that was fired, struck, burst, was turned or was shot down.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shot: Option<Id>,
+    /// The one script that hears of it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub script: Option<Box<str>>,
 }
 
 impl Event {
@@ -170,6 +189,8 @@ impl Event {
             blame: None,
             name: None,
             order: None,
+            shot: None,
+            script: None,
         }
     }
 
@@ -215,7 +236,8 @@ impl Event {
         let rapid = self.blame.is_some_and(|blame| matches!(blame.cause, Cause::Bullet | Cause::Beam));
         match self.kind {
             Started | Beam | Damaged | Repaired | DoorOpened | DoorClosed | Reflected | Blast => true,
-            Fired => self.amount > 1.0,
+            Sound | Effect => true,
+            Fired => self.amount != 1.0,
             Hit => rapid,
             _ => false,
         }

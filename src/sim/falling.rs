@@ -39,9 +39,13 @@ impl World {
 
     pub(super) fn drop_loose_parts(&mut self) {
         for fort in 0..self.forts.len() {
-            let truss = self.forts[fort].truss(&self.rules);
+            let truss = self.forts[fort].truss();
             let (mut cleared, mut falling) = (Vec::new(), Vec::new());
-            for part in truss.structures.iter().filter(|structure| !structure.grounded) {
+            let debris_ticks = ticks(self.forts[fort].rules.physics.debris_seconds);
+            for part in truss.structures.iter().filter(|structure| !structure.has_footing) {
+                if part.is_mobile() && !self.map.is_lost(self.forts[fort].joints[part.joints[0] as usize].at) {
+                    continue;
+                }
                 let struts: Vec<usize> = part.struts.iter().map(|&strut| strut as usize).collect();
                 if self.forts[fort].joints[part.joints[0] as usize].loose_ticks == 0 {
                     self.come_loose(fort, &struts);
@@ -50,7 +54,7 @@ impl World {
                 for &index in &part.joints {
                     let joint = &mut self.forts[fort].joints[index as usize];
                     joint.loose_ticks = joint.loose_ticks.saturating_add(1);
-                    gone |= joint.loose_ticks > ticks(self.rules.physics.debris_seconds) || self.map.is_lost(joint.at);
+                    gone |= joint.loose_ticks > debris_ticks || self.map.is_lost(joint.at);
                     falling.push((joint.id, truss.masses[index as usize]));
                 }
                 if gone {
@@ -71,10 +75,10 @@ impl World {
         for index in 0..self.forts.len() {
             let fort = &mut self.forts[index];
             let mut dropped = Vec::new();
-            for branch in &fort.truss(&self.rules).branches {
+            for branch in &fort.truss().branches {
                 let strut = &fort.struts[branch.strut];
                 let sag = fort.joints[branch.held].at.y - fort.joints[branch.free].at.y;
-                let hangs = sag > HANGING_SLOPE * strut.rest && !fort.serving(&self.rules, strut).slack;
+                let hangs = sag > HANGING_SLOPE * strut.rest && !fort.serving(strut).slack;
                 let end = &mut fort.joints[branch.free];
                 if hangs && end.prop_ticks == 0 && end.loose_ticks == 0 {
                     end.dangling_ticks = end.dangling_ticks.saturating_add(1);
@@ -102,14 +106,15 @@ impl World {
         let Some(index) = self.forts[fort].joint_index(id) else { return };
         let joint = &self.forts[fort].joints[index];
         let (at, velocity) = (joint.at, joint.velocity);
-        let excess = velocity.length() - self.rules.physics.safe_speed;
+        let physics = &self.forts[fort].rules.physics;
+        let (excess, crush_damage) = (velocity.length() - physics.safe_speed, physics.crush_damage);
         if excess > 0.0
             && let Some(hit) = self.cast(Segment::new(at, at + velocity * TICK_SECONDS), Sight::SHOT)
             && let Some(struck) = hit.contact.id()
         {
             self.forts[fort].joints[index].velocity = velocity * -0.2;
             let blame = self.forts[fort].aftermath(Cause::Crush);
-            self.damage(struck, mass * excess * self.rules.physics.crush_damage, blame);
+            self.damage(struck, mass * excess * crush_damage, blame);
         }
     }
 }

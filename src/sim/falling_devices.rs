@@ -2,7 +2,7 @@
 
 use super::geometry::{Segment, Vec2, heading};
 use super::time::TICK_SECONDS;
-use super::{Blame, Cause, Change, Contact, Id, Mount, Sight, World};
+use super::{Blame, Cause, Change, Contact, Fort, Id, Mount, Sight, World};
 
 /// A device slides off a floor that is steeper than this many degrees...
 const SLIDING_TILT: f32 = 45.0;
@@ -13,27 +13,38 @@ const SINKING_SPEED: f32 = 1.0;
 /// The harm of a fall of more metres than this grows in proportion, so that three storeys wreck a device.
 const LONG_FALL: f32 = 3.0;
 
+impl Fort {
+    /// Whether a floor that goes down at this speed is of a mobile part, which is coming down safely.
+    fn is_under_way(&mut self, floor: usize, speed: f32) -> bool {
+        let joint = self.struts[floor].ends[0] as usize;
+        speed <= self.rules.physics.safe_speed
+            && self.devices.iter().any(|device| self.rules[device.kind].mobile)
+            && self.truss().structure_with(joint).is_mobile()
+    }
+}
+
 impl World {
     /// Lets go of each device whose floor has tipped, and harms each whose floor has come to the end of a fall.
     pub(super) fn ride_floors(&mut self) {
         if !self.simulation.has(Change::DevicesTipAndFall) {
             return;
         }
-        let least_upright = heading(SLIDING_TILT.max(self.rules.building.max_tilt + SLIDING_MARGIN)).x;
         let mut landed = Vec::new();
         for fort in &mut self.forts {
+            let least_upright = heading(SLIDING_TILT.max(fort.rules.building.max_tilt + SLIDING_MARGIN)).x;
             let blame = fort.aftermath(Cause::Fall);
             for index in 0..fort.devices.len() {
                 let Mount::Strut { strut, along } = fort.devices[index].mount else { continue };
                 let Some(floor) = fort.strut_index(strut) else { continue };
                 let [from, to] = fort.struts[floor].ends.map(|end| fort.joints[end as usize].velocity);
                 let velocity = from + (to - from) * along;
+                let is_falling = velocity.y < -SINKING_SPEED && !fort.is_under_way(floor, -velocity.y);
                 let device = &mut fort.devices[index];
                 if device.up.y < least_upright {
                     device.mount = Mount::Falling { velocity, blame };
                     fort.wake(floor);
                     fort.truss = None;
-                } else if velocity.y < -SINKING_SPEED {
+                } else if is_falling {
                     device.fallen -= velocity.y * TICK_SECONDS;
                 } else if device.fallen > 0.0 {
                     landed.push((device.id, std::mem::take(&mut device.fallen), blame));
@@ -47,10 +58,10 @@ impl World {
 
     /// Harms a device that strikes something at `speed`, or at that of a free fall of `fallen` metres if that is more.
     fn jolt(&mut self, id: Id, speed: f32, fallen: f32, blame: Blame) {
-        let Some((_, device)) = self.device(id) else { return };
-        let physics = &self.rules.physics;
+        let Some((fort, device)) = self.device(id) else { return };
+        let physics = &fort.rules.physics;
         let excess = speed.max((2.0 * physics.gravity * fallen).sqrt()) - physics.safe_speed;
-        let harm = self.rules[device.kind].health * excess * physics.fall_damage * (fallen / LONG_FALL).max(1.0);
+        let harm = fort.rules[device.kind].health * excess * physics.fall_damage * (fallen / LONG_FALL).max(1.0);
         if excess > 0.0 {
             self.damage(id, harm, blame);
         }
@@ -72,7 +83,7 @@ impl World {
         let Some(index) = self.forts[fort].device_index(id) else { return };
         let device = &self.forts[fort].devices[index];
         let Mount::Falling { velocity, blame } = device.mount else { return };
-        let (rules, kind) = (self.rules.clone(), device.kind);
+        let (rules, kind) = (self.forts[fort].rules.clone(), device.kind);
         let velocity = velocity - Vec2::Y * rules.physics.gravity * TICK_SECONDS;
         let path = Segment::new(device.at + Vec2::Y * CLEARANCE, device.at + velocity * TICK_SECONDS);
         let hit = self.cast(path, Sight::WIND);
@@ -89,9 +100,9 @@ impl World {
         (device.at, device.up, device.mount) = (at, Vec2::Y, mount);
         owner.add_device(device);
         if landing.is_some() {
-            owner.changed(&rules)
+            owner.changed()
         } else {
-            owner.measure(&rules)
+            owner.measure()
         }
 
         let excess = velocity.length() - rules.physics.safe_speed;
@@ -114,7 +125,7 @@ impl World {
     fn landing(&self, fort: usize, contact: Contact, at: Vec2) -> Option<Mount> {
         // By place, because a floor that lies on the ground is met at the same point as the ground.
         let fort = &self.forts[fort];
-        match fort.nearest_strut(at, 0.05, |strut| fort.is_floor(&self.rules, strut)) {
+        match fort.nearest_strut(at, 0.05, |strut| fort.is_floor(strut)) {
             Some(floor) => Some(Mount::Strut { strut: floor.id, along: fort.line(floor).project(at).clamp(0.0, 1.0) }),
             None => (contact == Contact::Ground).then_some(Mount::Ground),
         }

@@ -1,6 +1,7 @@
 //! Everything that one slot owns. Each list is kept in order of id, so a look-up is a binary search.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +26,9 @@ struct Run {
 pub struct Fort {
     pub slot: Slot,
     pub team: Team,
+    /// What a script calls it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: Option<String>,
     /// It has lost its last reactor, surrendered, or was never there.
     #[serde(default, skip_serializing_if = "is_default")]
     pub out: bool,
@@ -48,7 +52,9 @@ pub struct Fort {
     #[serde(skip)]
     pub(super) simulation: Simulation,
     #[serde(skip)]
-    pub(super) truss: Option<std::sync::Arc<Truss>>,
+    pub(super) rules: Arc<Rules>,
+    #[serde(skip)]
+    pub(super) truss: Option<Arc<Truss>>,
     #[serde(skip)]
     runs: Vec<Run>,
     #[serde(skip)]
@@ -76,10 +82,11 @@ pub struct Tally {
 }
 
 impl Fort {
-    pub(super) fn new(simulation: Simulation, slot: Slot, team: Team, stock: Resources) -> Self {
+    pub(super) fn new(simulation: Simulation, rules: Arc<Rules>, slot: Slot, team: Team, stock: Resources) -> Self {
         Self {
             slot,
             team,
+            name: None,
             out: false,
             stock,
             joints: Vec::new(),
@@ -91,10 +98,17 @@ impl Fort {
             weakened_by: None,
             tally: Tally::default(),
             simulation,
+            rules,
             truss: None,
             runs: Vec::new(),
             bounds: Rect::EMPTY,
         }
+    }
+
+    /// With whatever scripts have changed for it.
+    #[inline]
+    pub fn rules(&self) -> &Rules {
+        &self.rules
     }
 
     pub fn joint(&self, id: Id) -> Option<&Joint> {
@@ -141,21 +155,21 @@ impl Fort {
     }
 
     /// In newtons: positive in tension, negative in compression.
-    pub fn force(&self, rules: &Rules, strut: &Strut) -> f32 {
-        let material = self.serving(rules, strut);
+    pub fn force(&self, strut: &Strut) -> f32 {
+        let material = self.serving(strut);
         let stretch = self.line(strut).length() - strut.rest;
         if material.slack && stretch < 0.0 { 0.0 } else { material.stiffness * stretch }
     }
 
     /// The force as a share of what breaks the strut.
-    pub fn stress(&self, rules: &Rules, strut: &Strut) -> f32 {
-        self.force(rules, strut) / self.strength(rules, strut)
+    pub fn stress(&self, strut: &Strut) -> f32 {
+        self.force(strut) / self.strength(strut)
     }
 
     /// The force that breaks a strut.
-    pub(super) fn strength(&self, rules: &Rules, strut: &Strut) -> f32 {
-        let share = if self.is_sound(strut) { 1.0 } else { rules.building.unfinished_strength };
-        self.serving(rules, strut).strength * share
+    pub(super) fn strength(&self, strut: &Strut) -> f32 {
+        let share = if self.is_sound(strut) { 1.0 } else { self.rules.building.unfinished_strength };
+        self.serving(strut).strength * share
     }
 
     #[inline]
@@ -164,8 +178,8 @@ impl Fort {
     }
 
     /// Whether it stops shots just now: not backing, an open door, a shield that is down, scaffolding or debris.
-    pub fn blocks(&self, rules: &Rules, strut: &Strut) -> bool {
-        let material = self.serving(rules, strut);
+    pub fn blocks(&self, strut: &Strut) -> bool {
+        let material = self.serving(strut);
         let unpowered = material.upkeep > 0.0 && self.cut_ticks > 0;
         let open = if material.is_door() { strut.openness(material) > 0.5 } else { strut.open_ticks > 0 };
         material.solid && !unpowered && !open && !self.is_loose(strut) && !self.is_scaffolding(strut)
@@ -232,9 +246,9 @@ impl Fort {
     }
 
     pub(super) fn add_device(&mut self, device: Device) {
-        self.wake_under(&device);
         let index = self.devices.partition_point(|other| other.id < device.id);
         self.devices.insert(index, device);
+        self.wake_under(index);
     }
 
     /// Removes the struts at these places, in rising order, and any joint that is left bare.
@@ -254,9 +268,8 @@ impl Fort {
     }
 
     pub(super) fn remove_device(&mut self, index: usize) -> Device {
-        let device = self.devices.remove(index);
-        self.wake_under(&device);
-        device
+        self.wake_under(index);
+        self.devices.remove(index)
     }
 
     pub(super) fn wake(&mut self, strut: usize) {
@@ -265,16 +278,24 @@ impl Fort {
         }
     }
 
-    pub(super) fn wake_under(&mut self, device: &Device) {
-        if let Some(strut) = device.strut().and_then(|id| self.strut_index(id)) {
+    pub(super) fn wake_under(&mut self, device: usize) {
+        if let Some(strut) = self.devices[device].strut().and_then(|id| self.strut_index(id)) {
             self.wake(strut);
         }
     }
 
-    /// Drops what was worked out from the old shape, weights or materials.
-    pub(super) fn changed(&mut self, rules: &Rules) {
+    /// After a change to the rules or the ground.
+    pub(super) fn wake_all(&mut self) {
+        for joint in &mut self.joints {
+            joint.calm_ticks = 0;
+        }
         self.truss = None;
-        self.measure(rules);
+    }
+
+    /// Drops what was worked out from the old shape, weights or materials.
+    pub(super) fn changed(&mut self) {
+        self.truss = None;
+        self.measure();
     }
 
     /// Carries each device along with its strut.
@@ -290,7 +311,7 @@ impl Fort {
     }
 
     /// Works out the boxes again, after something has moved.
-    pub(super) fn measure(&mut self, rules: &Rules) {
+    pub(super) fn measure(&mut self) {
         let mut runs = std::mem::take(&mut self.runs);
         runs.clear();
         let add = |Run { all, standing }, strut: &Strut| {
@@ -300,7 +321,7 @@ impl Fort {
         let empty = Run { all: Rect::EMPTY, standing: Rect::EMPTY };
         runs.extend(self.struts.chunks(RUN).map(|run| run.iter().fold(empty, add)));
         let devices = self.devices.iter().map(|device| {
-            let kind = &rules[device.kind];
+            let kind = &self.rules[device.kind];
             Rect::around(device.centre(kind), kind.radius)
         });
         self.bounds = runs.iter().map(|run| run.all).chain(devices).fold(Rect::EMPTY, Rect::join);

@@ -13,13 +13,21 @@ pub const DEVICES_PER_FORT: usize = 1_000;
 pub const PROJECTILES: usize = 4_000;
 pub const ORDERS_PER_SECOND: u32 = 600;
 pub const MISSION_ORDERS_PER_SECOND: u32 = 6_000;
+/// Pushes, steering, drawings, buttons, sounds and effects, by one script.
+pub const TOUCHES_PER_SECOND: u32 = 60_000;
+pub const BUTTONS_PER_SLOT: usize = 48;
+pub const DRAWINGS: usize = 4_000;
+pub const DRAWINGS_PER_SCRIPT: usize = 1_000;
+pub const DRAWING_POINTS: usize = 128;
+/// As JSON.
+pub const CARRY_BYTES: usize = 64_000;
 /// Metres from the origin. Farther out, rounding keeps a fort from ever coming to rest.
 pub const MAP_REACH: f32 = 250.0;
 pub const TERRAIN_POINTS: usize = 2_000;
 /// Materials, and device types with weapons, each.
 pub const KINDS: usize = 64;
 pub const PLAN_STEPS: usize = 10_000;
-/// Objectives, locks, regions and ore spots, each.
+/// Objectives, locks, regions, ore spots, changes to the rules and to the ground, and a tick's scripted blasts, each.
 pub const LIST_ITEMS: usize = 256;
 pub const NAME_BYTES: usize = 64;
 pub const TEXT_BYTES: usize = 2_000;

@@ -49,6 +49,18 @@ impl Map {
         self.terrain.get_or_init(|| Terrain::new(&self.grounds))
     }
 
+    pub(super) fn with_grounds(&self, grounds: Vec<Ground>) -> Self {
+        Self {
+            palette: self.palette.clone(),
+            bounds: self.bounds,
+            grounds,
+            ore: self.ore.clone(),
+            sites: self.sites.clone(),
+            regions: self.regions.clone(),
+            terrain: OnceLock::new(),
+        }
+    }
+
     /// Whether a thing at `point` has left the battle for good. The sky is open, since shells come back.
     pub(super) fn is_lost(&self, point: Vec2) -> bool {
         let play = self.bounds.grown(30.0);
@@ -99,6 +111,12 @@ fn check_points(points: &[Vec2], key: &str) -> Result<(), RuleFault> {
 fn check_rect(rect: Rect, key: &str) -> Result<(), RuleFault> {
     check_points(&[rect.min, rect.max], key)?;
     require(rect.min.cmplt(rect.max).all(), key, || "x and y must each go from a lower number to a higher".into())
+}
+
+impl Ground {
+    pub(super) fn is_sound(&self) -> bool {
+        check_ground(self, "").is_ok()
+    }
 }
 
 fn check_ground(ground: &Ground, key: &str) -> Result<(), RuleFault> {

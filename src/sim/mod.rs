@@ -3,9 +3,13 @@
 //! Results are the same bit for bit on every CPU, so this layer uses `+ - * /`, `sqrt` and `libm` only,
 //! and never iterates over a hash map.
 
+mod art;
+mod buttons;
 mod combat;
 mod conversion;
 mod describe;
+mod drawings;
+mod earthworks;
 mod economy;
 mod event;
 mod falling;
@@ -15,6 +19,8 @@ pub mod geometry;
 mod ids;
 pub mod limits;
 mod map;
+mod modifiers;
+mod motion;
 mod orders;
 mod piece;
 mod plan;
@@ -22,6 +28,7 @@ mod random;
 mod revive;
 mod rules;
 mod story;
+mod tag;
 mod terrain;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -32,19 +39,28 @@ mod version;
 mod victory;
 mod world;
 
-pub use combat::{Aim, Contact, Flight, Hit, Projectile, Sight};
+pub use art::{Art, ArtFile};
+pub use buttons::{Advice, Button, Charge, Press, Target};
+pub use combat::{Aim, Contact, Flight, Hit, Launch, Projectile, Sight};
+pub use drawings::{Corner, Drawing, Figure, Pin, Style};
+pub use earthworks::{Earthwork, Plot};
 pub use economy::Resources;
 pub use event::{Blame, Cause, Event, EventKind, What};
 pub use fort::{Fort, TargetMark};
 pub use geometry::{Rect, Vec2};
 pub use ids::{Giver, Id, Slot, Team};
 pub use map::{Map, Site};
+pub use modifiers::Modifier;
+pub use motion::Part;
 pub use orders::{Action, Draft, Made, Order, Point, Power, Refusal, Spot, Work};
-pub use piece::{Condition, Device, Gun, Joint, Mount, Strut};
+pub use piece::{Condition, Device, Gun, Joint, Mount, Stretch, Strut};
 pub use plan::{Plan, PlanFault, Step};
 pub use random::Random;
-pub use rules::{Behaviour, DeviceType, DeviceTypeId, Material, MaterialId, RuleFault, Rules, Versioned, Weapon};
-pub use story::{CameraMove, Countdown, Hint, HintTarget, Message, Objective, Progress, Question, Story};
+pub use rules::{
+    Behaviour, Burst, DeviceType, DeviceTypeId, Material, MaterialId, RuleFault, Rules, Tweak, Versioned, Weapon,
+};
+pub use story::{CameraMove, Countdown, Effect, Hint, HintTarget, Message, Objective, Progress, Question, Story};
+pub use tag::Tag;
 pub use terrain::{Ground, Terrain};
 pub use time::{TICKS_PER_SECOND, Tick};
 pub use truss::Solver;

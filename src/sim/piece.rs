@@ -85,13 +85,34 @@ pub struct Strut {
     /// Until a door starts to shut, or a dropped shield comes back.
     #[serde(default, skip_serializing_if = "is_default")]
     pub open_ticks: Tick,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stretch: Option<Stretch>,
+}
+
+/// A strut's way to a new length.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stretch {
+    pub to: f32,
+    pub ticks: Tick,
 }
 
 impl Strut {
     pub(super) fn new(id: Id, joints: [Id; 2], material: MaterialId, rest: f32, build_ticks: Tick) -> Self {
         let condition = Condition { build_ticks, ..Condition::default() };
-        let (was, lit_by, ends) = (None, None, [0; 2]);
-        Self { id, joints, ends, material, rest, condition, was, fire_ticks: 0, lit_by, swing_ticks: 0, open_ticks: 0 }
+        Self {
+            id,
+            joints,
+            ends: [0; 2],
+            material,
+            rest,
+            condition,
+            was: None,
+            fire_ticks: 0,
+            lit_by: None,
+            swing_ticks: 0,
+            open_ticks: 0,
+            stretch: None,
+        }
     }
 
     pub fn is_burning(&self) -> bool {
@@ -158,6 +179,12 @@ pub struct Device {
     /// Given by the mission.
     #[serde(default, skip_serializing_if = "is_default")]
     pub name: Option<String>,
+    /// The force in newtons that it puts on its floor while it works.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub thrust: Vec2,
+    /// Until it works again.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub disabled_ticks: Tick,
 }
 
 impl Device {
@@ -169,6 +196,12 @@ impl Device {
 
     #[inline]
     pub fn is_working(&self) -> bool {
+        self.is_standing() && self.disabled_ticks == 0
+    }
+
+    /// Finished and in its place, though it may be disabled.
+    #[inline]
+    pub fn is_standing(&self) -> bool {
         self.condition.is_finished() && !self.is_falling()
     }
 

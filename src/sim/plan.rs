@@ -160,7 +160,7 @@ impl World {
 
     /// The order that does a step, unless it is done.
     fn order_for(&self, slot: Slot, step: &Step, line: Option<Segment>, at: Option<Vec2>) -> Option<Order> {
-        let (fort, rules) = (self.fort(slot)?, &self.rules);
+        let (fort, rules) = (self.fort(slot)?, self.rules_of(Some(slot)));
         let joint = |point: Vec2| fort.nearest_joint(point, rules.building.snap).map(|joint| joint.id);
         let there = line.and_then(|line| fort.strut_between(joint(line.from)?, joint(line.to)?));
         if let Some(material) = step.strut.clone() {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::map::FAR;
 use super::{
-    Blame, Condition, Device, DeviceTypeId, Event, EventKind, Fort, Giver, Id, Map, MaterialId, Mount, Projectile,
-    Rules, Simulation, Slot, Strut, Tick, Vec2, What, World, limits,
+    Blame, Condition, Device, DeviceTypeId, Event, EventKind, Fort, Giver, Id, Map, MaterialId, Modifier, Mount,
+    Projectile, Rules, Simulation, Slot, Strut, Tick, Vec2, What, World, limits,
 };
 
 /// No timer or tick is above this, so that adding two of them cannot overflow.
@@ -30,14 +30,17 @@ impl World {
     /// Gives a deserialised world what its Setup holds, checks every index, id and number, and rebuilds its caches.
     pub fn revive(mut self, simulation: Simulation, rules: Arc<Rules>, map: Arc<Map>) -> Result<Self, String> {
         self.simulation = simulation;
-        self.rules = Rules::workable(rules, simulation);
-        self.map = map;
+        self.first_rules = rules;
+        self.first_map = map;
+        self.map = self.reshaped(&self.earthworks).map_err(|_| "the saved world has impossible ground")?;
         require(self.tick < LONGEST, "a tick that is out of range")?;
         require(self.forts.len() == self.map.sites.len(), "another number of forts than its map")?;
+        self.revive_rules()?;
+        self.check_shown()?;
         require(self.orders.len() == Giver::COUNT, "a damaged count of orders")?;
         require(self.projectiles.len() <= limits::PROJECTILES, "more projectiles than the limit")?;
         require(
-            self.blasts.len() <= limits::PROJECTILES + limits::SLOTS * limits::DEVICES_PER_FORT,
+            self.blasts.len() <= limits::PROJECTILES + limits::LIST_ITEMS + limits::SLOTS * limits::DEVICES_PER_FORT,
             "too many blasts",
         )?;
         require(self.story.objectives.len() <= limits::LIST_ITEMS, "more objectives than the limit")?;
@@ -50,14 +53,39 @@ impl World {
         self.projectiles.iter().try_for_each(|shot| self.check_projectile(shot))?;
         self.events.iter().try_for_each(|event| self.check_event(event))?;
         for blast in &self.blasts {
-            self.check_type(blast.kind, blast.of_shot).and(self.check_blame(blast.blame)).and(sane([blast.at]))?;
+            match (blast.kind, &blast.burst) {
+                (Some(kind), None) => self.check_type(kind, blast.of_shot)?,
+                (None, Some(burst)) => require(burst.is_in_range() && !blast.of_shot, "an impossible blast")?,
+                _ => require(false, "a blast of no one thing")?,
+            }
+            self.check_blame(blast.blame).and(sane([blast.at]))?;
         }
         for fort in &mut self.forts {
             fort.simulation = simulation;
             link(fort)?;
-            fort.changed(&self.rules);
+            fort.changed();
         }
         Ok(self)
+    }
+
+    fn revive_rules(&mut self) -> Verdict {
+        let modified =
+            self.modifiers.iter().try_for_each(Modifier::check).and_then(|()| self.modified(&self.modifiers));
+        let (common, by_slot) = modified.map_err(|_| "the saved world has impossible changes to its rules")?;
+        self.rules = common;
+        for (fort, rules) in self.forts.iter_mut().zip(by_slot) {
+            fort.rules = rules;
+        }
+        Ok(())
+    }
+
+    fn check_shown(&self) -> Verdict {
+        require(self.buttons.len() <= limits::SLOTS * limits::BUTTONS_PER_SLOT, "more buttons than the limit")?;
+        require(self.drawings.len() <= limits::DRAWINGS, "more drawings than the limit")?;
+        for button in &self.buttons {
+            require(button.check().is_ok(), "an impossible button").and(self.check_slot(button.tag.slot))?;
+        }
+        require(self.drawings.iter().all(|drawing| drawing.check().is_ok()), "an impossible drawing")
     }
 
     fn check_fort(&self, fort: &Fort) -> Verdict {
@@ -72,7 +100,7 @@ impl World {
         sane(fort.joints.iter().flat_map(|joint| [joint.at, joint.velocity]).chain(fort.mark.map(|mark| mark.at)))?;
         require(fort.joints.iter().all(|joint| !joint.footing || joint.velocity == Vec2::ZERO), "a moving footing")?;
         fort.weakened_by.map_or(Ok(()), |blame| self.check_blame(blame))?;
-        fort.struts.iter().try_for_each(|strut| self.check_strut(strut))?;
+        fort.struts.iter().try_for_each(|strut| self.check_strut(fort, strut))?;
         fort.devices.iter().try_for_each(|device| self.check_device(fort, device))
     }
 
@@ -92,20 +120,22 @@ impl World {
         require(ids.is_sorted_by(|a, b| a < b) && ids.iter().all(given), "an id that was given twice, or never")
     }
 
-    fn check_strut(&self, strut: &Strut) -> Verdict {
+    fn check_strut(&self, fort: &Fort, strut: &Strut) -> Verdict {
         [Some(strut.material), strut.was]
             .into_iter()
             .flatten()
             .try_for_each(|material| self.check_material(material))?;
-        require((0.1..=60.0).contains(&strut.rest), "a strut of an impossible length")?;
+        let mut lengths = strut.stretch.iter().map(|stretch| stretch.to).chain([strut.rest]);
+        require(lengths.all(|length| (0.1..=60.0).contains(&length)), "a strut of an impossible length")?;
         strut.lit_by.map_or(Ok(()), |blame| self.check_blame(blame))?;
-        check_condition(&strut.condition, self.rules[strut.material].health)
+        check_condition(&strut.condition, fort.rules[strut.material].health)
     }
 
     fn check_device(&self, fort: &Fort, device: &Device) -> Verdict {
         self.check_type(device.kind, device.gun.is_some())?;
-        check_condition(&device.condition, self.rules[device.kind].health)?;
-        sane([device.at, device.up * FAR, Vec2::splat(device.wind)]).and(amounts([device.wind, device.fallen]))?;
+        check_condition(&device.condition, fort.rules[device.kind].health)?;
+        sane([device.at, device.up * FAR, device.thrust / FAR, Vec2::splat(device.wind)])
+            .and(amounts([device.wind, device.fallen]))?;
         match device.mount {
             Mount::Ground => Ok(()),
             Mount::Falling { velocity, blame } => sane([velocity]).and(self.check_blame(blame)),

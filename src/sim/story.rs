@@ -26,6 +26,15 @@ pub struct Story {
     /// The AI that the mission has put in a slot in place of the Setup's, or None to leave the slot idle.
     #[serde(skip_serializing_if = "is_default")]
     pub ais: Vec<(Slot, Option<String>)>,
+    /// A sound of the battle's art, played round and round.
+    #[serde(skip_serializing_if = "is_default")]
+    pub music: Option<String>,
+    /// People can only watch, answer or skip.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cutscene: bool,
+    /// What the next mission of a campaign is to get, as JSON.
+    #[serde(skip_serializing_if = "is_default")]
+    pub carry: Option<String>,
 }
 
 impl Story {
@@ -78,6 +87,9 @@ pub enum Progress {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Message {
     pub speaker: Option<String>,
+    /// A picture of the battle's art.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub portrait: Option<String>,
     pub text: String,
     /// Without an end, it stays until it is replaced.
     pub until: Option<Tick>,
@@ -123,4 +135,16 @@ pub struct Question {
     pub slot: Option<Slot>,
     pub text: String,
     pub choices: Vec<String>,
+}
+
+/// Something that a script shows for a moment.
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumString, strum::IntoStaticStr, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum Effect {
+    Flash,
+    Smoke,
+    Sparks,
+    Ripple,
+    Fireball,
+    Lightning,
 }

@@ -1,4 +1,4 @@
-//! The ground: polygons that never change, with a grid that finds the edges near a point.
+//! The ground: polygons, with a grid that finds the edges near a point.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,7 @@
 //! What every fort does by itself each tick: building, repairing, swinging doors, earning.
 
 use super::time::{TICK_SECONDS, count_down};
-use super::{Change, Condition, Device, Event, EventKind, Fort, Material, Resources, Rules, Strut, What, World};
+use super::{Change, Condition, Device, Event, EventKind, Fort, Material, Resources, Rules, Strut, Vec2, What, World};
 
 impl World {
     pub(super) fn keep_up(&mut self) {
@@ -9,8 +9,8 @@ impl World {
         for index in 0..self.forts.len() {
             let fort = &mut self.forts[index];
             fort.remove_props();
-            let upkeep = fort.tend_struts(&self.rules, &mut events);
-            fort.tend_devices(&self.rules, &mut events);
+            let upkeep = fort.tend_struts(&mut events);
+            fort.tend_devices(&mut events);
             if fort.mark.is_some_and(|mark| mark.until <= self.tick || fort.device(mark.sniper).is_none()) {
                 fort.mark = None;
             }
@@ -25,8 +25,8 @@ impl Fort {
         Event::new(kind, Some(self.slot), self.line(strut).at(0.5)).about(strut.id, What::Material(strut.material))
     }
 
-    pub(super) fn device_event(&self, kind: EventKind, rules: &Rules, device: &Device) -> Event {
-        let event = Event::new(kind, Some(self.slot), device.centre(&rules[device.kind]));
+    pub(super) fn device_event(&self, kind: EventKind, device: &Device) -> Event {
+        let event = Event::new(kind, Some(self.slot), device.centre(&self.rules[device.kind]));
         Event { name: device.name.clone(), ..event.about(device.id, What::Device(device.kind)) }
     }
 
@@ -40,26 +40,28 @@ impl Fort {
     }
 
     /// Returns the energy that its shields draw in a second, which is summed on the way.
-    fn tend_struts(&mut self, rules: &Rules, events: &mut Vec<Event>) -> f32 {
+    fn tend_struts(&mut self, events: &mut Vec<Event>) -> f32 {
         let mut upkeep = 0.0;
         for index in 0..self.struts.len() {
             let strut = &self.struts[index];
-            let material = self.serving(rules, strut);
+            let material = self.serving(strut);
             let condition = &strut.condition;
             if material.upkeep > 0.0 && self.is_sound(strut) {
                 upkeep += material.upkeep * strut.rest;
             }
             let timers = condition.build_ticks | condition.pause_ticks | strut.open_ticks | strut.swing_ticks;
-            if timers > 0 || condition.repairing {
-                self.tend_strut(index, rules, events);
+            if timers > 0 || condition.repairing || strut.stretch.is_some() {
+                self.tend_strut(index, events);
             }
         }
         upkeep
     }
 
-    fn tend_strut(&mut self, index: usize, rules: &Rules, events: &mut Vec<Event>) {
+    fn tend_strut(&mut self, index: usize, events: &mut Vec<Event>) {
+        self.stretch_on(index);
+        let rules = &*self.rules.clone();
         let strut = &self.struts[index];
-        let material = self.serving(rules, strut);
+        let material = &rules[self.old_material(strut).unwrap_or(strut.material)];
         let mut condition = strut.condition.clone();
         let repair = Repair::of(&condition, rules[strut.material].health, 1.0, material.cost(strut.rest), rules);
         let is_paid = self.stock.covers(repair.price).is_ok() || !self.simulation.has(Change::DousingNeedsStock);
@@ -71,7 +73,7 @@ impl Fort {
         let work = self.work_on(&mut condition, repair);
         self.struts[index].condition = condition;
         if work == Some(EventKind::Built) {
-            doused |= self.strip_old_material(rules, index);
+            doused |= self.strip_old_material(index);
             self.struts[index].was = None;
             self.truss = None;
         }
@@ -80,13 +82,18 @@ impl Fort {
         }
     }
 
-    fn tend_devices(&mut self, rules: &Rules, events: &mut Vec<Event>) {
+    fn tend_devices(&mut self, events: &mut Vec<Event>) {
+        let rules = &*self.rules.clone();
         for index in 0..self.devices.len() {
             let (kind, mut condition) = (&rules[self.devices[index].kind], self.devices[index].condition.clone());
             let repair = Repair::of(&condition, kind.health, kind.mends, kind.cost(), rules);
             let work = self.work_on(&mut condition, repair);
             self.devices[index].condition = condition;
-            events.extend(work.map(|kind| self.device_event(kind, rules, &self.devices[index])));
+            let has_started = count_down(&mut self.devices[index].disabled_ticks) || work == Some(EventKind::Built);
+            if has_started && self.devices[index].thrust != Vec2::ZERO {
+                self.wake_under(index);
+            }
+            events.extend(work.map(|kind| self.device_event(kind, &self.devices[index])));
         }
     }
 

@@ -40,6 +40,8 @@ pub(super) enum Change {
     LimitsAreReached,
     /// The log says what a refused order was, and where a script gave it or a power.
     RefusalsAreExplained,
+    /// Events say which shot they are about.
+    EventsNameShots,
 }
 
 impl Simulation {
@@ -61,7 +63,8 @@ impl Simulation {
             | Change::DevicesTipAndFall
             | Change::BlameNamesOwner
             | Change::LimitsAreReached
-            | Change::RefusalsAreExplained => 2,
+            | Change::RefusalsAreExplained
+            | Change::EventsNameShots => 2,
         };
         self.0 >= since
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::time::ticks;
-use super::{Event, EventKind, Fort, Rules, Team, Vec2, World};
+use super::{Event, EventKind, Fort, Team, Vec2, World};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outcome {
@@ -14,10 +14,10 @@ pub struct Outcome {
 
 impl Fort {
     /// The health of its reactors as a share of their full health, or 0 without one.
-    pub fn reactor_health(&self, rules: &Rules) -> f32 {
-        let reactors = self.devices.iter().filter(|device| rules[device.kind].vital);
+    pub fn reactor_health(&self) -> f32 {
+        let reactors = self.devices.iter().filter(|device| self.rules[device.kind].vital);
         let (damage, full) = reactors.fold((0.0, 0.0), |(damage, full), reactor| {
-            (damage + reactor.condition.damage, full + rules[reactor.kind].health)
+            (damage + reactor.condition.damage, full + self.rules[reactor.kind].health)
         });
         if full > 0.0 { 1.0 - damage / full } else { 0.0 }
     }
@@ -34,6 +34,7 @@ impl World {
             return;
         }
         self.raise(Event::new(EventKind::SlotOut, Some(self.forts[fort].slot), self.map.sites[fort].origin));
+        self.release_all(self.forts[fort].slot);
         // Shots in the air get their last word, and the mission sees the loss before the engine rules on it.
         if self.rules.battle.reactors_decide && self.teams_standing().len() <= 1 {
             self.ends.get_or_insert(self.tick + ticks(self.rules.battle.last_word_seconds));

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::combat::Blast;
 use super::truss::Scratch;
 use super::{
-    Blame, Device, Event, Fort, Giver, Id, Joint, Map, Outcome, Projectile, Random, Resources, Rules, Simulation, Site,
-    Slot, Solver, Story, Strut, TICKS_PER_SECOND, Team, Tick, What, is_default,
+    Art, Blame, Button, Change, Device, Drawing, Earthwork, Event, Fort, Giver, Id, Joint, Map, Modifier, Outcome,
+    Projectile, Random, Resources, Rules, Simulation, Site, Slot, Solver, Story, Strut, TICKS_PER_SECOND, Team, Tick,
+    What, is_default,
 };
 
 /// How one of the map's sites is used in this battle.
@@ -23,10 +24,19 @@ pub struct Seat {
 pub struct World {
     #[serde(skip)]
     pub(super) simulation: Simulation,
+    /// The Setup's.
+    #[serde(skip)]
+    pub(super) first_rules: Arc<Rules>,
+    #[serde(skip)]
+    pub(super) first_map: Arc<Map>,
+    /// With the `modifiers` that hold for everyone. Each fort has its own.
     #[serde(skip)]
     pub(super) rules: Arc<Rules>,
+    /// With the `earthworks`.
     #[serde(skip)]
     pub(super) map: Arc<Map>,
+    #[serde(skip)]
+    art: Arc<Art>,
     #[serde(skip)]
     pub(super) scratch: Scratch,
     pub(super) tick: Tick,
@@ -43,6 +53,14 @@ pub struct World {
     pub(super) events: Vec<Event>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) story: Story,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) buttons: Vec<Button>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) drawings: Vec<Drawing>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) modifiers: Vec<Modifier>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) earthworks: Vec<Earthwork>,
     /// When the last team standing wins, unless it too has fallen by then.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) ends: Option<Tick>,
@@ -57,22 +75,29 @@ pub(super) struct OrderCount {
     pub total: u32,
     #[serde(skip_serializing_if = "is_default")]
     pub this_second: u32,
+    /// In this second.
+    #[serde(skip_serializing_if = "is_default")]
+    pub touches: u32,
 }
 
 impl World {
     /// Bare ground, with a seat for each of the map's sites. The rules and the map must have passed their checks.
     pub fn new(simulation: Simulation, rules: Arc<Rules>, map: Arc<Map>, seats: &[Seat], seed: u64) -> Self {
         let stock = Resources { metal: rules.start.metal, energy: rules.start.energy };
+        let workable = Rules::workable(rules.clone(), simulation);
         let fort = |(slot, seat): (Slot, &Seat)| {
-            let mut fort = Fort::new(simulation, slot, seat.team, stock);
+            let mut fort = Fort::new(simulation, workable.clone(), slot, seat.team, stock);
             fort.out = seat.empty;
             fort
         };
         Self {
             forts: Slot::all().zip(seats).take(map.sites.len()).map(fort).collect(),
             simulation,
-            rules: Rules::workable(rules, simulation),
+            first_rules: rules,
+            first_map: map.clone(),
+            rules: workable,
             map,
+            art: Arc::default(),
             scratch: Scratch::default(),
             tick: 0,
             random: Random::new(seed, "world"),
@@ -81,6 +106,10 @@ impl World {
             orders: vec![OrderCount::default(); Giver::COUNT],
             events: Vec::new(),
             story: Story::default(),
+            buttons: Vec::new(),
+            drawings: Vec::new(),
+            modifiers: Vec::new(),
+            earthworks: Vec::new(),
             ends: None,
             outcome: None,
         }
@@ -89,7 +118,9 @@ impl World {
     pub fn step(&mut self) {
         self.tick += 1;
         if self.tick.is_multiple_of(TICKS_PER_SECOND) {
-            self.orders.iter_mut().for_each(|count| count.this_second = 0);
+            for count in &mut self.orders {
+                *count = OrderCount { total: count.total, ..OrderCount::default() };
+            }
             self.measure_wind();
         }
         self.keep_up();
@@ -104,6 +135,7 @@ impl World {
         self.ride_floors();
         self.drop_devices();
         self.story.message.take_if(|message| message.until.is_some_and(|until| until <= self.tick));
+        self.clear_drawings();
         self.judge();
     }
 
@@ -111,6 +143,15 @@ impl World {
         self.tick
     }
 
+    pub fn with_art(self, art: Arc<Art>) -> Self {
+        Self { art, ..self }
+    }
+
+    pub fn art(&self) -> &Arc<Art> {
+        &self.art
+    }
+
+    /// Those that hold for everyone. Whatever belongs to a slot goes by [`Fort::rules`].
     pub fn rules(&self) -> &Arc<Rules> {
         &self.rules
     }
@@ -133,6 +174,10 @@ impl World {
 
     pub fn projectiles(&self) -> &[Projectile] {
         &self.projectiles
+    }
+
+    pub fn projectile(&self, id: Id) -> Option<&Projectile> {
+        self.projectiles.iter().find(|shot| shot.id == id)
     }
 
     pub fn story(&self) -> &Story {
@@ -187,6 +232,11 @@ impl World {
 
     pub(super) fn raise(&mut self, event: Event) {
         self.events.push(Event { tick: self.tick, ..event });
+    }
+
+    /// What an event says of a shot. A beam has no id.
+    pub(super) fn shot_id(&self, id: Id) -> Option<Id> {
+        (id != Id::default() && self.simulation.has(Change::EventsNameShots)).then_some(id)
     }
 
     pub(super) fn take_id(&mut self, giver: Giver) -> Id {

@@ -30,7 +30,9 @@ pub(super) fn purpose<'a>(before: &[Token<'a>]) -> Option<Purpose<'a>> {
         ([.., Name("events"), Sign('.'), Name("on"), Sign('('), Text(kind), Sign(',')], _)
         | ([.., Name("task"), Sign('.'), Name("event"), Sign('('), Text(kind), Sign(',')], _)
         | ([.., Name("on"), Sign('=')], [Text(kind), ..]) => Some(Purpose::Filter(kind)),
-        ([.., Name("volley")] | [.., Name("volley"), Sign('(' | '=')], _) => Some(Purpose::Volley),
+        ([.., Name("volley" | "launch")] | [.., Name("volley" | "launch"), Sign('(' | '=')], _) => {
+            Some(Purpose::Volley)
+        }
         _ => None,
     }
 }

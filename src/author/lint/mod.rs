@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 
 use self::kinds::Purpose;
 use super::reference::event_kinds;
+use crate::content::art::Sort;
 use crate::content::tokens::Token::{self, Name, Sign, Text};
 use crate::content::tokens::{line_at, tokens};
 use crate::content::{Finder, Folder, Program, Script, Setup, text};
@@ -20,7 +21,7 @@ use crate::sim::limits::NAME_BYTES;
 const NAMING_KEYS: [&str; 5] = ["region", "from", "at", "to", "thing"];
 /// The events whose `name` is that of a question or an objective, and those where it is any text.
 const STORY_EVENTS: [&str; 2] = ["answered", "objective"];
-const WORDY_EVENTS: [&str; 2] = ["message", "decided"];
+const WORDY_EVENTS: [&str; 6] = ["message", "decided", "pressed", "released", "sound", "effect"];
 /// The functions whose first argument may name a device or a region.
 const NAMING_FUNCTIONS: [&str; 7] = ["device", "stands", "region", "camera", "damage", "destroy", "aim"];
 /// How many warnings one file gets.
@@ -31,18 +32,19 @@ const FILTER_TOKENS: usize = 200;
 
 /// `file:line: what`, for every script of a battle but the shipped library and AI.
 pub fn lint(setup: &Setup) -> Vec<String> {
-    let missions = setup.scripts.iter().map(|script| (&script.program, false));
-    let programs = missions.chain(setup.ais.values().map(|program| (program, true)));
-    programs.flat_map(|(program, is_ai)| lint_program(setup, program, is_ai)).collect()
+    let missions = setup.scripts.iter().map(|script| (&script.program, Some(script.name.as_str())));
+    let programs = missions.chain(setup.ais.values().map(|program| (program, None)));
+    programs.flat_map(|(program, script)| lint_program(setup, program, script)).collect()
 }
 
-fn lint_program(setup: &Setup, program: &Program, is_ai: bool) -> Vec<String> {
+/// An AI has no `script` name.
+fn lint_program(setup: &Setup, program: &Program, script: Option<&str>) -> Vec<String> {
     let library = Finder { folder: Folder::Shipped("scripts".into()), main: String::new() };
     let own =
         program.files.iter().filter(|(path, source)| library.source(path).ok().flatten().as_ref() != Some(source));
     let sources: Vec<_> = own.map(|(path, source)| (path, String::from_utf8_lossy(source))).collect();
     let files: Vec<(Vec<_>, Vec<_>)> = sources.iter().map(|(_, source)| tokens(source).unzip()).collect();
-    let linter = Linter::new(setup, is_ai, files.iter().map(|(tokens, _)| &tokens[..]));
+    let linter = Linter::new(setup, script, files.iter().map(|(tokens, _)| &tokens[..]));
     let mut warnings = Vec::new();
     for ((path, source), (tokens, offsets)) in sources.iter().zip(&files) {
         let found = (0..tokens.len()).filter_map(|at| Some((at, linter.check(&tokens[..at], &tokens[at..])?)));
@@ -54,7 +56,7 @@ fn lint_program(setup: &Setup, program: &Program, is_ai: bool) -> Vec<String> {
 
 struct Linter<'a> {
     setup: &'a Setup,
-    is_ai: bool,
+    script: Option<&'a str>,
     /// Of regions and devices.
     names: BTreeSet<&'a str>,
     /// Of questions, objectives and steps.
@@ -65,7 +67,7 @@ struct Linter<'a> {
 }
 
 impl<'a> Linter<'a> {
-    fn new<'t>(setup: &'a Setup, is_ai: bool, files: impl Iterator<Item = &'t [Token<'a>]>) -> Self
+    fn new<'t>(setup: &'a Setup, script: Option<&'a str>, files: impl Iterator<Item = &'t [Token<'a>]>) -> Self
     where
         'a: 't,
     {
@@ -87,7 +89,7 @@ impl<'a> Linter<'a> {
                 _ => {}
             }
         }
-        Self { setup, is_ai, names, story_names, own, comparisons_left: Cell::new(COMPARISONS) }
+        Self { setup, script, names, story_names, own, comparisons_left: Cell::new(COMPARISONS) }
     }
 
     fn check(&self, before: &[Token], here: &[Token]) -> Option<String> {
@@ -98,6 +100,8 @@ impl<'a> Linter<'a> {
                 self.slip(sort, value, known.into_iter())
             }
             _ if is_field => None,
+            // One that is joined to another text is only a part of a name.
+            [Text(path), ..] if Sort::of(path).is_some() && !matches!(before, [.., Sign('.')]) => self.art(path),
             [Name("function"), Name(name), Sign('('), ..] => self.callback(name),
             [Name(name), Sign('='), Name("function"), ..] if !matches!(before, [.., Sign('{' | ',')]) => {
                 self.callback(name)
@@ -127,6 +131,13 @@ impl<'a> Linter<'a> {
             }
             _ => None,
         }
+    }
+
+    fn art(&self, path: &str) -> Option<String> {
+        let name = self.setup.art_name(self.script?, path);
+        let (owner, wanted) = name.split_once('/').filter(|_| !path.contains('%') && !path.starts_with('.'))?;
+        let known = self.setup.art.keys().filter_map(|known| known.strip_prefix(owner)?.strip_prefix('/'));
+        (!self.setup.art.contains_key(&name)).then(|| text::unknown("file in the art folder", wanted, known))
     }
 
     fn field(&self, purpose: Purpose, key: &str, value: &str) -> Option<String> {
@@ -161,7 +172,7 @@ impl<'a> Linter<'a> {
     }
 
     fn member(&self, space: &str, member: &str, rest: &[Token]) -> Option<String> {
-        let (has, lacks) = if self.is_ai { (&FORT, &MISSION) } else { (&MISSION, &FORT) };
+        let (has, lacks) = if self.script.is_none() { (&FORT, &MISSION) } else { (&MISSION, &FORT) };
         let members: Vec<&str> = if let Some(namespace) = [&WORLD, has].into_iter().find(|known| known.name == space) {
             let functions = namespace.functions.iter().copied().flatten().map(|function| function.name());
             functions.chain(namespace.constants.iter().map(|constant| constant.0)).collect()

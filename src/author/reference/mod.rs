@@ -11,7 +11,7 @@ use strum::{EnumMessage, VariantArray};
 
 pub use stubs::stubs;
 
-use crate::script::api::declared::{CALLBACK_EVENTS, Entry, FILTER};
+use crate::script::api::declared::{BUTTON_SPEC, CALLBACK_EVENTS, DRAWING_SPEC, Entry, FILTER};
 use crate::script::api::{CLASSES, Class, FORT, MISSION, Namespace, WORLD};
 use crate::sim::EventKind;
 
@@ -28,5 +28,5 @@ fn entries(namespace: &Namespace) -> Vec<Entry> {
 }
 
 fn classes() -> impl Iterator<Item = &'static Class> {
-    [&FILTER].into_iter().chain(CLASSES)
+    [&FILTER, &BUTTON_SPEC, &DRAWING_SPEC].into_iter().chain(CLASSES)
 }

@@ -1,6 +1,7 @@
-//! Hot reload: saving a script swaps it into the battle that is being played.
+//! Hot reload: saving a script, a picture or a sound swaps it into the battle that is being played.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
@@ -12,6 +13,7 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use super::{Swap, take};
 use crate::author::rerun::Rerun;
 use crate::battle;
+use crate::content::art::Sort;
 use crate::content::{Request, Setup, Sources};
 use crate::record::Live;
 use crate::sim::Tick;
@@ -42,7 +44,8 @@ impl HotReload {
         let (sender, changes) = channel();
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             let is_source = |path: &PathBuf| {
-                path.extension().is_some_and(|end| end.eq_ignore_ascii_case("lua") || end.eq_ignore_ascii_case("toml"))
+                let is_text = |end: &OsStr| end.eq_ignore_ascii_case("lua") || end.eq_ignore_ascii_case("toml");
+                path.extension().is_some_and(is_text) || Sort::of(&path.to_string_lossy()).is_some()
             };
             if event.is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(is_source)) {
                 // Nobody listens once the battle is closed.
@@ -57,7 +60,9 @@ impl HotReload {
 
     /// A lone script may lie in a large folder, so only those that hold its modules are watched with it.
     fn follow(&mut self, setup: &Setup) -> notify::Result<()> {
-        if let Some(folder) = &self.sources.mission {
+        let (whole, scripts): (Vec<_>, Vec<_>) =
+            self.sources.mission.iter().chain(&self.sources.scripts).partition(|path| path.is_dir());
+        for folder in &whole {
             self.watcher.watch(folder, RecursiveMode::Recursive)?;
         }
         let programs = setup.scripts.iter().map(|script| &script.program).chain(setup.ais.values());
@@ -66,10 +71,9 @@ impl HotReload {
             let script = Path::new(".").join(script);
             files.iter().filter_map(|file| script.with_file_name(file).parent()?.canonicalize().ok()).collect()
         };
-        let mission = self.sources.mission.as_ref().and_then(|folder| folder.canonicalize().ok());
-        let folders: BTreeSet<PathBuf> = self.sources.scripts.iter().flat_map(beside).collect();
-        let mut others =
-            folders.iter().filter(|folder| mission.as_ref().is_none_or(|mission| !folder.starts_with(mission)));
+        let watched: Vec<PathBuf> = whole.iter().filter_map(|folder| folder.canonicalize().ok()).collect();
+        let folders: BTreeSet<PathBuf> = scripts.into_iter().flat_map(beside).collect();
+        let mut others = folders.iter().filter(|folder| !watched.iter().any(|outer| folder.starts_with(outer)));
         others.try_for_each(|folder| self.watcher.watch(folder, RecursiveMode::NonRecursive))
     }
 

@@ -19,6 +19,7 @@ use crate::sim::Tick;
 pub struct Swap {
     /// The scripts whose code is new, as `state` names them.
     pub edited: Vec<String>,
+    pub has_new_art: bool,
     /// What could not be carried over, and what was left as it is.
     pub notes: Vec<String>,
     /// The battle began again, so it has a new record that is in no file yet.
@@ -38,11 +39,12 @@ pub fn swap(live: &mut Live, sources: &Sources) -> Result<Swap> {
 /// State carries over by name. At tick 0 there is none worth carrying, and starting again lets an edit to `on_start` run.
 fn take(live: &mut Live, Reloaded { setup, mut notes }: Reloaded) -> Result<Swap> {
     let (edited, setup) = (live.battle().edited_in(&setup), Arc::new(setup));
+    let has_new_art = setup.art != live.setup().art;
     if live.tick() == 0 && !edited.is_empty() {
         let mut fresh = Live::start(setup)?;
         live.record().orders().for_each(|stamped| drop(fresh.order(stamped.slot, &stamped.order)));
         *live = fresh;
-        return Ok(Swap { edited, notes, is_restart: true, again_from: None });
+        return Ok(Swap { edited, has_new_art, notes, is_restart: true, again_from: None });
     }
     for (name, error) in live.battle().errors().filter(|(name, _)| edited.iter().any(|edited| edited == name)) {
         let (when, before) = (moment(error.tick), error.tick.saturating_sub(1));
@@ -50,7 +52,7 @@ fn take(live: &mut Live, Reloaded { setup, mut notes }: Reloaded) -> Result<Swap
             "{name} stopped at {when} and has missed all since; `--at t{before}` goes on from before that"
         ));
     }
-    let mut swap = Swap { edited, notes, ..Swap::default() };
+    let mut swap = Swap { edited, has_new_art, notes, ..Swap::default() };
     swap.notes.extend(live.adopt(setup, &swap.headline())?);
     if !swap.edited.is_empty() {
         let since = live.battle_mut().old_code_since();
@@ -63,6 +65,7 @@ impl Swap {
     /// One line for the player.
     pub fn headline(&self) -> String {
         match &self.edited[..] {
+            [] if self.has_new_art => "new art".into(),
             [] => "no script has changed".into(),
             edited => format!("new code for {}", edited.join(", ")),
         }

@@ -85,7 +85,11 @@ pub const START: Class = Class {
     name: "Start",
     about: "How a test's battle is set up. Files are in the test's folder.",
     fields: &[
-        ("mission", "string?", "A shipped mission or map. By default the test's own folder, or else `duel`."),
+        (
+            "mission",
+            "string?",
+            "A shipped mission or map. By default the test's own folder, unless that is among the mods; or else `duel`.",
+        ),
         (
             "edition",
             "integer?",
@@ -96,6 +100,9 @@ pub const START: Class = Class {
         ("slots", "table<integer, string>?", "Who plays a slot: `human`, `idle`, a level or an AI's file."),
         ("plans", "table<integer, string>?", "The plan that a slot's AI builds."),
         ("scripts", "string[]?", "More mission scripts: files, or shipped ones such as `countdown`."),
+        ("mods", "string[]?", "Shipped mods, or folders and packs beside the test. `\".\"` is the test's own folder."),
+        ("commanders", "table<integer, string>?", "A slot's commander, named likewise."),
+        ("carry", "table?", "What the script reads as `mission.carried`."),
         ("allow_errors", "boolean?", "A script's error is then only a line of the log."),
     ],
 };

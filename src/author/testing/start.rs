@@ -9,6 +9,7 @@ use super::Suite;
 use super::declared::START;
 use super::sandbox::word;
 use crate::content::{Edition, Mission, Request, Who, shipped, text};
+use crate::script::api;
 use crate::sim::Slot;
 
 pub(super) struct Start {
@@ -22,11 +23,19 @@ impl Start {
         if let Some((stray, _)) = entries(table)?.iter().find(|(key, _)| keys().all(|known| known != key)) {
             bail!(text::unknown("key", stray, keys()));
         }
+        let mods = get::<Vec<String>>(table, "mods")?.unwrap_or_default();
+        let mods = mods.iter().map(|name| added(name, suite)).collect::<Result<Vec<_>>>()?;
+        let commanders = by_slot(table, "commanders")?.into_iter().map(|(slot, name)| Ok((slot, added(&name, suite)?)));
+        let commanders = commanders.collect::<Result<Vec<_>>>()?;
+        let is_added = |own: &PathBuf| mods.contains(own) || commanders.iter().any(|(_, path)| path == own);
         let mission = match get::<String>(table, "mission")? {
             Some(name) => shipped_name(&name, "shipped mission")?,
-            None => suite.mission().unwrap_or_else(|| "duel".into()),
+            None => suite.mission().filter(|own| !is_added(own)).unwrap_or_else(|| "duel".into()),
         };
-        let mut request = Request::new(&mission, get(table, "seed")?.unwrap_or(1));
+        let mut request =
+            Request { scripts: mods, commanders, ..Request::new(&mission, get(table, "seed")?.unwrap_or(1)) };
+        request.carried =
+            get::<Table>(table, "carry")?.map(|data| api::carried(&data)).transpose().context("bad `carry`")?;
         request.edition = match get::<i64>(table, "edition")? {
             Some(number) => Some(Edition::try_from(number).map_err(|why| anyhow!("bad `edition`: {why}"))?),
             None => usual_edition(&mission, suite)?,
@@ -53,6 +62,13 @@ fn usual_edition(mission: &Path, suite: &Suite) -> Result<Option<Edition>> {
     }
     let folder = suite.mission().map(|own| Mission::open(&own)).transpose()?;
     Ok(Some(folder.map_or(Edition::FIRST, |folder| folder.edition)))
+}
+
+/// The test's own folder, one beside the test, or a shipped mod.
+fn added(name: &str, suite: &Suite) -> Result<PathBuf> {
+    let is_own = |own: &PathBuf| name == "." || Mission::open(own).is_ok_and(|own| own.name.eq_ignore_ascii_case(name));
+    let beside = || suite.file(&format!("{name}/mission.toml")).or_else(|| suite.file(name));
+    suite.mission().filter(is_own).or_else(beside).map_or_else(|| shipped_name(name, "folder or shipped mod"), Ok)
 }
 
 fn shipped_name(name: &str, sort: &str) -> Result<PathBuf> {

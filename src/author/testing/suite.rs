@@ -1,10 +1,13 @@
 //! Finding test files.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use tempfile::TempDir;
 
-use crate::content::{Catalogue, Finder, Folder, Mission, file_in, shipped, text};
+use crate::content::{Catalogue, Finder, Folder, Mission, Pack, file_in, pack, shipped, text};
+use crate::files::Claim;
 
 const FILE: &str = "test.lua";
 /// How far below a folder tests are looked for.
@@ -14,6 +17,8 @@ const DEPTH: usize = 4;
 #[derive(Clone, Debug)]
 pub struct Suite {
     pub(super) finder: Finder,
+    /// A copy of a pack's files, since a test names AIs, plans and records by their paths.
+    unpacked: Option<Arc<TempDir>>,
 }
 
 impl Suite {
@@ -25,7 +30,9 @@ impl Suite {
     /// A file, every test.lua in and under a folder, or a mission's by its name: a shipped one, or one in the data folder.
     pub fn find(path: &Path) -> Result<Vec<Self>> {
         let mut files = Vec::new();
-        if path.is_file() {
+        if Pack::is_at(path) {
+            return Ok(vec![Self::of_pack(path)?]);
+        } else if path.is_file() {
             files.push(path.to_owned());
         } else if path.is_dir() {
             gather(path, DEPTH, &mut files)?;
@@ -36,7 +43,7 @@ impl Suite {
             );
         } else if let Some(suite) = Self::shipped_named(path) {
             return Ok(vec![suite]);
-        } else if let Some(own) = Catalogue::own_folder().ok().map(|own| own.join(path)).filter(|own| own.is_dir()) {
+        } else if let Some(own) = Self::in_data_folder(path) {
             return Self::find(&own);
         } else {
             let mut names = shipped::missions();
@@ -47,7 +54,22 @@ impl Suite {
                 names.iter().map(String::as_str)
             ));
         }
-        files.iter().map(|file| Ok(Self { finder: Finder::for_file(file)? })).collect()
+        files.iter().map(|file| Ok(Self { finder: Finder::for_file(file)?, unpacked: None })).collect()
+    }
+
+    fn in_data_folder(name: &Path) -> Option<PathBuf> {
+        let own = Catalogue::own_folder().ok()?.join(name);
+        [own.with_added_extension(pack::EXTENSION), own].into_iter().find(|path| path.is_dir() || Pack::is_at(path))
+    }
+
+    fn of_pack(path: &Path) -> Result<Self> {
+        let (pack, copy) = (Pack::open(path)?, TempDir::new().context("cannot make a temporary folder")?);
+        for (inner, bytes) in pack.files() {
+            Claim::vacant(&copy.path().join(inner))?.put(bytes)?;
+        }
+        ensure!(file_in(copy.path(), FILE).is_some(), "{} has no {FILE}", path.display());
+        let finder = Finder { folder: Folder::Pack(Arc::new(pack)), main: FILE.into() };
+        Ok(Self { finder, unpacked: Some(Arc::new(copy)) })
     }
 
     /// A warning, if `path` could mean a shipped mission or one of the player's, of which it does.
@@ -67,7 +89,10 @@ impl Suite {
 
     fn of_shipped(name: &str) -> Option<Self> {
         shipped::file(&format!("missions/{name}/{FILE}"))?;
-        Some(Self { finder: Finder { folder: Folder::Shipped(format!("missions/{name}")), main: FILE.into() } })
+        Some(Self {
+            finder: Finder { folder: Folder::Shipped(format!("missions/{name}")), main: FILE.into() },
+            unpacked: None,
+        })
     }
 
     /// How messages name it.
@@ -82,11 +107,11 @@ impl Suite {
         text::slug(&path.file_stem().unwrap_or("test".as_ref()).to_string_lossy())
     }
 
-    /// The folder on disk that holds it, unless it is shipped.
+    /// The folder on disk that holds it, unless it is shipped or packed.
     pub fn folder(&self) -> Option<&Path> {
         match &self.finder.folder {
             Folder::Disk(folder) => Some(folder),
-            Folder::Shipped(_) => None,
+            Folder::Shipped(_) | Folder::Pack(_) => None,
         }
     }
 
@@ -95,13 +120,14 @@ impl Suite {
         match &self.finder.folder {
             Folder::Shipped(folder) => folder.rsplit('/').next().map(|name| shipped::address(name).into()),
             Folder::Disk(folder) => file_in(folder, "mission.toml"),
+            Folder::Pack(pack) => Some(pack.path.clone()),
         }
     }
 
     /// The path of a file that it names. A name that would leave its folder finds nothing.
     pub(super) fn file(&self, name: &str) -> Option<PathBuf> {
         let is_inside = Path::new(name).components().all(|part| matches!(part, std::path::Component::Normal(_)));
-        file_in(self.folder()?, name).filter(|_| is_inside)
+        file_in(self.folder().or(self.unpacked.as_deref().map(TempDir::path))?, name).filter(|_| is_inside)
     }
 
     pub(super) fn source(&self) -> Result<Vec<u8>> {

@@ -27,7 +27,7 @@ pub struct Host {
     #[command(flatten)]
     setup: SetupArgs,
     /// Go on with this record: a path, a name in the library, or `latest`
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["mission", "edition", "scripts", "options", "seed"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["mission", "edition", "scripts", "commanders", "carry", "options", "seed"])]
     from: Option<PathBuf>,
     /// Where to go on from [default: end]
     #[arg(long, value_name = "TIME", requires = "from")]
@@ -79,7 +79,7 @@ impl Host {
         let until = self.headless.until.map_or(Ok(limits::BATTLE_TICKS), Time::deadline)?;
         let Some(from) = from else {
             let seed = if self.headless.is_on { SetupArgs::HEADLESS_SEED } else { windowed::seed()? };
-            return Ok((Opening::new(&prepare(&self.setup.request(seed))?)?, until));
+            return Ok((Opening::new(&prepare(&self.setup.request(seed)?)?)?, until));
         };
         let at = from.about(self.at.unwrap_or(Time::End).within(&from.record))?;
         ensure!(until >= at, "--until {} is before {}, where the battle goes on from", moment(until), moment(at));

@@ -7,27 +7,27 @@ use serde::{Deserialize, Serialize};
 
 use crate::content::shipped;
 use crate::sim::time::seconds;
-use crate::sim::{Condition, Fort, Rect, Rules, Team, World};
+use crate::sim::{Condition, Fort, Rect, Team, World};
 
 /// A quantity that is summed over a team's forts. Its feature is `ln(1 + amount / unit)`, since the first gun or
 /// the last of a reactor's health matters most.
 struct Measure {
     name: &'static str,
     unit: f32,
-    of: fn(&Fort, &Rules) -> f32,
+    of: fn(&Fort) -> f32,
 }
 
 const MEASURES: [Measure; 10] = [
-    Measure { name: "reactor", unit: 0.2, of: |fort, rules| fort.reactor_health(rules) },
+    Measure { name: "reactor", unit: 0.2, of: Fort::reactor_health },
     Measure { name: "cover", unit: 800.0, of: cover },
-    Measure { name: "walls", unit: 4_000.0, of: |fort, rules| walls(fort, rules, fort.bounds()) },
-    Measure { name: "guns", unit: 400.0, of: |fort, rules| guns(fort, rules, false, true) },
-    Measure { name: "guns_coming", unit: 400.0, of: |fort, rules| guns(fort, rules, false, false) },
-    Measure { name: "guards", unit: 200.0, of: |fort, rules| guns(fort, rules, true, true) },
+    Measure { name: "walls", unit: 4_000.0, of: |fort| walls(fort, fort.bounds()) },
+    Measure { name: "guns", unit: 400.0, of: |fort| guns(fort, false, true) },
+    Measure { name: "guns_coming", unit: 400.0, of: |fort| guns(fort, false, false) },
+    Measure { name: "guards", unit: 200.0, of: |fort| guns(fort, true, true) },
     Measure { name: "tech", unit: 600.0, of: tech },
-    Measure { name: "metal_rate", unit: 5.0, of: |fort, rules| fort.economy(rules).income.metal },
-    Measure { name: "energy_rate", unit: 100.0, of: |fort, rules| fort.economy(rules).income.energy },
-    Measure { name: "metal", unit: 400.0, of: |fort, _| fort.stock.metal },
+    Measure { name: "metal_rate", unit: 5.0, of: |fort| fort.economy().income.metal },
+    Measure { name: "energy_rate", unit: 100.0, of: |fort| fort.economy().income.energy },
+    Measure { name: "metal", unit: 400.0, of: |fort| fort.stock.metal },
 ];
 
 /// Each measure has a weight for the start of a battle and one for this many seconds in, and a blend between.
@@ -84,7 +84,7 @@ pub fn features(world: &World, team: Team) -> Features {
     let lateness = f64::from((seconds(world.tick()) / LATE_SECONDS).min(1.0));
     let pairs = MEASURES.each_ref().map(|measure| {
         let forts = world.forts().iter().filter(|fort| fort.team == team && !fort.out);
-        let amount = forts.fold(0.0, |sum, fort| sum + (measure.of)(fort, world.rules()));
+        let amount = forts.fold(0.0, |sum, fort| sum + (measure.of)(fort));
         let feature = libm::log1p(f64::from(amount.max(0.0) / measure.unit));
         [feature * (1.0 - lateness), feature * lateness]
     });
@@ -96,19 +96,22 @@ fn left(condition: &Condition, health: f32) -> f32 {
 }
 
 /// The health of the solid struts in an area.
-fn walls(fort: &Fort, rules: &Rules, area: Rect) -> f32 {
+fn walls(fort: &Fort, area: Rect) -> f32 {
+    let rules = fort.rules();
     let solid = fort.struts_near(area).filter(|strut| rules[strut.material].solid && !fort.is_loose(strut));
     let inside = solid.filter(|strut| area.contains(fort.line(strut).at(0.5)));
     inside.fold(0.0, |sum, strut| sum + left(&strut.condition, rules[strut.material].health))
 }
 
-fn cover(fort: &Fort, rules: &Rules) -> f32 {
+fn cover(fort: &Fort) -> f32 {
+    let rules = fort.rules();
     let reactors = fort.devices.iter().filter(|device| rules[device.kind].vital);
-    reactors.fold(0.0, |sum, reactor| sum + walls(fort, rules, Rect::around(reactor.at, 7.0)))
+    reactors.fold(0.0, |sum, reactor| sum + walls(fort, Rect::around(reactor.at, 7.0)))
 }
 
 /// What its weapons are worth in metal, less their damage.
-fn guns(fort: &Fort, rules: &Rules, guards: bool, working: bool) -> f32 {
+fn guns(fort: &Fort, guards: bool, working: bool) -> f32 {
+    let rules = fort.rules();
     let weapons = fort.devices.iter().filter(|device| device.gun.is_some() && device.is_working() == working);
     weapons.filter(|device| (rules.weapon(device.kind).guards > 0.0) == guards).fold(0.0, |sum, device| {
         let kind = &rules[device.kind];
@@ -117,7 +120,8 @@ fn guns(fort: &Fort, rules: &Rules, guards: bool, working: bool) -> f32 {
 }
 
 /// What its devices that unlock others are worth in metal.
-fn tech(fort: &Fort, rules: &Rules) -> f32 {
+fn tech(fort: &Fort) -> f32 {
+    let rules = fort.rules();
     let kinds = fort.devices.iter().map(|device| &rules[device.kind]);
     kinds
         .filter(|kind| rules.devices.iter().any(|other| other.needs == kind.name))

@@ -121,6 +121,7 @@ fn is_as_written(setup: &Setup, mission: &Mission) -> bool {
     };
     mission.has_script
         && setup.scripts.len() == 1
+        && setup.mods.is_empty()
         && mission.options.iter().all(|(key, spec)| setup.options.get(key) == Some(&spec.default))
         && setup.rules.battle.free_building == mission.rules.battle.free_building
         && setup.players.len() == mission.slots.len()

@@ -30,7 +30,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         run: |call| {
             let (id, aim, world) = (call.next()?, laid(call)?, call.world());
             let (fort, device) = weapon(&world, id)?;
-            let (hit, pieces) = world.trace(fort, world.flight(device, aim));
+            let (hit, pieces) = world.trace(fort, fort.flight(device, aim));
             call.charge(20 * pieces)?;
             call.found(hit.map(|hit| classes::hit(call.lua, &world, hit)))
         },
@@ -42,7 +42,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
             let (id, aim, world) = (call.next()?, laid(call)?, call.world());
             let (fort, device) = weapon(&world, id)?;
             call.charge(100 + fort.struts.len())?;
-            call.answer(ids(&world.in_the_way(fort, world.flight(device, aim))))
+            call.answer(ids(&world.in_the_way(fort, fort.flight(device, aim))))
         },
     },
 ];
@@ -62,7 +62,8 @@ fn aim(call: &mut Call) -> Answer {
     let (high, elevation) =
         (options.get::<Option<bool>>("high", call)?, options.get::<Option<f32>>("elevation", call)?);
     let world = call.world();
-    let (rules, (_, device)) = (world.rules(), weapon(&world, id)?);
+    let (fort, device) = weapon(&world, id)?;
+    let rules = fort.rules();
     let (weapon, offset) = (rules.weapon(device.kind), target - device.centre(&rules[device.kind]));
     let possible = |aim: &Aim| weapon.can_aim(*aim);
     let aim = match (elevation, high) {

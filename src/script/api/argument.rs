@@ -1,12 +1,15 @@
 //! The values that a script can pass to the API.
 
+use std::str::FromStr;
 use std::sync::Arc;
 
 use mlua::{Table, Value};
+use strum::VariantNames;
 
+use super::call::Options;
 use super::{Call, Stop};
 use crate::content::text;
-use crate::sim::{Id, Plan, Rect, Refusal, Slot, Spot, Team, Vec2};
+use crate::sim::{Id, Plan, Rect, Refusal, Resources, Slot, Spot, Team, Vec2};
 
 /// A type that a script can pass. Unlike Lua's own library, nothing is coerced.
 pub(super) trait Argument: Sized {
@@ -125,6 +128,16 @@ impl Argument for Id {
 /// `{ x = 1, y = 2 }` or `{ 1, 2 }`.
 impl Argument for Vec2 {
     fn read(value: &Value, call: &Call) -> Result<Self, Stop> {
+        let Force(point) = Force::read(value, call)?;
+        if point.abs().max_element() <= 10_000.0 { Ok(point) } else { Err(Refusal::BadNumber.into()) }
+    }
+}
+
+/// It is written as a point is, but may be far larger.
+pub(super) struct Force(pub Vec2);
+
+impl Argument for Force {
+    fn read(value: &Value, call: &Call) -> Result<Self, Stop> {
         let Some(table) = value.as_table() else { return expected("point", value) };
         let coordinate = |name: &str, index: i64| {
             let value = table
@@ -132,8 +145,26 @@ impl Argument for Vec2 {
                 .and_then(|value| if value.is_nil() { table.raw_get(index) } else { Ok(value) })?;
             f32::read(&value, call).map_err(|stop| stop.within(|| format!("a point needs {name}")))
         };
-        let point = Vec2::new(coordinate("x", 1)?, coordinate("y", 2)?);
-        if point.abs().max_element() <= 10_000.0 { Ok(point) } else { Err(Refusal::BadNumber.into()) }
+        Ok(Self(Vec2::new(coordinate("x", 1)?, coordinate("y", 2)?)))
+    }
+}
+
+/// One of a few words, such as a button's `target`.
+pub(super) struct Word<T>(pub T);
+
+impl<T: FromStr + VariantNames> Argument for Word<T> {
+    fn read(value: &Value, call: &Call) -> Result<Self, Stop> {
+        let word = String::read(value, call)?;
+        word.parse().map(Self).map_err(|_| Stop::Mistake(call.unknown("choice", &word, T::VARIANTS.iter().copied())))
+    }
+}
+
+/// `{ metal = 10, energy = 50 }`, either of which may be left out.
+impl Argument for Resources {
+    fn read(value: &Value, call: &Call) -> Result<Self, Stop> {
+        let options = Options::of(call, Option::read(value, call)?, &["metal", "energy"])?;
+        let amount = |key| options.get::<Option<f32>>(key, call).map(Option::unwrap_or_default);
+        Ok(Self { metal: amount("metal")?, energy: amount("energy")? })
     }
 }
 

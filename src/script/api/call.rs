@@ -4,11 +4,12 @@ use std::cell::{Ref, RefCell};
 
 use mlua::{IntoLua, IntoLuaMulti, Lua, MultiValue, Table, Value};
 
-use super::Context;
 use super::argument::Argument;
+use super::{Class, Context};
+use crate::content::art::Sort;
 use crate::content::text;
 use crate::script::charge;
-use crate::sim::{Made, PlanFault, Power, Refusal, Slot, World};
+use crate::sim::{Made, PlanFault, Power, Refusal, Slot, Tag, World};
 
 /// What every call costs, in Lua instructions.
 const CALL_COST: u64 = 40;
@@ -127,24 +128,29 @@ impl<'a> Call<'a> {
 
     /// The next argument as a table of named values, which may be left out. A key that is not listed is a mistake.
     pub fn options(&mut self, keys: &[&str]) -> Result<Options, Stop> {
+        let table = self.next()?;
+        Options::of(self, table, keys)
+    }
+
+    /// The same for a table of a declared class, if one is given.
+    pub fn spec(&mut self, class: &Class) -> Result<Option<Options>, Stop> {
         let table: Option<Table> = self.next()?;
-        let (mut given, mut strays) = (Vec::new(), Vec::new());
-        if let Some(table) = &table {
-            table.for_each(|key: Value, value: Value| {
-                let name = key.as_string().map_or_else(|| key.type_name().into(), |name| name.to_string_lossy());
-                if keys.contains(&name.as_str()) {
-                    given.push((name, value))
-                } else {
-                    strays.push(name)
-                }
-                Ok(())
-            })?;
+        let keys: Vec<&str> = class.fields.iter().map(|field| field.0).collect();
+        table.map(|table| Options::of(self, Some(table), &keys)).transpose()
+    }
+
+    /// A name of this script's own.
+    pub fn tag(&self, name: String, slot: Option<Slot>) -> Tag {
+        Tag { script: self.context.name.clone(), name, slot }
+    }
+
+    /// What the battle calls a file of this script's art. Whether it is there must make no difference to a script.
+    pub fn art(&self, path: &str, sort: Sort) -> Result<String, Stop> {
+        if Sort::of(path) == Some(sort) {
+            return Ok(self.context.setup.art_name(&self.context.name, path));
         }
-        // The least of them, because the table's own order is not the same in every process.
-        match strays.iter().min() {
-            Some(stray) => Err(Stop::Mistake(self.unknown("key", stray, keys.iter().copied()))),
-            None => Ok(Options(given)),
-        }
+        let wanted = if sort == Sort::Picture { ".png" } else { ".ogg or .wav" };
+        Err(Stop::Mistake(format!("name a {wanted} file of the `art` folder")))
     }
 
     pub fn charge(&self, instructions: usize) -> Result<(), Stop> {
@@ -178,6 +184,13 @@ impl<'a> Call<'a> {
     pub fn done(&self, power: Power) -> Answer {
         self.wield(power).map(|_| Value::Boolean(true))
     }
+
+    /// The same for one that does not count as an order, and whose work does not grow with the forts.
+    pub fn touch(&self, power: Power) -> Answer {
+        self.charge(CALL_COST as usize)?;
+        self.world.borrow_mut().wield(self.context.giver, power)?;
+        Ok(Value::Boolean(true))
+    }
 }
 
 impl Stop {
@@ -192,6 +205,26 @@ impl Stop {
 pub(super) struct Options(Vec<(String, Value)>);
 
 impl Options {
+    pub fn of(call: &Call, table: Option<Table>, keys: &[&str]) -> Result<Self, Stop> {
+        let (mut given, mut strays) = (Vec::new(), Vec::new());
+        if let Some(table) = &table {
+            table.for_each(|key: Value, value: Value| {
+                let name = key.as_string().map_or_else(|| key.type_name().into(), |name| name.to_string_lossy());
+                if keys.contains(&name.as_str()) {
+                    given.push((name, value))
+                } else {
+                    strays.push(name)
+                }
+                Ok(())
+            })?;
+        }
+        // The least of them, because the table's own order is not the same in every process.
+        match strays.iter().min() {
+            Some(stray) => Err(Stop::Mistake(call.unknown("key", stray, keys.iter().copied()))),
+            None => Ok(Options(given)),
+        }
+    }
+
     pub fn get<T: Argument>(&self, key: &str, call: &Call) -> Result<T, Stop> {
         let value = self.0.iter().find(|(name, _)| name == key).map_or(&Value::Nil, |(_, value)| value);
         T::read(value, call).map_err(|stop| stop.within(|| format!("bad `{key}`")))

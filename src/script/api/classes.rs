@@ -7,8 +7,8 @@ use crate::content::{Edition, Player};
 use crate::script::native::FieldNames;
 use crate::sim::time::seconds;
 use crate::sim::{
-    Aim, Contact, Device, Event, Fort, Hit, Id, Joint, Made, Outcome, Projectile, Rect, Resources, Slot, Story, Strut,
-    Team, Vec2, World,
+    Aim, Button, Contact, Device, Drawing, Event, Figure, Fort, Hit, Id, Joint, Made, Outcome, Part, Pin, Projectile,
+    Rect, Resources, Slot, Story, Strut, Team, Vec2, World,
 };
 
 pub struct Class {
@@ -62,7 +62,7 @@ classes! {
         /// It has lost its last reactor, surrendered, or was never there.
         out: "boolean" = fort.out,
         /// Its reactors' share of full health.
-        health: "number" = fort.reactor_health(world.rules()),
+        health: "number" = fort.reactor_health(),
         /// The point that its plans are measured from.
         origin: "Point" = point(lua, site.origin)?,
         /// 1 if it faces right and -1 if left: what a plan's x is multiplied by.
@@ -73,10 +73,12 @@ classes! {
         bounds: "Region?" = fort.bounds().min.is_finite().then(|| region(lua, fort.bounds())).transpose()?,
         /// Where its missiles would fly.
         mark: "Point?" = maybe_point(lua, world.mark_for(fort))?,
+        /// What a script, the mission or its person calls it.
+        name: "string?" = fort.name.as_deref().or(player.name.as_deref()),
     }
 
     /// A fort's stock, caps and income a second.
-    Resources = fn resources(lua, world: &World, fort: &Fort) with { let economy = fort.economy(world.rules()); } {
+    Resources = fn resources(lua, fort: &Fort) with { let economy = fort.economy(); } {
         metal: "number" = fort.stock.metal,
         energy: "number" = fort.stock.energy,
         metal_cap: "number" = economy.cap.metal,
@@ -102,11 +104,13 @@ classes! {
         footing: "boolean" = joint.footing,
         /// It is cut off from every footing.
         loose: "boolean" = joint.loose_ticks > 0,
+        vx: "number" = joint.velocity.x,
+        vy: "number" = joint.velocity.y,
     }
 
     /// A length of one material between two joints. `x` and `y` are its middle.
-    Strut = fn strut(lua, world: &World, fort: &Fort, strut: &Strut) with {
-        let (rules, middle) = (world.rules(), fort.line(strut).at(0.5));
+    Strut = fn strut(lua, fort: &Fort, strut: &Strut) with {
+        let (rules, middle) = (fort.rules(), fort.line(strut).at(0.5));
     } {
         id: "integer" = strut.id.0,
         slot: "integer" = fort.slot.number(),
@@ -119,20 +123,20 @@ classes! {
         /// Its share of full health.
         health: "number" = 1.0 - strut.condition.damage / rules[strut.material].health,
         /// Its load as a share of what breaks it: positive in tension, negative in compression.
-        stress: "number" = fort.stress(rules, strut),
+        stress: "number" = fort.stress(strut),
         finished: "boolean" = strut.condition.is_finished(),
         repairing: "boolean" = strut.condition.repairing,
         burning: "boolean" = strut.is_burning(),
         /// It stops shots just now: false for backing, an open door, a shield that is down, or an unfinished strut between two new joints.
-        blocks: "boolean" = fort.blocks(rules, strut),
+        blocks: "boolean" = fort.blocks(strut),
         /// A device can stand on it.
-        floor: "boolean" = fort.is_floor(rules, strut),
+        floor: "boolean" = fort.is_floor(strut),
         loose: "boolean" = fort.is_loose(strut),
     }
 
     /// A device or a weapon. `x` and `y` are its centre, which is where a weapon's shots start.
-    Device = fn device(lua, world: &World, fort: &Fort, device: &Device) with {
-        let (kind, gun) = (&world.rules()[device.kind], device.gun.as_ref());
+    Device = fn device(lua, fort: &Fort, device: &Device) with {
+        let (kind, gun) = (&fort.rules()[device.kind], device.gun.as_ref());
     } {
         id: "integer" = device.id.0,
         slot: "integer" = fort.slot.number(),
@@ -149,6 +153,8 @@ classes! {
         finished: "boolean" = device.condition.is_finished(),
         repairing: "boolean" = device.condition.repairing,
         falling: "boolean" = device.is_falling(),
+        /// The seconds until it works again, while it is disabled.
+        disabled: "number?" = (device.disabled_ticks > 0).then(|| seconds(device.disabled_ticks)),
         /// A turbine's share of its full rate.
         wind: "number?" = kind.wind_driven.then_some(device.wind),
         /// Whether a weapon can fire now. This and the rest are nil for other devices.
@@ -173,6 +179,64 @@ classes! {
         y: "number" = shot.at.y,
         vx: "number" = shot.velocity.x,
         vy: "number" = shot.velocity.y,
+        /// Seconds in flight.
+        age: "number" = seconds(shot.age_ticks),
+        /// Its share of full health, if it can be shot down.
+        health: "number?" = (shot.health > 0.0).then(|| shot.health / world.weapon_of(shot).shot_health.max(shot.health)),
+    }
+
+    /// All that is joined together by struts. `x` and `y` are its centre of mass.
+    Part = fn part(lua, fort: &Fort, part: &Part) {
+        slot: "integer" = fort.slot.number(),
+        joints: "integer[]" = ids(&part.joints),
+        struts: "integer[]" = ids(&part.struts),
+        devices: "integer[]" = ids(&part.devices),
+        /// In kilograms, with its devices.
+        mass: "number" = part.mass,
+        x: "number" = part.centre.x,
+        y: "number" = part.centre.y,
+        vx: "number" = part.velocity.x,
+        vy: "number" = part.velocity.y,
+        /// One of its joints is fixed in the ground.
+        footing: "boolean" = part.has_footing,
+    }
+
+    /// One of a slot's buttons. See ButtonSpec.
+    Button = fn button(lua, world: &World, button: &Button) {
+        name: "string" = button.tag.name.as_str(),
+        /// Whose it is.
+        script: "string" = button.tag.script.as_str(),
+        label: "string" = button.label.as_str(),
+        cost: "Cost" = cost(lua, button.cost)?,
+        /// From 0 to 1. It is 1 for a button with no charge.
+        filled: "number" = button.filled(world.tick()),
+        /// It is enabled, full and not held. It may still cost too much.
+        ready: "boolean" = button.enabled && !button.held && button.filled(world.tick()) >= 1.0,
+        target: "('point'|'thing')?" = plain(lua, &button.target)?,
+        hold: "boolean" = button.hold,
+        held: "boolean" = button.held,
+        enabled: "boolean" = button.enabled,
+        chosen: "boolean" = button.chosen,
+        advice: "('attack'|'defend'|'always')?" = plain(lua, &button.advice)?,
+    }
+
+    /// Something that is on view. See DrawingSpec.
+    Drawing = fn drawing(lua, drawing: &Drawing) with { let figure = &drawing.figure; } {
+        /// Whose it is.
+        script: "string" = drawing.tag.script.as_str(),
+        slot: "integer?" = drawing.tag.slot.map(Slot::number),
+        text: "string?" = match figure {
+            Figure::Text(text) | Figure::Bar(_, Some(text)) => Some(text.as_str()),
+            _ => None,
+        },
+        bar: "number?" = if let Figure::Bar(share, _) = figure { Some(*share) } else { None },
+        image: "string?" = if let Figure::Image(name) = figure { name.split_once('/').map(|it| it.1) } else { None },
+        line: "Point[]?" = if let Figure::Line(line) = figure { Some(points(lua, line)?) } else { None },
+        polygon: "Point[]?" = if let Figure::Polygon(outline) = figure { Some(points(lua, outline)?) } else { None },
+        circle: "number?" = if let Figure::Circle(radius) = figure { Some(*radius) } else { None },
+        at: "Point" = point(lua, drawing.at)?,
+        on: "integer?" = if let Pin::Thing(id) = drawing.pin { Some(id.0) } else { None },
+        corner: "string?" = if let Pin::Corner(corner) = drawing.pin { plain(lua, &corner)? } else { Value::Nil },
     }
 
     /// What a ray or a shot meets first, and where.
@@ -230,13 +294,15 @@ classes! {
         weapon: "string?" = blame.and_then(|blame| blame.weapon).map(|kind| rules[kind].name.as_str()),
         /// The id of that weapon or device.
         source: "integer?" = blame.and_then(|blame| blame.source).map(|id| id.0),
+        /// The shot that was fired, struck, burst, was turned back or was shot down. A beam has none.
+        shot: "integer?" = event.shot.map(|id| id.0),
     }
 
     /// What a mission shows its players.
     Story = fn story(lua, story: &Story, reader: Option<Slot>, edition: Edition) {
         objectives: "{ name: string, text: string, optional: boolean, progress: 'open'|'done'|'failed' }[]" =
             plain(lua, &story.objectives)?,
-        message: "{ text: string, speaker: string? }?" = plain(lua, &story.message)?,
+        message: "{ text: string, speaker: string?, portrait: string? }?" = plain(lua, &story.message)?,
         /// `target` has one of the keys `tool`, `thing`, `point` and `drag`.
         hint: "{ target: table, text: string? }?" = plain(lua, &story.hint)?,
         /// For an AI, the one that it is to answer first; otherwise the newest.
@@ -245,6 +311,9 @@ classes! {
         /// All that are open, oldest first. It is nil in edition 1, which has one at a time.
         questions: "{ name: string, text: string, choices: string[], slot: integer? }[]?" =
             plain(lua, &(edition != Edition::FIRST).then(|| Vec::from_iter(story.questions())))?,
+        cutscene: "true?" = story.cutscene.then_some(true),
+        /// Its file, after the name of its mission or mod.
+        music: "string?" = story.music.as_deref(),
     }
 
     /// How the battle ended.
@@ -258,6 +327,10 @@ classes! {
 
 fn maybe_point(lua: &Lua, at: Option<Vec2>) -> mlua::Result<Option<Table>> {
     at.map(|at| point(lua, at)).transpose()
+}
+
+fn points(lua: &Lua, points: &[Vec2]) -> mlua::Result<Vec<Table>> {
+    points.iter().map(|&at| point(lua, at)).collect()
 }
 
 pub fn ids(ids: &[Id]) -> Vec<u64> {

@@ -80,6 +80,56 @@ pub const FILTER: Class = Class {
     ],
 };
 
+pub const BUTTON_SPEC: Class = Class {
+    name: "ButtonSpec",
+    about: "What `mission.button` takes.",
+    fields: &[
+        ("slot", "integer?", "By default a commander's own, or else each slot gets one."),
+        ("label", "string?", "A word or two."),
+        ("about", "string?", "Its tooltip."),
+        ("icon", "string?", "A picture of the `art` folder, or the name of a material or a device."),
+        ("key", "string?", "Such as `F2`, `Left` or `Shift+T`. It wins over the game's own use of that key."),
+        ("cost", "{ metal: number?, energy: number? }?", "Of each press."),
+        ("charge", "number?", "The seconds that it takes to fill. It starts empty, and a press empties it."),
+        ("filled", "number?", "Sets how full it is now, from 0 to 1. With no `charge`, it fills in no other way."),
+        ("target", "('point'|'thing')?", "The player then points at a place, or at a strut or device of any fort."),
+        ("hold", "boolean?", "It stays down from `pressed` to `released`."),
+        ("enabled", "boolean?", "If false, it is dimmed and cannot be pressed."),
+        ("chosen", "boolean?", "It is drawn as the one in use."),
+        (
+            "advice",
+            "('attack'|'defend'|'always')?",
+            "The shipped AIs press it when they can: at the enemy, at their own fort while it is being hit, or at once.",
+        ),
+    ],
+};
+
+pub const DRAWING_SPEC: Class = Class {
+    name: "DrawingSpec",
+    about: "What `mission.show` takes: one of the first six keys, and any of the rest. Lengths are metres on the map, \
+            and points of the screen in a corner, where drawings are stacked in the order that they were made.",
+    fields: &[
+        ("text", "string?", "On the map it is one line. With `bar`, it is the bar's label."),
+        ("bar", "number?", "How full it is, from 0 to 1."),
+        ("image", "string?", "A picture of the `art` folder."),
+        ("line", "(Point|number[])[]?", "Through these points."),
+        ("polygon", "(Point|number[])[]?", "With these corners."),
+        ("circle", "number?", "Of this radius."),
+        ("at", "(Point|number[])?", "Its middle, or what its points are measured from. With `on`, it is an offset."),
+        ("on", "(integer|string)?", "A joint, strut, device or shot that it follows. It goes when that does."),
+        ("corner", "('top_left'|'top_right'|'bottom_left'|'bottom_right')?", "Of the screen."),
+        ("slot", "integer?", "Only this slot's player sees it. The viewer shows those of the first human slot."),
+        ("colour", "string?", "As `#ff8800`, or with its opacity as `#ff880080`."),
+        ("team", "integer?", "It has that team's colour; a picture has it wherever it is magenta."),
+        ("size", "number?", "The height of a text or a picture, or the length of a bar."),
+        ("width", "number?", "Of a line. A polygon or a circle that has one is an outline."),
+        ("angle", "number?", "Degrees anticlockwise."),
+        ("flip", "boolean?", "Mirrors a picture or a shape."),
+        ("behind", "boolean?", "It lies behind the forts."),
+        ("seconds", "number?", "It goes after this long."),
+    ],
+};
+
 /// As (name, type, description).
 pub const PLACE: (&str, &str, &str) = (
     "Place",

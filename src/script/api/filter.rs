@@ -64,7 +64,7 @@ impl Filter {
         struts.filter(|(fort, strut)| {
             self.is_kind(&["strut"], What::Material(strut.material))
                 && self.is_in(&strut.condition, strut.is_burning())
-                && self.floor.is_none_or(|floor| floor == fort.is_floor(world.rules(), strut))
+                && self.floor.is_none_or(|floor| floor == fort.is_floor(strut))
                 && self.covers(|| fort.line(strut).at(0.5))
         })
     }

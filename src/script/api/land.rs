@@ -1,4 +1,4 @@
-//! `world`: what never changes in a battle, which is its ground, regions, rules and plans.
+//! `world`: the ground, regions, rules and plans.
 
 use std::sync::Arc;
 
@@ -31,7 +31,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         signature: "terrain(): { points: number[][], buildable: boolean }[]",
         about: "The polygons of the ground.",
         run: |call| {
-            let grounds = &call.context.setup.map.grounds;
+            let world = call.world();
+            let grounds = &world.map().grounds;
             call.charge(grounds.iter().map(|ground| 60 * ground.points.len()).sum())?;
             Ok(plain(call.lua, grounds)?)
         },
@@ -70,13 +71,15 @@ pub(super) const FUNCTIONS: &[Function] = &[
         run: |call| {
             let hub = call.next()?;
             call.charge(200 + call.world().size() / 4)?;
-            call.answer(call.world().wind_at(hub, 1.0))
+            let world = call.world();
+            call.answer(world.wind_at(world.rules_of(call.context.slot), hub, 1.0))
         },
     },
     Function {
-        signature: "rules(name: string?): table",
+        signature: "rules(name: string?, slot: integer?): table",
         about: "The rules for a material, a device or a weapon, or a section such as `physics`, keyed as in rules.toml; \
-                a weapon's own keys are under `weapon`. With no name, the lists of names `materials` and `devices`.",
+                a weapon's own keys are under `weapon`. They are as `mission.modify` has left them, for a `slot` or \
+                else for everyone. With no name, the lists of names `materials` and `devices`.",
         run: rules,
     },
     Function {
@@ -112,7 +115,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
 ];
 
 fn rules(call: &mut Call) -> Answer {
-    let (name, rules, lua) = (call.next::<Option<String>>()?, &call.context.setup.rules, call.lua);
+    let (name, lua) = (call.next::<Option<String>>()?, call.lua);
+    let slot = if call.context.api == 1 { None } else { call.next()? };
+    let world = call.world();
+    let rules = if world.is_modified() { world.rules_of(slot) } else { &call.context.setup.rules };
     call.charge(RULES_COST)?;
     let Some(name) = name else {
         let names =

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use mlua::Value;
+use mlua::{Table, Value};
 use strum::VariantNames;
 
 use super::argument::Argument;
-use super::{Answer, Call, Function, Stop, orders};
+use super::{Answer, Call, Function, Stop, orders, versions};
 use crate::sim::{Order, Plan, Power, Rect, Refusal, Resources, Slot, limits};
 
 /// The most instructions that a plan costs, so that the longest fits in one callback.
@@ -32,9 +32,11 @@ pub(super) const FUNCTIONS: &[Function] = &[
         signature: "give(slot: integer, amounts: { metal: number?, energy: number? }): boolean?, string?",
         about: "Adds to a slot's stock, up to its caps, or takes from it with a negative amount.",
         run: |call| {
-            let (slot, options) = (call.next()?, call.options(&["metal", "energy"])?);
-            let amount = |key| options.get::<Option<f32>>(key, call).map(Option::unwrap_or_default);
-            call.done(Power::Give { slot, resources: Resources { metal: amount("metal")?, energy: amount("energy")? } })
+            let (slot, amounts) = (call.next()?, call.next::<Option<Table>>()?);
+            call.done(Power::Give {
+                slot,
+                resources: Resources::read(&amounts.map_or(Value::Nil, Value::Table), call)?,
+            })
         },
     },
     Function {
@@ -134,10 +136,27 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         signature: "destroy(thing: integer|string): boolean?, string?",
-        about: "Destroys a strut or a device, with the cause `script`.",
+        about: "Destroys a strut or a device, with the cause `script`; or removes a shot, which does not burst.",
         run: |call| {
-            let piece = call.next()?;
-            call.done(Power::Destroy(piece))
+            let thing = call.next()?;
+            let is_shot = call.context.api > 1 && call.world().projectile(thing).is_some();
+            call.done(if is_shot { Power::DropShot(thing) } else { Power::Destroy(thing) })
+        },
+    },
+    Function {
+        signature: "heal(thing: integer|string, amount: number): boolean?, string?",
+        about: "Gives health back to a strut or a device, up to its full amount.",
+        run: |call| {
+            let power = Power::Heal { piece: call.next()?, amount: call.next()? };
+            call.done(power)
+        },
+    },
+    Function {
+        signature: "disable(device: integer|string, seconds: number): boolean?, string?",
+        about: "For this long from now, a device does not fire, earn, unlock or thrust. With 0, it works again.",
+        run: |call| {
+            let power = Power::Disable { device: call.next()?, seconds: call.next()? };
+            call.done(power)
         },
     },
     Function {
@@ -161,7 +180,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
 /// Passes the name of a material, a device or an order.
 pub(super) fn tool(call: &Call, name: String) -> Result<String, Stop> {
     let rules = &call.context.setup.rules;
-    let names = || rules.material_names().chain(rules.device_names()).chain(Order::VARIANTS.iter().copied());
+    let orders = || Order::VARIANTS.iter().copied().filter(|name| versions::is_in(call.context.api, "fort", name));
+    let names = || rules.material_names().chain(rules.device_names()).chain(orders());
     if names().any(|known| known == name) { Ok(name) } else { Err(Stop::Mistake(call.unknown("tool", &name, names()))) }
 }
 

@@ -2,17 +2,23 @@
 
 mod aiming;
 mod argument;
+mod buttons;
 mod call;
+mod changes;
 mod classes;
 pub mod declared;
+mod drawings;
 mod filter;
 mod fort;
 mod land;
 mod mission;
+mod motion;
 mod onlooker;
 mod orders;
 mod plain;
 mod refusals;
+mod shots;
+mod staging;
 mod story;
 pub mod versions;
 mod world;
@@ -27,8 +33,10 @@ pub use call::Function;
 use call::{Answer, Call, Stop};
 pub use classes::{CLASSES, Class, event, outcome};
 pub use onlooker::{ORDERS, Onlooker};
-pub use plain::plain;
+pub use plain::{carried, plain};
 pub use refusals::{Refusals, Refused};
+#[cfg(test)]
+pub use staging::SOUNDS;
 
 use crate::content::Setup;
 use crate::sim::{Giver, Slot, World};
@@ -46,14 +54,14 @@ pub const WORLD: Namespace = Namespace {
     name: "world",
     about: "Reads the battle. Every script has it, from `on_start` on. Positions are in metres, with y upwards.",
     constants: &[],
-    functions: &[world::FUNCTIONS, land::FUNCTIONS, aiming::FUNCTIONS],
+    functions: &[world::FUNCTIONS, land::FUNCTIONS, aiming::FUNCTIONS, motion::WORLD, buttons::WORLD, drawings::WORLD],
 };
 
 pub const FORT: Namespace = Namespace {
     name: "fort",
     about: "An AI's orders for its own slot, the same as a player's. Each returns what it made, or `nil, reason`.",
     constants: &[("slot", "integer", "The slot that it plays."), ("plan", "string?", "The plan chosen for it.")],
-    functions: &[orders::FUNCTIONS, fort::FUNCTIONS],
+    functions: &[orders::FUNCTIONS, fort::FUNCTIONS, drawings::FORT],
 };
 
 pub const MISSION: Namespace = Namespace {
@@ -62,13 +70,26 @@ pub const MISSION: Namespace = Namespace {
     constants: &[
         ("options", "table<string, any>", "The values of the options in mission.toml."),
         ("team", "integer", "The team that the mission is written for: that of its first human slot."),
+        ("slot", "integer?", "For a commander, the slot that it commands."),
+        ("carried", "table", "What the mission before gave to `mission.carry`, or an empty table."),
     ],
-    functions: &[story::FUNCTIONS, mission::FUNCTIONS],
+    functions: &[
+        story::FUNCTIONS,
+        mission::FUNCTIONS,
+        buttons::MISSION,
+        drawings::MISSION,
+        shots::FUNCTIONS,
+        motion::MISSION,
+        changes::FUNCTIONS,
+        staging::FUNCTIONS,
+    ],
 };
 
 /// Whom one VM's functions act for.
 pub struct Context {
     pub setup: Arc<Setup>,
+    /// The script's, such as `mission` or `ai2`.
+    pub name: String,
     /// The version of the API that its script sees.
     pub api: u32,
     pub giver: Giver,
@@ -79,6 +100,12 @@ pub struct Context {
     /// Set once the top level has run. It runs again at every restore, so it must not see the world.
     pub awake: Cell<bool>,
     pub refusals: Rc<Refusals>,
+}
+
+impl Context {
+    fn commanded(&self) -> Option<Slot> {
+        self.setup.mod_of(&self.name)?.commands
+    }
 }
 
 /// Makes the namespaces that this script may use.
@@ -93,6 +120,9 @@ pub fn install(lua: &Lua, context: &Rc<Context>) -> mlua::Result<Table> {
         let mission = bind(lua, &MISSION, context)?;
         mission.raw_set("options", plain(lua, &context.setup.options)?)?;
         mission.raw_set("team", context.setup.mission.team.number())?;
+        mission.raw_set("slot", context.commanded().map(Slot::number))?;
+        let carried = serde_json::from_str(context.setup.carried.as_deref().unwrap_or("{}"));
+        mission.raw_set("carried", plain::from_json(lua, carried.map_err(mlua::Error::runtime)?)?)?;
         (MISSION.name, versions::hide_newer(lua, MISSION.name, mission)?)
     };
     let world = versions::hide_newer(lua, WORLD.name, bind(lua, &WORLD, context)?)?;

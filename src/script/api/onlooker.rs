@@ -21,6 +21,7 @@ impl Onlooker {
         let (world, awake) = (Some(world), Cell::new(true));
         Self(Rc::new(Context {
             setup,
+            name: String::new(),
             api: API_VERSION,
             giver: Giver::World,
             slot: None,

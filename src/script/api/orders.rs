@@ -3,8 +3,8 @@
 use mlua::Value;
 
 use super::aiming::laid;
-use super::{Answer, Call, Function, Stop, classes};
-use crate::sim::{Made, Order, Slot, Spot, Vec2};
+use super::{Answer, Call, Function, Stop, classes, versions};
+use crate::sim::{Made, Order, Press, Slot, Spot, Vec2};
 
 type Reader = fn(&mut Call) -> Result<Order, Stop>;
 
@@ -75,6 +75,28 @@ orders! {
     "surrender(): boolean?, string?",
     "Takes the fort out of the battle.",
     |_call| Order::Surrender;
+
+    "press(button: string, target: (integer|Point)?, script: string?): boolean?, string?",
+    "Presses a button, at a thing or a point if it needs one. Name its `script` if two have that name.",
+    |call| Order::Press(press(call)?);
+
+    "release(button: string, target: (integer|Point)?, script: string?): boolean?, string?",
+    "Lets go of a button that is held.",
+    |call| Order::Release(press(call)?);
+
+    "skip(): boolean?, string?",
+    "Ends a cutscene.",
+    |_call| Order::Skip;
+}
+
+fn press(call: &mut Call) -> Result<Press, Stop> {
+    let button = call.next()?;
+    let (at, id) = match call.next()? {
+        Some(Spot::At(point)) => (Some(point), None),
+        Some(Spot::Id(id)) => (None, Some(id)),
+        None => (None, None),
+    };
+    Ok(Press { button, script: call.next()?, at, id })
 }
 
 /// The rest of the arguments as an order's name, followed by what `fort` takes for it.
@@ -85,9 +107,11 @@ pub(super) fn named(call: &mut Call) -> Result<Order, Stop> {
 
 /// The rest of the arguments as what `fort` takes for an order.
 pub(super) fn read(name: &str, call: &mut Call) -> Result<Order, Stop> {
+    let api = call.context.api;
+    let is_known = |name: &&str| versions::is_in(api, "fort", name);
     let names = || FUNCTIONS.iter().map(Function::name);
-    let index = names().position(|known| known == name);
-    READERS[index.ok_or_else(|| Stop::Mistake(call.unknown("order", name, names())))?](call)
+    let index = names().position(|known| known == name && is_known(&known));
+    READERS[index.ok_or_else(|| Stop::Mistake(call.unknown("order", name, names().filter(is_known))))?](call)
 }
 
 pub(super) fn own_slot(call: &Call) -> Slot {

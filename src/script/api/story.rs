@@ -4,6 +4,7 @@ use mlua::Value;
 
 use super::{Answer, Call, Function, Stop};
 use crate::content::Edition;
+use crate::content::art::Sort;
 use crate::sim::time::ticks;
 use crate::sim::{
     Countdown, Hint, HintTarget, Message, Objective, Outcome, Power, Progress, Question, Rect, Team, Tick, Vec2,
@@ -65,13 +66,18 @@ pub(super) const FUNCTIONS: &[Function] = &[
         run: |call| settle(call, Progress::Failed),
     },
     Function {
-        signature: "say(text: string?, options: { speaker: string?, seconds: number? }?): boolean?, string?",
-        about: "Shows a line of dialogue, for `seconds` or else until the next. With no text, clears it.",
+        signature: "say(text: string?, options: { speaker: string?, seconds: number?, portrait: string? }?): boolean?, string?",
+        about: "Shows a line of dialogue, for `seconds` or else until the next, beside a `portrait` from the `art` \
+                folder. With no text, clears it.",
         run: |call| {
-            let (text, options) = (call.next::<Option<String>>()?, call.options(&["speaker", "seconds"])?);
+            let keys: &[&str] =
+                if call.context.api == 1 { &["speaker", "seconds"] } else { &["speaker", "seconds", "portrait"] };
+            let (text, options) = (call.next::<Option<String>>()?, call.options(keys)?);
+            let portrait = options.get::<Option<String>>("portrait", call)?;
+            let portrait = portrait.map(|path| call.art(&path, Sort::Picture)).transpose()?;
             let (speaker, seconds) = (options.get("speaker", call)?, options.get::<Option<f32>>("seconds", call)?);
             let until = seconds.map(|seconds| after(call, seconds));
-            call.done(Power::Message(text.map(|text| Message { speaker, text, until })))
+            call.done(Power::Message(text.map(|text| Message { speaker, portrait, text, until })))
         },
     },
     Function {

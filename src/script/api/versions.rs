@@ -6,19 +6,31 @@ use strum::VariantNames;
 
 use crate::sim::EventKind;
 
-/// As (version, owner, name), such as `(2, "world", "weather")`. The owner is a namespace, a class, `_G` for a whole
-/// namespace, or `EventKind`. What is not listed has been there from the first version.
-const ADDITIONS: &[(u32, &str, &str)] = &[
-    (2, "Story", "questions"),
+/// As (version, owner, names), such as `(2, "world", &["part"])`. The owner is a namespace, a class, `_G` for a whole
+/// namespace, `class` for a whole class, or `EventKind`. What is not listed has been there from the first version.
+const ADDITIONS: &[(u32, &str, &[&str])] = &[
+    (2, "world", &["projectile", "part", "buttons", "shown"]),
+    (2, "fort", &["press", "release", "skip", "show"]),
+    (2, "mission", &["slot", "carried", "carry", "button", "show", "launch", "steer", "explode", "heal", "disable"]),
+    (2, "mission", &["push", "thrust", "stretch", "uproot", "modify", "ground"]),
+    (2, "mission", &["sound", "effect", "music", "cutscene", "rename"]),
+    (2, "EventKind", &["pressed", "released", "disabled", "skipped", "sound", "effect"]),
+    (2, "class", &["Part", "Button", "Drawing"]),
+    (2, "Slot", &["name"]),
+    (2, "Joint", &["vx", "vy"]),
+    (2, "Device", &["disabled"]),
+    (2, "Projectile", &["age", "health"]),
+    (2, "Event", &["shot"]),
+    (2, "Story", &["questions", "cutscene", "music"]),
     // One of each sort, for tests to hide from a script of version 0.
     #[cfg(test)]
-    (1, "world", "tick"),
+    (1, "world", &["tick"]),
     #[cfg(test)]
-    (1, "Event", "amount"),
+    (1, "Event", &["amount"]),
     #[cfg(test)]
-    (1, "_G", "fort"),
+    (1, "_G", &["fort"]),
     #[cfg(test)]
-    (1, "EventKind", "built"),
+    (1, "EventKind", &["built"]),
 ];
 
 /// A Lua state without one, such as a test's, sees everything.
@@ -30,8 +42,9 @@ pub fn set(lua: &Lua, version: u32) {
 
 /// Takes from a table that was just made whatever is too new for this script.
 pub fn hide_newer(lua: &Lua, owner: &str, table: Table) -> mlua::Result<Table> {
-    for &(since, _, name) in ADDITIONS.iter().filter(|addition| addition.1 == owner) {
-        if lua.app_data_ref::<Version>().is_some_and(|version| version.0 < since) {
+    let version = lua.app_data_ref::<Version>().map_or(u32::MAX, |version| version.0);
+    for (.., names) in ADDITIONS.iter().filter(|added| added.0 > version && added.1 == owner) {
+        for &name in *names {
             table.raw_set(name, Value::Nil)?;
         }
     }
@@ -44,5 +57,5 @@ pub fn event_kinds(version: u32) -> Vec<&'static str> {
 }
 
 pub fn is_in(version: u32, owner: &str, name: &str) -> bool {
-    !ADDITIONS.iter().any(|added| added.0 > version && (added.1, added.2) == (owner, name))
+    !ADDITIONS.iter().any(|added| added.0 > version && added.1 == owner && added.2.contains(&name))
 }

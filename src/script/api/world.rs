@@ -45,7 +45,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
             let (slot, world) = (call.next::<Slot>()?, call.world());
             let fort = &world.forts()[slot.index()];
             call.charge(fort.struts.len() / 2)?;
-            call.answer(classes::resources(call.lua, &world, fort)?)
+            call.answer(classes::resources(call.lua, fort)?)
         },
     },
     Function {
@@ -69,7 +69,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         about: "The struts that pass the filter, by slot and then by id.",
         run: |call| {
             let (filter, world) = (Filter::take(call)?, call.world());
-            call.list(filter.struts(&world).map(|(fort, strut)| classes::strut(call.lua, &world, fort, strut)))
+            call.list(filter.struts(&world).map(|(fort, strut)| classes::strut(call.lua, fort, strut)))
         },
     },
     Function {
@@ -77,7 +77,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         about: "The devices and weapons that pass the filter, by slot and then by id.",
         run: |call| {
             let (filter, world) = (Filter::take(call)?, call.world());
-            call.list(filter.devices(&world).map(|(fort, device)| classes::device(call.lua, &world, fort, device)))
+            call.list(filter.devices(&world).map(|(fort, device)| classes::device(call.lua, fort, device)))
         },
     },
     Function {
@@ -101,7 +101,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         about: "A strut, if it is still there.",
         run: |call| {
             let (id, world) = (call.next()?, call.world());
-            call.found(world.strut(id).map(|(fort, strut)| classes::strut(call.lua, &world, fort, strut)))
+            call.found(world.strut(id).map(|(fort, strut)| classes::strut(call.lua, fort, strut)))
         },
     },
     Function {
@@ -109,7 +109,16 @@ pub(super) const FUNCTIONS: &[Function] = &[
         about: "A device by its id or by the name that the mission gave it, if it is still there.",
         run: |call| {
             let (id, world) = (call.next()?, call.world());
-            call.found(world.device(id).map(|(fort, device)| classes::device(call.lua, &world, fort, device)))
+            call.found(world.device(id).map(|(fort, device)| classes::device(call.lua, fort, device)))
+        },
+    },
+    Function {
+        signature: "projectile(id: integer): Projectile?",
+        about: "A shot, if it is still in flight.",
+        run: |call| {
+            let (id, world) = (call.next()?, call.world());
+            super::shots::charge_search(call)?;
+            call.found(world.projectile(id).map(|shot| classes::projectile(call.lua, &world, shot)))
         },
     },
     Function {
@@ -139,7 +148,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         run: |call| {
             let (a, b, world) = (call.next()?, call.next()?, call.world());
             let found = world.joint(a).and_then(|(fort, _)| Some((fort, fort.strut_between(a, b)?)));
-            call.found(found.map(|(fort, strut)| classes::strut(call.lua, &world, fort, strut)))
+            call.found(found.map(|(fort, strut)| classes::strut(call.lua, fort, strut)))
         },
     },
     Function {

@@ -117,7 +117,7 @@ const SURVEY: &str = r#"
 #[test]
 fn the_first_version_has_the_names_that_it_was_released_with() {
     let mut lines = logged(&mut Battle::start(Arc::new(setup(1, SURVEY))).unwrap());
-    for class in CLASSES {
+    for class in CLASSES.iter().filter(|class| versions::is_in(1, "class", class.name)) {
         let fields = class.fields.iter().map(|field| field.0).filter(|name| versions::is_in(1, class.name, name));
         lines.push(format!("{}: {}", class.name, Vec::from_iter(fields).join(" ")));
     }

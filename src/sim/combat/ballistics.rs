@@ -1,4 +1,4 @@
-//! Aims and arcs. There is no air, so an arc is an exact parabola and can be solved for.
+//! Aims and arcs. There is no drag, so an arc is an exact parabola and can be solved for.
 
 use serde::{Deserialize, Serialize};
 
@@ -65,21 +65,32 @@ impl Weapon {
     /// The acceleration of its shots.
     pub fn fall(&self, rules: &Rules) -> Vec2 {
         let share = if self.behaviour == Behaviour::Beam { 0.0 } else { self.gravity };
-        Vec2::NEG_Y * rules.physics.gravity * share
+        Vec2::new(rules.wind.on_shots, -rules.physics.gravity) * share
     }
 
     /// The aim at full power whose shot passes through `offset` from the muzzle, by the flat arc or the `high` one.
     /// It may be one that the weapon cannot take.
     pub fn solve(&self, rules: &Rules, offset: Vec2, high: bool) -> Option<Aim> {
-        let (gravity, squared) = (-self.fall(rules).y, self.speed * self.speed);
+        let fall = self.fall(rules);
+        if fall.x == 0.0 {
+            return self.heading_for(-fall.y, offset, high).map(Aim::along);
+        }
+        // In a wind, it is the same problem with "down" turned aside.
+        let right = fall.normalize_or_zero().perp();
+        let turned = Vec2::new(offset.dot(right), right.perp_dot(offset));
+        self.heading_for(fall.length(), turned, high).map(|heading| Aim::along(right.rotate(heading)))
+    }
+
+    fn heading_for(&self, gravity: f32, offset: Vec2, high: bool) -> Option<Vec2> {
+        let squared = self.speed * self.speed;
         if gravity <= 0.0 {
-            return (offset != Vec2::ZERO).then(|| Aim::along(offset));
+            return (offset != Vec2::ZERO).then_some(offset);
         }
         let spare = squared * squared - gravity * (gravity * offset.x * offset.x + 2.0 * offset.y * squared);
         let root = (spare >= 0.0).then(|| spare.sqrt())?;
         // The flat arc's rise is `squared - root`, written so that two large numbers are not subtracted.
         let flat = gravity * (gravity * offset.x * offset.x + 2.0 * offset.y * squared) / (squared + root);
-        Some(Aim::along(Vec2::new(gravity * offset.x, if high { squared + root } else { flat })))
+        Some(Vec2::new(gravity * offset.x, if high { squared + root } else { flat }))
     }
 
     /// An aim that it can take to reach `offset`: the flat arc, or else one at the middle of its elevations,
@@ -92,10 +103,19 @@ impl Weapon {
 
     /// The aim at this elevation whose power carries the shot through `offset`, if it has that power.
     pub fn solve_at(&self, rules: &Rules, offset: Vec2, elevation: f32) -> Option<Aim> {
-        let (slope, reach) = (heading(elevation), offset.x.abs());
-        let drop = reach * slope.y / slope.x - offset.y;
-        let power = (-self.fall(rules).y / (2.0 * drop)).sqrt() * reach / slope.x / self.speed;
         let angle = if offset.x < 0.0 { 180.0 - elevation } else { elevation };
+        let fall = self.fall(rules);
+        let speed = if fall.x == 0.0 {
+            let (slope, reach) = (heading(elevation), offset.x.abs());
+            let drop = reach * slope.y / slope.x - offset.y;
+            (-fall.y / (2.0 * drop)).sqrt() * reach / slope.x
+        } else {
+            // Only the fall takes a shot off the line that it was fired along, which gives its time.
+            let along = heading(angle);
+            let half_squared = along.perp_dot(offset) / along.perp_dot(fall);
+            (offset - fall * half_squared).dot(along) / (2.0 * half_squared).sqrt()
+        };
+        let power = speed / self.speed;
         (self.min_power..=1.0).contains(&power).then(|| Aim::new(angle, power))
     }
 }
@@ -122,17 +142,19 @@ impl Flight {
     }
 }
 
-impl World {
+impl Fort {
     /// The device must be a weapon.
     pub fn flight(&self, device: &Device, aim: Aim) -> Flight {
         let weapon = self.rules.weapon(device.kind);
         let from = device.centre(&self.rules[device.kind]);
         Flight { from, velocity: weapon.velocity(aim), fall: weapon.fall(&self.rules), seconds: weapon.flight_seconds }
     }
+}
 
+impl World {
     /// The fort's own solid struts across the first metres of a flight, doors among them, nearest first.
     pub fn in_the_way(&self, fort: &Fort, flight: Flight) -> Vec<Id> {
-        self.across(fort, flight, |strut| self.rules[strut.material].solid && fort.serving(&self.rules, strut).solid)
+        self.across(fort, flight, |strut| fort.rules[strut.material].solid && fort.serving(strut).solid)
     }
 
     /// The same for whichever of its standing struts are `wanted`.
@@ -164,7 +186,7 @@ impl World {
 
     /// What a shot from this fort would meet first as things stand, and after how many straight pieces.
     pub fn trace(&self, fort: &Fort, flight: Flight) -> (Option<Hit>, usize) {
-        let weapon = fort.device_at(&self.rules, flight.from);
+        let weapon = fort.device_at(flight.from);
         let reach = weapon.map_or(self.rules.battle.muzzle_clearance, |weapon| self.leaving_reach(weapon.kind));
         let mut pieces = 0;
         let hit = flight.pieces().take_while(|piece| !self.map.is_lost(piece.from)).find_map(|piece| {

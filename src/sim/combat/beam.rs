@@ -8,7 +8,7 @@ const MOST_BOUNCES: usize = 4;
 impl World {
     pub(in crate::sim) fn shine(&mut self, round: &Round) {
         let &Round { kind, blame, from, .. } = round;
-        let rules = self.rules.clone();
+        let rules = self.rules_behind(blame).clone();
         let weapon = rules.weapon(kind);
         let mut shot = Projectile::new(Id::default(), weapon, round);
         let (range, mut start) = ((weapon.speed * weapon.flight_seconds).min(1_000.0), from);

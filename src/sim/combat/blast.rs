@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::sim::geometry::{Rect, Segment, Vec2};
 use crate::sim::time::ticks;
-use crate::sim::{Blame, DeviceTypeId, Event, EventKind, Fort, Id, Rules, What, World};
+use crate::sim::{Blame, Burst, DeviceTypeId, Event, EventKind, Fort, Id, What, World, is_default};
 
 /// The most speed that one push gives a joint, in metres a second.
 const HARDEST_PUSH: f32 = 8.0;
@@ -12,10 +12,15 @@ const HARDEST_PUSH: f32 = 8.0;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Blast {
     pub at: Vec2,
-    pub kind: DeviceTypeId,
+    /// None for a script's, which has a `burst` of its own.
+    pub kind: Option<DeviceTypeId>,
     /// Whether it is one of that weapon's shots that explodes, and not the device itself.
     pub of_shot: bool,
     pub blame: Blame,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shot: Option<Id>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub burst: Option<Burst>,
 }
 
 /// Something within reach of a blast.
@@ -39,10 +44,13 @@ impl World {
     }
 
     fn set_off(&mut self, blast: &Blast) {
-        let rules = self.rules.clone();
-        let burst = if blast.of_shot { &rules.weapon(blast.kind).blast } else { &rules[blast.kind].explodes };
+        let rules = self.rules_behind(blast.blame).clone();
+        let weapon = blast.kind.filter(|_| blast.of_shot).map(|kind| rules.weapon(kind));
+        let of_kind = weapon.map(|weapon| &weapon.blast).or(blast.kind.map(|kind| &rules[kind].explodes));
+        // A change of rules may have taken it away since.
+        let Some(burst) = blast.burst.as_ref().or(of_kind).filter(|burst| burst.radius > 0.0) else { return };
         let event = Event::new(EventKind::Blast, None, blast.at).sized(burst.radius).blaming(blast.blame);
-        self.raise(Event { what: Some(What::Device(blast.kind)), ..event });
+        self.raise(Event { what: blast.kind.map(What::Device), shot: blast.shot, ..event });
         let fade = |at: Vec2| 1.0 - at.distance(blast.at) / burst.radius;
 
         let victims = self.victims(blast.at, burst.radius);
@@ -58,11 +66,11 @@ impl World {
             for joint in 0..fort.joints.len() {
                 let at = fort.joints[joint].at;
                 if fade(at) > 0.0 {
-                    fort.push(&rules, joint, (at - blast.at).normalize_or_zero() * burst.push * fade(at));
+                    fort.push(joint, (at - blast.at).normalize_or_zero() * burst.push * fade(at));
                 }
             }
         }
-        let guards = blast.of_shot && rules.weapon(blast.kind).fuse > 0.0;
+        let guards = weapon.is_some_and(|weapon| weapon.fuse > 0.0);
         for index in if guards { self.threats() } else { Vec::new() } {
             let shot = &self.projectiles[index];
             if fade(shot.at) > 0.0 && self.are_foes(blast.blame.by, shot.blame.by) {
@@ -75,12 +83,11 @@ impl World {
         let (area, mut victims) = (Rect::around(centre, radius), Vec::new());
         for fort in self.forts.iter().filter(|fort| fort.bounds().touches(area)) {
             victims.extend(fort.struts_near(area).map(|strut| {
-                let passes =
-                    if fort.blocks(&self.rules, strut) { fort.serving(&self.rules, strut).passes_blast } else { 1.0 };
+                let passes = if fort.blocks(strut) { fort.serving(strut).passes_blast } else { 1.0 };
                 Victim { id: strut.id, at: fort.line(strut).nearest(centre), outline: fort.line(strut), passes }
             }));
             victims.extend(fort.devices.iter().map(|device| {
-                let kind = &self.rules[device.kind];
+                let kind = &fort.rules[device.kind];
                 let middle = device.centre(kind);
                 let side = (centre - middle).normalize_or_zero().perp() * kind.radius;
                 let at = middle + (centre - middle).clamp_length_max(kind.radius);
@@ -99,7 +106,7 @@ impl World {
     fn drop_shield(&mut self, id: Id, blame: Blame) {
         let Some((fort, index)) = self.find_strut(id) else { return };
         let fort = &mut self.forts[fort];
-        let drop_ticks = ticks(fort.serving(&self.rules, &fort.struts[index]).drop_seconds);
+        let drop_ticks = ticks(fort.serving(&fort.struts[index]).drop_seconds);
         if drop_ticks > 0 && std::mem::replace(&mut fort.struts[index].open_ticks, drop_ticks) == 0 {
             let event = fort.strut_event(EventKind::ShieldDropped, &fort.struts[index]);
             self.raise(event.blaming(blame));
@@ -119,16 +126,16 @@ fn cover(victims: &[Victim], victim: &Victim, centre: Vec2) -> f32 {
 
 impl Fort {
     /// Gives a joint an impulse, in newton seconds.
-    pub(super) fn push(&mut self, rules: &Rules, joint: usize, impulse: Vec2) {
+    pub(super) fn push(&mut self, joint: usize, impulse: Vec2) {
         if !self.joints[joint].footing {
-            let gained = impulse / self.mass(rules, joint);
+            let gained = impulse / self.mass(joint);
             let joint = &mut self.joints[joint];
             joint.velocity += gained.clamp_length_max(HARDEST_PUSH);
             joint.calm_ticks = 0;
         }
     }
 
-    fn mass(&mut self, rules: &Rules, joint: usize) -> f32 {
-        self.truss(rules).masses[joint]
+    fn mass(&mut self, joint: usize) -> f32 {
+        self.truss().masses[joint]
     }
 }

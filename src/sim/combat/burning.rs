@@ -11,10 +11,10 @@ impl World {
     pub(in crate::sim) fn ignite(&mut self, id: Id, blame: Blame) {
         let Some((fort, index)) = self.find_strut(id) else { return };
         let (fort, blame) = (&mut self.forts[fort], blame.through(Cause::Fire));
-        let burns = fort.serving(&self.rules, &fort.struts[index]).burns;
+        let burns = fort.serving(&fort.struts[index]).burns;
         let strut = &mut fort.struts[index];
         if burns && !strut.is_burning() {
-            (strut.fire_ticks, strut.lit_by) = (ticks(self.rules.fire.burn_seconds).max(1), Some(blame));
+            (strut.fire_ticks, strut.lit_by) = (ticks(fort.rules.fire.burn_seconds).max(1), Some(blame));
             let event = fort.strut_event(EventKind::Ignited, &fort.struts[index]);
             self.raise(event.blaming(blame));
         }
@@ -36,7 +36,8 @@ impl World {
         let riders = owner.devices.iter().filter(|device| device.strut() == Some(id)).map(|device| device.id);
         let fuel: Vec<Id> = riders.chain([id]).collect();
 
-        if self.random.unit() < self.rules.fire.spread_per_second * beat {
+        let fire = owner.rules.fire.clone();
+        if self.random.unit() < fire.spread_per_second * beat {
             let next = neighbours[self.random.below(neighbours.len())];
             self.ignite(next, blame);
         }
@@ -49,7 +50,7 @@ impl World {
             self.raise(event);
         }
         for id in fuel {
-            self.damage(id, self.rules.fire.damage_per_second * beat, blame);
+            self.damage(id, fire.damage_per_second * beat, blame);
         }
     }
 }

@@ -2,11 +2,12 @@
 
 use super::Blast;
 use crate::sim::time::{seconds, ticks};
-use crate::sim::{Blame, Cause, Change, Condition, Event, EventKind, Id, World};
+use crate::sim::{Blame, Cause, Change, Condition, Event, EventKind, Id, Rules, World};
 
 /// How a strut or device stands to damage from one cause.
 struct Exposure<'a> {
     fort: usize,
+    rules: &'a Rules,
     condition: &'a mut Condition,
     health: f32,
     /// The share of the damage that it feels.
@@ -25,10 +26,10 @@ impl World {
 
     /// Deals `amount` to a strut or device. If that destroys it, returns what is left of the amount.
     pub(in crate::sim) fn damage(&mut self, id: Id, amount: f32, blame: Blame) -> Option<f32> {
-        let (rising, building) = (self.damage_factor(), &self.rules.building);
-        let (unfinished, pause) = (building.unfinished_damage, ticks(building.repair_pause_seconds));
+        let rising = self.damage_factor();
         let wears = self.simulation.has(Change::RefundsAreFair);
-        let Exposure { fort, condition, health, takes, scale, is_sound } = self.exposure(id, blame.cause)?;
+        let Exposure { fort, rules, condition, health, takes, scale, is_sound } = self.exposure(id, blame.cause)?;
+        let (unfinished, pause) = (rules.building.unfinished_damage, ticks(rules.building.repair_pause_seconds));
         let factor = takes * rising * if is_sound { scale } else { unfinished };
         let (left, felt) = (health - condition.damage, amount * factor);
         if felt <= 0.0 {
@@ -75,16 +76,17 @@ impl World {
         fort.weakened_by = Some(blame);
         fort.shed_devices(struts);
         fort.remove_struts(struts);
-        fort.changed(&self.rules);
+        fort.changed();
     }
 
     fn destroy_device(&mut self, index: usize, device: usize, blame: Blame) {
-        let (rules, fort) = (self.rules.clone(), &mut self.forts[index]);
+        let fort = &mut self.forts[index];
+        let rules = fort.rules.clone();
         let device = fort.remove_device(device);
-        fort.changed(&rules);
+        fort.changed();
         let kind = &rules[device.kind];
         let was_last_reactor = kind.vital && !fort.devices.iter().any(|other| rules[other.kind].vital);
-        let event = fort.device_event(EventKind::DeviceDestroyed, &rules, &device).blaming(blame);
+        let event = fort.device_event(EventKind::DeviceDestroyed, &device).blaming(blame);
         if blame.cause != Cause::Sold {
             fort.tally.pieces_lost = fort.tally.pieces_lost.saturating_add(1);
             if kind.explodes.radius > 0.0 && device.condition.is_finished() {
@@ -96,7 +98,14 @@ impl World {
                     source: Some(device.id),
                     owner,
                 };
-                self.blasts.push(Blast { at: event.at, kind: device.kind, of_shot: false, blame });
+                self.blasts.push(Blast {
+                    at: event.at,
+                    kind: Some(device.kind),
+                    of_shot: false,
+                    blame,
+                    shot: None,
+                    burst: None,
+                });
             }
         }
         self.raise(event);
@@ -108,7 +117,7 @@ impl World {
     /// An event about the strut or device with this id.
     pub(in crate::sim) fn piece_event(&self, kind: EventKind, id: Id) -> Option<Event> {
         let of_strut = self.strut(id).map(|(fort, strut)| fort.strut_event(kind, strut));
-        of_strut.or_else(|| self.device(id).map(|(fort, device)| fort.device_event(kind, &self.rules, device)))
+        of_strut.or_else(|| self.device(id).map(|(fort, device)| fort.device_event(kind, device)))
     }
 
     /// The places of its fort and of itself.
@@ -123,10 +132,11 @@ impl World {
     fn exposure(&mut self, id: Id, cause: Cause) -> Option<Exposure<'_>> {
         if let Some((fort, index)) = self.find_strut(id) {
             let owner = &mut self.forts[fort];
-            let serving = owner.serving(&self.rules, &owner.struts[index]);
-            let health = self.rules[owner.struts[index].material].health;
+            let serving = owner.serving(&owner.struts[index]);
+            let health = owner.rules[owner.struts[index].material].health;
             return Some(Exposure {
                 fort,
+                rules: &owner.rules,
                 health,
                 takes: serving.takes.of(cause),
                 scale: health / serving.health,
@@ -135,10 +145,12 @@ impl World {
             });
         }
         let (fort, index) = self.find_device(id)?;
-        let device = &mut self.forts[fort].devices[index];
-        let kind = &self.rules[device.kind];
+        let owner = &mut self.forts[fort];
+        let device = &mut owner.devices[index];
+        let kind = &owner.rules[device.kind];
         Some(Exposure {
             fort,
+            rules: &owner.rules,
             health: kind.health,
             takes: kind.takes.of(cause),
             scale: 1.0,

@@ -2,7 +2,7 @@
 
 use crate::sim::geometry::{Segment, Vec2, least};
 use crate::sim::time::TICK_SECONDS;
-use crate::sim::{Aim, Blame, Device, Event, EventKind, Fort, Projectile, Slot, What, World};
+use crate::sim::{Aim, Blame, Device, Event, EventKind, Fort, Projectile, Slot, Weapon, What, World};
 
 impl World {
     /// The places of the projectiles that can be shot down.
@@ -12,7 +12,7 @@ impl World {
 
     /// The aim that meets the nearest enemy shot within a guarding weapon's range.
     pub(super) fn aim_at_threat(&self, fort: &Fort, device: &Device, threats: &[usize]) -> Option<Aim> {
-        let weapon = self.rules.weapon(device.kind);
+        let weapon = fort.rules.weapon(device.kind);
         if weapon.guards == 0.0 {
             return None;
         }
@@ -23,19 +23,26 @@ impl World {
         if distance > weapon.guards {
             return None;
         }
-        let fall = self.rules.weapon(shot.kind).fall(&self.rules) - weapon.fall(&self.rules);
+        let theirs = self.rules_behind(shot.blame);
+        let fall = theirs.weapon(shot.kind).fall(theirs) - weapon.fall(&fort.rules);
         let after = |seconds: f32| shot.at + (shot.velocity + fall * (seconds / 2.0)) * seconds - muzzle;
         let lead = (0..4).fold(shot.at - muzzle, |offset, _| after(offset.length() / weapon.speed));
         Some(Aim::along(lead)).filter(|&aim| weapon.can_aim(aim))
     }
 
     /// Where, within this tick, `shot` comes near enough to an enemy shot to strike it, and that one's place.
-    pub(super) fn interception(&self, shot: &Projectile, threats: &[usize]) -> Option<(Vec2, usize)> {
-        let fuse = self.rules.weapon(shot.kind).fuse;
-        let meetings = threats.iter().filter(|_| fuse > 0.0).filter_map(|&index| {
+    /// With no fuse, it strikes only the `large` among the `threats`, unless it is large itself.
+    pub(super) fn interception(&self, shot: &Projectile, threats: &[usize], large: &[usize]) -> Option<(Vec2, usize)> {
+        let Weapon { fuse, shot_radius, .. } = *self.weapon_of(shot);
+        let within_reach = match (fuse > 0.0, shot_radius > 0.0) {
+            (true, _) => threats,
+            (false, false) => large,
+            (false, true) => return None,
+        };
+        let meetings = within_reach.iter().filter_map(|&index| {
             let threat = &self.projectiles[index];
             let path = Segment::new(shot.at, shot.at + (shot.velocity - threat.velocity) * TICK_SECONDS);
-            let fraction = path.entering(threat.at, fuse)?;
+            let fraction = path.entering(threat.at, fuse + self.weapon_of(threat).shot_radius)?;
             (threat.health > 0.0 && self.are_foes(shot.blame.by, threat.blame.by)).then_some((fraction, index))
         });
         least(meetings).map(|(fraction, index)| (shot.at + shot.velocity * (TICK_SECONDS * fraction), index))
@@ -49,8 +56,8 @@ impl World {
             (shot.health, shot.spent) = (0.0, true);
             let event =
                 Event::new(EventKind::Intercepted, shot.blame.by, shot.at).about(shot.id, What::Device(shot.kind));
-            let event = event.towards(shot.velocity);
-            self.raise(event.blaming(blame));
+            let (id, event) = (shot.id, event.towards(shot.velocity));
+            self.raise(Event { shot: self.shot_id(id), ..event.blaming(blame) });
         }
     }
 

@@ -4,8 +4,8 @@ use super::Round;
 use crate::sim::geometry::{Vec2, heading};
 use crate::sim::time::{count_down, ticks};
 use crate::sim::{
-    Aim, Behaviour, Blame, Cause, Change, Device, EventKind, Fort, Gun, Id, Mount, Refusal, Resources, Strut, Tick,
-    Weapon, World,
+    Aim, Behaviour, Blame, Cause, Change, Device, Event, EventKind, Fort, Gun, Id, Mount, Refusal, Resources, Strut,
+    Tick, Weapon, World,
 };
 
 /// A weapon that could not fire by itself tries again this often.
@@ -37,13 +37,14 @@ impl World {
     /// converted to something that lets it out.
     pub(in crate::sim) fn check_volley(&self, fort: &Fort, device: &Device, aim: Aim) -> Result<Vec<Id>, Refusal> {
         let gun = device.gun.as_ref().ok_or(Refusal::NotAWeapon)?;
-        let weapon = self.rules.weapon(device.kind);
-        Refusal::Unfinished.unless(device.is_working())?;
+        let weapon = fort.rules.weapon(device.kind);
+        Refusal::Unfinished.unless(device.is_standing())?;
+        Refusal::Disabled.unless(device.is_working())?;
         Refusal::BadAngle.unless(weapon.can_aim(aim))?;
-        let doors = self.across(fort, self.flight(device, aim), |strut| fort.serving(&self.rules, strut).solid);
+        let doors = self.across(fort, fort.flight(device, aim), |strut| fort.serving(strut).solid);
         let gives_way = |strut: &Strut| {
-            let material = &self.rules[strut.material];
-            fort.serving(&self.rules, strut).is_door() || material.is_door() || !material.solid
+            let material = &fort.rules[strut.material];
+            fort.serving(strut).is_door() || material.is_door() || !material.solid
         };
         Refusal::Blocked.unless(doors.iter().filter_map(|&id| fort.strut(id)).all(gives_way))?;
         Refusal::NoMark.unless(weapon.behaviour != Behaviour::Missile || self.mark_for(fort).is_some())?;
@@ -56,17 +57,18 @@ impl World {
         for &door in doors {
             self.make_way(fort, door);
         }
-        let (rules, fort) = (&self.rules, &mut self.forts[fort]);
+        let fort = &mut self.forts[fort];
+        let rules = fort.rules.clone();
         let weapon = rules.weapon(fort.devices[device].kind);
-        let is_door = |&index: &usize| fort.serving(rules, &fort.struts[index]).is_door();
+        let is_door = |&index: &usize| fort.serving(&fort.struts[index]).is_door();
         let doors: Vec<usize> = doors.iter().filter_map(|&id| fort.strut_index(id)).filter(is_door).collect();
         let to_open = |&door: &usize| {
             let door = &fort.struts[door];
-            fort.serving(rules, door).door_ticks().saturating_sub(door.swing_ticks)
+            fort.serving(door).door_ticks().saturating_sub(door.swing_ticks)
         };
         let wait = doors.iter().map(to_open).max().unwrap_or(0);
         for door in doors {
-            let open_seconds = fort.serving(rules, &fort.struts[door]).open_seconds;
+            let open_seconds = fort.serving(&fort.struts[door]).open_seconds;
             let hold = wait + weapon.rounds * weapon.round_ticks() + ticks(open_seconds);
             let door = &mut fort.struts[door];
             door.open_ticks = door.open_ticks.max(hold);
@@ -80,8 +82,8 @@ impl World {
     fn make_way(&mut self, fort: usize, strut: Id) {
         let fort = &mut self.forts[fort];
         if let Some(index) = fort.strut_index(strut)
-            && !fort.serving(&self.rules, &fort.struts[index]).is_door()
-            && fort.strip_old_material(&self.rules, index)
+            && !fort.serving(&fort.struts[index]).is_door()
+            && fort.strip_old_material(index)
         {
             let event = fort.strut_event(EventKind::Extinguished, &fort.struts[index]);
             self.raise(event);
@@ -124,7 +126,7 @@ impl World {
         let kept =
             device.gun.as_ref().filter(|gun| gun.keep_firing && !owner.locks.contains("fire")).map(|gun| gun.aim);
         let Some(aim) = guarding.or(kept) else { return };
-        let cost = self.price(self.rules.weapon(device.kind).cost());
+        let cost = self.price(owner.rules.weapon(device.kind).cost());
         if let Ok(doors) = owner.stock.covers(cost).and_then(|()| self.check_volley(owner, device, aim)) {
             self.forts[fort].pay(cost);
             self.forts[fort].gun_mut(index).guarding = guarding;
@@ -134,7 +136,7 @@ impl World {
 
     /// Returns a beam to be shone, if that is what the round is.
     fn fire_round(&mut self, fort: usize, index: usize, threats: &[usize]) -> Option<Round> {
-        let rules = self.rules.clone();
+        let rules = self.forts[fort].rules.clone();
         let (owner, device) = (&self.forts[fort], &self.forts[fort].devices[index]);
         let is_guarding = device.gun.as_ref().is_some_and(|gun| gun.guarding.is_some());
         let at_threat = if is_guarding { self.aim_at_threat(owner, device, threats) } else { None };
@@ -153,24 +155,22 @@ impl World {
             source: Some(device.id),
             ..Blame::new(weapon.cause(), Some(owner.slot))
         };
-        let event = owner.device_event(EventKind::Fired, &rules, device).towards(velocity).sized(number as f32);
+        let event = owner.device_event(EventKind::Fired, device).towards(velocity).sized(number as f32);
         let is_walled_in = clear_aim.is_none() && self.is_walled_in(owner, device, aim);
         let round = Round { kind: device.kind, blame, from: event.at, velocity, target: None, is_walled_in };
         let mount = device.mount;
-        self.raise(event.blaming(blame));
+        let is_beam = weapon.behaviour == Behaviour::Beam;
+        let shot = if is_beam { None } else { self.launch(&round) };
+        self.raise(Event { shot: shot.and_then(|id| self.shot_id(id)), ..event.blaming(blame) });
         self.recoil(fort, mount, aim.direction() * -weapon.recoil);
-        if weapon.behaviour == Behaviour::Beam {
-            return Some(round);
-        }
-        self.launch(&round);
-        None
+        is_beam.then_some(round)
     }
 
     /// Whether a strut of its own fort that stops shots just now lies across this aim. It goes by the aim and not by
     /// the scattered round, so that a gun which is laid through a door does not shoot away the doorposts.
     fn is_walled_in(&self, fort: &Fort, device: &Device, aim: Aim) -> bool {
         self.simulation.has(Change::RoundsMeetOwnWalls)
-            && !self.across(fort, self.flight(device, aim), |strut| fort.blocks(&self.rules, strut)).is_empty()
+            && !self.across(fort, fort.flight(device, aim), |strut| fort.blocks(strut)).is_empty()
     }
 
     pub(in crate::sim) fn scatter(&mut self, weapon: &Weapon, velocity: Vec2) -> Vec2 {
@@ -184,8 +184,8 @@ impl World {
             && let Some([a, b]) = fort.strut(strut).map(|strut| strut.ends)
             && impulse != Vec2::ZERO
         {
-            fort.push(&self.rules, a as usize, impulse * (1.0 - along));
-            fort.push(&self.rules, b as usize, impulse * along);
+            fort.push(a as usize, impulse * (1.0 - along));
+            fort.push(b as usize, impulse * along);
         }
     }
 

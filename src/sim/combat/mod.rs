@@ -9,9 +9,11 @@ mod defence;
 mod gunnery;
 mod projectile;
 mod ray;
+mod scripted;
 
 pub use ballistics::{Aim, Flight};
 pub(super) use blast::Blast;
 pub use projectile::Projectile;
 pub(super) use projectile::Round;
 pub use ray::{Contact, Hit, Sight};
+pub use scripted::Launch;

@@ -57,37 +57,48 @@ pub(in crate::sim) struct Round {
 }
 
 impl World {
-    pub(in crate::sim) fn launch(&mut self, round: &Round) {
-        if self.projectiles.len() < limits::PROJECTILES {
-            let id = self.take_id(Giver::World);
-            self.projectiles.push(Projectile::new(id, self.rules.weapon(round.kind), round));
+    pub fn weapon_of(&self, shot: &Projectile) -> &Weapon {
+        self.rules_behind(shot.blame).weapon(shot.kind)
+    }
+
+    /// Returns the shot, if there is room for it.
+    pub(in crate::sim) fn launch(&mut self, round: &Round) -> Option<Id> {
+        if self.projectiles.len() >= limits::PROJECTILES {
+            return None;
         }
+        let id = self.take_id(Giver::World);
+        self.projectiles.push(Projectile::new(id, self.rules_behind(round.blame).weapon(round.kind), round));
+        Some(id)
     }
 
     pub(in crate::sim) fn fly_projectiles(&mut self) {
         if self.projectiles.is_empty() {
             return;
         }
-        let (rules, threats) = (self.rules.clone(), self.threats());
+        let threats = self.threats();
+        let is_large = |&index: &usize| self.weapon_of(&self.projectiles[index]).shot_radius > 0.0;
+        let large: Vec<usize> = threats.iter().copied().filter(is_large).collect();
         // Interceptions come first, while every shot is still at the same moment.
         for index in 0..self.projectiles.len() {
-            if let Some((at, threat)) = self.interception(&self.projectiles[index], &threats) {
-                let Projectile { kind, blame, punch, .. } = self.projectiles[index];
+            if let Some((at, threat)) = self.interception(&self.projectiles[index], &threats, &large) {
+                let Projectile { id, blame, punch, .. } = self.projectiles[index];
                 self.projectiles[index].spent = true;
                 self.damage_projectile(threat, punch, blame);
-                self.burst(rules.weapon(kind), at, blame);
+                self.burst(id, at, blame);
             }
         }
         let mut shots = std::mem::take(&mut self.projectiles);
-        shots.retain_mut(|shot| !shot.spent && self.fly(shot, rules.weapon(shot.kind)));
+        shots.retain_mut(|shot| !shot.spent && self.fly(shot));
         self.projectiles = shots;
     }
 
     /// Returns whether it flies on.
-    fn fly(&mut self, shot: &mut Projectile, weapon: &Weapon) -> bool {
+    fn fly(&mut self, shot: &mut Projectile) -> bool {
+        let rules = self.rules_behind(shot.blame).clone();
+        let weapon = rules.weapon(shot.kind);
         shot.age_ticks = shot.age_ticks.saturating_add(1);
         self.steer(shot, weapon);
-        let fall = weapon.fall(&self.rules) * TICK_SECONDS;
+        let fall = weapon.fall(&rules) * TICK_SECONDS;
         let to = shot.at + (shot.velocity + fall / 2.0) * TICK_SECONDS;
         let overlap = if shot.age_ticks > 1 { shot.velocity.normalize_or_zero() * OVERLAP } else { Vec2::ZERO };
         shot.velocity += fall;
@@ -120,7 +131,7 @@ impl World {
             }
             if !self.strike(shot, weapon, hit) {
                 // The blast is on the near side, so that what stopped the shot also shelters what is behind.
-                self.burst(weapon, hit.at - shot.velocity.normalize_or_zero() * 0.1, shot.blame);
+                self.burst(shot.id, hit.at - shot.velocity.normalize_or_zero() * 0.1, shot.blame);
                 return false;
             }
         }
@@ -152,9 +163,9 @@ impl World {
         for index in 0..self.projectiles.len() {
             let &Projectile { kind, blame, at, velocity, leaving, .. } = &self.projectiles[index];
             if leaving.is_some() && blame.by == Some(fort.slot) {
-                let weapon = self.rules.weapon(kind);
+                let weapon = fort.rules.weapon(kind);
                 let flight =
-                    Flight { from: at, velocity, fall: weapon.fall(&self.rules), seconds: weapon.flight_seconds };
+                    Flight { from: at, velocity, fall: weapon.fall(&fort.rules), seconds: weapon.flight_seconds };
                 self.projectiles[index].is_walled_in |=
                     self.in_the_way(fort, flight).iter().any(|id| struts.contains(id));
             }
@@ -164,7 +175,7 @@ impl World {
     fn reflect(&mut self, shot: &mut Projectile, hit: Hit) -> bool {
         let Some((fort, shield)) = hit.contact.id().and_then(|id| self.strut(id)) else { return false };
         let turnable = matches!(shot.blame.cause, Cause::Bullet | Cause::Beam);
-        if !(turnable && fort.serving(&self.rules, shield).reflects && fort.is_sound(shield)) {
+        if !(turnable && fort.serving(shield).reflects && fort.is_sound(shield)) {
             return false;
         }
         let normal = fort.line(shield).direction().perp();
@@ -175,7 +186,7 @@ impl World {
             shot.blame.owner = shot.blame.owner.or(shot.blame.by);
         }
         shot.blame = Blame { by: Some(fort.slot), source: None, ..shot.blame };
-        self.raise(event.towards(shot.velocity));
+        self.raise(Event { shot: self.shot_id(shot.id), ..event.towards(shot.velocity) });
         true
     }
 
@@ -185,9 +196,10 @@ impl World {
             Some(id) => self.piece_event(EventKind::Hit, id),
             None => Some(Event::new(EventKind::Hit, None, hit.at)),
         };
-        event
-            .into_iter()
-            .for_each(|event| self.raise(Event { at: hit.at, ..event }.towards(shot.velocity).blaming(shot.blame)));
+        if let Some(event) = event {
+            let event = Event { at: hit.at, shot: self.shot_id(shot.id), ..event };
+            self.raise(event.towards(shot.velocity).blaming(shot.blame));
+        }
         if weapon.marks {
             self.mark(shot.blame, hit.at);
         }
@@ -202,15 +214,16 @@ impl World {
 
     fn mark(&mut self, blame: Blame, at: Vec2) {
         let Some((fort, sniper)) = blame.source.and_then(|id| self.device(id)) else { return };
-        let (index, event) = (fort.slot.index(), fort.device_event(EventKind::Marked, &self.rules, sniper));
+        let (index, event) = (fort.slot.index(), fort.device_event(EventKind::Marked, sniper));
         let until = self.tick + ticks(self.rules.battle.mark_seconds);
         self.forts[index].mark = Some(TargetMark { at, sniper: sniper.id, until });
         self.raise(Event { at, ..event });
     }
 
-    fn burst(&mut self, weapon: &Weapon, at: Vec2, blame: Blame) {
-        if let Some(kind) = blame.weapon.filter(|_| weapon.blast.radius > 0.0) {
-            self.blasts.push(Blast { at, kind, of_shot: true, blame: blame.through(Cause::Blast) });
+    fn burst(&mut self, shot: Id, at: Vec2, blame: Blame) {
+        if blame.weapon.is_some_and(|kind| self.rules_behind(blame).weapon(kind).blast.radius > 0.0) {
+            let (shot, blame) = (self.shot_id(shot), blame.through(Cause::Blast));
+            self.blasts.push(Blast { at, kind: blame.weapon, of_shot: true, blame, shot, burst: None });
         }
     }
 }

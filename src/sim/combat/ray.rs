@@ -65,7 +65,7 @@ impl World {
                 let line = fort.line(strut);
                 if line.bounds().touches(area)
                     && let Some(fraction) = path.crossing(line)
-                    && fort.blocks(&self.rules, strut)
+                    && fort.blocks(strut)
                 {
                     meet(fraction, Contact::Strut(fort.slot, strut.id));
                 }

@@ -50,6 +50,14 @@ pub enum Work {
         choice: u8,
     },
     Surrender,
+    /// `index` is the button's place among the world's.
+    Button {
+        index: usize,
+        is_press: bool,
+        at: Option<Vec2>,
+        id: Option<Id>,
+    },
+    Skip,
 }
 
 impl World {
@@ -102,6 +110,9 @@ impl<'a> Judge<'a> {
             Order::Sell { target } => self.sell(*target),
             Order::Answer { question, choice } => self.answer(question, *choice).and_then(free),
             Order::Surrender => free(Work::Surrender),
+            Order::Press(press) => self.press(press),
+            Order::Release(press) => self.release(press),
+            Order::Skip => Refusal::NoCutscene.unless(self.world.story.cutscene).and_then(|()| free(Work::Skip)),
         }
     }
 
@@ -128,7 +139,7 @@ impl<'a> Judge<'a> {
         let strut = match spot {
             Spot::Id(id) => self.fort.strut(id).ok_or_else(|| self.missing(id))?,
             Spot::At(point) => {
-                let reach = self.world.rules.building.box_snap;
+                let reach = self.fort.rules.building.box_snap;
                 self.fort.nearest_strut(point.metres(), reach, |_| true).ok_or(Refusal::NotFound)?
             }
         };
@@ -138,13 +149,14 @@ impl<'a> Judge<'a> {
     fn device(self, spot: Spot) -> Result<&'a Device, Refusal> {
         match spot {
             Spot::Id(id) => self.fort.device(id).ok_or_else(|| self.missing(id)),
-            Spot::At(point) => self.fort.device_at(&self.world.rules, point.metres()).ok_or(Refusal::NotFound),
+            Spot::At(point) => self.fort.device_at(point.metres()).ok_or(Refusal::NotFound),
         }
     }
 
     fn material(self, name: &str) -> Result<MaterialId, Refusal> {
         self.unlocked(name)?;
-        self.world.rules.material_named(name).ok_or(Refusal::UnknownMaterial)
+        let material = self.fort.rules.material_named(name).ok_or(Refusal::UnknownMaterial)?;
+        Refusal::Locked.unless(self.right == Right::Mission || self.fort.rules[material].buildable).map(|()| material)
     }
 
     fn weapon(self, spot: Spot) -> Result<&'a Device, Refusal> {
@@ -156,7 +168,7 @@ impl<'a> Judge<'a> {
         let device = self.weapon(spot)?;
         Refusal::BadNumber
             .unless((-36_000..=36_000).contains(&aim.angle) && (0..=Aim::FULL_POWER).contains(&aim.power))?;
-        Refusal::BadAngle.unless(self.world.rules.weapon(device.kind).can_aim(aim))?;
+        Refusal::BadAngle.unless(self.fort.rules.weapon(device.kind).can_aim(aim))?;
         Ok((device, aim))
     }
 
@@ -164,13 +176,13 @@ impl<'a> Judge<'a> {
         let (device, aim) = self.aimed(spot, aim)?;
         let doors = self.world.check_volley(self.fort, device, aim)?;
         Ok(Action {
-            cost: self.world.rules.weapon(device.kind).cost(),
+            cost: self.fort.rules.weapon(device.kind).cost(),
             work: Work::Fire { weapon: device.id, aim, doors },
         })
     }
 
     fn in_need_of_repair(self, target: Spot) -> Result<Vec<Id>, Refusal> {
-        let (fort, rules) = (self.fort, &self.world.rules);
+        let (fort, rules) = (self.fort, &self.fort.rules);
         let (struts, devices): (Vec<&Strut>, Vec<&Device>) = match target {
             Spot::Id(id) if fort.strut(id).is_none() && fort.device(id).is_none() => return Err(self.missing(id)),
             Spot::Id(id) => (fort.strut(id).into_iter().collect(), fort.device(id).into_iter().collect()),
@@ -192,7 +204,7 @@ impl<'a> Judge<'a> {
     }
 
     fn sell(self, target: Spot) -> Result<Action, Refusal> {
-        let rules = &self.world.rules;
+        let rules = &self.fort.rules;
         let (id, cost, condition, health) = match self.device(target) {
             Ok(device) => {
                 let kind = &rules[device.kind];
@@ -227,11 +239,11 @@ impl<'a> Judge<'a> {
 
 impl Fort {
     /// The device whose body or base is at `point`.
-    pub fn device_at(&self, rules: &crate::sim::Rules, point: Vec2) -> Option<&Device> {
+    pub fn device_at(&self, point: Vec2) -> Option<&Device> {
         let gaps = self.devices.iter().map(|device| {
-            let kind = &rules[device.kind];
+            let kind = &self.rules[device.kind];
             let (body, base) = (device.centre(kind).distance(point), device.at.distance(point));
-            ((body - kind.radius).min(base - rules.building.snap), device)
+            ((body - kind.radius).min(base - self.rules.building.snap), device)
         });
         least(gaps).filter(|(gap, _)| *gap <= 0.0).map(|(_, device)| device)
     }

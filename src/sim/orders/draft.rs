@@ -29,7 +29,7 @@ impl Draft {
 
 impl Judge<'_> {
     pub(super) fn build(self, material: MaterialId, from: Spot, to: Spot) -> Result<Action, Refusal> {
-        let snap = self.world.rules.building.snap;
+        let snap = self.fort.rules.building.snap;
         let ends = vec![self.end(from, snap)?, self.end(to, snap)?];
         Refusal::Unsupported.unless(ends.iter().any(|end| end.joint.is_some() || end.footing))?;
         let spans = ends.iter().all(|end| end.joint.is_some());
@@ -46,12 +46,12 @@ impl Judge<'_> {
         base: &Strut,
         offset: Vec2,
     ) -> Result<Action, Refusal> {
-        let snap = self.world.rules.building.box_snap;
+        let snap = self.fort.rules.building.box_snap;
         let [a, b] = [self.end(base.joints[0].into(), snap)?, self.end(base.joints[1].into(), snap)?];
         let ends = vec![a, b, self.end((a.at + offset).into(), snap)?, self.end((b.at + offset).into(), snap)?];
         let mut draft = Draft { ends, struts: Vec::new() };
         let depth = self.fort.line(base).direction().perp_dot(offset).abs();
-        Refusal::TooShort.unless(depth >= self.world.rules.building.min_length)?;
+        Refusal::TooShort.unless(depth >= self.fort.rules.building.min_length)?;
         let exists = |draft: &Draft, [a, b]: [usize; 2]| match (draft.ends[a].joint, draft.ends[b].joint) {
             (Some(a), Some(b)) => self.fort.strut_between(a, b).is_some(),
             _ => false,
@@ -71,7 +71,7 @@ impl Judge<'_> {
     }
 
     pub(super) fn convert(self, material: MaterialId, strut: &Strut) -> Result<Action, Refusal> {
-        let new = &self.world.rules[material];
+        let new = &self.fort.rules[material];
         Refusal::SameMaterial.unless(material != strut.material)?;
         Refusal::TooLong.unless(strut.rest <= new.max_link + SLACK)?;
         self.bears_devices(material, strut)?;
@@ -84,7 +84,7 @@ impl Judge<'_> {
     /// Whether whatever stands on a strut could stay if it were of this material.
     pub(super) fn bears_devices(self, material: MaterialId, strut: &Strut) -> Result<(), Refusal> {
         let is_bare = || self.fort.devices.iter().all(|device| device.strut() != Some(strut.id));
-        Refusal::InUse.unless(self.world.rules[material].carries || is_bare())
+        Refusal::InUse.unless(self.fort.rules[material].carries || is_bare())
     }
 
     fn end(self, spot: Spot, snap: f32) -> Result<End, Refusal> {
@@ -105,13 +105,13 @@ impl Judge<'_> {
         let at = ground.unwrap_or(at);
         self.in_zone(at)?;
         Refusal::InGround.unless(ground.is_some() || !terrain.contains(at))?;
-        Refusal::Crowded.unless(standing(at, self.world.rules.building.joint_gap).is_none())?;
+        Refusal::Crowded.unless(standing(at, self.fort.rules.building.joint_gap).is_none())?;
         Ok(End { at, joint: None, footing: ground.is_some() })
     }
 
     /// A strut that `spans` two joints which stand without it may be longer than one that reaches out to a new joint.
     fn fits(self, draft: &Draft, material: MaterialId, pair: [usize; 2], spans: bool) -> Result<(), Refusal> {
-        let (rules, line) = (&self.world.rules, draft.line(pair));
+        let (rules, line) = (&self.fort.rules, draft.line(pair));
         let longest = if spans { rules[material].max_link } else { rules[material].max_length };
         Refusal::TooShort.unless(line.length() >= rules.building.min_length - SLACK)?;
         Refusal::TooLong.unless(line.length() <= longest + SLACK)?;
@@ -138,7 +138,7 @@ impl Judge<'_> {
 
     fn holds(self, end: End, material: MaterialId) -> Result<(), Refusal> {
         let ground = self.world.map.terrain().surface_near(end.at, 0.1).filter(|_| end.footing);
-        let anchors = self.world.rules[material].anchors || self.right == super::Right::Mission;
+        let anchors = self.fort.rules[material].anchors || self.right == super::Right::Mission;
         Refusal::BadGround.unless(anchors || ground.is_none_or(|(_, edge)| edge.buildable))
     }
 
@@ -155,7 +155,7 @@ impl Judge<'_> {
         let joints = draft.ends.iter().filter(|end| end.joint.is_none() || !is_exact).count();
         Refusal::Full.unless(self.fort.joints.len() + joints <= limits::JOINTS_PER_FORT)?;
         let costs =
-            draft.struts.iter().map(|&(material, pair)| self.world.rules[material].cost(draft.line(pair).length()));
+            draft.struts.iter().map(|&(material, pair)| self.fort.rules[material].cost(draft.line(pair).length()));
         Ok(Action { cost: costs.fold(Resources::default(), |sum, cost| sum + cost), work: Work::Build(draft) })
     }
 }

@@ -15,6 +15,7 @@ pub struct Made {
     pub joints: Vec<Id>,
     pub struts: Vec<Id>,
     pub device: Option<Id>,
+    pub shot: Option<Id>,
     /// The step at which a plan stopped, with all before it built.
     pub stopped: Option<PlanFault>,
 }
@@ -23,7 +24,10 @@ impl World {
     /// Checks an order for `slot` and carries it out at once. A refused order counts too, and raises an event.
     pub fn order(&mut self, giver: Giver, slot: Slot, order: &Order) -> Result<Made, Refusal> {
         let id = self.count_order(giver)?;
-        let action = self.check(slot, order).inspect_err(|&refusal| self.refuse(slot, refusal, Some(order)))?;
+        let is_held_up = self.story.cutscene
+            && !matches!(order, Order::Skip | Order::Answer { .. } | Order::Release(_) | Order::Surrender);
+        let action = Refusal::Cutscene.unless(!is_held_up).and_then(|()| self.check(slot, order));
+        let action = action.inspect_err(|&refusal| self.refuse(slot, refusal, Some(order)))?;
         Ok(self.pay_and_execute(slot.index(), action, id))
     }
 
@@ -41,7 +45,7 @@ impl World {
         self.forts[fort].pay(cost);
         let made = self.execute(fort, work, id, &|seconds| if instant { 1 } else { ticks(seconds).max(1) });
         if spills {
-            self.forts[fort].spill(&self.rules, before);
+            self.forts[fort].spill(before);
         }
         made
     }
@@ -89,11 +93,11 @@ impl World {
         match work {
             Work::Build(draft) => return self.build(fort, &draft, id, time),
             Work::Place { kind, at, up, mount } => {
-                self.place(fort, new_device(id, kind, at, up, mount, time(self.rules[kind].build_seconds)));
+                self.place(fort, new_device(id, kind, at, up, mount, time(self.forts[fort].rules[kind].build_seconds)));
                 return Made { device: Some(id), ..Made::default() };
             }
             Work::Convert { strut, material } => {
-                self.convert(strut, material, time(self.rules[material].build_seconds));
+                self.convert(strut, material, time(self.forts[fort].rules[material].build_seconds));
                 return Made { struts: vec![strut], ..Made::default() };
             }
             Work::Fire { weapon, aim, doors } => {
@@ -114,12 +118,18 @@ impl World {
             Work::Sell(piece) => self.sell(fort, piece),
             Work::Answer { asked, choice } => self.answer(fort, asked, choice),
             Work::Surrender => self.put_out(fort),
+            Work::Button { index, is_press, at, id } => self.work_button(index, is_press, at, id),
+            Work::Skip => {
+                self.story.cutscene = false;
+                self.raise(Event::new(EventKind::Skipped, Some(self.forts[fort].slot), self.map.sites[fort].origin));
+            }
         }
         Made::default()
     }
 
     fn build(&mut self, fort: usize, draft: &Draft, id: Id, time: &dyn Fn(f32) -> Tick) -> Made {
-        let (rules, owner) = (&self.rules, &mut self.forts[fort]);
+        let owner = &mut self.forts[fort];
+        let rules = owner.rules.clone();
         let joints: Vec<Id> =
             draft.ends.iter().enumerate().map(|(part, end)| end.joint.unwrap_or(id.part(part))).collect();
         let prop_ticks = if time(1.0) == 0 { 0 } else { ticks(rules.building.prop_seconds) };
@@ -132,7 +142,7 @@ impl World {
             let (rest, build_ticks) = (draft.line(pair).length(), time(rules[material].build_seconds));
             owner.add_strut(Strut::new(id, pair.map(|end| joints[end]), material, rest, build_ticks));
         }
-        owner.changed(rules);
+        owner.changed();
         self.wall_in_shots(fort, &struts);
         for &strut in &struts {
             self.announce(EventKind::Started, strut);
@@ -141,24 +151,24 @@ impl World {
     }
 
     fn place(&mut self, fort: usize, mut device: Device) {
-        let (id, kind) = (device.id, &self.rules[device.kind]);
+        let (id, kind) = (device.id, &self.forts[fort].rules[device.kind]);
         if let Some(weapon) = &kind.weapon {
             let forwards = Vec2::X * self.map.sites[fort].facing();
             let aim = weapon.limit(Aim { power: Aim::FULL_POWER * 3 / 4, ..Aim::along(forwards) });
             device.gun = Some(Gun { aim, ..Gun::default() });
         }
         self.forts[fort].add_device(device);
-        self.forts[fort].changed(&self.rules);
+        self.forts[fort].changed();
         self.announce(EventKind::Started, id);
     }
 
     fn convert(&mut self, id: Id, material: MaterialId, build_ticks: Tick) {
         let (fort, index) = self.find_strut(id).expect("the check found it");
-        self.forts[fort].convert(&self.rules, index, material, build_ticks);
+        self.forts[fort].convert(index, material, build_ticks);
         self.announce(EventKind::Started, id);
     }
 
-    fn announce(&mut self, kind: EventKind, piece: Id) {
+    pub(super) fn announce(&mut self, kind: EventKind, piece: Id) {
         if let Some(event) = self.piece_event(kind, piece) {
             self.raise(event);
         }
@@ -208,5 +218,18 @@ impl World {
 
 fn new_device(id: Id, kind: DeviceTypeId, at: Vec2, up: Vec2, mount: Mount, build_ticks: Tick) -> Device {
     let condition = Condition { build_ticks, ..Condition::default() };
-    Device { id, kind, at, up, mount, condition, wind: 0.0, fallen: 0.0, gun: None, name: None }
+    Device {
+        id,
+        kind,
+        at,
+        up,
+        mount,
+        condition,
+        wind: 0.0,
+        fallen: 0.0,
+        gun: None,
+        name: None,
+        thrust: Vec2::ZERO,
+        disabled_ticks: 0,
+    }
 }

@@ -9,11 +9,13 @@ mod power;
 mod power_check;
 mod refusal;
 
+pub(super) use check::Judge;
 pub use check::{Action, Work};
 pub use draft::Draft;
 pub use execute::Made;
 pub use order::{Order, Point, Spot};
 pub use power::Power;
+pub(super) use power_check::{near, short};
 pub use refusal::Refusal;
 
 /// Whether an order must keep to its slot's zone, locks, tech and purse. Missions and starting forts need not.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::sim::{Aim, Id, Vec2, is_default};
+use crate::sim::{Aim, Id, Press, Vec2, is_default};
 
 /// A position or an offset, in centimetres.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -105,6 +105,12 @@ pub enum Order {
         choice: u8,
     },
     Surrender,
+    /// Presses a script's button.
+    Press(Press),
+    /// Lets go of one that is held.
+    Release(Press),
+    /// Ends a cutscene.
+    Skip,
 }
 
 fn full_power() -> i32 {

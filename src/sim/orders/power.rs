@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::sim::combat::Round;
 use crate::sim::geometry::{Rect, Vec2};
+use crate::sim::time::ticks;
 use crate::sim::{
-    Behaviour, Blame, CameraMove, Cause, Countdown, Device, Event, EventKind, Giver, Hint, Id, Made, Message, Mount,
-    Objective, Order, Outcome, Plan, Question, Refusal, Resources, Slot, World, limits,
+    Blame, Burst, Button, CameraMove, Cause, Countdown, Device, Drawing, Earthwork, Effect, Event, EventKind, Giver,
+    Hint, Id, Launch, Made, Message, Modifier, Mount, Objective, Order, Outcome, Plan, Question, Refusal, Resources,
+    Slot, Tag, World, limits,
 };
 
 #[derive(Clone, Debug)]
@@ -81,11 +82,86 @@ pub enum Power {
         amount: f32,
     },
     Destroy(Id),
+    Heal {
+        piece: Id,
+        amount: f32,
+    },
+    Disable {
+        device: Id,
+        seconds: f32,
+    },
+    Launch(Launch),
+    Steer {
+        shot: Id,
+        velocity: Vec2,
+    },
+    DropShot(Id),
+    Explode {
+        at: Vec2,
+        burst: Burst,
+        by: Option<Slot>,
+    },
+    /// Joints, each with an impulse.
+    Push(Vec<(Id, Vec2)>),
+    Thrust {
+        device: Id,
+        force: Vec2,
+    },
+    Stretch {
+        strut: Id,
+        length: f32,
+        seconds: f32,
+    },
+    /// Frees the footings of the part that has this thing.
+    Uproot(Id),
+    Ground(Earthwork),
+    Modify(Modifier),
+    DropModifiers(Tag),
+    Button(Button),
+    DropButtons(Tag),
+    Show(Drawing),
+    DropDrawings(Tag),
+    Sound {
+        name: String,
+        at: Option<Vec2>,
+        volume: f32,
+    },
+    Effect {
+        effect: Effect,
+        at: Vec2,
+        to: Option<Vec2>,
+        size: f32,
+    },
+    Music(Option<String>),
+    Cutscene(bool),
+    Rename {
+        slot: Slot,
+        name: Option<String>,
+    },
+    /// JSON, for the next mission of a campaign.
+    Carry(Option<String>),
+}
+
+impl Power {
+    /// What it takes from the budget of [`limits::TOUCHES_PER_SECOND`], if it is one that does not count as an order.
+    fn touches(&self) -> Option<u32> {
+        match self {
+            Power::Push(pushes) => Some(pushes.len().max(1) as u32),
+            Power::Steer { .. } | Power::Thrust { .. } | Power::Stretch { .. } => Some(1),
+            Power::Show(_) | Power::DropDrawings(_) | Power::Button(_) | Power::DropButtons(_) => Some(1),
+            // Each raises an event, which every script may have to hear.
+            Power::Sound { .. } | Power::Effect { .. } => Some(20),
+            _ => None,
+        }
+    }
 }
 
 impl World {
     pub fn wield(&mut self, giver: Giver, power: Power) -> Result<Made, Refusal> {
-        let id = self.count_order(giver)?;
+        let id = match power.touches() {
+            Some(touches) => self.count_touches(giver, touches).map(|()| Id::default())?,
+            None => self.count_order(giver)?,
+        };
         power.check()?;
         let by_script = Blame::new(Cause::Script, None);
         match power {
@@ -131,8 +207,45 @@ impl World {
                 _ = self.existing(piece).map(|piece| self.damage(piece, amount, by_script))?
             }
             Power::Destroy(piece) => self.existing(piece).map(|piece| self.destroy(piece, by_script))?,
+            Power::Heal { piece, amount } => self.heal(piece, amount)?,
+            Power::Disable { device, seconds } => self.disable(device, seconds)?,
+            Power::Launch(launch) => return Ok(Made { shot: self.launch_one(id, &launch)?, ..Made::default() }),
+            Power::Steer { shot, velocity } => {
+                self.find_shot(shot).map(|index| self.projectiles[index].velocity = velocity)?
+            }
+            Power::DropShot(shot) => _ = self.find_shot(shot).map(|index| self.projectiles.remove(index))?,
+            Power::Explode { at, burst, by } => self.explode(at, burst, by)?,
+            Power::Push(pushes) => self.push_joints(&pushes)?,
+            Power::Thrust { device, force } => self.set_thrust(device, force)?,
+            Power::Stretch { strut, length, seconds } => self.stretch(strut, length, seconds)?,
+            Power::Uproot(thing) => self.uproot(thing)?,
+            Power::Ground(work) => self.move_earth(work)?,
+            Power::Modify(modifier) => self.modify(modifier)?,
+            Power::DropModifiers(tag) => self.drop_modifiers(&tag)?,
+            Power::Button(button) => self.set_button(button)?,
+            Power::DropButtons(tag) => self.drop_buttons(&tag),
+            Power::Show(drawing) => self.show(drawing)?,
+            Power::DropDrawings(tag) => self.drawings.retain(|drawing| !tag.covers(&drawing.tag)),
+            Power::Sound { name, at, volume } => {
+                let event = Event::new(EventKind::Sound, None, at.unwrap_or_default()).named(&name).sized(volume);
+                self.raise(Event { to: at, ..event });
+            }
+            Power::Effect { effect, at, to, size } => {
+                self.raise(Event { to, ..Event::new(EventKind::Effect, None, at).named(effect.into()).sized(size) });
+            }
+            Power::Music(music) => self.story.music = music,
+            Power::Cutscene(is_on) => self.story.cutscene = is_on,
+            Power::Rename { slot, name } => self.forts.get_mut(slot.index()).ok_or(Refusal::NoSuchSlot)?.name = name,
+            Power::Carry(json) => self.story.carry = json,
         }
         Ok(Made::default())
+    }
+
+    fn count_touches(&mut self, giver: Giver, touches: u32) -> Result<(), Refusal> {
+        let count = &mut self.orders[giver.index()].touches;
+        Refusal::TooManyOrders.unless(count.saturating_add(touches) <= limits::TOUCHES_PER_SECOND)?;
+        *count += touches;
+        Ok(())
     }
 
     /// Undoes [`Power::SetAi`], for when the Setup gives the slot a new player.
@@ -178,7 +291,7 @@ impl World {
 
     fn give(&mut self, slot: Slot, resources: Resources) -> Result<(), Refusal> {
         let fort = self.forts.get_mut(slot.index()).ok_or(Refusal::NoSuchSlot)?;
-        let (stock, cap) = (fort.stock + resources, fort.economy(&self.rules).cap);
+        let (stock, cap) = (fort.stock + resources, fort.economy().cap);
         fort.stock =
             Resources { metal: stock.metal.clamp(0.0, cap.metal), energy: stock.energy.clamp(0.0, cap.energy) };
         Ok(())
@@ -186,42 +299,37 @@ impl World {
 
     fn move_device(&mut self, id: Id, to: Vec2) -> Result<(), Refusal> {
         let (fort, index) = self.find_device(id).ok_or(Refusal::NotFound)?;
-        let (rules, fort) = (&self.rules, &mut self.forts[fort]);
+        let fort = &mut self.forts[fort];
         Refusal::Loose.unless(!fort.devices[index].is_falling())?;
-        let floor = fort.nearest_strut(to, rules.building.device_snap, |strut| fort.is_floor(rules, strut));
+        let floor = fort.nearest_strut(to, fort.rules.building.device_snap, |strut| fort.is_floor(strut));
         let floor = floor.ok_or(Refusal::NoFloor)?;
         let mount = Mount::Strut { strut: floor.id, along: fort.line(floor).project(to).clamp(0.0, 1.0) };
         let device = fort.remove_device(index);
         fort.add_device(Device { mount, ..device });
         fort.carry_devices();
-        fort.changed(rules);
+        fort.changed();
         Ok(())
     }
 
-    fn volley(&mut self, weapon: &str, from: Rect, at: Rect, count: u32, by: Option<Slot>) -> Result<(), Refusal> {
-        let rules = self.rules.clone();
-        let kind = rules.device_named(weapon).ok_or(Refusal::UnknownDevice)?;
-        let weapon = rules[kind].weapon.as_ref().ok_or(Refusal::NotAWeapon)?;
-        Refusal::NoSuchSlot.unless(by.is_none_or(|slot| self.fort(slot).is_some()))?;
-        Refusal::Full.unless(count as usize <= limits::PROJECTILES - self.projectiles.len())?;
-        let blame = Blame { weapon: Some(kind), ..Blame::new(weapon.cause(), by) };
-        for _ in 0..count {
-            let [start, target] = [from, at].map(|area| {
-                Vec2::new(self.random.between(area.min.x, area.max.x), self.random.between(area.min.y, area.max.y))
-            });
-            // A lobbing weapon takes the slowest arc that gets there, and a direct one flies at its own speed.
-            let (offset, fall) = (target - start, weapon.fall(&rules));
-            let lobs = weapon.min_power < 1.0 && fall.y < 0.0;
-            // Under next to no gravity, that arc would take for ever.
-            let slowest = (2.0 * offset.length() / -fall.y).sqrt().min(60.0);
-            let seconds = if lobs { slowest } else { offset.length() / weapon.speed }.max(0.01);
-            let velocity = self.scatter(weapon, offset / seconds - fall * (seconds / 2.0));
-            let target = (weapon.turn_degrees > 0.0).then_some(target);
-            let round = Round { kind, blame, from: start, velocity, target, is_walled_in: false };
-            match weapon.behaviour {
-                Behaviour::Beam => self.shine(&round),
-                Behaviour::Bullet | Behaviour::Shell | Behaviour::Missile => self.launch(&round),
-            }
+    fn heal(&mut self, piece: Id, amount: f32) -> Result<(), Refusal> {
+        let condition = self.forts.iter_mut().find_map(|fort| fort.condition_mut(piece)).ok_or(Refusal::NotFound)?;
+        let was_damaged = condition.damage > 0.0;
+        condition.damage = (condition.damage - amount).max(0.0);
+        if was_damaged && condition.damage == 0.0 {
+            self.announce(EventKind::Repaired, piece);
+        }
+        Ok(())
+    }
+
+    /// The rest of a volley is lost.
+    fn disable(&mut self, id: Id, seconds: f32) -> Result<(), Refusal> {
+        let (fort, index) = self.find_device(id).ok_or(Refusal::NotFound)?;
+        self.forts[fort].devices[index].disabled_ticks = ticks(seconds);
+        self.forts[fort].wake_under(index);
+        if ticks(seconds) > 0 {
+            self.withhold(id);
+            let fort = &self.forts[fort];
+            self.raise(fort.device_event(EventKind::Disabled, &fort.devices[index]).sized(seconds));
         }
         Ok(())
     }

@@ -80,6 +80,28 @@ pub enum Refusal {
     Undamaged,
     #[error("That question is not being asked")]
     NoQuestion,
+    #[error("There is no such button")]
+    NoButton,
+    #[error("Two scripts have a button of that name; say which")]
+    TwoButtons,
+    #[error("It is still charging")]
+    Charging,
+    #[error("Point at a target")]
+    NoTarget,
+    #[error("That button is down already")]
+    Held,
+    #[error("That button is not down")]
+    NotHeld,
+    #[error("It is out of action for now")]
+    Disabled,
+    #[error("Wait for the scene to end")]
+    Cutscene,
+    #[error("There is no scene to skip")]
+    NoCutscene,
+    #[error("The rules would be out of range, or unstable")]
+    BadRules,
+    #[error("The polygon crosses itself, has no area, or is off the map")]
+    BadShape,
 }
 
 impl Refusal {

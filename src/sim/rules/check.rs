@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use super::{DeviceType, Material, Rules};
+use super::{Burst, DeviceType, Material, Rules};
 use crate::sim::limits;
 use crate::sim::time::TICK_SECONDS;
 
@@ -40,6 +40,12 @@ impl DeviceType {
     /// Where it is in rules.toml.
     pub fn key(&self) -> String {
         format!("{}.{}", if self.weapon.is_some() { "weapons" } else { "devices" }, self.name)
+    }
+}
+
+impl Burst {
+    pub(in crate::sim) fn is_in_range(&self) -> bool {
+        self.check_ranges("").is_ok()
     }
 }
 

@@ -3,6 +3,7 @@
 mod check;
 mod table;
 mod tables;
+mod tweak;
 mod workable;
 
 use std::ops::Index;
@@ -12,7 +13,9 @@ use serde::{Deserialize, Serialize};
 use super::What;
 pub use check::RuleFault;
 pub use table::Versioned;
-pub use tables::{Behaviour, DeviceType, Material, Rules, Weapon};
+pub use tables::{Behaviour, Burst, DeviceType, Material, Rules, Weapon};
+pub use tweak::Tweak;
+use tweak::{Knob, Tunable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -54,6 +57,25 @@ impl Rules {
     #[inline]
     pub fn weapon(&self, kind: DeviceTypeId) -> &Weapon {
         self[kind].weapon.as_ref().expect("shots and guns are made only for weapons")
+    }
+}
+
+impl What {
+    /// What players read, unless that is to be made from its name.
+    pub fn title(self, rules: &Rules) -> Option<&str> {
+        let title = match self {
+            What::Material(material) => &rules[material].title,
+            What::Device(kind) => &rules[kind].title,
+        };
+        Some(title.trim()).filter(|title| !title.is_empty())
+    }
+
+    /// Whether a player may build it.
+    pub fn is_buildable(self, rules: &Rules) -> bool {
+        match self {
+            What::Material(material) => rules[material].buildable,
+            What::Device(kind) => rules[kind].buildable,
+        }
     }
 }
 

@@ -64,6 +64,17 @@ macro_rules! table {
             }
         }
 
+        impl $crate::sim::rules::Tunable for $name {
+            fn knob(&mut self, path: &str) -> Option<$crate::sim::rules::Knob<'_>> {
+                let (key, rest) = path.split_once('.').unwrap_or((path, ""));
+                match key {
+                    $(stringify!($field) => $crate::sim::rules::Tunable::knob(&mut self.$field, rest),)*
+                    $($(stringify!($added) => $crate::sim::rules::Tunable::knob(&mut self.$added, rest),)*)*
+                    _ => None,
+                }
+            }
+        }
+
         impl Versioned for $name {
             fn drop_newer(json: &mut serde_json::Value, version: u32) {
                 let Some(keys) = json.as_object_mut() else { return };

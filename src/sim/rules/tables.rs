@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use super::Tunable;
 use super::table::{Versioned, table};
 use crate::sim::Cause;
 
@@ -73,7 +74,14 @@ table!(Building {
 
 table!(Fire { damage_per_second: f32 = AMOUNT, spread_per_second: f32 = 0.0..=2.0, burn_seconds: f32 = SECONDS });
 
-table!(Wind { strength: f32 = FACTOR, full_height: f32 = 0.1..=250.0, ground_share: f32 = SHARE, reach: f32 = METRES });
+table!(Wind {
+    strength: f32 = FACTOR,
+    full_height: f32 = 0.1..=250.0,
+    ground_share: f32 = SHARE,
+    reach: f32 = METRES,
+} since 2 {
+    on_shots: f32 = -50.0..=50.0 => 0.0,
+});
 
 table!(Takes {
     bullet: f32 = FACTOR,
@@ -130,6 +138,11 @@ table!(Material {
 } since 2 {
     key: Option<String> => None,
     shelf: Option<String> => None,
+    title: String => String::new(),
+    buildable: bool => true,
+    icon: String => String::new(),
+    image: String => String::new(),
+    sound: String => String::new(),
 });
 
 table!(DeviceType {
@@ -160,6 +173,12 @@ table!(DeviceType {
 } since 2 {
     key: Option<String> => None,
     shelf: Option<String> => None,
+    title: String => String::new(),
+    buildable: bool => true,
+    icon: String => String::new(),
+    image: String => String::new(),
+    sound: String => String::new(),
+    mobile: bool => false,
 });
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -176,6 +195,7 @@ pub enum Behaviour {
 }
 
 impl Versioned for Behaviour {}
+impl Tunable for Behaviour {}
 
 table!(Weapon {
     behaviour: Behaviour,
@@ -203,4 +223,9 @@ table!(Weapon {
     fuse: f32 = METRES,
     turn_degrees: f32 = 0.0..=3_600.0,
     boost_seconds: f32 = SECONDS,
+} since 2 {
+    shot_radius: f32 = 0.0..=10.0 => 0.0,
+    barrel_image: String => String::new(),
+    shot_image: String => String::new(),
+    shot_sound: String => String::new(),
 });

@@ -122,7 +122,7 @@ impl Bench {
             let joints = [first.part(part), first.part(part + 1)];
             fort.add_strut(Strut::new(last.part(part), joints, material, pair[0].distance(pair[1]).max(0.1), 0));
         }
-        fort.changed(&world.rules);
+        fort.changed();
         last
     }
 

@@ -21,7 +21,9 @@ fn a_mission_is_refused_one_order_objective_lock_byte_or_choice_too_many() {
     assert_eq!(one_too_many(256, |name| Power::Objective(objective(name))), Some(Refusal::Full));
     let lock = |tool: usize| Power::Lock { slot: WEST, tool: tool.to_string(), locked: true };
     assert_eq!(one_too_many(256, lock), Some(Refusal::Full));
-    let say = |more| Power::Message(Some(Message { speaker: None, text: "x".repeat(2_000 + more), until: None }));
+    let say = |more| {
+        Power::Message(Some(Message { portrait: None, speaker: None, text: "x".repeat(2_000 + more), until: None }))
+    };
     assert_eq!(one_too_many(1, say), Some(Refusal::Full));
     let question = |choices| Question { name: "q".into(), text: "?".into(), choices, slot: None };
     let ask = |more| Power::Question(Some(question(vec!["Yes".into(); 9 + more])));

@@ -18,7 +18,7 @@ fn wind_between(material: &str) -> f32 {
         range.strut(material, at(x, 0.0), at(x, 3.0));
         range.strut(material, at(x, 3.0), at(x, 6.0));
     }
-    range.world.wind_at(at(-30.0, 3.2), 1.2)
+    range.world.wind_at(&range.world.rules, at(-30.0, 3.2), 1.2)
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn a_weapon_will_not_fire_into_its_own_wall() {
     let (sniper, wall) = (range.device("sniper", 13.0, 0.0), range.wall("armour", 10.0));
     assert_eq!(range.try_fire(sniper, at(-10.0, 1.0)), Err(Refusal::Blocked));
     let (fort, device) = range.world.device(sniper).unwrap();
-    assert_eq!(range.world.in_the_way(fort, range.world.flight(device, Aim::new(180.0, 1.0))), [wall]);
+    assert_eq!(range.world.in_the_way(fort, fort.flight(device, Aim::new(180.0, 1.0))), [wall]);
 }
 
 #[test]
@@ -115,13 +115,7 @@ fn rope_is_long_anchors_in_any_ground_and_only_pulls() {
         [("rope", 20.0), ("timber", 30.0)].map(|(material, x)| range.strut(material, at(x, 0.0), at(x, 3.0)));
     let hanging = range.strut("rope", at(54.0, 8.0), at(53.0, 5.0));
     range.run(20.0);
-    let force = |id| {
-        range
-            .world
-            .strut(id)
-            .map(|(fort, strut)| (fort.force(&range.world.rules, strut), fort.line(strut).length()))
-            .unwrap()
-    };
+    let force = |id| range.world.strut(id).map(|(fort, strut)| (fort.force(strut), fort.line(strut).length())).unwrap();
     assert!(force(post).0 < 0.0 && force(hanging).0 > 0.0);
     assert!(force(rope).0 == 0.0 && force(rope).1 < 0.1, "a rope stood up: {:?}", force(rope));
 }

@@ -20,7 +20,7 @@ fn forces_agree_with_the_method_of_joints() {
     // At D, the diagonal bears the weight and CD holds it back. At C, AC holds CD, and BC bears AC's pull and C's weight.
     for (strut, expected) in [(bd, -on_d * root_two), (cd, on_d), (ac, on_d * root_two), (bc, -on_d - on_c)] {
         let (fort, strut) = range.world.strut(strut).unwrap();
-        let force = fort.force(&range.world.rules, strut);
+        let force = fort.force(strut);
         assert!((force / expected - 1.0).abs() < 0.01, "{force} N, by hand {expected} N");
     }
 }

@@ -203,7 +203,7 @@ fn a_granted_repair_is_free_and_done_at_once() {
         range.order(WEST, &Order::Repair { target: wall.into() }).unwrap();
         range.wield(Power::Spawn { slot: WEST, order: Order::Repair { target: at(-31.0, 1.0).into() } });
         let fort = range.fort(WEST);
-        let is_whole = fort.reactor_health(&range.world.rules) == 1.0
+        let is_whole = fort.reactor_health() == 1.0
             && fort.strut(wall).is_some_and(|wall| wall.condition.damage == 0.0 && !wall.is_burning());
         range.run(5.0);
         [is_whole, range.fort(WEST).tally.metal_spent == 0.0, range.seen(EventKind::Repaired).len() == 2]

@@ -26,7 +26,9 @@ pub struct Branch {
 
 #[derive(Debug, Default)]
 pub struct Structure {
-    pub grounded: bool,
+    /// It has a footing, or carries a `mobile` device. Any other is debris.
+    pub stands: bool,
+    pub has_footing: bool,
     /// Places in the fort's list: free joints by their number of struts, then footings.
     pub joints: Vec<u32>,
     /// Places in the fort's list, in order.
@@ -64,7 +66,8 @@ pub(super) struct Bodies {
 }
 
 impl Truss {
-    pub fn new(fort: &Fort, rules: &Rules) -> Self {
+    pub fn new(fort: &Fort) -> Self {
+        let rules = fort.rules();
         let (masses, mut structures) = (masses(fort, rules), connect(fort));
         let mut degrees = vec![0; fort.joints.len()];
         fort.struts.iter().flat_map(|strut| strut.ends).for_each(|end| degrees[end as usize] += 1);
@@ -72,25 +75,35 @@ impl Truss {
         for structure in &mut structures {
             structure.joints.sort_by_key(|&joint| (fort.joints[joint as usize].footing, degrees[joint as usize]));
             structure.joints.iter().zip(0..).for_each(|(&joint, place)| places[joint as usize] = place);
-            structure.lay_springs(fort, rules, &places);
+            structure.lay_springs(fort, &places);
             structure.lay_bodies(fort, rules, &masses, &degrees);
             structure.lay_rows(fort, &places);
         }
         Self { structures, masses, branches: branches(fort, degrees) }
     }
+
+    /// By the joint's place in the fort's list.
+    pub fn structure_with(&self, joint: usize) -> &Structure {
+        let mut structures = self.structures.iter();
+        structures.find(|structure| structure.joints.contains(&(joint as u32))).expect("every joint is in one")
+    }
 }
 
 impl Structure {
+    pub fn is_mobile(&self) -> bool {
+        self.stands && !self.has_footing
+    }
+
     /// Each group of springs has eight entries: four pulls on `from`, then four on `to`. One more stays zero.
     pub(super) fn force_entries(&self) -> usize {
         self.springs.len() * 8 + 1
     }
 
-    fn lay_springs(&mut self, fort: &Fort, rules: &Rules, places: &[u16]) {
+    fn lay_springs(&mut self, fort: &Fort, places: &[u16]) {
         let springs = self.struts.chunks(4).map(|four| {
             let struts: [_; 4] = std::array::from_fn(|lane| four.get(lane).map(|&index| &fort.struts[index as usize]));
             let ends = |end: usize| struts.map(|strut| strut.map_or(0, |strut| places[strut.ends[end] as usize]));
-            let materials = struts.map(|strut| strut.map(|strut| fort.serving(rules, strut)));
+            let materials = struts.map(|strut| strut.map(|strut| fort.serving(strut)));
             Springs {
                 from: ends(0),
                 to: ends(1),
@@ -98,7 +111,7 @@ impl Structure {
                 stiffness: materials.map(|material| material.map_or(0.0, |material| material.stiffness)).into(),
                 damping: materials.map(|material| material.map_or(0.0, |material| material.damping)).into(),
                 floor: materials.map(|material| if material.is_some_and(|m| m.slack) { 0.0 } else { f32::MIN }).into(),
-                strength: struts.map(|strut| strut.map_or(1.0, |strut| fort.strength(rules, strut))).into(),
+                strength: struts.map(|strut| strut.map_or(1.0, |strut| fort.strength(strut))).into(),
             }
         });
         self.springs = springs.collect();
@@ -106,7 +119,7 @@ impl Structure {
 
     fn lay_bodies(&mut self, fort: &Fort, rules: &Rules, masses: &[f32], degrees: &[usize]) {
         let (physics, seconds) = (&rules.physics, TICK_SECONDS / rules.physics.substeps as f32);
-        let forces_on = |joint: &Joint| match (self.grounded, joint.prop_ticks) {
+        let forces_on = |joint: &Joint| match (self.stands, joint.prop_ticks) {
             (false, _) => (physics.gravity, physics.loose_drag),
             (true, 0) => (physics.gravity, physics.drag),
             (true, _) => (0.0, physics.propped_drag),
@@ -152,7 +165,7 @@ pub(super) fn pairs([a, b, c, d]: [[f32; 2]; 4]) -> [f32x4; 2] {
 fn masses(fort: &Fort, rules: &Rules) -> Vec<f32> {
     let mut masses = vec![0.0; fort.joints.len()];
     for strut in &fort.struts {
-        strut.ends.iter().for_each(|&end| masses[end as usize] += fort.serving(rules, strut).mass);
+        strut.ends.iter().for_each(|&end| masses[end as usize] += fort.serving(strut).mass);
     }
     for device in &fort.devices {
         if let Mount::Strut { strut, along } = device.mount
@@ -212,10 +225,16 @@ fn connect(fort: &Fort) -> Vec<Structure> {
             structures.push(Structure::default());
         }
         structures[home[index]].joints.push(index as u32);
-        structures[home[index]].grounded |= joint.footing;
+        structures[home[index]].has_footing |= joint.footing;
+        structures[home[index]].stands |= joint.footing;
     }
     for (strut, index) in fort.struts.iter().zip(0..) {
         structures[home[strut.ends[0] as usize]].struts.push(index);
+    }
+    for device in fort.devices.iter().filter(|device| fort.rules[device.kind].mobile) {
+        if let Some(floor) = device.strut().and_then(|id| fort.strut(id)) {
+            structures[home[floor.ends[0] as usize]].stands = true;
+        }
     }
     structures
 }

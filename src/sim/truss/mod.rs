@@ -12,12 +12,14 @@ use layout::Structure;
 pub(super) use layout::Truss;
 
 use super::time::TICK_SECONDS;
-use super::{Fort, Id, Rules, Terrain, Tick, Vec2, World};
+use super::{Fort, Id, Mount, Rules, Terrain, Tick, Vec2, World};
 
 /// A structure sleeps once it has been still for this long.
 const CALM_TICKS: Tick = 30;
 /// Metres a second. It keeps a joint's move in one tick within the terrain's search distance.
-const TOP_SPEED: f32 = 55.0;
+pub(super) const TOP_SPEED: f32 = 55.0;
+/// The most speed that thrust gives a joint in a substep, for the same reason.
+const HARDEST_THRUST: f32 = 2.0;
 /// Stands in for a length of zero, which has no direction.
 const TINY: f32 = 1e-4;
 
@@ -38,6 +40,8 @@ pub(super) struct Scratch {
     motions: Vec<Motion>,
     forces: Vec<[f32; 2]>,
     walls: Vec<Wall>,
+    /// Joints, each with the speed that thrust gives it in a substep.
+    thrusts: Vec<(usize, Vec2)>,
 }
 
 impl Clone for Scratch {
@@ -59,21 +63,22 @@ impl World {
     pub fn solve_trusses(&mut self, solver: Solver) -> Vec<Id> {
         let mut overloaded = Vec::new();
         for fort in &mut self.forts {
-            let truss = fort.truss(&self.rules);
+            let truss = fort.truss();
             let mut moved = false;
             for structure in &truss.structures {
                 let calm = structure.joints.iter().map(|&joint| fort.joints[joint as usize].calm_ticks).min();
                 if let Some(calm) = calm.filter(|&calm| calm < CALM_TICKS) {
                     self.scratch.load(fort, structure, self.map.terrain());
-                    self.scratch.run(structure, &self.rules, solver);
-                    self.scratch.store(fort, structure, &self.rules, calm);
+                    self.scratch.load_thrusts(fort, structure, &truss.masses);
+                    self.scratch.run(structure, &fort.rules, solver);
+                    self.scratch.store(fort, structure, calm);
                     simd::overloaded(structure, &self.scratch.motions, |strut| overloaded.push(fort.struts[strut].id));
                     moved = true;
                 }
             }
             if moved {
                 fort.carry_devices();
-                fort.measure(&self.rules);
+                fort.measure();
             }
         }
         overloaded
@@ -81,8 +86,8 @@ impl World {
 }
 
 impl Fort {
-    pub(super) fn truss(&mut self, rules: &Rules) -> Arc<Truss> {
-        let truss = self.truss.take().unwrap_or_else(|| Arc::new(Truss::new(self, rules)));
+    pub(super) fn truss(&mut self) -> Arc<Truss> {
+        let truss = self.truss.take().unwrap_or_else(|| Arc::new(Truss::new(self)));
         self.truss.insert(truss).clone()
     }
 }
@@ -104,9 +109,30 @@ impl Scratch {
         self.forces.resize(structure.force_entries(), [0.0; 2]);
     }
 
+    fn load_thrusts(&mut self, fort: &Fort, structure: &Structure, masses: &[f32]) {
+        self.thrusts.clear();
+        let seconds = TICK_SECONDS / fort.rules.physics.substeps as f32;
+        for device in fort.devices.iter().filter(|device| device.thrust != Vec2::ZERO && device.is_working()) {
+            let Mount::Strut { strut, along } = device.mount else { continue };
+            let Some(floor) = fort.strut(strut) else { continue };
+            for (end, share) in floor.ends.into_iter().zip([1.0 - along, along]) {
+                if let Some(place) = structure.joints.iter().position(|&joint| joint == end)
+                    && !fort.joints[end as usize].footing
+                {
+                    let gain = device.thrust * (share * seconds / masses[end as usize]);
+                    self.thrusts.push((place, gain.clamp_length_max(HARDEST_THRUST)));
+                }
+            }
+        }
+    }
+
     fn run(&mut self, structure: &Structure, rules: &Rules, solver: Solver) {
         let seconds = TICK_SECONDS / rules.physics.substeps as f32;
         for _ in 0..rules.physics.substeps {
+            for &(joint, gain) in &self.thrusts {
+                self.motions[joint][2] += gain.x;
+                self.motions[joint][3] += gain.y;
+            }
             match solver {
                 Solver::Simd => simd::substep(structure, &mut self.motions, &mut self.forces, seconds),
                 Solver::Scalar => scalar::substep(structure, &mut self.motions, &mut self.forces, seconds),
@@ -117,10 +143,10 @@ impl Scratch {
         }
     }
 
-    fn store(&self, fort: &mut Fort, structure: &Structure, rules: &Rules, calm_before: Tick) {
-        let still = rules.physics.sleep_speed * rules.physics.sleep_speed;
+    fn store(&self, fort: &mut Fort, structure: &Structure, calm_before: Tick) {
+        let still = fort.rules.physics.sleep_speed * fort.rules.physics.sleep_speed;
         let is_still = self.motions.iter().all(|[_, _, vx, vy]| vx * vx + vy * vy < still);
-        let calm = if is_still && structure.grounded { calm_before + 1 } else { 0 };
+        let calm = if is_still && structure.stands { calm_before + 1 } else { 0 };
         for (&index, &[x, y, vx, vy]) in structure.joints.iter().zip(&self.motions) {
             let joint = &mut fort.joints[index as usize];
             joint.calm_ticks = calm;

@@ -61,7 +61,7 @@ impl Banner {
             for (index, (team, name)) in self.teams.iter().enumerate() {
                 let left = index as f32 * CARD_WIDTH + if index < before_clock { 0.0 } else { CLOCK_WIDTH };
                 let forts = world.forts().iter().filter(|fort| fort.team == *team && has_taken_part(fort));
-                let (livery, health) = (Livery::of(team.number()), reactors_left(forts, world.rules()));
+                let (livery, health) = (Livery::of(team.number()), reactors_left(forts));
                 painter.at((left, 0.0), 0.0, |painter| card(painter, livery, health));
                 label(
                     name.clone(),

@@ -69,7 +69,7 @@ impl BattleScreen {
         let (ctx, live) = (frame.ctx, self.driver.live());
         if let Some(own) = own {
             let ((), area) = ui::float(ctx, "resources", Align2::LEFT_TOP, Vec2::ZERO, |ui| {
-                let gauges = |ui: &mut egui::Ui| hud::resources(ui, own.fort, own.rules());
+                let gauges = |ui: &mut egui::Ui| hud::resources(ui, own.fort);
                 if ctx.screen_rect().width() >= WIDE {
                     ui.horizontal(gauges)
                 } else {

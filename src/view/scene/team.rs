@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::Vec2;
 
-use crate::sim::{Fort, Rules, Team};
+use crate::sim::{Fort, Team};
 use crate::view::paint::{Colour, Painter, polar};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,8 +84,8 @@ pub fn has_taken_part(fort: &Fort) -> bool {
 }
 
 /// The mean health of these forts' reactors, from 0 to 1. `None` for a mission's enemy that fights on without any.
-pub fn reactors_left<'a>(forts: impl Iterator<Item = &'a Fort> + Clone, rules: &Rules) -> Option<f32> {
-    let health: f32 = forts.clone().filter(|fort| !fort.out).map(|fort| fort.reactor_health(rules)).sum();
+pub fn reactors_left<'a>(forts: impl Iterator<Item = &'a Fort> + Clone) -> Option<f32> {
+    let health: f32 = forts.clone().filter(|fort| !fort.out).map(Fort::reactor_health).sum();
     (health > 0.0 || forts.clone().all(|fort| fort.out)).then(|| health.abs() / forts.count().max(1) as f32)
 }
 

@@ -62,7 +62,7 @@ impl Listener {
             fort.struts.iter().filter_map(move |strut| {
                 // A structure that has come to rest is quiet, however loaded.
                 let moving = fort.joints[strut.ends[0] as usize].velocity.length_squared() > 1e-4;
-                let stress = if due[1] && moving { fort.stress(world.rules(), strut).abs() } else { 0.0 };
+                let stress = if due[1] && moving { fort.stress(strut).abs() } else { 0.0 };
                 match (due[0] && strut.is_burning(), stress > CREAK_STRESS) {
                     (true, _) => Some((Cue::Fire, fort.line(strut).from, 1.0)),
                     (_, true) => Some((Cue::Creak, fort.line(strut).from, stress.min(1.0))),

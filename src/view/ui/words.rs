@@ -1,11 +1,18 @@
 //! Names and numbers as a player reads them.
 
 use crate::content::{Control, Setup};
-use crate::sim::Slot;
+use crate::sim::{Fort, Rules, Slot, What};
+
+const TITLE_LETTERS: usize = 40;
 
 /// `machine_gun` as `Machine gun`.
 pub fn title(name: &str) -> String {
     sentence(&name.replace('_', " "))
+}
+
+/// That of a material or a device.
+pub fn kind_title(rules: &Rules, what: What) -> String {
+    what.title(rules).map_or_else(|| title(what.name(rules)), |given| one_line(given, TITLE_LETTERS))
 }
 
 /// With a capital first letter.
@@ -35,6 +42,15 @@ pub fn player_name(setup: &Setup, slot: Slot, you: Option<Slot>) -> String {
         Some(player) if player.control == Control::Human => format!("Player {slot}"),
         Some(player) if player.control.ai().is_some() => format!("{} AI", title(player.label())),
         _ => "Nobody".into(),
+    }
+}
+
+/// The same in a battle, where a script may have named it.
+pub fn fort_name(setup: &Setup, fort: &Fort, you: Option<Slot>) -> String {
+    match &fort.name {
+        Some(name) if you == Some(fort.slot) => format!("{} (you)", one_line(name, TITLE_LETTERS)),
+        Some(name) => one_line(name, TITLE_LETTERS),
+        None => player_name(setup, fort.slot, you),
     }
 }
 

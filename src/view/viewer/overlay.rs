@@ -64,8 +64,7 @@ pub fn sides(app: &mut App, ctx: &Context, setup: &Setup, world: &World, command
     corner(ctx, "sides", Align2::RIGHT_TOP, theme::BORDER, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for (fort, player) in world.forts().iter().zip(&setup.players) {
-            if player.control != Control::Empty
-                && side(app, ui, world, fort, &ui::player_name(setup, fort.slot, None), width)
+            if player.control != Control::Empty && side(app, ui, world, fort, &ui::fort_name(setup, fort, None), width)
             {
                 commands.push(Command::Look(fort.slot));
             }
@@ -88,7 +87,7 @@ fn side(app: &mut App, ui: &mut Ui, world: &World, fort: &Fort, player: &str, wi
     let name = format!("{}  {}", fort.slot, ui::one_line(player, 80));
     let fitted = ui::fitted(painter, &name, theme::bold(12.5), if fort.out { FAINT } else { TEXT }, width - 192.0);
     put(painter, area.left_center() + vec2(22.0, 0.0), Align2::LEFT_CENTER, fitted);
-    let health = reactors_left([fort].into_iter(), world.rules());
+    let health = reactors_left([fort].into_iter());
     if fort.out {
         painter.text(from_right(0.0), Align2::RIGHT_CENTER, "out", theme::regular(12.5), SECONDARY);
     } else {
@@ -100,7 +99,7 @@ fn side(app: &mut App, ui: &mut Ui, world: &World, fort: &Fort, player: &str, wi
         painter.text(from_right(0.0), Align2::RIGHT_CENTER, grouped(fort.stock.energy), theme::regular(12.5), GOOD);
     }
     let details = |ui: &mut Ui| {
-        let economy = fort.economy(world.rules());
+        let economy = fort.economy();
         let (income, cap) = (economy.income, economy.cap);
         ui.label(strong(format!("Slot {name}, of team {}", team_name(fort.team)), 12.5));
         ui.label(health.map_or("No reactor".into(), |health| format!("Reactor: {:.0}%", health * 100.0)));

@@ -7,7 +7,7 @@ use super::command::Command;
 use super::widgets::{team_colour, team_of, text_button};
 use crate::sim::geometry::{degrees, least};
 use crate::sim::time::seconds;
-use crate::sim::{Condition, Device, Fort, Id, Joint, Projectile, Rect, Slot, Strut, World};
+use crate::sim::{Condition, Device, Fort, Id, Joint, Projectile, Rect, Slot, Strut, What, World};
 use crate::view::App;
 use crate::view::camera::Camera;
 use crate::view::paint::Colour;
@@ -53,7 +53,7 @@ impl Card {
     /// `None` while the thing does not exist.
     pub fn of(world: &World, id: Id) -> Option<Self> {
         (world.device(id).map(|(fort, device)| Self::device(world, fort, device)))
-            .or_else(|| world.strut(id).map(|(fort, strut)| Self::strut(world, fort, strut)))
+            .or_else(|| world.strut(id).map(|(fort, strut)| Self::strut(fort, strut)))
             .or_else(|| world.joint(id).map(|(fort, joint)| Self::joint(fort, joint)))
             .or_else(|| world.projectiles().iter().find(|shot| shot.id == id).map(|shot| Self::shot(world, shot)))
     }
@@ -63,12 +63,16 @@ impl Card {
     }
 
     fn device(world: &World, fort: &Fort, device: &Device) -> Self {
-        let kind = &world.rules()[device.kind];
+        let kind = &fort.rules()[device.kind];
         let bounds = Rect::around(device.centre(kind), kind.radius + 0.35);
-        let mut card = Self::new(device.id, &kind.name, Some(fort.slot), bounds);
+        let mut card =
+            Self::new(device.id, &ui::kind_title(fort.rules(), What::Device(device.kind)), Some(fort.slot), bounds);
         card.condition(&device.condition, kind.health, kind.build_seconds);
         card.facts.extend(device.name.clone().map(|name| ("Name", name)));
         card.facts.extend((device.wind > 0.0).then(|| ("Wind", percent(device.wind))));
+        card.facts.extend(
+            (device.disabled_ticks > 0).then(|| ("Disabled", format!("{:.1} s", seconds(device.disabled_ticks)))),
+        );
         if let Some(gun) = &device.gun {
             card.weapon = Some(device.id).filter(|_| world.rules().weapon(device.kind).guards == 0.0);
             let aim = gun.pointing();
@@ -82,11 +86,16 @@ impl Card {
         card
     }
 
-    fn strut(world: &World, fort: &Fort, strut: &Strut) -> Self {
-        let (material, line) = (&world.rules()[strut.material], fort.line(strut));
-        let mut card = Self::new(strut.id, &material.name, Some(fort.slot), line.bounds().grown(0.4));
+    fn strut(fort: &Fort, strut: &Strut) -> Self {
+        let (material, line) = (&fort.rules()[strut.material], fort.line(strut));
+        let mut card = Self::new(
+            strut.id,
+            &ui::kind_title(fort.rules(), What::Material(strut.material)),
+            Some(fort.slot),
+            line.bounds().grown(0.4),
+        );
         card.condition(&strut.condition, material.health, material.build_seconds);
-        let stress = fort.stress(world.rules(), strut);
+        let stress = fort.stress(strut);
         card.facts.push(("Length", format!("{:.2} m", line.length())));
         card.facts.push((if stress < 0.0 { "Compression" } else { "Tension" }, percent(stress.abs())));
         card.facts.extend(strut.is_burning().then(|| ("Burns for", format!("{:.1} s", seconds(strut.fire_ticks)))));
@@ -103,7 +112,7 @@ impl Card {
     }
 
     fn shot(world: &World, shot: &Projectile) -> Self {
-        let name = format!("{} shot", world.rules()[shot.kind].name);
+        let name = format!("{} shot", ui::kind_title(world.rules(), What::Device(shot.kind)));
         let mut card = Self::new(shot.id, &name, shot.blame.by, Rect::around(shot.at, 0.8));
         card.facts.push(("Speed", format!("{:.1} m/s at {:.0}°", shot.velocity.length(), degrees(shot.velocity))));
         card.weapon = shot.blame.source.filter(|_| world.rules().weapon(shot.kind).guards == 0.0);

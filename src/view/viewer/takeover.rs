@@ -38,7 +38,7 @@ impl TakeOver {
         let seat = |(fort, player): (&Fort, &Player)| Seat {
             slot: fort.slot,
             team: fort.team,
-            name: ui::one_line(&ui::player_name(setup, fort.slot, None), 80),
+            name: ui::one_line(&ui::fort_name(setup, fort, None), 80),
             recorded: player.control.clone(),
             other: if player.control == Control::Human { Control::Ai(STAND_IN.into()) } else { player.control.clone() },
             is_mine: false,

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::pointer::{Own, Pointer, Proposal};
 use crate::sim::geometry::Segment;
-use crate::sim::{Id, MaterialId, Order, Spot, Work};
+use crate::sim::{Id, MaterialId, Order, Spot, What, Work};
 use crate::view::ui;
 
 /// A drag shorter than this is a slip of the hand.
@@ -63,7 +63,13 @@ impl Own<'_> {
         let name = &self.rules()[material].name;
         let orders = struts.iter().map(|&id| Order::Convert { material: name.clone(), strut: id.into() }).collect();
         let sketch = struts.iter().filter_map(|&id| self.fort.strut(id)).map(|strut| self.fort.line(strut)).collect();
-        Proposal { sketch, ..self.propose(format!("Change to {}", name.replace('_', " ")), orders) }
+        Proposal {
+            sketch,
+            ..self.propose(
+                format!("Change to {}", ui::kind_title(self.rules(), What::Material(material)).to_lowercase()),
+                orders,
+            )
+        }
     }
 
     /// The struts that a drag runs along from its very start.
@@ -82,6 +88,7 @@ impl Own<'_> {
     }
 
     fn strut(self, material: MaterialId, from: Spot, path: Segment, pointer: Pointer) -> Proposal {
+        let title = ui::kind_title(self.rules(), What::Material(material));
         let material = &self.rules()[material];
         let aimed_at = self.fort.nearest_joint(pointer.at, pointer.reach(if pointer.snaps { 0.55 } else { 0.3 }));
         let (to, end) = match aimed_at.filter(|joint| Spot::Id(joint.id) != from) {
@@ -92,7 +99,7 @@ impl Own<'_> {
             }
         };
         let order = Order::Build { material: material.name.clone(), from, to };
-        let proposal = self.propose(ui::title(&material.name), vec![order]);
+        let proposal = self.propose(title, vec![order]);
         let line = match proposal.works.first() {
             Some(Work::Build(draft)) => draft.line([0, 1]),
             _ => Segment::new(path.from, end),

@@ -6,7 +6,7 @@ use super::aiming::last_aim;
 use super::guns;
 use super::pointer::{Own, Pointer, Proposal};
 use crate::sim::time::seconds;
-use crate::sim::{Aim, Condition, Device, Refusal, Strut};
+use crate::sim::{Aim, Condition, Device, Refusal, Strut, What};
 use crate::view::play::commands::Frame;
 use crate::view::ui::{self, theme};
 
@@ -96,8 +96,8 @@ fn seconds_at_rest(ctx: &Context, pointer: Pointer) -> f64 {
 
 fn strut(ui: &mut Ui, owner: Own, strut: &Strut) {
     let material = &owner.rules()[strut.material];
-    heading(ui, &material.name, &strut.condition, material.health);
-    let stress = owner.fort.stress(owner.rules(), strut);
+    heading(ui, &ui::kind_title(owner.rules(), What::Material(strut.material)), &strut.condition, material.health);
+    let stress = owner.fort.stress(strut);
     let load = if stress < 0.0 { "pushed" } else { "pulled" };
     ui.label(small(format!("{:.1} m, {load} to {:.0}% of its strength", strut.rest, 100.0 * stress.abs())));
     if strut.is_burning() {
@@ -107,22 +107,25 @@ fn strut(ui: &mut Ui, owner: Own, strut: &Strut) {
 
 fn device(ui: &mut Ui, owner: Own, device: &Device) {
     let kind = &owner.rules()[device.kind];
-    heading(ui, &kind.name, &device.condition, kind.health);
+    heading(ui, &ui::kind_title(owner.rules(), What::Device(device.kind)), &device.condition, kind.health);
     let share = if kind.wind_driven { device.wind } else { 1.0 };
     for (rate, name) in [(kind.metal_rate, "metal"), (kind.energy_rate, "energy")] {
         if rate > 0.0 && device.is_working() {
             ui.label(small(format!("+{:.0} {name} a second", rate * share)));
         }
     }
+    if device.disabled_ticks > 0 {
+        ui.label(small(format!("Out of action, {:.0} s", seconds(device.disabled_ticks).ceil())).color(theme::BAD));
+    }
     if let Some(gun) = device.gun.as_ref().filter(|gun| gun.reload_ticks > 0) {
         ui.label(small(format!("Reloading, {:.0} s", seconds(gun.reload_ticks).ceil())));
     }
 }
 
-fn heading(ui: &mut Ui, name: &str, condition: &Condition, full: f32) {
+fn heading(ui: &mut Ui, title: &str, condition: &Condition, full: f32) {
     let health = (full - condition.damage).max(0.0);
     ui.horizontal(|ui| {
-        ui.label(ui::strong(ui::title(name), 12.0));
+        ui.label(ui::strong(title, 12.0));
         let (area, _) = ui.allocate_exact_size(vec2(44.0, 5.0), Sense::hover());
         ui::bar(ui.painter(), area, health / full, if health < 0.4 * full { theme::BAD } else { theme::GOOD });
         ui.label(small(format!("{} / {}", ui::grouped(health.ceil()), ui::grouped(full))));

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::pointer::{Own, Pointer, Proposal};
 use crate::sim::geometry::Segment;
-use crate::sim::{Aim, Device, DeviceTypeId, Flight, Id, Material, Order, Refusal, Strut, Work};
+use crate::sim::{Aim, Device, DeviceTypeId, Flight, Id, Material, Order, Refusal, Strut, What, Work};
 use crate::view::ui;
 
 /// Degrees above a weapon's flattest useful aim that a new one should be able to fire at.
@@ -19,7 +19,7 @@ impl Own<'_> {
         let device = &self.rules()[kind];
         let propose = |(at, on): (Vec2, Option<Id>)| {
             let order = Order::Place { device: device.name.clone(), at: at.into(), on };
-            self.propose(ui::title(&device.name), vec![order])
+            self.propose(ui::kind_title(self.rules(), What::Device(kind)), vec![order])
         };
         let spots = if device.on_ore { self.ore_near(pointer) } else { self.floor_near(pointer) };
         let fitting = spots.into_iter().map(propose).reduce(|best, next| match best.refusal {
@@ -28,7 +28,7 @@ impl Own<'_> {
         });
         let mut proposal = fitting.unwrap_or_else(|| propose((pointer.at, None)));
         if let Some(&Work::Place { at, up, .. }) = proposal.works.first().filter(|_| device.wind_driven) {
-            let wind = self.world.wind_at(at + up * device.height, device.radius);
+            let wind = self.world.wind_at(self.rules(), at + up * device.height, device.radius);
             proposal.note = format!("+{:.0} energy a second here", wind * device.energy_rate);
         }
         proposal
@@ -42,7 +42,7 @@ impl Own<'_> {
     /// Places on the floor under the pointer, best first.
     fn floor_near(self, pointer: Pointer) -> Vec<(Vec2, Option<Id>)> {
         // A player points at where the device will be, which is above its floor.
-        let is_floor = |strut: &_| self.fort.is_floor(self.rules(), strut);
+        let is_floor = |strut: &_| self.fort.is_floor(strut);
         let Some(floor) = self.fort.nearest_strut(pointer.at - Vec2::Y * 0.6, 1.6, is_floor) else { return Vec::new() };
         let line = self.fort.line(floor);
         let berths = (line.length() / 2.0).round().max(1.0);
@@ -99,7 +99,7 @@ impl Own<'_> {
     /// What blocks a weapon at `aim`, or else at the usual aims.
     pub fn blockers_of(self, device: &Device, aim: Option<Aim>) -> Vec<(Id, bool)> {
         match aim {
-            Some(aim) => self.blockers(&[self.world.flight(device, aim)]),
+            Some(aim) => self.blockers(&[self.fort.flight(device, aim)]),
             None => self.blockers(&self.usual_flights(device.kind, device.centre(&self.rules()[device.kind]))),
         }
     }
@@ -107,7 +107,10 @@ impl Own<'_> {
     /// Turns blockers into backing or, `with_doors`, the outer ones into doors. `None` if the rules have no such thing.
     pub fn clear_way(self, blockers: &[(Id, bool)], with_doors: bool) -> Option<Proposal> {
         let usable = |wanted: fn(&Material) -> bool| {
-            self.rules().materials.iter().find(|material| wanted(material) && !self.fort.locks.contains(&material.name))
+            self.rules()
+                .materials
+                .iter()
+                .find(|material| wanted(material) && material.buildable && !self.fort.locks.contains(&material.name))
         };
         let (door, backing) = (usable(Material::is_door), usable(|material| !material.solid && !material.slack));
         let (outer, inner) = if with_doors { (door?, backing.or(door)?) } else { (backing?, backing?) };

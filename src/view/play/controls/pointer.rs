@@ -30,7 +30,7 @@ pub struct Own<'a> {
 
 impl<'a> Own<'a> {
     pub fn rules(self) -> &'a Rules {
-        self.world.rules()
+        self.fort.rules()
     }
 
     pub fn joint_at(self, pointer: Pointer) -> Option<Id> {

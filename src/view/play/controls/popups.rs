@@ -8,7 +8,7 @@ use super::ghost::{BLOCKING, outline, overlay};
 use super::guns::toggle_keep_firing;
 use super::pointer::{Own, Proposal};
 use super::{Controls, commit};
-use crate::sim::{Aim, Device, Id, MaterialId, Order};
+use crate::sim::{Aim, Device, Id, MaterialId, Order, What};
 use crate::view::paint::Colour;
 use crate::view::play::commands::Frame;
 use crate::view::ui::{self, theme};
@@ -48,10 +48,10 @@ impl Controls {
             rows.push(own.sell(piece));
         }
         if let Some(device) = piece.and_then(|id| own.fort.device(id)) {
-            ui.label(ui::caps(&ui::title(&own.rules()[device.kind].name)));
+            ui.label(ui::caps(&ui::kind_title(own.rules(), What::Device(device.kind))));
             is_chosen = device.gun.is_some() && self.weapon_rows(frame, ui, own, device);
         } else if let Some(strut) = piece.and_then(|id| own.fort.strut(id)) {
-            ui.label(ui::caps(&ui::title(&own.rules()[strut.material].name)));
+            ui.label(ui::caps(&ui::kind_title(own.rules(), What::Material(strut.material))));
             let others = (0..).map(MaterialId).take(own.rules().materials.len()).filter(|&it| it != strut.material);
             rows.extend(others.map(|material| own.convert(material, &[strut.id])).filter(|it| !it.orders.is_empty()));
         }

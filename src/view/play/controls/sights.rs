@@ -53,7 +53,7 @@ fn blockers(painter: &mut Painter, point: f32, own: Own, device: &Device, aim: A
 }
 
 fn arc(painter: &mut Painter, own: Own, device: &Device, aim: Aim, radius: f32, colour: Colour) {
-    let (flight, weapon) = (own.world.flight(device, aim), own.rules().weapon(device.kind));
+    let (flight, weapon) = (own.fort.flight(device, aim), own.rules().weapon(device.kind));
     // The same time at any power, so that a stronger shot draws a longer arc.
     let seconds = ARC_METRES / weapon.speed;
     let dots: Vec<Vec2> = (1..=DOTS).map(|dot| flight.at(seconds * f32::from(dot + 1) / f32::from(DOTS))).collect();

@@ -30,14 +30,14 @@ impl Alerts {
         self.0.retain(|alert| alert.until > own.world.tick());
         for event in events.iter().filter(|event| event.slot == Some(own.fort.slot)) {
             let device = if let Some(What::Device(kind)) = event.what { Some(&own.rules()[kind]) } else { None };
+            let title = || event.what.map(|what| ui::kind_title(own.rules(), what)).unwrap_or_default();
             let was_sold = event.blame.is_some_and(|blame| blame.cause == Cause::Sold);
             let (text, is_grave) = match (event.kind, device) {
                 (EventKind::Damaged, Some(device)) if device.vital && event.amount >= 1.0 => {
                     ("Reactor hit".into(), true)
                 }
-                (EventKind::DeviceDestroyed, Some(device)) if !was_sold => {
-                    (format!("{} lost", ui::title(&device.name)), false)
-                }
+                (EventKind::DeviceDestroyed, Some(_)) if !was_sold => (format!("{} lost", title()), false),
+                (EventKind::Disabled, Some(_)) => (format!("{} out of action", title()), false),
                 (EventKind::PowerCut, _) => ("Shields have no power".into(), false),
                 (EventKind::Damaged, _) if !frame.camera.sees(event.at, 0.0) => ("Your fort is hit".into(), false),
                 _ => continue,

@@ -61,7 +61,7 @@ fn chip(frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Controls, batte
     }
     frame.buttons.push(("fire".into(), area));
     battery.digit.iter().for_each(|digit| ui::name_area(ui, &format!("Gun {digit}"), area));
-    let response = ui::tip(response, |ui| tooltip(frame, ui, &own.rules()[lead.kind].name));
+    let response = ui::tip(response, |ui| tooltip(frame, ui, &ui::kind_title(own.rules(), What::Device(lead.kind))));
     if response.secondary_clicked() {
         frame.give(toggle_keep_firing(&own.last_aims(&battery.ids())));
     } else if response.clicked() && ui.input(|input| input.modifiers.shift) {
@@ -90,6 +90,7 @@ fn state(own: Own, controls: &Controls, device: &Device, is_selected: bool) -> (
     let (status, colour) = match refusal {
         _ if is_selected && controls.is_aiming() => ("aiming".into(), theme::TEXT),
         _ if !device.condition.is_finished() => (countdown, theme::NOTICE),
+        _ if device.disabled_ticks > 0 => ("disabled".into(), theme::BAD),
         _ if wait > 0 => (countdown, theme::ACCENT),
         Some(Refusal::NoMetal) => ("metal".into(), theme::BAD),
         Some(Refusal::NoEnergy) => ("energy".into(), theme::BAD),
@@ -101,8 +102,8 @@ fn state(own: Own, controls: &Controls, device: &Device, is_selected: bool) -> (
     (share, status, colour)
 }
 
-fn tooltip(frame: &Frame, ui: &mut Ui, name: &str) {
-    ui.label(ui::strong(ui::title(name), 14.0));
+fn tooltip(frame: &Frame, ui: &mut Ui, title: &str) {
+    ui.label(ui::strong(title, 14.0));
     ui.label("Click to aim it, and click again to fire.");
     let (again, keep) = (frame.key(Action::FireAgain), frame.key(Action::KeepFiring));
     let more = format!("{again} fires at the last aim. A right click or the {keep} key keeps it firing.");

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Area, Color32, Id, LayerId, Order, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2};
 
-use crate::sim::{self, HintTarget, World};
+use crate::sim::HintTarget;
 use crate::view::play::commands::Frame;
 use crate::view::ui::{self, theme};
 
@@ -25,7 +25,7 @@ pub fn hint(frame: &Frame) {
             area
         }),
         HintTarget::Point(at) => Some(circle(frame.point(*at))),
-        HintTarget::Thing(id) => place_of(frame.world, *id).map(|at| circle(frame.point(at))),
+        HintTarget::Thing(id) => frame.world.place_of(*id).map(|at| circle(frame.point(at))),
         HintTarget::Drag(from, to) => {
             let (from, to) = (frame.point(*from), frame.point(*to));
             let progress = (frame.ctx.input(|input| input.time) / DRAG_SECONDS).fract() as f32;
@@ -44,12 +44,6 @@ pub fn hint(frame: &Frame) {
             bubble.show(ui, |ui| ui.label(ui::strong(text, 12.0).color(theme::INK)));
         });
     }
-}
-
-fn place_of(world: &World, id: sim::Id) -> Option<sim::Vec2> {
-    let device = world.device(id).map(|(_, device)| device.centre(&world.rules()[device.kind]));
-    let strut = || world.strut(id).map(|(fort, strut)| fort.line(strut).at(0.5));
-    device.or_else(strut).or_else(|| world.joint(id).map(|(_, joint)| joint.at))
 }
 
 /// If `target` is off the screen, points towards it from the edge, and returns that place.

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, Context, Painter, Pos2, Rect, Sense, Ui, Vec2, pos2,
 
 use crate::content::{Control, Setup};
 use crate::sim::time::clock;
-use crate::sim::{Fort, Rules, Slot, Team, World};
+use crate::sim::{Fort, Slot, Team, World};
 use crate::view::App;
 use crate::view::scene::{Livery, health_text, reactors_left};
 use crate::view::ui::{self, Icon, theme};
@@ -14,8 +14,8 @@ const CLOCK_WIDTH: f32 = 96.0;
 const SEGMENTS: u8 = 10;
 
 /// The two gauges, side by side in a horizontal `ui` and one above the other in a vertical one.
-pub fn resources(ui: &mut Ui, fort: &Fort, rules: &Rules) {
-    let (economy, is_free) = (fort.economy(rules), rules.battle.free_building);
+pub fn resources(ui: &mut Ui, fort: &Fort) {
+    let (economy, is_free) = (fort.economy(), fort.rules().battle.free_building);
     let metal = Gauge { held: fort.stock.metal, cap: economy.cap.metal, rate: economy.income.metal, is_free };
     let rate = economy.income.energy - economy.upkeep;
     let energy = Gauge { held: fort.stock.energy, cap: economy.cap.energy, rate, is_free };
@@ -81,11 +81,11 @@ pub fn teams(
             let (is_right, row) = (index >= rows, index % rows);
             let corner = area.min + vec2(if is_right { width - side_width } else { 0.0 }, row as f32 * row_height);
             let name = match forts[..] {
-                [fort] => ui::player_name(setup, fort.slot, you),
+                [fort] => ui::fort_name(setup, fort, you),
                 _ => Livery::of(forts[0].team.number()).name.into(),
             };
             let side = Side { forts, name, is_right, area: Rect::from_min_size(corner, vec2(side_width, row_height)) };
-            side.show(app, ui, world.rules());
+            side.show(app, ui);
         }
         let (painter, middle) = (ui.painter(), area.center());
         let size = if clock(world.tick()).len() > 5 { 19.0 } else { 24.0 };
@@ -111,7 +111,7 @@ struct Side<'a> {
 }
 
 impl Side<'_> {
-    fn show(&self, app: &mut App, ui: &Ui, rules: &Rules) {
+    fn show(&self, app: &mut App, ui: &Ui) {
         let (team, painter, badge) = (self.forts[0].team, ui.painter(), (self.area.height() - 4.0).min(32.0));
         let (outer, inner) = (Align2::LEFT_CENTER, Align2::RIGHT_CENTER);
         let (outer, inner) = if self.is_right { (inner, outer) } else { (outer, inner) };
@@ -120,7 +120,7 @@ impl Side<'_> {
         let rest = inner.align_size_within_rect(vec2(self.area.width() - badge - 8.0, badge - 2.0), self.area);
         let (words, bar) = rest.split_top_bottom_at_y(rest.bottom() - badge / 4.0);
         let words = words.translate(vec2(0.0, -3.0));
-        let health = reactors_left(self.forts.iter().copied(), rules);
+        let health = reactors_left(self.forts.iter().copied());
         let colour = theme::colour(Livery::of(team.number()).colour);
         let words = if health.is_some() { words } else { rest };
         let share = health.map_or(String::new(), health_text);

@@ -25,8 +25,9 @@ pub fn lock(own: Own, what: What) -> Option<String> {
         _ if is_locked(what.name(rules)) || orders.iter().all(|order| is_locked(order)) => {
             Some("The mission has locked this".into())
         }
-        What::Device(kind) if !own.fort.has_tech_for(rules, &rules[kind]) => {
-            Some(format!("Needs a finished {}", rules[kind].needs.replace('_', " ")))
+        What::Device(kind) if !own.fort.has_tech_for(&rules[kind]) => {
+            let needed = rules.named(&rules[kind].needs).map(|needed| ui::kind_title(rules, needed).to_lowercase());
+            Some(format!("Needs a finished {}", needed.unwrap_or_else(|| rules[kind].needs.clone())))
         }
         _ => None,
     }
@@ -41,7 +42,7 @@ pub fn tooltip(ui: &mut Ui, own: Own, what: What, key: &str) {
     ui.set_width(250.0);
     ui.spacing_mut().interact_size.y = 14.0;
     ui.horizontal(|ui| {
-        ui.label(ui::strong(ui::title(what.name(rules)), 14.0));
+        ui.label(ui::strong(ui::kind_title(rules, what), 14.0));
         if !key.is_empty() {
             ui::key_cap(ui, key);
         }

@@ -7,18 +7,18 @@ use egui_plot::{GridMark, Line, Plot, PlotPoints, uniform_grid_spacer};
 
 use crate::record::Record;
 use crate::sim::time::{clock, seconds, ticks};
-use crate::sim::{Fort, Rules, Team, World};
+use crate::sim::{Fort, Team, World};
 use crate::view::scene::{Livery, has_taken_part};
 use crate::view::ui::{self, theme};
 
 const MOST_SAMPLES: usize = 200;
 
-type Measure = (&'static str, fn(&Fort, &Rules) -> f32);
+type Measure = (&'static str, fn(&Fort) -> f32);
 
 const MEASURES: [Measure; 3] = [
-    ("Metal spent", |fort, _| fort.tally.metal_spent),
-    ("Energy a second", |fort, rules| fort.economy(rules).income.energy),
-    ("Damage dealt", |fort, _| fort.tally.damage_dealt),
+    ("Metal spent", |fort| fort.tally.metal_spent),
+    ("Energy a second", |fort| fort.economy().income.energy),
+    ("Damage dealt", |fort| fort.tally.damage_dealt),
 ];
 
 /// For each measure, the seconds and the value at each sample.
@@ -55,7 +55,7 @@ fn sample(record: &Record, last: World) -> Vec<(Team, Curves)> {
         for (team, curves) in &mut teams {
             for (curve, (_, measure)) in curves.iter_mut().zip(MEASURES) {
                 let forts = world.forts().iter().filter(|fort| fort.team == *team);
-                let total: f32 = forts.map(|fort| measure(fort, world.rules())).sum();
+                let total: f32 = forts.map(measure).sum();
                 curve.push([seconds(world.tick()).into(), total.into()]);
             }
         }

@@ -152,10 +152,10 @@ impl ResultScreen {
                 ui.horizontal(|ui| {
                     ui.set_width(196.0);
                     ui.add(app.icons.image(ui.ctx(), Icon::Badge(fort.team), 20.0));
-                    ui.add(Label::new(ui::strong(ui::player_name(&self.setup, fort.slot, self.you), 13.0)).truncate());
+                    ui.add(Label::new(ui::strong(ui::fort_name(&self.setup, fort, self.you), 13.0)).truncate());
                 });
                 COLUMNS.iter().for_each(|(_, value)| cell(ui, width, ui::grouped(value(fort)).into()));
-                let health = reactors_left([fort].into_iter(), self.world.rules());
+                let health = reactors_left([fort].into_iter());
                 let health = health.map_or("none".into(), health_text);
                 cell(ui, width, if fort.out { RichText::new("out").color(theme::BAD) } else { health.into() });
                 ui.end_row();

@@ -60,7 +60,7 @@ struct Link {
 
 impl Interior {
     pub fn update(&mut self, world: &World, fort: &Fort, looks: &[MaterialLook]) {
-        let (rules, facing) = (world.rules(), world.site(fort).facing());
+        let (rules, facing) = (fort.rules(), world.site(fort).facing());
         let mut hasher = FxHasher::default();
         fort.struts
             .iter()
@@ -211,7 +211,7 @@ fn furnish(cells: &mut [Cell], fort: &Fort, rules: &Rules, device: &Device) -> b
 
 /// The highest joint, towards the back, where a flag would be clear of devices and of rock.
 fn flag_joint(world: &World, fort: &Fort, links: &[Vec<Link>]) -> Option<usize> {
-    let (rules, facing) = (world.rules(), world.site(fort).facing());
+    let (rules, facing) = (fort.rules(), world.site(fort).facing());
     let is_free = |&index: &usize| {
         let joint = &fort.joints[index];
         let crowds = |device: &Device| {

@@ -44,7 +44,7 @@ impl FortView<'_> {
     }
 
     pub(super) fn devices(&self, painter: &mut Painter) {
-        let cap = self.fort.economy(self.rules).cap;
+        let cap = self.fort.economy().cap;
         let fired = self.moment.recent(ticks(RECOIL_SECONDS)).filter(|(event, _)| event.kind == EventKind::Fired);
         let shots: Vec<_> = fired.filter(|(event, _)| event.slot == Some(self.fort.slot)).collect();
         for (index, device, base) in self.placed_devices() {

@@ -58,7 +58,7 @@ impl<'a> FortView<'a> {
         if !fort.bounds().grown(HALO).touches(crate::sim::Rect { min, max }) {
             return None;
         }
-        let (rules, site) = (&**moment.world.rules(), moment.world.site(fort));
+        let (rules, site) = (fort.rules(), moment.world.site(fort));
         let facing = site.facing();
         let looks: Vec<MaterialLook> =
             rules.materials.iter().map(|material| MaterialLook::named(&material.look)).collect();
@@ -123,7 +123,7 @@ impl<'a> FortView<'a> {
 
     pub fn stress(&self, painter: &mut Painter) {
         for &(.., strut) in &self.struts {
-            let ([from, to], stress) = (self.ends(strut), self.fort.stress(self.rules, strut));
+            let ([from, to], stress) = (self.ends(strut), self.fort.stress(strut));
             let width = 0.16 + 0.3 * stress.abs().min(1.0);
             painter.line(from, to, width + 0.2, INK);
             painter.line(from, to, width, stress_colour(stress));
@@ -158,7 +158,7 @@ impl<'a> FortView<'a> {
         let (material, ends) = (&self.rules[strut.material], self.ends(strut));
         let give = match look {
             MaterialLook::Door => strut.openness(material),
-            MaterialLook::Shield => f32::from(!self.fort.blocks(self.rules, strut)),
+            MaterialLook::Shield => f32::from(!self.fort.blocks(strut)),
 
             MaterialLook::Rope => self.sag(strut.rest, ends),
             _ => 0.0,

@@ -1,0 +1,152 @@
+//! The pictures and sounds in a mission's `art` folder. A battle plays the same without any of them.
+
+pub mod picture;
+pub mod sound;
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Mission, shipped};
+use crate::sim::{Art, ArtFile, Rules};
+
+const FOLDER: &str = "art/";
+pub const FILE_BYTES: usize = 8 << 20;
+/// These four are for one battle, or one pack.
+pub const FILES: usize = 512;
+pub const BYTES: usize = 16 << 20;
+pub const PIXELS: usize = 32 << 20;
+pub const FRAMES: usize = 2 * sound::FRAMES;
+/// The keys of a kind that name a file.
+pub(super) const RULE_KEYS: [&str; 6] = ["icon", "image", "sound", "barrel_image", "shot_image", "shot_sound"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sort {
+    Picture,
+    Sound,
+}
+
+impl Sort {
+    pub fn of(path: &str) -> Option<Self> {
+        match path.rsplit_once('.')?.1.to_lowercase().as_str() {
+            "png" => Some(Self::Picture),
+            "ogg" | "wav" => Some(Self::Sound),
+            _ => None,
+        }
+    }
+}
+
+/// What a battle calls the file that a mission or a mod calls `path`.
+pub fn name(owner: &str, path: &str) -> String {
+    let path = path.trim().replace('\\', "/").to_lowercase();
+    format!("{owner}/{}", path.strip_prefix(FOLDER).unwrap_or(&path))
+}
+
+pub fn file(bytes: Arc<[u8]>) -> ArtFile {
+    ArtFile { hash: xxh3_64(&bytes), bytes: Some(bytes) }
+}
+
+/// What a battle's art has used of its limits.
+#[derive(Default)]
+struct Tally {
+    files: usize,
+    bytes: usize,
+    pixels: usize,
+}
+
+impl Tally {
+    /// It reads no more than a picture's header.
+    fn admit(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        ensure!(bytes.len() <= FILE_BYTES, "it is past the limit of {} MB a file", FILE_BYTES >> 20);
+        let pixels = if Sort::of(name) == Some(Sort::Picture) { picture::pixels(bytes)? } else { 0 };
+        ensure!(self.files < FILES, "the art is past the limit of {FILES} files");
+        ensure!(self.bytes + bytes.len() <= BYTES, "the art is past the limit of {} MB in all", BYTES >> 20);
+        ensure!(self.pixels + pixels <= PIXELS, "the pictures are past the limit of {} million pixels", PIXELS >> 20);
+        *self = Self { files: self.files + 1, bytes: self.bytes + bytes.len(), pixels: self.pixels + pixels };
+        Ok(())
+    }
+}
+
+/// Puts a mission's files in place of those that `art` had from it. Returns why it left any out.
+pub(super) fn gather(mission: &Mission, art: &mut Art) -> Vec<String> {
+    let prefix = name(&mission.name, "");
+    art.retain(|name, _| !name.starts_with(&prefix));
+    let mut tally = Tally::default();
+    for (name, file) in &*art {
+        // They fitted before.
+        let _ = tally.admit(name, file.bytes.as_deref().unwrap_or_default());
+    }
+    let paths = match mission.folder.paths_under(FOLDER) {
+        Ok(paths) => paths,
+        Err(error) => return vec![format!("{error:#}")],
+    };
+    let mut add = |path: &str| {
+        let name = name(&mission.name, path);
+        ensure!(!art.contains_key(&name), "another file differs from it only in letter case");
+        ensure!(art.len() < FILES, "the art is past the limit of {FILES} files");
+        let bytes = mission.folder.read_within(path, FILE_BYTES)?.context("it cannot be read")?;
+        tally.admit(&name, &bytes)?;
+        art.insert(name, file(bytes.into()));
+        Ok(())
+    };
+    let wanted = paths.iter().filter(|path| Sort::of(path).is_some());
+    wanted.filter_map(|path| Some(format!("{}: {:#}", mission.folder.show(path), add(path).err()?))).collect()
+}
+
+/// Gives art that came as hashes its bytes, as far as `find` or the game itself has them, and they fit the limits.
+pub fn fill(art: &mut Art, find: impl Fn(u64) -> Option<Arc<[u8]>>) {
+    let mut tally = Tally::default();
+    for (name, wanted) in art {
+        let shipped = || {
+            let (owner, path) = name.split_once('/')?;
+            let folder = super::Folder::Shipped(format!("missions/{}", shipped::mission_named(owner)?));
+            let own = file(folder.read(&format!("{FOLDER}{path}")).ok()??.into());
+            own.bytes.filter(|_| own.hash == wanted.hash)
+        };
+        wanted.bytes = find(wanted.hash).or_else(shipped).filter(|bytes| tally.admit(name, bytes).is_ok());
+    }
+}
+
+/// Reads each of a mission's files to its end, and says what is wrong with any.
+pub fn faults(mission: &Mission) -> Vec<String> {
+    let mut art = Art::new();
+    let mut faults = gather(mission, &mut art);
+    let mut frames = 0;
+    let mut decode = |name: &str, bytes: &Arc<[u8]>| match Sort::of(name) {
+        Some(Sort::Picture) => picture::decode(bytes).map(drop),
+        _ => {
+            frames += sound::decode(bytes.clone())?.frames.len();
+            if frames > FRAMES {
+                bail!("the sounds are past the limit of {} million samples in all", FRAMES / 1_000_000);
+            }
+            Ok(())
+        }
+    };
+    // Stopping at the first keeps a refusal quick.
+    let broken = art.iter().find_map(|(name, file)| Some((name, decode(name, file.bytes.as_ref()?).err()?)));
+    if let Some((name, error)) = broken {
+        let path = format!("{FOLDER}{}", &name[mission.name.len() + 1..]);
+        faults.push(format!("{}: {error:#}", mission.folder.show(&path)));
+    }
+    faults
+}
+
+/// Each key of the rules that names a file which `art` lacks.
+pub fn missing(rules: &Rules, art: &Art) -> Vec<String> {
+    let mut named = Vec::new();
+    for material in &rules.materials {
+        let key = format!("materials.{}", material.name);
+        named.extend([&material.icon, &material.image, &material.sound].map(|name| (key.clone(), name)));
+    }
+    for kind in &rules.devices {
+        let of_shots = kind.weapon.iter().flat_map(|it| [&it.barrel_image, &it.shot_image, &it.shot_sound]);
+        named.extend([&kind.icon, &kind.image, &kind.sound].into_iter().chain(of_shots).map(|name| (kind.key(), name)));
+    }
+    named.retain(|(_, name)| !name.is_empty() && !art.contains_key(*name));
+    let word = |(key, name): (String, &String)| {
+        let (owner, path) = name.split_once('/').unwrap_or_default();
+        format!("rules.{key}: {owner} has no {FOLDER}{path}, so it goes by what it is `like`")
+    };
+    named.into_iter().map(word).collect()
+}

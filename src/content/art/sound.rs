@@ -1,0 +1,55 @@
+//! Ogg Vorbis and WAV files.
+
+use std::io::Cursor;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use symphonia::core::formats::TrackType;
+use symphonia::core::io::MediaSourceStream;
+
+/// The most in one file, which at 48,000 a second is a little over four minutes.
+pub const FRAMES: usize = 12_000_000;
+const BROKEN: &str = "it is not a whole Ogg Vorbis or WAV sound";
+
+pub struct Samples {
+    /// Frames a second.
+    pub rate: u32,
+    /// Left and right, each from -1 to 1.
+    pub frames: Vec<[f32; 2]>,
+}
+
+pub fn decode(bytes: Arc<[u8]>) -> Result<Samples> {
+    let source = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
+    let probe = symphonia::default::get_probe();
+    let mut format =
+        probe.probe(&Default::default(), source, Default::default(), Default::default()).context(BROKEN)?;
+    let track = format.default_track(TrackType::Audio).context(BROKEN)?;
+    let (track_id, stated_frames) = (track.id, track.num_frames.unwrap_or(0));
+    check_length(stated_frames)?;
+    let parameters = track.codec_params.as_ref().and_then(|parameters| parameters.audio()).context(BROKEN)?;
+    let rate = parameters.sample_rate.context(BROKEN)?;
+    let channels = parameters.channels.as_ref().context(BROKEN)?.count();
+    ensure!((8_000..=192_000).contains(&rate), "it has {rate} samples a second; the limits are 8000 and 192000");
+    ensure!((1..=2).contains(&channels), "it has {channels} channels; make it mono or stereo");
+    let codecs = symphonia::default::get_codecs();
+    let mut decoder = codecs.make_audio_decoder(parameters, &Default::default()).context(BROKEN)?;
+
+    let (mut frames, mut samples) = (Vec::new(), Vec::<f32>::new());
+    let tame = |sample: f32| if sample.is_nan() { 0.0 } else { sample.clamp(-1.0, 1.0) };
+    while let Some(packet) = format.next_packet().context(BROKEN)? {
+        if packet.track_id == track_id {
+            let audio = decoder.decode(&packet).context(BROKEN)?;
+            samples.resize(audio.samples_interleaved(), 0.0);
+            audio.copy_to_slice_interleaved(&mut samples);
+            frames.extend(samples.chunks_exact(channels).map(|frame| [frame[0], frame[channels - 1]].map(tame)));
+            check_length(frames.len() as u64)?;
+        }
+    }
+    ensure!(!frames.is_empty(), BROKEN);
+    Ok(Samples { rate, frames })
+}
+
+fn check_length(frames: u64) -> Result<()> {
+    ensure!(frames <= FRAMES as u64, "it is past the limit of {} million samples, about 4 minutes", FRAMES / 1_000_000);
+    Ok(())
+}
