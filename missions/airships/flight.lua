@@ -14,8 +14,7 @@ local PUSH = { [flight.ENGINE] = 2600, [flight.BALLOON] = 250 }
 
 ---@class Airship
 ---@field devices integer[] those that it may pull on
----@field inertia number about its centre of mass
----@field box Region round all of it, measured from that centre
+---@field box Region round all of it, measured from its centre of mass
 ---@field height number that it keeps
 ---@field is_trimmed boolean? its thrusts suit it as it is now
 
@@ -25,7 +24,6 @@ local PUSH = { [flight.ENGINE] = 2600, [flight.BALLOON] = 250 }
 ---@field x number
 ---@field y number
 ---@field tilt number of its floor, in radians
----@field spin number
 
 ---@param value number
 ---@param least number
@@ -51,12 +49,9 @@ local function mount_of(id)
   local a, b = world.joint(floor.from), world.joint(floor.to)
   if not (a and b) then return nil end
   local dx, dy = b.x - a.x, b.y - a.y
-  local square = dx * dx + dy * dy
-  local along = ((device.x - a.x) * dx + (device.y - a.y) * dy) / square
-  return {
-    device = device, x = a.x + dx * along, y = a.y + dy * along,
-    tilt = math.atan(dx < 0 and -dy or dy, math.abs(dx)), spin = (dx * (b.vy - a.vy) - dy * (b.vx - a.vx)) / square,
-  }
+  local along = ((device.x - a.x) * dx + (device.y - a.y) * dy) / (dx * dx + dy * dy)
+  local tilt = math.atan(dx < 0 and -dy or dy, math.abs(dx))
+  return { device = device, x = a.x + dx * along, y = a.y + dy * along, tilt = tilt }
 end
 
 ---@param part Part
@@ -64,26 +59,13 @@ end
 ---@param height number
 ---@return Airship
 function flight.measure(part, devices, height)
-  local left, right, keel, top, squares = 0.0, 0.0, 0.0, 0.0, 0.0
-  for _, id in ipairs(part.joints) do
-    local joint = world.joint(id) --[[@as Joint]]
-    local x, y = joint.x - part.x, joint.y - part.y
-    left, right, keel, top = math.min(left, x), math.max(right, x), math.min(keel, y), math.max(top, y)
-    squares = squares + x * x + y * y
-  end
-  local frame, inertia = part.mass, 0.0
+  local x, y = part.bounds.x, part.bounds.y
   for _, id in ipairs(devices) do
-    local mount = mount_of(id)
-    if mount then
-      local kind = world.rules(mount.device.kind, part.slot)
-      frame, inertia = frame - kind.mass, inertia + kind.mass * ((mount.x - part.x) ^ 2 + (mount.y - part.y) ^ 2)
-      top = math.max(top, mount.device.y + kind.radius - part.y)
-    end
+    local device = world.device(id) --[[@as Device]]
+    y[2] = math.max(y[2], device.y + world.rules(device.kind).radius)
   end
-  return {
-    devices = devices, height = height, inertia = inertia + frame * squares / #part.joints,
-    box = { x = { left, right }, y = { keel, top } },
-  }
+  local box = { x = { x[1] - part.x, x[2] - part.x }, y = { y[1] - part.y, y[2] - part.y } }
+  return { devices = devices, height = height, box = box }
 end
 
 ---Forts do not collide, and balloons pass through rock, so only the pilot keeps a ship out of either.
@@ -129,15 +111,14 @@ end
 
 ---Adds forces that turn the ship level and sum to nothing. Every device takes a share, as if it were ballast, so that
 ---the player need not place balloons exactly.
----@param ship Airship
 ---@param part Part
 ---@param mounts AirshipMount[]
 ---@param forces Point[] one for each mount
-local function trim(ship, part, mounts, forces)
+local function trim(part, mounts, forces)
   local x, y, torque = 0.0, 0.0, 0.0
   for i, mount in ipairs(mounts) do
     x, y = x + mount.x / #mounts, y + mount.y / #mounts
-    torque = torque - ship.inertia * (RIGHTING * mount.tilt + STEADYING * mount.spin) / #mounts
+    torque = torque - part.inertia * (RIGHTING * mount.tilt + STEADYING * math.rad(part.spin)) / #mounts
     torque = torque - (mount.x - part.x) * forces[i].y + (mount.y - part.y) * forces[i].x
   end
   local squares, longest = 0.0, 0.0
@@ -181,7 +162,7 @@ function flight.fly(ship, course)
   for i, mount in ipairs(mounts) do
     forces[i] = { x = throttle * (PUSH[mount.device.kind] or 0), y = burn * flight.lift(mount.device) }
   end
-  trim(ship, part, mounts, forces)
+  trim(part, mounts, forces)
   -- In whole newtons a steady ship's thrusts stop changing, which lets the physics put it to sleep.
   for i, mount in ipairs(mounts) do
     mission.thrust(mount.device.id, { x = math.floor(forces[i].x + 0.5), y = math.floor(forces[i].y + 0.5) })
@@ -190,9 +171,7 @@ end
 
 ---@param ship Airship
 function flight.let_go(ship)
-  for _, id in ipairs(ship.devices) do
-    if world.device(id) then mission.thrust(id) end
-  end
+  for _, id in ipairs(ship.devices) do mission.thrust(id) end
 end
 
 return flight

@@ -62,12 +62,12 @@ end
 local function offer_buttons(slot, is_moored, has_engine)
   local fleet = fleets[slot]
   mission.button("airship_cast_off", is_moored and {
-    slot = slot, label = "Cast off", icon = "cast_off.png", key = "F3", enabled = #fleet.ready > 0,
+    label = "Cast off", icon = "cast_off.png", key = "F3", enabled = #fleet.ready > 0,
     about = "Frees each part that has more lift than weight. To moor again, build a strut to the ground.",
   } or nil, slot)
   for _, helm in ipairs(HELM) do
     mission.button(helm.name, #fleet.ships > 0 and (helm.x == 0 or has_engine) and {
-      slot = slot, label = helm.label, icon = helm.icon, key = helm.key, hold = true,
+      label = helm.label, icon = helm.icon, key = helm.key, hold = true,
       about = "Hold it to steer your airships.",
     } or nil, slot)
   end

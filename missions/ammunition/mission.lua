@@ -97,8 +97,7 @@ local function offer(slot, is_armed)
       about = ("%s Each shot: %g metal and %g energy more."):format(about, price.metal, price.energy)
     end
     mission.button("load_" .. shell.name, is_armed and {
-      slot = slot, label = shell.label, about = about, icon = shell.name .. ".png", key = "Shift+" .. number,
-      target = "thing",
+      label = shell.label, about = about, icon = shell.name .. ".png", key = "Shift+" .. number, target = "thing",
     } or nil, slot)
   end
 end

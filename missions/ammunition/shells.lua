@@ -32,7 +32,10 @@ end
 ---@param at Point
 ---@param fired Event
 local function kindle(at, fired)
-  mission.explode { at = at, radius = FIRE_RADIUS, damage = 10, fire_radius = FIRE_RADIUS, slot = fired.slot }
+  mission.explode {
+    at = at, radius = FIRE_RADIUS, damage = 10, fire_radius = FIRE_RADIUS, slot = fired.slot,
+    source = fired.id,
+  }
   mission.effect("fireball", at, { size = 2 * FIRE_RADIUS })
   mission.sound("incendiary.ogg", { at = at })
 end

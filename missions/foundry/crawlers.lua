@@ -15,18 +15,14 @@ local CREEP <const> = 0.02
 ---@field id integer its shot
 ---@field slot integer
 ---@field source integer its foundry
----@field launched Point where its shot began
 ---@field heading integer 1 for the right and -1 for the left
 ---@field lowest number it glides over anything below this height
 ---@field speed number
 ---@field bolt_speed number
----@field clearance number how far from where its shot began it passes through its own fort
 ---@field runs_dry number the time at which its fuel is gone
 ---@field next_look number the time at which it next looks for a target
 
 local crawlers = {}
-
-local by_shot = {} ---@type table<integer, Crawler>
 
 ---@param a Point
 ---@param b Point
@@ -38,18 +34,6 @@ local function distance(a, b) return math.sqrt((a.x - b.x) ^ 2 + (a.y - b.y) ^ 2
 ---@param margin number
 ---@return boolean
 local function spans(box, x, margin) return box ~= nil and x > box.x[1] - margin and x < box.x[2] + margin end
-
----@param crawler Crawler
----@param from Point
----@return boolean launched
-local function launch(crawler, from)
-  local velocity = { x = crawler.heading * CREEP, y = 0 }
-  local id = mission.launch { weapon = CRAWLER, slot = crawler.slot, from = from, velocity = velocity }
-  if not id then return false end
-  by_shot[crawler.id], by_shot[id] = nil, crawler
-  crawler.id, crawler.launched = id, { x = from.x, y = from.y }
-  return true
-end
 
 ---@param shot Projectile
 ---@param slots Slot[]
@@ -115,22 +99,11 @@ local function course(crawler, shot, slots)
   return { x = heading * speed, y = math.max(-speed, math.min(speed, rise * 2)) }
 end
 
----A shot passes through its own fort only near where it began, so a crawler on its way out begins again and again.
----@param crawler Crawler
----@param shot Projectile
----@param own Slot
-local function slip_through(crawler, shot, own)
-  if not spans(own.bounds, shot.x, 2) then return end
-  local is_due = distance(shot, crawler.launched) > crawler.clearance - 2
-  if is_due and launch(crawler, shot) then mission.destroy(shot.id) end
-end
-
 ---@param crawler Crawler
 local function drive(crawler)
   local shot = world.projectile(crawler.id)
   local slots, now = world.slots(), world.time()
   if not shot or now >= crawler.runs_dry or slots[crawler.slot].out then
-    by_shot[crawler.id] = nil
     if shot and mission.destroy(shot.id) then mission.effect("smoke", shot, { size = 2.5 }) end
     return
   end
@@ -143,7 +116,6 @@ local function drive(crawler)
       return
     end
   end
-  slip_through(crawler, shot, slots[crawler.slot])
   mission.steer(crawler.id, course(crawler, shot, slots))
   timer.after(STEP_SECONDS, drive, crawler)
 end
@@ -153,23 +125,20 @@ end
 function crawlers.send(foundry)
   local lowest = math.huge
   for _, slot in ipairs(world.slots()) do lowest = math.min(lowest, slot.origin.y) end
-  ---@type Crawler
-  local crawler = {
-    id = 0, slot = foundry.slot, source = foundry.id, launched = foundry, heading = world.slot(foundry.slot).facing,
-    lowest = lowest, speed = world.rules(CRAWLER, foundry.slot).weapon.speed,
-    bolt_speed = world.rules(BOLT, foundry.slot).weapon.speed, clearance = world.rules("battle").muzzle_clearance,
+  local slot, heading = foundry.slot, world.slot(foundry.slot).facing
+  local id = mission.launch { weapon = CRAWLER, slot = slot, from = foundry, velocity = { heading * CREEP, 0 } }
+  if not id then return end
+  drive {
+    id = id, slot = slot, source = foundry.id, heading = heading, lowest = lowest,
+    speed = world.rules(CRAWLER, slot).weapon.speed, bolt_speed = world.rules(BOLT, slot).weapon.speed,
     runs_dry = world.time() + FUEL_SECONDS, next_look = 0,
   }
-  if launch(crawler, foundry) then drive(crawler) end
 end
 
--- A strut that is built across a shot's way stops it even near where it began.
-events.on("hit", { weapon = CRAWLER }, function(event)
-  local crawler = by_shot[event.shot]
-  if crawler and event.slot == crawler.slot and launch(crawler, event) then return end
-  mission.effect("fireball", event, { size = 2.5 })
-end)
+---@param event Event
+local function blow_up(event) mission.effect("fireball", event, { size = 2.5 }) end
 
-events.on("intercepted", { what = CRAWLER }, function(event) mission.effect("fireball", event, { size = 2.5 }) end)
+events.on("hit", { weapon = CRAWLER }, blow_up)
+events.on("intercepted", { what = CRAWLER }, blow_up)
 
 return crawlers

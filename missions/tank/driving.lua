@@ -31,11 +31,7 @@ end
 ---@param way integer -1 for left, 1 for right
 ---@return ("cliff"|"wall")? hazard what the part would meet before it could stop
 function driving.hazard(part, way)
-  local front = part.x
-  for _, id in ipairs(part.joints) do
-    local joint = world.joint(id)
-    if joint and (joint.x - front) * way > 0 then front = joint.x end
-  end
+  local front = part.bounds.x[way < 0 and 1 or 2]
   local last, edges = front + way * BRAKING, world.bounds().x
   if way < 0 and last < edges[1] or way > 0 and last > edges[2] then return "wall" end
 
@@ -60,7 +56,7 @@ function driving.pull(part, tracks, speed)
   local headings, biting = {}, 0
   for _, id in ipairs(tracks) do
     headings[id] = heading_of(id)
-    if headings[id] then biting = biting + 1 else driving.brake { id } end
+    if headings[id] then biting = biting + 1 else mission.thrust(id) end
   end
   for id, heading in pairs(headings) do
     local friction = physics.friction * heading.x * (speed > 0 and 1 or -1)
@@ -71,11 +67,9 @@ function driving.pull(part, tracks, speed)
   end
 end
 
----@param tracks integer[] some may have gone
+---@param tracks integer[]
 function driving.brake(tracks)
-  for _, id in ipairs(tracks) do
-    if world.device(id) then mission.thrust(id) end
-  end
+  for _, id in ipairs(tracks) do mission.thrust(id) end
 end
 
 return driving

@@ -46,7 +46,6 @@ end
 ---@param is_of_use boolean
 ---@param spec ButtonSpec
 local function offer(slot, name, is_of_use, spec)
-  spec.slot = slot
   mission.button(name, is_of_use and spec or nil, slot)
 end
 

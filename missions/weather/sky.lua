@@ -1,15 +1,16 @@
 -- What the weather looks and sounds like. Nothing here changes the battle.
 local sky = {}
 
-local FRAME_SECONDS = 1 / 6
+local FRAME_SECONDS = 0.8
 local CLOUD_WIDTH, CLOUD_HEIGHT = 96, 18
-local RAIN_DROP = 12 -- metres that the rain falls before it starts again
-local GLOOM_STEP = 8
+local RAIN_DROP = 12 -- metres that the rain falls in a frame, before it starts again
+local GLOOM_STEP = 12
 local MARGIN = 200 -- a window of another shape than the map sees past its bounds
 
 local bounds ---@type Region
 local spell ---@type Spell
-local side, drift, gloom, frame = 1, 0, 0, 0
+local side, gloom = 1, 0
+local drift = 0.0
 local tiles = {} ---@type table<string, true> the names of those on view
 local music ---@type string?
 
@@ -20,7 +21,7 @@ local music ---@type string?
 ---@param width number of the picture
 ---@param shift number from 0 to `width`
 local function tile(name, spec, y, width, shift)
-  for index = 0, math.ceil((bounds.x[2] - bounds.x[1] - shift) / width) do
+  for index = 0, math.ceil((bounds.x[2] - bounds.x[1]) / width) do
     spec.at = { bounds.x[1] + (index - 0.5) * width + shift, y }
     mission.show(name .. index, spec)
     tiles[name .. index] = true
@@ -35,26 +36,25 @@ local function draw_shade()
 end
 
 local function draw_clouds()
-  tile("weather_clouds_", { image = spell.clouds, size = CLOUD_HEIGHT, behind = true }, sky.height, CLOUD_WIDTH, drift)
+  local speed = side * spell.wind / 4
+  local spec = { image = spell.clouds, size = CLOUD_HEIGHT, behind = true, velocity = { speed, 0 } }
+  tile("weather_clouds_", spec, sky.height, CLOUD_WIDTH, drift)
+  drift = (drift + speed * FRAME_SECONDS) % CLOUD_WIDTH
 end
 
 local function draw_rain()
-  local size = bounds.y[2] - bounds.y[1] + RAIN_DROP
-  local spec = { image = "rain.png", size = size, flip = side < 0, behind = true }
-  local fallen = frame * 2.5 % RAIN_DROP
-  tile("weather_rain_", spec, bounds.y[1] + size / 2 - fallen, size, size - RAIN_DROP / 2 + side * fallen / 4)
+  local size, speed = bounds.y[2] - bounds.y[1] + RAIN_DROP, RAIN_DROP / FRAME_SECONDS
+  local velocity = { side * speed / 4, -speed }
+  local spec = { image = "rain.png", size = size, flip = side < 0, behind = true, velocity = velocity }
+  tile("weather_rain_", spec, bounds.y[1] + size / 2, size, size - RAIN_DROP / 2)
 end
 
 local function animate()
-  frame = frame + 1
   if gloom ~= spell.gloom then
     gloom = gloom + math.max(-GLOOM_STEP, math.min(GLOOM_STEP, spell.gloom - gloom))
     draw_shade()
   end
-  if spell.clouds and frame % 2 == 0 then
-    drift = (drift + side * spell.wind * 0.08) % CLOUD_WIDTH
-    draw_clouds()
-  end
+  if spell.clouds then draw_clouds() end
   if spell.rain then draw_rain() end
 end
 

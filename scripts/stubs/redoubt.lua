@@ -4,9 +4,7 @@
 ---@alias EventKind
 ---| "started" # Work began on a strut or device, or on a strut's new material.
 ---| "built" # A strut or device was finished.
----| "fired" # Round number `amount` of a volley left the weapon `id`. `to` is its velocity. From `mission.launch`, it has no
-`id`, and `amount` is 0.
-
+---| "fired" # Round number `amount` of a volley left the weapon `id` with velocity `to`; from `mission.launch`, round 0 of no `id`.
 ---| "hit" # A shot from the weapon `source` struck `id`, or the ground if there is no `id`. `to` is its velocity.
 ---| "blast" # An explosion of radius `amount`.
 ---| "beam" # A beam reached from the event's point to `to`.
@@ -131,6 +129,7 @@
 ---@field polygon? (Point|number[])[] With these corners.
 ---@field circle? number Of this radius.
 ---@field at? (Point|number[]) Its middle, or what its points are measured from. With `on`, it is an offset.
+---@field velocity? (Point|number[]) It moves on from `at` by itself, at this many metres a second.
 ---@field on? (integer|string) A joint, strut, device or shot that it follows. It goes when that does.
 ---@field corner? ('top_left'|'top_right'|'bottom_left'|'bottom_right') Of the screen.
 ---@field slot? integer Only this slot's player sees it. The viewer shows those of the first human slot.
@@ -257,6 +256,9 @@
 ---@field y number
 ---@field vx number
 ---@field vy number
+---@field bounds Region Round its joints.
+---@field inertia number About its centre of mass, in kilogram square metres.
+---@field spin number Degrees a second, anticlockwise.
 ---@field footing boolean One of its joints is fixed in the ground.
 
 ---One of a slot's buttons. See ButtonSpec.
@@ -791,7 +793,7 @@ function mission.volley(volley) end
 ---@return Refusal? reason
 function mission.ignite(strut) end
 
----Takes health from a strut or a device.
+---Takes health from a strut, a device, or a shot that can be shot down.
 ---@param thing integer|string
 ---@param amount number
 ---@return boolean?
@@ -811,7 +813,7 @@ function mission.destroy(thing) end
 ---@return Refusal? reason
 function mission.heal(thing, amount) end
 
----For this long from now, a device does not fire, earn, unlock or thrust. With 0, it works again.
+---For at least this long, a device does not fire, earn, unlock or thrust. With 0, it works again.
 ---@param device integer|string
 ---@param seconds number
 ---@return boolean?
@@ -825,7 +827,7 @@ function mission.disable(device, seconds) end
 ---@return Refusal? reason
 function mission.set_ai(slot, ai) end
 
----Gives a slot a button, or replaces its one of that name, which keeps its charge. This script alone hears its `pressed` and `released` events. With no spec, takes it from `slot`, or from all.
+---Gives a slot a button, or replaces its one of that name, which keeps its charge. This script alone hears its `pressed` and `released` events. With no spec, takes it away. `slot` stands for `spec.slot`.
 ---@param name string
 ---@param spec? ButtonSpec
 ---@param slot? integer
@@ -833,7 +835,7 @@ function mission.set_ai(slot, ai) end
 ---@return Refusal? reason
 function mission.button(name, spec, slot) end
 
----Keeps a text, a bar, a picture or a shape on view, in place of the one of that name and slot. With no spec, takes it from `slot`, or from all.
+---Keeps a text, a bar, a picture or a shape on view, in place of the one of that name and slot. With no spec, takes it away. `slot` stands for `spec.slot`.
 ---@param name string
 ---@param spec? DrawingSpec
 ---@param slot? integer
@@ -854,8 +856,8 @@ function mission.launch(shot) end
 ---@return Refusal? reason
 function mission.steer(shot, velocity) end
 
----Sets off a blast in the next step, as a shell's would be. `slot` gets the blame.
----@param blast { at: Place, radius: number, damage: number, slot: integer?, push: number?, fire_radius: number? }
+---Sets off a blast in the next step, as a shell's would be. `slot` and the device `source` get the credit.
+---@param blast { at: Place, radius: number, damage: number, slot: integer?, source: integer?, push: number?, fire_radius: number? }
 ---@return boolean?
 ---@return Refusal? reason
 function mission.explode(blast) end

@@ -114,7 +114,7 @@ local player = {}
 ---@return Refusal? reason
 function player:try(order, ...) end
 
----Waits up to 5:00 for the resources, the tech or the reload that an order needs, then gives it.
+---Waits up to 5:00 for the resources, the tech, the reload or the button that an order needs, then gives it.
 ---@param order string
 ---@param ... any
 ---@return any

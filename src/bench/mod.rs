@@ -6,6 +6,7 @@ pub mod frame;
 mod growth;
 mod indexing;
 mod listing;
+pub mod mods;
 pub mod online;
 mod playing;
 mod scaling;
@@ -37,6 +38,7 @@ pub struct Section {
 pub const SECTIONS: &[Section] = &[
     Section { name: "duel", measure: |bench| bench.scenario(Scenario::Duel) },
     Section { name: "large", measure: |bench| bench.scenario(Scenario::Large) },
+    Section { name: "mods", measure: mods::measure },
     Section { name: "scripts", measure: scripts::measure },
     Section { name: "growth", measure: growth::measure },
     Section { name: "share", measure: sharing::measure },

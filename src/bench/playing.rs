@@ -21,7 +21,7 @@ pub struct Recording {
     keyframe_steps: Vec<Duration>,
     /// Of capturing, encoding and hashing alone.
     keyframe_times: Vec<Duration>,
-    mean_struts: f64,
+    pub(super) mean_struts: f64,
     peak_bytes: Option<f64>,
 }
 

@@ -16,27 +16,33 @@ pub enum Scenario {
     Large,
     /// Ten times `Large`.
     Huge,
+    /// `Duel` under the present rules, with six mods in use.
+    Mods,
 }
 
 impl Scenario {
     /// How long each is played.
     pub const TICKS: Tick = 600 * TICKS_PER_SECOND;
 
-    /// One value for `Duel`, and another for the larger scenarios.
+    /// One value for a duel, and another for the larger scenarios.
     pub fn pick<T>(self, duel: T, large: T) -> T {
-        if self == Scenario::Duel { duel } else { large }
+        if matches!(self, Scenario::Duel | Scenario::Mods) { duel } else { large }
     }
 
     /// Reactors cannot be destroyed here, so that the fight lasts as long as it is measured.
     pub fn setup(self) -> Result<Arc<Setup>> {
         let slots = Slot::all().take(self.pick(2, 8)).map(|slot| (slot, Who::Ai("normal".into()))).collect();
-        let mut setup = prepare(Request { slots, ..Request::new(self.pick("duel", "siege"), 1) })?;
+        let request = Request { slots, ..Request::new(self.pick("duel", "siege"), 1) };
+        let mut setup = match self {
+            Scenario::Mods => battle::prepare(&super::mods::add_to(request, tempfile::tempdir()?.path())?)?,
+            _ => prepare(request)?,
+        };
         let rules = Arc::make_mut(&mut setup.rules);
         rules.battle.reactors_decide = false;
         rules.battle.rise_per_minute = 0.0;
         rules.devices.iter_mut().filter(|kind| kind.vital).for_each(|reactor| reactor.takes = Default::default());
         match self {
-            Scenario::Duel => {}
+            Scenario::Duel | Scenario::Mods => {}
             Scenario::Large => fill(&mut setup, 12, 13),
             Scenario::Huge => fill(&mut setup, 26, 63),
         }
@@ -44,7 +50,7 @@ impl Scenario {
     }
 }
 
-/// Every battle that is measured keeps the first edition and simulation, so that figures compare between builds: under
+/// Every battle that is measured without mods keeps the first edition and simulation, so that figures compare between builds: under
 /// another, a fort may fall sooner or later, and leave less or more to do.
 pub(super) fn prepare(request: Request) -> Result<Setup> {
     let setup = battle::prepare(&Request { edition: Some(Edition::FIRST), ..request })?;

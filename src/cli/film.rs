@@ -132,7 +132,12 @@ impl Video {
 impl Look {
     fn film(&self, opened: &Opened, format: Format, (from, to): (Tick, Tick), size: Size) -> Film {
         // Shake moves every pixel, and a GIF is small only while most stay as they are.
-        let options = Options { palette: self.palette, stress: self.stress, shake: f32::from(format == Format::Mp4) };
+        let options = Options {
+            palette: self.palette,
+            stress: self.stress,
+            shake: f32::from(format == Format::Mp4),
+            ..Options::default()
+        };
         let (record, angle, hud) = (opened.record.clone(), self.camera, !self.no_hud);
         Film { record, format, from, to, size, frames_a_second: 1, speed: 1.0, angle, hud, options }
     }

@@ -45,9 +45,11 @@ impl Catalogue {
         self.missions.iter().filter(|mission| !mission.is_own() && mission.chapter.is_some())
     }
 
-    /// The player's own missions that have a script.
+    /// The player's own missions that have a script, but for installed mods.
     pub fn own(&self) -> impl Iterator<Item = &Mission> {
-        self.missions.iter().filter(|mission| mission.is_own() && mission.has_script && !mission.is_mod())
+        self.missions
+            .iter()
+            .filter(|mission| mission.is_own() && mission.has_script && !(mission.is_mod() && mission.is_packed()))
     }
 
     /// What a skirmish can be fought on.
@@ -64,7 +66,7 @@ impl Catalogue {
 
     /// The mods and commanders, and whatever else has been installed from a pack.
     pub fn mods(&self) -> impl Iterator<Item = &Mission> {
-        self.visible().filter(|mission| mission.is_mod() || matches!(mission.folder, Folder::Pack(_)))
+        self.visible().filter(|mission| mission.is_mod() || mission.is_packed())
     }
 
     fn visible(&self) -> impl Iterator<Item = &Mission> {
@@ -148,6 +150,10 @@ impl Mission {
         };
         let Mission { name, title, author, version, .. } = self.clone();
         Listed { kind, name, title, author, version, shipped: !self.is_own() }
+    }
+
+    fn is_packed(&self) -> bool {
+        matches!(self.folder, Folder::Pack(_))
     }
 
     pub fn is_own(&self) -> bool {

@@ -64,6 +64,19 @@ impl Folder {
         })
     }
 
+    /// All that a pack of it would hold.
+    pub fn files(&self) -> Result<Vec<(String, Vec<u8>)>> {
+        let of_pack = |pack: &Pack| pack.files().map(|(path, bytes)| (path.into(), bytes.into())).collect();
+        match self {
+            Folder::Disk(folder) => Ok(of_pack(&Pack::of_folder(folder)?)),
+            Folder::Pack(pack) => Ok(of_pack(pack)),
+            Folder::Shipped(_) => {
+                let with_bytes = |path: String| Ok((path.clone(), self.read(&path)?.unwrap_or_default()));
+                self.paths_under("")?.into_iter().map(with_bytes).collect()
+            }
+        }
+    }
+
     /// How messages name one of its files.
     pub fn show(&self, path: &str) -> String {
         match self {

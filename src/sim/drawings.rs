@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::orders::{near, short};
+use super::time::seconds;
 use super::{Id, Refusal, TICKS_PER_SECOND, Tag, Team, Tick, Vec2, World, is_default, limits};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,12 +16,20 @@ pub struct Drawing {
     #[serde(default, skip_serializing_if = "is_default")]
     pub at: Vec2,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub glide: Option<Glide>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub style: Style,
     #[serde(default, skip_serializing_if = "is_default")]
     pub until: Option<Tick>,
     /// An AI's, which only the viewer shows.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_sketch: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Glide {
+    pub velocity: Vec2,
+    pub since: Tick,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -79,12 +88,18 @@ pub struct Style {
 }
 
 impl Drawing {
+    /// Where `at` has got to, `lag` seconds before a tick.
+    pub fn place(&self, tick: Tick, lag: f32) -> Vec2 {
+        let moved = |glide: Glide| glide.velocity * (seconds(tick.saturating_sub(glide.since)) - lag);
+        self.at + self.glide.map_or(Vec2::ZERO, moved)
+    }
+
     pub(super) fn check(&self) -> Result<(), Refusal> {
         self.tag.check()?;
         let Style { size, width, angle, .. } = self.style;
         let is_length = |length: f32| (0.0..=4.0 * limits::MAP_REACH).contains(&length);
         Refusal::BadNumber.unless(size.into_iter().chain(width).all(is_length) && angle.abs() <= 360.0)?;
-        near([self.at])?;
+        near([self.at].into_iter().chain(self.glide.map(|glide| glide.velocity)))?;
         match &self.figure {
             Figure::Text(text) | Figure::Image(text) => short([text]),
             Figure::Bar(share, label) => Refusal::BadNumber.unless((0.0..=1.0).contains(share)).and(short(label)),

@@ -16,8 +16,7 @@ pub enum EventKind {
     Started,
     /// A strut or device was finished.
     Built,
-    /// Round number `amount` of a volley left the weapon `id`. `to` is its velocity. From `mission.launch`, it has no
-    /// `id`, and `amount` is 0.
+    /// Round number `amount` of a volley left the weapon `id` with velocity `to`; from `mission.launch`, round 0 of no `id`.
     Fired,
     /// A shot from the weapon `source` struck `id`, or the ground if there is no `id`. `to` is its velocity.
     Hit,

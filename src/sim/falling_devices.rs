@@ -14,12 +14,13 @@ const SINKING_SPEED: f32 = 1.0;
 const LONG_FALL: f32 = 3.0;
 
 impl Fort {
-    /// Whether a floor that goes down at this speed is of a mobile part, which is coming down safely.
-    fn is_under_way(&mut self, floor: usize, speed: f32) -> bool {
+    /// The most metres that a floor which goes down at this speed can count as fallen. A mobile part may come a long
+    /// way down gently, so only its speed counts.
+    fn longest_fall(&mut self, floor: usize, speed: f32) -> f32 {
         let joint = self.struts[floor].ends[0] as usize;
-        speed <= self.rules.physics.safe_speed
-            && self.devices.iter().any(|device| self.rules[device.kind].mobile)
-            && self.truss().structure_with(joint).is_mobile()
+        let is_mobile = self.devices.iter().any(|device| self.rules[device.kind].mobile)
+            && self.truss().structure_with(joint).is_mobile();
+        if is_mobile { speed * speed / (2.0 * self.rules.physics.gravity) } else { f32::INFINITY }
     }
 }
 
@@ -38,14 +39,14 @@ impl World {
                 let Some(floor) = fort.strut_index(strut) else { continue };
                 let [from, to] = fort.struts[floor].ends.map(|end| fort.joints[end as usize].velocity);
                 let velocity = from + (to - from) * along;
-                let is_falling = velocity.y < -SINKING_SPEED && !fort.is_under_way(floor, -velocity.y);
+                let longest_fall = (velocity.y < -SINKING_SPEED).then(|| fort.longest_fall(floor, -velocity.y));
                 let device = &mut fort.devices[index];
                 if device.up.y < least_upright {
                     device.mount = Mount::Falling { velocity, blame };
                     fort.wake(floor);
                     fort.truss = None;
-                } else if is_falling {
-                    device.fallen -= velocity.y * TICK_SECONDS;
+                } else if let Some(longest) = longest_fall {
+                    device.fallen = (device.fallen - velocity.y * TICK_SECONDS).min(longest.max(device.fallen));
                 } else if device.fallen > 0.0 {
                     landed.push((device.id, std::mem::take(&mut device.fallen), blame));
                 }

@@ -40,9 +40,9 @@ mod victory;
 mod world;
 
 pub use art::{Art, ArtFile};
-pub use buttons::{Advice, Button, Charge, Press, Target};
+pub use buttons::{Button, Charge, Press, Target};
 pub use combat::{Aim, Contact, Flight, Hit, Launch, Projectile, Sight};
-pub use drawings::{Corner, Drawing, Figure, Pin, Style};
+pub use drawings::{Corner, Drawing, Figure, Glide, Pin, Style};
 pub use earthworks::{Earthwork, Plot};
 pub use economy::Resources;
 pub use event::{Blame, Cause, Event, EventKind, What};

@@ -2,7 +2,7 @@
 
 use super::time::ticks;
 use super::truss::TOP_SPEED;
-use super::{Fort, Id, Refusal, Stretch, Vec2, World};
+use super::{Fort, Id, Rect, Refusal, Stretch, Vec2, World};
 
 /// All that is joined together by struts.
 pub struct Part {
@@ -14,6 +14,12 @@ pub struct Part {
     /// Of its mass.
     pub centre: Vec2,
     pub velocity: Vec2,
+    /// Round its joints.
+    pub bounds: Rect,
+    /// About its centre.
+    pub inertia: f32,
+    /// Radians a second, anticlockwise.
+    pub spin: f32,
     pub has_footing: bool,
 }
 
@@ -37,7 +43,15 @@ impl World {
         let carried = fort.devices.iter().filter(|it| it.strut().is_some_and(|id| struts.binary_search(&id).is_ok()));
         let devices = carried.map(|device| device.id).collect();
         let (centre, velocity) = (moment / mass, momentum / mass);
-        Some((fort, Part { joints, struts, devices, mass, centre, velocity, has_footing: structure.has_footing }))
+        let (mut bounds, mut inertia, mut turning) = (Rect::EMPTY, 0.0, 0.0);
+        for &index in &structure.joints {
+            let (joint, weight) = (&fort.joints[index as usize], truss.masses[index as usize]);
+            bounds = bounds.join(Rect::around(joint.at, 0.0));
+            inertia += weight * joint.at.distance_squared(centre);
+            turning += weight * (joint.at - centre).perp_dot(joint.velocity);
+        }
+        let (spin, has_footing) = (turning / inertia.max(f32::EPSILON), structure.has_footing);
+        Some((fort, Part { joints, struts, devices, mass, centre, velocity, bounds, inertia, spin, has_footing }))
     }
 
     /// The places of a fort, and of one of its joints that is or holds this thing.
@@ -48,11 +62,12 @@ impl World {
         })
     }
 
-    /// Nothing moves unless every joint is there.
+    /// It is refused only if none of the joints is there.
     pub(super) fn push_joints(&mut self, pushes: &[(Id, Vec2)]) -> Result<(), Refusal> {
         let find = |id| self.forts.iter().enumerate().find_map(|(place, fort)| Some((place, fort.joint_index(id)?)));
-        let places: Option<Vec<_>> = pushes.iter().map(|&(id, _)| find(id)).collect();
-        for ((fort, index), &(_, impulse)) in places.ok_or(Refusal::NotFound)?.into_iter().zip(pushes) {
+        let found: Vec<_> = pushes.iter().filter_map(|&(id, impulse)| Some((find(id)?, impulse))).collect();
+        Refusal::NotFound.unless(pushes.is_empty() || !found.is_empty())?;
+        for ((fort, index), impulse) in found {
             let mass = self.forts[fort].truss().masses[index];
             let joint = &mut self.forts[fort].joints[index];
             if !joint.footing {
@@ -63,8 +78,11 @@ impl World {
         Ok(())
     }
 
+    /// One that is gone has stopped already.
     pub(super) fn set_thrust(&mut self, device: Id, force: Vec2) -> Result<(), Refusal> {
-        let (fort, index) = self.find_device(device).ok_or(Refusal::NotFound)?;
+        let Some((fort, index)) = self.find_device(device) else {
+            return Refusal::NotFound.unless(force == Vec2::ZERO);
+        };
         let fort = &mut self.forts[fort];
         if std::mem::replace(&mut fort.devices[index].thrust, force) != force {
             fort.wake_under(index);

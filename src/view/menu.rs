@@ -6,7 +6,7 @@ use crate::content::Request;
 use crate::view::app::fresh_seed;
 use crate::view::online::Online;
 use crate::view::play::BattleScreen;
-use crate::view::screens::{LibraryScreen, Missions, Skirmish};
+use crate::view::screens::{LibraryScreen, Missions, Mods, Skirmish};
 use crate::view::settings_screen::SettingsScreen;
 use crate::view::ui::{self, theme};
 use crate::view::{App, Go, Screen};
@@ -24,6 +24,7 @@ const ENTRIES: &[Entry] = &[
     Entry { name: "Skirmish", about: "against the AI", open: |app| Skirmish::open(app, false) },
     Entry { name: "Missions", about: "and the tutorial", open: |app| Some(Go::push(Missions::new(app))) },
     Entry { name: "Sandbox", about: "build for free", open: |app| Skirmish::open(app, true) },
+    Entry { name: "Mods", about: "to change the game", open: |_| Some(Go::push(Mods::new())) },
     Entry { name: "Replays", about: "every battle so far", open: |_| Some(Go::push(LibraryScreen::replays())) },
     Entry { name: "Online", about: "with up to eight", open: |_| Some(Go::push(Online::default())) },
     Entry { name: "Settings", about: "", open: |app| Some(Go::push(SettingsScreen::new(app))) },
@@ -80,7 +81,7 @@ fn offer_tutorial(app: &mut App, ctx: &Context) -> Option<Go> {
 impl Entry {
     /// Whether it was chosen.
     fn show(&self, ui: &mut Ui) -> bool {
-        let response = ui::tile(ui, self.name, vec2(WIDTH, 42.0), false, Sense::click());
+        let response = ui::tile(ui, self.name, vec2(WIDTH, 38.0), false, Sense::click());
         ui::first_focus(&response);
         let (painter, area) = (ui.painter(), response.rect.shrink2(vec2(14.0, 0.0)));
         painter.text(area.left_center(), Align2::LEFT_CENTER, self.name, theme::bold(16.0), theme::TEXT);

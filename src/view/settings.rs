@@ -21,6 +21,7 @@ pub struct Settings {
     pub volume: u8,
     pub battle_volume: u8,
     pub interface_volume: u8,
+    pub music_volume: u8,
     pub full_screen: bool,
     /// The size at which the window opens.
     pub window: [u16; 2],
@@ -46,6 +47,7 @@ impl Default for Settings {
             volume: 80,
             battle_volume: 100,
             interface_volume: 100,
+            music_volume: 70,
             full_screen: false,
             window: [1280, 720],
             interface_scale: 1.0,
@@ -82,8 +84,9 @@ impl Settings {
     }
 
     pub fn volumes(&self) -> Volumes {
-        let [master, effects, interface] = [self.volume, self.battle_volume, self.interface_volume].map(share);
-        Volumes { master, effects, interface }
+        let [master, effects, interface, music] =
+            [self.volume, self.battle_volume, self.interface_volume, self.music_volume].map(share);
+        Volumes { master, effects, interface, music }
     }
 
     /// For `scene::Options`.
@@ -104,6 +107,7 @@ impl Settings {
         within(&document, "volume", settings.volume, Self::PERCENT)?;
         within(&document, "battle_volume", settings.battle_volume, Self::PERCENT)?;
         within(&document, "interface_volume", settings.interface_volume, Self::PERCENT)?;
+        within(&document, "music_volume", settings.music_volume, Self::PERCENT)?;
         within(&document, "shake", settings.shake, Self::PERCENT)?;
         within(&document, "interface_scale", settings.interface_scale, Self::SCALES)?;
         within(&document, "frame_limit", settings.frame_limit, Self::FRAME_LIMITS)?;

@@ -145,10 +145,15 @@ fn percent(value: &mut u8) -> Slider<'_> {
 
 fn sound(ui: &mut Ui, app: &mut App) {
     section(ui, "Sound");
-    let Settings { volume, battle_volume, interface_volume, .. } = &mut app.settings;
+    let Settings { volume, battle_volume, interface_volume, music_volume, .. } = &mut app.settings;
     sliders(
         ui,
-        [("Everything", percent(volume)), ("Battle", percent(battle_volume)), ("Interface", percent(interface_volume))],
+        [
+            ("Everything", percent(volume)),
+            ("Battle", percent(battle_volume)),
+            ("Interface", percent(interface_volume)),
+            ("Music", percent(music_volume)),
+        ],
     );
     if app.sound.is_silent() {
         ui.label(ui::quiet("No sound device was found.").size(12.0));

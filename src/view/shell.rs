@@ -80,6 +80,7 @@ impl Shell {
             }
             self.attend(ctx);
         });
+        self.app.sound.end_frame();
         if let Some(go) = if is_quit_requested() { Some(Go::Quit) } else { go } {
             self.go(go);
         }

@@ -30,15 +30,20 @@ pub fn shelves<'a>(rules: &'a Rules, fort: &Fort) -> Vec<Shelf<'a>> {
 
 /// A device that a mission adds and locks is scenery, such as a wagon, and not a tool to come.
 pub fn is_offered(rules: &Rules, fort: &Fort, what: What) -> bool {
-    let What::Device(kind) = what else { return true };
+    let What::Device(kind) = what else { return what.is_buildable(rules) };
     let name = &rules[kind].name;
     let is_scenery = fort.locks.contains(name) && SHIPPED.named(name).is_none();
-    !rules[kind].vital && !is_scenery
+    what.is_buildable(rules) && !rules[kind].vital && !is_scenery
 }
 
 /// Before the player has changed any.
 pub fn usual_key(rules: &Rules, what: What) -> Option<Key> {
-    Key::from_name(stated(rules, what, |labels| labels.key)?)
+    Key::from_name(key_name(rules, what)?)
+}
+
+/// As the rules spell it.
+pub fn key_name(rules: &Rules, what: What) -> Option<&str> {
+    stated(rules, what, |labels| labels.key)
 }
 
 struct Labels<'a> {

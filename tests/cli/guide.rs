@@ -1,16 +1,24 @@
-//! Follows docs/guide.md in an empty folder.
+//! Follows each guide in an empty folder.
 //!
 //! A block with `file=PATH` is written there, or applied there if it is a `diff`. Each command of a `console` block is
 //! run, and must print the lines that follow it, in order.
 
 use crate::sandbox::Sandbox;
 
-const GUIDE: &str = include_str!("../../docs/guide.md");
-
 #[test]
 fn every_example_in_the_guide_does_what_it_shows() {
+    assert!(follow(include_str!("../../docs/guide.md")) >= 9);
+}
+
+#[test]
+fn every_example_in_the_modding_guide_does_what_it_shows() {
+    assert!(follow(include_str!("../../docs/modding.md")) >= 8);
+}
+
+/// Returns how many commands it ran.
+fn follow(guide: &str) -> usize {
     let (sandbox, mut commands) = (Sandbox::new(), 0);
-    for block in GUIDE.split("```").skip(1).step_by(2) {
+    for block in guide.split("```").skip(1).step_by(2) {
         let (heading, body) = block.split_once('\n').unwrap();
         match heading.split_once(" file=") {
             Some(("diff", path)) => patch(&sandbox, path, body),
@@ -22,7 +30,7 @@ fn every_example_in_the_guide_does_what_it_shows() {
             None => assert!(heading == "sh" && ["play", "continue"].contains(&body.split(' ').nth(1).unwrap())),
         }
     }
-    assert!(commands >= 9, "only {commands} commands were found");
+    commands
 }
 
 fn patch(sandbox: &Sandbox, path: &str, diff: &str) {

@@ -132,7 +132,7 @@ fn only_a_name_that_is_near_is_suggested() {
         &sandbox.run("run m --until 1").expect(1).out,
         &["there is no event 'explosion'; choose from started, "],
     );
-    for key in ["colour", "title"] {
+    for key in ["colour", "label"] {
         sandbox.write("m/mission.toml", format!("rules.weapons.mortar.{key} = 'red'"));
         sandbox.refused("check m", &format!("there is no key {key:?}; choose from "));
     }

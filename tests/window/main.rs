@@ -8,6 +8,7 @@ mod film;
 mod harness;
 mod layouts;
 mod missions;
+mod mods;
 mod online;
 mod saves;
 mod screens;

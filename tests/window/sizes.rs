@@ -39,6 +39,7 @@ fn the_menus_survive_every_size() {
         ("Skirmish", "skirmish", "Fight"),
         ("Missions", "missions", "Play"),
         ("Sandbox", "sandbox", "Build"),
+        ("Mods", "mods", "Play"),
         ("Replays", "replays", "mine"),
         ("Settings", "settings", "Full screen"),
     ] {

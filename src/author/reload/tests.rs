@@ -102,3 +102,29 @@ fn a_shipped_battle_is_not_watched() {
     let request = Request::new("tutorial", 1);
     assert!(HotReload::new(&request, &battle::prepare(&request).unwrap()).unwrap().is_none());
 }
+
+#[test]
+fn a_mods_new_picture_is_taken_at_once_and_the_record_has_both() {
+    let temporary = tempfile::tempdir().unwrap();
+    let folder = temporary.path().join("mine");
+    crate::author::starter::Starter::Mod.write(&folder).unwrap();
+    let request = Request { scripts: vec![folder.clone()], ..Request::new("duel", 1) };
+    let mut live = Live::start(Arc::new(battle::prepare(&request).unwrap())).unwrap();
+    let mut watch = HotReload::new(&request, live.setup()).unwrap().unwrap();
+    let picture = |world: &crate::sim::World| world.art()["mine/beacon.png"].bytes.as_deref().unwrap().to_vec();
+    let (old, new) = (picture(&live.world()), include_bytes!("../../../missions/tank/art/tank.png"));
+    (0..10).for_each(|_| live.step());
+
+    fs::write(folder.join("art/beacon.png"), new).unwrap();
+    let started = Instant::now();
+    while picture(&live.world()) != new {
+        assert!(started.elapsed() < Duration::from_secs(60), "the picture was never noticed");
+        watch.poll(&mut live);
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    (0..10).for_each(|_| live.step());
+    let record = Arc::new(live.close().unwrap());
+    let at = |tick| picture(&crate::record::Playback::at(record.clone(), tick).unwrap().world());
+    assert!(at(5) == old && at(15) == new);
+    assert_eq!(verify(&record, &|_| ()), Vec::<String>::new());
+}

@@ -1,11 +1,11 @@
-//! Starters for `redoubt new`: a mission or an AI that plays and passes its own test, with an editor's stubs.
+//! Starters for `redoubt new`: a mission, a mod or an AI that plays and passes its own test, with an editor's stubs.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::reference;
-use crate::content::shipped;
+use crate::content::{Mission, shipped};
 use crate::files::{Claim, Kind};
 
 /// Hidden, so that `require` never takes the library's copies in it for a mission's own modules.
@@ -16,12 +16,20 @@ const MISSION: &[(&str, &str)] = &[
     ("mission.lua", include_str!("mission/mission.lua")),
     ("test.lua", include_str!("mission/test.lua")),
 ];
+const MOD: &[(&str, &str)] = &[
+    ("mission.toml", include_str!("mod/mission.toml")),
+    ("mission.lua", include_str!("mod/mission.lua")),
+    ("test.lua", include_str!("mod/test.lua")),
+];
+const MOD_PICTURE: (&str, &[u8]) = ("art/beacon.png", include_bytes!("mod/art/beacon.png"));
 const AI: &[(&str, &str)] = &[("ai.lua", include_str!("ai/ai.lua")), ("test.lua", include_str!("ai/test.lua"))];
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Starter {
     /// mission.toml, mission.lua and test.lua
     Mission,
+    /// The same, with a device of its own, its picture and a button
+    Mod,
     /// ai.lua and test.lua
     Ai,
     /// Only the editor's stubs, in place of those that are there
@@ -33,21 +41,34 @@ impl Starter {
     pub fn write(self, folder: &Path) -> Result<Vec<PathBuf>> {
         let files = match self {
             Self::Mission => MISSION,
+            Self::Mod => MOD,
             Self::Ai => AI,
             Self::Stubs => &[],
         };
         let title = toml::Value::from(title(folder)).to_string();
-        let mut drafts = Drafts::default();
-        let paths: Vec<PathBuf> = files.iter().map(|(name, _)| folder.join(name)).collect();
-        for (path, (_, text)) in paths.iter().zip(files) {
-            drafts.add(Claim::vacant(path)?, text.replace("\"Starter\"", &title))?;
-        }
-        add_stubs(&mut drafts, folder)?;
-        for claim in &mut drafts.0 {
-            claim.publish()?;
-        }
-        Ok(paths)
+        let texts = files.iter().map(|(name, text)| (*name, text.replace("\"Starter\"", &title).into_bytes()));
+        write_all(folder, texts.chain((self == Self::Mod).then(|| (MOD_PICTURE.0, MOD_PICTURE.1.into()))))
     }
+}
+
+/// The same with the files of a mission, a mod or a pack.
+pub fn copy(original: &Mission, folder: &Path) -> Result<Vec<PathBuf>> {
+    let files = original.folder.files()?;
+    write_all(folder, files.iter().map(|(name, bytes)| (name.as_str(), bytes.clone())))
+}
+
+fn write_all<'a>(folder: &Path, files: impl Iterator<Item = (&'a str, Vec<u8>)>) -> Result<Vec<PathBuf>> {
+    let (mut drafts, mut paths) = (Drafts::default(), Vec::new());
+    for (name, bytes) in files {
+        let path = folder.join(name);
+        drafts.add(Claim::vacant(&path)?, bytes)?;
+        paths.push(path);
+    }
+    add_stubs(&mut drafts, folder)?;
+    for claim in &mut drafts.0 {
+        claim.publish()?;
+    }
+    Ok(paths)
 }
 
 /// No file gets its name until all are written, and then the author's own come last, so a failure can be tried again.
@@ -70,12 +91,13 @@ fn title(folder: &Path) -> String {
 }
 
 fn add_stubs(drafts: &mut Drafts, folder: &Path) -> Result<()> {
-    const KIND: Kind = Kind { name: "a stub", begins: |start| start.starts_with(b"--") };
+    const KIND: Kind = Kind { name: "a stub", begins: |start| start.starts_with(b"--") || start.starts_with(b"# ") };
     for (name, text) in reference::stubs() {
         drafts.add(Claim::new(&folder.join(STUBS).join(name), KIND)?, text)?;
     }
     for path in shipped::paths() {
-        if let Some((name, source)) = path.strip_prefix("scripts/lib/").zip(shipped::file(&path)) {
+        let name = path.strip_prefix("scripts/lib/").or((path == "scripts/rules.toml").then_some("rules.toml"));
+        if let Some((name, source)) = name.zip(shipped::file(&path)) {
             drafts.add(Claim::new(&folder.join(STUBS).join(name), KIND)?, source)?;
         }
     }

@@ -72,7 +72,7 @@ pub const PLAYER: Group = Group {
         ),
         (
             "soon(order: string, ...: any): any",
-            "Waits up to 5:00 for the resources, the tech or the reload that an order needs, then gives it.",
+            "Waits up to 5:00 for the resources, the tech, the reload or the button that an order needs, then gives it.",
         ),
         (
             "shoot(weapon: integer|string, target: Point, options: { high: boolean?, elevation: number? }?): boolean?, string?",

@@ -5,7 +5,10 @@ local native, order_names = ...
 
 local TICKS_PER_SECOND <const> = 60
 -- The refusals that time can cure.
-local PASSING <const> = { no_metal = true, no_energy = true, no_tech = true, reloading = true, unfinished = true }
+local PASSING <const> = {
+  no_metal = true, no_energy = true, no_tech = true, reloading = true, unfinished = true, charging = true,
+  disabled = true, no_button = true,
+}
 
 ---Numbers and strings come in order, so that a test gives the same orders on every run.
 ---@param object table

@@ -1,5 +1,6 @@
 //! Tests of reading content: rules, missions, plans, options and modules.
 
+mod art;
 mod documents;
 mod editions;
 mod sources;

@@ -5,6 +5,7 @@ mod fuzz;
 mod invites;
 mod limits;
 mod lobby;
+mod mods;
 mod network;
 mod recovery;
 mod refusals;

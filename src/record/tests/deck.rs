@@ -12,7 +12,7 @@ const FRAME_SECONDS: f32 = 1.0 / 60.0;
 
 /// Runs frames of `seconds` each until `is_done`.
 #[track_caller]
-fn run(deck: &mut Deck, seconds: f32, mut is_done: impl FnMut(&mut Deck) -> bool) -> Vec<Event> {
+pub(super) fn run(deck: &mut Deck, seconds: f32, mut is_done: impl FnMut(&mut Deck) -> bool) -> Vec<Event> {
     let (start, mut heard) = (Instant::now(), deck.advance(seconds));
     while !is_done(deck) {
         assert!(start.elapsed() < Duration::from_secs(300), "stuck at tick {}", deck.clock.tick());
@@ -22,7 +22,7 @@ fn run(deck: &mut Deck, seconds: f32, mut is_done: impl FnMut(&mut Deck) -> bool
     heard
 }
 
-fn settle(deck: &mut Deck, tick: Tick) -> Still {
+pub(super) fn settle(deck: &mut Deck, tick: Tick) -> Still {
     deck.clock.seek(tick);
     run(deck, 0.0, |deck| deck.is_settled());
     deck.still().unwrap().clone()

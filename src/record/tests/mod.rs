@@ -10,6 +10,7 @@ mod fuzz;
 mod ledger;
 mod library;
 mod limits;
+pub mod mods;
 mod pieces;
 mod saves;
 mod seeking;

@@ -10,7 +10,7 @@ use crate::sim::{Button, Charge, Power, Resources, Slot, Tag};
 pub(super) const MISSION: &[Function] = &[Function {
     signature: "button(name: string, spec: ButtonSpec?, slot: integer?): boolean?, string?",
     about: "Gives a slot a button, or replaces its one of that name, which keeps its charge. This script alone hears \
-            its `pressed` and `released` events. With no spec, takes it from `slot`, or from all.",
+            its `pressed` and `released` events. With no spec, takes it away. `slot` stands for `spec.slot`.",
     run: button,
 }];
 
@@ -25,10 +25,8 @@ pub(super) const WORLD: &[Function] = &[Function {
 
 fn button(call: &mut Call) -> Answer {
     let name: String = call.next()?;
-    let Some(spec) = call.spec(&BUTTON_SPEC)? else {
-        let slot = call.next()?;
-        return call.touch(Power::DropButtons(call.tag(name, slot)));
-    };
+    let (spec, slot) = (call.spec(&BUTTON_SPEC)?, call.next::<Option<Slot>>()?);
+    let Some(spec) = spec else { return call.touch(Power::DropButtons(call.tag(name, slot))) };
     let flag = |key| spec.get::<Option<bool>>(key, call);
     let key =
         spec.get::<Option<String>>("key", call)?.map(|key| keys::spelt(&key).map_err(Stop::Mistake)).transpose()?;
@@ -48,7 +46,7 @@ fn button(call: &mut Call) -> Answer {
         tag: call.tag(name, None),
     };
     let (seconds, filled) = (spec.get::<Option<f32>>("charge", call)?, spec.get::<Option<f32>>("filled", call)?);
-    let slots = match spec.get::<Option<Slot>>("slot", call)?.or(call.context.commanded()) {
+    let slots = match slot.or(spec.get("slot", call)?).or(call.context.commanded()) {
         Some(slot) => vec![slot],
         None => call.world().forts().iter().map(|fort| fort.slot).collect(),
     };

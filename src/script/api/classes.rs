@@ -197,6 +197,12 @@ classes! {
         y: "number" = part.centre.y,
         vx: "number" = part.velocity.x,
         vy: "number" = part.velocity.y,
+        /// Round its joints.
+        bounds: "Region" = region(lua, part.bounds)?,
+        /// About its centre of mass, in kilogram square metres.
+        inertia: "number" = part.inertia,
+        /// Degrees a second, anticlockwise.
+        spin: "number" = part.spin.to_degrees(),
         /// One of its joints is fixed in the ground.
         footing: "boolean" = part.has_footing,
     }
@@ -221,7 +227,7 @@ classes! {
     }
 
     /// Something that is on view. See DrawingSpec.
-    Drawing = fn drawing(lua, drawing: &Drawing) with { let figure = &drawing.figure; } {
+    Drawing = fn drawing(lua, world: &World, drawing: &Drawing) with { let figure = &drawing.figure; } {
         /// Whose it is.
         script: "string" = drawing.tag.script.as_str(),
         slot: "integer?" = drawing.tag.slot.map(Slot::number),
@@ -234,7 +240,7 @@ classes! {
         line: "Point[]?" = if let Figure::Line(line) = figure { Some(points(lua, line)?) } else { None },
         polygon: "Point[]?" = if let Figure::Polygon(outline) = figure { Some(points(lua, outline)?) } else { None },
         circle: "number?" = if let Figure::Circle(radius) = figure { Some(*radius) } else { None },
-        at: "Point" = point(lua, drawing.at)?,
+        at: "Point" = point(lua, drawing.place(world.tick(), 0.0))?,
         on: "integer?" = if let Pin::Thing(id) = drawing.pin { Some(id.0) } else { None },
         corner: "string?" = if let Pin::Corner(corner) = drawing.pin { plain(lua, &corner)? } else { Value::Nil },
     }

@@ -116,6 +116,7 @@ pub const DRAWING_SPEC: Class = Class {
         ("polygon", "(Point|number[])[]?", "With these corners."),
         ("circle", "number?", "Of this radius."),
         ("at", "(Point|number[])?", "Its middle, or what its points are measured from. With `on`, it is an offset."),
+        ("velocity", "(Point|number[])?", "It moves on from `at` by itself, at this many metres a second."),
         ("on", "(integer|string)?", "A joint, strut, device or shot that it follows. It goes when that does."),
         ("corner", "('top_left'|'top_right'|'bottom_left'|'bottom_right')?", "Of the screen."),
         ("slot", "integer?", "Only this slot's player sees it. The viewer shows those of the first human slot."),

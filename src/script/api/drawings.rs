@@ -8,12 +8,12 @@ use super::declared::DRAWING_SPEC;
 use super::{Answer, Call, Function, Stop, classes};
 use crate::content::art::Sort;
 use crate::sim::time::ticks;
-use crate::sim::{Drawing, Figure, Pin, Power, Slot, Style, Vec2};
+use crate::sim::{Drawing, Figure, Glide, Pin, Power, Slot, Style, Vec2};
 
 pub(super) const MISSION: &[Function] = &[Function {
     signature: "show(name: string, spec: DrawingSpec?, slot: integer?): boolean?, string?",
     about: "Keeps a text, a bar, a picture or a shape on view, in place of the one of that name and slot. With no \
-            spec, takes it from `slot`, or from all.",
+            spec, takes it away. `slot` stands for `spec.slot`.",
     run: show,
 }];
 
@@ -38,17 +38,15 @@ pub(super) const WORLD: &[Function] = &[Function {
         };
         let mut named = world.drawings().iter().filter(|drawing| drawing.tag.name == name && may_see(drawing));
         let found = named.find(|drawing| slot.is_none() || drawing.tag.is_for(slot));
-        call.found(found.map(|drawing| classes::drawing(call.lua, drawing)))
+        call.found(found.map(|drawing| classes::drawing(call.lua, &world, drawing)))
     },
 }];
 
 fn show(call: &mut Call) -> Answer {
     let name: String = call.next()?;
     call.charge(call.world().drawings().len() / 4)?;
-    let Some(spec) = call.spec(&DRAWING_SPEC)? else {
-        let slot = call.next()?;
-        return call.touch(Power::DropDrawings(call.tag(name, slot)));
-    };
+    let (spec, slot) = (call.spec(&DRAWING_SPEC)?, call.next::<Option<Slot>>()?);
+    let Some(spec) = spec else { return call.touch(Power::DropDrawings(call.tag(name, slot))) };
     let pin = match (spec.get("on", call)?, spec.get::<Option<Word<_>>>("corner", call)?) {
         (None, None) => Pin::Map,
         (Some(thing), None) => Pin::Thing(thing),
@@ -66,13 +64,15 @@ fn show(call: &mut Call) -> Answer {
         behind: flag("behind")?,
     };
     let seconds = spec.get::<Option<f32>>("seconds", call)?;
+    let now = call.world().tick();
     let drawing = Drawing {
-        tag: call.tag(name, spec.get("slot", call)?),
+        tag: call.tag(name, slot.or(spec.get("slot", call)?)),
         figure: figure(call, &spec)?,
         pin,
         at: spec.get::<Option<Vec2>>("at", call)?.unwrap_or_default(),
+        glide: spec.get::<Option<Vec2>>("velocity", call)?.map(|velocity| Glide { velocity, since: now }),
         style,
-        until: seconds.map(|seconds| call.world().tick().saturating_add(ticks(seconds))),
+        until: seconds.map(|seconds| now.saturating_add(ticks(seconds))),
         is_sketch: call.context.slot.is_some(),
     };
     call.touch(Power::Show(drawing))

@@ -7,7 +7,7 @@ use strum::VariantNames;
 
 use super::argument::Argument;
 use super::{Answer, Call, Function, Stop, orders, versions};
-use crate::sim::{Order, Plan, Power, Rect, Refusal, Resources, Slot, limits};
+use crate::sim::{Id, Order, Plan, Power, Rect, Refusal, Resources, Slot, limits};
 
 /// The most instructions that a plan costs, so that the longest fits in one callback.
 const DEAREST_PLAN: usize = 4_000_000;
@@ -128,10 +128,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         signature: "damage(thing: integer|string, amount: number): boolean?, string?",
-        about: "Takes health from a strut or a device.",
+        about: "Takes health from a strut, a device, or a shot that can be shot down.",
         run: |call| {
-            let power = Power::Damage { piece: call.next()?, amount: call.next()? };
-            call.done(power)
+            let (thing, amount) = (call.next()?, call.next()?);
+            call.done(match is_shot(call, thing) {
+                true => Power::DamageShot { shot: thing, amount },
+                false => Power::Damage { piece: thing, amount },
+            })
         },
     },
     Function {
@@ -139,8 +142,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         about: "Destroys a strut or a device, with the cause `script`; or removes a shot, which does not burst.",
         run: |call| {
             let thing = call.next()?;
-            let is_shot = call.context.api > 1 && call.world().projectile(thing).is_some();
-            call.done(if is_shot { Power::DropShot(thing) } else { Power::Destroy(thing) })
+            call.done(if is_shot(call, thing) { Power::DropShot(thing) } else { Power::Destroy(thing) })
         },
     },
     Function {
@@ -153,7 +155,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         signature: "disable(device: integer|string, seconds: number): boolean?, string?",
-        about: "For this long from now, a device does not fire, earn, unlock or thrust. With 0, it works again.",
+        about: "For at least this long, a device does not fire, earn, unlock or thrust. With 0, it works again.",
         run: |call| {
             let power = Power::Disable { device: call.next()?, seconds: call.next()? };
             call.done(power)
@@ -202,4 +204,8 @@ fn allow_only(call: &mut Call) -> Answer {
         call.wield(Power::Lock { slot, tool: name.into(), locked: !allowed.iter().any(|tool| tool == name) })?;
     }
     Ok(Value::Boolean(true))
+}
+
+fn is_shot(call: &Call, thing: Id) -> bool {
+    call.context.api > 1 && call.world().projectile(thing).is_some()
 }

@@ -35,7 +35,7 @@ pub use classes::{CLASSES, Class, event, outcome};
 pub use onlooker::{ORDERS, Onlooker};
 pub use plain::{carried, plain};
 pub use refusals::{Refusals, Refused};
-#[cfg(test)]
+#[cfg(all(test, feature = "view"))]
 pub use staging::SOUNDS;
 
 use crate::content::Setup;

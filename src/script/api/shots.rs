@@ -35,10 +35,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
         },
     },
     Function {
-        signature: "explode(blast: { at: Place, radius: number, damage: number, slot: integer?, push: number?, fire_radius: number? }): boolean?, string?",
-        about: "Sets off a blast in the next step, as a shell's would be. `slot` gets the blame.",
+        signature: "explode(blast: { at: Place, radius: number, damage: number, slot: integer?, source: integer?, push: number?, fire_radius: number? }): boolean?, string?",
+        about: "Sets off a blast in the next step, as a shell's would be. `slot` and the device `source` get the credit.",
         run: |call| {
-            let options = call.options(&["at", "radius", "damage", "slot", "push", "fire_radius"])?;
+            let options = call.options(&["at", "radius", "damage", "slot", "source", "push", "fire_radius"])?;
             let extra = |key| options.get::<Option<f32>>(key, call).map(Option::unwrap_or_default);
             let burst = Burst {
                 radius: options.get("radius", call)?,
@@ -50,7 +50,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
             let reach = call.world().size().min((burst.radius * burst.radius * 4.0) as usize);
             call.charge(reach * reach / 50)?;
             let at = options.get::<Rect>("at", call)?.centre();
-            call.done(Power::Explode { at, burst, by: options.get("slot", call)? })
+            call.done(Power::Explode {
+                at,
+                burst,
+                by: options.get("slot", call)?,
+                source: options.get("source", call)?,
+            })
         },
     },
 ];

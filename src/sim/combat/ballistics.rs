@@ -187,7 +187,10 @@ impl World {
     /// What a shot from this fort would meet first as things stand, and after how many straight pieces.
     pub fn trace(&self, fort: &Fort, flight: Flight) -> (Option<Hit>, usize) {
         let weapon = fort.device_at(flight.from);
-        let reach = weapon.map_or(self.rules.battle.muzzle_clearance, |weapon| self.leaving_reach(weapon.kind));
+        let reach = weapon.map_or(self.rules.battle.muzzle_clearance, |device| match &fort.rules[device.kind].weapon {
+            Some(weapon) if weapon.passes_own_fort => f32::INFINITY,
+            _ => self.leaving_reach(device.kind),
+        });
         let mut pieces = 0;
         let hit = flight.pieces().take_while(|piece| !self.map.is_lost(piece.from)).find_map(|piece| {
             pieces += 1;

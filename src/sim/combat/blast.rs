@@ -73,8 +73,9 @@ impl World {
         let guards = weapon.is_some_and(|weapon| weapon.fuse > 0.0);
         for index in if guards { self.threats() } else { Vec::new() } {
             let shot = &self.projectiles[index];
-            if fade(shot.at) > 0.0 && self.are_foes(blast.blame.by, shot.blame.by) {
-                self.damage_projectile(index, burst.damage * fade(shot.at), blast.blame);
+            let share = fade(shot.at + (blast.at - shot.at).clamp_length_max(self.weapon_of(shot).shot_radius));
+            if share > 0.0 && self.are_foes(blast.blame.by, shot.blame.by) {
+                self.damage_projectile(index, burst.damage * share, blast.blame);
             }
         }
     }

@@ -124,7 +124,7 @@ impl World {
     pub(super) fn sweep(&mut self, shot: &mut Projectile, weapon: &Weapon, to: Vec2) -> bool {
         let reach = self.leaving_reach(shot.kind);
         shot.leaving.take_if(|muzzle| muzzle.distance(shot.at) >= reach);
-        while let Some(hit) = self.first_met(shot, to) {
+        while let Some(hit) = self.first_met(shot, weapon, to) {
             shot.at = hit.at;
             if self.reflect(shot, hit) {
                 return true;
@@ -140,7 +140,11 @@ impl World {
     }
 
     /// What a shot meets first on its way to a point. It passes its own fort's struts only within the muzzle's clearance.
-    fn first_met(&self, shot: &Projectile, to: Vec2) -> Option<Hit> {
+    fn first_met(&self, shot: &Projectile, weapon: &Weapon, to: Vec2) -> Option<Hit> {
+        if weapon.passes_own_fort {
+            let sight = Sight { skip_fort: shot.blame.by, skip: shot.turned_by, ..Sight::SHOT };
+            return self.cast(Segment::new(shot.at, to), sight);
+        }
         let own = shot.leaving.and(shot.blame.by);
         let clear = Sight { skip_devices_of: own, skip: shot.turned_by, ..Sight::SHOT };
         let Some(muzzle) = shot.leaving else { return self.cast(Segment::new(shot.at, to), clear) };

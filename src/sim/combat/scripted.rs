@@ -82,12 +82,29 @@ impl World {
         self.projectiles.iter().position(|shot| shot.id == id).ok_or(Refusal::NotFound)
     }
 
+    /// One that cannot be shot down takes no harm.
+    pub(in crate::sim) fn damage_shot(&mut self, id: Id, amount: f32, blame: Blame) -> Result<(), Refusal> {
+        let index = self.find_shot(id)?;
+        if self.projectiles[index].health > 0.0 {
+            self.damage_projectile(index, amount, blame);
+            self.projectiles.retain(|shot| !shot.spent);
+        }
+        Ok(())
+    }
+
     /// It goes off in the next step.
-    pub(in crate::sim) fn explode(&mut self, at: Vec2, burst: Burst, by: Option<Slot>) -> Result<(), Refusal> {
+    pub(in crate::sim) fn explode(
+        &mut self,
+        at: Vec2,
+        burst: Burst,
+        by: Option<Slot>,
+        source: Option<Id>,
+    ) -> Result<(), Refusal> {
         Refusal::NoSuchSlot.unless(by.is_none_or(|slot| self.fort(slot).is_some()))?;
         let waiting = self.blasts.iter().filter(|blast| blast.burst.is_some());
         Refusal::Full.unless(waiting.count() < limits::LIST_ITEMS)?;
-        let blame = Blame::new(Cause::Blast, by);
+        let weapon = source.and_then(|id| self.device(id)).map(|(_, device)| device.kind);
+        let blame = Blame { weapon, source, ..Blame::new(Cause::Blast, by) };
         self.blasts.push(Blast { at, kind: None, of_shot: false, blame, shot: None, burst: Some(burst) });
         Ok(())
     }

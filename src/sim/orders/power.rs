@@ -95,11 +95,17 @@ pub enum Power {
         shot: Id,
         velocity: Vec2,
     },
+    DamageShot {
+        shot: Id,
+        amount: f32,
+    },
     DropShot(Id),
     Explode {
         at: Vec2,
         burst: Burst,
         by: Option<Slot>,
+        /// The device that gets the credit.
+        source: Option<Id>,
     },
     /// Joints, each with an impulse.
     Push(Vec<(Id, Vec2)>),
@@ -213,8 +219,9 @@ impl World {
             Power::Steer { shot, velocity } => {
                 self.find_shot(shot).map(|index| self.projectiles[index].velocity = velocity)?
             }
+            Power::DamageShot { shot, amount } => self.damage_shot(shot, amount, by_script)?,
             Power::DropShot(shot) => _ = self.find_shot(shot).map(|index| self.projectiles.remove(index))?,
-            Power::Explode { at, burst, by } => self.explode(at, burst, by)?,
+            Power::Explode { at, burst, by, source } => self.explode(at, burst, by, source)?,
             Power::Push(pushes) => self.push_joints(&pushes)?,
             Power::Thrust { device, force } => self.set_thrust(device, force)?,
             Power::Stretch { strut, length, seconds } => self.stretch(strut, length, seconds)?,
@@ -321,10 +328,11 @@ impl World {
         Ok(())
     }
 
-    /// The rest of a volley is lost.
+    /// The rest of a volley is lost. Only 0 cuts short the time that another script gave.
     fn disable(&mut self, id: Id, seconds: f32) -> Result<(), Refusal> {
         let (fort, index) = self.find_device(id).ok_or(Refusal::NotFound)?;
-        self.forts[fort].devices[index].disabled_ticks = ticks(seconds);
+        let left = &mut self.forts[fort].devices[index].disabled_ticks;
+        *left = if ticks(seconds) > 0 { ticks(seconds).max(*left) } else { 0 };
         self.forts[fort].wake_under(index);
         if ticks(seconds) > 0 {
             self.withhold(id);

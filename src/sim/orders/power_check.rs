@@ -37,13 +37,13 @@ impl Power {
             &Power::Prebuild { slot: _, plan: _, origin } => near(origin),
             Power::Volley { weapon: _, from, at, count: _, by: _ } => near([from.min, from.max, at.min, at.max]),
             &Power::Damage { piece: _, amount } => near([Vec2::splat(amount / FAR)]),
-            &Power::Heal { piece: _, amount } => within(amount, 0.0..=1e9),
+            &Power::Heal { piece: _, amount } | &Power::DamageShot { shot: _, amount } => within(amount, 0.0..=1e9),
             &Power::Disable { device: _, seconds } => within(seconds, SECONDS),
             &Power::Launch(Launch { weapon: _, from, velocity, by: _, source: _, target }) => {
                 near([from, velocity].into_iter().chain(target))
             }
             &Power::Steer { shot: _, velocity } => near([velocity]),
-            Power::Explode { at, burst, by: _ } => {
+            Power::Explode { at, burst, by: _, source: _ } => {
                 Refusal::BadNumber.unless(burst.is_in_range() && burst.radius > 0.0).and(near([*at]))
             }
             Power::Push(pushes) => near(pushes.iter().map(|&(_, impulse)| impulse / FAR)),

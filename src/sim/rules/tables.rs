@@ -225,6 +225,7 @@ table!(Weapon {
     boost_seconds: f32 = SECONDS,
 } since 2 {
     shot_radius: f32 = 0.0..=10.0 => 0.0,
+    passes_own_fort: bool => false,
     barrel_image: String => String::new(),
     shot_image: String => String::new(),
     shot_sound: String => String::new(),

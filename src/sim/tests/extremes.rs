@@ -181,6 +181,10 @@ impl Bench {
         let price = self.0.world.price(material.cost(length));
         self.0.world.forts[0].stock = price;
         let made = self.0.order(WEST, &build(&material.name, at(-30.0, 0.0), at(-30.0 + length, 0.0)));
+        if !material.buildable {
+            require!(made == Err(Refusal::Locked), "a material that nobody builds gave {made:?}");
+            return Ok(());
+        }
         if length < rules.building.min_length {
             require!(made == Err(Refusal::TooShort), "a strut that is too short gave {made:?}");
             return Ok(());

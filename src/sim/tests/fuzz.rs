@@ -28,6 +28,14 @@ pub fn random_order(world: &World, slot: Slot, random: &mut Random) -> Order {
     let at = if is_wild { Point(angle, power) } else { (near + reach).into() };
     let (from, strut) =
         (joint.map_or(near.into(), |joint| joint.id.into()), strut.map_or(Spot::At(at), |strut| strut.id.into()));
+    // Drawn last, and only where there are buttons, so that other battles get the same orders.
+    let buttons: Vec<&Button> = world.buttons(slot).collect();
+    if !buttons.is_empty() && random.below(3) == 0 {
+        let button = buttons[random.below(buttons.len())];
+        let (at, id) = if keep_firing { (Some(at), None) } else { (None, Some(device)) };
+        let press = Press { button: button.tag.name.clone(), script: None, at, id };
+        return if button.held != is_wild { Order::Release(press) } else { Order::Press(press) };
+    }
     match choice {
         0..4 => Order::Build { material, from, to: Spot::At(at) },
         4..8 => Order::Box { material, strut, offset: if is_wild { at } else { reach.into() }, brace: None },

@@ -208,5 +208,5 @@ pub fn restored(world: &World) -> World {
 
 /// Revives `saved` under the simulation, the rules and the map of `model`.
 fn revive_like(saved: World, model: &World) -> Result<World, String> {
-    saved.revive(model.simulation, model.rules.clone(), model.map.clone())
+    saved.revive(model.simulation, model.first_rules.clone(), model.first_map.clone())
 }

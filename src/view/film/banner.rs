@@ -3,12 +3,11 @@
 use glam::{Affine2, Vec2, vec2};
 use macroquad::math::Rect;
 
-use super::lettering::{Label, Lettering};
 use crate::record::Record;
 use crate::sim::time::clock;
 use crate::sim::{Team, World};
 use crate::view::paint::{Colour, Painter};
-use crate::view::scene::{Livery, has_taken_part, health_text, reactors_left};
+use crate::view::scene::{Label, Lettering, Livery, has_taken_part, health_text, reactors_left};
 
 /// Sizes are in units of a pixel of a picture 900 high.
 const CARD_WIDTH: f32 = 250.0;

@@ -9,7 +9,7 @@ use crate::record::Playback;
 use crate::sim::{Event, Tick};
 use crate::view::camera::Camera;
 use crate::view::paint::{Gpu, Painter, Picture};
-use crate::view::scene::{EVENT_TICKS, Moment, RecentEvents, Scene};
+use crate::view::scene::{Audience, EVENT_TICKS, Moment, Options, RecentEvents, Scene};
 use crate::view::sound::Soundtrack;
 
 pub struct Frames {
@@ -99,7 +99,8 @@ impl Frames {
     fn draw(&mut self, time: f64, camera: &Camera) -> Vec<u8> {
         let world = self.playback.world();
         let moment = Moment { world: &world, events: self.recent.events(), fraction: self.fraction(time) };
-        self.scene.draw(&mut self.painter, camera, &moment, &self.film.options);
+        let audience = Audience { slot: self.film.record.setup().humans().next(), sees_sketches: false };
+        self.scene.draw(&mut self.painter, camera, &moment, &Options { audience, ..self.film.options });
         let labels =
             self.banner.as_ref().map(|banner| (banner, banner.paint(&mut self.painter, &world, camera.viewport)));
         self.gpu.render(&mut self.painter, &self.picture);

@@ -5,7 +5,6 @@ mod banner;
 mod export;
 mod frames;
 mod gif;
-mod lettering;
 mod mp4;
 
 use std::path::Path;

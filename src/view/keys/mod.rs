@@ -3,6 +3,7 @@
 //! A `Key` here is a place on the keyboard, named by what a US keyboard has there.
 
 mod action;
+mod chord;
 
 use std::collections::BTreeMap;
 
@@ -10,6 +11,7 @@ use egui::{Context, Key};
 use serde::{Deserialize, Serialize};
 
 pub use action::Action;
+pub use chord::Chord;
 
 use super::ui::keyboard::Keymap;
 use crate::content::text;
@@ -67,6 +69,8 @@ pub struct Keys {
     keymap: Keymap,
     /// What `chosen` comes to on `keymap`.
     places: BTreeMap<Action, Key>,
+    /// Those that mods have for this frame.
+    lent: Vec<Key>,
 }
 
 impl PartialEq for Keys {
@@ -95,8 +99,9 @@ impl Keys {
         format!("{COMMAND}+{}", self.label(self.keymap.place_of(letter).unwrap_or(letter)))
     }
 
-    /// Takes up the keyboard's layout, which the player may change at any time.
+    /// Takes up the keyboard's layout, which the player may change at any time. Call it as each frame begins.
     pub fn follow(&mut self, keymap: &Keymap) {
+        self.lent.clear();
         if self.keymap != *keymap {
             self.keymap = keymap.clone();
             self.find_places();
@@ -159,7 +164,8 @@ impl Keys {
     }
 
     fn all(&self, action: Action) -> impl Iterator<Item = Key> {
-        action.spare_key().filter(|&spare| self.action(spare).is_none()).into_iter().chain([self.key(action)])
+        let spare = action.spare_key().filter(|&spare| self.action(spare).is_none());
+        spare.into_iter().chain([self.key(action)]).filter(|key| !self.lent.contains(key))
     }
 }
 

@@ -126,7 +126,9 @@ impl Page {
         let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
         gallery::fill(ui, self.picture.as_ref().and_then(|(_, texture)| texture.as_ref()), area);
         ui.add(Label::new(ui::strong(&setup.mission.title, 17.0)).truncate());
-        let scripts = setup.scripts.iter().filter(|script| script.name != "mission").map(|it| ui::title(&it.name));
+        let lone =
+            setup.scripts.iter().filter(|script| script.name != "mission" && setup.mod_of(&script.name).is_none());
+        let scripts = setup.mods.iter().map(|it| ui::one_line(&it.title, 40)).chain(lone.map(|it| ui::title(&it.name)));
         let options = setup.options.iter().map(|(name, value)| format!("{name} {}", json!(value)));
         let extras = Vec::from_iter(scripts.chain(options)).join(" · ");
         ui.add(Label::new(ui::quiet(if extras.is_empty() { &setup.mission.about } else { &extras })).truncate());

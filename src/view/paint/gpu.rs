@@ -1,15 +1,19 @@
-//! Sends a painter's quads to the window or to a picture, in one draw call.
+//! Sends a painter's quads to the window or to a picture, in one draw call unless some are images.
 //!
 //! Each closure that is given the graphics context here calls nothing else. That is the reason for every unsafe block.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::{Arc, Weak};
 
 use glam::{Vec2, vec2};
 use macroquad::math::Rect;
 use macroquad::miniquad::{self as mq, BufferSource, BufferType, BufferUsage, RenderingBackend, VertexFormat};
-use macroquad::texture::{RenderTarget, RenderTargetParams, render_target_ex};
+use macroquad::texture::{RenderTarget, RenderTargetParams, Texture2D, render_target_ex};
 use macroquad::window::{get_internal_gl, screen_dpi_scale, screen_height, screen_width};
 
-use super::Painter;
 use super::painter::Quad;
+use super::{Image, Painter};
 
 const VERTEX_SHADER: &str = "#version 100
 attribute vec2 position;
@@ -34,6 +38,15 @@ void main() {
     float soft = max(1.0 - squared, 0.0);
     float hard = clamp(((1.0 - sqrt(squared)) * circle.z - 0.5) * density + 0.5, 0.0, 1.0);
     gl_FragColor = paint * (circle.z > 0.0 ? hard : soft * soft * soft);
+}";
+
+const IMAGE_SHADER: &str = "#version 100
+precision highp float;
+uniform sampler2D picture;
+varying vec3 circle;
+varying vec4 paint;
+void main() {
+    gl_FragColor = paint * texture2D(picture, circle.xy + 1.0);
 }";
 
 #[repr(C)]
@@ -71,8 +84,11 @@ pub(super) fn compile(
 /// The shader and buffers. Make one for each window, once it is open.
 pub struct Gpu {
     pipeline: mq::Pipeline,
+    image_pipeline: mq::Pipeline,
     bindings: mq::Bindings,
     capacity: usize,
+    /// By the image's id, for as long as it lives.
+    textures: HashMap<u64, (Weak<Image>, Texture2D)>,
 }
 
 impl Default for Gpu {
@@ -80,7 +96,13 @@ impl Default for Gpu {
         let capacity = 1 << 14;
         // SAFETY: see the module.
         unsafe {
-            with_context(|context| Self { pipeline: pipeline(context), bindings: buffers(context, capacity), capacity })
+            with_context(|context| Self {
+                pipeline: pipeline(context, FRAGMENT_SHADER, &[]),
+                image_pipeline: pipeline(context, IMAGE_SHADER, &["picture"]),
+                bindings: buffers(context, capacity),
+                capacity,
+                textures: HashMap::new(),
+            })
         }
     }
 }
@@ -91,9 +113,10 @@ impl Gpu {
         let (size, density) = (vec2(screen_width(), screen_height()), screen_dpi_scale());
         let uniforms = Uniforms { to_clip: [2.0 / size.x, -2.0 / size.y, -1.0, 1.0], density };
         let scissor = [clip.x, size.y - clip.bottom(), clip.w, clip.h].map(|length| (length * density).round() as i32);
+        let textures = self.upload(painter);
         let draw = |context: &mut dyn RenderingBackend| {
             context.begin_default_pass(mq::PassAction::Nothing);
-            self.draw(context, painter, &uniforms, scissor);
+            self.draw(context, painter, &textures, &uniforms, scissor);
         };
         // SAFETY: see the module.
         unsafe { with_context(draw) };
@@ -105,15 +128,32 @@ impl Gpu {
         // Upside down for OpenGL, so that the texture's first row is the picture's top.
         let uniforms = Uniforms { to_clip: [2.0 / size.x, 2.0 / size.y, -1.0, -1.0], density: 1.0 };
         let pass = picture.target.render_pass.raw_miniquad_id();
+        let textures = self.upload(painter);
         let draw = |context: &mut dyn RenderingBackend| {
             context.begin_pass(Some(pass), mq::PassAction::clear_color(0.0, 0.0, 0.0, 0.0));
-            self.draw(context, painter, &uniforms, [0, 0, size.x as i32, size.y as i32]);
+            self.draw(context, painter, &textures, &uniforms, [0, 0, size.x as i32, size.y as i32]);
         };
         // SAFETY: see the module.
         unsafe { with_context(draw) };
     }
 
-    fn draw(&mut self, context: &mut dyn RenderingBackend, painter: &mut Painter, uniforms: &Uniforms, clip: [i32; 4]) {
+    /// A texture for each of the painter's runs of images.
+    fn upload(&mut self, painter: &Painter) -> Vec<mq::TextureId> {
+        self.textures.retain(|_, (image, _)| image.strong_count() > 0);
+        let of_run = |(_, image): &(_, Arc<Image>)| {
+            self.textures.entry(image.id).or_insert_with(|| (Arc::downgrade(image), texture(image))).1.raw_miniquad_id()
+        };
+        painter.images.iter().map(of_run).collect()
+    }
+
+    fn draw(
+        &mut self,
+        context: &mut dyn RenderingBackend,
+        painter: &mut Painter,
+        textures: &[mq::TextureId],
+        uniforms: &Uniforms,
+        clip: [i32; 4],
+    ) {
         if painter.quads.len() > self.capacity {
             context.delete_buffer(self.bindings.vertex_buffers[0]);
             context.delete_buffer(self.bindings.index_buffer);
@@ -121,23 +161,51 @@ impl Gpu {
             self.bindings = buffers(context, self.capacity);
         }
         context.buffer_update(self.bindings.vertex_buffers[0], BufferSource::slice(&painter.quads));
-        context.apply_pipeline(&self.pipeline);
-        context.apply_scissor_rect(clip[0], clip[1], clip[2], clip[3]);
-        context.apply_bindings(&self.bindings);
-        context.apply_uniforms(mq::UniformsSource::table(uniforms));
-        context.draw(0, 6 * painter.quads.len() as i32, 1);
+        let mut draw = |quads: Range<usize>, images: &[mq::TextureId]| {
+            if quads.is_empty() {
+                return;
+            }
+            context.apply_pipeline(if images.is_empty() { &self.pipeline } else { &self.image_pipeline });
+            context.apply_scissor_rect(clip[0], clip[1], clip[2], clip[3]);
+            context.apply_bindings_from_slice(&self.bindings.vertex_buffers, self.bindings.index_buffer, images);
+            context.apply_uniforms(mq::UniformsSource::table(uniforms));
+            context.draw(6 * quads.start as i32, 6 * quads.len() as i32, 1);
+        };
+        let mut done = 0;
+        for ((run, _), &texture) in painter.images.iter().zip(textures) {
+            draw(done..run.start, &[]);
+            draw(run.clone(), &[texture]);
+            done = run.end;
+        }
+        draw(done..painter.quads.len(), &[]);
         context.end_render_pass();
         painter.clear();
     }
 }
 
-fn pipeline(context: &mut dyn RenderingBackend) -> mq::Pipeline {
+/// With smaller copies, so that it stays smooth from afar.
+fn texture(image: &Image) -> Texture2D {
+    let texture = Texture2D::from_rgba8(image.size[0], image.size[1], &image.rgba);
+    let id = texture.raw_miniquad_id();
+    let smooth = |context: &mut dyn RenderingBackend| {
+        context.texture_generate_mipmaps(id);
+        context.texture_set_filter(id, mq::FilterMode::Linear, mq::MipmapFilterMode::Linear);
+    };
+    // SAFETY: see the module.
+    unsafe { with_context(smooth) };
+    texture
+}
+
+fn pipeline(context: &mut dyn RenderingBackend, fragment: &str, images: &[&str]) -> mq::Pipeline {
     let uniforms = vec![
         mq::UniformDesc::new("to_clip", mq::UniformType::Float4),
         mq::UniformDesc::new("density", mq::UniformType::Float1),
     ];
-    let meta = mq::ShaderMeta { images: Vec::new(), uniforms: mq::UniformBlockLayout { uniforms } };
-    let source = mq::ShaderSource::Glsl { vertex: VERTEX_SHADER, fragment: FRAGMENT_SHADER };
+    let meta = mq::ShaderMeta {
+        images: images.iter().map(|&name| name.into()).collect(),
+        uniforms: mq::UniformBlockLayout { uniforms },
+    };
+    let source = mq::ShaderSource::Glsl { vertex: VERTEX_SHADER, fragment };
     let attributes = [
         mq::VertexAttribute::new("position", VertexFormat::Float2),
         mq::VertexAttribute::new("cut", VertexFormat::Byte4),

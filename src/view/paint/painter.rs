@@ -1,8 +1,11 @@
 //! The list of quads, and the frame of reference in which shapes are added to it.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use glam::{Affine2, Mat2, Vec2, vec2};
 
-use super::{Colour, Tint};
+use super::{Colour, Image, Tint};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
@@ -18,7 +21,7 @@ pub(super) type Quad = [Vertex; 4];
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 pub(super) struct Cut {
-    /// Where this corner lies against the unit circle, plus one.
+    /// Where this corner lies against the unit circle, plus one; or in a picture, from 0 to 1.
     pub corner: [u8; 2],
     /// The circle's radius in sixteenths of a pixel, low byte first; 0 for a soft edge.
     pub radius: [u8; 2],
@@ -33,20 +36,22 @@ impl Cut {
 #[derive(Clone, Debug)]
 pub struct Painter {
     pub(super) quads: Vec<Quad>,
+    /// The runs of quads that show pictures, in order.
+    pub(super) images: Vec<(Range<usize>, Arc<Image>)>,
     pub(super) transform: Affine2,
     pub(super) scale: f32,
 }
 
 impl Default for Painter {
     fn default() -> Self {
-        Self { quads: Vec::new(), transform: Affine2::IDENTITY, scale: 1.0 }
+        Self { quads: Vec::new(), images: Vec::new(), transform: Affine2::IDENTITY, scale: 1.0 }
     }
 }
 
 /// Painters are equal when they would show the same picture in the same way.
 impl PartialEq for Painter {
     fn eq(&self, other: &Self) -> bool {
-        self.quads == other.quads
+        self.quads == other.quads && self.images == other.images
     }
 }
 
@@ -54,10 +59,16 @@ impl Painter {
     /// Forgets what was painted and keeps the memory.
     pub fn clear(&mut self) {
         self.quads.clear();
+        self.images.clear();
     }
 
     pub fn quad_count(&self) -> usize {
         self.quads.len()
+    }
+
+    #[cfg(test)]
+    pub fn image_count(&self) -> usize {
+        self.images.iter().map(|(run, _)| run.len()).sum()
     }
 
     /// The memory held for quads.

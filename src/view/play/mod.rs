@@ -38,7 +38,7 @@ use console::Console;
 use controls::Controls;
 use dialogs::Dialog;
 use driver::Local;
-use hud::{Alerts, Pace};
+use hud::{Alerts, Pace, Powers, Toolbar};
 use inset::Inset;
 use result::ResultScreen;
 use saves::Saves;
@@ -54,6 +54,8 @@ pub struct BattleScreen {
     recent: RecentEvents,
     camera: BattleCamera,
     controls: Controls,
+    toolbar: Toolbar,
+    powers: Powers,
     alerts: Alerts,
     inset: Inset,
     console: Console,
@@ -78,6 +80,8 @@ impl BattleScreen {
             recent: RecentEvents::default(),
             camera: BattleCamera::default(),
             controls: Controls::default(),
+            toolbar: Toolbar::default(),
+            powers: Powers::default(),
             alerts: Alerts::default(),
             inset: Inset::default(),
             console: Console::default(),
@@ -115,7 +119,9 @@ impl BattleScreen {
     /// Goes to a new battle, or stays and says why it cannot begin.
     pub fn launch(app: &mut App, request: &Request) -> Option<Go> {
         let screen = crate::battle::prepare(request).and_then(|setup| Self::start_with_hot_reload(app, request, setup));
-        app.attempt(screen).map(Go::afresh)
+        let screen = app.attempt(screen)?;
+        request.warnings().into_iter().flatten().for_each(|warning| app.warn(warning));
+        Some(Go::afresh(screen))
     }
 
     /// A battle under way, paused. Without a `slot`, the player has the one that it was saved from, or else the first

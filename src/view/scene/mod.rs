@@ -3,10 +3,13 @@
 
 mod art;
 mod backdrop;
+pub mod drawings;
 mod effects;
 mod fort;
 mod framing;
+pub mod images;
 mod land;
+mod lettering;
 mod moment;
 mod palette;
 mod random;
@@ -18,10 +21,12 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-pub use art::{DeviceLook, MaterialLook, Piece, Pose, draw_joint};
+pub use art::{DeviceLook, DeviceSkin, MaterialLook, Piece, Pose, draw_joint};
+pub use drawings::Audience;
 pub(super) use effects::is_airburst;
 pub use fort::{draw_device, stress_colour, strut_drawn_at};
 pub use framing::{action_view, fort_view, overview, whole_view};
+pub use lettering::{Label, Lettering};
 pub use moment::{EVENT_TICKS, Moment, RecentEvents};
 pub use palette::Palette;
 pub use random::ArtRandom;
@@ -29,7 +34,7 @@ pub use team::{Livery, has_taken_part, health_text, reactors_left};
 
 use super::camera::Camera;
 use super::paint::{Painter, Tint};
-use crate::sim::Map;
+use crate::sim::{Map, World};
 use backdrop::Backdrop;
 use fort::{FortView, Interior};
 use land::Land;
@@ -42,6 +47,7 @@ pub struct Options {
     pub stress: bool,
     /// How much explosions shake the view: 0 for not at all, 1 for the usual amount.
     pub shake: f32,
+    pub audience: Audience,
 }
 
 /// What is kept between frames to save work. One scene can draw any battle, but a change of map takes some milliseconds.
@@ -60,9 +66,11 @@ struct Scenery {
 }
 
 impl Scenery {
-    fn new(map: &Arc<Map>, palette: &'static Palette) -> Self {
+    fn new(world: &World, palette: &'static Palette) -> Self {
+        let map = world.map();
         let middle = map.sites.iter().map(|site| site.origin).sum::<Vec2>() / map.sites.len() as f32;
-        let seed = 3 + map.grounds.iter().map(|ground| ground.points.len() as u64).sum::<u64>();
+        // The hills behind stay as they are when a script moves the ground.
+        let seed = 3 + world.first_map().grounds.iter().map(|ground| ground.points.len() as u64).sum::<u64>();
         let anchor = Vec2::new(map.bounds.centre().x, middle.y);
         let backdrop = Backdrop::new(palette, seed, anchor, map.bounds.size().x);
         Self { map: map.clone(), palette, backdrop, land: Land::new(map, palette) }
@@ -81,7 +89,7 @@ impl Scene {
         let (world, seconds) = (moment.world, moment.seconds());
         let palette = options.palette.unwrap_or_else(|| Palette::named(&world.map().palette));
         self.scenery.take_if(|scenery| !scenery.shows(world.map(), palette));
-        let scenery = self.scenery.get_or_insert_with(|| Scenery::new(world.map(), palette));
+        let scenery = self.scenery.get_or_insert_with(|| Scenery::new(world, palette));
         let camera = &Camera { centre: camera.centre + effects::shake(moment, camera) * options.shake, ..*camera };
 
         self.interiors.resize_with(world.forts().len(), Interior::default);
@@ -92,12 +100,14 @@ impl Scene {
         scenery.backdrop.draw(painter, camera, seconds);
         painter.within(camera.transform(), |painter| {
             scenery.land.draw(painter, camera);
+            drawings::draw(painter, moment, options.audience, true);
             forts.iter().for_each(|fort| fort.smoke(painter));
             effects::trails(painter, moment, camera, palette);
             let dimmed = Tint::wash(palette.depths, if options.stress { 0.5 } else { 0.0 });
             painter.tinted(dimmed, |painter| forts.iter().for_each(|fort| fort.draw(painter)));
             forts.iter().filter(|_| options.stress).for_each(|fort| fort.stress(painter));
             effects::draw(painter, moment, camera, palette);
+            drawings::draw(painter, moment, options.audience, false);
         });
         backdrop::weather(painter, palette, camera, seconds);
     }

@@ -2,7 +2,7 @@
 
 use super::Livery;
 use crate::sim::time::TICK_SECONDS;
-use crate::sim::{Event, EventKind, Slot, TICKS_PER_SECOND, Tick, World};
+use crate::sim::{Event, EventKind, Id, Slot, TICKS_PER_SECOND, Tick, Vec2, World};
 
 /// Every effect is over this long after its event.
 pub const EVENT_TICKS: Tick = 3 * TICKS_PER_SECOND;
@@ -41,6 +41,16 @@ impl<'a> Moment<'a> {
             .map(move |event| (event, (now.saturating_sub(event.tick) as f32 + fraction) * TICK_SECONDS))
     }
 
+    /// Where a joint, a strut, a device or a shot is between ticks.
+    pub fn place_of(&self, id: Id) -> Option<Vec2> {
+        let world = self.world;
+        let strut = world.device(id).and_then(|(_, device)| device.strut()).unwrap_or(id);
+        let joint = world.strut(strut).map_or(id, |(_, strut)| strut.joints[0]);
+        let velocity =
+            world.joint(joint).map(|(_, joint)| joint.velocity).or_else(|| Some(world.projectile(id)?.velocity));
+        Some(world.place_of(id)? - velocity.unwrap_or_default() * self.lag())
+    }
+
     /// The livery of a slot's team. What a mission fires wears the last one.
     pub(super) fn livery(&self, slot: Option<Slot>) -> Livery {
         slot.and_then(|slot| self.world.fort(slot)).map_or(Livery::ALL[7], |fort| Livery::of(fort.team.number()))
@@ -56,7 +66,7 @@ impl RecentEvents {
     pub fn shows(event: &Event) -> bool {
         use EventKind::*;
         matches!(event.kind, Built | Fired | Hit | Blast | Beam | Reflected | Intercepted)
-            || matches!(event.kind, StrutDestroyed | DeviceDestroyed | Extinguished | ShieldDropped)
+            || matches!(event.kind, StrutDestroyed | DeviceDestroyed | Extinguished | ShieldDropped | Effect)
     }
 
     /// Adds the events of the step that reached `tick`, and forgets those too old to show.

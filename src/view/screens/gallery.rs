@@ -10,7 +10,7 @@ use crate::content::{Mission, OptionSpec, OptionValue, Request, Who};
 use crate::sim::World;
 use crate::view::App;
 use crate::view::paint::Picture;
-use crate::view::scene::{Moment, Options, Scene, overview};
+use crate::view::scene::{Moment, Options, Scene, images, overview};
 use crate::view::ui::{self, theme};
 
 const PICTURE: [u16; 2] = [880, 300];
@@ -18,7 +18,7 @@ const PICTURE: [u16; 2] = [880, 300];
 const SHORTEST_PICTURE: f32 = 90.0;
 const LIST_WIDTH: f32 = 270.0;
 
-/// Each mission's forts and ground as the battle opens. One that cannot start has no picture.
+/// Each mission's own picture, or else its forts and ground as the battle opens. One that cannot start has no picture.
 #[derive(Default)]
 pub struct Gallery {
     pictures: HashMap<std::path::PathBuf, Option<TextureHandle>>,
@@ -78,6 +78,12 @@ pub fn fill(ui: &Ui, texture: Option<&TextureHandle>, area: Rect) {
 }
 
 fn draw(app: &mut App, mission: &Mission) -> Option<ColorImage> {
+    if let Some(image) = mission.picture_file().and_then(|file| images::of_file(&file, None)) {
+        return Some(ColorImage::from_rgba_premultiplied(
+            image.size().to_array().map(|side| side as usize),
+            image.rgba(),
+        ));
+    }
     // With nobody to play, no AI has to be loaded.
     let slots = crate::sim::Slot::all().zip(&mission.slots).filter(|(_, slot)| slot.player != Who::Empty);
     let request =

@@ -3,9 +3,11 @@
 pub mod gallery;
 mod library;
 mod missions;
+mod mods;
 mod seats;
 mod skirmish;
 
 pub use library::LibraryScreen;
 pub use missions::Missions;
+pub use mods::Mods;
 pub use skirmish::Skirmish;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{ComboBox, Grid, Ui};
 
-use crate::content::{self, LEVELS, Mission, Request, Who, plans};
+use crate::content::{self, LEVELS, Mission, Request, Who, own_files, plans};
 use crate::sim::{Slot, Team};
 use crate::view::App;
 use crate::view::scene::Livery;
@@ -25,16 +25,6 @@ struct Seat {
     plan: Option<PathBuf>,
     /// Those that suit its ground, then the player's own.
     plans: Vec<Entry<Option<PathBuf>>>,
-}
-
-/// The files of one type in a folder of the data folder, each with its name.
-pub fn own_files(folder: &str, extension: &str) -> Vec<Entry<PathBuf>> {
-    let entries = content::home().ok().and_then(|home| home.join(folder).read_dir().ok());
-    let paths = entries.into_iter().flatten().flatten().map(|entry| entry.path());
-    let wanted = paths.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension)));
-    let mut files: Vec<_> = wanted.map(|path| (path.clone(), stem(&path))).collect();
-    files.sort();
-    files
 }
 
 fn stem(path: &Path) -> String {

@@ -1,18 +1,20 @@
 //! Setting up a battle on any map: a skirmish, or a sandbox where building is free.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::{Context, Label, ScrollArea, Ui, vec2};
 
 use super::gallery::{self, Choices, Gallery};
-use super::seats::{Seats, own_files};
-use crate::content::{Catalogue, Mission, Request};
+use super::seats::Seats;
+use crate::content::{Catalogue, Mission, Request, own_files};
 use crate::view::app::fresh_seed;
 use crate::view::play::BattleScreen;
 use crate::view::ui::{self, theme};
 use crate::view::{App, Go, Screen, page};
 
-/// A script that can be added to the battle.
+const SHOWN_CLASHES: usize = 8;
+
+/// A mod or a lone script that can be added to the battle.
 struct Extra {
     path: PathBuf,
     title: String,
@@ -30,6 +32,8 @@ pub struct Skirmish {
     chosen: usize,
     seats: Seats,
     extras: Vec<Extra>,
+    /// Where those that are on clash, and the map and mods that this was found for.
+    clashes: (Vec<String>, Vec<PathBuf>),
     choices: Choices,
     /// As typed. With none, each battle gets a fresh one.
     seed: String,
@@ -39,6 +43,15 @@ pub struct Skirmish {
 impl Skirmish {
     pub fn open(app: &mut App, is_sandbox: bool) -> Option<Go> {
         Self::new(app, is_sandbox, false).map(Go::push)
+    }
+
+    /// With one mod turned on.
+    pub fn open_with(app: &mut App, address: &Path) -> Option<Go> {
+        let mut screen = Self::new(app, false, false)?;
+        for extra in &mut screen.extras {
+            extra.is_on = extra.path == address;
+        }
+        Some(Go::push(screen))
     }
 
     pub fn for_lobby(app: &mut App) -> Option<Self> {
@@ -69,6 +82,7 @@ impl Skirmish {
             maps,
             chosen: 0,
             extras: extras.map(|(path, title, mission)| Extra { path, title, mission, is_on: false }).collect(),
+            clashes: Default::default(),
             choices: Choices::default(),
             seed: String::new(),
             gallery: Gallery::default(),
@@ -89,16 +103,14 @@ impl Skirmish {
 
     fn details(&mut self, app: &mut App, ui: &mut Ui, room: f32) {
         let map = &self.maps[self.chosen];
-        let height = (room - 150.0 - 28.0 * map.slots.len() as f32).min(220.0);
+        let height = (room - 185.0 - 28.0 * map.slots.len() as f32).min(220.0);
         self.gallery.introduce(app, ui, map, height);
         ui.add_space(2.0);
         ui.scope(|ui| self.seats.show(app, ui));
-        if self.is_sandbox {
-            return;
-        }
         ui.add_space(2.0);
         ui.horizontal_wrapped(|ui| {
-            ui.label(ui::caps("Extra rules"));
+            ui.label(ui::caps("Mods"))
+                .on_hover_text("They apply in this order, so where two set one rule, the later wins");
             for extra in &mut self.extras {
                 let about = extra.mission.as_ref().map_or("A script in your data folder", |mission| &mission.about);
                 ui.checkbox(&mut extra.is_on, &extra.title).on_hover_text(about);
@@ -106,6 +118,20 @@ impl Skirmish {
         });
         let added = self.extras.iter().filter(|extra| extra.is_on).filter_map(|extra| extra.mission.as_ref());
         added.for_each(|mission| self.choices.show(ui, mission));
+        self.show_clashes(ui);
+    }
+
+    fn show_clashes(&mut self, ui: &mut Ui) {
+        let scripts: Vec<PathBuf> = self.extras.iter().filter(|extra| extra.is_on).map(|it| it.path.clone()).collect();
+        let map = self.maps[self.chosen].address();
+        let chosen = [&scripts[..], std::slice::from_ref(&map)].concat();
+        if self.clashes.1 != chosen {
+            let warnings = Request { scripts, ..Request::new(map, 1) }.warnings();
+            self.clashes = (warnings.unwrap_or_else(|error| vec![format!("{error:#}")]), chosen);
+        }
+        for clash in self.clashes.0.iter().take(SHOWN_CLASHES) {
+            ui.label(ui::quiet(ui::one_line(clash, 400)).color(theme::NOTICE).size(12.0));
+        }
     }
 
     fn request(&self) -> Result<Request, &'static str> {

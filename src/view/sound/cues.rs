@@ -3,7 +3,8 @@
 use super::synth::Source::{Buzz, Crackle, Creak, Hiss, Rumble, Sine};
 use super::synth::{Layer, layer, render};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumIter, strum::EnumCount)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumIter, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
 pub enum Cue {
     MachineGun,
     Sniper,

@@ -1,8 +1,9 @@
-//! Sound, all of it synthesised when the game starts. Without a device the game is silent, and says so once.
+//! Sound: the game's own, synthesised when it starts, and the files of mods. Without a device the game is silent, and says so once.
 
 #[cfg(target_os = "linux")]
 mod alsa;
 mod battle;
+mod clips;
 mod cues;
 mod mixer;
 mod synth;
@@ -32,11 +33,12 @@ pub struct Volumes {
     /// The battle.
     pub effects: f32,
     pub interface: f32,
+    pub music: f32,
 }
 
 impl Default for Volumes {
     fn default() -> Self {
-        Self { master: 0.8, effects: 1.0, interface: 1.0 }
+        Self { master: 0.8, effects: 1.0, interface: 1.0, music: 0.7 }
     }
 }
 
@@ -44,6 +46,8 @@ pub struct Sound {
     mixer: Option<Mixer<Device>>,
     listener: Listener,
     opened: Instant,
+    /// A battle has run forwards in this frame.
+    has_heard: bool,
     pub volumes: Volumes,
 }
 
@@ -51,7 +55,13 @@ impl Sound {
     /// Opens the default device. Make one for each run of the game.
     pub fn open() -> Self {
         let mixer = Mixer::open(Default::default()).inspect_err(|error| eprintln!("note: the game is silent: {error}"));
-        Self { mixer: mixer.ok(), listener: Listener::default(), opened: Instant::now(), volumes: Volumes::default() }
+        Self {
+            mixer: mixer.ok(),
+            listener: Listener::default(),
+            opened: Instant::now(),
+            has_heard: false,
+            volumes: Volumes::default(),
+        }
     }
 
     /// Whether there is no device to play on.
@@ -63,7 +73,7 @@ impl Sound {
     pub fn play(&mut self, cue: Cue) {
         let gain = loudness(self.volumes.master * self.volumes.interface);
         if let Some(mixer) = &mut self.mixer {
-            mixer.play(Voice { cue, gain, pan: 0.0, rate: 1.0 });
+            mixer.play(Voice { clip: None, cue: Some(cue), gain, pan: 0.0, rate: 1.0 });
         }
     }
 
@@ -72,9 +82,21 @@ impl Sound {
     pub fn hear(&mut self, world: &World, events: &[Event], camera: &Camera) {
         let gain = loudness(self.volumes.master * self.volumes.effects);
         if let Some(mixer) = &mut self.mixer {
+            mixer.clips.follow(world.art(), false);
+            mixer.follow_music(world, loudness(self.volumes.master * self.volumes.music));
+            self.has_heard = true;
             for voice in self.listener.hear(world, events, camera, self.opened.elapsed()) {
                 mixer.play(Voice { gain: voice.gain * gain, ..voice });
             }
+        }
+    }
+
+    /// Music pauses unless a battle is running.
+    pub fn end_frame(&mut self) {
+        if !std::mem::take(&mut self.has_heard)
+            && let Some(mixer) = &mut self.mixer
+        {
+            mixer.set_music_gain(0.0);
         }
     }
 }

@@ -36,7 +36,7 @@ fn every_cue_is_audible_within_range_and_ends_without_a_click() {
 fn a_salvo_does_not_clip() {
     let Ok(mut mixer) = Mixer::<Capture>::open(());
     assert_eq!(peak(&mixer.capture(FRAMES_A_TICK)), 0.0);
-    (0..40).for_each(|_| mixer.play(Voice { cue: Cue::Cannon, gain: 1.0, pan: -0.8, rate: 1.0 }));
+    (0..40).for_each(|_| mixer.play(Voice { clip: None, cue: Some(Cue::Cannon), gain: 1.0, pan: -0.8, rate: 1.0 }));
     let loudest = peak(&mixer.capture(30 * FRAMES_A_TICK));
     assert!((0.8..=CEILING + 1e-4).contains(&loudest), "{loudest}");
 }
@@ -67,7 +67,7 @@ fn a_battle_is_heard_from_the_side_that_it_is_on() {
         Cue::Blast,
         Cue::WoodBreaks,
     ] {
-        assert!(heard.contains(&cue), "{cue:?}");
+        assert!(heard.contains(&Some(cue)), "{cue:?}");
     }
 }
 
@@ -76,4 +76,11 @@ fn a_battle_is_heard_from_the_side_that_it_is_on() {
 fn a_missing_device_is_an_error_not_a_panic() {
     let error = Mixer::<Device>::open(Some(c"no_such_device")).err().unwrap().to_string();
     assert!(error.contains("no sound device") || error.contains("not installed"), "{error}");
+}
+
+#[test]
+fn every_sound_that_a_script_may_name_is_a_cue() {
+    for name in crate::script::api::SOUNDS {
+        assert!(name.parse::<Cue>().is_ok(), "{name}");
+    }
 }

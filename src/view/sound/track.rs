@@ -10,6 +10,7 @@ use kira::backend::{Backend, Renderer};
 use super::battle::Listener;
 use super::mixer::Mixer;
 use super::synth::SAMPLE_RATE;
+use super::{Volumes, loudness};
 use crate::sim::{Event, World};
 use crate::view::camera::Camera;
 
@@ -60,6 +61,8 @@ impl Soundtrack {
 
     /// Starts the sounds of `events`, and writes on until the track is `seconds` long.
     pub fn record(&mut self, world: &World, events: &[Event], camera: &Camera, seconds: f64) -> io::Result<()> {
+        self.mixer.clips.follow(world.art(), true);
+        self.mixer.follow_music(world, loudness(Volumes::default().music));
         for voice in self.listener.hear(world, events, camera, Duration::from_secs_f64(seconds)) {
             self.mixer.play(voice);
         }

@@ -8,7 +8,7 @@ use crate::sim::{Slot, World};
 use crate::view::camera::Camera;
 use crate::view::film::{Angle, Operator};
 use crate::view::paint::Colour;
-use crate::view::scene::{EVENT_TICKS, Moment, Options, Scene, whole_view};
+use crate::view::scene::{Audience, EVENT_TICKS, Moment, Options, Scene, whole_view};
 use crate::view::{App, camera_input, ui};
 
 const _: () = assert!(RECENT_TICKS >= EVENT_TICKS, "a still must hold every event that can still be seen");
@@ -115,13 +115,23 @@ impl Battlefield {
 
     /// Paints the scene, for the caller to add to and show.
     pub fn paint(&mut self, app: &mut App, ctx: &Context, record: &Record, moment: &Moment, camera: &Camera) {
-        let options = Options { stress: self.stress, shake: app.settings.shake_share(), ..Options::default() };
+        let options = Options {
+            stress: self.stress,
+            shake: app.settings.shake_share(),
+            audience: audience(record),
+            ..Options::default()
+        };
         self.scene.draw(&mut app.painter, camera, moment, &options);
         let seen = record.camera_at(moment.world.tick() as f32 + moment.fraction - 1.0);
         if let Some(seen) = seen.filter(|_| self.angle == Some(Angle::Recorded)) {
             paint_pointer(app, camera.to_screen(seen.pointer.into()), ui::zoom(ctx));
         }
     }
+}
+
+/// A watcher sees what the first person did, and what the AIs intend.
+pub fn audience(record: &Record) -> Audience {
+    Audience { slot: record.setup().humans().next(), sees_sketches: true }
 }
 
 /// The recorded player's, in a colour that tells it from the watcher's own.

@@ -35,7 +35,7 @@ use super::ui::theme::GAP;
 use super::{App, Go, Screen, story, ui};
 use crate::content::Setup;
 use crate::record::{Deck, Record};
-use crate::sim::{Event, Id, Tick};
+use crate::sim::{Corner, Event, Id, Tick};
 use analysis::Judgement;
 use battlefield::Battlefield;
 use command::Command;
@@ -141,10 +141,18 @@ impl Viewer {
 
         let sides = overlay::sides(app, ctx, &setup, world, commands);
         let docks = ctx.screen_rect().max - field.rect.max;
-        story::objectives(ctx, world, vec2(docks.x, sides.height() + GAP));
+        let objectives = story::objectives(ctx, world, vec2(docks.x, sides.height() + GAP));
+        let right = objectives.unwrap_or(sides).bottom() + GAP - ui::theme::MARGIN;
+        let left = title.height() + GAP;
+        let mut corner =
+            |corner, inset| story::corner(ctx, &mut app.icons, world, battlefield::audience(record), corner, inset);
+        let left = left + corner(Corner::TopLeft, vec2(0.0, left));
+        corner(Corner::TopRight, vec2(docks.x, right));
+        corner(Corner::BottomLeft, vec2(0.0, docks.y));
+        corner(Corner::BottomRight, docks);
         let room = sides.left() - title.left() - 4.0 * GAP;
         let question = world.story().question.as_ref();
-        story::dialogue(ctx, world, question, Align2::LEFT_TOP, vec2(0.0, title.height() + GAP), room, false);
+        story::dialogue(ctx, &mut app.icons, world, question, (Align2::LEFT_TOP, vec2(0.0, left)), room, false);
         card.iter().for_each(|card| card.show(app, ctx, world, &camera, commands));
     }
 

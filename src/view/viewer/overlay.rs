@@ -64,8 +64,7 @@ pub fn sides(app: &mut App, ctx: &Context, setup: &Setup, world: &World, command
     corner(ctx, "sides", Align2::RIGHT_TOP, theme::BORDER, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for (fort, player) in world.forts().iter().zip(&setup.players) {
-            if player.control != Control::Empty && side(app, ui, world, fort, &ui::fort_name(setup, fort, None), width)
-            {
+            if player.control != Control::Empty && side(app, ui, fort, &ui::fort_name(setup, fort, None), width) {
                 commands.push(Command::Look(fort.slot));
             }
         }
@@ -76,7 +75,7 @@ fn sides_width(ctx: &Context) -> f32 {
     (ctx.available_rect().width() * 0.4).clamp(280.0, 350.0)
 }
 
-fn side(app: &mut App, ui: &mut Ui, world: &World, fort: &Fort, player: &str, width: f32) -> bool {
+fn side(app: &mut App, ui: &mut Ui, fort: &Fort, player: &str, width: f32) -> bool {
     let (area, response) = ui.allocate_exact_size(vec2(width, 22.0), Sense::CLICK);
     let (painter, from_right) = (ui.painter(), |points: f32| area.right_center() - vec2(points, 0.0));
     if response.hovered() {

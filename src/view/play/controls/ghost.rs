@@ -123,6 +123,15 @@ impl Ghost<'_> {
             }
             Work::Repair(pieces) => pieces.iter().for_each(|&id| outline(self.painter, point, own, id, MENDING)),
             &Work::Sell(piece) => outline(self.painter, point, own, piece, REFUSED),
+            &Work::Button { id: Some(piece), .. } => {
+                for fort in own.world.forts() {
+                    outline(self.painter, point, Own { fort, ..own }, piece, self.colour);
+                }
+            }
+            &Work::Button { at: Some(at), .. } => {
+                self.painter.ring(at, 14.0 * point, 2.0 * point, self.colour);
+                self.painter.brackets(at - 22.0 * point, at + 22.0 * point, 2.0 * point, self.colour);
+            }
             _ => {}
         }
     }
@@ -162,7 +171,7 @@ impl Ghost<'_> {
         let pose =
             Pose::at_rest(self.livery(), kind.weapon.as_ref().map_or(0.0, |it| it.min_angle.max(0.0).to_radians()));
         let tint = Tint { colour: self.colour, amount: if self.colour == FINE { 0.3 } else { 0.6 }, opacity: 0.85 };
-        self.painter.tinted(tint, |painter| draw_device(painter, kind, at, up, facing, &pose));
+        self.painter.tinted(tint, |painter| draw_device(painter, self.own.world.art(), kind, at, up, facing, &pose));
     }
 
     /// Points at each place that a mine could go.

@@ -9,6 +9,7 @@ mod placing;
 mod pointer;
 mod popups;
 mod sights;
+mod targeting;
 #[cfg(test)]
 mod tests;
 mod undo;
@@ -20,11 +21,12 @@ pub use ghost::draw_unconfirmed;
 pub use guns::{Battery, toggle_keep_firing};
 pub use pointer::Own;
 pub use sights::draw_last_aims;
+pub use targeting::press_of;
 pub use undo::Change;
 
 use super::commands::{Command, Frame};
-use crate::sim::{Aim, Device, DeviceTypeId, Id, MaterialId, Order, Refusal, What};
-use crate::view::keys::Action;
+use crate::sim::{Aim, Device, DeviceTypeId, Id, MaterialId, Order, Refusal, Tag, What};
+use crate::view::keys::{Action, Chord};
 use crate::view::sound::Cue;
 use crate::view::tools;
 use crate::view::ui;
@@ -44,6 +46,8 @@ pub enum Tool {
     Aim,
     Repair,
     Sell,
+    /// A click gives a script's button its target.
+    Target,
 }
 
 /// What the left button is doing while it is down.
@@ -63,6 +67,10 @@ pub struct Controls {
     pub history: History,
     /// Alt turns it the other way.
     pub snaps: bool,
+    /// The last tool to be picked, until the toolbar has turned to its shelf.
+    pub just_picked: Option<What>,
+    /// The button that `Tool::Target` is for.
+    button: Option<Tag>,
     drag: Option<Drag>,
     popup: Option<Popup>,
 }
@@ -70,7 +78,17 @@ pub struct Controls {
 impl Default for Controls {
     fn default() -> Self {
         let (tool, guns, history) = Default::default();
-        Self { tool, material: MaterialId(0), guns, history, snaps: true, drag: None, popup: None }
+        Self {
+            tool,
+            material: MaterialId(0),
+            guns,
+            history,
+            snaps: true,
+            just_picked: None,
+            button: None,
+            drag: None,
+            popup: None,
+        }
     }
 }
 
@@ -84,7 +102,18 @@ impl Controls {
         (self.tool, self.drag, self.popup) = (tool, None, None);
     }
 
+    /// Takes up a button that needs a target, or puts it down again.
+    pub fn toggle_target(&mut self, button: &Tag) {
+        self.take(if self.is_targeting(button) { Tool::Build } else { Tool::Target });
+        self.button = Some(button.clone());
+    }
+
+    pub fn is_targeting(&self, button: &Tag) -> bool {
+        self.tool == Tool::Target && self.button.as_ref() == Some(button)
+    }
+
     pub fn pick(&mut self, what: What) {
+        self.just_picked = Some(what);
         match what {
             What::Material(material) => {
                 // A drag goes on in the new material.
@@ -98,9 +127,27 @@ impl Controls {
 
     /// The tool whose key is asked for. Of several that share it, the one after that which is held.
     fn next_tool(&self, own: Own, is_asked: impl Fn(Action) -> bool) -> Option<What> {
+        self.next_of(own, |what| Action::for_tool(own.rules(), what).is_some_and(&is_asked))
+    }
+
+    /// The keys that mods give their tools. Call it before the game reads its own.
+    pub fn read_chords(&mut self, frame: &mut Frame, own: Own) {
         let rules = own.rules();
-        let asked = rules.kinds().filter(|&what| Action::for_tool(rules, what).is_some_and(&is_asked));
-        let asked: Vec<What> = asked.filter(|&what| tools::is_offered(rules, own.fort, what)).collect();
+        let offered = rules.kinds().filter(|&what| tools::is_offered(rules, own.fort, what));
+        for chord in offered.filter_map(|what| Chord::for_tool(rules, what)) {
+            if frame.app.settings.keys.lend(frame.ctx, chord)
+                && let Some(what) = self.next_of(own, |what| Chord::for_tool(rules, what) == Some(chord))
+            {
+                self.pick(what);
+                frame.app.sound.play(Cue::Select);
+            }
+        }
+    }
+
+    fn next_of(&self, own: Own, is_asked: impl Fn(What) -> bool) -> Option<What> {
+        let rules = own.rules();
+        let asked: Vec<What> =
+            rules.kinds().filter(|&what| is_asked(what) && tools::is_offered(rules, own.fort, what)).collect();
         let after_held = asked.iter().skip_while(|&&what| !self.holds(what)).nth(1);
         after_held.or(asked.first()).copied()
     }
@@ -157,7 +204,8 @@ impl Controls {
     pub fn update(&mut self, frame: &mut Frame, own: Own, field: &Response) {
         let due = self.guns.refresh(own);
         frame.give(due);
-        if self.is_aiming() && self.guns.selected.is_empty() {
+        let is_aimless = self.tool == Tool::Target && self.button.as_ref().and_then(|tag| own.button(tag)).is_none();
+        if is_aimless || self.is_aiming() && self.guns.selected.is_empty() {
             self.take(Tool::Build);
         }
         self.show_popup(frame, own);
@@ -240,10 +288,15 @@ impl Controls {
             self.guns.select(own, weapon);
             return Some(Drag::Aim);
         }
+        // One that is held goes down with the mouse's button, and comes up with it.
+        let button = self.button.as_ref().filter(|_| self.tool == Tool::Target).and_then(|tag| own.button(tag));
+        if let Some(button) = button.filter(|button| button.hold) {
+            return commit(frame, own.point_button(button, pointer)).then_some(Drag::Tool);
+        }
         Some(match self.tool {
             Tool::Build => own.grip(pointer).map_or(Drag::Pan, Drag::Build),
             Tool::Aim => Drag::Aim,
-            Tool::Place(_) | Tool::Repair | Tool::Sell => Drag::Tool,
+            Tool::Place(_) | Tool::Repair | Tool::Sell | Tool::Target => Drag::Tool,
         })
     }
 
@@ -257,7 +310,10 @@ impl Controls {
             Drag::Aim => self.release_aim(frame, own, pointer, field),
             Drag::Tool => {
                 let is_done = self.proposal(own, pointer).is_some_and(|proposal| commit(frame, proposal));
-                if is_done && matches!(self.tool, Tool::Place(_)) && !frame.ctx.input(|input| input.modifiers.shift) {
+                if is_done
+                    && matches!(self.tool, Tool::Place(_) | Tool::Target)
+                    && !frame.ctx.input(|input| input.modifiers.shift)
+                {
                     self.tool = Tool::Build;
                 }
             }
@@ -301,6 +357,7 @@ impl Controls {
             Tool::Place(kind) => Some(own.place(kind, pointer)),
             Tool::Repair => Some(own.propose("Repair".into(), vec![Order::Repair { target: pointer.at.into() }])),
             Tool::Sell => own.piece_at(pointer).map(|piece| own.sell(piece)),
+            Tool::Target => Some(own.point_button(own.button(self.button.as_ref()?)?, pointer)),
             Tool::Build | Tool::Aim => None,
         }
     }
@@ -312,6 +369,9 @@ impl Controls {
             Some(Drag::Build(grip)) => own.drag(self.material, grip, pointer),
             _ => self.proposal(own, pointer),
         };
+        if self.tool == Tool::Target {
+            frame.ctx.set_cursor_icon(CursorIcon::Crosshair);
+        }
         match proposal {
             Some(proposal) => {
                 ghost::draw(frame, own, self.tool, &proposal, pointer);

@@ -74,7 +74,7 @@ pub fn tool_buttons(
     shows_stress: bool,
     console: Option<bool>,
     lift: f32,
-) {
+) -> Rect {
     strip(frame, "tool buttons", Align2::LEFT_BOTTOM, lift, |frame, ui| {
         if let Some((own, controls)) = player {
             ui.horizontal(|ui| hand_buttons(frame, ui, own, controls));
@@ -92,7 +92,7 @@ pub fn tool_buttons(
         if shows_stress {
             stress_legend(ui);
         }
-    });
+    })
 }
 
 /// From about to buckle on the left, to about to snap on the right.

@@ -18,13 +18,13 @@ pub fn width_for(chips: usize) -> f32 {
     chips as f32 * (CHIP.x + 3.0) + 11.0
 }
 
-pub fn panel(frame: &mut Frame, own: Own, controls: &mut Controls, lift: f32, room: f32) {
+pub fn panel(frame: &mut Frame, own: Own, controls: &mut Controls, lift: f32, room: f32) -> f32 {
     let batteries = controls.guns.batteries(own);
     if batteries.is_empty() {
-        return;
+        return 0.0;
     }
     let offset = -Vec2::splat(theme::MARGIN) - vec2(0.0, lift);
-    Area::new(Id::new("guns")).anchor(Align2::RIGHT_BOTTOM, offset).show(frame.ctx, |ui| {
+    let shown = Area::new(Id::new("guns")).anchor(Align2::RIGHT_BOTTOM, offset).show(frame.ctx, |ui| {
         ui.style_mut().spacing.scroll = egui::style::ScrollStyle::thin();
         ui.style_mut().always_scroll_the_only_direction = true;
         let width = width_for(batteries.len()).min(room) - 14.0;
@@ -33,6 +33,7 @@ pub fn panel(frame: &mut Frame, own: Own, controls: &mut Controls, lift: f32, ro
             row.show(ui, |ui| batteries.iter().for_each(|battery| chip(frame, ui, own, controls, battery)));
         });
     });
+    shown.response.rect.height() + theme::GAP
 }
 
 fn chip(frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Controls, battery: &Battery) {
@@ -45,7 +46,7 @@ fn chip(frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Controls, batte
     let fill = if response.hovered() { theme::HOVERED } else { theme::TILE };
     painter.circle_filled(centre, RING, if is_selected { theme::CHOSEN } else { fill });
     ui::ring(painter, centre, RING, share, if is_selected && share >= 1.0 { theme::TEXT } else { colour });
-    let icon = Icon::of(own.rules(), What::Device(lead.kind), own.fort.team);
+    let icon = Icon::of(own.world, What::Device(lead.kind), own.fort.team);
     frame.app.icons.image(frame.ctx, icon, 29.0).paint_at(ui, Rect::from_center_size(centre, Vec2::splat(29.0)));
     let badge = |offset: Vec2, text: String| {
         painter.rect_filled(Rect::from_center_size(centre + offset, vec2(17.0, 14.0)), 4, theme::TRACK);

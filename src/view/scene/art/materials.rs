@@ -131,7 +131,7 @@ pub fn draw_joint(painter: &mut Painter, at: Vec2) {
 }
 
 /// A door's ends once it has swung up and out on its upper one.
-fn swung(piece: &Piece) -> [Vec2; 2] {
+pub(super) fn swung(piece: &Piece) -> [Vec2; 2] {
     let [a, b] = piece.ends;
     let level = (a.y - b.y).abs() < 0.2 * a.distance(b);
     let hinged_at_a = if level { (b.x - a.x) * piece.facing > 0.0 } else { a.y > b.y };

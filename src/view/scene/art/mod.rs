@@ -3,11 +3,14 @@
 mod devices;
 mod materials;
 mod parts;
+mod skins;
 mod weapons;
 
 pub(super) use materials::is_brace;
 pub use materials::{MaterialLook, Piece, draw_joint};
 pub(super) use parts::{flag, footing, pine};
+pub use skins::DeviceSkin;
+pub(super) use skins::draw_shot;
 
 use super::Livery;
 use crate::sim::DeviceType;

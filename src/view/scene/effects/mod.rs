@@ -3,6 +3,7 @@
 mod blast;
 mod fire;
 mod particles;
+mod scripted;
 mod shots;
 mod trails;
 
@@ -41,7 +42,8 @@ struct Effect<'a> {
 pub fn draw(painter: &mut Painter, moment: &Moment, camera: &Camera, palette: &Palette) {
     let shows = |(event, age): &(&Event, f32)| {
         *age < lasts(event)
-            && (event.kind == EventKind::Beam || camera.sees(event.at, 14.0 + 6.0 * blast_radius(event)))
+            && (matches!(event.kind, EventKind::Beam | EventKind::Effect)
+                || camera.sees(event.at, 14.0 + 6.0 * blast_radius(event)))
     };
     let mut shown: Vec<(&Event, f32)> = moment.recent(EVENT_TICKS).rev().filter(shows).take(MOST_EFFECTS).collect();
     // Oldest first, and fireballs over the splinters that they throw.
@@ -67,7 +69,7 @@ pub fn draw(painter: &mut Painter, moment: &Moment, camera: &Camera, palette: &P
 /// How many seconds an event's effect can be seen for.
 fn lasts(event: &Event) -> f32 {
     match event.kind {
-        EventKind::Blast | EventKind::DeviceDestroyed => 3.0,
+        EventKind::Blast | EventKind::DeviceDestroyed | EventKind::Effect => 3.0,
         EventKind::Fired | EventKind::Hit if matches!(cause(event), Some(Cause::Bullet | Cause::Beam)) => 0.5,
         EventKind::Fired
         | EventKind::Hit
@@ -115,7 +117,8 @@ impl Effect<'_> {
         let device = if let Some(What::Device(kind)) = event.what { Some(&rules[kind]) } else { None };
         let (to, dust) = (event.to.unwrap_or(event.at), self.palette.fog.mix(self.palette.smoke, 0.45));
         match (event.kind, device) {
-            (EventKind::Fired, Some(kind)) => self.muzzle(painter, kind, to.normalize_or_zero()),
+            (EventKind::Effect, _) => self.scripted(painter, event),
+            (EventKind::Fired, Some(kind)) if event.id.is_some() => self.muzzle(painter, kind, to.normalize_or_zero()),
             (EventKind::Beam, Some(kind)) => {
                 let is_its_start =
                     |(other, _): (&Event, f32)| other.kind == EventKind::Reflected && other.at == event.at;

@@ -9,9 +9,10 @@ use crate::sim::time::{TICK_SECONDS, seconds};
 use crate::sim::{Behaviour, DeviceType};
 use crate::view::camera::Camera;
 use crate::view::paint::{Colour, Painter};
+use crate::view::scene::art::draw_shot;
 use crate::view::scene::palette::{BRIGHT_STEEL, INK, LASER, PALE_STEEL, WHITE};
 use crate::view::scene::random::scatter;
-use crate::view::scene::{DeviceLook, Moment};
+use crate::view::scene::{DeviceLook, Moment, images};
 
 const FLAME: [(Colour, f32); 3] = [(Colour::hex(0xff8a2a), 1.0), (Colour::hex(0xffd873), 0.76), (WHITE, 0.48)];
 
@@ -84,13 +85,22 @@ pub fn projectiles(painter: &mut Painter, moment: &Moment, camera: &Camera) {
     let size = painter.pixels(13.0).clamp(1.0, 3.0);
     for shot in moment.world.projectiles().iter().filter(|shot| camera.sees(shot.at, 16.0)) {
         let (kind, speed) = (&rules[shot.kind], shot.velocity.length().max(0.01));
-        let flown = speed * (seconds(shot.age_ticks) - moment.lag()) - muzzle_of(kind).0;
-        if flown < 0.0 {
+        let (weapon, livery) = (rules.weapon(shot.kind), moment.livery(shot.blame.by));
+        let place = shot.at - shot.velocity * moment.lag();
+        if let Some(image) = images::named(moment.world.art(), &weapon.shot_image, Some(livery)) {
+            let heading = shot.velocity.try_normalize().unwrap_or(Vec2::X);
+            painter.along(place, heading, |painter| draw_shot(painter, &image, weapon, heading.x < 0.0, size));
             continue;
         }
-        let (team, tail) = (moment.livery(shot.blame.by).colour, |length: f32| Vec2::NEG_X * length.min(flown) / size);
-        painter.along(shot.at - shot.velocity * moment.lag(), shot.velocity / speed, |painter| {
-            painter.scaled(size, |painter| match (rules.weapon(shot.kind).behaviour, DeviceLook::named(&kind.look)) {
+        // A large one, such as an aircraft that lacks its picture, may stand still and must still be seen.
+        let size = size.max(weapon.shot_radius * 2.0);
+        let flown = speed * (seconds(shot.age_ticks) - moment.lag()) - muzzle_of(kind).0;
+        if flown < 0.0 && weapon.shot_radius == 0.0 {
+            continue;
+        }
+        let (team, tail) = (livery.colour, |length: f32| Vec2::NEG_X * length.min(flown) / size);
+        painter.along(place, shot.velocity.try_normalize().unwrap_or(Vec2::X), |painter| {
+            painter.scaled(size, |painter| match (weapon.behaviour, DeviceLook::named(&kind.look)) {
                 (Behaviour::Missile, _) => missile(painter, team, scatter(shot.id.0, shot.age_ticks.into())),
                 (Behaviour::Shell, DeviceLook::Cannon) => slug(painter, tail(8.0)),
                 (Behaviour::Shell, DeviceLook::Flak) => tracer(painter, tail(2.0), 0.16, Colour::hex(0xffb060)),

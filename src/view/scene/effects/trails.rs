@@ -47,7 +47,9 @@ pub fn trails(painter: &mut Painter, moment: &Moment, camera: &Camera, palette: 
 
 fn smokes(world: &World, kind: DeviceTypeId) -> bool {
     let smoky = |weapon: &crate::sim::Weapon| {
-        matches!(weapon.behaviour, Behaviour::Shell | Behaviour::Missile) && weapon.fuse == 0.0
+        matches!(weapon.behaviour, Behaviour::Shell | Behaviour::Missile)
+            && weapon.fuse == 0.0
+            && weapon.shot_image.is_empty()
     };
     world.rules()[kind].weapon.as_ref().is_some_and(smoky)
 }

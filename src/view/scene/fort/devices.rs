@@ -5,22 +5,23 @@ use glam::{Vec2, vec2};
 use super::FortView;
 use crate::sim::geometry::Segment;
 use crate::sim::time::{TICK_SECONDS, ticks};
-use crate::sim::{Device, DeviceType, EventKind, Mount};
-use crate::view::paint::{Colour, Painter, Tint};
+use crate::sim::{Art, Device, DeviceType, EventKind, Mount};
+use crate::view::paint::{Colour, Painter, Tint, polar};
 use crate::view::scene::art::FLOOR;
 use crate::view::scene::effects::{repair_sparkle, smoulder};
 use crate::view::scene::palette::{CHAR, ENERGY, INK, SCAFFOLD};
 use crate::view::scene::random::scatter;
-use crate::view::scene::{DeviceLook, Pose};
+use crate::view::scene::{DeviceLook, DeviceSkin, Pose};
 
 const RECOIL_SECONDS: f32 = 0.55;
 
 /// Paints a device of this type with its base at `at`, sized so that it covers what shots hit.
 /// `facing` is 1 for right and -1 for left.
-pub fn draw_device(painter: &mut Painter, kind: &DeviceType, at: Vec2, up: Vec2, facing: f32, pose: &Pose) {
+pub fn draw_device(painter: &mut Painter, art: &Art, kind: &DeviceType, at: Vec2, up: Vec2, facing: f32, pose: &Pose) {
     let (look, floor) = (DeviceLook::named(&kind.look), if kind.on_ore { 0.0 } else { FLOOR });
-    painter.along(at + up * floor, -up.perp(), |painter| {
-        painter.scaled(facing * look.size_for(kind), |painter| look.draw(painter, pose));
+    painter.along(at + up * floor, -up.perp(), |painter| match DeviceSkin::of(art, kind, pose.livery) {
+        Some(skin) => painter.scaled(facing, |painter| skin.draw(painter, pose)),
+        None => painter.scaled(facing * look.size_for(kind), |painter| look.draw(painter, pose)),
     });
 }
 
@@ -66,7 +67,9 @@ impl FortView<'_> {
             let progress = device.condition.progress(kind.build_seconds);
             let unfinished = Tint { colour: SCAFFOLD, amount: 0.6 * (1.0 - progress), opacity: 0.35 + 0.5 * progress };
             let tint = if progress < 1.0 { unfinished } else { Tint::wash(CHAR, 0.45 * (1.0 - pose.health)) };
-            painter.tinted(tint, |painter| draw_device(painter, kind, base, device.up, facing, &pose));
+            painter.tinted(tint, |painter| {
+                draw_device(painter, self.moment.world.art(), kind, base, device.up, facing, &pose)
+            });
             if progress < 1.0 {
                 painter.along(base, -device.up.perp(), |painter| scaffold(painter, kind));
             }
@@ -104,6 +107,9 @@ impl FortView<'_> {
             if health < 0.5 {
                 smoulder(painter, self.palette, centre, device.id.0, seconds);
             }
+            if device.disabled_ticks > 0 {
+                crackle(painter, centre, kind.radius, scatter(device.id.0, (seconds * 12.0) as i64));
+            }
             if device.condition.repairing {
                 repair_sparkle(
                     painter,
@@ -127,6 +133,20 @@ fn lamp(painter: &mut Painter) {
         .shaded([vec2(-0.12, 1.76), vec2(0.12, 1.76), vec2(0.95, 0.15), vec2(-0.95, 0.15)], [bright, bright, dim, dim]);
     painter.soft((0.0, 1.3), 1.5, Colour::hex(0xff9c4a).light(0.24));
     painter.disc((0.0, 1.7), 0.09, Colour::hex(0xfff0c4));
+}
+
+/// Arcs over a device that is out of action. `phase` is from 0 to 1, and jumps about.
+fn crackle(painter: &mut Painter, centre: Vec2, radius: f32, phase: f32) {
+    const BLUE: Colour = Colour::hex(0x9fe4ff);
+    painter.soft(centre, radius * 2.0, BLUE.light(0.2 + 0.2 * phase));
+    for arc in 0..3u8 {
+        let angle = 40.0 * phase + 2.1 * f32::from(arc);
+        let corners = [(0.3, 0.0), (0.8, 0.5), (0.9, -0.1), (1.4, 0.35)]
+            .map(|(out, turn)| polar(centre, radius * out, angle + turn));
+        for pair in corners.windows(2) {
+            painter.line(pair[0], pair[1], painter.pixels(1.5).max(0.06), BLUE);
+        }
+    }
 }
 
 fn scaffold(painter: &mut Painter, kind: &DeviceType) {

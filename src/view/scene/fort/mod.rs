@@ -16,7 +16,7 @@ use super::art::{flag, footing};
 use super::effects::{Fire, repair_sparkle};
 use super::palette::{INK, Palette};
 use super::random::scatter;
-use super::{Livery, MaterialLook, Moment, Piece, draw_joint};
+use super::{Livery, MaterialLook, Moment, Piece, draw_joint, images};
 use crate::sim::geometry::least;
 use crate::sim::time::seconds;
 use crate::sim::{Fort, Rules, Strut};
@@ -89,6 +89,14 @@ impl<'a> FortView<'a> {
     pub fn draw(&self, painter: &mut Painter) {
         let (behind, before) =
             self.struts.split_at(self.struts.partition_point(|&(layer, ..)| !layer.is_before_devices()));
+        let art = self.moment.world.art();
+        let skins: Vec<_> =
+            self.rules.materials.iter().map(|it| images::named(art, &it.image, Some(self.livery))).collect();
+        let draw_struts = |painter: &mut Painter, struts: &[(Layer, MaterialLook, &Strut)]| {
+            for &(_, look, strut) in struts {
+                look.draw_with(painter, &self.piece(look, strut), skins[usize::from(strut.material.0)].as_ref());
+            }
+        };
         // A beaten fort's lights go out.
         painter.tinted(Tint::wash(self.palette.depths, if self.fort.out { 0.35 } else { 0.0 }), |painter| {
             if let Some(foot) = self.flagpole() {
@@ -96,9 +104,9 @@ impl<'a> FortView<'a> {
             }
             self.walls(painter);
             self.footings(painter);
-            behind.iter().for_each(|&(_, look, strut)| look.draw(painter, &self.piece(look, strut)));
+            draw_struts(painter, behind);
             self.devices(painter);
-            before.iter().for_each(|&(_, look, strut)| look.draw(painter, &self.piece(look, strut)));
+            draw_struts(painter, before);
             if painter.scale() >= JOINT_SCALE {
                 self.joints.iter().filter(|&&at| self.camera.sees(at, 0.3)).for_each(|&at| draw_joint(painter, at));
             }

@@ -3,6 +3,7 @@
 mod barrage;
 mod colours;
 pub(in crate::view) mod crossfire;
+mod mods;
 mod walls;
 
 use glam::vec2;
@@ -16,7 +17,8 @@ use crate::sim::{Event, EventKind, Ground, Slot, Tick, World, limits};
 use crossfire::{crossfire, step, unplayed};
 
 const VIEWPORT: Rect = Rect { x: 0.0, y: 0.0, w: 1280.0, h: 720.0 };
-const EVERYTHING: Options = Options { palette: None, stress: true, shake: 1.0 };
+const EVERYTHING: Options =
+    Options { palette: None, stress: true, shake: 1.0, audience: Audience { slot: None, sees_sketches: true } };
 
 fn paint(scene: &mut Scene, world: &World, events: &[Event]) -> Painter {
     let mut painter = Painter::default();

@@ -1,13 +1,19 @@
-//! What a mission shows: its objectives, its clock and its dialogue. All of it is read from the world.
+//! What a mission shows: its objectives, its clock, its dialogue and its drawings. All of it is read from the world.
+
+mod corners;
 
 use egui::{Align2, Button, Context, Label, Rect, RichText, Sense, Stroke, Ui, Vec2, vec2};
 
-use super::ui::{self, theme};
+pub use corners::corner;
+
+use super::scene::images;
+use super::ui::{self, Icons, theme};
 use crate::sim::time::clock;
 use crate::sim::{Message, Objective, Progress, Question, TICKS_PER_SECOND, World};
 
 const OBJECTIVES_WIDTH: f32 = 214.0;
 const DIALOGUE_WIDTH: f32 = 520.0;
+const PORTRAIT_SIDE: f32 = 64.0;
 
 /// The countdown and the objectives in the top right corner, `inset` further in. Returns where they are, if anywhere.
 pub fn objectives(ctx: &Context, world: &World, inset: Vec2) -> Option<Rect> {
@@ -62,10 +68,10 @@ pub fn objective(ui: &mut Ui, objective: &Objective) {
 /// than `room`. With `can_answer` the choices are buttons, and the one clicked is returned, counted from 1.
 pub fn dialogue(
     ctx: &Context,
+    icons: &mut Icons,
     world: &World,
     question: Option<&Question>,
-    anchor: Align2,
-    inset: Vec2,
+    (anchor, inset): (Align2, Vec2),
     room: f32,
     can_answer: bool,
 ) -> Option<u8> {
@@ -75,7 +81,14 @@ pub fn dialogue(
     }
     let (choice, _) = ui::float(ctx, "dialogue", anchor, inset, |ui| {
         ui.set_width(DIALOGUE_WIDTH.min(room));
-        story.message.iter().for_each(|message| speech(ui, message));
+        if let Some(message) = &story.message {
+            ui.horizontal_top(|ui| {
+                if let Some(image) = message.portrait.as_ref().and_then(|name| images::named(world.art(), name, None)) {
+                    ui.add(icons.picture(ctx, image, Vec2::splat(PORTRAIT_SIDE)).corner_radius(5));
+                }
+                ui.vertical(|ui| speech(ui, message));
+            });
+        }
         let question = question?;
         ui.label(ui::strong(&question.text, 14.0));
         let choices = ui.add_enabled_ui(can_answer, |ui| {

@@ -1,5 +1,8 @@
 //! Tests of a world and its scripts together.
 
+mod buttons;
+mod powers;
+
 use serde_json::json;
 use tempfile::TempDir;
 

@@ -1,10 +1,13 @@
-//! Writes text onto a film's finished pixels.
+//! Writes text onto pixels: a film's finished frame, or an image for the scene.
+
+use std::f32::consts::FRAC_PI_4;
 
 use ab_glyph::{Font, FontRef, PxScale, ScaleFont, point};
 use glam::Vec2;
 
+use super::palette::INK;
 use crate::view::fonts;
-use crate::view::paint::Colour;
+use crate::view::paint::{Colour, Image};
 
 pub struct Label {
     pub text: String,
@@ -21,6 +24,8 @@ pub struct Label {
 pub struct Lettering(Vec<FontRef<'static>>);
 
 impl Lettering {
+    pub(super) const LINE_EMS: f32 = 1.35;
+
     /// For ASCII, and for these letters.
     pub fn new(letters: impl Iterator<Item = char>) -> Self {
         let own = FontRef::try_from_slice(dejavu::sans::bold()).expect("the game's own font is sound");
@@ -60,6 +65,23 @@ impl Lettering {
                 }
             });
         }
+    }
+
+    /// White letters with a dark rim, on a clear ground that is [`Self::LINE_EMS`] high.
+    pub(super) fn image(text: &str) -> Image {
+        const EM: f32 = 36.0;
+        const RIM: f32 = 2.0;
+        let lettering = Self::new(text.chars());
+        let size =
+            [lettering.width(text).min(50.0) * EM + 4.0 * RIM, Self::LINE_EMS * EM].map(|side| side.ceil() as u16);
+        let mut pixels = vec![0; 4 * usize::from(size[0]) * usize::from(size[1])];
+        let rim = (0..8u8).map(|step| (Vec2::from_angle(f32::from(step) * FRAC_PI_4) * RIM, INK));
+        for (offset, colour) in rim.chain([(Vec2::ZERO, Colour::WHITE)]) {
+            let label =
+                Label { text: text.into(), at: Vec2::new(2.0 * RIM, EM) + offset, align: 0.0, size: EM, colour };
+            lettering.write(&label, &mut pixels, size[0].into());
+        }
+        Image::new(size, pixels)
     }
 
     fn font_for(&self, letter: char, size: f32) -> ab_glyph::PxScaleFont<&FontRef<'static>> {

@@ -1,0 +1,65 @@
+//! Pictures and sounds that are damaged in any way.
+
+use crate::content::art::{picture, sound};
+use crate::sim::Random;
+
+/// A tenth of a second.
+fn wav() -> Vec<u8> {
+    let head: [&[u8]; 8] = [
+        b"RIFF",
+        &1_636_u32.to_le_bytes(),
+        b"WAVEfmt \x10\0\0\0\x01\0\x01\0",
+        &8_000_u32.to_le_bytes(),
+        &16_000_u32.to_le_bytes(),
+        b"\x02\0\x10\0data",
+        &1_600_u32.to_le_bytes(),
+        &[0x40; 1_600],
+    ];
+    head.concat()
+}
+
+const OGG: &[u8] = include_bytes!("../../../missions/foundry/art/bolt.ogg");
+const PNG: &[u8] = include_bytes!("../../../missions/foundry/art/bolt.png");
+
+/// Gives each page of an Ogg file its checksum again, so that the damage reaches the decoder.
+fn reseal(ogg: &mut [u8]) {
+    let mut starts: Vec<usize> =
+        (0..ogg.len().saturating_sub(26)).filter(|&at| ogg[at..].starts_with(b"OggS")).collect();
+    starts.push(ogg.len());
+    for pair in starts.windows(2).filter(|pair| pair[1] - pair[0] > 26) {
+        let page = &mut ogg[pair[0]..pair[1]];
+        page[22..26].fill(0);
+        let shift = |sum: u32, _| (sum << 1) ^ if sum >> 31 == 1 { 0x04c1_1db7 } else { 0 };
+        let sum = page.iter().fold(0, |sum, &byte| (0..8).fold(sum ^ (u32::from(byte) << 24), shift));
+        page[22..26].copy_from_slice(&sum.to_le_bytes());
+    }
+}
+
+#[test]
+fn whole_files_decode() {
+    let samples = sound::decode(wav().into()).unwrap();
+    assert_eq!((samples.rate, samples.frames), (8_000, vec![[16_448.0 / 32_768.0; 2]; 800]));
+    let mut resealed = OGG.to_vec();
+    reseal(&mut resealed);
+    assert!(resealed == OGG && sound::decode(resealed.into()).unwrap().frames.len() > 1_000);
+    let pixels = picture::decode(PNG).unwrap();
+    assert_eq!(pixels.rgba.len(), usize::from(pixels.size[0]) * usize::from(pixels.size[1]));
+}
+
+#[test]
+fn spoilt_art_is_refused_or_decoded_and_never_panics() {
+    let rounds = std::env::var("REDOUBT_FUZZ_ROUNDS").map_or(300, |rounds| rounds.parse().unwrap());
+    let panics = |&seed: &u64| {
+        let mut random = Random::new(seed, "art");
+        let mut bytes = [OGG, &wav(), PNG][seed as usize % 3].to_vec();
+        for _ in 0..=random.below(3) {
+            let reach = [60, 400, bytes.len()][random.below(3)].min(bytes.len());
+            bytes[random.below(reach)] = [0, 1, 0x7f, 0xff, random.below(256) as u8][random.below(5)];
+        }
+        bytes.truncate(random.below(8 * bytes.len()));
+        reseal(&mut bytes);
+        std::panic::catch_unwind(|| (picture::decode(&bytes).is_ok(), sound::decode(bytes.clone().into()).is_ok()))
+            .is_err()
+    };
+    assert_eq!(Vec::from_iter((0..rounds).filter(panics)), [0; 0]);
+}

@@ -1,0 +1,195 @@
+//! The mods that the game has: looking them over, installing a pack, and removing one.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Context, Label, ScrollArea, Sense, Ui, vec2};
+use macroquad::input::get_dropped_files;
+
+use super::Skirmish;
+use super::gallery::{self, Gallery};
+use crate::content::{Catalogue, Mission, OptionSpec, Request};
+use crate::player::packs;
+use crate::view::app::fresh_seed;
+use crate::view::play::BattleScreen;
+use crate::view::ui::question::{self, Reply};
+use crate::view::ui::{self, theme};
+use crate::view::{App, Go, Screen, page};
+
+struct Entry {
+    name: String,
+    /// An installed pack may no longer open, and must still be removable.
+    mission: Result<Mission, String>,
+    /// The file, if it was installed.
+    pack: Option<PathBuf>,
+}
+
+#[derive(Default)]
+pub struct Mods {
+    entries: Vec<Entry>,
+    chosen: usize,
+    gallery: Gallery,
+    /// A pack's path, as typed.
+    path: String,
+    /// Why the last pack was not installed.
+    refusal: Option<String>,
+    is_removing: bool,
+}
+
+impl Mods {
+    pub fn new() -> Self {
+        let installed = packs::installed();
+        let entry = |mission: &Mission| Entry {
+            name: mission.name.clone(),
+            pack: Some(mission.address()).filter(|path| installed.iter().any(|(other, _)| other == path)),
+            mission: Ok(mission.clone()),
+        };
+        let mut entries: Vec<Entry> = Catalogue::read().mods().map(entry).collect();
+        for (path, name) in &installed {
+            if entries.iter().all(|entry| entry.pack.as_ref() != Some(path)) {
+                let mission = Mission::open(path).map_err(|error| format!("{error:#}"));
+                entries.push(Entry { name: name.clone(), mission, pack: Some(path.clone()) });
+            }
+        }
+        entries.sort_by_key(|entry| entry.mission.as_ref().is_ok_and(|mission| !mission.is_own()));
+        Self { entries, ..Self::default() }
+    }
+
+    fn install(&mut self, app: &mut App, path: &Path) {
+        match packs::install(path) {
+            Ok(installed) => {
+                *self = Self::new();
+                self.chosen = self.entries.iter().position(|it| it.pack.as_ref() == Some(&installed.path)).unwrap_or(0);
+                let verb = if installed.is_update { "Updated" } else { "Installed" };
+                app.notify(format!("{verb} {}", ui::one_line(&installed.mission.title, 80)));
+            }
+            Err(error) => self.refusal = Some(format!("{error:#}")),
+        }
+    }
+
+    fn list(&mut self, app: &mut App, ui: &mut Ui) {
+        for (place, entry) in self.entries.iter().enumerate() {
+            let is_chosen = place == self.chosen;
+            let row = match &entry.mission {
+                Ok(mission) => {
+                    self.gallery.row(app, ui, mission, (&origin(entry, mission), theme::SECONDARY), is_chosen)
+                }
+                Err(_) => {
+                    let tile = ui::tile(ui, &entry.name, vec2(ui.available_width(), 50.0), is_chosen, Sense::click());
+                    ui::captioned(ui.painter(), tile.rect.shrink(10.0), &entry.name, ("It does not open", theme::BAD));
+                    tile
+                }
+            };
+            if row.clicked() {
+                self.chosen = place;
+            }
+        }
+    }
+
+    fn details(&mut self, app: &mut App, ui: &mut Ui) {
+        let mission = match self.entries.get(self.chosen).map(|entry| &entry.mission) {
+            Some(Ok(mission)) => mission,
+            Some(Err(why)) => return drop(ui.colored_label(theme::BAD, ui::short_sentence(why))),
+            None => return,
+        };
+        self.gallery.introduce(app, ui, mission, (ui.available_width() * 0.3).min(190.0));
+        let version = mission.version.as_ref().map(|version| format!("Version {version}"));
+        let author = mission.author.as_ref().map(|author| format!("By {author}"));
+        let credit = Vec::from_iter(version.into_iter().chain(author)).join(" · ");
+        if !credit.is_empty() {
+            ui.add(Label::new(ui::one_line(&credit, 200)).truncate());
+        }
+        if !mission.options.is_empty() {
+            ui.add_space(2.0);
+            ui.label(ui::caps(if mission.addable { "Options, set in Skirmish" } else { "Options" }));
+        }
+        for (key, OptionSpec { default, about, .. }) in &mission.options {
+            ui.horizontal_wrapped(|ui| {
+                ui.label(format!("{}: {default}", ui::title(key)));
+                ui.label(ui::quiet(about).size(12.0));
+            });
+        }
+    }
+
+    fn foot(&mut self, app: &mut App, ui: &mut Ui) -> Option<Go> {
+        let entry = self.entries.get(self.chosen);
+        let playable = entry.and_then(|entry| entry.mission.as_ref().ok()).cloned();
+        let is_played = ui.add_enabled_ui(playable.is_some(), |ui| ui::primary(ui, "Play")).inner.clicked();
+        if entry.is_some_and(|entry| entry.pack.is_some()) {
+            self.is_removing |= ui::button(ui, "Remove").clicked();
+        }
+        ui.add_space(theme::GAP);
+        let has_path = !self.path.trim().is_empty();
+        let is_clicked = ui.add_enabled_ui(has_path, |ui| ui::button(ui, "Install")).inner.clicked();
+        let field = ui::field(ui, &mut self.path, "Drop a pack here, or paste its path", ui.available_width());
+        if has_path && (is_clicked || ui::entered(&field)) {
+            // Windows copies a path with quotes round it.
+            self.install(app, &PathBuf::from(self.path.trim().trim_matches('"')));
+        }
+        let mission = playable.filter(|_| is_played)?;
+        match mission.addable && !mission.commander {
+            true => Skirmish::open_with(app, &mission.address()),
+            false => BattleScreen::launch(app, &Request::new(mission.address(), fresh_seed())),
+        }
+    }
+
+    fn dialogs(&mut self, app: &mut App, ctx: &Context) {
+        if let Some(why) = &self.refusal {
+            let body = |ui: &mut Ui| {
+                ui.label(ui::one_line(why, 600));
+                ui.add_space(theme::GAP);
+                ui::primary(ui, "Close").clicked()
+            };
+            if ui::dialog(ctx, "Nothing was installed", 460.0, body).unwrap_or(true) {
+                self.refusal = None;
+            }
+        }
+        let Some(Entry { name, pack: Some(path), .. }) = self.entries.get(self.chosen).filter(|_| self.is_removing)
+        else {
+            return;
+        };
+        let reply = question::ask(ctx, &format!("Remove {name}?"), 380.0, |ui| {
+            ui.label("Replays and saves that use it will still play.");
+            question::buttons(ui, "Remove it", question::is_entered(ui), |_| ())
+        });
+        match reply {
+            Reply::Waiting => {}
+            Reply::Cancelled => self.is_removing = false,
+            Reply::Given(()) => {
+                app.attempt(packs::remove(path));
+                *self = Self::new();
+            }
+        }
+    }
+}
+
+fn origin(entry: &Entry, mission: &Mission) -> String {
+    let place = match (&entry.pack, mission.is_own()) {
+        (Some(_), _) => "installed",
+        (None, true) => "your own folder",
+        (None, false) => "comes with the game",
+    };
+    format!("{} · {place}", ui::title(mission.listed().kind))
+}
+
+impl Screen for Mods {
+    fn name(&self) -> &'static str {
+        "mods"
+    }
+
+    fn show(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
+        app.backdrop();
+        for path in get_dropped_files().into_iter().filter_map(|file| file.path) {
+            let refusal = self.refusal.take();
+            self.install(app, &path);
+            self.refusal = self.refusal.take().or(refusal);
+        }
+        let go = page(ctx, "Mods", vec2(1000.0, 590.0), |ui| {
+            let [mut list, mut details, mut foot] = gallery::parts(ui);
+            ScrollArea::vertical().auto_shrink(false).show(&mut list, |ui| self.list(app, ui));
+            ScrollArea::vertical().auto_shrink(false).show(&mut details, |ui| self.details(app, ui));
+            self.foot(app, &mut foot)
+        });
+        self.dialogs(app, ctx);
+        go
+    }
+}
