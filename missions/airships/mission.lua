@@ -159,7 +159,7 @@ for _, helm in ipairs(HELM) do
   end
 end
 
-for _, kind in ipairs { "started", "built", "strut_destroyed", "device_destroyed", "slot_out" } do
+for _, kind in ipairs { "started", "built", "spawned", "strut_destroyed", "device_destroyed", "slot_out" } do
   events.on(kind, review_soon)
 end
 events.on("damaged", { what = flight.BALLOON }, review_soon)

@@ -19,10 +19,10 @@ local function launch(battle, slot, places)
   return player, balloons
 end
 
-local function start(t, map)
+local function start(t, map, options)
   local slots = { "human", "human" }
   for slot = 3, map == "siege" and 8 or 0 do slots[slot] = "idle" end
-  return t.start { mission = map, mods = { "." }, slots = slots }
+  return t.start { mission = map, mods = { "." }, slots = slots, options = options }
 end
 
 local function hold(battle, player, name, seconds)
@@ -122,9 +122,16 @@ local function shoot_down(battle, places)
   return height
 end
 
-test("losing one of two balloons brings it down, and a long fall wrecks the reactor", function(t)
+test("losing one of two balloons brings it down with a bump", function(t)
   local battle = start(t)
   shoot_down(battle, { -3, 3 })
+  battle:run(20)
+  t.ok(reactor(1).y < 3 and reactor(1).health < 1 and reactor(1).health > 0.9)
+end)
+
+test("losing its last balloon wrecks the reactor", function(t)
+  local battle = start(t, nil, { airships_lift = 2000 })
+  shoot_down(battle, { -0.4 })
   t.equal(battle:finish().winner, 2)
   t.contains(table.concat(battle:log("device_destroyed"), "\n"), "fall")
   t.equal(battle:log("refused"), {})

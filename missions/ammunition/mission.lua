@@ -102,7 +102,6 @@ local function offer(slot, is_armed)
   end
 end
 
--- A gun that a plan brings raises no event, so the guns are counted.
 local function muster()
   local owners = {}
   for _, kind in ipairs(gun_kinds) do
@@ -129,14 +128,19 @@ for _, shell in ipairs(shells) do
 end
 
 events.on("device_destroyed", function(event)
-  if loads[event.id] then events.off(loads[event.id].listener) end
+  if not loads[event.id] then return end
+  events.off(loads[event.id].listener)
   loads[event.id] = nil
+  muster()
 end)
 
 function on_start()
   for _, kind in ipairs(world.rules().devices) do
-    if takes_shells(kind) then gun_kinds[#gun_kinds + 1] = kind end
+    if takes_shells(kind) then
+      gun_kinds[#gun_kinds + 1] = kind
+      events.on("started", { what = kind }, muster)
+      events.on("spawned", { what = kind }, muster)
+    end
   end
   muster()
-  timer.every(1, muster)
 end

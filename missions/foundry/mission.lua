@@ -72,7 +72,9 @@ local function refresh(slot)
   })
 end
 
-events.on("built", { what = FOUNDRY }, function(event) refresh(event.slot) end)
+for _, kind in ipairs { "built", "spawned" } do
+  events.on(kind, { what = FOUNDRY }, function(event) refresh(event.slot) end)
+end
 events.on("slot_out", function(event) refresh(event.slot) end)
 
 events.on("device_destroyed", { what = FOUNDRY }, function(event)

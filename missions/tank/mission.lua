@@ -195,7 +195,9 @@ for _, name in ipairs { "tank_left", "tank_right" } do
   events.on("released", { name = name }, steer)
 end
 
-for _, kind in ipairs { "started", "built", "strut_destroyed", "device_destroyed" } do events.on(kind, review_soon) end
+for _, kind in ipairs { "started", "built", "spawned", "strut_destroyed", "device_destroyed" } do
+  events.on(kind, review_soon)
+end
 events.on("slot_out", function(event) review(event.slot) end)
 
 events.on("built", { what = TRACKS }, function(event)

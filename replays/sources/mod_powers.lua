@@ -5,7 +5,7 @@ local task = require "task"
 local mission, world = digest.logged(mission), digest.logged(world)
 
 digest.watch(1)
-for _, kind in ipairs { "pressed", "released", "disabled", "skipped", "sound", "effect" } do
+for _, kind in ipairs { "pressed", "released", "disabled", "skipped", "sound", "effect", "spawned" } do
   events.on(kind, digest.keep)
 end
 

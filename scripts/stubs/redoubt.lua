@@ -34,6 +34,7 @@
 ---| "skipped" # The slot skipped the cutscene, which is now over.
 ---| "sound" # A script played the sound `name`, at a volume of `amount`. `to` is its place, if it has one.
 ---| "effect" # A script showed the effect `name`, of size `amount`.
+---| "spawned" # `mission.spawn` or `mission.prebuild` made a finished device, for which there is no `built`.
 ---| "start" # As `on_start`, and just after it.
 ---| "tick" # As `on_tick`, and just after it. The handler is given the tick.
 ---| "finish" # As `on_finish`, and just after it. The handler is given the Result.

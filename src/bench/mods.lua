@@ -74,7 +74,8 @@ local function crew(slot)
     if not button(slot, "tank_left") then press(slot, "tank_buy", at(slot, 13, 1)) end
     press(slot, "airstrike", at(3 - slot, 0, 2))
     task.wait(1)
-    local aim = mortar and world.device(mortar) and world.aim(mortar, at(3 - slot, 0, 4))
+    local gun = mortar and world.device(mortar)
+    local aim = gun and gun.ready and world.aim(gun.id, at(3 - slot, 0, 4))
     if aim then
       press(slot, shells[round % #shells + 1], mortar)
       mission.give(slot, { metal = 50, energy = 800 })

@@ -12,6 +12,7 @@ impl World {
         match event.kind {
             EventKind::Started => format!("{thing} started {place}"),
             EventKind::Built => format!("{thing} built {place}"),
+            EventKind::Spawned => format!("{thing} spawned {place}"),
             EventKind::Fired => format!("{thing} fired"),
             EventKind::Hit => format!("{thing} hit {place} {why}"),
             EventKind::Blast => format!("a blast {place} {why}"),

@@ -76,6 +76,8 @@ pub enum EventKind {
     Sound,
     /// A script showed the effect `name`, of size `amount`.
     Effect,
+    /// `mission.spawn` or `mission.prebuild` made a finished device, for which there is no `built`.
+    Spawned,
 }
 
 impl EventKind {
@@ -235,7 +237,7 @@ impl Event {
         let rapid = self.blame.is_some_and(|blame| matches!(blame.cause, Cause::Bullet | Cause::Beam));
         match self.kind {
             Started | Beam | Damaged | Repaired | DoorOpened | DoorClosed | Reflected | Blast => true,
-            Sound | Effect => true,
+            Sound | Effect | Spawned => true,
             Fired => self.amount != 1.0,
             Hit => rapid,
             _ => false,

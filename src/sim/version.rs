@@ -42,6 +42,8 @@ pub(super) enum Change {
     RefusalsAreExplained,
     /// Events say which shot they are about.
     EventsNameShots,
+    /// A device that a mission makes is announced, so that the mod whose kind it is hears of it.
+    SpawnsAreAnnounced,
 }
 
 impl Simulation {
@@ -64,7 +66,8 @@ impl Simulation {
             | Change::BlameNamesOwner
             | Change::LimitsAreReached
             | Change::RefusalsAreExplained
-            | Change::EventsNameShots => 2,
+            | Change::EventsNameShots
+            | Change::SpawnsAreAnnounced => 2,
         };
         self.0 >= since
     }

@@ -38,7 +38,7 @@ fn a_copy_of_a_shipped_mod_passes_its_tests_and_a_mod_joins_the_first_edition() 
     assert_eq!(sandbox.json("test bomber")["failed"], 0);
     assert!(sandbox.path("bomber/.stubs/rules.toml").exists());
     sandbox.ok("new stubs bomber");
-    sandbox.refused("new mod bomber --from tank", "exists");
+    sandbox.refused("new mod bomber --from tank", "is there already");
     sandbox.refused("new mod story --from ridge", "ridge is a mission; copy it with `redoubt new mission`");
     let mods = MODS.map(|name| format!("--mod {name}")).join(" ");
     assert_eq!(sandbox.ok(&format!("run duel --edition 1 {mods} --until 5")).err, "");
@@ -91,7 +91,7 @@ fn two_slots_can_have_one_commander_and_each_hears_only_its_own_button() {
 fn what_is_carried_reaches_the_next_mission_and_is_in_its_record() {
     let sandbox = Sandbox::new();
     let script = "function on_start()
-          local before = mission.carried or { wins = 0, names = {} }
+          local before = mission.carried.wins and mission.carried or { wins = 0, names = {} }
           log(before.wins, before.names[1], pcall(mission.carry, { print }))
           mission.carry { wins = before.wins + 1, names = { 'é\"' } }
         end";

@@ -149,12 +149,14 @@ fn a_pack_is_installed_on_the_mods_screen_played_from_skirmish_and_removed() {
     game.click("Mods");
     let field = "Drop a pack here, or paste its path";
     game.click(field);
-    game.type_text("bad.zip\n");
+    game.type_text("bad.zip");
+    game.keys("Return");
     game.until_text("not a whole zip file");
     game.click("Close");
     game.click("bad.zip");
     game.keys("ctrl+a");
-    game.type_text("gift.redoubt\n");
+    game.type_text("gift.redoubt");
+    game.click("Install");
     assert!(game.until_text("Installed Medic").shows("Metres that a beacon mends"));
     game.shot("mods-installed");
 

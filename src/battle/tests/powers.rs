@@ -59,7 +59,7 @@ fn a_large_shot_is_struck_by_bullets_and_by_flak_at_its_edge_and_may_pass_its_ow
 fn wind_bends_a_shot_and_the_aim_allows_for_it() {
     let body = "local gun, target = mission.spawn(1, 'mortar', { -20, 0 }), { x = 22, y = 0 }
         local calm = world.aim(gun, target)
-        mission.modify('gale', nil, { ['wind.on_shots'] = -1.5, ['weapons.mortar.spread'] = 0 })
+        mission.modify('gale', nil, { ['wind.on_shots'] = -1.5, ['weapons.mortar.scatter_degrees'] = 0, ['weapons.mortar.scatter_speed'] = 0 })
         local aim = world.aim(gun, target)
         log(world.trace(gun, calm.angle, calm.power).x < 15)
         mission.give(1, { energy = 5000 })
@@ -191,8 +191,11 @@ fn ground_is_added_and_removed_with_what_stood_on_it() {
         log(mission.ground('flat', { points = { { 0, 0 }, { 1, 1 } } }))
         log(mission.ground(9))
         mission.ground(2)
-        log(task.event('collapsed').slot, #world.ore())";
-    assert_eq!(story("", body, 0.3), ["nil", "1.0 3 false", "nil true", "nil bad_shape", "nil not_found", "2 2"]);
+        log(task.event('collapsed').slot, world.free_ore(2, { 50, 0 }), world.free_ore(1, { 0, 0 }).x)";
+    assert_eq!(
+        story("", body, 0.3),
+        ["nil", "1.0 3 false", "nil true", "nil bad_shape", "nil not_found", "2 nil -50.0"]
+    );
 }
 
 #[test]

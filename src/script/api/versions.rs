@@ -14,7 +14,7 @@ const ADDITIONS: &[(u32, &str, &[&str])] = &[
     (2, "mission", &["slot", "carried", "carry", "button", "show", "launch", "steer", "explode", "heal", "disable"]),
     (2, "mission", &["push", "thrust", "stretch", "uproot", "modify", "ground"]),
     (2, "mission", &["sound", "effect", "music", "cutscene", "rename"]),
-    (2, "EventKind", &["pressed", "released", "disabled", "skipped", "sound", "effect"]),
+    (2, "EventKind", &["pressed", "released", "disabled", "skipped", "sound", "effect", "spawned"]),
     (2, "class", &["Part", "Button", "Drawing"]),
     (2, "Slot", &["name"]),
     (2, "Joint", &["vx", "vy"]),

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use crate::sim::geometry::{Rect, Vec2};
 use crate::sim::time::ticks;
 use crate::sim::{
-    Blame, Burst, Button, CameraMove, Cause, Countdown, Device, Drawing, Earthwork, Effect, Event, EventKind, Giver,
-    Hint, Id, Launch, Made, Message, Modifier, Mount, Objective, Order, Outcome, Plan, Question, Refusal, Resources,
-    Slot, Tag, World, limits,
+    Blame, Burst, Button, CameraMove, Cause, Change, Countdown, Device, Drawing, Earthwork, Effect, Event, EventKind,
+    Giver, Hint, Id, Launch, Made, Message, Modifier, Mount, Objective, Order, Outcome, Plan, Question, Refusal,
+    Resources, Slot, Tag, World, limits,
 };
 
 #[derive(Clone, Debug)]
@@ -198,9 +198,15 @@ impl World {
             }
             Power::Lock { slot, tool, locked } => self.lock(slot, tool, locked)?,
             Power::Give { slot, resources } => self.give(slot, resources)?,
-            Power::Spawn { slot, order } => return self.grant(id, slot, &order),
+            Power::Spawn { slot, order } => {
+                return self.grant(id, slot, &order).inspect(|made| self.announce_spawns(made.device));
+            }
             Power::Prebuild { slot, plan, origin } => {
-                return Ok(Made { stopped: self.prebuild(giver, slot, &plan, origin).err(), ..Made::default() });
+                let devices =
+                    |world: &Self| Vec::from_iter(world.fort(slot).iter().flat_map(|it| &it.devices).map(|it| it.id));
+                let (before, stopped) = (devices(self), self.prebuild(giver, slot, &plan, origin).err());
+                self.announce_spawns(devices(self).into_iter().filter(|id| before.binary_search(id).is_err()));
+                return Ok(Made { stopped, ..Made::default() });
             }
             Power::Name { device, name } => {
                 let (fort, index) = self.find_device(device).ok_or(Refusal::NotFound)?;
@@ -246,6 +252,12 @@ impl World {
             Power::Carry(json) => self.story.carry = json,
         }
         Ok(Made::default())
+    }
+
+    fn announce_spawns(&mut self, devices: impl IntoIterator<Item = Id>) {
+        if self.simulation.has(Change::SpawnsAreAnnounced) {
+            devices.into_iter().for_each(|device| self.announce(EventKind::Spawned, device));
+        }
     }
 
     fn count_touches(&mut self, giver: Giver, touches: u32) -> Result<(), Refusal> {

@@ -388,3 +388,18 @@ fn a_refusal_names_the_order_and_the_thing() {
         [format!("{} (sell reactor 1040)", first[0]), format!("{} (place mortr at -20.0, 0.0)", first[1])]
     );
 }
+
+#[test]
+fn a_device_that_a_mission_makes_is_announced_and_events_name_their_shot() {
+    let seen = under_both(|range| {
+        let gun = range.device("mortar", -20.0, 0.0);
+        let plan = crate::battle::prepare(&crate::content::Request::new("duel", 1)).unwrap().plans["keep"].clone();
+        range.wield(Power::Prebuild { slot: WEST, plan, origin: None });
+        range.shoot(gun, at(10.0, 0.0));
+        let spawned = range.seen(EventKind::Spawned).into_iter().flat_map(|event| event.what);
+        let shots = [EventKind::Fired, EventKind::Hit, EventKind::Blast].map(|kind| range.seen(kind)[0].shot);
+        assert_eq!(shots, [shots[0]; 3]);
+        (Vec::from_iter(spawned.map(|what| what.name(&range.world.rules).to_owned())).join(" "), shots[0].is_some())
+    });
+    assert_eq!(seen, [(String::new(), false), ("mortar reactor".into(), true)]);
+}

@@ -13,8 +13,7 @@ local function offer(event)
   mission.button("mend", #beacons(slot) > 0 and button or nil, slot)
 end
 
-events.on("built", { what = "beacon" }, offer)
-events.on("device_destroyed", { what = "beacon" }, offer)
+for _, kind in ipairs { "built", "spawned", "device_destroyed" } do events.on(kind, { what = "beacon" }, offer) end
 
 events.on("pressed", { name = "mend" }, function(event)
   for _, beacon in ipairs(beacons(event.slot --[[@as integer]])) do

@@ -44,12 +44,16 @@ impl FortView<'_> {
         in_view.map(move |(index, device)| (index, device, base(device)))
     }
 
-    pub(super) fn devices(&self, painter: &mut Painter) {
+    /// Those that are `mobile` and not vital, or the others.
+    pub(super) fn devices(&self, painter: &mut Painter, outside: bool) {
         let cap = self.fort.economy().cap;
         let fired = self.moment.recent(ticks(RECOIL_SECONDS)).filter(|(event, _)| event.kind == EventKind::Fired);
         let shots: Vec<_> = fired.filter(|(event, _)| event.slot == Some(self.fort.slot)).collect();
         for (index, device, base) in self.placed_devices() {
             let kind = &self.rules[device.kind];
+            if outside != (kind.mobile && !kind.vital) {
+                continue;
+            }
             let (facing, mut pose) = self.pose(device, kind);
             if kind.energy_cap > 0.0 || kind.metal_cap > 0.0 {
                 pose.level = if kind.energy_cap > 0.0 {
@@ -61,7 +65,7 @@ impl FortView<'_> {
             if let Some((_, age)) = shots.iter().rfind(|(event, _)| event.id == Some(device.id)) {
                 pose.recoil = (1.0 - age / RECOIL_SECONDS).max(0.0).powi(2);
             }
-            if self.interior.indoors[index] && !kind.vital && !self.fort.out {
+            if self.interior.indoors[index] && !outside && !kind.vital && !self.fort.out {
                 painter.along(base, -device.up.perp(), lamp);
             }
             let progress = device.condition.progress(kind.build_seconds);

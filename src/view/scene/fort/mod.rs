@@ -105,8 +105,12 @@ impl<'a> FortView<'a> {
             self.walls(painter);
             self.footings(painter);
             draw_struts(painter, behind);
-            self.devices(painter);
+            self.devices(painter, false);
             draw_struts(painter, before);
+            // Tracks and engines are fitted to the outside of a frame.
+            if self.rules.devices.iter().any(|kind| kind.mobile) {
+                self.devices(painter, true);
+            }
             if painter.scale() >= JOINT_SCALE {
                 self.joints.iter().filter(|&&at| self.camera.sees(at, 0.3)).for_each(|&at| draw_joint(painter, at));
             }
