@@ -120,7 +120,7 @@ for _, shell in ipairs(shells) do
   events.on("pressed", { name = "load_" .. shell.name }, function(event)
     local gun = world.device(event.id)
     if not (gun and gun.slot == event.slot and takes_shells(gun.kind)) then
-      return note(event, "Click one of your own guns that fires shells")
+      return mission.decline(event, "Click one of your own guns that fires shells")
     end
     load_gun(gun, shell)
     note(event, shell.label .. " loaded")

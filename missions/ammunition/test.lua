@@ -45,7 +45,7 @@ test("only a gun of one's own takes a load, and only its owner sees it", functio
     player:press("load_cluster", thing)
     battle:run(0.1)
     t.equal(world.shown("ammunition_load_" .. thing), nil)
-    t.contains(world.shown("ammunition_note", 1).text, "your own guns")
+    t.contains(world.shown("declined", 1).text, "your own guns")
   end
   player:press("load_cluster", mortar)
   battle:run(0.1)

@@ -50,14 +50,13 @@ local function offer(slot, name, is_of_use, spec)
 end
 
 ---@param slot integer
----@param filled number? the charge for a new tank, if it is to change
-local function offer_buttons(slot, filled)
+local function offer_buttons(slot)
   local crew, is_in = crews[slot], not world.slot(slot).out
   local can_roll, can_drive = is_in and #crew.parked > 0, is_in and #crew.tanks > 0
   offer(slot, "tank_buy", is_in, {
     label = "New tank", icon = "tank.png", key = not can_roll and "F2" or nil,
     about = "Point at clear, level ground in your zone. The tank arrives armed and ready to drive.",
-    target = "point", cost = PRICE, charge = mission.options.tank_seconds, filled = filled,
+    target = "point", cost = PRICE, charge = mission.options.tank_seconds,
   })
   offer(slot, "tank_roll", can_roll, {
     label = "Roll out", icon = "roll.png", key = "F2",
@@ -182,9 +181,7 @@ local function buy(event)
     mission.uproot(joint.id)
     review(slot)
   else
-    mission.give(slot, PRICE)
-    tell(slot, reason or "A tank cannot be built here", event)
-    offer_buttons(slot, 1)
+    mission.decline(event, reason or "A tank cannot be built here")
   end
 end
 

@@ -57,7 +57,7 @@ test("a bad site costs nothing, and says why", function(t)
     local metal = world.resources(1).metal
     player:press("tank_buy", { x, 1 })
     battle:run(0.1)
-    t.contains(world.shown("tank_notice", 1).text, reason)
+    t.contains(world.shown("declined", 1).text, reason)
     t.near(world.resources(1).metal, metal, 1)
   end
   t.equal(device(1, "tank_tracks"), nil)

@@ -22,6 +22,7 @@ local function buttons()
     mission.order(1, "press", press[1], press[2])
   end
   world.buttons(1)
+  mission.decline({ name = "go", slot = 1, x = 0, y = 0 }, "No")
   mission.order(1, "release", "walk", world.device("core").id)
   mission.order(1, "press", "walk", { 1, 1 })
   mission.button("walk", { hold = true, enabled = false }, 1)
@@ -74,7 +75,7 @@ local function shots()
   mission.order(1, "fire", gun, 45)
   task.wait(0.1)
   mission.heal("core", 1000)
-  for _, key in ipairs { "weapons.mortar.sped", "devices.store.radius", "battle.free_building", "devices.store.metal" } do
+  for _, key in ipairs { "weapons.mortar.sped", "devices.store.radius", "battle.free_building", "start.metal" } do
     mission.modify("bad", 1, { [key] = true })
   end
   mission.modify("bad", 1, { ["devices.store.health"] = -1 })

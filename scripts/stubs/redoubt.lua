@@ -108,7 +108,7 @@
 ---What `mission.button` takes.
 ---@class ButtonSpec
 ---@field slot? integer By default a commander's own, or else each slot gets one.
----@field label? string A word or two.
+---@field label? string A word or two. Its tile shows about 9 letters, and its tooltip all.
 ---@field about? string Its tooltip.
 ---@field icon? string A picture of the `art` folder, or the name of a material or a device.
 ---@field key? string Such as `F2`, `Left` or `Shift+T`. It wins over the game's own use of that key.
@@ -117,7 +117,7 @@
 ---@field filled? number Sets how full it is now, from 0 to 1. With no `charge`, it fills in no other way.
 ---@field target? ('point'|'thing') The player then points at a place, or at a strut or device of any fort.
 ---@field hold? boolean It stays down from `pressed` to `released`.
----@field enabled? boolean If false, it is dimmed and cannot be pressed.
+---@field enabled? boolean If false, it is dimmed, and a press is refused as `disabled`.
 ---@field chosen? boolean It is drawn as the one in use.
 ---@field advice? ('attack'|'defend'|'always') The shipped AIs press it when they can: at the enemy, at their own fort while it is being hit, or at once.
 
@@ -836,6 +836,13 @@ function mission.set_ai(slot, ai) end
 ---@return Refusal? reason
 function mission.button(name, spec, slot) end
 
+---Takes back a press that this script cannot act on, such as one at a bad target: its cost is returned, its charge is full again, and its player is shown the reason there, as the drawing `declined`.
+---@param press Event
+---@param reason string
+---@return boolean?
+---@return Refusal? reason
+function mission.decline(press, reason) end
+
 ---Keeps a text, a bar, a picture or a shape on view, in place of the one of that name and slot. With no spec, takes it away. `slot` stands for `spec.slot`.
 ---@param name string
 ---@param spec? DrawingSpec
@@ -899,7 +906,7 @@ function mission.uproot(thing) end
 ---@return Refusal? reason
 function mission.modify(name, slot, changes) end
 
----Adds a polygon of ground under a name, or reshapes it; a number stands for one of those that `world.terrain` gave at the start. With no ground, removes it. Footings, devices and ore go with the ground that they stood on.
+---Adds a polygon of ground under a name, or reshapes it; a number stands for one of those that `world.terrain` gave at the start. With no ground, removes it. Footings, devices and ore go with the ground that they stood on. Ground that would bury a joint or a device is refused as `in_ground`.
 ---@param plot string|integer
 ---@param ground? { points: Point|number[][], buildable: boolean? }
 ---@return boolean?

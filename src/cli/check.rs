@@ -74,7 +74,12 @@ impl Check {
             warnings.push(warning);
         }
         if !self.format.json {
-            unreached(&findings).into_iter().chain(waiting(&findings)).try_for_each(output::say)?;
+            let unpressed = findings.remarks.unpressed.iter().map(|script| {
+                format!(
+                    "{script}: none of its buttons was pressed, so their code went unchecked; a test can press them"
+                )
+            });
+            unreached(&findings).into_iter().chain(unpressed).chain(waiting(&findings)).try_for_each(output::say)?;
         }
         let text = match faults.is_empty() || !findings.passed() {
             true => [&faults[..], &[summary(&findings, warnings.len())]].concat().join("\n"),
@@ -121,6 +126,7 @@ fn summary_json(findings: &Findings, faults: &[String], warnings: &[String]) -> 
         "hash": show_hash(findings.hash), "faults": faults,
         "outcome": outcome, "winner": winner, "restores": findings.restores, "parting": findings.desync,
         "warnings": warnings, "unreached": findings.remarks.unreached(), "waiting": findings.remarks.waiting,
+        "unpressed": findings.remarks.unpressed,
     })
 }
 

@@ -48,6 +48,7 @@ fn row(listing: &Listing) -> Vec<String> {
     let notes = [
         (listing.status != Status::Closed).then(|| status_text(&listing.status)),
         (summary.marks > 0).then(|| output::count(summary.marks, "mark")),
+        summary.with_mods(),
         summary.compact.then(|| "compact".to_owned()),
         listing.is_protected.then(|| "kept".to_owned()),
     ];
@@ -84,6 +85,7 @@ fn listing_json(listing: &Listing) -> Value {
         "status": status_text(&listing.status),
         "date": summary.map(|summary| summary.timestamp().to_string()),
         "mission": summary.map(|summary| &summary.mission),
+        "mods": summary.map(|summary| &summary.mods),
         "players": summary.map(|summary| &summary.players),
         "start": summary.map(|summary| summary.start),
         "tick": summary.map(|summary| summary.end),

@@ -6,7 +6,9 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::Verdict;
+use super::arguments::prepare;
 use super::output::{self, Format, quoted, size};
+use crate::author::lint::lint;
 use crate::content::{self, Listed, pack, text};
 use crate::files::{self, Claim};
 use crate::player::packs::{self, Installed};
@@ -18,24 +20,25 @@ pub struct Pack {
     /// The folder with mission.toml
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// The file to write
+    /// The file to write [default: NAME.redoubt]
     #[arg(long, value_name = "FILE")]
-    out: PathBuf,
+    out: Option<PathBuf>,
     #[command(flatten)]
     format: Format,
 }
 
 impl Pack {
     pub fn run(self) -> Result<Verdict> {
-        files::check_distinct(&self.folder, &self.out)?;
-        let claim = Claim::new(&self.out, pack::FILE_KIND)?;
         let (mission, bytes) = packs::make(&self.folder)?;
+        let out = self.out.unwrap_or_else(|| format!("{}.{}", mission.name, pack::EXTENSION).into());
+        files::check_distinct(&self.folder, &out)?;
+        let claim = Claim::new(&out, pack::FILE_KIND)?;
+        lint(&prepare(&packs::trial(&mission, &self.folder))?).iter().for_each(output::warn);
         claim.put(&bytes)?;
         let mut json = json!(mission.listed());
-        json["file"] = self.out.display().to_string().into();
+        json["file"] = out.display().to_string().into();
         json["bytes"] = bytes.len().into();
-        let text =
-            format!("packed {} into {} ({})", words(&mission.listed()), self.out.display(), size(bytes.len() as u64));
+        let text = format!("packed {} into {} ({})", words(&mission.listed()), out.display(), size(bytes.len() as u64));
         self.format.print(&json, text).map(|()| Verdict::Passed)
     }
 }

@@ -55,6 +55,8 @@ pub struct OptionSpec {
     pub max: Option<f64>,
     #[serde(default)]
     pub choices: Vec<String>,
+    /// What menus call it, in place of its name.
+    pub title: Option<String>,
     #[serde(default)]
     pub about: String,
 }

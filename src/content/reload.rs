@@ -149,7 +149,9 @@ impl Assembly<'_> {
         }
         let hash = added.as_mod(None).rules_hash;
         if self.setup.mods.iter().any(|known| known.name == added.name && known.rules_hash != hash) {
-            notes.push(format!("the battle keeps the rules that it began with; those of {file} differ"));
+            notes.push(format!(
+                "the battle keeps the rules that it began with; those of {file} differ, and need a new one"
+            ));
         }
         self.take_options_and_art(added, notes);
         for name in &added.own_regions {
@@ -178,7 +180,7 @@ impl Assembly<'_> {
         let as_of = |rules: &Rules| super::rules::as_of(rules, self.setup.simulation.0);
         // Those of a battle with mods are a mixture, which no one file has.
         (self.setup.mods.is_empty() && as_of(rules) != as_of(&mission.rules) || !same_land(map, &mission.map))
-            .then(|| format!("the battle keeps the rules and the map that it began with; those of {file} differ"))
+            .then(|| format!("the battle keeps the rules and the map that it began with; those of {file} differ, and need a new one"))
     }
 
     /// `waves.lua` is the mission script `waves`, or the AI that was read from such a file. Failing those,

@@ -147,6 +147,18 @@ impl Setup {
         self.mods.iter().find(|added| added.script_name() == script)
     }
 
+    /// ` (in the mod tank)`, to follow a message about a mod's script, whose file has the same name as every other's.
+    pub fn in_mod(&self, script: &str) -> String {
+        self.mod_of(script).map(|added| format!(" (in the mod {})", added.name)).unwrap_or_default()
+    }
+
+    /// The titles of its mods, each once.
+    pub fn mod_titles(&self) -> Vec<String> {
+        let is_first =
+            |&(place, added): &(usize, &Mod)| self.mods[..place].iter().all(|other| other.name != added.name);
+        self.mods.iter().enumerate().filter(is_first).map(|(_, added)| added.title.clone()).collect()
+    }
+
     /// What the battle calls the file that a script calls `path`.
     pub fn art_name(&self, script: &str, path: &str) -> String {
         art::name(self.mod_of(script).map_or(&self.mission.name, |added| &added.name), path)

@@ -30,16 +30,18 @@ pub fn make(source: &Path) -> Result<(Mission, Vec<u8>)> {
         bail!("{fault}");
     }
     // Its scripts must compile, and its plans be there.
-    let is_plain_mod = mission.addable && !mission.commander;
-    let as_mod =
-        Request { scripts: vec![source_name(source)], edition: Some(mission.edition), ..Request::new("duel", 1) };
-    battle::prepare(&if is_plain_mod { as_mod } else { Request::new(source_name(source), 1) })?;
+    battle::prepare(&trial(&mission, source))?;
     Ok((mission, pack.zipped()?))
 }
 
-/// A bare name might be taken for a shipped mission's.
-fn source_name(source: &Path) -> PathBuf {
-    Path::new(".").join(source)
+/// The simplest battle that has it.
+pub fn trial(mission: &Mission, source: &Path) -> Request {
+    // A bare name might be taken for a shipped mission's.
+    let source = Path::new(".").join(source);
+    match mission.addable && !mission.commander {
+        true => Request { scripts: vec![source], edition: Some(mission.edition), ..Request::new("duel", 1) },
+        false => Request::new(source, 1),
+    }
 }
 
 pub fn install(source: &Path) -> Result<Installed> {

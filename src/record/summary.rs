@@ -21,6 +21,9 @@ const TAIL_BYTES: u64 = HEAD_BYTES as u64 + 8;
 pub struct Summary {
     pub mission: String,
     pub title: String,
+    /// Their titles.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mods: Vec<String>,
     /// As they were at the end.
     pub players: Vec<Player>,
     pub start: Tick,
@@ -56,6 +59,7 @@ impl Record {
         Summary {
             mission: setup.mission.name.clone(),
             title: setup.mission.title.clone(),
+            mods: setup.mod_titles(),
             players: Player::all(setup),
             start: self.start(),
             end: self.end,
@@ -75,6 +79,11 @@ impl Player {
 }
 
 impl Summary {
+    /// `with Tanks, Weather`.
+    pub fn with_mods(&self) -> Option<String> {
+        (!self.mods.is_empty()).then(|| format!("with {}", self.mods.join(", ")))
+    }
+
     /// `hard v easy`, with allies joined by `+`.
     pub fn sides(&self) -> String {
         let mut players: Vec<&Player> = self.players.iter().collect();

@@ -158,7 +158,7 @@ pub struct Press {
 impl Judge<'_> {
     pub(super) fn press(self, press: &Press) -> Result<Action, Refusal> {
         let (index, button) = self.button(press)?;
-        Refusal::Locked.unless(button.enabled)?;
+        Refusal::Disabled.unless(button.enabled)?;
         Refusal::Held.unless(!button.held)?;
         Refusal::Charging.unless(button.filled(self.world.tick) >= 1.0)?;
         let (at, id) = self.pointed_at(press, button)?;

@@ -29,6 +29,10 @@ impl Terrain {
     fn touches(&self, point: Vec2) -> bool {
         self.surface_near(point, TOUCHING).is_some() || self.contains(point)
     }
+
+    fn buries(&self, point: Vec2) -> bool {
+        self.contains(point) && self.surface_near(point, TOUCHING).is_none()
+    }
 }
 
 impl World {
@@ -43,7 +47,12 @@ impl World {
         if work.ground.is_some() || matches!(work.plot, Plot::First(_)) {
             works.push(work);
         }
-        self.map = self.reshaped(&works)?;
+        let map = self.reshaped(&works)?;
+        let joints = self.forts.iter().flat_map(|fort| &fort.joints).map(|joint| joint.at);
+        let devices = self.forts.iter().flat_map(|fort| fort.devices.iter().map(|it| it.centre(&self.rules[it.kind])));
+        let is_buried = |point| map.terrain().buries(point) && !self.map.terrain().buries(point);
+        Refusal::InGround.unless(!joints.chain(devices).any(is_buried))?;
+        self.map = map;
         self.earthworks = works;
         let terrain = self.map.terrain();
         for fort in &mut self.forts {

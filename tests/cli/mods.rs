@@ -29,6 +29,7 @@ fn the_shipped_mods_in_use_are_restored_at_every_tick_without_a_warning() {
     let options = "--option tank_seconds=1 --option weather_first=thunderstorm --slot 1=idle --slot 2=idle";
     let summary = sandbox.json(&format!("check duel {mods} --mod crew.lua {options} --until 8 --every-tick"));
     assert_eq!((&summary["ok"], &summary["warnings"]), (&json!(true), &json!([])));
+    assert_eq!(summary["unpressed"], json!(["airstrike", "foundry"]));
 }
 
 #[test]

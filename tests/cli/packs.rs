@@ -194,3 +194,23 @@ fn what_install_would_refuse_is_not_packed_and_no_folder_of_the_players_is_repla
     }
     assert!(!sandbox.path("a.redoubt").exists());
 }
+
+#[test]
+fn packing_warns_of_what_check_would_and_starters_do_not_clash() {
+    let sandbox = Sandbox::new();
+    for name in ["one", "2nd-Möd"] {
+        sandbox.ok(&format!("new mod {name}"));
+        assert_eq!(sandbox.ok(&format!("pack {name}")).err, "");
+    }
+    assert_eq!(sandbox.json("test 2nd-Möd.redoubt")["passed"], 1);
+    let checked = sandbox.json("check --mod one.redoubt --mod 2nd-Möd --until 1");
+    assert_eq!((&checked["warnings"], &checked["unpressed"]), (&json!([]), &json!(["one", "2nd-Möd"])));
+
+    std::fs::remove_file(sandbox.path("one/art/beacon.png")).unwrap();
+    sandbox.write("one/mission.lua", "function on_start() mission.strech(1, 2) end");
+    let warnings = sandbox.ok("pack one").err;
+    assert!(
+        warnings.contains("has no art/beacon.png") && warnings.contains(r#""stretch"? (in the mod one)"#),
+        "{warnings}"
+    );
+}

@@ -141,6 +141,7 @@ impl<'a> Trial<'a> {
         for line in &report.lines {
             self.remarks.hear(line);
         }
+        report.events.iter().for_each(|event| self.remarks.see(event));
         // A stop for memory or time cannot be played again. A record holds an anchor there, and the twins take it too.
         let is_anchor = self.battle.needs_anchor();
         let is_keyframe = is_anchor || self.check.every_tick || self.battle.keyframe_due() || self.is_over();

@@ -9,6 +9,7 @@ use crate::battle::{Battle, Line, select};
 use crate::content::Program;
 use crate::content::tokens::Token::{Sign, Text};
 use crate::content::tokens::{line_at, tokens};
+use crate::sim::{Event, EventKind};
 
 const REFUSALS: usize = 50;
 /// Where scripts/lib/sequence.lua keeps the names of each sequence's steps.
@@ -22,6 +23,8 @@ pub struct Remarks {
     unreached: BTreeMap<(String, String), (usize, Step)>,
     /// The coroutines of the mission's scripts that wait as the check ends.
     pub waiting: Vec<Waiting>,
+    /// The scripts that listen for a press, and heard none.
+    pub unpressed: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -48,6 +51,9 @@ impl Remarks {
         let mut remarks = Self::default();
         for script in &battle.setup().clone().scripts {
             let sequences = battle.peek(&script.name, STEPS_PATH).unwrap_or_default();
+            let mut sources = script.program.files.values().map(|source| String::from_utf8_lossy(source));
+            let listens = sources.any(|source| tokens(&source).any(|(token, _)| token == Text("pressed")));
+            remarks.unpressed.extend(listens.then(|| script.name.clone()));
             let places = step_places(&script.program);
             for (sequence, steps) in sequences.as_object().into_iter().flatten() {
                 for step in steps.as_array().into_iter().flatten().filter_map(|step| step.as_str()) {
@@ -73,6 +79,12 @@ impl Remarks {
             if self.refusals.iter().all(|known| place(known) != place(line)) {
                 self.refusals.push(line.clone());
             }
+        }
+    }
+
+    pub(super) fn see(&mut self, event: &Event) {
+        if event.kind == EventKind::Pressed {
+            self.unpressed.retain(|script| event.script.as_deref() != Some(script));
         }
     }
 

@@ -4,7 +4,9 @@
 use strum::{VariantArray, VariantNames};
 
 use crate::content::tokens::Token::{self, Name, Sign, Text};
-use crate::content::{Setup, text};
+use crate::content::{Setup, keys, text};
+use crate::script::api::declared::{BUTTON_SPEC, DRAWING_SPEC};
+use crate::sim::limits::NAME_BYTES;
 use crate::sim::{Cause, Refusal};
 
 /// How far a call's arguments or a table's fields are followed.
@@ -18,14 +20,42 @@ pub(super) enum Purpose<'a> {
     Volley,
 }
 
-/// Of the innermost table that is open after `before`.
-pub(super) fn purpose<'a>(before: &[Token<'a>]) -> Option<Purpose<'a>> {
+/// The place of the innermost bracket that is open after `before`.
+fn opening(before: &[Token]) -> Option<usize> {
     let mut depth = 0;
     let is_opening = |token: &Token| {
-        depth += i32::from(*token == Sign('}')) - i32::from(*token == Sign('{'));
+        depth += i32::from(matches!(token, Sign('}' | ')'))) - i32::from(matches!(token, Sign('{' | '(')));
         depth < 0
     };
-    let opening = before.len() - 1 - before.iter().rev().take(REACH_TOKENS).position(is_opening)?;
+    Some(before.len() - 1 - before.iter().rev().take(REACH_TOKENS).position(is_opening)?)
+}
+
+/// A key of a table that is written in a call of `mission.button` or `mission.show`, with the tokens of its value.
+pub(super) fn spec_key(before: &[Token], key: &str, value: &[Token]) -> Option<String> {
+    let table = opening(before).filter(|&table| before[table] == Sign('{'))?;
+    // One that follows a name is the argument of another function.
+    let is_argument = matches!(before[..table], [.., Sign(',') | Name("and" | "or")]);
+    let class = match before[..opening(&before[..table]).filter(|_| is_argument)?] {
+        [.., Name("mission"), Sign('.'), Name("button")] => &BUTTON_SPEC,
+        [.., Name("mission" | "fort"), Sign('.'), Name("show")] => &DRAWING_SPEC,
+        _ => return None,
+    };
+    match (key, value) {
+        ("key", &[Text(name), Sign(',' | '}'), ..]) if class.name == BUTTON_SPEC.name => keys::spelt(name).err(),
+        _ => unknown(&format!("key of a {}", class.name), key, class.fields.iter().map(|field| field.0).collect()),
+    }
+}
+
+/// A constant that is one letter from the name of a kind. Only names of several words are sure enough to be meant as one.
+pub(super) fn constant(setup: &Setup, value: &str) -> Option<String> {
+    let kinds = || setup.rules.material_names().chain(setup.rules.device_names()).filter(|name| name.contains('_'));
+    let is_near = value.len() <= NAME_BYTES && kinds().any(|kind| strsim::osa_distance(kind, value) == 1);
+    unknown("material or device", value, kinds().collect()).filter(|_| is_near && !setup.options.contains_key(value))
+}
+
+/// Of the innermost table that is open after `before`.
+pub(super) fn purpose<'a>(before: &[Token<'a>]) -> Option<Purpose<'a>> {
+    let opening = opening(before).filter(|&table| before[table] == Sign('{'))?;
     match (&before[..opening], &before[opening + 1..]) {
         ([.., Name("events"), Sign('.'), Name("on"), Sign('('), Text(kind), Sign(',')], _)
         | ([.., Name("task"), Sign('.'), Name("event"), Sign('('), Text(kind), Sign(',')], _)

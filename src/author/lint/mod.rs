@@ -45,10 +45,11 @@ fn lint_program(setup: &Setup, program: &Program, script: Option<&str>) -> Vec<S
     let sources: Vec<_> = own.map(|(path, source)| (path, String::from_utf8_lossy(source))).collect();
     let files: Vec<(Vec<_>, Vec<_>)> = sources.iter().map(|(_, source)| tokens(source).unzip()).collect();
     let linter = Linter::new(setup, script, files.iter().map(|(tokens, _)| &tokens[..]));
+    let of_mod = script.map(|script| setup.in_mod(script)).unwrap_or_default();
     let mut warnings = Vec::new();
     for ((path, source), (tokens, offsets)) in sources.iter().zip(&files) {
         let found = (0..tokens.len()).filter_map(|at| Some((at, linter.check(&tokens[..at], &tokens[at..])?)));
-        let word = |(at, what): (usize, String)| format!("{path}:{}: {what}", line_at(source, offsets[at]));
+        let word = |(at, what): (usize, String)| format!("{path}:{}: {what}{of_mod}", line_at(source, offsets[at]));
         warnings.extend(found.take(PER_FILE).map(word));
     }
     warnings
@@ -94,7 +95,17 @@ impl<'a> Linter<'a> {
 
     fn check(&self, before: &[Token], here: &[Token]) -> Option<String> {
         let is_field = matches!(before, [.., Sign('.' | ':')]) && !matches!(before, [.., Sign('.'), Sign('.')]);
+        if let ([.., Sign('{' | ',')], [Name(key), Sign('='), value @ ..]) = (before, here)
+            && value.first() != Some(&Sign('='))
+            && let Some(warning) = kinds::spec_key(before, key, value)
+        {
+            return Some(warning);
+        }
         match *here {
+            [Name("local"), Name(_), Sign('='), Text(value), ..]
+            | [Name("local"), Name(_), Sign('<'), Name("const"), Sign('>'), Sign('='), Text(value), ..] => {
+                kinds::constant(self.setup, value)
+            }
             [Name(key), Sign('=' | '~'), Sign('='), Text(value), ..] if is_field => {
                 let (sort, known) = kinds::values_of(self.setup, key)?;
                 self.slip(sort, value, known.into_iter())

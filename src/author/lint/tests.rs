@@ -44,6 +44,10 @@ fn each_slip_is_named_with_its_line() {
         ("function on_start() mission.spawn(math.max(1, 2), 'mortr', { 0, 0 }) end", r#"did you mean "mortar"?"#),
         ("function on_start() mission.grant(1, 'build', 'timbr', 1, 2) end", r#"did you mean "timber"?"#),
         ("function on_start() mission.prebuild(1, 'tower') end", r#"no listed plan "tower""#),
+        ("local GUN <const> = 'machin_gun'", r#"did you mean "machine_gun"?"#),
+        ("function on_start() mission.show('a' .. f(1), { at = { x = 1 }, color = 1 }) end", r#""colour"?"#),
+        ("function on_start() mission.button('a', on and { key = 'Ctrl+2' } or nil) end", r#"no key "Ctrl+2""#),
+        ("function on_start() mission.show('a', { image = 'tnak.png' }) end", "no file in the art folder"),
         ("local n = mission.options.shell", r#"did you mean "shells"?"#),
     ] {
         let found = warnings(&format!("--[[ function on_strat()\n]] local text = 'on_strat(\\''\n{line}"));
@@ -72,7 +76,9 @@ fn a_scripts_own_names_are_left_alone() {
         local wares = { { name = 'corn', weapon = 'sword', what = 'mortal' } }
         events.on('answered', { name = 'spy' }, function() mission.ask('spy', 'Hire?', { 'Yes' }) end)
         events.on('message', { name = 'Sky' }, function() mission.spawn(1, 'mor' .. 'tar', { 0, 0 }) end)
+        local OTHER, KEY = 'machine_oil', 'Shift+'
         function on_start()
+          mission.button('a', { key = KEY .. 1, cost = { metal = 1 }, label = describe { colour = 1 } })
           for _, fort in ipairs(world.slots()) do log(fort.slot) end
           mission.spawn(1, 'store', { 0, 0 }, 'core2')
           log(world.device('core2'), world.device('elsewhere'))

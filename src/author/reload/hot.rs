@@ -130,7 +130,10 @@ impl HotReload {
 
     /// `file:line: what`, while an edit is refused or a script has stopped. The battle should wait for the fix.
     pub fn problem(&self, live: &Live) -> Option<String> {
-        let stopped = || live.battle().errors().max_by_key(|(_, error)| error.tick).map(|(_, error)| error.text());
+        let stopped = || {
+            let (script, error) = live.battle().errors().max_by_key(|(_, error)| error.tick)?;
+            Some(error.text().replacen(&error.message, &(error.message.clone() + &live.setup().in_mod(script)), 1))
+        };
         self.refusal.clone().or_else(stopped).filter(|problem| self.waived.as_ref() != Some(problem))
     }
 

@@ -46,7 +46,8 @@ impl Starter {
             Self::Stubs => &[],
         };
         let title = toml::Value::from(title(folder)).to_string();
-        let texts = files.iter().map(|(name, text)| (*name, text.replace("\"Starter\"", &title).into_bytes()));
+        let fill = |text: &str| text.replace("starter_", &prefix(&title)).replace("\"Starter\"", &title);
+        let texts = files.iter().map(|(name, text)| (*name, fill(text).into_bytes()));
         write_all(folder, texts.chain((self == Self::Mod).then(|| (MOD_PICTURE.0, MOD_PICTURE.1.into()))))
     }
 }
@@ -88,6 +89,14 @@ fn title(folder: &Path) -> String {
     let name = folder.file_name().unwrap_or_default().to_string_lossy().replace(['-', '_'], " ");
     let mut letters = name.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// `My first mod` gives `my_first_mod_`, which can begin a name in Lua and in the rules.
+fn prefix(title: &str) -> String {
+    let words = title.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let joined: String = words.flat_map(|word| word.chars().chain(['_'])).take(32).collect();
+    let start = if joined.starts_with(|letter: char| letter.is_ascii_alphabetic()) { "" } else { "mod_" };
+    format!("{start}{}", joined.to_ascii_lowercase())
 }
 
 fn add_stubs(drafts: &mut Drafts, folder: &Path) -> Result<()> {

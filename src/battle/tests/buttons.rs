@@ -1,7 +1,7 @@
 //! What a person does to a mod: buttons, and skipping a cutscene.
 
 use super::*;
-use crate::sim::{Point, Press};
+use crate::sim::{Figure, Point, Press};
 
 const ONE: Slot = Slot::FIRST;
 
@@ -49,6 +49,22 @@ fn a_press_is_paid_for_needs_a_charge_and_is_heard_by_its_own_script_alone() {
 }
 
 #[test]
+fn a_press_that_is_declined_costs_nothing_and_says_why() {
+    let mut battle = battle(
+        "mission.button('go', { charge = 60, filled = 1, cost = { metal = 100 } })
+        events.on('pressed', function(press) mission.decline(press, 'Not there') end)",
+    );
+    let mut unpressed = restored(&mut battle);
+    assert_eq!(press(&mut battle, of_a("go")), None);
+    heard(&mut battle);
+    unpressed.step();
+    let [stock, untouched] = [&battle, &unpressed].map(|battle| battle.world().fort(ONE).unwrap().stock.metal);
+    assert!((stock - untouched).abs() < 0.01, "{stock}, {untouched}");
+    assert_eq!(battle.world().drawings()[0].figure, Figure::Text("Not there".into()));
+    assert_eq!(press(&mut battle, of_a("go")), None);
+}
+
+#[test]
 fn a_button_may_need_a_point_or_a_thing_and_may_be_out_of_use() {
     let mut battle = battle(
         "mission.button('point', { target = 'point' }) mission.button('thing', { target = 'thing' })
@@ -57,7 +73,7 @@ fn a_button_may_need_a_point_or_a_thing_and_may_be_out_of_use() {
     let at = |button, x, y| Press { at: Some(Point(x, y)), ..of_a(button) };
     let presses = [of_a("point"), at("thing", 0, 3000), at("point", i32::MAX, 0), of_a("off"), of_a("dear")];
     use Refusal::*;
-    assert_eq!(presses.map(|it| press(&mut battle, it)), [NoTarget, NoTarget, BadNumber, Locked, NoEnergy].map(Some));
+    assert_eq!(presses.map(|it| press(&mut battle, it)), [NoTarget, NoTarget, BadNumber, Disabled, NoEnergy].map(Some));
     assert_eq!([at("point", 500, 100), at("thing", 3300, 400)].map(|it| press(&mut battle, it)), [None, None]);
     assert_eq!(heard(&mut battle), ["a pressed point 1 5.0", "a pressed thing 1 timber"]);
 }

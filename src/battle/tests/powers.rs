@@ -190,11 +190,12 @@ fn ground_is_added_and_removed_with_what_stood_on_it() {
         log(world.ground { 0, 10 }, world.device(gun).falling)
         log(mission.ground('flat', { points = { { 0, 0 }, { 1, 1 } } }))
         log(mission.ground(9))
+        log(mission.ground('hill', { points = { { -36, 0 }, { -28, 0 }, { -32, 9 } } }))
         mission.ground(2)
         log(task.event('collapsed').slot, world.free_ore(2, { 50, 0 }), world.free_ore(1, { 0, 0 }).x)";
     assert_eq!(
         story("", body, 0.3),
-        ["nil", "1.0 3 false", "nil true", "nil bad_shape", "nil not_found", "2 nil -50.0"]
+        ["nil", "1.0 3 false", "nil true", "nil bad_shape", "nil not_found", "nil in_ground", "2 nil -50.0"]
     );
 }
 

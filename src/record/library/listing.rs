@@ -111,7 +111,14 @@ impl Listing {
     pub fn matches(&self, query: &str) -> bool {
         let details = self.summary.as_ref().map(|summary| {
             let result = result_text(summary.outcome.as_ref());
-            format!("{} {} {} {result} {}", summary.mission, summary.title, summary.sides(), summary.date())
+            format!(
+                "{} {} {} {} {result} {}",
+                summary.mission,
+                summary.title,
+                summary.mods.join(" "),
+                summary.sides(),
+                summary.date()
+            )
         });
         let text = format!("{} {}", self.name, details.unwrap_or_default()).to_lowercase();
         query.to_lowercase().split_whitespace().all(|word| text.contains(word))

@@ -1,18 +1,30 @@
 //! Buttons: `mission.button` gives them, and `world.buttons` reads them.
 
-use super::argument::Word;
+use mlua::{Table, Value};
+
+use super::argument::{Argument, Word};
 use super::declared::BUTTON_SPEC;
 use super::{Answer, Call, Function, Stop, classes};
 use crate::content::art::Sort;
 use crate::content::keys;
-use crate::sim::{Button, Charge, Power, Resources, Slot, Tag};
+use crate::sim::{
+    Button, Charge, Drawing, Figure, Pin, Power, Refusal, Resources, Slot, Style, TICKS_PER_SECOND, Tag, Vec2,
+};
 
-pub(super) const MISSION: &[Function] = &[Function {
-    signature: "button(name: string, spec: ButtonSpec?, slot: integer?): boolean?, string?",
-    about: "Gives a slot a button, or replaces its one of that name, which keeps its charge. This script alone hears \
+pub(super) const MISSION: &[Function] = &[
+    Function {
+        signature: "button(name: string, spec: ButtonSpec?, slot: integer?): boolean?, string?",
+        about: "Gives a slot a button, or replaces its one of that name, which keeps its charge. This script alone hears \
             its `pressed` and `released` events. With no spec, takes it away. `slot` stands for `spec.slot`.",
-    run: button,
-}];
+        run: button,
+    },
+    Function {
+        signature: "decline(press: Event, reason: string): boolean?, string?",
+        about: "Takes back a press that this script cannot act on, such as one at a bad target: its cost is returned, its \
+            charge is full again, and its player is shown the reason there, as the drawing `declined`.",
+        run: decline,
+    },
+];
 
 pub(super) const WORLD: &[Function] = &[Function {
     signature: "buttons(slot: integer): Button[]",
@@ -56,6 +68,27 @@ fn button(call: &mut Call) -> Answer {
         call.touch(Power::Button(Button { tag, charge, ..button.clone() }))?;
     }
     call.answer(true)
+}
+
+fn decline(call: &mut Call) -> Answer {
+    let (press, reason) = (call.next::<Table>()?, call.next()?);
+    let (name, slot) = (String::read(&press.raw_get("name")?, call)?, Slot::read(&press.raw_get("slot")?, call)?);
+    let (at, tag) = (Vec2::read(&Value::Table(press), call)?, call.tag(name, Some(slot)));
+    let pressed = call.world().buttons(slot).find(|button| button.tag == tag).cloned().ok_or(Refusal::NoButton)?;
+    let (now, resources) = (call.world().tick(), call.world().price(pressed.cost));
+    call.touch(Power::Show(Drawing {
+        tag: call.tag("declined".into(), Some(slot)),
+        figure: Figure::Text(reason),
+        pin: Pin::Map,
+        at: at + Vec2::Y * 3.0,
+        glide: None,
+        style: Style { colour: Some(0xffe0_8aff), ..Style::default() },
+        until: Some(now + 3 * TICKS_PER_SECOND),
+        is_sketch: false,
+    }))?;
+    call.wield(Power::Give { slot, resources })?;
+    let charge = pressed.charge.map(|charge| Charge { filled: 1.0, since: now, ..charge });
+    call.touch(Power::Button(Button { charge, ..pressed }))
 }
 
 /// It goes on from how full the old button was, unless the script says how full it is.

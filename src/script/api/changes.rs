@@ -28,7 +28,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         signature: "ground(plot: string|integer, ground: { points: Point[], buildable: boolean? }?): boolean?, string?",
         about: "Adds a polygon of ground under a name, or reshapes it; a number stands for one of those that \
                 `world.terrain` gave at the start. With no ground, removes it. Footings, devices and ore go with \
-                the ground that they stood on.",
+                the ground that they stood on. Ground that would bury a joint or a device is refused as `in_ground`.",
         run: ground,
     },
 ];
@@ -112,6 +112,6 @@ fn ground(call: &mut Call) -> Answer {
     let points = is_given.then(|| options.get::<Vec<Vec2>>("points", call)).transpose()?;
     let present: usize = call.world().map().grounds.iter().map(|ground| ground.points.len()).sum();
     let all = present + points.as_ref().map_or(0, Vec::len);
-    call.charge(TERRAIN_COST + (all * all / 4).min(10 * TERRAIN_COST))?;
+    call.charge(TERRAIN_COST + (all * (all + call.world().size()) / 4).min(10 * TERRAIN_COST))?;
     call.done(Power::Ground(Earthwork { plot, ground: points.map(|points| Ground { points, buildable }) }))
 }

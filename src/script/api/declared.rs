@@ -85,7 +85,7 @@ pub const BUTTON_SPEC: Class = Class {
     about: "What `mission.button` takes.",
     fields: &[
         ("slot", "integer?", "By default a commander's own, or else each slot gets one."),
-        ("label", "string?", "A word or two."),
+        ("label", "string?", "A word or two. Its tile shows about 9 letters, and its tooltip all."),
         ("about", "string?", "Its tooltip."),
         ("icon", "string?", "A picture of the `art` folder, or the name of a material or a device."),
         ("key", "string?", "Such as `F2`, `Left` or `Shift+T`. It wins over the game's own use of that key."),
@@ -94,7 +94,7 @@ pub const BUTTON_SPEC: Class = Class {
         ("filled", "number?", "Sets how full it is now, from 0 to 1. With no `charge`, it fills in no other way."),
         ("target", "('point'|'thing')?", "The player then points at a place, or at a strut or device of any fort."),
         ("hold", "boolean?", "It stays down from `pressed` to `released`."),
-        ("enabled", "boolean?", "If false, it is dimmed and cannot be pressed."),
+        ("enabled", "boolean?", "If false, it is dimmed, and a press is refused as `disabled`."),
         ("chosen", "boolean?", "It is drawn as the one in use."),
         (
             "advice",

@@ -12,7 +12,7 @@ const ADDITIONS: &[(u32, &str, &[&str])] = &[
     (2, "world", &["projectile", "part", "buttons", "shown"]),
     (2, "fort", &["press", "release", "skip", "show"]),
     (2, "mission", &["slot", "carried", "carry", "button", "show", "launch", "steer", "explode", "heal", "disable"]),
-    (2, "mission", &["push", "thrust", "stretch", "uproot", "modify", "ground"]),
+    (2, "mission", &["push", "thrust", "stretch", "uproot", "modify", "ground", "decline"]),
     (2, "mission", &["sound", "effect", "music", "cutscene", "rename"]),
     (2, "EventKind", &["pressed", "released", "disabled", "skipped", "sound", "effect", "spawned"]),
     (2, "class", &["Part", "Button", "Drawing"]),

@@ -190,7 +190,7 @@ impl World {
     }
 
     /// What something costs in this battle: nothing, where building is free.
-    pub(in crate::sim) fn price(&self, cost: Resources) -> Resources {
+    pub fn price(&self, cost: Resources) -> Resources {
         if self.rules.battle.free_building { Resources::default() } else { cost }
     }
 }

@@ -10,7 +10,7 @@ use crate::content::{Mission, OptionSpec, OptionValue, Request, Who};
 use crate::sim::World;
 use crate::view::App;
 use crate::view::paint::Picture;
-use crate::view::scene::{Moment, Options, Scene, images, overview};
+use crate::view::scene::{Livery, Moment, Options, Scene, images, overview};
 use crate::view::ui::{self, theme};
 
 const PICTURE: [u16; 2] = [880, 300];
@@ -78,7 +78,7 @@ pub fn fill(ui: &Ui, texture: Option<&TextureHandle>, area: Rect) {
 }
 
 fn draw(app: &mut App, mission: &Mission) -> Option<ColorImage> {
-    if let Some(image) = mission.picture_file().and_then(|file| images::of_file(&file, None)) {
+    if let Some(image) = mission.picture_file().and_then(|file| images::of_file(&file, Some(Livery::of(1)))) {
         return Some(ColorImage::from_rgba_premultiplied(
             image.size().to_array().map(|side| side as usize),
             image.rgba(),
@@ -119,7 +119,7 @@ impl Choices {
             let mut value = self.0.get(key).unwrap_or(&spec.default).clone();
             ui.horizontal(|ui| {
                 ui.spacing_mut().button_padding.y = 3.0;
-                ui.label(ui::title(key));
+                ui.label(option_title(key, spec));
                 edit(ui, key, spec, &mut value);
                 ui.add(Label::new(ui::quiet(&spec.about).size(12.0)).truncate());
             });
@@ -136,6 +136,10 @@ impl Choices {
         let own = self.0.iter().filter(|(key, _)| mission.options.contains_key(*key));
         own.map(|(key, value)| (key.clone(), value.to_string())).collect()
     }
+}
+
+pub fn option_title(key: &str, spec: &OptionSpec) -> String {
+    spec.title.as_ref().map_or_else(|| ui::title(key), |title| ui::one_line(title, 40))
 }
 
 fn edit(ui: &mut Ui, key: &str, spec: &OptionSpec, value: &mut OptionValue) -> Response {

@@ -102,9 +102,9 @@ impl Mods {
             ui.add_space(2.0);
             ui.label(ui::caps(if mission.addable { "Options, set in Skirmish" } else { "Options" }));
         }
-        for (key, OptionSpec { default, about, .. }) in &mission.options {
+        for (key, spec @ OptionSpec { default, about, .. }) in &mission.options {
             ui.horizontal_wrapped(|ui| {
-                ui.label(format!("{}: {default}", ui::title(key)));
+                ui.label(format!("{}: {default}", gallery::option_title(key, spec)));
                 ui.label(ui::quiet(about).size(12.0));
             });
         }

@@ -41,7 +41,7 @@ pub fn title(ctx: &Context, setup: &Setup, keys: &Keys, switches: Switches, comm
                 let seed = egui::Label::new(quiet(format!("seed {}", setup.seed)).small()).truncate();
                 ui.with_layout(Layout::right_to_left(Align::Min), |ui| ui.add(seed));
             });
-            let name = ui::one_line(&setup.mission.title, 200);
+            let name = ui::one_line(&[vec![setup.mission.title.clone()], setup.mod_titles()].concat().join(" + "), 200);
             let fitted = ui::fitted(ui.painter(), &name, theme::bold(16.0), TEXT, width);
             put(ui.painter(), area.left_bottom(), Align2::LEFT_BOTTOM, fitted);
             response.on_hover_text(format!("{name}, seed {}", setup.seed));

@@ -1,19 +1,20 @@
 -- A slot with a beacon has a button that mends whatever stands near its beacons.
-local REACH <const> = mission.options.beacon_reach
+local BEACON <const> = "starter_beacon"
+local REACH <const> = mission.options.starter_reach
 local HEALTH <const> = 100
 
 ---@param slot integer
 ---@return Device[]
-local function beacons(slot) return world.devices { slot = slot, kind = "beacon", finished = true } end
+local function beacons(slot) return world.devices { slot = slot, kind = BEACON, finished = true } end
 
 ---@param event Event
 local function offer(event)
   local slot = event.slot --[[@as integer]]
-  local button = { label = "Mend", icon = "beacon", key = "F10", charge = 20, cost = { energy = 300 } }
+  local button = { label = "Mend", icon = BEACON, key = "F10", charge = 20, cost = { energy = 300 } }
   mission.button("mend", #beacons(slot) > 0 and button or nil, slot)
 end
 
-for _, kind in ipairs { "built", "spawned", "device_destroyed" } do events.on(kind, { what = "beacon" }, offer) end
+for _, kind in ipairs { "built", "spawned", "device_destroyed" } do events.on(kind, { what = BEACON }, offer) end
 
 events.on("pressed", { name = "mend" }, function(event)
   for _, beacon in ipairs(beacons(event.slot --[[@as integer]])) do

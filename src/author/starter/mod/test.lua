@@ -3,7 +3,7 @@ test("a beacon brings a button, which charges", function(t)
   local player = battle:slot(1)
   t.equal(world.buttons(1), {})
 
-  local beacon = player:place("beacon", { -3, 4 })
+  local beacon = player:place("starter_beacon", { -3, 4 })
   battle:wait(function() return world.buttons(1)[1] end)
   t.equal({ player:try("press", "mend") }, { nil, "charging" })
 

@@ -116,7 +116,7 @@ fn work(frame: &mut Frame, own: Own, controls: &mut Controls, button: &Button) {
         Ok(_) => frame.give(vec![order]),
         Err(Refusal::NoTarget) => controls.toggle_target(&button.tag),
         Err(Refusal::Held) => return,
-        Err(Refusal::Locked) if !button.enabled => return frame.app.warn("That cannot be used now"),
+        Err(Refusal::Disabled) => return frame.app.warn("That cannot be used now"),
         Err(refusal) => return frame.app.warn(refusal),
     }
     frame.app.sound.play(Cue::Select);

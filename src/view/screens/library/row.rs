@@ -74,7 +74,8 @@ impl Row<'_> {
         }
         let mission = (!listing.is_automatic).then(|| ui::one_line(&summary.title, 40));
         let compact = summary.compact.then(|| "compact".to_owned());
-        let notes = [mission, Some(summary.date()), Some(size_text(listing.bytes)), compact];
+        let mods = summary.with_mods().map(|mods| ui::one_line(&mods, 40));
+        let notes = [mission, mods, Some(summary.date()), Some(size_text(listing.bytes)), compact];
         line(
             ui,
             area,
