@@ -11,6 +11,8 @@ pub mod display;
 
 mod file_worker;
 
+mod drops;
+
 pub mod paint;
 
 pub mod scene;

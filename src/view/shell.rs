@@ -6,6 +6,7 @@ use macroquad::input::{is_quit_requested, prevent_quit};
 use macroquad::window::{Conf, next_frame, set_fullscreen};
 
 use super::app::Probe;
+use super::drops::Drops;
 use super::keys::Action;
 use super::menu::Menu;
 use super::pacer::Pacer;
@@ -40,7 +41,9 @@ pub fn run(first: impl FnOnce(&mut App) -> Result<Go> + 'static) -> Result<()> {
         let go = first(&mut shell.app)?;
         shell.go(go);
         let (mut bridge, mut pacer) = (Bridge::new(shell.app.settings.interface_scale), Pacer::new());
+        let drops = Drops::open();
         while !shell.screens.is_empty() {
+            shell.app.dropped = drops.take();
             shell.app.seconds = pacer.wait(shell.app.settings.frame_limit);
             shell.frame(&mut bridge);
             next_frame().await;

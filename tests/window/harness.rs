@@ -69,7 +69,7 @@ impl Drop for Process {
 pub struct Game {
     game: Option<Process>,
     _server: Process,
-    display: String,
+    pub display: String,
     home: TempDir,
     arriving: Receiver<Frame>,
     /// From the last input on, or from the last that `until_seen` found. The latest is always kept.

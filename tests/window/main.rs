@@ -3,6 +3,8 @@
 
 mod analysis;
 mod battle;
+#[cfg(target_os = "linux")]
+mod drops;
 mod field;
 mod film;
 mod harness;

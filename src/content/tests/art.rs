@@ -63,3 +63,12 @@ fn spoilt_art_is_refused_or_decoded_and_never_panics() {
     };
     assert_eq!(Vec::from_iter((0..rounds).filter(panics)), [0; 0]);
 }
+
+#[test]
+fn a_sound_that_says_it_is_too_long_is_refused_before_it_is_decoded() {
+    let mut ogg = OGG.to_vec();
+    let last_page = ogg.windows(4).rposition(|window| window == b"OggS").unwrap();
+    ogg[last_page + 6..last_page + 14].copy_from_slice(&50_000_000_u64.to_le_bytes());
+    reseal(&mut ogg);
+    assert!(sound::decode(ogg.into()).err().unwrap().to_string().contains("limit of 12 million samples"));
+}

@@ -78,6 +78,8 @@ pub struct App {
     pub icons: Icons,
     /// Since the last frame.
     pub seconds: f32,
+    /// On the window, in this frame.
+    pub dropped: Vec<std::path::PathBuf>,
     pub(super) toasts: Toasts,
     menu_battle: MenuBattle,
 }
@@ -91,6 +93,7 @@ impl App {
             gpu: Gpu::default(),
             icons: Icons::default(),
             seconds: 0.0,
+            dropped: Vec::new(),
             toasts: Toasts::default(),
             menu_battle: MenuBattle::default(),
         }

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Context, Label, ScrollArea, Sense, Ui, vec2};
-use macroquad::input::get_dropped_files;
 
 use super::Skirmish;
 use super::gallery::{self, Gallery};
@@ -178,7 +177,7 @@ impl Screen for Mods {
 
     fn show(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
         app.backdrop();
-        for path in get_dropped_files().into_iter().filter_map(|file| file.path) {
+        for path in std::mem::take(&mut app.dropped) {
             let refusal = self.refusal.take();
             self.install(app, &path);
             self.refusal = self.refusal.take().or(refusal);

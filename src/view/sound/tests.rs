@@ -84,3 +84,35 @@ fn every_sound_that_a_script_may_name_is_a_cue() {
         assert!(name.parse::<Cue>().is_ok(), "{name}");
     }
 }
+
+#[test]
+fn a_mods_sound_takes_the_place_of_a_cue_unless_it_is_broken_and_its_music_goes_round() {
+    use crate::sim::{Giver, Power};
+    let request = crate::content::Request { scripts: vec!["tank".into()], ..crate::content::Request::new("duel", 1) };
+    let mut setup = crate::battle::prepare(&request).unwrap();
+    let noise = crate::content::art::file(std::sync::Arc::new(*b"OggS"));
+    std::sync::Arc::make_mut(&mut setup.art).insert("tank/broken.ogg".into(), noise);
+    let mut world = setup.world().unwrap();
+    let open = |world: &World| {
+        let Ok(mut mixer) = Mixer::<Capture>::open(());
+        mixer.clips.follow(world.art(), true);
+        mixer
+    };
+    let heard = |name: &str| {
+        let (mut mixer, clip) = (open(&world), world.art().get(name).map(|file| file.hash));
+        mixer.play(Voice { clip, cue: Some(Cue::Cannon), gain: 0.5, pan: 0.0, rate: 1.0 });
+        mixer.capture(20 * FRAMES_A_TICK)
+    };
+    let [own, broken, cue] = ["tank/gun.ogg", "tank/broken.ogg", ""].map(heard);
+    assert!(peak(&own) > 0.05 && own != cue && broken == cue);
+
+    let mut mixer = open(&world);
+    let mut level_after = |music: Option<&str>, seconds: usize| {
+        world.wield(Giver::Mission(0), Power::Music(music.map(String::from))).unwrap();
+        mixer.follow_music(&world, 1.0);
+        mixer.capture(seconds * 60 * FRAMES_A_TICK);
+        peak(&mixer.capture(120 * FRAMES_A_TICK))
+    };
+    assert!(level_after(Some("tank/gun.ogg"), 10) > 0.05);
+    assert_eq!(level_after(None, 1), 0.0);
+}

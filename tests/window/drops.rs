@@ -1,0 +1,59 @@
+//! Dropping a pack on the window, as a file manager does under X11.
+
+use x11rb::connection::Connection;
+use x11rb::protocol::Event;
+use x11rb::protocol::xproto::*;
+use x11rb::wrapper::ConnectionExt as _;
+
+use crate::harness::{Game, poll};
+
+fn drop_on(game: &Game, uris: &str) -> anyhow::Result<()> {
+    let (server, screen) = x11rb::connect(Some(&game.display))?;
+    let atom = |name: &str| server.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
+    let (root, source) = (server.setup().roots[screen].root, server.generate_id()?);
+    let proxy_of = |&window: &u32| {
+        let reply = server.get_property(false, window, atom("XdndProxy"), AtomEnum::WINDOW, 0, 1).ok()?.reply().ok()?;
+        reply.value32()?.next().filter(|&proxy| proxy != window).map(|proxy| (window, proxy))
+    };
+    let (window, proxy) = server.query_tree(root)?.reply()?.children.iter().find_map(proxy_of).expect("a proxy");
+    server.create_window(0, source, root, 0, 0, 1, 1, 0, WindowClass::INPUT_ONLY, 0, &Default::default())?;
+    server.set_selection_owner(source, atom("XdndSelection"), 0_u32)?;
+    let tell = |kind, data: [u32; 5]| {
+        server.send_event(false, proxy, EventMask::NO_EVENT, ClientMessageEvent::new(32, window, atom(kind), data))
+    };
+    let next = || (server.flush().unwrap(), poll(|| server.poll_for_event().unwrap()).expect("an answer")).1;
+    let is_accepted = |event, kind| matches!(event, Event::ClientMessage(it) if it.type_ == atom(kind) && it.data.as_data32()[..2] == [window, 1]);
+    tell("XdndEnter", [source, 5 << 24, atom("text/uri-list"), 0, 0])?;
+    tell("XdndPosition", [source, 0, 100 << 16 | 100, 0, atom("XdndActionCopy")])?;
+    assert!(is_accepted(next(), "XdndStatus"));
+    tell("XdndDrop", [source, 0, 0, 0, 0])?;
+    let Event::SelectionRequest(SelectionRequestEvent { requestor, selection, target, property, time, .. }) = next()
+    else {
+        panic!("the list was not asked for");
+    };
+    assert_eq!(target, atom("text/uri-list"));
+    server.change_property8(PropMode::REPLACE, requestor, property, target, uris.as_bytes())?;
+    let response_type = SELECTION_NOTIFY_EVENT;
+    let answer = SelectionNotifyEvent { response_type, sequence: 0, time, requestor, selection, target, property };
+    server.send_event(false, requestor, EventMask::NO_EVENT, answer)?;
+    assert!(is_accepted(next(), "XdndFinished"));
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn packs_that_are_dropped_on_the_mods_screen_are_installed() {
+    let mut game = Game::new();
+    for (name, file) in [("one", "a gift é.redoubt"), ("two", "two.zip")] {
+        game.output(&["new", "mod", name]);
+        game.output(&["pack", name, "--out", file]);
+    }
+    game.write_settings("tutorial_offered = true");
+    game.launch(&[]);
+    game.click("Mods");
+    let home = game.home().display();
+    let uris = format!("# Two packs\r\nfile://{home}/a%20gift%20%C3%A9.redoubt\r\nfile://localhost{home}/two.zip\r\n");
+    drop_on(&game, &uris).unwrap();
+    game.until_text("Installed Two");
+    assert!(game.home().join("missions/one.redoubt").exists());
+}
