@@ -202,6 +202,8 @@ fn packing_warns_of_what_check_would_and_starters_do_not_clash() {
         sandbox.ok(&format!("new mod {name}"));
         assert_eq!(sandbox.ok(&format!("pack {name}")).err, "");
     }
+    sandbox.write("blank/mission.toml", "addable = true\nauthor = ' '\nversion = ''");
+    assert!(sandbox.ok("pack blank").out.starts_with("packed the mod blank into"));
     assert_eq!(sandbox.json("test 2nd-Möd.redoubt")["passed"], 1);
     let checked = sandbox.json("check --mod one.redoubt --mod 2nd-Möd --until 1");
     assert_eq!((&checked["warnings"], &checked["unpressed"]), (&json!([]), &json!(["one", "2nd-Möd"])));

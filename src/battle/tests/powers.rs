@@ -250,3 +250,19 @@ fn staging_is_state_and_only_sounds_and_effects_are_events() {
         log(world.slot(2).name, mission.rename(2), world.slot(2).name, (pcall(mission.sound, 'alram')))";
     assert_eq!(story("", body, 0.1), ["0.5", "lightning /theme.ogg /baron.png", "Baron true nil false"]);
 }
+
+#[test]
+fn an_ais_drawing_is_for_the_viewer_and_goes_with_the_ai_which_sees_no_other_slots() {
+    let mission =
+        "function on_start() mission.show('secret', { text = 'a' }, 2) mission.show('open', { text = 'b' }) end";
+    let ai = "function on_start()
+          fort.show('plan', { circle = 1 })
+          log(world.shown('plan').circle, world.shown('secret'), world.shown('open').text)
+        end";
+    let mut battle = Battle::start(setup(mission, ai)).unwrap();
+    assert_eq!(play(&mut battle, 2), ["0 ai1 1.0 nil b"]);
+    let sketches = |battle: &Battle| Vec::from_iter(battle.world().drawings().iter().map(|it| it.is_sketch));
+    assert_eq!(sketches(&battle), [false, false, true]);
+    battle.adopt(Arc::new(recast(battle.setup(), &[(Slot::FIRST, Who::Human)]).unwrap())).unwrap();
+    assert_eq!(sketches(&battle), [false, false]);
+}

@@ -4,7 +4,7 @@ use egui::{Align2, Area, Id, LayerId, Sense, vec2};
 
 use crate::sim::Order;
 use crate::view::keys::Action;
-use crate::view::play::commands::Frame;
+use crate::view::play::commands::{Command, Frame};
 use crate::view::ui::theme;
 
 /// Each bar's share of the screen's height.
@@ -23,6 +23,7 @@ pub fn cutscene(frame: &mut Frame, may_skip: bool) -> f32 {
         if area.show(frame.ctx, |ui| ui.add(button.wrap_mode(egui::TextWrapMode::Extend))).inner.clicked()
             || frame.is_asked(Action::FireAgain)
         {
+            frame.commands.retain(|command| !matches!(command, Command::Act(Action::FireAgain)));
             frame.give(vec![Order::Skip]);
         }
     }
