@@ -1,7 +1,9 @@
 //! Ogg Vorbis and WAV files.
 
+use std::cell::Cell;
 use std::io::Cursor;
-use std::sync::Arc;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Once};
 
 use anyhow::{Context, Result, ensure};
 use symphonia::core::formats::TrackType;
@@ -9,6 +11,8 @@ use symphonia::core::io::MediaSourceStream;
 
 /// The most in one file, which at 48,000 a second is a little over four minutes.
 pub const FRAMES: usize = 12_000_000;
+/// In all the codebooks of one Vorbis file. Encoders use under a tenth of it.
+const CODEBOOK_VALUES: u64 = 1 << 20;
 const BROKEN: &str = "it is not a whole Ogg Vorbis or WAV sound";
 
 pub struct Samples {
@@ -18,7 +22,25 @@ pub struct Samples {
     pub frames: Vec<[f32; 2]>,
 }
 
+/// symphonia panics at some damaged Vorbis headers. That is only a refusal, and is not printed.
 pub fn decode(bytes: Arc<[u8]>) -> Result<Samples> {
+    static HOOK: Once = Once::new();
+    thread_local!(static IS_DECODING: Cell<bool> = const { Cell::new(false) });
+    HOOK.call_once(|| {
+        let print = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if !IS_DECODING.get() {
+                print(panic);
+            }
+        }));
+    });
+    IS_DECODING.set(true);
+    let samples = panic::catch_unwind(AssertUnwindSafe(|| read(bytes)));
+    IS_DECODING.set(false);
+    samples.ok().context(BROKEN)?
+}
+
+fn read(bytes: Arc<[u8]>) -> Result<Samples> {
     let source = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
     let probe = symphonia::default::get_probe();
     let mut format =
@@ -31,6 +53,8 @@ pub fn decode(bytes: Arc<[u8]>) -> Result<Samples> {
     let channels = parameters.channels.as_ref().context(BROKEN)?.count();
     ensure!((8_000..=192_000).contains(&rate), "it has {rate} samples a second; the limits are 8000 and 192000");
     ensure!((1..=2).contains(&channels), "it has {channels} channels; make it mono or stereo");
+    let values = codebook_values(parameters.extra_data.as_deref().unwrap_or_default());
+    ensure!(values <= CODEBOOK_VALUES, "its codebooks are past the limit of {} million values", CODEBOOK_VALUES >> 20);
     let codecs = symphonia::default::get_codecs();
     let mut decoder = codecs.make_audio_decoder(parameters, &Default::default()).context(BROKEN)?;
 
@@ -47,6 +71,21 @@ pub fn decode(bytes: Arc<[u8]>) -> Result<Samples> {
     }
     ensure!(!frames.is_empty(), BROKEN);
     Ok(Samples { rate, frames })
+}
+
+/// A few bytes of a Vorbis header can ask for a table of 16 MB, 256 times over. Each codebook begins, at any bit, with
+/// a mark of 24 bits, its dimensions in 16 and its entries in 24.
+fn codebook_values(header: &[u8]) -> u64 {
+    let (mut window, mut values) = (0_u64, 0);
+    for bit in header.iter().flat_map(|byte| (0..8).map(move |place| byte >> place & 1)) {
+        window = window >> 1 | u64::from(bit) << 63;
+        let (mark, dimensions, entries) = (window & 0xff_ffff, window >> 24 & 0xffff, window >> 40);
+        // The decoder refuses a larger one, so that is the mark by chance.
+        if mark == 0x56_4342 && dimensions <= 32 && entries <= 1 << 17 {
+            values += dimensions * entries;
+        }
+    }
+    values
 }
 
 fn check_length(frames: u64) -> Result<()> {

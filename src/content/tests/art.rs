@@ -61,7 +61,8 @@ fn spoilt_art_is_refused_or_decoded_and_never_panics() {
         std::panic::catch_unwind(|| (picture::decode(&bytes).is_ok(), sound::decode(bytes.clone().into()).is_ok()))
             .is_err()
     };
-    assert_eq!(Vec::from_iter((0..rounds).filter(panics)), [0; 0]);
+    // symphonia panics at the first of these.
+    assert_eq!(Vec::from_iter([4_986].into_iter().chain(0..rounds).filter(panics)), [0; 0]);
 }
 
 #[test]
@@ -71,4 +72,26 @@ fn a_sound_that_says_it_is_too_long_is_refused_before_it_is_decoded() {
     ogg[last_page + 6..last_page + 14].copy_from_slice(&50_000_000_u64.to_le_bytes());
     reseal(&mut ogg);
     assert!(sound::decode(ogg.into()).err().unwrap().to_string().contains("limit of 12 million samples"));
+}
+
+#[test]
+fn a_sound_whose_tables_would_be_huge_is_refused_before_they_are_made() {
+    // One codebook of 2^17 entries, each 17 bits long, of 16 dimensions; in place of the first.
+    let fields: [(u128, u32); 7] = [(0x56_4342, 24), (16, 16), (1 << 17, 24), (1, 1), (16, 5), (1 << 17, 18), (0, 4)];
+    let bits = |bytes: &[u8]| Vec::from_iter(bytes.iter().flat_map(|byte| (0..8).map(move |place| byte >> place & 1)));
+    let start = OGG.windows(3).position(|window| window == b"BCV").unwrap();
+    let old = bits(&OGG[start..]);
+    let second = (1..).find(|&at| old[at..at + 24] == old[..24]).unwrap();
+    let mut new =
+        Vec::from_iter(fields.iter().flat_map(|&(value, count)| (0..count).map(move |it| (value >> it & 1) as u8)));
+    let page_end = 8 * OGG[start..].windows(4).position(|window| window == b"OggS").unwrap();
+    new.extend(&old[second..page_end]);
+    new.resize(page_end, 0);
+    let mut ogg = OGG.to_vec();
+    for (byte, eight) in ogg[start..].iter_mut().zip(new.chunks(8)) {
+        *byte = eight.iter().rev().fold(0, |byte, bit| byte << 1 | bit);
+    }
+    reseal(&mut ogg);
+    let error = sound::decode(ogg.into()).err().unwrap().to_string();
+    assert!(error.contains("codebooks are past the limit"), "{error}");
 }

@@ -121,18 +121,36 @@ fn a_damaged_world_is_refused_or_steps_without_a_panic() {
         world.take_events();
         world.step();
     }
-    let (whole, mut accepted) = (bytes(&world), 0);
-    for _ in 0..1_500 {
+    let accepted = damage(&world, 1_500, &mut random);
+    assert!((100..1_400).contains(&accepted), "{accepted} were accepted");
+}
+
+#[test]
+fn a_spoilt_world_that_scripts_have_changed_is_refused_or_steps_without_a_panic() {
+    let rounds = std::env::var("REDOUBT_FUZZ_ROUNDS").map_or(400, |rounds| rounds.parse().unwrap());
+    let record = include_bytes!("../../../replays/v2-powers.replay");
+    let record = Arc::new(crate::record::Record::from_bytes(record[..].into()).unwrap());
+    for tick in [60, 300, 600] {
+        let world = crate::record::Playback::at(record.clone(), tick).unwrap().world().clone();
+        assert!(world.is_modified() && !world.drawings().is_empty() && !world.buttons.is_empty());
+        assert!(damage(&world, rounds, &mut Random::new(tick.into(), "damage")) > rounds / 20);
+    }
+}
+
+/// Returns how many of the damaged copies were accepted, and stepped.
+fn damage(world: &World, rounds: usize, random: &mut Random) -> usize {
+    let (whole, mut accepted) = (bytes(world), 0);
+    for _ in 0..rounds {
         let mut damaged = whole.clone();
         for _ in 0..1 + random.below(2) {
             let place = random.below(damaged.len());
             damaged[place] = [0, 1, 0x7f, 0xff, random.below(256) as u8][random.below(5)];
         }
         let decoded = rmp_serde::from_slice::<World>(&damaged).ok();
-        if let Some(mut world) = decoded.and_then(|saved| revive_like(saved, &world).ok()) {
+        if let Some(mut world) = decoded.and_then(|saved| revive_like(saved, world).ok()) {
             (0..5).for_each(|_| world.step());
             accepted += 1;
         }
     }
-    assert!((100..1_400).contains(&accepted), "{accepted} were accepted");
+    accepted
 }
