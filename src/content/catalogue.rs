@@ -61,7 +61,7 @@ impl Catalogue {
 
     /// The mods that can be added to a skirmish. One of the player's hides a shipped one of its name.
     pub fn addable(&self) -> impl Iterator<Item = &Mission> {
-        self.visible().filter(|mission| mission.addable && !mission.commander)
+        self.visible().filter(|mission| mission.is_mod_for_all())
     }
 
     /// The mods and commanders, and whatever else has been installed from a pack.
@@ -148,7 +148,8 @@ impl Mission {
             Mission { has_script: true, .. } => "mission",
             _ => "map",
         };
-        let Mission { name, title, author, version, .. } = self.clone();
+        let (name, title) = (self.name.clone(), self.title.clone());
+        let (author, version) = (self.author.clone(), self.version.clone());
         Listed { kind, name, title, author, version, shipped: !self.is_own() }
     }
 

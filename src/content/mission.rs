@@ -101,6 +101,11 @@ impl Mission {
         self.addable || self.commander
     }
 
+    /// As against a commander, which needs a slot.
+    pub fn is_mod_for_all(&self) -> bool {
+        self.addable && !self.commander
+    }
+
     /// The file of its `picture`.
     pub fn picture_file(&self) -> Option<ArtFile> {
         let (_, path) = self.picture.as_ref()?.split_once('/')?;

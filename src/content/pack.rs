@@ -1,4 +1,4 @@
-//! A mission or a mod as one zip file. It may come from a stranger, so it is read into memory and never unpacked.
+//! A mission or a mod as one zip file. It may come from a stranger, so it is read into memory, and played from there.
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};

@@ -38,7 +38,7 @@ pub fn make(source: &Path) -> Result<(Mission, Vec<u8>)> {
 pub fn trial(mission: &Mission, source: &Path) -> Request {
     // A bare name might be taken for a shipped mission's.
     let source = Path::new(".").join(source);
-    match mission.addable && !mission.commander {
+    match mission.is_mod_for_all() {
         true => Request { scripts: vec![source], edition: Some(mission.edition), ..Request::new("duel", 1) },
         false => Request::new(source, 1),
     }

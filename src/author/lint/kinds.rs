@@ -50,7 +50,7 @@ pub(super) fn spec_key(before: &[Token], key: &str, value: &[Token]) -> Option<S
 pub(super) fn constant(setup: &Setup, value: &str) -> Option<String> {
     let kinds = || setup.rules.material_names().chain(setup.rules.device_names()).filter(|name| name.contains('_'));
     let is_near = value.len() <= NAME_BYTES && kinds().any(|kind| strsim::osa_distance(kind, value) == 1);
-    unknown("material or device", value, kinds().collect()).filter(|_| is_near && !setup.options.contains_key(value))
+    (is_near && !setup.options.contains_key(value)).then(|| unknown("material or device", value, kinds().collect()))?
 }
 
 /// Of the innermost table that is open after `before`.

@@ -1,13 +1,14 @@
 //! Ogg Vorbis and WAV files.
 
-use std::cell::Cell;
 use std::io::Cursor;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, Once};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
+
+use crate::content::hush_panics;
 
 /// The most in one file, which at 48,000 a second is a little over four minutes.
 pub const FRAMES: usize = 12_000_000;
@@ -22,21 +23,11 @@ pub struct Samples {
     pub frames: Vec<[f32; 2]>,
 }
 
-/// symphonia panics at some damaged Vorbis headers. That is only a refusal, and is not printed.
+/// symphonia panics at some damaged Vorbis headers. That is only a refusal.
 pub fn decode(bytes: Arc<[u8]>) -> Result<Samples> {
-    static HOOK: Once = Once::new();
-    thread_local!(static IS_DECODING: Cell<bool> = const { Cell::new(false) });
-    HOOK.call_once(|| {
-        let print = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            if !IS_DECODING.get() {
-                print(panic);
-            }
-        }));
-    });
-    IS_DECODING.set(true);
+    hush_panics(true);
     let samples = panic::catch_unwind(AssertUnwindSafe(|| read(bytes)));
-    IS_DECODING.set(false);
+    hush_panics(false);
     samples.ok().context(BROKEN)?
 }
 

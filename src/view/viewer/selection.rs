@@ -55,7 +55,7 @@ impl Card {
         (world.device(id).map(|(fort, device)| Self::device(world, fort, device)))
             .or_else(|| world.strut(id).map(|(fort, strut)| Self::strut(fort, strut)))
             .or_else(|| world.joint(id).map(|(fort, joint)| Self::joint(fort, joint)))
-            .or_else(|| world.projectiles().iter().find(|shot| shot.id == id).map(|shot| Self::shot(world, shot)))
+            .or_else(|| world.projectile(id).map(|shot| Self::shot(world, shot)))
     }
 
     fn new(id: Id, name: &str, slot: Option<Slot>, bounds: Rect) -> Self {

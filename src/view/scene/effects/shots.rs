@@ -86,9 +86,9 @@ pub fn projectiles(painter: &mut Painter, moment: &Moment, camera: &Camera) {
     for shot in moment.world.projectiles().iter().filter(|shot| camera.sees(shot.at, 16.0)) {
         let (kind, speed) = (&rules[shot.kind], shot.velocity.length().max(0.01));
         let (weapon, livery) = (rules.weapon(shot.kind), moment.livery(shot.blame.by));
-        let place = shot.at - shot.velocity * moment.lag();
+        let (place, heading) =
+            (shot.at - shot.velocity * moment.lag(), shot.velocity.try_normalize().unwrap_or(Vec2::X));
         if let Some(image) = images::named(moment.world.art(), &weapon.shot_image, Some(livery)) {
-            let heading = shot.velocity.try_normalize().unwrap_or(Vec2::X);
             painter.along(place, heading, |painter| draw_shot(painter, &image, weapon, heading.x < 0.0, size));
             continue;
         }
@@ -99,7 +99,7 @@ pub fn projectiles(painter: &mut Painter, moment: &Moment, camera: &Camera) {
             continue;
         }
         let (team, tail) = (livery.colour, |length: f32| Vec2::NEG_X * length.min(flown) / size);
-        painter.along(place, shot.velocity.try_normalize().unwrap_or(Vec2::X), |painter| {
+        painter.along(place, heading, |painter| {
             painter.scaled(size, |painter| match (weapon.behaviour, DeviceLook::named(&kind.look)) {
                 (Behaviour::Missile, _) => missile(painter, team, scatter(shot.id.0, shot.age_ticks.into())),
                 (Behaviour::Shell, DeviceLook::Cannon) => slug(painter, tail(8.0)),
