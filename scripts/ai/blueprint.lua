@@ -67,16 +67,28 @@ function blueprint.spot(step)
   return { x = from.x + (to.x - from.x) * along, y = from.y + (to.y - from.y) * along }
 end
 
----The device that a step asks for, if it is there already. A mine may be on any ore.
+---A device at a step's place that suits. A mine may be on any ore.
+---@param step Step
+---@param suits fun(device: Device): boolean
+---@return Device?
+function blueprint.device_at(step, suits)
+  local spot = blueprint.spot(step)
+  local around = not catalog.of(step.device).on_ore and { x = { spot.x - 0.6, spot.x + 0.6 }, y = { -250, 250 } } or nil
+  for _, device in ipairs(world.devices { slot = fort.slot, region = around }) do
+    local near = not around or math.abs(device.y - catalog.of(device.kind).height - spot.y) < 0.6
+    if near and suits(device) then return device end
+  end
+end
+
+---The device that a step asks for, or an upgrade of it, if it is there already.
 ---@param step Step
 ---@param claimed table<integer, true> ids that other steps account for
 ---@return integer? id
 function blueprint.device_for(step, claimed)
-  local entry, spot = catalog.of(step.device), blueprint.spot(step)
-  for _, device in ipairs(world.devices { slot = fort.slot, kind = step.device }) do
-    local near = math.abs(device.x - spot.x) < 0.6 and math.abs(device.y - entry.height - spot.y) < 0.6
-    if (near or entry.on_ore) and not claimed[device.id] then return device.id end
-  end
+  local found = blueprint.device_at(step, function(device)
+    return catalog.is(device.kind, step.device) and not claimed[device.id]
+  end)
+  return found and found.id
 end
 
 ---A strut that has been changed to a dearer material still counts.

@@ -3,6 +3,7 @@ local answer = require "ai.answer"
 local blueprint = require "ai.blueprint"
 local build = require "ai.build"
 local buttons = require "ai.buttons"
+local develop = require "ai.develop"
 local duties = require "ai.duties"
 local gunnery = require "ai.gunnery"
 local improvise = require "ai.improvise"
@@ -24,7 +25,7 @@ function brain.play(level, choices)
   local plan = choices.plan == nil and fort.plan or choices.plan or nil
   events.on("start", function() blueprint.take_over(plan) end)
   duties.run {
-    repair.act, gunnery.act, rebuild.act, answer.act, build.act, improvise.act, buttons.act,
+    repair.act, gunnery.act, rebuild.act, answer.act, develop.act, build.act, improvise.act, buttons.act,
     table.unpack(choices.duties or {}),
   }
 end

@@ -25,6 +25,7 @@ local build = {
   shaken = false, -- something has been destroyed, and is not among the jobs yet
   lacks = nil, ---@type string? the tech that a step last needed and the fort did not have
   held_until = nil, ---@type number? the time until which it leaves the metal to something more urgent
+  saving_until = nil, ---@type number? the same, except that it goes on with what was lost
 }
 
 ---@param number integer
@@ -84,11 +85,11 @@ end
 ---@param kind string
 ---@return boolean coming the tech is being built
 local function call_for_tech(kind)
-  local needs = catalog.of(kind).needs --[[@as string]]
-  if catalog.owned(needs) > 0 then return true end
+  local needs = catalog.lacks(kind)
+  if not needs then return true end
   build.lacks = needs
   for _, job in ipairs(build.jobs) do
-    if job.device == needs then job.due, build.lacks = job.due == math.huge and 0 or job.due, nil end
+    if catalog.is(job.device, needs) then job.due, build.lacks = job.due == math.huge and 0 or job.due, nil end
   end
   return false
 end
@@ -148,6 +149,7 @@ function build.act()
   if world.time() < (build.held_until or 0) then return 1 end
   for _ = 1, TRIES_A_TURN do
     local index = job_due()
+    if not index and world.time() < (build.saving_until or 0) then return 1 end
     local step = index and blueprint.step(build.jobs[index].step) or fresh_step()
     if not step then return 1 end
     local number = index and build.jobs[index].step or build.next

@@ -1,27 +1,47 @@
 -- What the AI needs to know of each device. It goes by the rules, so a mission's own weapons are used like the rest.
 
 ---@alias Role "guard"|"sniper"|"lob"|"missile"|"gun"|"beam"
+---What a weapon is for, if not simply to break things.
+---@alias Knack "smoke"|"shock"|"sweep"|"saw"
 
 ---@class Entry
 ---@field role Role? for a weapon
+---@field knack Knack?
+---@field drills number? the health of the walls that its shots go through
 ---@field shot Cost? what a weapon's volley costs
 ---@field needs string? the device that unlocks it
+---@field base string? the device that it is an upgrade of
+---@field wards true? it protects what is near it
 ---@field vital true?
 ---@field on_ore true?
 ---@field metal number
 ---@field height number of its centre, above its floor
 
+---A volley of more bullets than this is for sawing through walls, and not for sniping.
+local BURST_ROUNDS <const> = 15
+
 local catalog = {}
 
 local known = {}
+---By kind: the names of its upgrades, and whether others need it.
+local upgrades, is_tech = nil, {} ---@type table<string, string[]>?, table<string, true>
 
 ---@param weapon table
 ---@return Role
 local function role_of(weapon)
   if weapon.guards > 0 then return "guard" end
-  if weapon.behaviour == "bullet" then return "sniper" end
+  if weapon.behaviour == "bullet" then return weapon.rounds > BURST_ROUNDS and "gun" or "sniper" end
   if weapon.behaviour == "shell" then return weapon.min_angle > 10 and "lob" or "gun" end
   return weapon.behaviour
+end
+
+---@param weapon table
+---@return Knack?
+local function knack_of(weapon)
+  if weapon.blast.smoke_seconds > 0 then return "smoke" end
+  if weapon.blast.disable_seconds > 0 then return "shock" end
+  if weapon.shards > 0 or weapon.bounces > 0 then return "sweep" end
+  if weapon.behaviour == "bullet" and weapon.rounds > BURST_ROUNDS then return "saw" end
 end
 
 ---@param weapon table
@@ -35,11 +55,16 @@ end
 ---@return Entry
 function catalog.of(kind)
   if not known[kind] then
-    local rules = world.rules(kind)
+    local rules = world.rules(kind, fort.slot)
+    local weapon = rules.weapon
     known[kind] = {
-      role = rules.weapon and role_of(rules.weapon),
-      shot = rules.weapon and shot_cost(rules.weapon),
+      role = weapon and role_of(weapon),
+      knack = weapon and knack_of(weapon),
+      drills = weapon and weapon.drills > 0 and weapon.drills or nil,
+      shot = weapon and shot_cost(weapon),
       needs = rules.needs ~= "" and rules.needs or nil,
+      base = rules.upgrade_of ~= "" and rules.upgrade_of or nil,
+      wards = rules.douses + rules.clears_smoke + rules.earths > 0 or nil,
       vital = rules.vital or nil,
       on_ore = rules.on_ore or nil,
       metal = rules.metal,
@@ -49,9 +74,69 @@ function catalog.of(kind)
   return known[kind]
 end
 
----How many of a kind the fort has, finished or not.
+---@return table<string, string[]> upgrades
+local function read_tree()
+  if upgrades then return upgrades end
+  upgrades = {}
+  for _, kind in ipairs(world.rules().devices) do
+    local rules = world.rules(kind)
+    if rules.needs ~= "" then is_tech[rules.needs] = true end
+    if rules.upgrade_of ~= "" then
+      upgrades[rules.upgrade_of] = upgrades[rules.upgrade_of] or {}
+      table.insert(upgrades[rules.upgrade_of], kind)
+    end
+  end
+  return upgrades
+end
+
+---Whether these rules have any upgrades.
+---@return boolean
+function catalog.has_upgrades() return next(read_tree()) ~= nil end
+
+---Whether other devices need it.
+---@param kind string
+---@return boolean
+function catalog.is_tech(kind)
+  read_tree()
+  return is_tech[kind] or false
+end
+
+---Whether a kind is another, or was upgraded from it.
+---@param kind string?
+---@param base string
+---@return boolean
+function catalog.is(kind, base)
+  while kind and kind ~= base do kind = catalog.of(kind).base end
+  return kind ~= nil
+end
+
+---How many of a kind and of its upgrades the fort has, finished or not.
 ---@param kind string
 ---@return integer
-function catalog.owned(kind) return world.count { slot = fort.slot, kind = kind } end
+function catalog.owned(kind)
+  local count = world.count { slot = fort.slot, kind = kind }
+  for _, upgrade in ipairs(read_tree()[kind] or {}) do count = count + catalog.owned(upgrade) end
+  return count
+end
+
+---The first device that the fort lacks, of those that a kind needs, or that whatever it is made from needs.
+---@param kind string?
+---@return string?
+function catalog.lacks(kind)
+  if not kind then return nil end
+  local entry = catalog.of(kind)
+  return catalog.lacks(entry.base) or entry.needs and catalog.owned(entry.needs) == 0 and entry.needs or nil
+end
+
+---Whether it is a branch of tech, and the fort has taken another.
+---@param kind string
+---@return boolean
+function catalog.is_second_branch(kind)
+  local needs = catalog.is_tech(kind) and catalog.of(kind).needs
+  for other in pairs(needs and is_tech or {}) do
+    if other ~= kind and catalog.of(other).needs == needs and catalog.owned(other) > 0 then return true end
+  end
+  return false
+end
 
 return catalog

@@ -56,4 +56,27 @@ function fortify.shield(beam, device)
   return hit ~= nil and hands.give("convert", "shield", hit.id) ~= nil
 end
 
+---Lays a material that smothers shells on a part of the roof that carries nothing.
+---@param material string
+---@return boolean done
+function fortify.pad(material)
+  local own = world.slot(fort.slot)
+  local x = own.origin.x + 12 * (math.random() - 0.5)
+  local hit = first_wall({ x = x, y = own.zone.y[2] }, { x = x, y = own.origin.y }, { timber = true }, 0)
+  local strut = hit and world.strut(hit.id)
+  if not strut or math.abs(strut.stress) > SAFE_STRESS then return false end
+  return hands.give("convert", material, strut.id) ~= nil
+end
+
+---Turns to stronger bracing the most loaded piece of backing.
+---@param material string
+---@return boolean done
+function fortify.brace(material)
+  local worst
+  for _, strut in ipairs(world.struts { slot = fort.slot, kind = "backing" }) do
+    if not worst or math.abs(strut.stress) > math.abs(worst.stress) then worst = strut end
+  end
+  return worst ~= nil and hands.give("convert", material, worst.id) ~= nil
+end
+
 return fortify

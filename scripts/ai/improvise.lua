@@ -8,6 +8,7 @@ local locks = require "ai.locks"
 local purse = require "ai.purse"
 local sites = require "ai.sites"
 local steps = require "ai.steps"
+local upgrading = require "ai.upgrading"
 
 ---A kind that could not be had is not asked for again for this long.
 local SHELF_SECONDS <const> = 30
@@ -15,6 +16,8 @@ local SHELF_SECONDS <const> = 30
 local OPENING_SECONDS <const> = 60
 ---With the plan built, more than this is there to be spent.
 local SPARE_METAL <const> = 250
+---Until then, it keeps to one branch of tech.
+local BRANCH_SECONDS <const> = 600
 
 local improvise = {}
 
@@ -38,12 +41,30 @@ events.on("device_destroyed", { slot = fort.slot }, function(event)
 end)
 
 ---@param kind string
+---@return string? holder what would raise the cap that its price is over
+local function holder_for(kind)
+  local stock, price = world.resources(fort.slot), world.rules(kind, fort.slot)
+  return price.metal > stock.metal_cap and "store" or price.energy > stock.energy_cap and "battery" or nil
+end
+
+---@param kind string
+---@param depth integer how many other kinds it is on the way to
 ---@return boolean? placed
 ---@return string? reason
-local function try(kind)
-  if world.locked(fort.slot, kind) then return nil, "locked" end
-  local needs = catalog.of(kind).needs
-  if needs and catalog.owned(needs) == 0 and build.is_idle() then return try(needs) end
+local function try(kind, depth)
+  if world.locked(fort.slot, kind) or depth > 6 then return nil, "locked" end
+  if world.time() < BRANCH_SECONDS and catalog.is_second_branch(kind) then return nil, "other_branch" end
+  local needs, base = catalog.lacks(kind), catalog.of(kind).base
+  if needs and build.is_idle() then return try(needs, depth + 1) end
+  if base then
+    local device, holder = upgrading.candidate(kind), holder_for(kind)
+    local first = not device and base or holder
+    if first and world.count { slot = fort.slot, kind = first, finished = false } > 0 then return nil, "no_tech" end
+    if first and not build.is_idle() then return nil, "no_tech" end
+    if first then return try(first, depth + 1) end
+    local id, refusal = upgrading.start(device --[[@as Device]].id, kind)
+    return id ~= nil, refusal
+  end
   if world.resources(fort.slot).metal < catalog.of(kind).metal then return nil, "no_metal" end
   local at, floor, reason = sites.find(kind)
   if not at and reason == "no_site" and sites.extend(kind) then at, floor, reason = sites.find(kind) end
@@ -52,14 +73,15 @@ local function try(kind)
   return id ~= nil, refusal
 end
 
----Works towards one more device of a kind, wherever there is room for it.
+---Works towards one more device of a kind, wherever there is room for it or a device to upgrade.
 ---@param kind string
 ---@return boolean busy it has been placed, or is being saved for; false if it cannot be had just now
 function improvise.add(kind)
   local now = world.time()
   if now < (shelved[kind] or 0) then return false end
   local placed, reason = false, "no_ore" ---@type boolean?, string?
-  if not catalog.of(kind).on_ore or sites.find(kind) then placed, reason = try(kind) end
+  local entry = catalog.of(kind)
+  if entry.base or not entry.on_ore or sites.find(kind) then placed, reason = try(kind, 0) end
   if placed or reason == "no_energy" or reason == "no_metal" and not purse.is_full() then
     data.goal = "add " .. kind
     return true
@@ -102,7 +124,7 @@ function improvise.act()
   if idle and build.lacks and catalog.owned(build.lacks) == 0 and improvise.add(build.lacks) then return 1.5 end
   if idle and not blueprint.plan and pursue(improvise.wishes) then return 1.5 end
   if idle and locks.hamper() and arm_with_what_is_left() then return 1.5 end
-  if idle and world.resources(fort.slot).metal > SPARE_METAL then
+  if idle and not build.saving_until and world.resources(fort.slot).metal > SPARE_METAL then
     local busy = math.random() < 0.5 and fortify.harden() or pursue(improvise.luxuries) or fortify.harden()
     if busy then return 2 end
     data.goal = "hold the fort"

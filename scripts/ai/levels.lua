@@ -10,6 +10,7 @@ return {
     correction = 0.35,
     choices = 2,
     answers = false,
+    develops = false,
   },
   normal = {},
   hard = {

@@ -68,8 +68,8 @@ end
 ---@return string[]
 function locks.weapons()
   return choose(world.rules().devices, function(kind)
-    local role = catalog.of(kind).role
-    return role ~= nil and role ~= "guard"
+    local entry = catalog.of(kind)
+    return entry.role ~= nil and entry.role ~= "guard" and not (entry.base or entry.knack)
   end)
 end
 

@@ -1,6 +1,7 @@
 -- Notices what has been destroyed, and gives its steps back to the builder.
 local blueprint = require "ai.blueprint"
 local build = require "ai.build"
+local catalog = require "ai.catalog"
 local skill = require "ai.skill"
 local wreckage = require "ai.wreckage"
 
@@ -8,8 +9,6 @@ local wreckage = require "ai.wreckage"
 local SECONDS_PER_LOSS <const> = 45
 ---What the fort cannot do without is left for only this share of that.
 local URGENT <const> = { mine = 0.2, cannon = 0.3, laser = 0.3, missiles = 0.3, sniper = 0.6 }
----These are built again only when something else needs them.
-local TECH <const> = { workshop = true, factory = true }
 
 local rebuild = {}
 
@@ -34,7 +33,8 @@ local function reopen(number, id)
   elseif device then
     losses[number] = (losses[number] or -1) + 1
     local wait = 3 + SECONDS_PER_LOSS * math.min(losses[number], 4) * (URGENT[device] or 1)
-    build.reopen(number, device, TECH[device] and math.huge or wait)
+    -- Tech is built again only when something else needs it.
+    build.reopen(number, device, catalog.is_tech(device) and math.huge or wait)
   elseif number < build.next then
     build.reopen(number, nil, 0)
   else

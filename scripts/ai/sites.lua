@@ -72,15 +72,18 @@ local function suits(floor, kind, own)
   return is_open(x, y + 0.7, 4 * facing, 9)
 end
 
----The fort's floors, best first: high for turbines, forward for guns, and low and far back for the rest.
+---Its floors, best first: high for turbines, forward for guns, central for wards, else low and far back.
 ---@param kind string
 ---@param own Slot
 ---@return Strut[]
 local function floors_for(kind, own)
   local floors, score = world.struts { slot = fort.slot, floor = true }, {}
-  local forward = need_of(kind) == "line" and 1 or -1
+  local forward, wards = need_of(kind) == "line" and 1 or -1, catalog.of(kind).wards
   for _, floor in ipairs(floors) do
-    score[floor] = kind == "turbine" and floor.y or forward * own.facing * floor.x - floor.y / 2
+    local off_centre = wards and math.abs(floor.x - own.origin.x - own.facing) + math.abs(floor.y - own.origin.y - 5)
+    score[floor] = off_centre and -off_centre
+      or kind == "turbine" and floor.y
+      or forward * own.facing * floor.x - floor.y / 2
   end
   table.sort(floors, function(a, b) return score[a] > score[b] end)
   return floors

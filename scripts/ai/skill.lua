@@ -11,4 +11,5 @@ return {
   salvos = false,      -- weapons of one kind wait for each other
   times_doors = false, -- snipers fire into doors as they open
   answers = true,      -- it builds against what the enemy has, and keeps its beams off shields
+  develops = true,     -- it upgrades, and adds weapons that its plan does not have
 }

@@ -4,6 +4,7 @@ local catalog = require "ai.catalog"
 local hands = require "ai.hands"
 local locks = require "ai.locks"
 local purse = require "ai.purse"
+local upgrading = require "ai.upgrading"
 local wreckage = require "ai.wreckage"
 
 ---A new joint falls unless it is braced within seconds, so none is begun without this much to finish the job.
@@ -98,10 +99,22 @@ end
 ---@return integer? id
 ---@return string? reason
 function steps.device(step)
-  local at, floor = site(step)
-  if not at then return nil, catalog.of(step.device).on_ore and "no_ore" or "no_floor" end
-  local id, reason = steps.place(step.device, at, floor)
-  if reason == "no_room" then id = blueprint.device_for(step, {}) end
+  local base = catalog.of(step.device).base and blueprint.device_at(step, function(device)
+    return device.kind ~= step.device and catalog.is(step.device, device.kind)
+  end) or nil
+  -- An upgrade is reached a kind at a time, from one that can be placed.
+  local kind = step.device --[[@as string]]
+  while catalog.of(kind).base ~= (base and base.kind) do kind = catalog.of(kind).base --[[@as string]] end
+  local id, reason
+  if base then
+    id, reason = upgrading.start(base.id, kind)
+  else
+    local at, floor = site(step)
+    if not at then return nil, catalog.of(kind).on_ore and "no_ore" or "no_floor" end
+    id, reason = steps.place(kind, at, floor)
+  end
+  if reason == "no_room" then return blueprint.device_for(step, {}), reason end
+  if id and kind ~= step.device then return nil, "unfinished" end
   return id, reason
 end
 

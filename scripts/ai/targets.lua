@@ -6,6 +6,7 @@ local skill = require "ai.skill"
 
 ---@class Target: Point
 ---@field id integer
+---@field kind string?
 ---@field slot integer
 ---@field worth number
 
@@ -15,16 +16,29 @@ local HALVING_METRES <const> = { lob = 3, missile = 4, gun = 5, beam = 5, sniper
 local ARMOUR_METRES <const> = 2.5
 local ARMOURED <const> = { armour = true, door = true, sandbags = true }
 
+---About how much health of walls a shot meets in each of those metres.
+local HEALTH_A_METRE <const> = 110
+---Smoke and shock reach about this far from where they land.
+local SPREAD_METRES <const> = 5.5
+
 local targets = {}
 
----What each kind is worth. One that is not listed goes by its price.
+---What each kind is worth. One that is not listed is worth more than what it was upgraded from, or goes by its price.
 targets.worth = {
   reactor = 130, cannon = 42, laser = 42, missiles = 42, mortar = 20, flak = 16, sniper = 12, machine_gun = 9,
-  battery = 24, factory = 16, workshop = 9, mine = 10, turbine = 6, store = 3, sandbags = 0,
+  battery = 24, factory = 16, laboratory = 16, workshop = 9, mine = 10, turbine = 6, store = 3, sandbags = 0,
 }
 
----Bullets are wasted on these.
-local BULLETPROOF <const> = { reactor = true, mine = true, sandbags = true }
+---@param kind string
+---@return number
+local function worth_of(kind)
+  local entry = catalog.of(kind)
+  return targets.worth[kind] or entry.base and 1.4 * worth_of(entry.base) or entry.metal / 20
+end
+
+---@param kind string
+---@return boolean
+local function is_bulletproof(kind) return kind == "reactor" or kind == "sandbags" or catalog.of(kind).on_ore ~= nil end
 
 ---What a weapon might shoot at in one enemy fort. Replace it to go for something else.
 ---@param slot integer
@@ -33,10 +47,10 @@ local BULLETPROOF <const> = { reactor = true, mine = true, sandbags = true }
 function targets.list(slot, role)
   local list = {}
   for _, device in ipairs(world.devices { slot = slot }) do
-    local worth = targets.worth[device.kind] or catalog.of(device.kind).metal / 20
-    if worth > 0 and not device.falling and not (role == "sniper" and BULLETPROOF[device.kind]) then
+    local worth = worth_of(device.kind)
+    if worth > 0 and not device.falling and not (role == "sniper" and is_bulletproof(device.kind)) then
       worth = worth * (1.6 - 0.6 * device.health)
-      list[#list + 1] = { id = device.id, slot = slot, x = device.x, y = device.y, worth = worth }
+      list[#list + 1] = { id = device.id, kind = device.kind, slot = slot, x = device.x, y = device.y, worth = worth }
     end
   end
   return list
@@ -46,22 +60,43 @@ end
 ---@param target Target
 ---@param hit Hit?
 ---@param role Role
+---@param weapon Entry
 ---@return number
-local function exposure(target, hit, role)
-  if not hit or hit.id == target.id then return 1 end
-  if hit.what == "shield" and role == "beam" and skill.answers then return 0 end
+local function exposure(target, hit, role, weapon)
+  if not hit then return role == "sniper" and 0 or 1 end
+  if hit.id == target.id then return 1 end
+  local is_turned = role == "beam" or role == "sniper" or weapon.knack == "saw"
+  if hit.what == "shield" and is_turned and skill.answers then return 0 end
   local metres = math.sqrt((hit.x - target.x) ^ 2 + (hit.y - target.y) ^ 2)
-  return 1 / (1 + (metres + (ARMOURED[hit.what] and ARMOUR_METRES or 0)) / HALVING_METRES[role])
+  if weapon.knack == "smoke" or weapon.knack == "shock" then return metres < SPREAD_METRES and 1 or 0.1 end
+  if weapon.knack == "saw" and ARMOURED[hit.what] then return 0.05 end
+  metres = metres + (ARMOURED[hit.what] and ARMOUR_METRES or 0)
+  if hit.kind == "strut" and metres * HEALTH_A_METRE < (weapon.drills or 0) then return 0.9 end
+  if role == "sniper" then return 0 end
+  return 1 / (1 + metres / (weapon.knack == "sweep" and 1 or HALVING_METRES[role]))
+end
+
+---What a weapon's knack makes of a target's worth.
+---@param target Target
+---@param knack Knack?
+---@return number
+local function fitness(target, knack)
+  local role = target.kind and catalog.of(target.kind).role
+  if knack == "smoke" then return role == "beam" and 3 or role == "guard" and 2 or 0.01 end
+  if knack == "shock" then return role and 1 or 0.1 end
+  return knack == "sweep" and target.kind == "reactor" and 0.3 or 1
 end
 
 ---The most valuable few, shuffled a little so that the lesser ones get a look too.
 ---@param slot integer
 ---@param role Role
 ---@param last integer? the id of the last target, which is favoured: its hole is half dug and its range is known
+---@param knack Knack?
 ---@return Target[]
-local function shortlist(slot, role, last)
+local function shortlist(slot, role, last, knack)
   local list, rank = targets.list(slot, role), {}
   for _, target in ipairs(list) do
+    target.worth = target.worth * fitness(target, knack)
     if target.id == last then target.worth = target.worth * 1.3 end
     rank[target] = target.worth * (0.25 + math.random())
   end
@@ -76,15 +111,15 @@ end
 ---@return Target? target
 ---@return string? reason why there is none
 function targets.choose(weapon, role, last)
-  local reason = "no_enemy" ---@type string?
+  local entry, reason = catalog.of(weapon.kind), "no_enemy" ---@type Entry, string?
   for rank, slot in ipairs(enemy.slots()) do
-    local best, most, list = nil, 0, shortlist(slot, role, last)
+    local best, most, list = nil, 0, shortlist(slot, role, last, entry.knack)
     -- Most of a sniper's choices are hidden, and a hidden one is no use to it, so it looks at more.
     for index = 1, math.min(#list, skill.choices * (role == "sniper" and 2 or 1)) do
       local target = list[index]
       local laid, hit, refusal = aim.solve(weapon, target)
-      local usable = laid and (role ~= "sniper" or hit and hit.id == target.id)
-      local score = usable and target.worth * exposure(target, hit, role) or 0
+      local usable = laid and not (role == "beam" and skill.answers and world.smoke(weapon, hit or target))
+      local score = usable and target.worth * exposure(target, hit, role, entry) or 0
       if score > most then best, most = target, score end
       reason = refusal or "nothing_exposed"
     end

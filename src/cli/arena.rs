@@ -21,9 +21,10 @@ const MOST_SEEDS: u64 = 100_000;
 #[command(after_help = "Examples:
   redoubt arena hard normal --seeds 1-50
   redoubt arena hard@mine.toml hard --seeds 51-100 --json > second.jsonl
+  redoubt arena hard+smith hard+rigger
   redoubt arena --join first.jsonl second.jsonl")]
 pub struct Arena {
-    /// WHO or WHO@PLAN. Each meets every other, and one alone meets itself
+    /// WHO or WHO@PLAN, with +COMMANDER for one. Each meets every other, and one alone meets itself
     #[arg(value_name = "ENTRANT", default_value = "normal")]
     entrants: Vec<Entrant>,
     /// The map or mission. An entrant plays every slot of its side
@@ -153,27 +154,35 @@ fn describe(standings: &Standings) -> String {
         let [median, p90, longest] = [pairing.median_tick, pairing.p90_tick, pairing.longest_tick].map(clock);
         vec![name, battles, rate(pairing.wins[0]), rate(pairing.wins[1]), draws, unfinished, median, p90, longest]
     }));
-    let mut plans = vec![row(&["Plan", "Battles against others", "Wins (95%)"])];
-    plans.extend(
-        standings.plans.iter().map(|(plan, &share)| vec![plan.clone(), share.battles.to_string(), rate(share)]),
-    );
+    let choices = |heading: &str, shares: &BTreeMap<String, Share>| {
+        let rows = shares.iter().map(|(name, &share)| vec![name.clone(), share.battles.to_string(), rate(share)]);
+        [row(&[heading, "Battles against others", "Wins (95%)"])].into_iter().chain(rows).collect()
+    };
+    let plans = choices("Plan", &standings.plans);
+    let branches = choices("Branch", &standings.branches);
+    let commanders = choices("Commander", &standings.commanders);
+    let all_damage = standings.kinds.values().map(|used| used.damage).sum::<f64>().max(1.0);
     let (mut kinds, each) = (
-        vec![row(&["Kind", "Built in", "Pieces a battle", "First, median", "Damage a battle"])],
+        vec![row(&["Kind", "Built in", "Pieces a battle", "First, median", "Damage a battle", "Of all"])],
         standings.battles as f64,
     );
     kinds.extend(standings.kinds.iter().map(|(kind, used)| {
         let (share, pieces) =
             (format!("{:.0}%", used.battles as f64 / each * 100.0), format!("{:.1}", used.pieces as f64 / each));
-        vec![kind.clone(), share, pieces, clock(used.median_first_tick), format!("{:.0}", used.damage / each)]
+        let damage = format!("{:.0}", used.damage / each);
+        let of_all = format!("{:.0}%", used.damage / all_damage * 100.0);
+        vec![kind.clone(), share, pieces, clock(used.median_first_tick), damage, of_all]
     }));
     let tables =
-        [pairings, plans, kinds].into_iter().filter(|rows| rows.len() > 1).map(|rows| output::table(&rows) + "\n\n");
+        [pairings, plans, branches, commanders, kinds].into_iter().filter(|rows| rows.len() > 1).map(|rows| output::table(&rows) + "\n\n");
     format!(
-        "{}Longest stall: {} s; battles with one of a minute: {}. Most struts that a side brought down by itself: {}.",
+        "{}Longest stall: {} s; battles with one of a minute: {}. Most struts that a side brought down by itself: {}.\n\
+         Battles that went on until damage rose: {}.",
         tables.collect::<String>(),
         standings.longest_stall_seconds,
         standings.stalls,
         standings.most_self_ruined,
+        standings.late,
     )
 }
 

@@ -46,8 +46,11 @@ pub(super) fn load(edition: Edition, overrides: &[(Document, Table)]) -> Result<
     let (file, shipped) = shipped_file(edition)?;
     let mut table = shipped.clone();
     let mut rules = build(&table, shipped).map_err(|fault| file.fault(fault))?;
+    let (_, first) = shipped_file(Edition::FIRST)?;
+    let mut newer: Vec<&String> = kind_names(shipped).filter(|&name| kind_names(first).all(|old| old != name)).collect();
     for (document, changes) in overrides.iter().filter(|(_, changes)| !changes.is_empty()) {
         let changed = check_keys(&table, changes).and_then(|()| {
+            make_way(&mut table, changes, &mut newer);
             merge(&mut table, changes);
             build(&table, shipped)
         });
@@ -65,6 +68,23 @@ pub(super) fn name_art(changes: &mut Table, owner: &str) {
                 *path = art::name(owner, path);
             }
             _ => {}
+        }
+    }
+}
+
+fn kind_names(table: &Table) -> impl Iterator<Item = &String> {
+    LISTS.into_iter().filter_map(|(list, ..)| section(table, list).ok()).flat_map(Table::keys)
+}
+
+/// A mission may have had a kind of its own before the game had one of that name. Its own then takes the other's place.
+fn make_way(table: &mut Table, changes: &Table, newer: &mut Vec<&String>) {
+    let changed = || LISTS.into_iter().filter_map(|(list, ..)| section(changes, list).ok());
+    let is_added = |name: &str| changed().any(|kinds| kinds.get(name).is_some_and(|kind| kind.get("like").is_some()));
+    for name in newer.extract_if(.., |name| is_added(name)) {
+        for (list, ..) in LISTS {
+            if let Some(Value::Table(kinds)) = table.get_mut(list) {
+                kinds.retain(|other, _| other != name);
+            }
         }
     }
 }
@@ -132,6 +152,8 @@ fn check_shape(shape: &Table, changes: &Table, path: &str) -> Result<(), RuleFau
             (Some(Value::Float(_)), _) => return fault(format!("must be a number, not {change}")),
             (Some(Value::Integer(_)), Value::Integer(0..=1_000_000)) => {}
             (Some(Value::Integer(_)), _) => return fault(format!("must be a small whole number, not {change}")),
+            (Some(Value::Array(_)), Value::Array(names)) if names.iter().all(Value::is_str) => {}
+            (Some(Value::Array(_)), _) => return fault(format!("must be a list of names, not {change}")),
             (Some(usual), _) if !usual.same_type(change) => {
                 return fault(format!("must be a {}, not {change}", usual.type_str()));
             }
@@ -156,17 +178,25 @@ fn build(table: &Table, shipped: &Table) -> Result<Rules, RuleFault> {
         let weapon = Some(convert(&kind, &format!("{path}.behaviour"))?);
         rules.devices.push(DeviceType { weapon, ..convert(&kind, &path)? });
     }
-    check_needs(&rules).and_then(|()| rules.check()).map(|()| rules)
+    check_names(&rules).and_then(|()| rules.check()).map(|()| rules)
 }
 
-fn check_needs(rules: &Rules) -> Result<(), RuleFault> {
-    match rules.devices.iter().find(|kind| !kind.needs.is_empty() && rules.device_named(&kind.needs).is_none()) {
-        Some(kind) => {
-            let unknown = text::unknown("device", &kind.needs, rules.device_names());
-            Err(RuleFault::new(format!("{}.needs", kind.key()), unknown))
+/// Those that one kind gives of others.
+fn check_names(rules: &Rules) -> Result<(), RuleFault> {
+    for kind in &rules.devices {
+        let fault = |key: &str, message| Err(RuleFault::new(format!("{}.{key}", kind.key()), message));
+        for (key, name) in [("needs", &kind.needs), ("upgrade_of", &kind.upgrade_of)] {
+            if !name.is_empty() && rules.device_named(name).is_none() {
+                return fault(key, text::unknown("device", name, rules.device_names()));
+            }
         }
-        None => Ok(()),
+        let mut counters = kind.weapon.iter().flat_map(|weapon| &weapon.countered_by);
+        if let Some(name) = counters.find(|name| rules.named(name).is_none()) {
+            let kinds = rules.material_names().chain(rules.device_names());
+            return fault("countered_by", text::unknown("kind", name, kinds));
+        }
     }
+    Ok(())
 }
 
 /// Each kind in a list with its key in the file, filled in from the one that it is `like`, or from the template.

@@ -13,6 +13,7 @@ impl World {
             EventKind::Started => format!("{thing} started {place}"),
             EventKind::Built => format!("{thing} built {place}"),
             EventKind::Spawned => format!("{thing} spawned {place}"),
+            EventKind::Moved => format!("{thing} moved {place}"),
             EventKind::Fired => format!("{thing} fired"),
             EventKind::Hit => format!("{thing} hit {place} {why}"),
             EventKind::Blast => format!("a blast {place} {why}"),
@@ -83,7 +84,10 @@ impl World {
             Order::Repair { target } | Order::Sell { target } => piece(target),
             Order::Answer { question, choice } => format!("{} with choice {choice}", short(question)),
             Order::Press(press) | Order::Release(press) => short(&press.button),
-            Order::Surrender | Order::Skip => return order.name().into(),
+            Order::Upgrade { device, to } => format!("{} to {}", piece(device), short(to)),
+            Order::Move { device, at, .. } => format!("{} to {}", piece(device), spot(&Spot::At(*at))),
+            Order::Queue { order } => self.describe_order(fort, order),
+            Order::Surrender | Order::Skip | Order::Unqueue { .. } => return order.name().into(),
         };
         format!("{} {thing}", order.name())
     }

@@ -87,9 +87,12 @@ impl Fort {
         Economy { income, upkeep, cap }
     }
 
-    /// Whether it has the working device that `kind` needs, if any.
+    /// Whether it has the working device that `kind` needs, if any, or an upgrade of that.
     pub fn has_tech_for(&self, kind: &DeviceType) -> bool {
-        let provides = |device: &Device| device.is_working() && self.rules[device.kind].name == kind.needs;
+        let provides = |device: &Device| {
+            let mut lineage = device.standing_as().into_iter().flat_map(|own| self.rules.lineage(own));
+            device.disabled_ticks == 0 && lineage.any(|own| self.rules[own].name == kind.needs)
+        };
         kind.needs.is_empty() || self.rules.battle.free_building || self.devices.iter().any(provides)
     }
 
@@ -97,8 +100,8 @@ impl Fort {
         let rules = &self.rules;
         let mut income = Resources::default();
         let mut cap = Resources { metal: rules.start.metal_cap, energy: rules.start.energy_cap };
-        for device in self.devices.iter().filter(|device| device.is_standing() && !self.out) {
-            let kind = &rules[device.kind];
+        for device in self.devices.iter().filter(|_| !self.out) {
+            let Some(kind) = device.standing_as().map(|kind| &rules[kind]) else { continue };
             if device.is_working() {
                 let share = if kind.wind_driven { device.wind } else { 1.0 };
                 income = income + Resources { metal: kind.metal_rate, energy: kind.energy_rate } * share;

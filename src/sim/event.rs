@@ -12,11 +12,11 @@ use super::{DeviceTypeId, Id, MaterialId, Rules, Slot, Tick, Vec2, is_default};
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum EventKind {
-    /// Work began on a strut or device, or on a strut's new material.
+    /// Work began on a strut or device, on a strut's new material, or on a device's upgrade.
     Started,
-    /// A strut or device was finished.
+    /// A strut, a device or an upgrade was finished.
     Built,
-    /// Round number `amount` of a volley left the weapon `id` with velocity `to`; from `mission.launch`, round 0 of no `id`.
+    /// Round number `amount` of a volley left the weapon `id` with velocity `to`; a shard or a script's shot is round 0 of no `id`.
     Fired,
     /// A shot from the weapon `source` struck `id`, or the ground if there is no `id`. `to` is its velocity.
     Hit,
@@ -78,6 +78,8 @@ pub enum EventKind {
     Effect,
     /// `mission.spawn` or `mission.prebuild` made a finished device, for which there is no `built`.
     Spawned,
+    /// A device was moved to the event's point, from `to`.
+    Moved,
 }
 
 impl EventKind {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::geometry::{Rect, Segment, Vec2, least};
 use super::truss::Truss;
 use super::{
-    Blame, Change, Condition, Device, Id, Joint, Mount, Resources, Rules, Simulation, Slot, Strut, Team, Tick,
+    Blame, Change, Condition, Device, DeviceType, Id, Joint, Mount, Queued, Resources, Rules, Simulation, Slot, Strut, Team, Tether, Tick,
     is_default,
 };
 
@@ -47,6 +47,12 @@ pub struct Fort {
     /// What last destroyed one of its struts, and so answers for whatever breaks or falls next.
     #[serde(default, skip_serializing_if = "is_default")]
     pub weakened_by: Option<Blame>,
+    /// Orders that wait to be paid for, first to last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub queue: Vec<Queued>,
+    /// Lines that pull at its struts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tethers: Vec<Tether>,
     pub tally: Tally,
     /// The world's.
     #[serde(skip)]
@@ -96,6 +102,8 @@ impl Fort {
             mark: None,
             locks: BTreeSet::new(),
             weakened_by: None,
+            queue: Vec::new(),
+            tethers: Vec::new(),
             tally: Tally::default(),
             simulation,
             rules,
@@ -183,6 +191,19 @@ impl Fort {
         let unpowered = material.upkeep > 0.0 && self.cut_ticks > 0;
         let open = if material.is_door() { strut.openness(material) > 0.5 } else { strut.open_ticks > 0 };
         material.solid && !unpowered && !open && !self.is_loose(strut) && !self.is_scaffolding(strut)
+    }
+
+    /// Whether it is bracing or rope, which only a shot that cuts can meet.
+    pub(super) fn is_rigging(&self, strut: &Strut) -> bool {
+        !self.serving(strut).solid && !self.is_loose(strut) && !self.is_scaffolding(strut)
+    }
+
+    /// Whether a working device has this point within the metres that `reach` gives for its type.
+    pub(super) fn wards(&self, point: Vec2, reach: impl Fn(&DeviceType) -> f32) -> bool {
+        self.devices.iter().any(|device| {
+            let kind = &self.rules[device.kind];
+            reach(kind) > 0.0 && device.is_working() && device.centre(kind).distance(point) <= reach(kind)
+        })
     }
 
     /// Whether it is unfinished, and only props hold it up.

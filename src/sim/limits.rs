@@ -11,6 +11,13 @@ pub const JOINTS_PER_FORT: usize = 8_000;
 pub const STRUTS_PER_JOINT: usize = 16;
 pub const DEVICES_PER_FORT: usize = 1_000;
 pub const PROJECTILES: usize = 4_000;
+pub const CLOUDS: usize = 64;
+/// Lines that pull at one fort.
+pub const TETHERS: usize = 32;
+/// Struts that one shot passes through.
+pub const DRILLED: usize = 32;
+/// Orders that wait, in one fort.
+pub const QUEUE: usize = 500;
 pub const ORDERS_PER_SECOND: u32 = 600;
 pub const MISSION_ORDERS_PER_SECOND: u32 = 6_000;
 /// Pushes, steering, drawings, buttons, sounds and effects, by one script.

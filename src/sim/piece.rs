@@ -185,6 +185,12 @@ pub struct Device {
     /// Until it works again.
     #[serde(default, skip_serializing_if = "is_default")]
     pub disabled_ticks: Tick,
+    /// What an unfinished upgrade goes back to if it is sold.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub was: Option<DeviceTypeId>,
+    /// The share of its health that it has lost lately, which its casing keeps from growing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shaken: f32,
 }
 
 impl Device {
@@ -203,6 +209,13 @@ impl Device {
     #[inline]
     pub fn is_standing(&self) -> bool {
         self.condition.is_finished() && !self.is_falling()
+    }
+
+    /// The type whose tech and caps it gives. While it is upgraded that is the old one, though it does no work.
+    #[inline]
+    pub fn standing_as(&self) -> Option<DeviceTypeId> {
+        let kind = if self.condition.is_finished() { Some(self.kind) } else { self.was };
+        kind.filter(|_| !self.is_falling())
     }
 
     #[inline]

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::geometry::Segment;
-use super::{Giver, Id, Order, Refusal, RuleFault, Rules, Site, Slot, Spot, Vec2, World, is_default, limits};
+use super::geometry::{Segment, least};
+use super::{Device, DeviceTypeId, Giver, Id, Order, Refusal, RuleFault, Rules, Site, Slot, Spot, Vec2, World, is_default, limits};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,6 +25,8 @@ pub struct Plan {
 /// - `{ strut = "timber", from = "a", to = "b" }`: a strut between two labels, or a new material for the one there;
 /// - `{ device = "mortar", from = "a", to = "b", along = 0.5 }`: a device on that strut;
 /// - `{ device = "mine", at = [x, y] }`: a device at a place; a mine takes the nearest free ore in the zone.
+///
+/// A step for an upgrade takes the device that is there, or the nearest mine, and otherwise places one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Step {
@@ -173,10 +175,18 @@ impl World {
         let device = step.device.clone()?;
         let kind = rules.device_named(&device)?;
         let mut at = at.or(line.map(|line| line.at(step.along.unwrap_or(0.5))))?;
+        let is_base = |other: DeviceTypeId| rules.lineage(kind).skip(1).any(|base| base == other);
+        // A step for a mine names no one place, so its upgrade takes the nearest that is there.
+        let reach = if rules[kind].on_ore { f32::INFINITY } else { 0.6 };
+        let bases = fort.devices.iter().filter(|other| is_base(other.kind)).map(|base| (base.at.distance(at), base.id));
+        if let Some((_, base)) = least(bases).filter(|(gap, _)| *gap < reach) {
+            return Some(Order::Upgrade { device: base.into(), to: device });
+        }
         if rules[kind].on_ore {
             at = self.free_ore(slot, at)?;
         }
-        let done = fort.devices.iter().any(|other| other.kind == kind && other.at.distance(at) < 0.6);
+        let is_done = |other: &Device| other.at.distance(at) < 0.6 && rules.lineage(other.kind).any(|own| own == kind);
+        let done = fort.devices.iter().any(is_done);
         (!done).then(|| Order::Place { device, at: at.into(), on: there.map(|strut| strut.id) })
     }
 
@@ -186,6 +196,6 @@ impl World {
         let taken =
             |ore: Vec2| self.forts.iter().flat_map(|fort| &fort.devices).any(|device| device.at.distance(ore) < 0.6);
         let free = self.map.ore.iter().filter(|&&ore| zone.contains(ore) && !taken(ore));
-        super::geometry::least(free.map(|&ore| (ore.distance(near), ore))).map(|(_, ore)| ore)
+        least(free.map(|&ore| (ore.distance(near), ore))).map(|(_, ore)| ore)
     }
 }

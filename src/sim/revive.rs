@@ -43,6 +43,10 @@ impl World {
             self.blasts.len() <= limits::PROJECTILES + limits::LIST_ITEMS + limits::SLOTS * limits::DEVICES_PER_FORT,
             "too many blasts",
         )?;
+        require(self.clouds.len() <= limits::CLOUDS, "more clouds than the limit")?;
+        for cloud in &self.clouds {
+            sane([cloud.at]).and(require((0.0..=50.0).contains(&cloud.radius), "an impossible cloud"))?;
+        }
         require(self.story.objectives.len() <= limits::LIST_ITEMS, "more objectives than the limit")?;
         require(self.story.earlier_questions.len() <= limits::SLOTS, "more questions than the limit")?;
         for (fort, slot) in self.forts.iter().zip(Slot::all()) {
@@ -100,6 +104,12 @@ impl World {
         sane(fort.joints.iter().flat_map(|joint| [joint.at, joint.velocity]).chain(fort.mark.map(|mark| mark.at)))?;
         require(fort.joints.iter().all(|joint| !joint.footing || joint.velocity == Vec2::ZERO), "a moving footing")?;
         fort.weakened_by.map_or(Ok(()), |blame| self.check_blame(blame))?;
+        let can_wait = fort.queue.iter().all(|queued| queued.order.can_be_queued());
+        require(fort.queue.len() <= limits::QUEUE && can_wait, "an impossible queue")?;
+        require(fort.tethers.len() <= limits::TETHERS, "more tethers than the limit")?;
+        for tether in &fort.tethers {
+            sane([tether.winch, Vec2::splat(tether.force / FAR)]).and(self.check_blame(tether.blame))?;
+        }
         fort.struts.iter().try_for_each(|strut| self.check_strut(fort, strut))?;
         fort.devices.iter().try_for_each(|device| self.check_device(fort, device))
     }
@@ -111,6 +121,8 @@ impl World {
             ids.extend(fort.joints.iter().map(|joint| joint.id));
             ids.extend(fort.struts.iter().map(|strut| strut.id));
             ids.extend(fort.devices.iter().map(|device| device.id));
+            require(fort.queue.iter().all(|queued| queued.id.0 < u64::MAX / 2), "an impossible queue")?;
+            ids.extend(fort.queue.iter().flat_map(|queued| (0..10).map(|part| queued.id.part(part))));
         }
         ids.sort();
         let given = |id: &Id| {
@@ -133,9 +145,11 @@ impl World {
 
     fn check_device(&self, fort: &Fort, device: &Device) -> Verdict {
         self.check_type(device.kind, device.gun.is_some())?;
+        let base = fort.rules.base_of(&fort.rules[device.kind]);
+        require(device.was.is_none() || device.was == base, "an upgrade of the wrong device")?;
         check_condition(&device.condition, fort.rules[device.kind].health)?;
         sane([device.at, device.up * FAR, device.thrust / FAR, Vec2::splat(device.wind)])
-            .and(amounts([device.wind, device.fallen]))?;
+            .and(amounts([device.wind, device.fallen, device.shaken]))?;
         match device.mount {
             Mount::Ground => Ok(()),
             Mount::Falling { velocity, blame } => sane([velocity]).and(self.check_blame(blame)),
@@ -149,7 +163,8 @@ impl World {
         self.check_type(shot.kind, true).and(self.check_blame(shot.blame))?;
         require(shot.blame.weapon == Some(shot.kind), "a shot from two weapons")?;
         sane([shot.at, shot.velocity].into_iter().chain(shot.leaving).chain(shot.target))?;
-        amounts([shot.punch, shot.health])
+        require(shot.passed.len() <= limits::DRILLED, "a shot through more struts than the limit")?;
+        amounts([shot.punch, shot.health, shot.drilled])
     }
 
     fn check_event(&self, event: &Event) -> Verdict {

@@ -86,9 +86,16 @@ impl Fort {
         let rules = &*self.rules.clone();
         for index in 0..self.devices.len() {
             let (kind, mut condition) = (&rules[self.devices[index].kind], self.devices[index].condition.clone());
-            let repair = Repair::of(&condition, kind.health, kind.mends, kind.cost(), rules);
+            let worth = if condition.repairing { rules.worth(self.devices[index].kind) } else { kind.cost() };
+            let repair = Repair::of(&condition, kind.health, kind.mends, worth, rules);
             let work = self.work_on(&mut condition, repair);
-            self.devices[index].condition = condition;
+            let device = &mut self.devices[index];
+            device.condition = condition;
+            device.was.take_if(|_| work == Some(EventKind::Built));
+            if device.shaken > 0.0 {
+                let recovered = kind.casing_share * TICK_SECONDS / kind.casing_seconds.max(TICK_SECONDS);
+                device.shaken = (device.shaken - recovered).max(0.0);
+            }
             let has_started = count_down(&mut self.devices[index].disabled_ticks) || work == Some(EventKind::Built);
             if has_started && self.devices[index].thrust != Vec2::ZERO {
                 self.wake_under(index);

@@ -44,6 +44,8 @@ pub(super) enum Change {
     EventsNameShots,
     /// A device that a mission makes is announced, so that the mod whose kind it is hears of it.
     SpawnsAreAnnounced,
+    /// A fort has a queue of orders.
+    OrdersCanWait,
 }
 
 impl Simulation {
@@ -67,7 +69,8 @@ impl Simulation {
             | Change::LimitsAreReached
             | Change::RefusalsAreExplained
             | Change::EventsNameShots
-            | Change::SpawnsAreAnnounced => 2,
+            | Change::SpawnsAreAnnounced
+            | Change::OrdersCanWait => 2,
         };
         self.0 >= since
     }

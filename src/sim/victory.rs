@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::time::ticks;
-use super::{Event, EventKind, Fort, Team, Vec2, World};
+use super::{Countdown, Event, EventKind, Fort, Rules, Team, Vec2, World};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outcome {
@@ -20,6 +20,14 @@ impl Fort {
             (damage + reactor.condition.damage, full + self.rules[reactor.kind].health)
         });
         if full > 0.0 { 1.0 - damage / full } else { 0.0 }
+    }
+}
+
+impl Rules {
+    /// The clock of a battle that one side wins by holding out.
+    pub(super) fn time_to_hold(&self) -> Option<Countdown> {
+        let ends = ticks(self.battle.hold_seconds);
+        (ends > 0 && self.battle.reactors_decide).then(|| Countdown { label: "Defenders win in".into(), ends })
     }
 }
 
@@ -42,6 +50,14 @@ impl World {
     }
 
     pub(super) fn judge(&mut self) {
+        let battle = &self.rules.battle;
+        if self.tick == ticks(battle.hold_seconds)
+            && battle.reactors_decide
+            && let Some(team) = self.forts.get(battle.hold_slot as usize - 1).map(|fort| fort.team)
+            && self.teams_standing().contains(&team)
+        {
+            self.decide(Outcome { winner: Some(team), reason: format!("Team {team} held out") });
+        }
         if self.ends.is_some_and(|ends| ends <= self.tick) {
             let winner = self.teams_standing().first().copied();
             let reason = match winner {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::combat::Blast;
 use super::truss::Scratch;
 use super::{
-    Art, Blame, Button, Change, Device, Drawing, Earthwork, Event, Fort, Giver, Id, Joint, Map, Modifier, Outcome,
+    Art, Blame, Button, Change, Cloud, Device, Drawing, Earthwork, Event, Fort, Giver, Id, Joint, Map, Modifier, Outcome,
     Projectile, Random, Resources, Rules, Simulation, Site, Slot, Solver, Story, Strut, TICKS_PER_SECOND, Team, Tick,
     What, is_default,
 };
@@ -46,6 +46,8 @@ pub struct World {
     /// Explosions that go off in the next step.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) blasts: Vec<Blast>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) clouds: Vec<Cloud>,
     /// By giver.
     pub(super) orders: Vec<OrderCount>,
     /// Raised, and not yet taken.
@@ -85,6 +87,7 @@ impl World {
     pub fn new(simulation: Simulation, rules: Arc<Rules>, map: Arc<Map>, seats: &[Seat], seed: u64) -> Self {
         let stock = Resources { metal: rules.start.metal, energy: rules.start.energy };
         let workable = Rules::workable(rules.clone(), simulation);
+        let story = Story { countdown: workable.time_to_hold(), ..Story::default() };
         let fort = |(slot, seat): (Slot, &Seat)| {
             let mut fort = Fort::new(simulation, workable.clone(), slot, seat.team, stock);
             fort.out = seat.empty;
@@ -103,9 +106,10 @@ impl World {
             random: Random::new(seed, "world"),
             projectiles: Vec::new(),
             blasts: Vec::new(),
+            clouds: Vec::new(),
             orders: vec![OrderCount::default(); Giver::COUNT],
             events: Vec::new(),
-            story: Story::default(),
+            story,
             buttons: Vec::new(),
             drawings: Vec::new(),
             modifiers: Vec::new(),
@@ -124,6 +128,9 @@ impl World {
             self.measure_wind();
         }
         self.keep_up();
+        self.work_queues();
+        self.thin_smoke();
+        self.haul();
         self.burn();
         self.work_guns();
         self.fly_projectiles();

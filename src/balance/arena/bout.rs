@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Fixture;
 use crate::battle::{self, Battle};
-use crate::content::Setup;
+use crate::content::{Mod, Setup};
 use crate::sim::{Cause, Event, EventKind, Resources, TICKS_PER_SECOND, Tick, What, World};
 
 /// A fort with this much has something to spend.
@@ -22,6 +22,14 @@ pub struct Bout {
     pub sides: [String; 2],
     /// The plan of each side's first slot.
     pub plans: [Option<String>; 2],
+    #[serde(default)]
+    pub commanders: [Option<String>; 2],
+    /// The branch of tech that each side finished first.
+    #[serde(default)]
+    pub branches: [Option<String>; 2],
+    /// Whether damage had begun to rise when it ended.
+    #[serde(default)]
+    pub is_late: bool,
     /// `win`, `draw` or `unfinished`.
     pub outcome: String,
     /// 1 or 2.
@@ -45,7 +53,11 @@ impl Bout {
             setup.players.iter().map(|player| usize::from(player.team != setup.players[0].team)).collect();
         let plan = |side| setup.players.iter().zip(&side_of).find(|(_, of)| **of == side)?.0.strategy.clone();
         let (mission, seed, sides) = (setup.mission.name.clone(), setup.seed.to_string(), fixture.sides.clone());
-        let bout = Self { mission, seed, sides, plans: [plan(0), plan(1)], ..Self::default() };
+        let commander = |side| {
+            let commands = |added: &&Mod| added.commands.is_some_and(|slot| side_of[slot.index()] == side);
+            setup.mods.iter().find(commands).map(|added| added.name.clone())
+        };
+        let bout = Self { mission, seed, sides, plans: [0, 1].map(plan), commanders: [0, 1].map(commander), ..Self::default() };
         let mut scorer = Scorer { bout, idle_seconds: vec![0; side_of.len()], side_of };
 
         let mut battle = Battle::start(setup.clone())?;
@@ -63,6 +75,7 @@ impl Bout {
             outcome: outcome.map_or("unfinished", |winner| winner.map_or("draw", |_| "win")).into(),
             winning_side: outcome.flatten().map(|team| 1 + usize::from(team != home)),
             tick: battle.tick(),
+            is_late: battle.world().damage_factor() > 1.0,
             errors: battle
                 .errors()
                 .map(|(name, error)| format!("{}: {}", whose(&setup, name), error.message))
@@ -96,7 +109,12 @@ impl Scorer {
         match (event.kind, event.blame) {
             (EventKind::Started | EventKind::Repaired, _) => self.idle_seconds[slot.index()] = 0,
             (EventKind::Fired, _) if !guards => self.idle_seconds[slot.index()] = 0,
-            (EventKind::Built, _) => self.bout.built.entry(what.name(rules).into()).or_insert((0, event.tick)).0 += 1,
+            (EventKind::Built, _) => {
+                self.bout.built.entry(what.name(rules).into()).or_insert((0, event.tick)).0 += 1;
+                if matches!(what, What::Device(kind) if rules.is_branch(kind)) {
+                    self.bout.branches[side].get_or_insert_with(|| what.name(rules).into());
+                }
+            }
             (EventKind::Damaged, Some(blame)) if by_enemy => {
                 let weapon = blame.weapon.map_or("other", |kind| &rules[kind].name);
                 *self.bout.damage.entry(weapon.into()).or_default() += f64::from(event.amount).round();

@@ -16,29 +16,35 @@ pub use standings::{Share, Standings};
 use crate::content::{Mission, Request, Who};
 use crate::sim::{Slot, Tick};
 
-/// `WHO` or `WHO@PLAN`.
+/// `WHO` or `WHO@PLAN`, and after either, `+COMMANDER`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entrant {
     pub who: Who,
     pub plan: Option<String>,
+    pub commander: Option<String>,
 }
 
 impl FromStr for Entrant {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let split = text.rsplit_once('@').filter(|_| !std::path::Path::new(text).is_file());
+        let is_file = |text: &str| std::path::Path::new(text).is_file();
+        let ends_in_file = is_file(text) || text.rsplit_once('@').is_some_and(|(_, plan)| is_file(plan));
+        let split = text.rsplit_once('+').filter(|_| !ends_in_file);
+        let (text, commander) = split.map_or((text, None), |(text, commander)| (text, Some(commander.into())));
+        let split = text.rsplit_once('@').filter(|_| !is_file(text));
         let (who, plan) = split.map_or((text, None), |(who, plan)| (who, Some(plan.into())));
         let who = who.parse()?;
         ensure!(!matches!(who, Who::Human | Who::Empty), "an entrant is idle, easy, normal, hard or an AI script");
-        Ok(Self { who, plan })
+        Ok(Self { who, plan, commander })
     }
 }
 
 impl fmt::Display for Entrant {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.who.fmt(f)?;
-        self.plan.as_ref().map_or(Ok(()), |plan| write!(f, "@{plan}"))
+        self.plan.as_ref().map_or(Ok(()), |plan| write!(f, "@{plan}"))?;
+        self.commander.as_ref().map_or(Ok(()), |commander| write!(f, "+{commander}"))
     }
 }
 
@@ -92,6 +98,7 @@ impl Arena {
             let entrant = sides[usize::from(slot.team != mission.slots[0].team)];
             request.slots.push((number, entrant.who.clone()));
             request.strategies.extend(entrant.plan.clone().map(|plan| (number, plan.into())));
+            request.commanders.extend(entrant.commander.clone().map(|commander| (number, commander.into())));
         }
         request
     }

@@ -62,6 +62,11 @@ pub struct Standings {
     pub pairings: Vec<Pairing>,
     /// Each plan in battles against other plans.
     pub plans: BTreeMap<String, Share>,
+    /// Likewise each branch of tech, and each commander.
+    pub branches: BTreeMap<String, Share>,
+    pub commanders: BTreeMap<String, Share>,
+    /// Battles that went on until damage rose.
+    pub late: usize,
     /// By material, device and weapon.
     pub kinds: BTreeMap<String, Use>,
     pub longest_stall_seconds: u32,
@@ -77,7 +82,10 @@ impl Standings {
         Self {
             battles: bouts.len(),
             pairings: pairings(bouts),
-            plans: plans(bouts),
+            plans: choices(bouts, |bout| &bout.plans),
+            branches: choices(bouts.iter().filter(|bout| !bout.branches.contains(&None)), |bout| &bout.branches),
+            commanders: choices(bouts, |bout| &bout.commanders),
+            late: bouts.iter().filter(|bout| bout.is_late).count(),
             kinds: kinds(bouts),
             longest_stall_seconds: stalls().max().unwrap_or(0),
             stalls: stalls().filter(|&seconds| seconds >= 60).count(),
@@ -117,14 +125,18 @@ fn pairing(bouts: &[&Bout]) -> Pairing {
     }
 }
 
-fn plans(bouts: &[Bout]) -> BTreeMap<String, Share> {
+/// How each thing that a side can choose did against the others.
+fn choices<'a>(
+    bouts: impl IntoIterator<Item = &'a Bout>,
+    chosen: fn(&Bout) -> &[Option<String>; 2],
+) -> BTreeMap<String, Share> {
     let mut results: BTreeMap<String, Vec<bool>> = BTreeMap::new();
-    for bout in bouts.iter().filter(|bout| bout.plans[0] != bout.plans[1]) {
-        for (plan, side) in bout.plans.iter().zip(1..).filter_map(|(plan, side)| Some((plan.clone()?, side))) {
-            results.entry(plan).or_default().push(bout.winning_side == Some(side));
+    for bout in bouts.into_iter().filter(|bout| chosen(bout)[0] != chosen(bout)[1]) {
+        for (choice, side) in chosen(bout).iter().zip(1..).filter_map(|(choice, side)| Some((choice.clone()?, side))) {
+            results.entry(choice).or_default().push(bout.winning_side == Some(side));
         }
     }
-    results.into_iter().map(|(plan, results)| (plan, Share::of(results))).collect()
+    results.into_iter().map(|(choice, results)| (choice, Share::of(results))).collect()
 }
 
 fn kinds(bouts: &[Bout]) -> BTreeMap<String, Use> {

@@ -18,6 +18,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
         },
     },
     Function {
+        signature: "smoke(from: Point, to: Point): boolean",
+        about: "Whether any of a straight line is in smoke, which stops beams and blinds guarding guns.",
+        run: |call| {
+            let path = Segment::new(call.next()?, call.next()?);
+            call.answer(call.world().smoke_on(path).is_some())
+        },
+    },
+    Function {
         signature: "aim(weapon: integer|string, target: Point, options: { high: boolean?, elevation: number? }?): Aim?",
         about: "How to lay a weapon so that its shot passes through a point, whatever is in the way; nil if it cannot. \
                 It takes the flat arc at full power, or the `high` one, or the power that suits an `elevation` in degrees. \

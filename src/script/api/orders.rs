@@ -65,7 +65,7 @@ orders! {
     |call| Order::Repair { target: call.next()? };
 
     "sell(target: integer|string|Point): boolean?, string?",
-    "Sells a strut or a device, or takes back an unfinished one or a conversion. Damage comes off the refund.",
+    "Sells a strut or a device, or takes back an unfinished one, a conversion or an upgrade. Damage comes off the refund.",
     |call| Order::Sell { target: call.next()? };
 
     "answer(question: string, choice: integer): boolean?, string?",
@@ -87,6 +87,32 @@ orders! {
     "skip(): boolean?, string?",
     "Ends a cutscene.",
     |_call| Order::Skip;
+
+    "upgrade(device: integer|string|Point, to: string): integer?, string?",
+    "Makes a device into a kind that is an `upgrade_of` its own, and returns its id, which stays the same. It does no work \
+     until that is finished.",
+    |call| Order::Upgrade { device: call.next()?, to: call.next()? };
+
+    "move(device: integer|string|Point, at: Point, on: integer?): boolean?, string?",
+    "Takes a device to where `place` would put it, for a fee. It is then out of action for a while.",
+    |call| Order::Move { device: call.next()?, at: call.next::<Vec2>()?.into(), on: call.next()? };
+
+    "queue(order: 'build'|'box'|'convert'|'place'|'upgrade', ...: any): integer?, string?",
+    "Queues an order, to be carried out in its turn once the fort can pay. Returns a number for `unqueue`, which is also \
+     the id that a placed device will have. One that can no longer be carried out is dropped, with a `refused` event.",
+    |call| Order::Queue { order: Box::new(queued(call)?) };
+
+    "unqueue(id: integer?): boolean?, string?",
+    "Takes an order out of the queue, or with no number, all of them.",
+    |call| Order::Unqueue { id: call.next()? };
+}
+
+fn queued(call: &mut Call) -> Result<Order, Stop> {
+    let name: String = call.next()?;
+    if !Order::QUEUED.contains(&name.as_str()) {
+        return Err(Stop::Mistake(call.unknown("order that can be queued", &name, Order::QUEUED.into_iter())));
+    }
+    read(&name, call)
 }
 
 fn press(call: &mut Call) -> Result<Press, Stop> {
@@ -130,7 +156,7 @@ pub(super) fn give(call: &Call, slot: Slot, order: &Order) -> Answer {
 }
 
 pub(super) fn report(call: &Call, made: &Made) -> Answer {
-    match made.device {
+    match made.device.or(made.queued) {
         Some(device) => call.answer(device.0),
         None if made.struts.is_empty() => Ok(Value::Boolean(true)),
         None => call.answer(classes::made(call.lua, made)?),

@@ -35,16 +35,18 @@ pub(super) const FUNCTIONS: &[Function] = &[
         },
     },
     Function {
-        signature: "explode(blast: { at: Place, radius: number, damage: number, slot: integer?, source: integer?, push: number?, fire_radius: number? }): boolean?, string?",
+        signature: "explode(blast: { at: Place, radius: number, damage: number, slot: integer?, source: integer?, push: number?, fire_radius: number?, disable_seconds: number?, smoke_seconds: number? }): boolean?, string?",
         about: "Sets off a blast in the next step, as a shell's would be. `slot` and the device `source` get the credit.",
         run: |call| {
-            let options = call.options(&["at", "radius", "damage", "slot", "source", "push", "fire_radius"])?;
+            let options = call.options(&["at", "radius", "damage", "slot", "source", "push", "fire_radius", "disable_seconds", "smoke_seconds"])?;
             let extra = |key| options.get::<Option<f32>>(key, call).map(Option::unwrap_or_default);
             let burst = Burst {
                 radius: options.get("radius", call)?,
                 damage: options.get("damage", call)?,
                 push: extra("push")?,
                 fire_radius: extra("fire_radius")?,
+                disable_seconds: extra("disable_seconds")?,
+                smoke_seconds: extra("smoke_seconds")?,
             };
             // Each piece in reach is tried against every other for cover.
             let reach = call.world().size().min((burst.radius * burst.radius * 4.0) as usize);

@@ -9,12 +9,12 @@ use crate::sim::EventKind;
 /// As (version, owner, names), such as `(2, "world", &["part"])`. The owner is a namespace, a class, `_G` for a whole
 /// namespace, `class` for a whole class, or `EventKind`. What is not listed has been there from the first version.
 const ADDITIONS: &[(u32, &str, &[&str])] = &[
-    (2, "world", &["projectile", "part", "buttons", "shown"]),
-    (2, "fort", &["press", "release", "skip", "show"]),
+    (2, "world", &["projectile", "part", "buttons", "shown", "smoke", "queued"]),
+    (2, "fort", &["press", "release", "skip", "show", "upgrade", "move", "queue", "unqueue"]),
     (2, "mission", &["slot", "carried", "carry", "button", "show", "launch", "steer", "explode", "heal", "disable"]),
     (2, "mission", &["push", "thrust", "stretch", "uproot", "modify", "ground", "decline"]),
     (2, "mission", &["sound", "effect", "music", "cutscene", "rename"]),
-    (2, "EventKind", &["pressed", "released", "disabled", "skipped", "sound", "effect", "spawned"]),
+    (2, "EventKind", &["pressed", "released", "disabled", "skipped", "sound", "effect", "spawned", "moved"]),
     (2, "class", &["Part", "Button", "Drawing"]),
     (2, "Slot", &["name"]),
     (2, "Joint", &["vx", "vy"]),

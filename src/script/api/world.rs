@@ -49,6 +49,16 @@ pub(super) const FUNCTIONS: &[Function] = &[
         },
     },
     Function {
+        signature: "queued(slot: integer): integer[]",
+        about: "The orders that wait in a slot's queue, first to last, by the numbers that `fort.queue` gave.",
+        run: |call| {
+            let (slot, world) = (call.next::<Slot>()?, call.world());
+            let queue = &world.forts()[slot.index()].queue;
+            call.charge(queue.len())?;
+            call.answer(queue.iter().map(|queued| queued.id.0).collect::<Vec<_>>())
+        },
+    },
+    Function {
         signature: "count(filter: Filter?): integer",
         about: "How many things pass the filter. Without a `kind`, it counts struts and devices.",
         run: |call| {

@@ -1,6 +1,7 @@
 //! A beam is a shot that makes its whole flight within one tick.
 
 use super::Round;
+use crate::sim::geometry::Segment;
 use crate::sim::{Event, EventKind, Id, Projectile, What, World};
 
 const MOST_BOUNCES: usize = 4;
@@ -16,7 +17,10 @@ impl World {
         let mut leg = self.leaving_reach(kind).min(range);
         for _ in 0..=MOST_BOUNCES + 1 {
             let (to, turned_by) = (shot.at + shot.velocity.normalize_or_zero() * leg, shot.turned_by);
-            let goes_on = self.sweep(&mut shot, weapon, to);
+            let path = Segment::new(shot.at, to);
+            let smoke = self.smoke_on(path).map(|fraction| path.at(fraction));
+            let passes = self.sweep(&mut shot, weapon, smoke.unwrap_or(to));
+            let goes_on = passes && (smoke.is_none() || shot.turned_by != turned_by);
             let (first_leg, turned) = (shot.leaving.take().is_some(), shot.turned_by != turned_by);
             if goes_on && first_leg {
                 leg = range - leg;

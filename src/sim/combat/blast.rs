@@ -54,12 +54,17 @@ impl World {
         let fade = |at: Vec2| 1.0 - at.distance(blast.at) / burst.radius;
 
         let victims = self.victims(blast.at, burst.radius);
-        for victim in &victims {
+        if burst.smoke_seconds > 0.0 {
+            self.make_smoke(blast.at, burst.radius, ticks(burst.smoke_seconds));
+        }
+        // Smoke alone drops no shield.
+        for victim in victims.iter().filter(|_| burst.damage > 0.0 || burst.smoke_seconds == 0.0) {
             let cover = cover(&victims, victim, blast.at);
             if cover > 0.5 && victim.at.distance(blast.at) < burst.fire_radius {
                 self.ignite(victim.id, blast.blame);
             }
             self.drop_shield(victim.id, blast.blame);
+            self.shock(victim, burst.disable_seconds, blast.blame);
             self.damage(victim.id, burst.damage * fade(victim.at) * cover, blast.blame);
         }
         for fort in self.forts.iter_mut().filter(|fort| fort.bounds().touches(Rect::around(blast.at, burst.radius))) {
@@ -102,6 +107,16 @@ impl World {
         }
         victims.retain(|victim| victim.at.distance(centre) < radius);
         victims
+    }
+
+    /// No wall keeps it out, but a device that earths it does.
+    fn shock(&mut self, victim: &Victim, seconds: f32, blame: Blame) {
+        if seconds > 0.0
+            && let Some((fort, _)) = self.device(victim.id)
+            && !fort.wards(victim.at, |kind| kind.earths)
+        {
+            let _ = self.disable(victim.id, seconds, Some(blame));
+        }
     }
 
     fn drop_shield(&mut self, id: Id, blame: Blame) {

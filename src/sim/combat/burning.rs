@@ -31,6 +31,10 @@ impl World {
     fn burn_strut(&mut self, id: Id, blame: Blame) {
         let Some((fort, index)) = self.find_strut(id) else { return };
         let (beat, owner) = (seconds(BEAT_TICKS), &self.forts[fort]);
+        if owner.wards(owner.line(&owner.struts[index]).at(0.5), |kind| kind.douses) {
+            self.forts[fort].struts[index].douse();
+            return self.announce(EventKind::Extinguished, id);
+        }
         let ends = owner.struts[index].ends.map(|end| &owner.joints[end as usize]);
         let neighbours: Vec<Id> = ends.iter().flat_map(|joint| owner.struts_at(joint)).map(|strut| strut.id).collect();
         let riders = owner.devices.iter().filter(|device| device.strut() == Some(id)).map(|device| device.id);

@@ -12,9 +12,11 @@ struct Exposure<'a> {
     health: f32,
     /// The share of the damage that it feels.
     takes: f32,
-    /// What one point of the health of the material that serves is in `health`: 1, except during a conversion.
+    /// What one point of the health of the material that serves is in `health`: 1, except during a conversion or an upgrade.
     scale: f32,
     is_sound: bool,
+    /// For a device with a casing: the share of its health that it has lost lately, and the most that it may.
+    casing: Option<(&'a mut f32, f32)>,
 }
 
 impl World {
@@ -28,10 +30,15 @@ impl World {
     pub(in crate::sim) fn damage(&mut self, id: Id, amount: f32, blame: Blame) -> Option<f32> {
         let rising = self.damage_factor();
         let wears = self.simulation.has(Change::RefundsAreFair);
-        let Exposure { fort, rules, condition, health, takes, scale, is_sound } = self.exposure(id, blame.cause)?;
+        let Exposure { fort, rules, condition, health, takes, scale, is_sound, casing } = self.exposure(id, blame.cause)?;
         let (unfinished, pause) = (rules.building.unfinished_damage, ticks(rules.building.repair_pause_seconds));
         let factor = takes * rising * if is_sound { scale } else { unfinished };
-        let (left, felt) = (health - condition.damage, amount * factor);
+        let left = health - condition.damage;
+        let mut felt = amount * factor;
+        if let Some((shaken, most)) = casing {
+            felt = felt.min((most * rising - *shaken).max(0.0) * health);
+            *shaken += felt / health;
+        }
         if felt <= 0.0 {
             return None;
         }
@@ -141,20 +148,25 @@ impl World {
                 takes: serving.takes.of(cause),
                 scale: health / serving.health,
                 is_sound: owner.is_sound(&owner.struts[index]),
+                casing: None,
                 condition: &mut owner.struts[index].condition,
             });
         }
         let (fort, index) = self.find_device(id)?;
         let owner = &mut self.forts[fort];
         let device = &mut owner.devices[index];
-        let kind = &owner.rules[device.kind];
+        let health = owner.rules[device.kind].health;
+        // An upgrade adds no strength until it is finished.
+        let serving = &owner.rules[device.was.unwrap_or(device.kind)];
+        let is_cased = serving.casing_share < 1.0 && cause != Cause::Script;
         Some(Exposure {
             fort,
             rules: &owner.rules,
-            health: kind.health,
-            takes: kind.takes.of(cause),
-            scale: 1.0,
-            is_sound: device.condition.is_finished(),
+            health,
+            takes: serving.takes.of(cause),
+            scale: health / serving.health,
+            is_sound: device.condition.is_finished() || device.was.is_some(),
+            casing: is_cased.then_some((&mut device.shaken, serving.casing_share)),
             condition: &mut device.condition,
         })
     }

@@ -19,7 +19,8 @@ impl World {
         let muzzle = device.centre(&self.rules[device.kind]);
         let foes = threats.iter().map(|&index| &self.projectiles[index]).filter(|shot| self.is_foe(shot.blame, fort));
         let nearing = foes.filter(|shot| shot.velocity.dot(muzzle - shot.at) > 0.0);
-        let (distance, shot) = least(nearing.map(|shot| (shot.at.distance(muzzle), shot)))?;
+        let seen = nearing.filter(|shot| self.smoke_on(Segment::new(muzzle, shot.at)).is_none());
+        let (distance, shot) = least(seen.map(|shot| (shot.at.distance(muzzle), shot)))?;
         if distance > weapon.guards {
             return None;
         }

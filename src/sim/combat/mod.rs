@@ -10,6 +10,9 @@ mod gunnery;
 mod projectile;
 mod ray;
 mod scripted;
+mod smoke;
+mod tether;
+mod tricks;
 
 pub use ballistics::{Aim, Flight};
 pub(super) use blast::Blast;
@@ -17,3 +20,5 @@ pub use projectile::Projectile;
 pub(super) use projectile::Round;
 pub use ray::{Contact, Hit, Sight};
 pub use scripted::Launch;
+pub use smoke::Cloud;
+pub use tether::Tether;

@@ -41,6 +41,16 @@ pub struct Projectile {
     /// Where a mission's missile is bound. A fort's missiles follow its mark.
     #[serde(default, skip_serializing_if = "is_default")]
     pub target: Option<Vec2>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bounced: u32,
+    /// It is one of those that a shot has split into.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_shard: bool,
+    /// The struts that it has drilled through, and the sum of their full health.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub passed: Vec<Id>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub drilled: f32,
     /// It is removed before the step ends.
     #[serde(skip)]
     pub(super) spent: bool,
@@ -89,6 +99,9 @@ impl World {
         }
         let mut shots = std::mem::take(&mut self.projectiles);
         shots.retain_mut(|shot| !shot.spent && self.fly(shot));
+        // Shards have been added meanwhile.
+        shots.append(&mut self.projectiles);
+        shots.truncate(limits::PROJECTILES);
         self.projectiles = shots;
     }
 
@@ -97,14 +110,22 @@ impl World {
         let rules = self.rules_behind(shot.blame).clone();
         let weapon = rules.weapon(shot.kind);
         shot.age_ticks = shot.age_ticks.saturating_add(1);
+        if self.split(shot, weapon) {
+            return false;
+        }
         self.steer(shot, weapon);
         let fall = weapon.fall(&rules) * TICK_SECONDS;
         let to = shot.at + (shot.velocity + fall / 2.0) * TICK_SECONDS;
-        let overlap = if shot.age_ticks > 1 { shot.velocity.normalize_or_zero() * OVERLAP } else { Vec2::ZERO };
+        let overlaps = shot.age_ticks > 1 && shot.bounced == 0;
+        let overlap = if overlaps { shot.velocity.normalize_or_zero() * OVERLAP } else { Vec2::ZERO };
         shot.velocity += fall;
         shot.at -= overlap;
-        let flies_on = self.sweep(shot, weapon, to);
-        flies_on && shot.age_ticks < ticks(weapon.flight_seconds) && !self.map.is_lost(shot.at)
+        let flies_on = self.sweep(shot, weapon, to) && !self.map.is_lost(shot.at);
+        let is_spent = shot.age_ticks >= ticks(weapon.flight_seconds);
+        if flies_on && is_spent && shot.bounced > 0 {
+            self.burst(shot.id, shot.at, shot.blame);
+        }
+        flies_on && !is_spent
     }
 
     fn steer(&self, shot: &mut Projectile, weapon: &Weapon) {
@@ -119,19 +140,21 @@ impl World {
         }
     }
 
-    /// Moves a shot in a straight line, through whatever it can pierce. It stops short where a shield turns it.
+    /// Moves a shot in a straight line, through whatever it can pierce. It stops short where it is turned.
     /// Returns whether it goes on.
     pub(super) fn sweep(&mut self, shot: &mut Projectile, weapon: &Weapon, to: Vec2) -> bool {
         let reach = self.leaving_reach(shot.kind);
         shot.leaving.take_if(|muzzle| muzzle.distance(shot.at) >= reach);
         while let Some(hit) = self.first_met(shot, weapon, to) {
             shot.at = hit.at;
-            if self.reflect(shot, hit) {
+            if self.reflect(shot, hit) || self.bounce(shot, weapon, hit) {
                 return true;
             }
             if !self.strike(shot, weapon, hit) {
                 // The blast is on the near side, so that what stopped the shot also shelters what is behind.
-                self.burst(shot.id, hit.at - shot.velocity.normalize_or_zero() * 0.1, shot.blame);
+                if !self.smothers(hit) {
+                    self.burst(shot.id, hit.at - shot.velocity.normalize_or_zero() * 0.1, shot.blame);
+                }
                 return false;
             }
         }
@@ -141,12 +164,12 @@ impl World {
 
     /// What a shot meets first on its way to a point. It passes its own fort's struts only within the muzzle's clearance.
     fn first_met(&self, shot: &Projectile, weapon: &Weapon, to: Vec2) -> Option<Hit> {
+        let sight = Sight { rigging: weapon.cuts, skip: shot.turned_by, passed: &shot.passed, ..Sight::SHOT };
         if weapon.passes_own_fort {
-            let sight = Sight { skip_fort: shot.blame.by, skip: shot.turned_by, ..Sight::SHOT };
-            return self.cast(Segment::new(shot.at, to), sight);
+            return self.cast(Segment::new(shot.at, to), Sight { skip_fort: shot.blame.by, ..sight });
         }
         let own = shot.leaving.and(shot.blame.by);
-        let clear = Sight { skip_devices_of: own, skip: shot.turned_by, ..Sight::SHOT };
+        let clear = Sight { skip_devices_of: own, ..sight };
         let Some(muzzle) = shot.leaving else { return self.cast(Segment::new(shot.at, to), clear) };
         let leaving = Sight { skip_fort: if shot.is_walled_in { None } else { own }, ..clear };
         let clearance = self.rules.battle.muzzle_clearance;
@@ -194,8 +217,7 @@ impl World {
         true
     }
 
-    /// Returns whether the shot went through.
-    fn strike(&mut self, shot: &mut Projectile, weapon: &Weapon, hit: Hit) -> bool {
+    pub(super) fn report_hit(&mut self, shot: &Projectile, hit: Hit) {
         let event = match hit.contact.id() {
             Some(id) => self.piece_event(EventKind::Hit, id),
             None => Some(Event::new(EventKind::Hit, None, hit.at)),
@@ -204,6 +226,11 @@ impl World {
             let event = Event { at: hit.at, shot: self.shot_id(shot.id), ..event };
             self.raise(event.towards(shot.velocity).blaming(shot.blame));
         }
+    }
+
+    /// Returns whether the shot went through.
+    fn strike(&mut self, shot: &mut Projectile, weapon: &Weapon, hit: Hit) -> bool {
+        self.report_hit(shot, hit);
         if weapon.marks {
             self.mark(shot.blame, hit.at);
         }
@@ -211,7 +238,16 @@ impl World {
         if weapon.ignites && matches!(hit.contact, Contact::Strut(..)) {
             self.ignite(id, shot.blame);
         }
-        let Some(left) = self.damage(id, shot.punch, shot.blame) else { return false };
+        if self.drill(shot, weapon, hit) {
+            self.damage(id, shot.punch, shot.blame);
+            return true;
+        }
+        let Some(left) = self.damage(id, shot.punch, shot.blame) else {
+            if weapon.pull > 0.0 {
+                self.hook(id, shot, weapon);
+            }
+            return false;
+        };
         (shot.punch, shot.pierced) = (left, shot.pierced.saturating_add(1));
         shot.pierced <= weapon.pierces
     }
@@ -248,6 +284,10 @@ impl Projectile {
             health: weapon.shot_health,
             turned_by: None,
             target: round.target,
+            bounced: 0,
+            is_shard: false,
+            passed: Vec::new(),
+            drilled: 0.0,
             spent: false,
         }
     }

@@ -36,18 +36,22 @@ pub struct Hit {
 
 /// What a path can meet, besides the ground and struts that block shots.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sight {
+pub struct Sight<'a> {
     pub devices: bool,
+    /// Bracing and rope.
+    pub rigging: bool,
     /// A fort to pass through.
     pub skip_fort: Option<Slot>,
     /// A fort whose devices to pass through.
     pub skip_devices_of: Option<Slot>,
     /// A strut or device to pass through.
     pub skip: Option<Id>,
+    /// More such struts.
+    pub passed: &'a [Id],
 }
 
-impl Sight {
-    pub const SHOT: Self = Self { devices: true, skip_fort: None, skip_devices_of: None, skip: None };
+impl Sight<'_> {
+    pub const SHOT: Self = Self { devices: true, rigging: false, skip_fort: None, skip_devices_of: None, skip: None, passed: &[] };
     pub const WIND: Self = Self { devices: false, ..Self::SHOT };
 }
 
@@ -65,7 +69,8 @@ impl World {
                 let line = fort.line(strut);
                 if line.bounds().touches(area)
                     && let Some(fraction) = path.crossing(line)
-                    && fort.blocks(strut)
+                    && (fort.blocks(strut) || sight.rigging && fort.is_rigging(strut))
+                    && !sight.passed.contains(&strut.id)
                 {
                     meet(fraction, Contact::Strut(fort.slot, strut.id));
                 }

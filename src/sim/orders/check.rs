@@ -58,6 +58,18 @@ pub enum Work {
         id: Option<Id>,
     },
     Skip,
+    Upgrade {
+        device: Id,
+        kind: DeviceTypeId,
+    },
+    Move {
+        device: Id,
+        at: Vec2,
+        up: Vec2,
+        mount: Mount,
+    },
+    Queue(Order),
+    Unqueue(Option<Id>),
 }
 
 impl World {
@@ -113,6 +125,10 @@ impl<'a> Judge<'a> {
             Order::Press(press) => self.press(press),
             Order::Release(press) => self.release(press),
             Order::Skip => Refusal::NoCutscene.unless(self.world.story.cutscene).and_then(|()| free(Work::Skip)),
+            Order::Upgrade { device, to } => self.upgrade(*device, to),
+            &Order::Move { device, at, on } => self.move_device(self.device(device)?, at.metres(), on),
+            Order::Queue { order } => self.queue(order).and_then(free),
+            &Order::Unqueue { id } => self.unqueue(id).and_then(free),
         }
     }
 
@@ -146,7 +162,7 @@ impl<'a> Judge<'a> {
         Refusal::Loose.unless(!self.fort.is_loose(strut)).map(|()| strut)
     }
 
-    fn device(self, spot: Spot) -> Result<&'a Device, Refusal> {
+    pub(super) fn device(self, spot: Spot) -> Result<&'a Device, Refusal> {
         match spot {
             Spot::Id(id) => self.fort.device(id).ok_or_else(|| self.missing(id)),
             Spot::At(point) => self.fort.device_at(point.metres()).ok_or(Refusal::NotFound),
@@ -208,8 +224,9 @@ impl<'a> Judge<'a> {
         let (id, cost, condition, health) = match self.device(target) {
             Ok(device) => {
                 let kind = &rules[device.kind];
-                Refusal::Vital.unless(!kind.vital)?;
-                (device.id, kind.cost(), &device.condition, kind.health)
+                Refusal::Vital.unless(!kind.vital || device.was.is_some())?;
+                let cost = if device.condition.is_finished() { rules.worth(device.kind) } else { kind.cost() };
+                (device.id, cost, &device.condition, kind.health)
             }
             Err(_) => {
                 let strut = self.strut(target)?;

@@ -1,7 +1,7 @@
 //! Carrying out an order that has passed its check.
 
 use super::check::Judge;
-use super::{Action, Draft, Right};
+use super::{Action, Draft, Queued, Right};
 use crate::sim::time::ticks;
 use crate::sim::{
     Aim, Blame, Cause, Change, Condition, Device, DeviceTypeId, Event, EventKind, Giver, Gun, Id, Joint, MaterialId,
@@ -16,6 +16,8 @@ pub struct Made {
     pub struts: Vec<Id>,
     pub device: Option<Id>,
     pub shot: Option<Id>,
+    /// What `unqueue` knows it by.
+    pub queued: Option<Id>,
     /// The step at which a plan stopped, with all before it built.
     pub stopped: Option<PlanFault>,
 }
@@ -38,7 +40,7 @@ impl World {
         Ok(self.pay_and_execute(slot.index(), action, id))
     }
 
-    fn pay_and_execute(&mut self, fort: usize, Action { cost, work }: Action, id: Id) -> Made {
+    pub(super) fn pay_and_execute(&mut self, fort: usize, Action { cost, work }: Action, id: Id) -> Made {
         let before = self.forts[fort].stock;
         let spills = matches!(work, Work::Sell(_)) && self.simulation.has(Change::RefundsAreFair);
         let instant = self.rules.battle.free_building;
@@ -78,7 +80,7 @@ impl World {
         Ok(self.take_id(giver))
     }
 
-    fn refuse(&mut self, slot: Slot, refusal: Refusal, order: Option<&Order>) {
+    pub(super) fn refuse(&mut self, slot: Slot, refusal: Refusal, order: Option<&Order>) {
         let Some(fort) = self.fort(slot) else { return };
         let mut event = Event::new(EventKind::Refused, Some(slot), self.site(fort).origin).named(refusal.name());
         if self.simulation.has(Change::RefusalsAreExplained) {
@@ -123,6 +125,16 @@ impl World {
                 self.story.cutscene = false;
                 self.raise(Event::new(EventKind::Skipped, Some(self.forts[fort].slot), self.map.sites[fort].origin));
             }
+            Work::Upgrade { device, kind } => {
+                self.upgrade(device, kind, time(self.forts[fort].rules[kind].build_seconds));
+                return Made { device: Some(device), ..Made::default() };
+            }
+            Work::Move { device, at, up, mount } => self.relocate(device, at, up, mount),
+            Work::Queue(order) => {
+                self.forts[fort].queue.push(Queued { id, order });
+                return Made { queued: Some(id), ..Made::default() };
+            }
+            Work::Unqueue(id) => self.forts[fort].queue.retain(|queued| id.is_some_and(|id| id != queued.id)),
         }
         Made::default()
     }
@@ -168,7 +180,7 @@ impl World {
         self.announce(EventKind::Started, id);
     }
 
-    pub(super) fn announce(&mut self, kind: EventKind, piece: Id) {
+    pub(in crate::sim) fn announce(&mut self, kind: EventKind, piece: Id) {
         if let Some(event) = self.piece_event(kind, piece) {
             self.raise(event);
         }
@@ -202,9 +214,13 @@ impl World {
     }
 
     fn sell(&mut self, fort: usize, piece: Id) {
-        match self.forts[fort].strut(piece).and_then(|strut| strut.was) {
-            Some(material) => self.convert(piece, material, 0),
-            None => self.destroy(piece, Blame::new(Cause::Sold, Some(self.forts[fort].slot))),
+        let fort = &self.forts[fort];
+        if let Some(material) = fort.strut(piece).and_then(|strut| strut.was) {
+            self.convert(piece, material, 0);
+        } else if let Some(kind) = fort.device(piece).and_then(|device| device.was) {
+            self.upgrade(piece, kind, 0);
+        } else {
+            self.destroy(piece, Blame::new(Cause::Sold, Some(fort.slot)));
         }
     }
 
@@ -231,5 +247,7 @@ fn new_device(id: Id, kind: DeviceTypeId, at: Vec2, up: Vec2, mount: Mount, buil
         name: None,
         thrust: Vec2::ZERO,
         disabled_ticks: 0,
+        was: None,
+        shaken: 0.0,
     }
 }

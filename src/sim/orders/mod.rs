@@ -7,6 +7,7 @@ mod order;
 mod placing;
 mod power;
 mod power_check;
+mod queue;
 mod refusal;
 
 pub(super) use check::Judge;
@@ -16,6 +17,7 @@ pub use execute::Made;
 pub use order::{Order, Point, Spot};
 pub use power::Power;
 pub(super) use power_check::{near, short};
+pub use queue::Queued;
 pub use refusal::Refusal;
 
 /// Whether an order must keep to its slot's zone, locks, tech and purse. Missions and starting forts need not.

@@ -1,6 +1,7 @@
 //! What a player can ask for. Orders hold whole numbers, so that a record or a peer gets them exactly.
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::sim::{Aim, Id, Press, Vec2, is_default};
 
@@ -111,6 +112,37 @@ pub enum Order {
     Release(Press),
     /// Ends a cutscene.
     Skip,
+    /// Makes a device into a type that is an upgrade of its own.
+    Upgrade {
+        device: Spot,
+        to: String,
+    },
+    /// Takes a device to another floor or other ore, for a fee.
+    Move {
+        device: Spot,
+        at: Point,
+        #[serde(default, skip_serializing_if = "is_default")]
+        on: Option<Id>,
+    },
+    /// Puts an order for building at the end of the fort's queue, to be carried out once it can be paid for.
+    Queue {
+        #[serde(deserialize_with = "queued")]
+        order: Box<Order>,
+    },
+    /// Takes one order out of the queue, or all.
+    Unqueue {
+        #[serde(default, skip_serializing_if = "is_default")]
+        id: Option<Id>,
+    },
+}
+
+/// It looks before it reads, since queues within queues could go deep enough to overflow the stack.
+fn queued<'de, D: Deserializer<'de>>(from: D) -> Result<Box<Order>, D::Error> {
+    let order = serde_json::Value::deserialize(from)?;
+    if order.get("kind").and_then(|kind| kind.as_str()).is_none_or(|kind| !Order::QUEUED.contains(&kind)) {
+        return Err(D::Error::custom(format!("a queued order's kind is one of {}", Order::QUEUED.join(", "))));
+    }
+    serde_json::from_value(order).map_err(D::Error::custom)
 }
 
 fn full_power() -> i32 {
@@ -118,6 +150,13 @@ fn full_power() -> i32 {
 }
 
 impl Order {
+    /// The kinds that can wait in a queue.
+    pub const QUEUED: [&str; 5] = ["build", "box", "convert", "place", "upgrade"];
+
+    pub fn can_be_queued(&self) -> bool {
+        Self::QUEUED.contains(&self.name())
+    }
+
     pub fn fire(weapon: Id, aim: Aim) -> Self {
         Order::Fire { weapon: weapon.into(), angle: aim.angle, power: aim.power }
     }

@@ -1,10 +1,10 @@
-//! Checking a new device: its floor, its ore and its room.
+//! Checking a device that is new, upgraded or moved: its tech, its floor, its ore and its room.
 
 use super::Right;
 use super::check::Judge;
 use crate::sim::fort::upright;
 use crate::sim::geometry::{Vec2, heading, least};
-use crate::sim::{Action, DeviceType, Fort, Id, Mount, Refusal, Strut, Work, limits};
+use crate::sim::{Action, Device, DeviceType, DeviceTypeId, Fort, Id, Mount, Refusal, Resources, Spot, Strut, Work, limits};
 
 /// Neighbours may overlap a little: each needs this share of its radius to itself.
 const ROOM: f32 = 0.8;
@@ -19,16 +19,61 @@ impl Fort {
 
 impl Judge<'_> {
     pub(super) fn place(self, name: &str, near: Vec2, on: Option<Id>) -> Result<Action, Refusal> {
-        let rules = &self.fort.rules;
-        let id = rules.device_named(name).ok_or(Refusal::UnknownDevice)?;
-        let kind = &rules[id];
-        self.unlocked(name)?;
+        let id = self.device_type(name)?;
+        let kind = &self.fort.rules[id];
         if self.right == Right::Player {
             Refusal::Vital.unless(!kind.vital)?;
             Refusal::Locked.unless(kind.buildable)?;
+            Refusal::UpgradeOnly.unless(kind.upgrade_of.is_empty())?;
             Refusal::NoTech.unless(self.fort.has_tech_for(kind))?;
         }
         Refusal::Full.unless(self.fort.devices.len() < limits::DEVICES_PER_FORT)?;
+        let (at, up, mount) = self.site(kind, near, on, None)?;
+        Ok(Action { cost: kind.cost(), work: Work::Place { kind: id, at, up, mount } })
+    }
+
+    /// A mission may pass over the types in between.
+    pub(super) fn upgrade(self, device: Spot, to: &str) -> Result<Action, Refusal> {
+        let (rules, id) = (&self.fort.rules, self.device_type(to)?);
+        let kind = &rules[id];
+        self.unlocked("place")?;
+        Refusal::Locked.unless(self.right == Right::Mission || kind.buildable)?;
+        let device = self.device(device)?;
+        let steps = if self.right == Right::Mission { limits::KINDS } else { 1 };
+        Refusal::NoUpgrade.unless(rules.lineage(id).skip(1).take(steps).any(|base| base == device.kind))?;
+        Refusal::Loose.unless(!device.is_falling())?;
+        if self.right == Right::Player {
+            Refusal::NoTech.unless(self.fort.has_tech_for(kind))?;
+            Refusal::Unfinished.unless(device.condition.is_finished())?;
+        }
+        // One that does not grow fits where it is, however its neighbours have sagged.
+        let old = &rules[device.kind];
+        if kind.radius > old.radius || kind.height != old.height {
+            self.has_room(kind, device.at, device.up, Some(device.id))?;
+        }
+        Ok(Action { cost: kind.cost(), work: Work::Upgrade { device: device.id, kind: id } })
+    }
+
+    pub(super) fn move_device(self, device: &Device, near: Vec2, on: Option<Id>) -> Result<Action, Refusal> {
+        let rules = &self.fort.rules;
+        let kind = &rules[device.kind];
+        Refusal::Fixed.unless(rules.building.can_move && kind.buildable && !kind.vital && !kind.mobile)?;
+        self.unlocked("place")?;
+        self.unlocked(&kind.name)?;
+        Refusal::Loose.unless(!device.is_falling())?;
+        Refusal::Unfinished.unless(device.condition.is_finished())?;
+        let (at, up, mount) = self.site(kind, near, on, Some(device.id))?;
+        let cost = Resources { metal: (rules.worth(device.kind).metal * rules.building.move_share).ceil(), energy: 0.0 };
+        Ok(Action { cost, work: Work::Move { device: device.id, at, up, mount } })
+    }
+
+    fn device_type(self, name: &str) -> Result<DeviceTypeId, Refusal> {
+        let id = self.fort.rules.device_named(name).ok_or(Refusal::UnknownDevice)?;
+        self.unlocked(name).map(|()| id)
+    }
+
+    /// Where a device would stand. `itself` is not in its own way.
+    fn site(self, kind: &DeviceType, near: Vec2, on: Option<Id>, itself: Option<Id>) -> Result<(Vec2, Vec2, Mount), Refusal> {
         let site = if kind.on_ore { self.ore(near) } else { self.floor(near, on) };
         let (at, up, mount) = match site {
             Err(refusal) if self.right == Right::Mission && on.is_none() => self.bare_ground(near).ok_or(refusal)?,
@@ -37,9 +82,7 @@ impl Judge<'_> {
         if mount == Mount::Ground {
             self.in_zone(at)?;
         }
-        Refusal::InGround.unless(!self.world.map.terrain().contains(at + up * kind.height))?;
-        Refusal::NoRoom.unless(self.has_room(kind, at, up))?;
-        Ok(Action { cost: kind.cost(), work: Work::Place { kind: id, at, up, mount } })
+        self.has_room(kind, at, up, itself).map(|()| (at, up, mount))
     }
 
     fn ore(self, near: Vec2) -> Result<(Vec2, Vec2, Mount), Refusal> {
@@ -69,12 +112,14 @@ impl Judge<'_> {
         Some((at, Vec2::Y, Mount::Ground))
     }
 
-    fn has_room(self, kind: &DeviceType, at: Vec2, up: Vec2) -> bool {
+    fn has_room(self, kind: &DeviceType, at: Vec2, up: Vec2, itself: Option<Id>) -> Result<(), Refusal> {
         let centre = at + up * kind.height;
-        self.world.forts.iter().flat_map(|fort| &fort.devices).all(|device| {
+        Refusal::InGround.unless(!self.world.map.terrain().contains(centre))?;
+        let mut others = self.world.forts.iter().flat_map(|fort| &fort.devices).filter(|other| Some(other.id) != itself);
+        Refusal::NoRoom.unless(others.all(|device| {
             let other = &self.fort.rules[device.kind];
             device.centre(other).distance(centre) >= (kind.radius + other.radius) * ROOM
                 && device.at.distance(at) >= 0.6
-        })
+        }))
     }
 }

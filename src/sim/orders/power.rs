@@ -220,7 +220,7 @@ impl World {
             }
             Power::Destroy(piece) => self.existing(piece).map(|piece| self.destroy(piece, by_script))?,
             Power::Heal { piece, amount } => self.heal(piece, amount)?,
-            Power::Disable { device, seconds } => self.disable(device, seconds)?,
+            Power::Disable { device, seconds } => self.disable(device, seconds, None)?,
             Power::Launch(launch) => return Ok(Made { shot: self.launch_one(id, &launch)?, ..Made::default() }),
             Power::Steer { shot, velocity } => {
                 self.find_shot(shot).map(|index| self.projectiles[index].velocity = velocity)?
@@ -341,7 +341,7 @@ impl World {
     }
 
     /// The rest of a volley is lost. Only 0 cuts short the time that another script gave.
-    fn disable(&mut self, id: Id, seconds: f32) -> Result<(), Refusal> {
+    pub(in crate::sim) fn disable(&mut self, id: Id, seconds: f32, blame: Option<Blame>) -> Result<(), Refusal> {
         let (fort, index) = self.find_device(id).ok_or(Refusal::NotFound)?;
         let left = &mut self.forts[fort].devices[index].disabled_ticks;
         *left = if ticks(seconds) > 0 { ticks(seconds).max(*left) } else { 0 };
@@ -349,7 +349,7 @@ impl World {
         if ticks(seconds) > 0 {
             self.withhold(id);
             let fort = &self.forts[fort];
-            self.raise(fort.device_event(EventKind::Disabled, &fort.devices[index]).sized(seconds));
+            self.raise(Event { blame, ..fort.device_event(EventKind::Disabled, &fort.devices[index]).sized(seconds) });
         }
         Ok(())
     }

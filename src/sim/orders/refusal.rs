@@ -30,7 +30,7 @@ pub enum Refusal {
     NoMetal,
     #[error("Not enough energy")]
     NoEnergy,
-    #[error("Needs a workshop or a factory first")]
+    #[error("Needs another device to be finished first")]
     NoTech,
     #[error("Outside your build zone")]
     OutsideZone,
@@ -102,6 +102,16 @@ pub enum Refusal {
     BadRules,
     #[error("The polygon crosses itself, has no area, or is off the map")]
     BadShape,
+    #[error("It is an upgrade: build what it is made from, and upgrade that")]
+    UpgradeOnly,
+    #[error("It cannot be upgraded to that")]
+    NoUpgrade,
+    #[error("It cannot be moved")]
+    Fixed,
+    #[error("It costs more than your fort can hold; a store or a battery holds more")]
+    OverCap,
+    #[error("That cannot be queued")]
+    NoQueue,
 }
 
 impl Refusal {

@@ -64,7 +64,8 @@ impl Rules {
             }
         }
         self.materials.iter().try_for_each(|material| self.check_material(material))?;
-        self.devices.iter().try_for_each(|device| self.check_device(device))
+        self.devices.iter().try_for_each(|device| self.check_device(device))?;
+        self.device_types().try_for_each(|kind| self.check_lineage(kind))
     }
 
     fn check_material(&self, material: &Material) -> Result<(), RuleFault> {

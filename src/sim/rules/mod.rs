@@ -1,6 +1,7 @@
 //! Every number that tunes the game. scripts/rules.toml holds the values and says what each means.
 
 mod check;
+mod lineage;
 mod table;
 mod tables;
 mod tweak;
@@ -42,7 +43,11 @@ impl Rules {
     /// Every material, then every device.
     pub fn kinds(&self) -> impl Iterator<Item = What> {
         let materials = (0..).map(MaterialId).take(self.materials.len()).map(What::Material);
-        materials.chain((0..).map(DeviceTypeId).take(self.devices.len()).map(What::Device))
+        materials.chain(self.device_types().map(What::Device))
+    }
+
+    pub fn device_types(&self) -> impl Iterator<Item = DeviceTypeId> + use<> {
+        (0..).map(DeviceTypeId).take(self.devices.len())
     }
 
     pub fn material_names(&self) -> impl Iterator<Item = &str> {

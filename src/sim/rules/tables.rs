@@ -37,6 +37,9 @@ table!(BattleRules {
     mark_seconds: f32 = SECONDS,
     power_cut_seconds: f32 = SECONDS,
     muzzle_clearance: f32 = METRES,
+} since 2 {
+    hold_seconds: f32 = SECONDS => 0.0,
+    hold_slot: u32 = 1..=8 => 1,
 });
 
 table!(Start { metal: f32 = AMOUNT, metal_cap: f32 = AMOUNT, energy: f32 = AMOUNT, energy_cap: f32 = AMOUNT });
@@ -70,6 +73,10 @@ table!(Building {
     repair_seconds: f32 = 0.1..=86_400.0,
     repair_share: f32 = FACTOR,
     repair_pause_seconds: f32 = SECONDS,
+} since 2 {
+    can_move: bool => false,
+    move_share: f32 = FACTOR => 0.0,
+    move_seconds: f32 = SECONDS => 0.0,
 });
 
 table!(Fire { damage_per_second: f32 = AMOUNT, spread_per_second: f32 = 0.0..=2.0, burn_seconds: f32 = SECONDS });
@@ -107,7 +114,15 @@ impl Takes {
     }
 }
 
-table!(Burst { radius: f32 = METRES, damage: f32 = AMOUNT, push: f32 = AMOUNT, fire_radius: f32 = METRES });
+table!(Burst {
+    radius: f32 = METRES,
+    damage: f32 = AMOUNT,
+    push: f32 = AMOUNT,
+    fire_radius: f32 = METRES,
+} since 2 {
+    disable_seconds: f32 = SECONDS => 0.0,
+    smoke_seconds: f32 = SECONDS => 0.0,
+});
 
 table!(Material {
     name: String,
@@ -143,6 +158,7 @@ table!(Material {
     icon: String => String::new(),
     image: String => String::new(),
     sound: String => String::new(),
+    smothers: bool => false,
 });
 
 table!(DeviceType {
@@ -179,6 +195,12 @@ table!(DeviceType {
     image: String => String::new(),
     sound: String => String::new(),
     mobile: bool => false,
+    upgrade_of: String => String::new(),
+    casing_share: f32 = 0.01..=1.0 => 1.0,
+    casing_seconds: f32 = SECONDS => 0.0,
+    douses: f32 = METRES => 0.0,
+    clears_smoke: f32 = METRES => 0.0,
+    earths: f32 = METRES => 0.0,
 });
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -229,4 +251,13 @@ table!(Weapon {
     barrel_image: String => String::new(),
     shot_image: String => String::new(),
     shot_sound: String => String::new(),
+    drills: f32 = AMOUNT => 0.0,
+    cuts: bool => false,
+    bounces: u32 = 0..=32 => 0,
+    shards: u32 = 0..=32 => 0,
+    shard_range: f32 = METRES => 0.0,
+    shard_degrees: f32 = 0.0..=180.0 => 0.0,
+    pull: f32 = AMOUNT => 0.0,
+    pull_seconds: f32 = SECONDS => 0.0,
+    countered_by: Vec<String> => Vec::new(),
 });

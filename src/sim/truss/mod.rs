@@ -40,7 +40,7 @@ pub(super) struct Scratch {
     motions: Vec<Motion>,
     forces: Vec<[f32; 2]>,
     walls: Vec<Wall>,
-    /// Joints, each with the speed that thrust gives it in a substep.
+    /// Joints, each with the speed that thrust or a tether gives it in a substep.
     thrusts: Vec<(usize, Vec2)>,
 }
 
@@ -112,16 +112,24 @@ impl Scratch {
     fn load_thrusts(&mut self, fort: &Fort, structure: &Structure, masses: &[f32]) {
         self.thrusts.clear();
         let seconds = TICK_SECONDS / fort.rules.physics.substeps as f32;
+        let mut push = |end: u32, force: Vec2, share: f32| {
+            if let Some(place) = structure.joints.iter().position(|&joint| joint == end)
+                && !fort.joints[end as usize].footing
+            {
+                let gain = force * (share * seconds / masses[end as usize]);
+                self.thrusts.push((place, gain.clamp_length_max(HARDEST_THRUST)));
+            }
+        };
         for device in fort.devices.iter().filter(|device| device.thrust != Vec2::ZERO && device.is_working()) {
             let Mount::Strut { strut, along } = device.mount else { continue };
             let Some(floor) = fort.strut(strut) else { continue };
             for (end, share) in floor.ends.into_iter().zip([1.0 - along, along]) {
-                if let Some(place) = structure.joints.iter().position(|&joint| joint == end)
-                    && !fort.joints[end as usize].footing
-                {
-                    let gain = device.thrust * (share * seconds / masses[end as usize]);
-                    self.thrusts.push((place, gain.clamp_length_max(HARDEST_THRUST)));
-                }
+                push(end, device.thrust, share);
+            }
+        }
+        for tether in &fort.tethers {
+            for end in fort.strut(tether.strut).into_iter().flat_map(|strut| strut.ends) {
+                push(end, tether.pull_at(fort.joints[end as usize].at), 0.5);
             }
         }
     }

@@ -1,0 +1,124 @@
+-- Climbs the tree of tech: upgrades the economy, reaches the top of its branch, and tries the weapons that it unlocks.
+-- Each battle gives it other tastes. It goes by the rules and not by names, and does nothing where they have no upgrades.
+local build = require "ai.build"
+local catalog = require "ai.catalog"
+local improvise = require "ai.improvise"
+local skill = require "ai.skill"
+
+---The chance that it likes a weapon, and so wants one.
+local LIKING <const> = 0.7
+---While its plan is unfinished, it lets the plan have the metal for this long after each weapon of its own choice.
+local PLAN_SECONDS <const> = 60
+---It saves for the top of its branch from then on.
+local SUMMIT_SECONDS <const> = 400
+---An upgrade for metal must have paid for itself by then.
+local HORIZON_SECONDS <const> = 800
+---With less than this share of its cap, it is short of energy.
+local SHORT <const> = 0.45
+local MOST_OF_A_KIND <const> = 3
+
+local develop = {}
+
+---What it may buy, by purpose. `weapons` has those that it likes, the dearest first. Set it to choose for the AI.
+develop.wishes = nil ---@type { metal: string[], energy: string[], tech: string[], weapons: string[] }?
+
+local shortage = 0 -- of energy lately, from 0 to 1
+local next_weapon_at = 0
+
+---@param kind string
+---@return string? purpose
+local function purpose_of(kind)
+  local rules, role = world.rules(kind, fort.slot), catalog.of(kind).role
+  if not rules.buildable or rules.mobile or rules.vital then return nil end
+  if role then return role ~= "guard" and math.random() < LIKING and "weapons" or nil end
+  if rules.upgrade_of == "" then return nil end
+  if catalog.is_tech(kind) then return "tech" end
+  local base = world.rules(rules.upgrade_of, fort.slot)
+  return rules.metal_rate > base.metal_rate and "metal" or rules.energy_rate > base.energy_rate and "energy" or nil
+end
+
+---@return table wishes
+local function choose_wishes()
+  local wishes, rank = { metal = {}, energy = {}, tech = {}, weapons = {} }, {}
+  for _, kind in ipairs(world.rules().devices) do
+    local purpose = purpose_of(kind)
+    if purpose then table.insert(wishes[purpose], kind) end
+    rank[kind] = catalog.of(kind).metal * (0.5 + math.random())
+  end
+  table.sort(wishes.weapons, function(a, b) return rank[a] > rank[b] end)
+  return wishes
+end
+
+---@param kind string
+---@return boolean
+local function has_base(kind)
+  return world.count { slot = fort.slot, kind = catalog.of(kind).base, finished = true } > 0
+end
+
+---@param kind string
+---@return boolean
+local function pays_in_time(kind)
+  local entry = catalog.of(kind)
+  local gain = world.rules(kind, fort.slot).metal_rate - world.rules(entry.base, fort.slot).metal_rate
+  return world.time() + 2 * entry.metal / gain < HORIZON_SECONDS
+end
+
+---@param kind string
+---@return boolean
+local function is_of_use(kind)
+  local entry = catalog.of(kind)
+  if entry.role == "missile" then return catalog.owned("sniper") > 0 end
+  -- Smoke would stop its own beams, and the last gun that guards the fort is better left to do so.
+  if entry.knack == "smoke" then return catalog.owned("laser") == 0 and catalog.owned("mortar") > 1 end
+  local takes_a_guard = entry.base and catalog.of(entry.base).role == "guard"
+  return not takes_a_guard or world.count { slot = fort.slot, kind = entry.base } > 1
+end
+
+---Works towards the first of these that is unlocked and wanted.
+---@param kinds string[]
+---@param is_wanted fun(kind: string): boolean
+---@return string? kind
+local function pursue(kinds, is_wanted)
+  for _, kind in ipairs(kinds) do
+    if not catalog.lacks(kind) and is_wanted(kind) and improvise.add(kind) then return kind end
+  end
+end
+
+---@param wishes string[]
+---@param most integer of each
+---@return boolean busy
+local function arm(wishes, most)
+  local before = 0
+  local kind = pursue(wishes, function(kind)
+    before = world.count { slot = fort.slot, kind = kind }
+    return before < (catalog.of(kind).knack and 1 or most) and is_of_use(kind)
+  end)
+  if kind and world.count { slot = fort.slot, kind = kind } > before then
+    next_weapon_at = world.time() + PLAN_SECONDS
+  end
+  return kind ~= nil
+end
+
+---@param wishes table
+---@return boolean busy
+local function spend(wishes)
+  local now, idle = world.time(), build.is_idle()
+  if pursue(wishes.metal, function(kind) return has_base(kind) and pays_in_time(kind) end) then return true end
+  if shortage > 0.5 and pursue(wishes.energy, has_base) then return true end
+  if idle and now > SUMMIT_SECONDS and pursue(wishes.tech, has_base) then return true end
+  if (idle or now > next_weapon_at) and arm(wishes.weapons, 1) then return true end
+  return idle and arm(wishes.weapons, MOST_OF_A_KIND)
+end
+
+---@type Duty
+function develop.act()
+  if not (skill.develops and catalog.has_upgrades()) then return math.huge end
+  if not develop.wishes then develop.wishes, next_weapon_at = choose_wishes(), 2 * PLAN_SECONDS end
+  local stock = world.resources(fort.slot)
+  shortage = 0.8 * shortage + (stock.energy < SHORT * stock.energy_cap and 0.2 or 0)
+  local busy = spend(develop.wishes)
+  build.saving_until = busy and world.time() + 4 or nil
+  return busy and 1.5 or 4
+end
+
+return develop
