@@ -6,7 +6,7 @@ local fortify = require "ai.fortify"
 local improvise = require "ai.improvise"
 local skill = require "ai.skill"
 
-local MOST_SHIELDS <const> = 4
+local MOST_SHIELDS <const> = 6
 ---Of any other material that answers a weapon.
 local MOST_STRUTS <const> = 6
 ---It answers a weapon once so many of its volleys have been fired.

@@ -40,6 +40,10 @@ function build.reopen(number, device, delay)
   return job
 end
 
+---Whether every step has been tried, whatever has been lost since.
+---@return boolean
+function build.is_through() return build.next > blueprint.length end
+
 ---Whether it is held, or every step has been tried and none is due to be tried again for the first time.
 ---@return boolean
 function build.is_idle()
@@ -48,7 +52,7 @@ function build.is_idle()
   for _, job in ipairs(build.jobs) do
     if job.tries == 0 and job.due <= now then return false end
   end
-  return build.next > blueprint.length
+  return build.is_through()
 end
 
 ---@return Step? step the first that has never been tried, and is not done already

@@ -10,11 +10,13 @@ local LIKING <const> = 0.7
 ---While its plan is unfinished, it lets the plan have the metal for this long after each weapon of its own choice.
 local PLAN_SECONDS <const> = 60
 ---It saves for the top of its branch from then on.
-local SUMMIT_SECONDS <const> = 400
+local SUMMIT_SECONDS <const> = 360
 ---An upgrade for metal must have paid for itself by then.
 local HORIZON_SECONDS <const> = 800
 ---With less than this share of its cap, it is short of energy.
 local SHORT <const> = 0.45
+---It has only one of a weapon that costs less, or that has a knack.
+local MAIN_METAL <const> = 400
 local MOST_OF_A_KIND <const> = 3
 
 local develop = {}
@@ -30,7 +32,10 @@ local next_weapon_at = 0
 local function purpose_of(kind)
   local rules, role = world.rules(kind, fort.slot), catalog.of(kind).role
   if not rules.buildable or rules.mobile or rules.vital then return nil end
-  if role then return role ~= "guard" and math.random() < LIKING and "weapons" or nil end
+  if role == "guard" and rules.upgrade_of == "" then return nil end
+  -- What the top of a branch unlocks is the reason to climb there.
+  local is_last_word = rules.needs ~= "" and catalog.of(rules.needs).base
+  if role then return (is_last_word or math.random() < LIKING) and "weapons" or nil end
   if rules.upgrade_of == "" then return nil end
   if catalog.is_tech(kind) then return "tech" end
   local base = world.rules(rules.upgrade_of, fort.slot)
@@ -70,7 +75,7 @@ local function is_of_use(kind)
   if entry.role == "missile" then return catalog.owned("sniper") > 0 end
   -- Smoke would stop its own beams, and the last gun that guards the fort is better left to do so.
   if entry.knack == "smoke" then return catalog.owned("laser") == 0 and catalog.owned("mortar") > 1 end
-  local takes_a_guard = entry.base and catalog.of(entry.base).role == "guard"
+  local takes_a_guard = entry.role ~= "guard" and entry.base and catalog.of(entry.base).role == "guard"
   return not takes_a_guard or world.count { slot = fort.slot, kind = entry.base } > 1
 end
 
@@ -91,7 +96,9 @@ local function arm(wishes, most)
   local before = 0
   local kind = pursue(wishes, function(kind)
     before = world.count { slot = fort.slot, kind = kind }
-    return before < (catalog.of(kind).knack and 1 or most) and is_of_use(kind)
+    local entry = catalog.of(kind)
+    local is_main = not entry.knack and entry.role ~= "guard" and entry.metal >= MAIN_METAL
+    return before < (is_main and most or 1) and is_of_use(kind)
   end)
   if kind and world.count { slot = fort.slot, kind = kind } > before then
     next_weapon_at = world.time() + PLAN_SECONDS
@@ -102,12 +109,12 @@ end
 ---@param wishes table
 ---@return boolean busy
 local function spend(wishes)
-  local now, idle = world.time(), build.is_idle()
+  local now, through = world.time(), build.is_through()
   if pursue(wishes.metal, function(kind) return has_base(kind) and pays_in_time(kind) end) then return true end
   if shortage > 0.5 and pursue(wishes.energy, has_base) then return true end
-  if idle and now > SUMMIT_SECONDS and pursue(wishes.tech, has_base) then return true end
-  if (idle or now > next_weapon_at) and arm(wishes.weapons, 1) then return true end
-  return idle and arm(wishes.weapons, MOST_OF_A_KIND)
+  if through and now > SUMMIT_SECONDS and pursue(wishes.tech, has_base) then return true end
+  if (through or now > next_weapon_at) and arm(wishes.weapons, 1) then return true end
+  return build.is_idle() and arm(wishes.weapons, MOST_OF_A_KIND)
 end
 
 ---@type Duty

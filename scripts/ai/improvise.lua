@@ -60,7 +60,7 @@ local function try(kind, depth)
     local device, holder = upgrading.candidate(kind), holder_for(kind)
     local first = not device and base or holder
     if first and world.count { slot = fort.slot, kind = first, finished = false } > 0 then return nil, "no_tech" end
-    if first and not build.is_idle() then return nil, "no_tech" end
+    if first and not build.is_through() then return nil, "no_tech" end
     if first then return try(first, depth + 1) end
     local id, refusal = upgrading.start(device --[[@as Device]].id, kind)
     return id ~= nil, refusal

@@ -6,6 +6,9 @@ local PETTY_ENERGY <const> = 150
 ---A claim lapses unless its maker asks again within this long.
 local CLAIM_SECONDS <const> = 4
 
+---Shields draw on a full stock in every tick, so that it stays up to this far short of its cap.
+local DRAWN_ENERGY <const> = 10
+
 local claimant, claimed, claimed_until = nil, 0, 0
 
 ---Whether `spender` may pay this now. If it lacks only energy, and nobody else is saving, the others save for it.
@@ -15,7 +18,8 @@ local claimant, claimed, claimed_until = nil, 0, 0
 ---@return string? reason `no_metal` or `no_energy` while waiting will help, or else `over_cap`
 function purse.allows(spender, cost)
   local stock, now = world.resources(fort.slot), world.time()
-  if cost.metal > stock.metal_cap or cost.energy > stock.energy_cap then return false, "over_cap" end
+  local most_energy = math.max(stock.energy, stock.energy_cap - DRAWN_ENERGY)
+  if cost.metal > stock.metal_cap or cost.energy > most_energy then return false, "over_cap" end
   if claimant == spender or now > claimed_until then claimant, claimed = nil, 0 end
   if stock.metal < cost.metal then return false, "no_metal" end
   if stock.energy >= cost.energy + (cost.energy < PETTY_ENERGY and 0 or claimed) then return true end

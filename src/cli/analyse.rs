@@ -92,7 +92,16 @@ fn describe(chart: &Analysis) -> String {
         )
     });
     let points = if chart.turning_points.is_empty() { " none".into() } else { points.collect::<String>() };
-    format!("{}\n\nTurning points:{points}\n\n{} The band is two standard errors.", output::table(&rows), chart.method)
+    let losses = chart.losses.chunk_by(|a, b| a.team == b.team).map(|losses| {
+        let lines: String = losses.iter().map(|loss| format!("\n  {}", loss.text)).collect();
+        format!("\n\nWhat team {} lost:{lines}", losses[0].team)
+    });
+    let losses: String = losses.collect();
+    format!(
+        "{}\n\nTurning points:{points}{losses}\n\n{} The band is two standard errors.",
+        output::table(&rows),
+        chart.method
+    )
 }
 
 /// Fit the analysis's evaluation to duels between equal AIs

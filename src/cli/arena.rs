@@ -173,8 +173,10 @@ fn describe(standings: &Standings) -> String {
         let of_all = format!("{:.0}%", used.damage / all_damage * 100.0);
         vec![kind.clone(), share, pieces, clock(used.median_first_tick), damage, of_all]
     }));
-    let tables =
-        [pairings, plans, branches, commanders, kinds].into_iter().filter(|rows| rows.len() > 1).map(|rows| output::table(&rows) + "\n\n");
+    let tables = [pairings, plans, branches, commanders, kinds]
+        .into_iter()
+        .filter(|rows| rows.len() > 1)
+        .map(|rows| output::table(&rows) + "\n\n");
     format!(
         "{}Longest stall: {} s; battles with one of a minute: {}. Most struts that a side brought down by itself: {}.\n\
          Battles that went on until damage rose: {}.",

@@ -64,6 +64,10 @@ impl Catalogue {
         self.visible().filter(|mission| mission.is_mod_for_all())
     }
 
+    pub fn commanders(&self) -> impl Iterator<Item = &Mission> {
+        self.visible().filter(|mission| mission.commander)
+    }
+
     /// The mods and commanders, and whatever else has been installed from a pack.
     pub fn mods(&self) -> impl Iterator<Item = &Mission> {
         self.visible().filter(|mission| mission.is_mod() || mission.is_packed())

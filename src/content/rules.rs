@@ -47,7 +47,8 @@ pub(super) fn load(edition: Edition, overrides: &[(Document, Table)]) -> Result<
     let mut table = shipped.clone();
     let mut rules = build(&table, shipped).map_err(|fault| file.fault(fault))?;
     let (_, first) = shipped_file(Edition::FIRST)?;
-    let mut newer: Vec<&String> = kind_names(shipped).filter(|&name| kind_names(first).all(|old| old != name)).collect();
+    let mut newer: Vec<&String> =
+        kind_names(shipped).filter(|&name| kind_names(first).all(|old| old != name)).collect();
     for (document, changes) in overrides.iter().filter(|(_, changes)| !changes.is_empty()) {
         let changed = check_keys(&table, changes).and_then(|()| {
             make_way(&mut table, changes, &mut newer);

@@ -143,6 +143,10 @@ impl Setup {
     }
 
     /// The mod that a script is of.
+    pub fn commander_of(&self, slot: Slot) -> Option<&Mod> {
+        self.mods.iter().find(|added| added.commands == Some(slot))
+    }
+
     pub fn mod_of(&self, script: &str) -> Option<&Mod> {
         self.mods.iter().find(|added| added.script_name() == script)
     }

@@ -66,6 +66,9 @@ pub trait Peer {
     /// Moves to a vacant slot, or to the spectators.
     fn sit(&mut self, slot: Option<Slot>);
 
+    /// In a lobby, for its own slot, by the name of the commander's folder.
+    fn choose_commander(&mut self, name: Option<&str>);
+
     fn set_ready(&mut self, is_ready: bool);
 
     /// Stops on this tick, if the battle lasts so long. A host stops everyone.

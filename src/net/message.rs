@@ -60,6 +60,8 @@ pub(super) enum ToHost {
     Order(Slot, Order, Tick),
     Chat(String),
     Sit(Option<Slot>),
+    /// For its own slot, by the name of the commander's folder.
+    Commander(Option<String>),
     Ready(bool),
     /// The guest's clock, to be sent back, and the round trip that it last measured, both in milliseconds.
     Ping(u64, u16),

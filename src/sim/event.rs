@@ -52,7 +52,7 @@ pub enum EventKind {
     PowerCut,
     /// The sniper `id` marked a point for missiles.
     Marked,
-    /// An order was refused. `name` is the reason.
+    /// An order was refused. `name` is the reason. It has an `id` if it had waited in the queue.
     Refused,
     /// The slot lost its last reactor, or surrendered.
     SlotOut,

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::geometry::{Rect, Segment, Vec2, least};
 use super::truss::Truss;
 use super::{
-    Blame, Change, Condition, Device, DeviceType, Id, Joint, Mount, Queued, Resources, Rules, Simulation, Slot, Strut, Team, Tether, Tick,
-    is_default,
+    Blame, Change, Condition, Device, DeviceType, Id, Joint, Mount, Queued, Resources, Rules, Simulation, Slot, Strut,
+    Team, Tether, Tick, is_default,
 };
 
 /// Struts made one after another lie close together, so one box round each run of them speeds up every search.
@@ -206,11 +206,13 @@ impl Fort {
         })
     }
 
-    /// Whether it is unfinished, and only props hold it up.
+    /// Whether it is unfinished and so stops nothing: by the rules, or because only props hold it up.
     fn is_scaffolding(&self, strut: &Strut) -> bool {
-        !self.is_sound(strut)
-            && strut.ends.iter().all(|&end| self.joints[end as usize].prop_ticks > 0)
-            && self.simulation.has(Change::ScaffoldingStopsNothing)
+        let is_propped = || {
+            strut.ends.iter().all(|&end| self.joints[end as usize].prop_ticks > 0)
+                && self.simulation.has(Change::ScaffoldingStopsNothing)
+        };
+        !self.is_sound(strut) && (!self.rules.building.unfinished_stops || is_propped())
     }
 
     /// Every strut that touches `area`, in order of id, and some that lie near it.

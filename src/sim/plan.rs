@@ -7,7 +7,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::geometry::{Segment, least};
-use super::{Device, DeviceTypeId, Giver, Id, Order, Refusal, RuleFault, Rules, Site, Slot, Spot, Vec2, World, is_default, limits};
+use super::{
+    Device, DeviceTypeId, Giver, Id, Order, Refusal, RuleFault, Rules, Site, Slot, Spot, Vec2, World, is_default,
+    limits,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -148,8 +148,11 @@ impl World {
         let base = fort.rules.base_of(&fort.rules[device.kind]);
         require(device.was.is_none() || device.was == base, "an upgrade of the wrong device")?;
         check_condition(&device.condition, fort.rules[device.kind].health)?;
-        sane([device.at, device.up * FAR, device.thrust / FAR, Vec2::splat(device.wind)])
-            .and(amounts([device.wind, device.fallen, device.shaken]))?;
+        sane([device.at, device.up * FAR, device.thrust / FAR, Vec2::splat(device.wind)]).and(amounts([
+            device.wind,
+            device.fallen,
+            device.shaken,
+        ]))?;
         match device.mount {
             Mount::Ground => Ok(()),
             Mount::Falling { velocity, blame } => sane([velocity]).and(self.check_blame(blame)),

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::combat::Blast;
 use super::truss::Scratch;
 use super::{
-    Art, Blame, Button, Change, Cloud, Device, Drawing, Earthwork, Event, Fort, Giver, Id, Joint, Map, Modifier, Outcome,
-    Projectile, Random, Resources, Rules, Simulation, Site, Slot, Solver, Story, Strut, TICKS_PER_SECOND, Team, Tick,
-    What, is_default,
+    Art, Blame, Button, Change, Cloud, Device, Drawing, Earthwork, Event, Fort, Giver, Id, Joint, Map, Modifier,
+    Outcome, Projectile, Random, Resources, Rules, Simulation, Site, Slot, Solver, Story, Strut, TICKS_PER_SECOND,
+    Team, Tick, What, is_default,
 };
 
 /// How one of the map's sites is used in this battle.

@@ -4,6 +4,7 @@ use egui::{Align2, Area, Color32, Context, Id, LayerId, Mesh, Rect, Sense, Ui, p
 
 use crate::content::Request;
 use crate::view::app::fresh_seed;
+use crate::view::manual::Manual;
 use crate::view::online::Online;
 use crate::view::play::BattleScreen;
 use crate::view::screens::{LibraryScreen, Missions, Mods, Skirmish};
@@ -27,6 +28,7 @@ const ENTRIES: &[Entry] = &[
     Entry { name: "Mods", about: "to change the game", open: |_| Some(Go::push(Mods::new())) },
     Entry { name: "Replays", about: "every battle so far", open: |_| Some(Go::push(LibraryScreen::replays())) },
     Entry { name: "Online", about: "with up to eight", open: |_| Some(Go::push(Online::default())) },
+    Entry { name: "Manual", about: "tech and counters", open: |_| Some(Go::push(Manual::default())) },
     Entry { name: "Settings", about: "", open: |app| Some(Go::push(SettingsScreen::new(app))) },
     Entry { name: "Quit", about: "", open: |_| Some(Go::Quit) },
 ];
@@ -81,7 +83,7 @@ fn offer_tutorial(app: &mut App, ctx: &Context) -> Option<Go> {
 impl Entry {
     /// Whether it was chosen.
     fn show(&self, ui: &mut Ui) -> bool {
-        let response = ui::tile(ui, self.name, vec2(WIDTH, 38.0), false, Sense::click());
+        let response = ui::tile(ui, self.name, vec2(WIDTH, 35.0), false, Sense::click());
         ui::first_focus(&response);
         let (painter, area) = (ui.painter(), response.rect.shrink2(vec2(14.0, 0.0)));
         painter.text(area.left_center(), Align2::LEFT_CENTER, self.name, theme::bold(16.0), theme::TEXT);

@@ -37,6 +37,8 @@ mod camera_input;
 
 mod settings_screen;
 
+mod manual;
+
 pub mod viewer;
 
 pub mod play;

@@ -33,7 +33,7 @@ pub fn is_offered(rules: &Rules, fort: &Fort, what: What) -> bool {
     let What::Device(kind) = what else { return what.is_buildable(rules) };
     let name = &rules[kind].name;
     let is_scenery = fort.locks.contains(name) && SHIPPED.named(name).is_none();
-    what.is_buildable(rules) && !rules[kind].vital && !is_scenery
+    what.is_buildable(rules) && !rules[kind].vital && !is_scenery && rules[kind].upgrade_of.is_empty()
 }
 
 /// Before the player has changed any.

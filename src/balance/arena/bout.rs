@@ -57,7 +57,14 @@ impl Bout {
             let commands = |added: &&Mod| added.commands.is_some_and(|slot| side_of[slot.index()] == side);
             setup.mods.iter().find(commands).map(|added| added.name.clone())
         };
-        let bout = Self { mission, seed, sides, plans: [0, 1].map(plan), commanders: [0, 1].map(commander), ..Self::default() };
+        let bout = Self {
+            mission,
+            seed,
+            sides,
+            plans: [0, 1].map(plan),
+            commanders: [0, 1].map(commander),
+            ..Self::default()
+        };
         let mut scorer = Scorer { bout, idle_seconds: vec![0; side_of.len()], side_of };
 
         let mut battle = Battle::start(setup.clone())?;

@@ -11,7 +11,7 @@ use headless::Headless;
 use serde_json::json;
 
 use super::Verdict;
-use super::arguments::{Opened, SetupArgs, prepare};
+use super::arguments::{Opened, SetupArgs};
 use super::output;
 use crate::net::{Invite, Knock, Opening, PORT, SeatRequest, Session, listening_address};
 use crate::record::{Time, limits, moment};
@@ -79,7 +79,9 @@ impl Host {
         let until = self.headless.until.map_or(Ok(limits::BATTLE_TICKS), Time::deadline)?;
         let Some(from) = from else {
             let seed = if self.headless.is_on { SetupArgs::HEADLESS_SEED } else { windowed::seed()? };
-            return Ok((Opening::new(&prepare(&self.setup.request(seed)?)?)?, until));
+            let request = self.setup.request(seed)?;
+            request.warnings()?.into_iter().for_each(output::warn);
+            return Ok((Opening::of(request)?, until));
         };
         let at = from.about(self.at.unwrap_or(Time::End).within(&from.record))?;
         ensure!(until >= at, "--until {} is before {}, where the battle goes on from", moment(until), moment(at));

@@ -205,6 +205,10 @@ impl Peer for Guest {
         self.unsent.push_back(ToHost::Sit(slot));
     }
 
+    fn choose_commander(&mut self, name: Option<&str>) {
+        self.unsent.push_back(ToHost::Commander(name.map(String::from)));
+    }
+
     fn set_ready(&mut self, is_ready: bool) {
         self.unsent.push_back(ToHost::Ready(is_ready));
     }

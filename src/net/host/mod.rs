@@ -183,6 +183,12 @@ impl Peer for Host {
         }
     }
 
+    fn choose_commander(&mut self, name: Option<&str>) {
+        if let Err(error) = self.set_commander(HOST, name) {
+            self.room.warn(&format!("{error:#}"));
+        }
+    }
+
     /// A host says that it is ready by starting.
     fn set_ready(&mut self, _: bool) {}
 

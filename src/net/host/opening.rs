@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::battle;
-use crate::content::{Control, Player, Setup, Who};
+use crate::content::{Catalogue, Control, Player, Request, Setup, Who};
 use crate::record::{Live, Record, StampedOrder, moment};
 use crate::sim::{Slot, Tick};
 
@@ -16,13 +16,32 @@ pub struct Opening {
     /// Its human slots are the ones for people. It holds the minder, so that a drop needs no new source.
     pub(super) setup: Arc<Setup>,
     save: Option<Live>,
+    /// What a new battle was made from, so that it can be made again with other commanders.
+    request: Option<Request>,
 }
 
 impl Opening {
     pub fn new(setup: &Setup) -> Result<Self> {
         let minded = Vec::from_iter(setup.humans().map(|slot| (slot, Who::Ai(MINDER.into()))));
         let ais = battle::recast(setup, &minded)?.ais;
-        Ok(Self { setup: Arc::new(Setup { ais, ..setup.clone() }), save: None })
+        Ok(Self { setup: Arc::new(Setup { ais, ..setup.clone() }), save: None, request: None })
+    }
+
+    /// A new battle, for which each player can choose a commander.
+    pub fn of(request: Request) -> Result<Self> {
+        Ok(Self { request: Some(request.clone()), ..Self::new(&battle::prepare(&request)?)? })
+    }
+
+    /// The name is only compared with those of the host's commanders, and never used as a path.
+    pub(super) fn with_commander(&self, slot: Slot, name: Option<&str>) -> Result<Self> {
+        let mut request = self.request.clone().context("a saved battle keeps its commanders")?;
+        request.commanders.retain(|&(other, _)| other != slot);
+        if let Some(name) = name {
+            let catalogue = Catalogue::read();
+            let commander = catalogue.commanders().find(|commander| commander.name == name);
+            request.commanders.push((slot, commander.context("the host does not have that commander")?.address()));
+        }
+        Self::of(request)
     }
 
     /// Goes on from `tick`. A fort that was being minded is for a person again, unless `players` says otherwise.

@@ -23,11 +23,16 @@ impl Host {
         match decode(frame, limits::GUEST_MESSAGE_BYTES)? {
             ToHost::Order(slot, order, at) => self.hold(link, Held { slot, order, at })?,
             // These are told to everyone, so they share an allowance.
-            ToHost::Chat(_) | ToHost::Sit(_) | ToHost::Report(_) if !guest.chat.take(self.now) => {
+            ToHost::Chat(_) | ToHost::Sit(_) | ToHost::Commander(_) | ToHost::Report(_)
+                if !guest.chat.take(self.now) =>
+            {
                 self.decline(link, anyhow!("too much at once; wait a second"), None);
             }
             ToHost::Chat(text) => self.chat(link, &text),
             ToHost::Sit(slot) => self.reseat(link, slot).unwrap_or_else(|error| self.decline(link, error, None)),
+            ToHost::Commander(name) => {
+                self.set_commander(link, name.as_deref()).unwrap_or_else(|error| self.decline(link, error, None));
+            }
             ToHost::Ready(is_ready) if self.room.live.is_none() => {
                 self.edit_member(link, |member| member.is_ready = is_ready);
                 self.count_seats();

@@ -1,6 +1,6 @@
 //! Who is called what, and who sits where.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::{Host, Opening};
 use crate::net::message::{Beat, Hello, PackedSetup, SeatRequest, plain};
@@ -53,6 +53,15 @@ impl Host {
         for member in &mut self.room.members {
             member.is_ready = self.guests.get(&member.id).is_none_or(|guest| guest.hello.is_always_ready);
         }
+    }
+
+    /// Gives a member's slot a commander, or none.
+    pub(super) fn set_commander(&mut self, id: u64, name: Option<&str>) -> Result<()> {
+        ensure!(self.room.live.is_none(), "commanders are chosen before the battle");
+        let slot = self.member(id).and_then(|member| member.slot).context("a spectator has no commander")?;
+        self.opening = self.opening.with_commander(slot, name)?;
+        self.show_opening();
+        Ok(())
     }
 
     pub(super) fn show_opening(&mut self) {

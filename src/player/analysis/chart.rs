@@ -1,10 +1,11 @@
-//! The chart: a rough one at once, then sharper ones, then its turning points.
+//! The chart: a rough one at once, then sharper ones, then its turning points and losses.
 
 use std::sync::Arc;
 
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::losses::losses;
 use super::playout::{Method, Position};
 use super::{Analysis, Monitor, turning};
 use crate::record::Record;
@@ -21,14 +22,15 @@ pub fn analyse(record: &Arc<Record>, monitor: &Monitor) -> Result<Analysis> {
     monitor.expect_playouts((moments.len() + turning::EXTRA_MOMENTS) * method.playouts());
     let chart = |moments: &[Position]| {
         let chances = moments.iter().map(|moment| moment.chance(&method)).collect();
-        Analysis { chances, turning_points: Vec::new(), method: method.describe(), finished: false }
+        Analysis { chances, turning_points: Vec::new(), losses: Vec::new(), method: method.describe(), finished: false }
     };
     for count in [1, 4, 8, 16, 24].into_iter().filter(|&count| count <= method.playouts()) {
         method.sample(&mut moments, count, monitor)?;
         monitor.show(chart(&moments));
     }
-    let turning_points = turning::find(record, &method, &mut moments, monitor)?;
-    Ok(Analysis { turning_points, finished: true, ..chart(&moments) })
+    let (turning_points, losses) =
+        rayon::join(|| turning::find(record, &method, &mut moments, monitor), || losses(record, monitor));
+    Ok(Analysis { turning_points: turning_points?, losses: losses?, finished: true, ..chart(&moments) })
 }
 
 /// Evenly from the first tick to the last, and at least two seconds apart.

@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use anyhow::{Result, ensure};
 
-use super::{Analysis, Cache, ShotValue, judge_shot};
+use super::losses::losses;
+use super::{Analysis, Cache, Loss, ShotValue, judge_shot};
 use crate::record::Record;
 use crate::sim::Event;
 
@@ -61,6 +62,13 @@ impl Job<Analysis> {
     /// The finished chart is also the last that [`Monitor::chart`] gives.
     pub fn chart(record: Arc<Record>, cache: Cache) -> Self {
         Self::spawn(move |monitor| cache.analyse(&record, monitor).inspect(|chart| monitor.show(chart.clone())))
+    }
+}
+
+impl Job<Vec<Loss>> {
+    /// They need no playouts, so they are there long before a chart.
+    pub fn losses(record: Arc<Record>) -> Self {
+        Self::spawn(move |monitor| losses(&record, monitor))
     }
 }
 

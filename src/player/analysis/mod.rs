@@ -5,6 +5,7 @@ mod cache;
 mod chart;
 pub mod evaluation;
 mod job;
+mod losses;
 pub mod playout;
 mod sample;
 mod shot;
@@ -20,6 +21,7 @@ pub use cache::Cache;
 pub use chart::analyse;
 pub use evaluation::Evaluation;
 pub use job::{Job, Monitor};
+pub use losses::Loss;
 pub use shot::{ShotValue, find_shot, judge_shot};
 
 use crate::sim::{Team, Tick};
@@ -29,6 +31,9 @@ pub struct Analysis {
     /// In order of tick.
     pub chances: Vec<Chance>,
     pub turning_points: Vec<TurningPoint>,
+    /// Why each side that did not win was behind. Only the finished chart has them.
+    #[serde(default)]
+    pub losses: Vec<Loss>,
     /// How the chances were made, in words for the player.
     pub method: String,
     /// False for the rougher charts that come first.

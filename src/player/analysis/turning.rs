@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::losses::{Tolls, culprit};
 use super::playout::{Method, Position};
 use super::sample::{Estimate, threshold};
 use super::{Monitor, TurningPoint};
@@ -91,16 +92,19 @@ fn narrow(
 }
 
 /// Finds the second in which the evaluation of the real battle moved most the team's way, and its weightiest event.
+/// Devices that the other side lost over the whole stretch are named instead, if together they weigh more.
 fn explain(record: &Arc<Record>, method: &Method, team: usize, from: Tick, to: Tick) -> Result<(Tick, String)> {
     let mut playback = Playback::at(record.clone(), from)?;
     let value = |playback: &Playback| method.evaluation.chances(&playback.world(), &method.teams)[team];
     let (mut before, mut best) = (value(&playback), (f64::MIN, from, Vec::new()));
+    let mut tolls = Tolls::default();
     playback.take_report();
     while playback.tick() < to.min(record.end()) {
         for _ in 0..TICKS_PER_SECOND {
             playback.step()?;
         }
         let (now, events) = (value(&playback), playback.take_report().events);
+        tolls.note(&playback.world(), &events);
         if now - before > best.0 {
             best = (now - before, playback.tick(), events);
         }
@@ -108,7 +112,13 @@ fn explain(record: &Arc<Record>, method: &Method, team: usize, from: Tick, to: T
     }
     let (world, (_, tick, events)) = (playback.world(), best);
     let told = events.iter().filter_map(|event| Some((tell(&world, event, method.teams[team])?, event.tick)));
-    let weightiest = told.max_by(|a, b| a.0.0.total_cmp(&b.0.0)).map(|((_, text), tick)| (tick, capitalised(&text)));
+    let rules = world.rules();
+    let suffered = tolls.destroyed().iter().filter(|toll| toll.team != method.teams[team]).map(|toll| {
+        let text = format!("team {} lost {} to {}", toll.team, toll.things(rules), culprit(rules, toll.weapon));
+        ((toll.weight(rules), text), toll.between[0])
+    });
+    let weightiest =
+        suffered.chain(told).max_by(|a, b| a.0.0.total_cmp(&b.0.0)).map(|((_, text), tick)| (tick, capitalised(&text)));
     Ok(weightiest.unwrap_or_else(|| (tick, format!("Team {} pulled ahead", method.teams[team]))))
 }
 
@@ -123,11 +133,14 @@ fn tell(world: &World, event: &Event, team: Team) -> Option<(f32, String)> {
         event.what.and_then(|what| if let What::Device(kind) = what { Some(&rules[kind]) } else { None }),
     );
     let thing = kind.map_or_else(String::new, |kind| owned(Some(slot), &kind.name));
+    // One more turbine or store never turns a battle.
+    let is_major =
+        matches!(event.what, Some(What::Device(kind)) if rules[kind].weapon.is_some() || rules.is_tech(kind));
     let cause = event.blame.map(|blame| blame.cause);
     let culprit = event.blame.and_then(|blame| Some(owned(blame.owner.or(blame.by), &rules[blame.weapon?].name)));
     Some(match (world.fort(slot)?.team == team, event.kind, kind, culprit) {
-        (true, EventKind::Built, Some(kind), _) => (kind.metal / 2.0, format!("{thing} was finished")),
-        (true, EventKind::Started, Some(kind), _) => (kind.metal / 4.0, format!("work began on {thing}")),
+        (true, EventKind::Built, Some(kind), _) if is_major => (kind.metal / 4.0, format!("{thing} was finished")),
+        (true, EventKind::Started, Some(kind), _) if is_major => (kind.metal / 8.0, format!("work began on {thing}")),
         (true, ..) => return None,
         (_, EventKind::SlotOut, ..) => (500.0, format!("slot {slot} went out of the battle")),
         (_, EventKind::Collapsed, ..) => {

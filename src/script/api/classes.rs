@@ -127,7 +127,7 @@ classes! {
         finished: "boolean" = strut.condition.is_finished(),
         repairing: "boolean" = strut.condition.repairing,
         burning: "boolean" = strut.is_burning(),
-        /// It stops shots just now: false for backing, an open door, a shield that is down, or an unfinished strut between two new joints.
+        /// It stops shots just now: false for backing, an open door, a shield that is down, or one that is too new.
         blocks: "boolean" = fort.blocks(strut),
         /// A device can stand on it.
         floor: "boolean" = fort.is_floor(strut),

@@ -38,7 +38,17 @@ pub(super) const FUNCTIONS: &[Function] = &[
         signature: "explode(blast: { at: Place, radius: number, damage: number, slot: integer?, source: integer?, push: number?, fire_radius: number?, disable_seconds: number?, smoke_seconds: number? }): boolean?, string?",
         about: "Sets off a blast in the next step, as a shell's would be. `slot` and the device `source` get the credit.",
         run: |call| {
-            let options = call.options(&["at", "radius", "damage", "slot", "source", "push", "fire_radius", "disable_seconds", "smoke_seconds"])?;
+            let options = call.options(&[
+                "at",
+                "radius",
+                "damage",
+                "slot",
+                "source",
+                "push",
+                "fire_radius",
+                "disable_seconds",
+                "smoke_seconds",
+            ])?;
             let extra = |key| options.get::<Option<f32>>(key, call).map(Option::unwrap_or_default);
             let burst = Burst {
                 radius: options.get("radius", call)?,

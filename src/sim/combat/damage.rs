@@ -30,7 +30,8 @@ impl World {
     pub(in crate::sim) fn damage(&mut self, id: Id, amount: f32, blame: Blame) -> Option<f32> {
         let rising = self.damage_factor();
         let wears = self.simulation.has(Change::RefundsAreFair);
-        let Exposure { fort, rules, condition, health, takes, scale, is_sound, casing } = self.exposure(id, blame.cause)?;
+        let Exposure { fort, rules, condition, health, takes, scale, is_sound, casing } =
+            self.exposure(id, blame.cause)?;
         let (unfinished, pause) = (rules.building.unfinished_damage, ticks(rules.building.repair_pause_seconds));
         let factor = takes * rising * if is_sound { scale } else { unfinished };
         let left = health - condition.damage;

@@ -51,7 +51,8 @@ pub struct Sight<'a> {
 }
 
 impl Sight<'_> {
-    pub const SHOT: Self = Self { devices: true, rigging: false, skip_fort: None, skip_devices_of: None, skip: None, passed: &[] };
+    pub const SHOT: Self =
+        Self { devices: true, rigging: false, skip_fort: None, skip_devices_of: None, skip: None, passed: &[] };
     pub const WIND: Self = Self { devices: false, ..Self::SHOT };
 }
 

@@ -23,9 +23,14 @@ pub struct Tether {
 }
 
 impl Tether {
+    /// From 0 to 1.
+    pub fn tautness(&self) -> f32 {
+        (seconds(self.age_ticks) / TAUT_SECONDS).min(1.0)
+    }
+
     /// The force on a point of the strut just now.
     pub(in crate::sim) fn pull_at(&self, point: Vec2) -> Vec2 {
-        (self.winch - point).normalize_or_zero() * self.force * (seconds(self.age_ticks) / TAUT_SECONDS).min(1.0)
+        (self.winch - point).normalize_or_zero() * self.force * self.tautness()
     }
 
     /// It lets go when its time is up, its strut is torn out, or its weapon stops working.

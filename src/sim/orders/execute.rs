@@ -29,14 +29,14 @@ impl World {
         let is_held_up = self.story.cutscene
             && !matches!(order, Order::Skip | Order::Answer { .. } | Order::Release(_) | Order::Surrender);
         let action = Refusal::Cutscene.unless(!is_held_up).and_then(|()| self.check(slot, order));
-        let action = action.inspect_err(|&refusal| self.refuse(slot, refusal, Some(order)))?;
+        let action = action.inspect_err(|&refusal| self.refuse(slot, refusal, Some(order), None))?;
         Ok(self.pay_and_execute(slot.index(), action, id))
     }
 
     /// The same for a script, which puts its refused orders into words itself.
     pub fn order_by_script(&mut self, giver: Giver, slot: Slot, order: &Order) -> Result<Made, Refusal> {
         let id = self.count_order(giver)?;
-        let action = self.check(slot, order).inspect_err(|&refusal| self.refuse(slot, refusal, None))?;
+        let action = self.check(slot, order).inspect_err(|&refusal| self.refuse(slot, refusal, None, None))?;
         Ok(self.pay_and_execute(slot.index(), action, id))
     }
 
@@ -80,9 +80,10 @@ impl World {
         Ok(self.take_id(giver))
     }
 
-    pub(super) fn refuse(&mut self, slot: Slot, refusal: Refusal, order: Option<&Order>) {
+    pub(super) fn refuse(&mut self, slot: Slot, refusal: Refusal, order: Option<&Order>, queued: Option<Id>) {
         let Some(fort) = self.fort(slot) else { return };
         let mut event = Event::new(EventKind::Refused, Some(slot), self.site(fort).origin).named(refusal.name());
+        event.id = queued;
         if self.simulation.has(Change::RefusalsAreExplained) {
             event.order = order.map(|order| self.describe_order(fort, order).into());
         }

@@ -4,7 +4,9 @@ use super::Right;
 use super::check::Judge;
 use crate::sim::fort::upright;
 use crate::sim::geometry::{Vec2, heading, least};
-use crate::sim::{Action, Device, DeviceType, DeviceTypeId, Fort, Id, Mount, Refusal, Resources, Spot, Strut, Work, limits};
+use crate::sim::{
+    Action, Device, DeviceType, DeviceTypeId, Fort, Id, Mount, Refusal, Resources, Spot, Strut, Work, limits,
+};
 
 /// Neighbours may overlap a little: each needs this share of its radius to itself.
 const ROOM: f32 = 0.8;
@@ -63,7 +65,8 @@ impl Judge<'_> {
         Refusal::Loose.unless(!device.is_falling())?;
         Refusal::Unfinished.unless(device.condition.is_finished())?;
         let (at, up, mount) = self.site(kind, near, on, Some(device.id))?;
-        let cost = Resources { metal: (rules.worth(device.kind).metal * rules.building.move_share).ceil(), energy: 0.0 };
+        let cost =
+            Resources { metal: (rules.worth(device.kind).metal * rules.building.move_share).ceil(), energy: 0.0 };
         Ok(Action { cost, work: Work::Move { device: device.id, at, up, mount } })
     }
 
@@ -73,7 +76,13 @@ impl Judge<'_> {
     }
 
     /// Where a device would stand. `itself` is not in its own way.
-    fn site(self, kind: &DeviceType, near: Vec2, on: Option<Id>, itself: Option<Id>) -> Result<(Vec2, Vec2, Mount), Refusal> {
+    fn site(
+        self,
+        kind: &DeviceType,
+        near: Vec2,
+        on: Option<Id>,
+        itself: Option<Id>,
+    ) -> Result<(Vec2, Vec2, Mount), Refusal> {
         let site = if kind.on_ore { self.ore(near) } else { self.floor(near, on) };
         let (at, up, mount) = match site {
             Err(refusal) if self.right == Right::Mission && on.is_none() => self.bare_ground(near).ok_or(refusal)?,
@@ -115,7 +124,8 @@ impl Judge<'_> {
     fn has_room(self, kind: &DeviceType, at: Vec2, up: Vec2, itself: Option<Id>) -> Result<(), Refusal> {
         let centre = at + up * kind.height;
         Refusal::InGround.unless(!self.world.map.terrain().contains(centre))?;
-        let mut others = self.world.forts.iter().flat_map(|fort| &fort.devices).filter(|other| Some(other.id) != itself);
+        let mut others =
+            self.world.forts.iter().flat_map(|fort| &fort.devices).filter(|other| Some(other.id) != itself);
         Refusal::NoRoom.unless(others.all(|device| {
             let other = &self.fort.rules[device.kind];
             device.centre(other).distance(centre) >= (kind.radius + other.radius) * ROOM

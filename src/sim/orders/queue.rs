@@ -49,9 +49,15 @@ impl World {
             let Queued { id, order } = self.forts[index].queue.remove(0);
             match turn {
                 Ok(action) => drop(self.pay_and_execute(index, action, id)),
-                Err(refusal) => self.refuse(self.forts[index].slot, refusal, Some(&order)),
+                Err(refusal) => self.refuse(self.forts[index].slot, refusal, Some(&order), Some(id)),
             }
         }
+    }
+
+    /// Whether an order, as things stand, could be queued and then carried out.
+    pub fn is_worth_queueing(&self, fort: &Fort, order: &Order) -> Result<(), Refusal> {
+        self.turn_of(fort, order)?;
+        self.quote(fort.slot, &Order::Queue { order: Box::new(order.clone()) }).map(drop)
     }
 
     /// What an order does if it can be carried out now, or None if it is worth waiting for.

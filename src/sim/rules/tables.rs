@@ -74,6 +74,7 @@ table!(Building {
     repair_share: f32 = FACTOR,
     repair_pause_seconds: f32 = SECONDS,
 } since 2 {
+    unfinished_stops: bool => true,
     can_move: bool => false,
     move_share: f32 = FACTOR => 0.0,
     move_seconds: f32 = SECONDS => 0.0,

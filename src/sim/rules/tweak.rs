@@ -8,7 +8,19 @@ use super::Rules;
 
 /// What a kind is and where it stands cannot change under a fort that has one, nor the solver under its springs.
 const FIXED: &[&str] = &[
-    "name", "look", "key", "shelf", "radius", "height", "vital", "on_ore", "upgrade_of", "substeps", "hold_seconds", "hold_slot"];
+    "name",
+    "look",
+    "key",
+    "shelf",
+    "radius",
+    "height",
+    "vital",
+    "on_ore",
+    "upgrade_of",
+    "substeps",
+    "hold_seconds",
+    "hold_slot",
+];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

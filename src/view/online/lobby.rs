@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 use super::battle::Shared;
 use super::saves::Saves;
 use super::{chat, people};
-use crate::content::Setup;
+use crate::content::{Catalogue, Setup};
 use crate::net::{Ending, Opening, Session};
 use crate::view::play::BattleScreen;
-use crate::view::screens::{Skirmish, gallery};
+use crate::view::screens::{Commanders, Skirmish, gallery};
 use crate::view::ui::{self, theme};
 use crate::view::{App, Go, Screen, page};
 
@@ -33,6 +33,7 @@ struct Page {
     form: Option<Skirmish>,
     is_editing: bool,
     saves: Option<Saves>,
+    commanders: Option<Commanders>,
 }
 
 impl Lobby {
@@ -104,7 +105,10 @@ impl Page {
 
         let mut battle = part("battle", left.with_max_x(left.right() - 20.0), down);
         self.introduce(app, &mut battle, setup);
-        ScrollArea::vertical().auto_shrink(false).show(&mut battle, |ui| people::show(app, ui, session));
+        ScrollArea::vertical().auto_shrink(false).show(&mut battle, |ui| {
+            people::show(app, ui, session);
+            self.choose_commander(app, ui, session, setup);
+        });
 
         let mut talk = part("talk", right, down);
         talk.label(ui::caps("Chat"));
@@ -114,6 +118,26 @@ impl Page {
             field.request_focus();
         }
         self.foot(app, &mut part("foot", foot, Layout::right_to_left(Align::Center)), session);
+    }
+
+    /// For the player's own slot.
+    fn choose_commander(&mut self, app: &mut App, ui: &mut Ui, session: &mut Session, setup: &Setup) {
+        let Some(slot) = session.room().me().and_then(|me| me.slot) else { return };
+        let Some(team) = setup.player(slot).map(|player| player.team) else { return };
+        let commanders = self.commanders.get_or_insert_with(|| Commanders::of(&Catalogue::read()));
+        let present = setup.commander_of(slot).map(|commander| commander.name.clone());
+        let mut chosen = present.clone();
+        ui.add_space(theme::GAP);
+        ui.horizontal(|ui| {
+            ui.label(ui::caps("Your commander"));
+            commanders.choose(app, ui, ("Your commander", 200.0), team, &mut chosen);
+        });
+        if let Some(name) = &present {
+            commanders.introduce(app, ui, name, team);
+        }
+        if chosen != present {
+            session.choose_commander(chosen.as_deref());
+        }
     }
 
     fn introduce(&mut self, app: &mut App, ui: &mut Ui, setup: &Arc<Setup>) {
@@ -128,7 +152,8 @@ impl Page {
         ui.add(Label::new(ui::strong(&setup.mission.title, 17.0)).truncate());
         let lone =
             setup.scripts.iter().filter(|script| script.name != "mission" && setup.mod_of(&script.name).is_none());
-        let scripts = setup.mods.iter().map(|it| ui::one_line(&it.title, 40)).chain(lone.map(|it| ui::title(&it.name)));
+        let mods = setup.mods.iter().filter(|added| added.commands.is_none());
+        let scripts = mods.map(|it| ui::one_line(&it.title, 40)).chain(lone.map(|it| ui::title(&it.name)));
         let options = setup.options.iter().map(|(name, value)| format!("{name} {}", json!(value)));
         let extras = Vec::from_iter(scripts.chain(options)).join(" · ");
         ui.add(Label::new(ui::quiet(if extras.is_empty() { &setup.mission.about } else { &extras })).truncate());
@@ -136,6 +161,7 @@ impl Page {
 
     fn foot(&mut self, app: &mut App, ui: &mut Ui, session: &mut Session) {
         let me = session.room().me().cloned();
+        let setup = session.room().setup.clone();
         if let Some(host) = session.as_host() {
             let start = ui.add_enabled_ui(host.is_everyone_ready(), |ui| ui::primary(ui, "Start")).inner;
             let start = start.on_hover_text("An AI minds any open slot until someone joins");
@@ -147,6 +173,9 @@ impl Page {
             }
             if ui::button(ui, "Change battle…").clicked() {
                 self.form = self.form.take().or_else(|| Skirmish::for_lobby(app));
+                if let Some((form, setup)) = self.form.as_mut().zip(setup) {
+                    form.command(setup.slots().map(|(slot, _)| setup.commander_of(slot).map(|it| it.name.clone())));
+                }
                 self.is_editing = self.form.is_some();
             }
         } else if let Some(me) = me.filter(|me| me.slot.is_some()) {
@@ -164,7 +193,7 @@ impl Page {
     fn edit(&mut self, app: &mut App, ctx: &Context, session: &mut Session) {
         let Some(form) = &mut self.form else { return };
         let is_left = form.show(app, ctx).is_some();
-        let opening = form.take_request().map(|request| Opening::new(&crate::battle::prepare(&request)?));
+        let opening = form.take_request().map(Opening::of);
         self.is_editing = !is_left && !opening.is_some_and(|opening| change(app, session, opening));
     }
 

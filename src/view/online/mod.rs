@@ -59,9 +59,9 @@ fn host(app: &mut App, ui: &mut Ui) -> Option<Go> {
 /// It is for a duel between two people, until the host changes that.
 fn open_lobby(app: &App) -> Result<Lobby> {
     let slots = Slot::all().take(2).map(|slot| (slot, Who::Human)).collect();
-    let setup = crate::battle::prepare(&Request { slots, ..Request::new("duel", fresh_seed()) })?;
+    let opening = Opening::of(Request { slots, ..Request::new("duel", fresh_seed()) })?;
     let listen = net::listening_address(&app.settings.listen)?;
-    let mut session = Session::host(Opening::new(&setup)?, listen, &app.settings.address)?;
+    let mut session = Session::host(opening, listen, &app.settings.address)?;
     session.as_host().into_iter().for_each(|host| host.attend(&app.settings.name, SeatRequest::Play));
     Ok(Lobby::new(session))
 }

@@ -18,6 +18,9 @@ pub fn show(app: &mut App, ui: &mut Ui, session: &mut Session) {
         row(ui, |ui| {
             ui.add(app.icons.image(ui.ctx(), Icon::Badge(player.team), 18.0));
             ui.label(ui::strong(slot.to_string(), 13.0));
+            if let Some(commander) = setup.commander_of(slot) {
+                ui.label(ui::quiet(format!("{} ·", ui::one_line(&commander.title, 24))));
+            }
             match session.room().occupant(slot).cloned() {
                 Some(member) => person(ui, session, &member),
                 None => nobody(ui, session, &setup, slot, player),

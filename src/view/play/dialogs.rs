@@ -3,6 +3,7 @@
 use egui::{Button, Context, Grid, Key, Ui, vec2};
 
 use crate::view::keys::{Action, COMMAND, Keys};
+use crate::view::manual::Manual;
 use crate::view::ui::{self, theme};
 
 const MENU_WIDTH: f32 = 260.0;
@@ -11,6 +12,7 @@ const MENU_WIDTH: f32 = 260.0;
 pub enum Dialog {
     Menu,
     Help,
+    Manual(Manual),
     Surrender,
     /// With the name typed so far, and whether the player has been told that it is taken.
     Name(Saved, String, bool),
@@ -52,6 +54,8 @@ impl Dialog {
         let shown = match self {
             Self::Menu => ui::dialog(ctx, title, MENU_WIDTH, |ui| menu(ui, keys, offers)),
             Self::Help => ui::dialog(ctx, "Controls", 820.0, |ui| help(ui, keys)),
+            // It needs the battle's rules, so the screen shows it.
+            Self::Manual(_) => return None,
             Self::Surrender => ui::dialog(ctx, "Surrender?", 320.0, surrender),
             Self::Name(what, name, is_taken) => {
                 let title = if *what == Saved::Plan { "Save as AI plan" } else { "Save the battle" };
@@ -70,6 +74,7 @@ fn menu(ui: &mut Ui, keys: &Keys, offers: &Offers) -> Option<Choice> {
         ("Save as…", Choice::Open(Dialog::naming(Saved::Battle)), true),
         ("Save as AI plan…", Choice::Open(Dialog::naming(Saved::Plan)), offers.has_fort),
         ("Controls", Choice::Act(Action::Help), true),
+        ("Manual", Choice::Open(Dialog::Manual(Manual::default())), true),
         ("Settings", Choice::Settings, offers.is_local),
         ("Restart", Choice::Restart, offers.is_local),
         ("Surrender", Choice::Open(Dialog::Surrender), offers.can_surrender),
@@ -79,7 +84,7 @@ fn menu(ui: &mut Ui, keys: &Keys, offers: &Offers) -> Option<Choice> {
     for (label, choice, _) in entries.into_iter().filter(|entry| entry.2) {
         let action = if let Choice::Act(action) = choice { Some(action) } else { None };
         let key = action.map(|action| keys.name(action)).unwrap_or_default();
-        let button = ui.add(Button::new(label).shortcut_text(ui::quiet(key)).min_size(vec2(MENU_WIDTH, 32.0)));
+        let button = ui.add(Button::new(label).shortcut_text(ui::quiet(key)).min_size(vec2(MENU_WIDTH, 30.0)));
         ui::first_focus(&button);
         if button.clicked() || action.is_some_and(|action| keys.struck(ui.ctx(), action)) {
             chosen = Some(choice);
@@ -132,11 +137,12 @@ fn help(ui: &mut Ui, keys: &Keys) -> Option<Choice> {
         (keys.shortcut(Key::Z), "Take back an unfinished piece"),
         (key(Action::Repair), "Repair around the pointer"),
         (key(Action::Sell), "Sell what is under the pointer"),
-        ("Right click".into(), "Menu, or drop the tool"),
+        ("Right click".into(), "Upgrade, move and more; or drop the tool"),
+        (format!("{COMMAND}+drag"), "Select many pieces"),
+        ([Key::C, Key::V].map(|key| keys.shortcut(key)).join(" "), "Copy them, stamp them"),
         (key(Action::Stress), "Show stress"),
         (names(&[Action::Pause, Action::Slower, Action::Faster]), "Pause, slower, faster"),
         (names(&[Action::QuickSave, Action::QuickLoad, Action::Mark]), "Save, load, mark the moment"),
-        (key(Action::Console), "What the scripts have logged"),
     ];
     let fighting = [
         ("Drag from a weapon".into(), "Aim; let go to fire"),
@@ -150,6 +156,7 @@ fn help(ui: &mut Ui, keys: &Keys) -> Option<Choice> {
         (key(Action::NextFort), "The next fort"),
         (key(Action::Overview), "Every fort"),
         (key(Action::InstantReplay), "Replay the last 10 seconds"),
+        (key(Action::Console), "What the scripts have logged"),
     ];
     ui.columns(2, |columns| {
         for (ui, rows) in columns.iter_mut().zip([&building[..], &fighting[..]]) {

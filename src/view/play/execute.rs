@@ -46,7 +46,8 @@ impl BattleScreen {
                 Err(refusal) => app.warn(refusal),
             }
         }
-        if !changes.is_empty() || orders.iter().any(|order| matches!(order, Order::Sell { .. })) {
+        if !changes.is_empty() || orders.iter().any(|order| matches!(order, Order::Sell { .. } | Order::Unqueue { .. }))
+        {
             app.sound.play(Cue::Click);
         }
         changes
@@ -57,11 +58,15 @@ impl BattleScreen {
             &Order::Convert { strut: Spot::Id(id), .. } => {
                 self.driver.live().world().strut(id).map(|(_, strut)| Change::Converted(id, strut.material))
             }
+            &Order::Upgrade { device: Spot::Id(id), .. } => Some(Change::Upgraded(id)),
             _ => None,
         };
         let made = self.driver.order(self.slot.ok_or(Refusal::NoSuchSlot)?, order)?;
         if let &Order::Fire { weapon: Spot::Id(weapon), .. } = order {
             self.inset.follow(&self.driver.live().world(), weapon);
+        }
+        if let Some(id) = made.queued {
+            return Ok(Change::of_queued(id));
         }
         if let Some(device) = made.device {
             self.placed(device);
@@ -163,6 +168,12 @@ impl BattleScreen {
 
     pub(super) fn show_dialog(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
         let (live, is_local) = (self.driver.live(), self.driver.is_local());
+        if let Some(Dialog::Manual(manual)) = &mut self.dialog {
+            let world = live.world();
+            let is_open = manual.dialog(app, ctx, world.rules_of(self.slot), world.art());
+            self.dialog.take_if(|_| !is_open);
+            return None;
+        }
         let has_fort = self.slot.is_some_and(|slot| live.world().fort(slot).is_some_and(|fort| !fort.out));
         let may_give_up = self.slot.is_some_and(|slot| live.world().check(slot, &Order::Surrender).is_ok());
         let offers = Offers {

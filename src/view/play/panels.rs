@@ -3,7 +3,7 @@
 use egui::{Align2, Context, Vec2, vec2};
 
 use super::commands::{Command, Frame};
-use super::controls::{Own, draw_unconfirmed};
+use super::controls::{Own, draw_queued, draw_unconfirmed};
 use super::{BattleScreen, hud, is_sandbox};
 use crate::record;
 use crate::sim::{Corner, Event, Order};
@@ -55,6 +55,7 @@ impl BattleScreen {
         if let Some(own) = own {
             self.alerts.hear(frame, own, events);
             self.inset.hear(moment, own.fort.slot, events);
+            draw_queued(frame, own);
             if foreseen.is_some() {
                 draw_unconfirmed(frame, own);
             }
@@ -110,6 +111,7 @@ impl BattleScreen {
                 };
             });
             left = area.bottom() + GAP;
+            left += hud::queue(frame, own, left);
         }
         left += self.corner(frame, Corner::TopLeft, left - MARGIN);
         if own.is_some() {

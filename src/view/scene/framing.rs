@@ -3,9 +3,9 @@
 use glam::vec2;
 use macroquad::math::Rect as Viewport;
 
-use super::{EVENT_TICKS, Moment, has_taken_part, is_airburst};
+use super::{BlastLook, EVENT_TICKS, Moment, blast_look, has_taken_part};
 use crate::sim::geometry::least;
-use crate::sim::{EventKind, Fort, Rect, World};
+use crate::sim::{Fort, Rect, World};
 use crate::view::camera::Camera;
 
 /// A fort and the room that it is about to grow into, but not its outlying mines, or debris on its way down a chasm.
@@ -72,8 +72,7 @@ pub fn action_view(moment: &Moment, viewport: Viewport) -> Camera {
             shot.blame.by,
         )
     });
-    let blasts =
-        moment.recent(EVENT_TICKS).filter(|(event, _)| event.kind == EventKind::Blast && !is_airburst(rules, event));
+    let blasts = moment.recent(EVENT_TICKS).filter(|(event, _)| blast_look(rules, event) == Some(BlastLook::Fireball));
     let blows: Vec<_> = shells.chain(blasts.map(|(event, _)| (event.at, event.amount.powi(2) / 3.0, None))).collect();
     let heat = |fort: &Fort| {
         let area = extent(world, fort);

@@ -23,7 +23,7 @@ use glam::Vec2;
 
 pub use art::{DeviceLook, DeviceSkin, MaterialLook, Piece, Pose, draw_joint};
 pub use drawings::Audience;
-pub(super) use effects::is_airburst;
+pub(super) use effects::{BlastLook, blast_look};
 pub use fort::{draw_device, stress_colour, strut_drawn_at};
 pub use framing::{action_view, fort_view, overview, whole_view};
 pub use lettering::{Label, Lettering};

@@ -1,5 +1,6 @@
 //! The screens that choose what to play or watch.
 
+mod commanders;
 pub mod gallery;
 mod library;
 mod missions;
@@ -7,6 +8,7 @@ mod mods;
 mod seats;
 mod skirmish;
 
+pub use commanders::Commanders;
 pub use library::LibraryScreen;
 pub use missions::Missions;
 pub use mods::Mods;

@@ -111,9 +111,9 @@ impl Mods {
 
     fn foot(&mut self, app: &mut App, ui: &mut Ui) -> Option<Go> {
         let entry = self.entries.get(self.chosen);
-        let playable =
-            entry.and_then(|entry| entry.mission.as_ref().ok()).map(|it| (it.address(), it.is_mod_for_all()));
+        let playable = entry.and_then(|entry| entry.mission.as_ref().ok());
         let is_played = ui.add_enabled_ui(playable.is_some(), |ui| ui::primary(ui, "Play")).inner.clicked();
+        let played = playable.filter(|_| is_played).cloned();
         if entry.is_some_and(|entry| entry.pack.is_some()) {
             self.is_removing |= ui::button(ui, "Remove").clicked();
         }
@@ -125,9 +125,9 @@ impl Mods {
             // Windows copies a path with quotes round it.
             self.install(app, &PathBuf::from(self.path.trim().trim_matches('"')));
         }
-        match playable.filter(|_| is_played)? {
-            (address, true) => Skirmish::open_with(app, &address),
-            (address, false) => BattleScreen::launch(app, &Request::new(address, fresh_seed())),
+        match played? {
+            added if added.is_mod_for_all() || added.commander => Skirmish::open_with(app, &added),
+            mission => BattleScreen::launch(app, &Request::new(mission.address(), fresh_seed())),
         }
     }
 

@@ -1,9 +1,10 @@
-//! The table of slots on the Skirmish screen: each one's team, player and plan.
+//! The table of slots on the Skirmish screen: each one's team, player, plan and commander.
 
 use std::path::{Path, PathBuf};
 
 use egui::{ComboBox, Grid, Ui};
 
+use super::Commanders;
 use crate::content::{self, LEVELS, Mission, Request, Who, own_files, plans};
 use crate::sim::{Slot, Team};
 use crate::view::App;
@@ -23,6 +24,8 @@ struct Seat {
     team: Team,
     who: Who,
     plan: Option<PathBuf>,
+    /// By its folder's name.
+    commander: Option<String>,
     /// Those that suit its ground, then the player's own.
     plans: Vec<Entry<Option<PathBuf>>>,
 }
@@ -48,7 +51,7 @@ impl Seats {
                 who => who.clone(),
             };
             let plans = it.strategies.iter().map(|name| plan(Path::new(name), "")).chain(own.iter().cloned()).collect();
-            Seat { slot, team: it.team, who, plan: None, plans }
+            Seat { slot, team: it.team, who, plan: None, commander: None, plans }
         };
         let levels = LEVELS.map(|level| (Who::Ai(level.into()), format!("{} AI", ui::title(level))));
         let scripts = own_files("ai", "lua").into_iter().map(|(path, name)| (Who::Script(path), format!("★ {name}")));
@@ -58,13 +61,26 @@ impl Seats {
         Self { seats: Slot::all().zip(&map.slots).map(seat).collect(), players }
     }
 
-    pub fn show(&mut self, app: &mut App, ui: &mut Ui) {
+    /// Gives the first slots these commanders.
+    pub fn command(&mut self, commanders: impl IntoIterator<Item = Option<String>>) {
+        for (seat, commander) in self.seats.iter_mut().zip(commanders) {
+            seat.commander = commander;
+        }
+    }
+
+    pub fn commanders(&self) -> Vec<Option<String>> {
+        self.seats.iter().map(|seat| seat.commander.clone()).collect()
+    }
+
+    pub fn show(&mut self, app: &mut App, ui: &mut Ui, commanders: &Commanders) {
         let teams: Vec<Entry<Team>> = Team::all().map(|team| (team, Livery::of(team.number()).name.into())).collect();
-        let width = (ui.available_width() - 190.0) / 2.0;
+        let width = (ui.available_width() - 198.0) / 3.0;
         ui.spacing_mut().button_padding.y = 3.0;
         ui.spacing_mut().interact_size.y = 24.0;
         Grid::new("seats").min_col_width(20.0).spacing([theme::GAP, 4.0]).show(ui, |ui| {
-            ["Slot", "Team", "Player", "Fort"].iter().for_each(|heading| drop(ui.label(ui::caps(heading))));
+            ["Slot", "Team", "Player", "Commander", "Fort"]
+                .iter()
+                .for_each(|heading| drop(ui.label(ui::caps(heading))));
             ui.end_row();
             for seat in &mut self.seats {
                 ui.horizontal(|ui| {
@@ -73,10 +89,17 @@ impl Seats {
                 });
                 choose(ui, &format!("Team {}", seat.slot), 104.0, &mut seat.team, &teams);
                 choose(ui, &format!("Player {}", seat.slot), width - 30.0, &mut seat.who, &self.players);
+                if seat.who != Who::Empty {
+                    let label = format!("Commander {}", seat.slot);
+                    commanders.choose(app, ui, (&label, width), seat.team, &mut seat.commander);
+                }
                 seat.choose_plan(ui, width + 30.0);
                 ui.end_row();
             }
         });
+        if let Some(Seat { commander: Some(name), team, .. }) = self.seats.iter().find(|seat| seat.who == Who::Human) {
+            commanders.introduce(app, ui, name, *team);
+        }
     }
 
     /// Why these slots make no battle.
@@ -89,11 +112,15 @@ impl Seats {
         }
     }
 
-    pub fn fill_in(&self, request: &mut Request) {
+    pub fn fill_in(&self, request: &mut Request, commanders: &Commanders) {
         for seat in &self.seats {
             request.slots.push((seat.slot, seat.who.clone()));
             request.teams.push((seat.slot, seat.team));
             request.strategies.extend(seat.plan.clone().filter(|_| seat.builds()).map(|plan| (seat.slot, plan)));
+            let commander = seat.commander.as_ref().filter(|_| seat.who != Who::Empty);
+            request
+                .commanders
+                .extend(commander.and_then(|name| commanders.named(name)).map(|it| (seat.slot, it.address())));
         }
     }
 }

@@ -1,12 +1,14 @@
 //! Setting up a battle on any map: a skirmish, or a sandbox where building is free.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use egui::{Context, Label, ScrollArea, Ui, vec2};
 
+use super::Commanders;
 use super::gallery::{self, Choices, Gallery};
 use super::seats::Seats;
 use crate::content::{Catalogue, Mission, Request, own_files};
+use crate::sim::Team;
 use crate::view::app::fresh_seed;
 use crate::view::play::BattleScreen;
 use crate::view::ui::{self, theme};
@@ -31,6 +33,7 @@ pub struct Skirmish {
     maps: Vec<Mission>,
     chosen: usize,
     seats: Seats,
+    commanders: Commanders,
     extras: Vec<Extra>,
     /// Where those that are on clash, and the map and mods that this was found for.
     clashes: (Vec<String>, Vec<PathBuf>),
@@ -45,17 +48,23 @@ impl Skirmish {
         Self::new(app, is_sandbox, false).map(Go::push)
     }
 
-    /// With one mod turned on.
-    pub fn open_with(app: &mut App, address: &Path) -> Option<Go> {
+    /// With one mod turned on, or one commander for the player.
+    pub fn open_with(app: &mut App, added: &Mission) -> Option<Go> {
         let mut screen = Self::new(app, false, false)?;
         for extra in &mut screen.extras {
-            extra.is_on = extra.path == address;
+            extra.is_on = extra.path == added.address();
         }
+        screen.seats.command([added.commander.then(|| added.name.clone())]);
         Some(Go::push(screen))
     }
 
     pub fn for_lobby(app: &mut App) -> Option<Self> {
         Self::new(app, false, true)
+    }
+
+    /// So that the host's form shows what the players have chosen meanwhile.
+    pub fn command(&mut self, commanders: impl IntoIterator<Item = Option<String>>) {
+        self.seats.command(commanders);
     }
 
     /// What the player has just confirmed for a lobby.
@@ -79,6 +88,7 @@ impl Skirmish {
             is_for_lobby,
             request: None,
             seats: Seats::new(first, is_sandbox, is_for_lobby),
+            commanders: Commanders::of(&catalogue),
             maps,
             chosen: 0,
             extras: extras.map(|(path, title, mission)| Extra { path, title, mission, is_on: false }).collect(),
@@ -92,11 +102,13 @@ impl Skirmish {
     fn list(&mut self, app: &mut App, ui: &mut Ui) {
         ui.label(ui::caps("Map"));
         for (place, map) in self.maps.iter().enumerate() {
-            let note = format!("{} forts{}", map.slots.len(), if map.is_own() { " · your own" } else { "" });
+            let note = format!("{}{}", sides(map), if map.is_own() { " · your own" } else { "" });
             if self.gallery.row(app, ui, map, (&note, theme::SECONDARY), place == self.chosen).clicked()
                 && place != self.chosen
             {
+                let commanders = self.seats.commanders();
                 (self.chosen, self.seats) = (place, Seats::new(map, self.is_sandbox, self.is_for_lobby));
+                self.seats.command(commanders);
             }
         }
     }
@@ -106,7 +118,7 @@ impl Skirmish {
         let height = (room - 185.0 - 28.0 * map.slots.len() as f32).min(220.0);
         self.gallery.introduce(app, ui, map, height);
         ui.add_space(2.0);
-        ui.scope(|ui| self.seats.show(app, ui));
+        ui.scope(|ui| self.seats.show(app, ui, &self.commanders));
         ui.add_space(2.0);
         ui.horizontal_wrapped(|ui| {
             ui.label(ui::caps("Mods"))
@@ -141,7 +153,7 @@ impl Skirmish {
             typed => typed.parse().map_err(|_| "A seed is a whole number.")?,
         };
         let mut request = Request { sandbox: self.is_sandbox, ..Request::new(self.maps[self.chosen].address(), seed) };
-        self.seats.fill_in(&mut request);
+        self.seats.fill_in(&mut request, &self.commanders);
         for extra in self.extras.iter().filter(|extra| extra.is_on) {
             request.scripts.push(extra.path.clone());
             request.options.extend(extra.mission.iter().flat_map(|mission| self.choices.of(mission)));
@@ -167,6 +179,16 @@ impl Skirmish {
         ui.add(Label::new(note).truncate());
         self.request = request.ok().filter(|_| is_clicked || is_entered);
         BattleScreen::launch(app, &self.request.take_if(|_| !self.is_for_lobby)?)
+    }
+}
+
+/// Such as `2 against 2`.
+fn sides(map: &Mission) -> String {
+    let sizes = Team::all().map(|team| map.slots.iter().filter(|slot| slot.team == team).count());
+    match sizes.filter(|&size| size > 0).collect::<Vec<_>>()[..] {
+        [first, second] => format!("{first} against {second}"),
+        ref sizes if sizes.len() > 2 && sizes.len() == map.slots.len() => format!("{}, each for itself", sizes.len()),
+        _ => format!("{} forts", map.slots.len()),
     }
 }
 

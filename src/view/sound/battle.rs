@@ -9,7 +9,7 @@ use super::Cue;
 use super::mixer::Voice;
 use crate::sim::{Cause, DeviceType, Event, EventKind, Rules, What, World};
 use crate::view::camera::Camera;
-use crate::view::scene::{ArtRandom, DeviceLook, MaterialLook, is_airburst};
+use crate::view::scene::{ArtRandom, BlastLook, DeviceLook, MaterialLook, blast_look};
 
 /// A strut creaks from this share of its breaking load.
 const CREAK_STRESS: f32 = 0.6;
@@ -112,7 +112,7 @@ fn cue_for(rules: &Rules, event: &Event) -> Option<Cue> {
     let soft = |kind: &DeviceType| DeviceLook::named(&kind.look) == DeviceLook::Sandbags;
     let wooden = material.is_some_and(|look| !look.is_metal());
     Some(match event.kind {
-        EventKind::Started => Cue::Hammer,
+        EventKind::Started | EventKind::Moved => Cue::Hammer,
         EventKind::Built => Cue::Built,
         EventKind::Sound => event.name.as_ref()?.parse().ok()?,
         // A script's shot left no gun.
@@ -124,8 +124,12 @@ fn cue_for(rules: &Rules, event: &Event) -> Option<Cue> {
         EventKind::Hit => Cue::HitMetal,
         EventKind::Reflected | EventKind::ShieldDropped => Cue::HitShield,
         EventKind::Blast if device.is_some_and(|kind| kind.vital) => Cue::Meltdown,
-        EventKind::Blast if is_airburst(rules, event) => Cue::Burst,
-        EventKind::Blast => Cue::Blast,
+        EventKind::Blast => match blast_look(rules, event)? {
+            BlastLook::Fireball => Cue::Blast,
+            BlastLook::Airburst => Cue::Burst,
+            BlastLook::Smoke => Cue::Billow,
+            BlastLook::Shock => Cue::Discharge,
+        },
         EventKind::Intercepted => Cue::Burst,
         EventKind::StrutDestroyed | EventKind::DeviceDestroyed => match material {
             _ if cause == Some(Cause::Sold) => Cue::Sold,
@@ -148,6 +152,18 @@ fn report(weapon: &DeviceType, round: f32) -> Option<Cue> {
         DeviceLook::Flak => Cue::Flak,
         DeviceLook::Missiles => Cue::Missile,
         DeviceLook::Cannon => Cue::Cannon,
+        DeviceLook::ChainShot => Cue::ChainShot,
+        DeviceLook::Smoke => Cue::Smoke,
+        DeviceLook::Bouncer => Cue::Bouncer,
+        DeviceLook::Shock => Cue::Shock,
+        DeviceLook::Gatling => Cue::Gatling,
+        DeviceLook::Incendiary => Cue::Incendiary,
+        DeviceLook::Cluster => Cue::Cluster,
+        DeviceLook::Howitzer => Cue::Howitzer,
+        DeviceLook::Harpoon => Cue::Harpoon,
+        DeviceLook::Railgun => Cue::Railgun,
+        DeviceLook::Interceptor => Cue::Interceptor,
+        DeviceLook::Plasma => Cue::Plasma,
         _ => Cue::MachineGun,
     })
 }

@@ -13,6 +13,22 @@ pub enum Cue {
     Missile,
     Cannon,
     Laser,
+    ChainShot,
+    Smoke,
+    Bouncer,
+    Shock,
+    Gatling,
+    Incendiary,
+    Cluster,
+    Howitzer,
+    Harpoon,
+    Railgun,
+    Interceptor,
+    Plasma,
+    /// Smoke pours out.
+    Billow,
+    /// A shock goes off.
+    Discharge,
     HitWood,
     HitMetal,
     HitEarth,
@@ -113,6 +129,56 @@ impl Cue {
                     layer(Hiss, [4800.0, 3000.0], 2.0, 0.2).swelling(0.2),
                 ],
             ),
+            Self::ChainShot => {
+                (0.55, and(bang(140.0, 0.6, 1.2), &[layer(Creak(22.0), [2600.0, 1500.0], 1.0, 0.8).after(0.08)]))
+            }
+            Self::Smoke => (0.36, and(knock(130.0, 0.0), &[layer(Hiss, [900.0, 400.0], 0.5, 0.7)])),
+            Self::Bouncer => {
+                let twang = [0.0, 0.07, 0.15].map(|at| layer(Sine, [140.0, 520.0], 0.3, 0.8 - 3.0 * at).after(at));
+                (0.42, and(knock(180.0, 0.0), &twang))
+            }
+            Self::Shock => (
+                0.4,
+                and(
+                    knock(160.0, 0.0),
+                    &[layer(Buzz, [200.0, 1300.0], 0.45, 0.7), layer(Crackle(140.0), [4200.0, 5200.0], 0.4, 0.6)],
+                ),
+            ),
+            Self::Gatling => (0.24, and(bang(380.0, 0.09, 1.0), &[layer(Buzz, [95.0; 2], 0.09, 0.7)])),
+            Self::Incendiary => {
+                (0.52, and(bang(105.0, 0.35, 0.2), &[layer(Rumble, [250.0, 1400.0], 1.0, 1.3).swelling(0.2)]))
+            }
+            Self::Cluster => {
+                (0.55, [bang(135.0, 0.45, 0.5), knock(420.0, 0.06), knock(500.0, 0.12), knock(600.0, 0.18)].concat())
+            }
+            Self::Howitzer => {
+                (0.9, and(bang(62.0, 2.2, 1.2), &[layer(Sine, [900.0, 1500.0], 1.6, 0.1).swelling(0.4).after(0.3)]))
+            }
+            Self::Harpoon => (0.5, and(clang(190.0, 0.6), &[layer(Creak(70.0), [1800.0, 700.0], 1.3, 0.6).after(0.1)])),
+            Self::Railgun => (
+                0.6,
+                vec![
+                    layer(Hiss, [6000.0, 2000.0], 0.06, 2.0),
+                    layer(Sine, [3800.0, 90.0], 0.35, 1.0),
+                    layer(Buzz, [70.0, 50.0], 0.6, 0.5),
+                ],
+            ),
+            Self::Interceptor => (
+                0.26,
+                vec![layer(Sine, [1400.0, 3400.0], 0.08, 0.8), layer(Hiss, [5200.0, 3600.0], 0.1, 0.5).after(0.04)],
+            ),
+            Self::Plasma => (
+                0.6,
+                vec![
+                    layer(Sine, [60.0, 240.0], 1.2, 1.0).swelling(0.08),
+                    layer(Buzz, [330.0, 80.0], 1.6, 0.5),
+                    layer(Buzz, [339.0, 84.0], 1.6, 0.5),
+                ],
+            ),
+            Self::Billow => (0.3, vec![layer(Hiss, [2200.0, 600.0], 1.8, 1.0).swelling(0.1)]),
+            Self::Discharge => {
+                (0.55, vec![layer(Crackle(320.0), [5000.0, 1800.0], 0.9, 1.2), layer(Buzz, [900.0, 50.0], 0.8, 0.6)])
+            }
             Self::HitWood => (0.25, knock(230.0, 0.0)),
             Self::HitMetal => (0.22, clang(780.0, 0.35)),
             Self::HitEarth => (0.2, vec![layer(Rumble, [700.0, 120.0], 0.22, 1.0)]),

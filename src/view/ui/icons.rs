@@ -6,7 +6,7 @@ use std::sync::Arc;
 use egui::{ColorImage, Context, TextureHandle, TextureOptions};
 use glam::Vec2;
 
-use crate::sim::{Material, Team, What, World};
+use crate::sim::{Art, Material, Rules, Team, What, World};
 use crate::view::paint::{Colour, Gpu, Image, Painter, Picture};
 use crate::view::scene::{DeviceLook, DeviceSkin, Livery, MaterialLook, Pose, images};
 
@@ -26,7 +26,11 @@ pub enum Icon {
 
 impl Icon {
     pub fn of(world: &World, what: What, team: Team) -> Self {
-        let (rules, art, livery) = (world.rules(), world.art(), Livery::of(team.number()));
+        Self::of_kind(world.rules(), world.art(), what, team)
+    }
+
+    pub fn of_kind(rules: &Rules, art: &Art, what: What, team: Team) -> Self {
+        let livery = Livery::of(team.number());
         let image = |name: &str| images::named(art, name, Some(livery)).map(Self::Image);
         match what {
             What::Material(material) => {

@@ -1,10 +1,11 @@
-//! Paints what a gesture would build, over the scene: blue if it can be done, and red if it cannot.
+//! Paints what a gesture would build, over the scene: blue if it can be done, amber if it must wait, and red if it cannot.
 
 use glam::{Vec2, vec2};
 
 use super::Tool;
 use super::building::Grip;
 use super::pointer::{Own, Pointer, Proposal};
+use super::queued::Outline;
 use crate::sim::geometry::Segment;
 use crate::sim::{DeviceTypeId, Draft, Id, MaterialId, Work};
 use crate::view::paint::{Colour, Painter, Tint};
@@ -14,6 +15,7 @@ use crate::view::scene::{Livery, MaterialLook, Piece, Pose, draw_device};
 pub const FINE: Colour = Colour::hex(0x4fbcff);
 pub const REFUSED: Colour = Colour::hex(0xff5a52);
 pub const BLOCKING: Colour = Colour::hex(0xffe27a);
+const WAITING: Colour = Colour::hex(0xffb45e);
 const MENDING: Colour = Colour::hex(0xb6f07a);
 
 /// Paints in metres. `paint` is also given the metres in one of the interface's points.
@@ -26,20 +28,39 @@ pub fn draw(frame: &mut Frame, own: Own, tool: Tool, proposal: &Proposal, pointe
     if tool == Tool::Repair {
         repair_reach(frame, own, pointer);
     }
-    let colour = if proposal.refusal.is_some() { REFUSED } else { FINE };
+    let is_short = proposal.waits && own.fort.stock.covers(proposal.cost).is_err();
+    let colour = proposal.refusal.map_or(if is_short { WAITING } else { FINE }, |_| REFUSED);
     overlay(frame, |painter, point| {
         let ghost = &mut Ghost { painter, point, own, colour };
-        if matches!(tool, Tool::Build | Tool::Place(_)) {
+        if matches!(tool, Tool::Build | Tool::Place(_) | Tool::Move(_) | Tool::Stamp) {
             ghost.zone();
         }
         proposal.works.iter().for_each(|work| ghost.work(work));
-        if proposal.works.is_empty() {
+        if proposal.works.is_empty() || tool == Tool::Stamp {
             proposal.sketch.iter().for_each(|&line| ghost.dashes(line));
         }
-        if let Tool::Place(kind) = tool {
+        let held = match tool {
+            Tool::Place(kind) => Some(kind),
+            Tool::Move(id) => own.fort.device(id).map(|device| device.kind),
+            _ => None,
+        };
+        if let Some(kind) = held {
             ghost.free_ore(kind);
             if proposal.works.is_empty() {
                 ghost.device(kind, pointer.at - Vec2::Y * own.rules()[kind].height.min(1.0), Vec2::Y);
+            }
+        }
+    });
+}
+
+/// The pieces that wait in the queue.
+pub fn draw_queued(frame: &mut Frame, own: Own) {
+    overlay(frame, |painter, point| {
+        let ghost = &mut Ghost { painter, point, own, colour: WAITING };
+        for outline in own.fort.queue.iter().flat_map(|queued| own.outlines(&queued.order).0) {
+            match outline {
+                Outline::Strut(line) => ghost.dashes(line),
+                Outline::Device(kind, at) => ghost.device(kind, at, Vec2::Y),
             }
         }
     });
@@ -119,6 +140,12 @@ impl Ghost<'_> {
                     for (id, _) in own.blockers(&own.usual_flights(kind, muzzle)) {
                         outline(self.painter, point, own, id, BLOCKING.alpha(0.7));
                     }
+                }
+            }
+            &Work::Move { device, at, up, .. } => {
+                if let Some(device) = own.fort.device(device) {
+                    self.dashes(Segment::new(device.at, at));
+                    self.device(device.kind, at, up);
                 }
             }
             Work::Repair(pieces) => pieces.iter().for_each(|&id| outline(self.painter, point, own, id, MENDING)),

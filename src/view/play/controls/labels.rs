@@ -47,6 +47,9 @@ pub fn proposal(frame: &Frame, own: Own, proposal: &Proposal) {
                 ui.label(small(if proposal.cost.metal < 0.0 { "back" } else { &proposal.note }));
             });
         }
+        if proposal.waits && proposal.refusal.is_none() && own.fort.stock.covers(proposal.cost).is_err() {
+            ui.label(small("Queued until you can pay").color(theme::NOTICE));
+        }
         proposal.refusal.into_iter().for_each(|why| refusal(ui, why));
     });
 }
@@ -71,7 +74,7 @@ pub fn aim(frame: &Frame, own: Own, device: &Device, aim: Aim) {
 }
 
 /// Describes whatever the pointer rests on, in any fort.
-pub fn inspect(frame: &Frame, pointer: Pointer) {
+pub fn inspect(frame: &Frame, own: Own, pointer: Pointer) {
     if seconds_at_rest(frame.ctx, pointer) < REST_SECONDS {
         return;
     }
@@ -80,6 +83,9 @@ pub fn inspect(frame: &Frame, pointer: Pointer) {
     card(frame.ctx, |ui| {
         owner.fort.strut(id).into_iter().for_each(|it| strut(ui, owner, it));
         owner.fort.device(id).into_iter().for_each(|it| device(ui, owner, it));
+        if own.fort.device(id).is_some_and(|device| own.rules().upgrades_of(device.kind).next().is_some()) {
+            ui.label(small("Right-click to upgrade").color(theme::ACCENT));
+        }
     });
 }
 

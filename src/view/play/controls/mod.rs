@@ -9,16 +9,20 @@ mod picking;
 mod placing;
 mod pointer;
 mod popups;
+mod queued;
+mod selection;
 mod sights;
+mod stamp;
 mod targeting;
 #[cfg(test)]
 mod tests;
 mod undo;
 
 use egui::{CursorIcon, Key, Modifiers, Response};
+use glam::Vec2;
 
 pub use aiming::keeps_firing;
-pub use ghost::draw_unconfirmed;
+pub use ghost::{BLOCKING, REFUSED, draw_queued, draw_unconfirmed, overlay};
 pub use guns::{Battery, toggle_keep_firing};
 pub use pointer::Own;
 pub use sights::draw_last_aims;
@@ -34,6 +38,7 @@ use building::Grip;
 use guns::Guns;
 use pointer::{Pointer, Proposal};
 use popups::Popup;
+use stamp::Section;
 use undo::History;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -48,6 +53,12 @@ pub enum Tool {
     Sell,
     /// A click gives a script's button its target.
     Target,
+    /// A click takes this device somewhere else.
+    Move(Id),
+    /// A drag picks all that is in its box.
+    Select,
+    /// A click builds the section that was copied.
+    Stamp,
 }
 
 /// What the left button is doing while it is down.
@@ -58,6 +69,8 @@ enum Drag {
     /// The tool is used where the button comes up.
     Tool,
     Pan,
+    /// From this corner.
+    Select(Vec2),
 }
 
 pub struct Controls {
@@ -73,6 +86,9 @@ pub struct Controls {
     button: Option<Tag>,
     drag: Option<Drag>,
     popup: Option<Popup>,
+    /// The pieces that were last picked with a box.
+    selection: Vec<Id>,
+    section: Option<Section>,
 }
 
 impl Default for Controls {
@@ -88,6 +104,8 @@ impl Default for Controls {
             button: None,
             drag: None,
             popup: None,
+            selection: Vec::new(),
+            section: None,
         }
     }
 }
@@ -147,7 +165,11 @@ impl Controls {
     pub fn update(&mut self, frame: &mut Frame, own: Own, field: &Response) {
         let due = self.guns.refresh(own);
         frame.give(due);
-        let is_aimless = self.tool == Tool::Target && self.button.as_ref().and_then(|tag| own.button(tag)).is_none();
+        let is_aimless = match self.tool {
+            Tool::Target => self.button.as_ref().and_then(|tag| own.button(tag)).is_none(),
+            Tool::Move(id) => own.fort.device(id).is_none(),
+            _ => false,
+        };
         if is_aimless || self.is_aiming() && self.guns.selected.is_empty() {
             self.take(Tool::Build);
         }
@@ -162,7 +184,7 @@ impl Controls {
         draw_last_aims(frame, own, &self.guns.selected);
         let Some(pointer) = pointer else { return };
         self.read_buttons(frame, own, field, pointer);
-        if !matches!(self.popup, Some(Popup::Menu { .. })) {
+        if !self.popup.is_some_and(Popup::is_menu) {
             self.preview(frame, own, pointer);
         }
     }
@@ -177,6 +199,7 @@ impl Controls {
                 self.undo(frame, own);
             }
             self.read_digits(frame, own);
+            self.read_selection_keys(frame, own);
         }
         let selected = own.last_aims(&self.guns.selected);
         if frame.is_asked(Action::FireAgain) {
@@ -205,7 +228,7 @@ impl Controls {
     fn read_buttons(&mut self, frame: &mut Frame, own: Own, field: &Response, pointer: Pointer) {
         let buttons = frame.ctx.input(|input| input.pointer.clone());
         if buttons.primary_pressed() {
-            let had_menu = matches!(self.popup.take(), Some(Popup::Menu { .. }));
+            let had_menu = self.popup.take().is_some_and(Popup::is_menu);
             self.drag = if had_menu { None } else { self.press(frame, own, pointer) };
         }
         if buttons.secondary_pressed() && self.drag.is_some() {
@@ -221,6 +244,9 @@ impl Controls {
     }
 
     fn press(&mut self, frame: &mut Frame, own: Own, pointer: Pointer) -> Option<Drag> {
+        if self.tool == Tool::Build && frame.ctx.input(|input| input.modifiers.command) {
+            return Some(Drag::Select(pointer.at));
+        }
         let weapon = own.weapon_at(pointer).filter(|_| matches!(self.tool, Tool::Build | Tool::Aim));
         if let Some(weapon) = weapon {
             frame.app.sound.play(Cue::Select);
@@ -239,7 +265,8 @@ impl Controls {
         Some(match self.tool {
             Tool::Build => own.grip(pointer).map_or(Drag::Pan, Drag::Build),
             Tool::Aim => Drag::Aim,
-            Tool::Place(_) | Tool::Repair | Tool::Sell | Tool::Target => Drag::Tool,
+            Tool::Select => Drag::Select(pointer.at),
+            Tool::Place(_) | Tool::Repair | Tool::Sell | Tool::Target | Tool::Move(_) | Tool::Stamp => Drag::Tool,
         })
     }
 
@@ -254,12 +281,13 @@ impl Controls {
             Drag::Tool => {
                 let is_done = self.proposal(own, pointer).is_some_and(|proposal| commit(frame, proposal));
                 if is_done
-                    && matches!(self.tool, Tool::Place(_) | Tool::Target)
+                    && !matches!(self.tool, Tool::Repair | Tool::Sell)
                     && !frame.ctx.input(|input| input.modifiers.shift)
                 {
                     self.tool = Tool::Build;
                 }
             }
+            Drag::Select(from) => self.select(own, from, pointer.at),
             Drag::Pan if field.clicked() => self.guns.selected.clear(),
             Drag::Pan => {}
         }
@@ -301,13 +329,17 @@ impl Controls {
             Tool::Repair => Some(own.propose("Repair".into(), vec![Order::Repair { target: pointer.at.into() }])),
             Tool::Sell => own.piece_at(pointer).map(|piece| own.sell(piece)),
             Tool::Target => Some(own.point_button(own.button(self.button.as_ref()?)?, pointer)),
-            Tool::Build | Tool::Aim => None,
+            Tool::Move(id) => Some(own.move_device(own.fort.device(id)?, pointer)),
+            Tool::Stamp => Some(self.section.as_ref()?.stamp(own, pointer)),
+            Tool::Build | Tool::Aim | Tool::Select => None,
         }
     }
 
     fn preview(&self, frame: &mut Frame, own: Own, pointer: Pointer) {
         let proposal = match self.drag {
             Some(Drag::Pan) => return frame.ctx.set_cursor_icon(CursorIcon::Move),
+            Some(Drag::Select(from)) => return selection::draw_box(frame, own, from, pointer.at),
+            _ if self.tool == Tool::Select => return frame.ctx.set_cursor_icon(CursorIcon::Crosshair),
             _ if self.is_aiming() => return sights::aim(frame, own, &self.guns.selected, pointer),
             Some(Drag::Build(grip)) => own.drag(self.material, grip, pointer),
             _ => self.proposal(own, pointer),
@@ -323,7 +355,7 @@ impl Controls {
             None => ghost::hover(frame, own, pointer),
         }
         if self.tool == Tool::Build && self.drag.is_none() && self.popup.is_none() {
-            labels::inspect(frame, pointer);
+            labels::inspect(frame, own, pointer);
         }
     }
 }

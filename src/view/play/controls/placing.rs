@@ -1,10 +1,10 @@
-//! Standing a device on a floor or on ore, and clearing a weapon's line of fire.
+//! Standing a device on a floor or on ore, moving or upgrading one, and clearing a weapon's line of fire.
 
 use glam::Vec2;
 
 use super::pointer::{Own, Pointer, Proposal};
 use crate::sim::geometry::Segment;
-use crate::sim::{Aim, Device, DeviceTypeId, Flight, Id, Material, Order, Refusal, Strut, What, Work};
+use crate::sim::{Aim, Device, DeviceTypeId, Flight, Id, Material, Order, Point, Refusal, Strut, What, Work};
 use crate::view::ui;
 
 /// Degrees above a weapon's flattest useful aim that a new one should be able to fire at.
@@ -16,11 +16,41 @@ const BRACE_REACH: f32 = 0.3;
 
 impl Own<'_> {
     pub fn place(self, kind: DeviceTypeId, pointer: Pointer) -> Proposal {
+        let (name, title) = (&self.rules()[kind].name, ui::kind_title(self.rules(), What::Device(kind)));
+        self.stand(kind, &title, pointer, |at, on| Order::Place { device: name.clone(), at, on })
+    }
+
+    pub fn move_device(self, device: &Device, pointer: Pointer) -> Proposal {
+        let seconds = self.rules().building.move_seconds;
+        let mut proposal =
+            self.stand(device.kind, "Move here", pointer, |at, on| Order::Move { device: device.id.into(), at, on });
+        if proposal.cost.metal > 0.0 {
+            proposal.note = format!("and {seconds:.0} s out of action");
+        }
+        proposal
+    }
+
+    /// Upgrades each of these pieces that is of the type which `kind` is made from.
+    pub fn upgrade(self, pieces: &[Id], kind: DeviceTypeId) -> Proposal {
+        let (rules, to) = (self.rules(), &self.rules()[kind]);
+        let bases =
+            pieces.iter().filter_map(|&id| self.fort.device(id)).filter(|it| Some(it.kind) == rules.base_of(to));
+        let orders = bases.map(|base| Order::Upgrade { device: base.id.into(), to: to.name.clone() }).collect();
+        let proposal = self.propose(String::new(), orders);
+        let title = ui::kind_title(rules, What::Device(kind));
+        let count = if proposal.orders.len() > 1 { format!(" ×{}", proposal.orders.len()) } else { String::new() };
+        Proposal { title: format!("↑ {title}{count}"), ..proposal }
+    }
+
+    fn stand(
+        self,
+        kind: DeviceTypeId,
+        title: &str,
+        pointer: Pointer,
+        order: impl Fn(Point, Option<Id>) -> Order,
+    ) -> Proposal {
         let device = &self.rules()[kind];
-        let propose = |(at, on): (Vec2, Option<Id>)| {
-            let order = Order::Place { device: device.name.clone(), at: at.into(), on };
-            self.propose(ui::kind_title(self.rules(), What::Device(kind)), vec![order])
-        };
+        let propose = |(at, on): (Vec2, Option<Id>)| self.propose(title.into(), vec![order(at.into(), on)]);
         let spots = if device.on_ore { self.ore_near(pointer) } else { self.floor_near(pointer) };
         let fitting = spots.into_iter().map(propose).reduce(|best, next| match best.refusal {
             Some(Refusal::NoRoom) => next,

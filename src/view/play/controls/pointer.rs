@@ -94,7 +94,19 @@ impl<'a> Own<'a> {
         }
         let is_void = proposal.orders.is_empty();
         proposal.refusal = first_refusal.filter(|_| is_void).or(self.fort.stock.covers(proposal.cost).err());
+        if proposal.refusal.is_some() && !is_void {
+            self.defer(&mut proposal);
+        }
         proposal
+    }
+
+    /// What the fort cannot pay for yet goes into its queue, if it can.
+    fn defer(self, proposal: &mut Proposal) {
+        match proposal.orders.iter().try_for_each(|order| self.world.is_worth_queueing(self.fort, order)) {
+            Ok(()) => proposal.queue(),
+            Err(Refusal::NoQueue) => {}
+            Err(refusal) => proposal.refusal = Some(refusal),
+        }
     }
 }
 
@@ -110,4 +122,14 @@ pub struct Proposal {
     pub refusal: Option<Refusal>,
     /// The struts that were meant, for when the world will not draft them.
     pub sketch: Vec<Segment>,
+    /// Its orders go into the queue.
+    pub waits: bool,
+}
+
+impl Proposal {
+    pub fn queue(&mut self) {
+        self.orders = self.orders.drain(..).map(|order| Order::Queue { order: Box::new(order) }).collect();
+        self.refusal = None;
+        self.waits = true;
+    }
 }

@@ -7,10 +7,11 @@ use super::aiming::{keeps_firing, last_aim};
 use super::ghost::{BLOCKING, outline, overlay};
 use super::guns::toggle_keep_firing;
 use super::pointer::{Own, Proposal};
-use super::{Controls, commit};
-use crate::sim::{Aim, Device, Id, MaterialId, Order, What};
+use super::{Controls, Tool, commit};
+use crate::sim::{Aim, Device, Id, MaterialId, Order, Refusal, What};
 use crate::view::paint::Colour;
 use crate::view::play::commands::Frame;
+use crate::view::play::hud::tooltips;
 use crate::view::ui::{self, theme};
 
 const WIDTH: f32 = 236.0;
@@ -23,6 +24,15 @@ pub enum Popup {
     },
     /// A weapon, and the aim that it was refused.
     Blocked(Id, Option<Aim>),
+    /// For the pieces that are selected.
+    Selection(Vec2),
+}
+
+impl Popup {
+    /// Whether a click beside it only closes it.
+    pub fn is_menu(self) -> bool {
+        !matches!(self, Self::Blocked(..))
+    }
 }
 
 impl Controls {
@@ -34,6 +44,10 @@ impl Controls {
                     panel(frame, frame.point(at), Align2::LEFT_TOP, |frame, ui| self.menu(frame, ui, own, at, piece));
                 if is_chosen { self.popup } else { Some(popup) }
             }
+            Some(popup @ Popup::Selection(at)) => {
+                let body = |frame: &mut Frame, ui: &mut Ui| self.selection_menu(frame, ui, own);
+                Some(popup).filter(|_| !panel(frame, frame.point(at), Align2::LEFT_TOP, body))
+            }
             Some(popup @ Popup::Blocked(id, aim)) => offer(frame, own, id, aim).then_some(popup),
             None => None,
         };
@@ -43,13 +57,23 @@ impl Controls {
     fn menu(&mut self, frame: &mut Frame, ui: &mut Ui, own: Own, at: Vec2, piece: Option<Id>) -> bool {
         let mut rows = vec![own.propose("Repair around here".into(), vec![Order::Repair { target: at.into() }])];
         let mut is_chosen = false;
+        if let Some(queued) = own.queued_at(at) {
+            rows.insert(0, own.propose("Take out of the queue".into(), vec![Order::Unqueue { id: Some(queued) }]));
+        }
         if let Some(piece) = piece {
             overlay(frame, |painter, point| outline(painter, point, own, piece, Colour::WHITE));
             rows.push(own.sell(piece));
         }
         if let Some(device) = piece.and_then(|id| own.fort.device(id)) {
             ui.label(ui::caps(&ui::kind_title(own.rules(), What::Device(device.kind))));
-            is_chosen = device.gun.is_some() && self.weapon_rows(frame, ui, own, device);
+            is_chosen = upgrade_rows(frame, ui, own, &[device.id]);
+            is_chosen |= device.gun.is_some() && self.weapon_rows(frame, ui, own, device);
+            let stay = Order::Move { device: device.id.into(), at: device.at.into(), on: device.strut() };
+            let is_fixed = matches!(own.world.quote(own.fort.slot, &stay), Err(Refusal::Fixed | Refusal::Locked));
+            if !is_fixed && plain_row(ui, "Move…").clicked() {
+                self.take(Tool::Move(device.id));
+                is_chosen = true;
+            }
         } else if let Some(strut) = piece.and_then(|id| own.fort.strut(id)) {
             ui.label(ui::caps(&ui::kind_title(own.rules(), What::Material(strut.material))));
             let others = (0..).map(MaterialId).take(own.rules().materials.len()).filter(|&it| it != strut.material);
@@ -115,7 +139,7 @@ fn panel(frame: &mut Frame, at: Pos2, pivot: Align2, body: impl FnOnce(&mut Fram
     shown.inner
 }
 
-fn plain_row(ui: &mut Ui, title: &str) -> egui::Response {
+pub(super) fn plain_row(ui: &mut Ui, title: &str) -> egui::Response {
     let tile = ui::tile(ui, title, vec2(WIDTH, 26.0), false, Sense::CLICK);
     let label = ui::fitted(ui.painter(), title, theme::regular(13.0), theme::TEXT, WIDTH - 16.0);
     ui::put(ui.painter(), tile.rect.left_center() + vec2(8.0, 0.0), Align2::LEFT_CENTER, label);
@@ -123,13 +147,40 @@ fn plain_row(ui: &mut Ui, title: &str) -> egui::Response {
 }
 
 /// A proposal with its price, greyed if it is refused. A click carries it out, and gives true.
-fn row(frame: &mut Frame, ui: &mut Ui, own: Own, proposal: Proposal) -> bool {
+pub(super) fn row(frame: &mut Frame, ui: &mut Ui, own: Own, proposal: Proposal) -> bool {
+    let why = proposal.refusal.map(|refusal| refusal.to_string()).unwrap_or_default();
+    priced_row(ui, own, &proposal).on_disabled_hover_text(why).clicked() && commit(frame, proposal)
+}
+
+/// One for each upgrade of any of these pieces. One that is not unlocked yet is there too, as something to want.
+pub(super) fn upgrade_rows(frame: &mut Frame, ui: &mut Ui, own: Own, pieces: &[Id]) -> bool {
+    let (rules, mut is_chosen) = (own.rules(), false);
+    let kinds: Vec<_> = pieces.iter().filter_map(|&id| own.fort.device(id)).map(|device| device.kind).collect();
+    for kind in rules.device_types().filter(|kind| kinds.contains(kind)).flat_map(|base| rules.upgrades_of(base)) {
+        let mut proposal = own.upgrade(pieces, kind);
+        if proposal.refusal == Some(Refusal::Locked) {
+            continue;
+        }
+        if proposal.orders.is_empty() {
+            proposal.cost = own.world.price(rules[kind].cost());
+        }
+        let tile = ui::tip(priced_row(ui, own, &proposal), |ui| {
+            tooltips::tooltip(ui, own, What::Device(kind), "");
+            if let Some(refusal) = proposal.refusal.filter(|&refusal| refusal != Refusal::NoTech) {
+                ui.colored_label(theme::BAD, refusal.to_string());
+            }
+        });
+        is_chosen |= tile.clicked() && commit(frame, proposal);
+    }
+    is_chosen
+}
+
+fn priced_row(ui: &mut Ui, own: Own, proposal: &Proposal) -> egui::Response {
     let tile = ui.add_enabled_ui(proposal.refusal.is_none(), |ui| plain_row(ui, &proposal.title)).inner;
     let right =
         UiBuilder::new().max_rect(tile.rect.shrink2(vec2(6.0, 0.0))).layout(Layout::right_to_left(Align::Center));
     let right = &mut ui.new_child(right);
     ui::price(right, crate::sim::Resources { energy: 0.0, ..proposal.cost }, Some(own.fort.stock));
     ui::price(right, proposal.cost * -1.0, None);
-    let why = proposal.refusal.map(|refusal| refusal.to_string()).unwrap_or_default();
-    tile.on_disabled_hover_text(why).clicked() && commit(frame, proposal)
+    tile
 }

@@ -10,6 +10,15 @@ pub enum Change {
     Made(Id),
     /// From this material.
     Converted(Id, MaterialId),
+    Upgraded(Id),
+    Queued(Id),
+}
+
+impl Change {
+    /// Those of a queued order, whether or not its turn has come by the time that it is taken back.
+    pub fn of_queued(id: Id) -> Vec<Self> {
+        (0..10).map(|part| Self::Made(id.part(part))).chain([Self::Queued(id)]).collect()
+    }
 }
 
 #[derive(Default)]
@@ -37,6 +46,8 @@ fn undo(own: Own, change: Change) -> Option<Order> {
             let condition = strut.or(own.fort.device(id).map(|device| &device.condition))?;
             (is_free || !condition.is_finished()).then_some(Order::Sell { target: id.into() })
         }
+        Change::Upgraded(id) => own.fort.device(id)?.was.map(|_| Order::Sell { target: id.into() }),
+        Change::Queued(id) => own.fort.queue.iter().any(|it| it.id == id).then_some(Order::Unqueue { id: Some(id) }),
         Change::Converted(id, _) if own.fort.strut(id)?.was.is_some() => Some(Order::Sell { target: id.into() }),
         Change::Converted(id, material) => {
             is_free.then(|| Order::Convert { material: own.rules()[material].name.clone(), strut: id.into() })

@@ -4,7 +4,8 @@ use egui::{Align2, Key, Label, Rect, RichText, Ui, Vec2, vec2};
 
 use crate::battle::Battle;
 use crate::sim::Tick;
-use crate::view::keys::Action;
+use crate::view::keys::{Action, COMMAND};
+use crate::view::manual::Manual;
 use crate::view::play::commands::{Command, Frame};
 use crate::view::play::controls::{Controls, Own, Tool};
 use crate::view::play::dialogs::{Dialog, Saved};
@@ -58,6 +59,9 @@ pub fn clock_buttons(frame: &mut Frame, pace: Option<Pace>) -> Rect {
                 action_button(frame, ui, "⟲", Action::InstantReplay, false);
             }
             action_button(frame, ui, "⚑", Action::Mark, false);
+            if ui::symbol_button(ui, "§", "Manual", "", false).clicked() {
+                frame.commands.push(Command::Open(Dialog::Manual(Manual::default())));
+            }
             action_button(frame, ui, "?", Action::Help, false);
             if ui::symbol_button(ui, "☰", "Menu", "Esc", false).clicked() {
                 frame.commands.push(Command::Open(Dialog::Menu));
@@ -120,6 +124,10 @@ fn hand_buttons(frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Control
         if button.clicked() {
             controls.take(if controls.tool == tool { Tool::Build } else { tool });
         }
+    }
+    let selects = controls.tool == Tool::Select;
+    if ui::symbol_button(ui, "▣", "Select many", &format!("{COMMAND}+drag"), selects).clicked() {
+        controls.take(if selects { Tool::Build } else { Tool::Select });
     }
     if ui::symbol_button(ui, "↶", "Take back", &frame.app.settings.keys.shortcut(Key::Z), false).clicked() {
         controls.undo(frame, own);

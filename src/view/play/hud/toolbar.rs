@@ -5,6 +5,7 @@ use egui::{Align2, Area, Color32, Id, Rect, ScrollArea, Sense, Ui, Vec2, vec2};
 use super::{guns, tooltips};
 use crate::sim::What;
 use crate::view::keys::{Action, Chord};
+use crate::view::manual::facts;
 use crate::view::play::commands::Frame;
 use crate::view::play::controls::{Controls, Own};
 use crate::view::tools::{self, Shelf};
@@ -137,7 +138,7 @@ fn tile(frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Controls, what:
         let label = ui::fitted(painter, &short(&title), theme::regular(10.5), dim(theme::TEXT), size.x);
         ui::put(painter, area.center_bottom() - vec2(0.0, 23.0), Align2::CENTER_CENTER, label);
     }
-    let cost = tooltips::cost(rules, what);
+    let cost = facts::cost(rules, what);
     let is_short = lock.is_none() && !rules.battle.free_building && own.fort.stock.covers(cost).is_err();
     let ink = dim(if is_short { theme::BAD } else { theme::METAL });
     let at = area.center_bottom() + vec2(6.0, -9.0);

@@ -1,4 +1,4 @@
-//! The result of a battle: who won, a table by slot, and charts of how it went.
+//! The result of a battle: who won and why, a table by slot, and charts of how it went.
 
 mod charts;
 
@@ -10,6 +10,7 @@ use anyhow::Result;
 use egui::{Align, Align2, Area, Context, Grid, Id, Label, Layout, RichText, ScrollArea, Ui, Vec2};
 
 use crate::content::{Catalogue, Control, Request, Setup};
+use crate::player::analysis::{Job, Loss};
 use crate::player::campaign::{Campaign, Win};
 use crate::record::{Library, Live, Record};
 use crate::sim::time::clock;
@@ -36,6 +37,7 @@ pub struct ResultScreen {
     has_quicksave: bool,
     win: Option<Win>,
     next_mission: Option<std::path::PathBuf>,
+    losses: Job<Vec<Loss>>,
     charts: Charts,
     /// In place of the other charts, once it is asked for.
     analysis: Option<WinChart>,
@@ -61,6 +63,7 @@ impl ResultScreen {
         let next_mission = win.as_ref().and_then(|_| Some(Catalogue::read().next_after(&setup.mission)?.address()));
         let (charts, scene) = (Charts::new(record.clone(), world.clone()), Scene::default());
         let screen = Self {
+            losses: Job::losses(record.clone()),
             record,
             path,
             setup,
@@ -163,6 +166,26 @@ impl ResultScreen {
         });
     }
 
+    /// Why the player lost, or else why the first of the others did. A click on a line goes to that moment.
+    fn why(&self, ui: &mut Ui) -> Option<Go> {
+        let Some(Ok(losses)) = self.losses.result() else { return None };
+        let own = self.you.and_then(|slot| self.world.fort(slot)).map(|fort| fort.team);
+        let team = losses.iter().find(|loss| Some(loss.team) == own).or(losses.first())?.team;
+        let who = if Some(team) == own { "you" } else { Livery::of(team.number()).name };
+        let is_beaten = self.winner().is_some();
+        ui.spacing_mut().item_spacing.y = 3.0;
+        ui.label(ui::caps(&format!("{} {who} lost", if is_beaten { "Why" } else { "What" })));
+        let mut go = None;
+        for loss in losses.iter().filter(|loss| loss.team == team) {
+            let line = ui.add(Label::new(ui::one_line(&loss.text, 300)).selectable(false).sense(egui::Sense::CLICK));
+            ui::name_area(ui, "Loss", line.rect);
+            if line.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text("Click to watch").clicked() {
+                go = Some(Go::push(self.viewer().leading_up_to(loss.between[0])));
+            }
+        }
+        go
+    }
+
     /// From the file if there is one, since an earlier visit may have marked it.
     fn viewer(&self) -> Viewer {
         let opened = self.path.as_deref().and_then(|path| Viewer::open(path).ok());
@@ -251,7 +274,8 @@ impl Screen for ResultScreen {
                         self.world.story().objectives.iter().for_each(|objective| story::objective(ui, objective));
                         self.table(app, ui);
                         ui.add_space(theme::GAP);
-                        self.charts(ui, (room - ui.min_rect().height() - 24.0).clamp(110.0, 210.0))
+                        let why = ui.scope(|ui| self.why(ui)).inner;
+                        self.charts(ui, (room - ui.min_rect().height() - 24.0).clamp(110.0, 210.0)).or(why)
                     });
                     ui.add_space(theme::GAP);
                     ui.allocate_ui_with_layout(egui::vec2(WIDTH, 30.0), Layout::left_to_right(Align::Center), |ui| {

@@ -1,4 +1,4 @@
-//! The eight devices that are not weapons.
+//! The eight plain devices.
 
 use std::f32::consts::TAU;
 

@@ -1,4 +1,4 @@
-//! The six materials, their scaffolding and their joints. A fort has thousands, so detail drops with the zoom.
+//! The materials, their scaffolding and their joints. A fort has thousands, so detail drops with the zoom.
 
 use glam::{Vec2, vec2};
 
@@ -21,6 +21,8 @@ pub enum MaterialLook {
     Armour,
     Door,
     Shield,
+    Girder,
+    Matting,
 }
 
 /// One strut, as it is to be drawn.
@@ -67,7 +69,7 @@ impl MaterialLook {
     }
 
     pub fn is_metal(self) -> bool {
-        matches!(self, Self::Armour | Self::Door | Self::Shield)
+        matches!(self, Self::Armour | Self::Door | Self::Shield | Self::Girder)
     }
 
     pub fn draw(self, painter: &mut Painter, piece: &Piece) {
@@ -92,6 +94,8 @@ impl MaterialLook {
                 Self::Armour => armour(painter, piece, length),
                 Self::Door => door(painter, piece, length),
                 Self::Shield => shield(painter, piece, length),
+                Self::Girder => girder(painter, piece, length),
+                Self::Matting => matting(painter, piece, length),
                 _ => timber(painter, piece, length, is_brace(to - from)),
             }
         });
@@ -178,6 +182,27 @@ fn backing(painter: &mut Painter, piece: &Piece, length: f32) {
         bar(painter, 0.0, length, 0.22, Colour::hex(0x1d1420));
     }
     bar(painter, 0.0, length, 0.15, CHAR.mix(Colour::hex(0x5d403e), piece.health));
+}
+
+fn girder(painter: &mut Painter, piece: &Piece, length: f32) {
+    let steel = CHAR.mix(Colour::hex(0xc8553a), 0.3 + 0.7 * piece.health);
+    for rail in [-0.11, 0.11] {
+        bar(painter, rail, length, 0.07, steel);
+    }
+    if painter.scale() >= MEDIUM {
+        zigzag(painter, length, 0.1, 0.04, |_| steel);
+    }
+}
+
+fn matting(painter: &mut Painter, piece: &Piece, length: f32) {
+    let fibre = CHAR.mix(Colour::hex(0xd8c48a), 0.3 + 0.7 * piece.health);
+    bar(painter, 0.0, length, 0.52, WOOD_OUTLINE);
+    bar(painter, 0.0, length, 0.42, fibre);
+    if painter.scale() >= MEDIUM {
+        for reach in [-0.19, 0.19] {
+            zigzag(painter, length, reach, 0.04, |_| fibre.mix(CHAR, 0.55));
+        }
+    }
 }
 
 fn plate(painter: &mut Painter, piece: &Piece, length: f32) {

@@ -1,9 +1,12 @@
 //! Drawings of single things, in metres with y up. They know nothing of the world, so icons and ghosts reuse them.
 
 mod devices;
+mod gun_parts;
+mod later_devices;
 mod materials;
 mod parts;
 mod skins;
+mod special_weapons;
 mod weapons;
 
 pub(super) use materials::is_brace;
@@ -38,6 +41,28 @@ pub enum DeviceLook {
     Missiles,
     Cannon,
     Laser,
+    Laboratory,
+    Pump,
+    Fan,
+    EarthingCoil,
+    DeepMine,
+    Smelter,
+    GreatTurbine,
+    Dynamo,
+    Arsenal,
+    Institute,
+    ChainShot,
+    Smoke,
+    Bouncer,
+    Shock,
+    Gatling,
+    Incendiary,
+    Cluster,
+    Howitzer,
+    Harpoon,
+    Railgun,
+    Interceptor,
+    Plasma,
 }
 
 /// The state of a device's moving parts.
@@ -74,16 +99,19 @@ impl DeviceLook {
     /// The scale at which the drawing's pivot or middle lies at the centre of a device of this type.
     pub(super) fn size_for(self, kind: &DeviceType) -> f32 {
         let middle = match self {
-            Self::Turbine => 3.0,
+            Self::Turbine | Self::GreatTurbine => 3.0,
             Self::Reactor => 1.22,
-            Self::Mine => 0.95,
-            Self::Cannon | Self::Laser => 0.88,
-            Self::MachineGun => 0.85,
+            Self::Mine | Self::DeepMine | Self::Smelter => 0.95,
+            Self::Cannon | Self::Laser | Self::Plasma => 0.88,
+            Self::MachineGun | Self::Gatling => 0.85,
             Self::Missiles => 0.8,
-            Self::Sniper | Self::Flak | Self::Factory => 0.7,
+            Self::ChainShot | Self::Harpoon => 0.75,
+            Self::Sniper | Self::Railgun | Self::Flak | Self::Interceptor => 0.7,
+            Self::Factory | Self::Arsenal | Self::Laboratory | Self::Institute => 0.7,
             Self::Workshop | Self::Sandbags => 0.68,
-            Self::Store | Self::Battery => 0.58,
-            Self::Mortar => 0.54,
+            Self::Store | Self::Battery | Self::Dynamo | Self::Pump | Self::Fan | Self::EarthingCoil => 0.58,
+            Self::Mortar | Self::Smoke | Self::Incendiary | Self::Cluster => 0.54,
+            Self::Howitzer | Self::Bouncer | Self::Shock => 0.54,
         };
         ((kind.height - FLOOR) / middle).max(0.5)
     }
@@ -106,6 +134,28 @@ impl DeviceLook {
             Self::Missiles => weapons::missiles,
             Self::Cannon => weapons::cannon,
             Self::Laser => weapons::laser,
+            Self::Laboratory => later_devices::laboratory,
+            Self::Pump => later_devices::pump,
+            Self::Fan => later_devices::fan,
+            Self::EarthingCoil => later_devices::earthing_coil,
+            Self::DeepMine => later_devices::deep_mine,
+            Self::Smelter => later_devices::smelter,
+            Self::GreatTurbine => later_devices::great_turbine,
+            Self::Dynamo => later_devices::dynamo,
+            Self::Arsenal => later_devices::arsenal,
+            Self::Institute => later_devices::institute,
+            Self::ChainShot => special_weapons::chain_shot,
+            Self::Smoke => special_weapons::smoke,
+            Self::Bouncer => special_weapons::bouncer,
+            Self::Shock => special_weapons::shock,
+            Self::Gatling => special_weapons::gatling,
+            Self::Incendiary => special_weapons::incendiary,
+            Self::Cluster => special_weapons::cluster,
+            Self::Howitzer => special_weapons::howitzer,
+            Self::Harpoon => special_weapons::harpoon,
+            Self::Railgun => special_weapons::railgun,
+            Self::Interceptor => special_weapons::interceptor,
+            Self::Plasma => special_weapons::plasma,
         };
         draw(painter, pose);
     }
@@ -113,9 +163,9 @@ impl DeviceLook {
     /// Paints the device to fill a square of `side` pixels at `corner`.
     pub fn icon(self, painter: &mut Painter, livery: Livery, corner: glam::Vec2, side: f32) {
         let aim_degrees: f32 = match self {
-            Self::Mortar => 60.0,
+            Self::Mortar | Self::Smoke | Self::Incendiary | Self::Cluster | Self::Howitzer | Self::Shock => 60.0,
             Self::Flak | Self::Missiles => 45.0,
-            Self::Sniper => 28.0,
+            Self::Sniper | Self::Railgun => 28.0,
             _ => 38.0,
         };
         painter.fitted(corner, side, |painter| self.draw(painter, &Pose::at_rest(livery, aim_degrees.to_radians())));

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::Effect;
 use super::particles::METAL_CHIPS;
 use crate::view::paint::{Colour, Painter, polar};
-use crate::view::scene::palette::WHITE;
+use crate::view::scene::palette::{SPARK_BLUE, WHITE};
 
 const FIRELIGHT: Colour = Colour::hex(0xff6a24);
 const SPARK: Colour = Colour::hex(0xffd27a);
@@ -103,6 +103,16 @@ impl Effect<'_> {
             for (colour, share) in [(Colour::hex(0xff8a2a), 1.0), (Colour::hex(0xffe08a), 0.68), (WHITE, 0.36)] {
                 self.spikes(painter, 8, size * share, 0.42, colour);
             }
+        }
+    }
+
+    /// A shock that reaches `radius`.
+    pub fn discharge(&self, painter: &mut Painter, radius: f32) {
+        self.flash(painter, 1.6 * radius, 0.6, SPARK_BLUE.alpha(0.5));
+        self.ripple(painter, radius, 0.7, SPARK_BLUE);
+        let mut random = self.random(12);
+        for arc in 1..=5 {
+            Effect { seed: self.seed ^ arc, ..*self }.lightning(painter, self.at + random.direction() * radius, 0.4);
         }
     }
 

@@ -2,7 +2,9 @@
 
 mod blast;
 mod fire;
+mod lingering;
 mod particles;
+mod projectiles;
 mod scripted;
 mod shots;
 mod trails;
@@ -50,14 +52,16 @@ pub fn draw(painter: &mut Painter, moment: &Moment, camera: &Camera, palette: &P
     shown.reverse();
     shown.sort_by_key(|(event, _)| event.kind == EventKind::Blast);
     shots::marks(painter, moment);
-    shots::projectiles(painter, moment, camera);
+    lingering::tethers(painter, moment);
+    lingering::clouds(painter, moment, camera, palette);
+    projectiles::draw(painter, moment, camera);
     let effect = |event: &Event, age: f32| {
         let seed = ArtRandom::at(event.at).seed() ^ u64::from(event.tick);
         Effect { at: event.at, age, seed, palette, terrain: moment.world.map().terrain() }
     };
     // All the haze goes first, or in a salvo each blast's would wash out the fireballs before it.
     for &(event, age) in
-        shown.iter().filter(|(event, _)| event.kind == EventKind::Blast && !is_airburst(moment.world.rules(), event))
+        shown.iter().filter(|(event, _)| blast_look(moment.world.rules(), event) == Some(BlastLook::Fireball))
     {
         effect(event, age).haze(painter, event.amount * FIREBALL_SHARE);
     }
@@ -76,7 +80,7 @@ fn lasts(event: &Event) -> f32 {
         | EventKind::Intercepted
         | EventKind::StrutDestroyed
         | EventKind::Extinguished => 1.8,
-        EventKind::Built | EventKind::Reflected | EventKind::ShieldDropped => 0.5,
+        EventKind::Built | EventKind::Moved | EventKind::Reflected | EventKind::ShieldDropped => 0.5,
         EventKind::Beam => 0.25,
         _ => 0.0,
     }
@@ -86,9 +90,24 @@ fn cause(event: &Event) -> Option<Cause> {
     event.blame.map(|blame| blame.cause)
 }
 
-/// Whether an explosion is of a shell made to burst beside other shells.
-pub fn is_airburst(rules: &Rules, event: &Event) -> bool {
-    matches!(event.what, Some(What::Device(kind)) if rules[kind].weapon.as_ref().is_some_and(|weapon| weapon.fuse > 0.0))
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum BlastLook {
+    Fireball,
+    /// Of a shell that is made to burst beside other shells.
+    Airburst,
+    Smoke,
+    Shock,
+}
+
+/// How an event looks and sounds, if it is a blast.
+pub fn blast_look(rules: &Rules, event: &Event) -> Option<BlastLook> {
+    let weapon = if let Some(What::Device(kind)) = event.what { rules[kind].weapon.as_ref() } else { None };
+    (event.kind == EventKind::Blast).then_some(match weapon {
+        Some(weapon) if weapon.fuse > 0.0 => BlastLook::Airburst,
+        Some(weapon) if weapon.blast.smoke_seconds > 0.0 => BlastLook::Smoke,
+        Some(weapon) if weapon.blast.disable_seconds > 0.0 => BlastLook::Shock,
+        _ => BlastLook::Fireball,
+    })
 }
 
 fn blast_radius(event: &Event) -> f32 {
@@ -130,8 +149,13 @@ impl Effect<'_> {
                 let owner = moment.recent(EVENT_TICKS).rfind(fallen).and_then(|(other, _)| other.slot);
                 self.meltdown(painter, moment.livery(owner).glow);
             }
-            (EventKind::Blast, _) if is_airburst(rules, event) => self.burst(painter, event.amount * 0.28),
-            (EventKind::Blast, _) => self.blast(painter, event.amount * FIREBALL_SHARE),
+            (EventKind::Blast, _) => match blast_look(rules, event) {
+                Some(BlastLook::Airburst) => self.burst(painter, event.amount * 0.28),
+                Some(BlastLook::Smoke) => self.flash(painter, 2.0, 0.2, WHITE),
+                Some(BlastLook::Shock) => self.discharge(painter, event.amount),
+                _ => self.blast(painter, event.amount * FIREBALL_SHARE),
+            },
+            (EventKind::Moved, _) => Self { at: to, ..*self }.cloud(painter, 0.9, 0.5, dust.alpha(0.5)),
             (EventKind::Intercepted, _) => self.burst(painter, 1.0),
             (EventKind::Hit, _) => self.impact(painter, event, chips(rules, event.what), dust),
             (EventKind::Reflected, _) => self.shield_ripple(painter, to.normalize_or_zero()),
@@ -206,7 +230,7 @@ pub fn shake(moment: &Moment, camera: &Camera) -> Vec2 {
     let metres = 0.05
         * moment
             .recent(ticks(SECONDS))
-            .filter(|(event, _)| !is_airburst(moment.world.rules(), event))
+            .filter(|(event, _)| blast_look(moment.world.rules(), event) == Some(BlastLook::Fireball))
             .map(jolt)
             .sum::<f32>();
     let phase = moment.seconds() * 28.0;

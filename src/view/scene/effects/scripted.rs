@@ -23,7 +23,7 @@ impl Effect<'_> {
         }
     }
 
-    fn lightning(&self, painter: &mut Painter, to: Vec2, stray: f32) {
+    pub(super) fn lightning(&self, painter: &mut Painter, to: Vec2, stray: f32) {
         const LIFE: f32 = 0.45;
         const KINKS: u8 = 14;
         let left = 1.0 - self.age / LIFE;

@@ -1,27 +1,29 @@
-//! Muzzle flashes, shots in flight, beams, and the sniper's mark.
+//! Muzzle flashes, beams, and the sniper's mark.
 
 use std::f32::consts::FRAC_PI_2;
 
 use glam::Vec2;
 
 use super::Effect;
+use crate::sim::DeviceType;
 use crate::sim::time::{TICK_SECONDS, seconds};
-use crate::sim::{Behaviour, DeviceType};
-use crate::view::camera::Camera;
 use crate::view::paint::{Colour, Painter};
-use crate::view::scene::art::draw_shot;
-use crate::view::scene::palette::{BRIGHT_STEEL, INK, LASER, PALE_STEEL, WHITE};
-use crate::view::scene::random::scatter;
-use crate::view::scene::{DeviceLook, Moment, images};
+use crate::view::scene::palette::{INK, LASER, WHITE};
+use crate::view::scene::{DeviceLook, Moment};
 
-const FLAME: [(Colour, f32); 3] = [(Colour::hex(0xff8a2a), 1.0), (Colour::hex(0xffd873), 0.76), (WHITE, 0.48)];
+pub(super) const FLAME: [(Colour, f32); 3] =
+    [(Colour::hex(0xff8a2a), 1.0), (Colour::hex(0xffd873), 0.76), (WHITE, 0.48)];
 
 /// How far from its pivot a weapon's barrel ends, and the size of its flash.
-fn muzzle_of(kind: &DeviceType) -> (f32, f32) {
+pub(super) fn muzzle_of(kind: &DeviceType) -> (f32, f32) {
     let look = DeviceLook::named(&kind.look);
     let (length, flash) = match look {
         DeviceLook::Cannon => (2.7, 1.1),
-        DeviceLook::Mortar => (1.1, 0.55),
+        DeviceLook::Howitzer => (1.8, 1.1),
+        DeviceLook::ChainShot | DeviceLook::Harpoon => (1.7, 0.6),
+        DeviceLook::Mortar | DeviceLook::Incendiary | DeviceLook::Cluster | DeviceLook::Smoke => (1.1, 0.55),
+        DeviceLook::Bouncer | DeviceLook::Shock | DeviceLook::Plasma | DeviceLook::Interceptor => (1.2, 0.0),
+        DeviceLook::Railgun => (2.2, 0.0),
         DeviceLook::Sniper => (1.6, 0.42),
         DeviceLook::Missiles => (0.7, 0.4),
         DeviceLook::Flak => (1.3, 0.42),
@@ -77,81 +79,6 @@ fn flash_shape(painter: &mut Painter, colour: Colour) {
         let half = [(0.5, 0.0), (0.0, 0.0), (0.0, 0.2), (0.55, 1.25), (0.7, 0.45), (1.9, 0.8), (1.6, 0.3), (3.8, 0.0)];
         painter.polygon(&half.map(|(x, y)| (x, y * side)), colour);
     }
-}
-
-pub fn projectiles(painter: &mut Painter, moment: &Moment, camera: &Camera) {
-    let rules = moment.world.rules();
-    // Shots stay large enough to follow when the whole map is in view.
-    let size = painter.pixels(13.0).clamp(1.0, 3.0);
-    for shot in moment.world.projectiles().iter().filter(|shot| camera.sees(shot.at, 16.0)) {
-        let (kind, speed) = (&rules[shot.kind], shot.velocity.length().max(0.01));
-        let (weapon, livery) = (rules.weapon(shot.kind), moment.livery(shot.blame.by));
-        let (place, heading) =
-            (shot.at - shot.velocity * moment.lag(), shot.velocity.try_normalize().unwrap_or(Vec2::X));
-        if let Some(image) = images::named(moment.world.art(), &weapon.shot_image, Some(livery)) {
-            painter.along(place, heading, |painter| draw_shot(painter, &image, weapon, heading.x < 0.0, size));
-            continue;
-        }
-        // A large one, such as an aircraft that lacks its picture, may stand still and must still be seen.
-        let size = size.max(weapon.shot_radius * 2.0);
-        let flown = speed * (seconds(shot.age_ticks) - moment.lag()) - muzzle_of(kind).0;
-        if flown < 0.0 && weapon.shot_radius == 0.0 {
-            continue;
-        }
-        let (team, tail) = (livery.colour, |length: f32| Vec2::NEG_X * length.min(flown) / size);
-        painter.along(place, heading, |painter| {
-            painter.scaled(size, |painter| match (weapon.behaviour, DeviceLook::named(&kind.look)) {
-                (Behaviour::Missile, _) => missile(painter, team, scatter(shot.id.0, shot.age_ticks.into())),
-                (Behaviour::Shell, DeviceLook::Cannon) => slug(painter, tail(8.0)),
-                (Behaviour::Shell, DeviceLook::Flak) => tracer(painter, tail(2.0), 0.16, Colour::hex(0xffb060)),
-                (Behaviour::Shell, _) => shell(painter, team, tail(1.6)),
-                (_, DeviceLook::Sniper) => tracer(painter, tail(14.0), 0.1, Colour::hex(0xeaf6ff)),
-                _ => tracer(painter, tail(2.2), 0.1, Colour::hex(0xffe9a8)),
-            });
-        });
-    }
-}
-
-fn tracer(painter: &mut Painter, tail: Vec2, width: f32, colour: Colour) {
-    painter.soft_line(tail, Vec2::ZERO, width * 5.0, [Colour::CLEAR, Colour::hex(0xff8a30).alpha(0.45)]);
-    painter.streak(tail, Vec2::ZERO, width, colour);
-}
-
-fn shell(painter: &mut Painter, team: Colour, tail: Vec2) {
-    painter.streak(tail, Vec2::ZERO, 0.16, Colour::hex(0xffc070));
-    painter.soft((-0.2, 0.0), 1.1, Colour::hex(0xffb060).light(0.4));
-    painter.polygon(
-        &[(-0.38, -0.2), (0.15, -0.2), (0.38, -0.13), (0.54, 0.0), (0.38, 0.13), (0.15, 0.2), (-0.38, 0.2)],
-        INK,
-    );
-    painter.polygon(&[(-0.33, -0.14), (0.15, -0.14), (0.44, 0.0), (0.15, 0.14), (-0.33, 0.14)], PALE_STEEL);
-    painter.rect((-0.33, -0.04), (0.5, 0.08), WHITE);
-    painter.rect((-0.3, -0.15), (0.26, 0.3), team);
-}
-
-fn slug(painter: &mut Painter, tail: Vec2) {
-    for (share, half, colour) in [(1.0, 0.26, Colour::hex(0xff7a2a).alpha(0.8)), (0.7, 0.1, Colour::hex(0xfffbe8))] {
-        painter.shaded(
-            [tail * share, Vec2::NEG_Y * half, Vec2::Y * half, tail * share],
-            [Colour::CLEAR, colour, colour, Colour::CLEAR],
-        );
-    }
-    painter.soft(Vec2::ZERO, 1.2, Colour::hex(0xff9a40).light(0.45));
-    painter.polygon(&[(-0.2, -0.2), (0.35, -0.2), (0.75, 0.0), (0.35, 0.2), (-0.2, 0.2)], INK);
-    painter.rect((-0.2, -0.2), (0.14, 0.4), Colour::hex(0xff9a2e));
-    painter.rect((0.0, 0.07), (0.38, 0.06), PALE_STEEL);
-}
-
-fn missile(painter: &mut Painter, team: Colour, flicker: f32) {
-    painter.soft((-0.8, 0.0), 1.3, Colour::hex(0xff9a40).light(0.55));
-    for (colour, share) in FLAME {
-        let (tip, half) = (-0.5 - (1.0 + 0.7 * flicker) * share, 0.17 * share);
-        painter.polygon(&[(-0.45, 0.0), (-0.7, half), (tip, 0.0), (-0.7, -half)], colour);
-    }
-    painter.polygon(&[(-0.6, -0.3), (-0.1, 0.0), (-0.6, 0.3)], team);
-    painter.line((-0.5, 0.0), (0.32, 0.0), 0.28, INK);
-    painter.line((-0.47, 0.0), (0.3, 0.0), 0.19, BRIGHT_STEEL);
-    painter.polygon(&[(0.3, -0.13), (0.66, 0.0), (0.3, 0.13)], team);
 }
 
 /// A turning sight on each point that missiles will fly to.

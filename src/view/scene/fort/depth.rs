@@ -26,10 +26,10 @@ impl Layer {
     pub(super) fn of(look: MaterialLook, span: Vec2, hangs: bool) -> Self {
         match look {
             MaterialLook::Rope => Self::Rope,
-            MaterialLook::Backing => Self::Backing,
+            MaterialLook::Backing | MaterialLook::Girder => Self::Backing,
             _ if hangs => Self::Hanging,
             MaterialLook::Timber if is_brace(span) => Self::Brace,
-            MaterialLook::Timber => Self::Beam,
+            MaterialLook::Timber | MaterialLook::Matting => Self::Beam,
             MaterialLook::Armour | MaterialLook::Door => Self::Plate,
             MaterialLook::Shield => Self::Shield,
         }
@@ -85,8 +85,8 @@ pub fn strut_drawn_at<'a>(rules: &Rules, fort: &'a Fort, point: Vec2) -> Option<
 
 fn half_width(look: MaterialLook) -> f32 {
     match look {
-        MaterialLook::Rope | MaterialLook::Backing => 0.1,
-        MaterialLook::Timber | MaterialLook::Shield => 0.2,
+        MaterialLook::Rope | MaterialLook::Backing | MaterialLook::Girder => 0.1,
+        MaterialLook::Timber | MaterialLook::Shield | MaterialLook::Matting => 0.2,
         MaterialLook::Armour | MaterialLook::Door => WIDEST,
     }
 }

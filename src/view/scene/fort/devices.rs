@@ -9,7 +9,7 @@ use crate::sim::{Art, Device, DeviceType, EventKind, Mount};
 use crate::view::paint::{Colour, Painter, Tint, polar};
 use crate::view::scene::art::FLOOR;
 use crate::view::scene::effects::{repair_sparkle, smoulder};
-use crate::view::scene::palette::{CHAR, ENERGY, INK, SCAFFOLD};
+use crate::view::scene::palette::{CHAR, ENERGY, INK, SCAFFOLD, SPARK_BLUE};
 use crate::view::scene::random::scatter;
 use crate::view::scene::{DeviceLook, DeviceSkin, Pose};
 
@@ -141,14 +141,13 @@ fn lamp(painter: &mut Painter) {
 
 /// Arcs over a device that is out of action. `phase` is from 0 to 1, and jumps about.
 fn crackle(painter: &mut Painter, centre: Vec2, radius: f32, phase: f32) {
-    const BLUE: Colour = Colour::hex(0x9fe4ff);
-    painter.soft(centre, radius * 2.0, BLUE.light(0.2 + 0.2 * phase));
+    painter.soft(centre, radius * 2.0, SPARK_BLUE.light(0.2 + 0.2 * phase));
     for arc in 0..3u8 {
         let angle = 40.0 * phase + 2.1 * f32::from(arc);
         let corners = [(0.3, 0.0), (0.8, 0.5), (0.9, -0.1), (1.4, 0.35)]
             .map(|(out, turn)| polar(centre, radius * out, angle + turn));
         for pair in corners.windows(2) {
-            painter.line(pair[0], pair[1], painter.pixels(1.5).max(0.06), BLUE);
+            painter.line(pair[0], pair[1], painter.pixels(1.5).max(0.06), SPARK_BLUE);
         }
     }
 }

@@ -80,7 +80,7 @@ impl Keyboard {
         match if is_command { self.keymap.shortcut(place)? } else { place } {
             Key::X if is_command => Some(Event::Cut),
             Key::C if is_command => Some(Event::Copy),
-            Key::V if is_command => clipboard().map(Event::Paste),
+            Key::V if is_command => Some(Event::Paste(clipboard().unwrap_or_default())),
             key => (*self.held.entry(place).or_insert(key) == key).then(|| self.event(key, true)),
         }
     }

@@ -147,7 +147,8 @@ mod tests {
             playouts: 1,
         };
         let chances = vec![moment(100, 0.5, 0.125), moment(200, 1.0, 0.0)];
-        let chart = Analysis { chances, turning_points: Vec::new(), method: String::new(), finished: true };
+        let chart =
+            Analysis { chances, turning_points: Vec::new(), losses: Vec::new(), method: String::new(), finished: true };
         let read = [0, 150, 900].map(|tick| chance_at(&chart, tick)[0]).map(|(_, chance, reach)| (chance, reach));
         assert_eq!(read, [(0.5, 0.25), (0.75, 0.125), (1.0, 0.0)]);
     }
