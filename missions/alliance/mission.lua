@@ -70,7 +70,7 @@ trigger("late", {
 })
 
 function on_start()
-  mission.lock(ALLY, { "mortar", "factory", "missiles", "cannon", "laser" })
+  mission.lock(ALLY, { "mortar", "chain_shot", "smoke", "gatling", "factory", "laboratory", "missiles", "cannon" })
   mission.objective("break", "Destroy the stronghold's reactor")
   mission.objective("protect", "Keep your ally standing")
   mission.objective("lend", "Send metal when asked", { optional = true })

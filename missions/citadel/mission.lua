@@ -53,7 +53,7 @@ local function open_donjon()
   mission.spawn(CITADEL, "great_reactor", { x = 53, y = 7 }, "heart")
   mission.spawn(CITADEL, "laser", { x = 50, y = 11 })
   mission.spawn(CITADEL, "mortar", { x = 58, y = 9 })
-  mission.unlock(1, { "shield", "factory", "missiles", "laser" })
+  mission.unlock(1, { "shield", "factory", "laboratory", "missiles", "laser" })
   mission.give(1, { metal = 450, energy = 2500 })
 end
 
@@ -89,6 +89,6 @@ trigger("slow", { at = MINUTES_FOR_BONUS * 60, fail = "swift" })
 trigger("out", { on = { "slot_out", slot = 1 }, lose = "The siege is broken" })
 
 function on_start()
-  mission.lock(1, { "capacitor", "cannon", "shield", "factory", "missiles", "laser" })
+  mission.lock(1, { "capacitor", "cannon", "shield", "factory", "laboratory", "missiles", "laser" })
   mission.objective("swift", ("Win within %d minutes"):format(MINUTES_FOR_BONUS), { optional = true })
 end

@@ -69,7 +69,7 @@ events.on("device_destroyed", { slot = RAIDERS }, function() mission.give(1, { m
 function on_start()
   mission.objective("waves", "Silence three waves of raiders")
   mission.objective("swift", "Never let two waves join", { optional = true })
-  mission.lock(1, { "factory", "missiles", "cannon", "laser" })
+  mission.lock(1, { "factory", "laboratory", "missiles", "cannon", "laser" })
 end
 
 timer.every(2, function()

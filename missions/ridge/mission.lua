@@ -57,7 +57,7 @@ trigger("out", { on = { "slot_out", slot = 1 }, fail = "hold", lose = "The ridge
 
 function on_start()
   data.salvos = 0
-  mission.lock(1, { "mortar", "sniper", "factory", "missiles", "cannon", "laser" })
+  mission.lock(1, { "mortar", "sniper", "chain_shot", "smoke", "gatling", "factory", "laboratory" })
 end
 
 timer.every(6, function()

@@ -21,11 +21,13 @@ local MOST_OF_A_KIND <const> = 3
 
 local develop = {}
 
----What it may buy, by purpose. `weapons` has those that it likes, the dearest first. Set it to choose for the AI.
-develop.wishes = nil ---@type { metal: string[], energy: string[], tech: string[], weapons: string[] }?
+---The weapons that it wants, the first most. Unless this is set, it chooses some, and mostly puts the dearest first.
+develop.weapons = nil ---@type string[]?
 
+---What it may buy, by purpose.
+local wishes = nil ---@type table<"metal"|"energy"|"tech"|"weapons", string[]>
 local shortage = 0 -- of energy lately, from 0 to 1
-local next_weapon_at = 0
+local next_weapon_at = 2 * PLAN_SECONDS
 
 ---@param kind string
 ---@return string? purpose
@@ -42,16 +44,16 @@ local function purpose_of(kind)
   return rules.metal_rate > base.metal_rate and "metal" or rules.energy_rate > base.energy_rate and "energy" or nil
 end
 
----@return table wishes
 local function choose_wishes()
-  local wishes, rank = { metal = {}, energy = {}, tech = {}, weapons = {} }, {}
+  local rank = {}
+  wishes = { metal = {}, energy = {}, tech = {}, weapons = {} }
   for _, kind in ipairs(world.rules().devices) do
     local purpose = purpose_of(kind)
     if purpose then table.insert(wishes[purpose], kind) end
     rank[kind] = catalog.of(kind).metal * (0.5 + math.random())
   end
   table.sort(wishes.weapons, function(a, b) return rank[a] > rank[b] end)
-  return wishes
+  wishes.weapons = develop.weapons or wishes.weapons
 end
 
 ---@param kind string
@@ -89,12 +91,11 @@ local function pursue(kinds, is_wanted)
   end
 end
 
----@param wishes string[]
 ---@param most integer of each
 ---@return boolean busy
-local function arm(wishes, most)
+local function arm(most)
   local before = 0
-  local kind = pursue(wishes, function(kind)
+  local kind = pursue(wishes.weapons, function(kind)
     before = world.count { slot = fort.slot, kind = kind }
     local entry = catalog.of(kind)
     local is_main = not entry.knack and entry.role ~= "guard" and entry.metal >= MAIN_METAL
@@ -106,24 +107,23 @@ local function arm(wishes, most)
   return kind ~= nil
 end
 
----@param wishes table
 ---@return boolean busy
-local function spend(wishes)
+local function spend()
   local now, through = world.time(), build.is_through()
   if pursue(wishes.metal, function(kind) return has_base(kind) and pays_in_time(kind) end) then return true end
   if shortage > 0.5 and pursue(wishes.energy, has_base) then return true end
   if through and now > SUMMIT_SECONDS and pursue(wishes.tech, has_base) then return true end
-  if (through or now > next_weapon_at) and arm(wishes.weapons, 1) then return true end
-  return build.is_idle() and arm(wishes.weapons, MOST_OF_A_KIND)
+  if (through or now > next_weapon_at) and arm(1) then return true end
+  return build.is_idle() and arm(MOST_OF_A_KIND)
 end
 
 ---@type Duty
 function develop.act()
   if not (skill.develops and catalog.has_upgrades()) then return math.huge end
-  if not develop.wishes then develop.wishes, next_weapon_at = choose_wishes(), 2 * PLAN_SECONDS end
+  if not wishes then choose_wishes() end
   local stock = world.resources(fort.slot)
   shortage = 0.8 * shortage + (stock.energy < SHORT * stock.energy_cap and 0.2 or 0)
-  local busy = spend(develop.wishes)
+  local busy = spend()
   build.saving_until = busy and world.time() + 4 or nil
   return busy and 1.5 or 4
 end

@@ -79,3 +79,27 @@ fn guests_are_told_when_they_are_removed_or_the_lobby_closes() {
     assert_eq!(network.guest(ada).room().ending, Some(Ending::Refused("removed by the host".into())));
     assert_eq!(network.guest(bob).room().ending, Some(Ending::Refused("the host has left".into())));
 }
+
+#[test]
+fn each_player_chooses_a_commander_until_the_battle_begins() {
+    let mut network = Network::opening(Opening::of(request("duel", "human human")).unwrap());
+    network.host.attend("Hal", SeatRequest::Play);
+    let (ada, cy) = (network.admit("Ada", SeatRequest::Play), network.admit("Cy", SeatRequest::Watch));
+    network.host.choose_commander(Some("smith"));
+    for name in ["forester", "rigger", "missions/smith", "tank"] {
+        network.guest(ada).choose_commander(Some(name));
+    }
+    network.guest(cy).choose_commander(Some("smith"));
+    network.run(1.0);
+    assert_eq!(network.guest(ada).room_mut().take_warnings(), ["the host does not have that commander"; 2]);
+    assert_eq!(network.guest(cy).room_mut().take_warnings(), ["a spectator has no commander"]);
+
+    network.host.start().unwrap();
+    network.run(1.0);
+    network.guest(ada).choose_commander(None);
+    network.run(1.0);
+    assert_eq!(network.guest(ada).room_mut().take_warnings(), ["commanders are chosen before the battle"]);
+    let setup = live(network.guest(ada)).setup().clone();
+    assert_eq!([1, 2].map(|number| &setup.commander_of(slot(number)).unwrap().name), ["smith", "rigger"]);
+    network.finish([ada, cy]);
+}

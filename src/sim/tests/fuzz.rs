@@ -22,7 +22,7 @@ pub fn random_order(world: &World, slot: Slot, random: &mut Random) -> Order {
     let wild = [0, 1, -1, i32::MAX, i32::MIN, 36_001];
     let (angle, power) =
         if pick(10) == 0 { (wild[pick(6)], wild[pick(6)]) } else { (pick(22_000) as i32 - 2_000, pick(10_001) as i32) };
-    let (choice, is_wild, keep_firing) = (pick(24), pick(20) == 0, pick(3) > 0);
+    let (choice, is_wild, keep_firing) = (pick(29), pick(20) == 0, pick(3) > 0);
     let reach = Vec2::new(random.between(-3.0, 3.0), random.between(-2.0, 3.0));
     let near = joint.map_or(world.site(fort).origin, |joint| joint.at);
     let at = if is_wild { Point(angle, power) } else { (near + reach).into() };
@@ -47,6 +47,16 @@ pub fn random_order(world: &World, slot: Slot, random: &mut Random) -> Order {
         20 => Order::Repair { target: Spot::At(at) },
         21 => Order::Sell { target: if keep_firing { strut } else { device.into() } },
         22 => Order::Answer { question: kind, choice: angle as u8 },
+        23 | 24 => {
+            let own = fort.device(device).and_then(|device| rules.upgrades_of(device.kind).nth(power as usize % 3));
+            Order::Upgrade { device: device.into(), to: own.map_or(kind, |own| rules[own].name.clone()) }
+        }
+        25 => Order::Move { device: device.into(), at, on: None },
+        26 => match random_order(world, slot, random) {
+            order if order.can_be_queued() => Order::Queue { order: Box::new(order) },
+            order => order,
+        },
+        27 => Order::Unqueue { id: fort.queue.last().filter(|_| keep_firing).map(|queued| queued.id) },
         _ if is_wild && angle % 50 == 0 => Order::Surrender,
         _ => Order::Build { material, from: Spot::At(at), to: from },
     }
@@ -107,6 +117,7 @@ fn random_orders_from_eight_slots_break_nothing_and_restore_equals_live() {
         StrutDestroyed,
         DeviceDestroyed,
         DoorOpened,
+        Moved,
     ] {
         assert!(seen.contains(&kind), "the fuzzer never raised {kind:?}");
     }

@@ -143,3 +143,16 @@ fn a_shield_turns_bullets_back_until_a_blast_or_a_power_cut_drops_it() {
         assert!(range.seen(EventKind::Hit).iter().any(|hit| hit.id == Some(store)));
     }
 }
+
+#[test]
+fn a_strut_that_is_thrown_up_in_a_shots_way_stops_nothing_until_it_is_finished() {
+    for (seconds, is_hit) in [(0.0, true), (10.0, false)] {
+        let mut range = Range::new();
+        let (sniper, store) = (range.device("sniper", -20.0, 0.0), range.device("store", 25.0, 0.0));
+        range.order(east(), &build("armour", at(20.0, 0.0), at(20.5, 2.0))).unwrap();
+        range.order(east(), &build("armour", at(21.0, 0.0), at(20.5, 2.0))).unwrap();
+        range.run(seconds);
+        range.shoot(sniper, range.centre(store));
+        assert_eq!(range.harm(store) > 0.0, is_hit);
+    }
+}

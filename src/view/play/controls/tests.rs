@@ -8,11 +8,12 @@ use super::Controls;
 use super::aiming::{FULL_PULL, handle};
 use super::guns::Guns;
 use super::pointer::{Own, Pointer, Proposal};
+use super::stamp::Section;
 use super::undo::{Change, History};
 use crate::battle;
 use crate::content::{Request, Who};
 use crate::record::Record;
-use crate::sim::{Aim, Giver, Id, Made, Order, Refusal, Slot, Work, World};
+use crate::sim::{Aim, Giver, Id, Made, Order, Rect, Refusal, Slot, Work, World};
 use crate::view::keys::Action;
 use crate::view::tools::{self, Shelf};
 
@@ -242,4 +243,46 @@ fn a_strut_that_hangs_over_a_door_is_the_one_that_is_picked() {
     );
     assert_eq!(own.piece_at(pointer(vec2(-28.0, 3.5))), Some(hanging));
     assert_eq!(own.piece_at(pointer(vec2(-28.0, 2.6))), Some(door));
+}
+
+#[test]
+fn what_cannot_be_paid_for_is_queued_and_can_be_taken_back() {
+    let mut bench = Bench::new(false);
+    bench.place("workshop", vec2(-35.0, 4.6));
+    bench.place("mine", vec2(-50.0, 0.0));
+    bench.place("mine", vec2(-54.0, 0.0));
+    let proposal = bench.own().place(bench.0.rules().device_named("store").unwrap(), pointer(vec2(-29.0, 4.6)));
+    assert!(proposal.waits && proposal.refusal.is_none());
+    let queued = bench.give(&proposal.orders).queued.unwrap();
+    assert_eq!([4.5, 7.0].map(|y| bench.own().queued_at(vec2(-29.0, y))), [Some(queued), None]);
+    let mut history = History::default();
+    history.add(Change::of_queued(queued));
+    assert_eq!(history.take_back(bench.own()), [Order::Unqueue { id: Some(queued) }]);
+}
+
+#[test]
+fn a_box_of_pieces_is_upgraded_at_once_and_stamped_elsewhere() {
+    let mut bench = Bench::new(true);
+    let guns = [vec2(-35.0, 4.6), vec2(-29.0, 4.6)].map(|at| bench.place("mortar", at));
+    let all = bench.own().pieces_in(bench.own().fort.bounds().grown(0.1));
+    let howitzer = bench.0.rules().device_named("howitzer").unwrap();
+    let upgrade = bench.own().upgrade(&all, howitzer);
+    assert_eq!(upgrade.title, "↑ Howitzer ×2");
+    bench.give(&upgrade.orders);
+    assert!(guns.iter().all(|&gun| bench.0.device(gun).unwrap().1.kind == howitzer));
+
+    let tower = bench.own().pieces_in(Rect::between(vec2(-36.2, -0.2), vec2(-33.8, 6.0)));
+    let section = Section::copy(bench.own(), &tower).unwrap();
+    let stamp = |bench: &Bench, x, y| section.stamp(bench.own(), pointer(vec2(x, y)));
+    let refusals = [(-44.0, 9.0), (-44.0, -2.5), (-10.0, 0.0), (-36.0, 0.0)].map(|(x, y)| stamp(&bench, x, y).refusal);
+    use Refusal::*;
+    assert_eq!(refusals, [Unsupported, InGround, OutsideZone, Unsupported].map(Some));
+    // On the ground, and then on the keep's roof.
+    for (x, y, shared) in [(-43.8, 0.3, 0), (-32.2, 4.2, 1)] {
+        let before = bench.own().fort.struts.len();
+        bench.give(&stamp(&bench, x, y).orders);
+        (0..600).for_each(|_| bench.0.step());
+        assert_eq!(bench.own().fort.struts.len() - before, tower.len() - 1 - shared);
+    }
+    assert_eq!(bench.own().guns().filter(|gun| gun.kind == howitzer).count(), 4);
 }
