@@ -21,6 +21,9 @@ local HEALTH_A_METRE <const> = 110
 ---Smoke and shock reach about this far from where they land.
 local SPREAD_METRES <const> = 5.5
 
+---From then on it wants more and more to end the battle.
+local PATIENCE_SECONDS <const> = 480
+
 local targets = {}
 
 ---What each kind is worth. One that is not listed is worth more than what it was upgraded from, or goes by its price.
@@ -49,6 +52,7 @@ function targets.list(slot, role)
   for _, device in ipairs(world.devices { slot = slot }) do
     local worth = worth_of(device.kind)
     if worth > 0 and not device.falling and not (role == "sniper" and is_bulletproof(device.kind)) then
+      if catalog.of(device.kind).vital then worth = worth * math.max(1, world.time() / PATIENCE_SECONDS) ^ 2 end
       worth = worth * (1.6 - 0.6 * device.health)
       list[#list + 1] = { id = device.id, kind = device.kind, slot = slot, x = device.x, y = device.y, worth = worth }
     end

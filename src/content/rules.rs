@@ -34,6 +34,11 @@ pub fn standard() -> Result<Rules> {
     load(Edition::PRESENT, &[])
 }
 
+#[cfg(test)]
+pub fn first() -> Result<Rules> {
+    load(Edition::FIRST, &[])
+}
+
 /// The rules or one of their tables, with each number as its file wrote it, and only the keys that `version` had.
 pub fn as_of<T: Serialize + Versioned>(table: &T, version: u32) -> serde_json::Value {
     let mut json = text::as_written(table).expect("rules are plain data");

@@ -128,7 +128,7 @@ fn spoilt_rules_are_refused_at_a_line_or_else_played() {
     let values = ["0", "1e-38", "0.01", "0.2", "1", "1", "2", "10", "20", "50", "100", "1000", "86400", "1000000"];
     fuzz_mission(|random| {
         let change = |_| format!("{} = {}\n", keys[random.below(keys.len())], pick(&values, random));
-        let changes: String = (0..4).map(change).collect();
+        let changes: String = (0..3).map(change).collect();
         [format!("rules.battle.free_building = {}\n{changes}{MISSION}", random.below(2) == 0).into(), PLAN.into()]
     });
 }

@@ -20,10 +20,10 @@ fn greedy(objectives: usize, words: usize) -> Arc<Setup> {
     setup_with(&GREEDY.replace("OBJECTIVES", &objectives.to_string()).replace("WORDS", &words.to_string()))
 }
 
-/// In the proportions of the usual limits.
+/// In about the proportions of the usual limits.
 fn small(entries: usize, journal_bytes: usize, keyframe: Bulk) -> Limits {
     let file_bytes = 8 * journal_bytes.max(keyframe.bytes);
-    let setups = Bulk { bytes: journal_bytes / 2, values: journal_bytes / 25 };
+    let setups = Bulk { bytes: journal_bytes / 2, values: journal_bytes / 15 };
     Limits { whole: Usage { entries, journal_bytes, file_bytes }, keyframe, setups }
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Tunable;
 use super::table::{Versioned, table};
-use crate::sim::Cause;
+use crate::sim::{Cause, limits};
 
 const SHARE: RangeInclusive<f32> = 0.0..=1.0;
 const FACTOR: RangeInclusive<f32> = 0.0..=100.0;
@@ -23,8 +23,10 @@ table!(Rules {
     building: Building,
     fire: Fire,
     wind: Wind,
+    #[serde(deserialize_with = "limits::at_most::<{ limits::KINDS }, _, _>")]
     materials: Vec<Material>,
     /// Plain devices, then weapons.
+    #[serde(deserialize_with = "limits::at_most::<{ limits::KINDS }, _, _>")]
     devices: Vec<DeviceType>,
 });
 

@@ -99,7 +99,7 @@ fn sandbags_soak_up_shots() {
 }
 
 #[test]
-fn a_workshop_unlocks_the_middle_weapons_and_a_factory_the_heavy_ones() {
+fn a_workshop_unlocks_the_middle_weapons_and_each_branch_its_heavy_ones() {
     let mut range = Range::new();
     range.tower(-30.0, 0);
     let unlocked = |range: &Range| -> Vec<String> {
@@ -112,9 +112,10 @@ fn a_workshop_unlocks_the_middle_weapons_and_a_factory_the_heavy_ones() {
     assert_eq!(unlocked(&range), ["machine_gun", "sniper"]);
     assert_eq!(range.order(WEST, &place("mortar", at(-29.0, 0.0))), Err(Refusal::NoTech));
     range.device("workshop", -40.0, 0.0);
-    assert_eq!(unlocked(&range), ["machine_gun", "sniper", "mortar", "flak"]);
+    assert_eq!(unlocked(&range), ["machine_gun", "sniper", "mortar", "flak", "chain_shot", "smoke"]);
     let factory = range.device("factory", -45.0, 0.0);
-    assert_eq!(unlocked(&range).len(), 7);
+    assert_eq!(unlocked(&range)[4..], ["missiles", "cannon", "chain_shot", "smoke", "bouncer"]);
     range.wield(Power::Destroy(factory));
-    assert_eq!(unlocked(&range).len(), 4);
+    range.device("laboratory", -45.0, 0.0);
+    assert_eq!(unlocked(&range)[4..], ["laser", "chain_shot", "smoke", "shock"]);
 }

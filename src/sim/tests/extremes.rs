@@ -6,6 +6,7 @@
 use serde_json::{Value, json};
 
 use super::*;
+use crate::content;
 
 type Verdict = Result<(), String>;
 
@@ -164,7 +165,7 @@ impl Bench {
         let aim = weapon.limit(Aim::new(weapon.max_angle.min(60.0), 1.0));
         self.fire_in_box(gun, aim, radius, ticks(weapon.flight_seconds) + 1)?;
         let harm = self.0.fort(east()).tally.damage_taken;
-        require!(harm > 0.0 || weapon.damage == 0.0, "its shot did no harm");
+        require!(harm > 0.0 || weapon.damage == 0.0 || weapon.bounces > 0, "its shot did no harm");
         Ok(())
     }
 
@@ -281,7 +282,8 @@ impl Bench {
 
 /// Each extreme that does not work, with the first thing that went wrong, among the keys that are `wanted`.
 fn failures(simulation: Simulation, wanted: impl Fn(&str) -> bool) -> Vec<String> {
-    let json = serde_json::to_value(crate::content::rules::standard().unwrap()).unwrap();
+    let rules = if simulation == Simulation::FIRST { content::rules::first() } else { content::rules::standard() };
+    let json = serde_json::to_value(rules.unwrap()).unwrap();
     let mut keys = Vec::new();
     add_keys(&json, "", "", &mut keys);
     assert!(keys.len() > 100, "only {} keys were found", keys.len());

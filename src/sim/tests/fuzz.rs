@@ -70,6 +70,8 @@ fn siege(seed: u64) -> World {
     rules.battle.reactors_decide = false;
     for kind in &mut rules.devices {
         (kind.needs, kind.build_seconds, kind.metal) = (String::new(), 1.0, kind.metal / 10.0);
+        kind.energy /= 10.0;
+        kind.weapon.iter_mut().for_each(|weapon| weapon.shot_energy /= 10.0);
         (kind.metal_rate, kind.energy_rate) = (kind.metal_rate * 10.0, kind.energy_rate * 10.0);
     }
     setup.world().unwrap()

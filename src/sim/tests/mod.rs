@@ -67,12 +67,19 @@ impl Range {
     }
 
     pub fn with(change: impl FnOnce(&mut Rules)) -> Self {
-        Self::under(Simulation::NEWEST, change)
-    }
-
-    pub fn under(simulation: Simulation, change: impl FnOnce(&mut Rules)) -> Self {
         let mut rules = crate::content::rules::standard().unwrap();
         change(&mut rules);
+        Self::of(Simulation::NEWEST, rules)
+    }
+
+    /// With the first edition's rules, which every simulation can run.
+    pub fn under(simulation: Simulation, change: impl FnOnce(&mut Rules)) -> Self {
+        let mut rules = crate::content::rules::first().unwrap();
+        change(&mut rules);
+        Self::of(simulation, rules)
+    }
+
+    fn of(simulation: Simulation, rules: Rules) -> Self {
         let slab = |left, right, buildable| Ground {
             points: vec![at(left, 0.0), at(right, 0.0), at(right, -9.0), at(left, -9.0)],
             buildable,

@@ -89,9 +89,12 @@ fn a_harpoon_topples_a_tower_and_is_countered_by_girders_and_by_losing_its_gun()
         }
         range.run(12.0);
         assert!(range.fort(east()).tethers.is_empty());
-        range.fate(floors[2]).map(|blame| blame.source == Some(gun))
+        let stands = range.world.strut(floors[2]).is_some_and(|(fort, roof)| fort.line(roof).at(0.5).y > 3.5);
+        let broken = range.seen(EventKind::StrutDestroyed);
+        assert!(broken.iter().all(|event| event.blame.unwrap().source == Some(gun)));
+        !stands
     };
-    assert_eq!([lost("timber", false), lost("girder", false), lost("timber", true)], [Some(true), None, None]);
+    assert_eq!([lost("timber", false), lost("girder", false), lost("timber", true)], [true, false, false]);
 }
 
 #[test]
@@ -145,18 +148,18 @@ fn a_cluster_shell_sweeps_a_wide_roof_and_is_countered_by_flak() {
 }
 
 #[test]
-fn a_bomb_bounces_past_guards_into_a_doorway_and_is_countered_by_matting() {
-    let harm = |weapon: &str, doorstep: Option<&str>| {
+fn a_bomb_bounces_past_guards_to_a_device_and_is_countered_by_matting() {
+    let harm = |weapon: &str, wall: Option<&str>| {
         let mut range = Range::new();
-        let store = range.device("store", 28.0, 0.0);
-        if let Some(material) = doorstep {
-            range.strut(material, at(19.0, 0.0), at(22.0, 0.0));
+        let store = range.device("store", 32.0, 0.0);
+        if let Some(material) = wall {
+            range.wall(material, 26.0);
         }
         launch(&mut range, weapon, at(15.0, 2.0), at(20.0, -6.0));
         (range.harm(store) > 100.0, range.seen(EventKind::Blast).len())
     };
     assert_eq!([harm("bouncer", None), harm("mortar", None)], [(true, 1), (false, 1)]);
-    assert_eq!([harm("bouncer", Some("timber")), harm("bouncer", Some("matting"))], [(true, 1), (false, 0)]);
+    assert_eq!([harm("bouncer", Some("timber")), harm("bouncer", Some("matting"))], [(false, 1), (false, 0)]);
     assert_eq!(shot_down("bouncer", &["flak", "interceptor"], |_| ()), 0);
 }
 

@@ -139,6 +139,8 @@ fn free_gain(bare: &World, seed: u64) -> Option<Result<(), &'static str>> {
     Some(match better {
         _ if has_lost_wall => Ok(()),
         _ if saved.metal > HAIR || saved.energy > HAIR => Err("stock"),
+        // A door that stays shut because its gun was walled in is no gain.
+        _ if busy.range.fort(WEST).tally.volleys < idle.range.fort(WEST).tally.volleys => Ok(()),
         // A new piece may be paid to take a blow, but a strut that is back as it was has done nothing new.
         Some(((merit, _), _)) if !has_paid || busy.range.has(piece) => Err(merit),
         _ => Ok(()),
@@ -146,8 +148,8 @@ fn free_gain(bare: &World, seed: u64) -> Option<Result<(), &'static str>> {
 }
 
 /// Each gain with its seed.
-fn free_gains(simulation: u32) -> Vec<(u64, &'static str)> {
-    let bare = Range::under(Simulation(simulation), |_| ()).world;
+fn free_gains(range: Range) -> Vec<(u64, &'static str)> {
+    let bare = range.world;
     let trials: Vec<_> = (0..SEEDS).filter_map(|seed| Some((seed, free_gain(&bare, seed)?))).collect();
     assert!(trials.len() as u64 > SEEDS / 2, "only {} orders were given and taken back", trials.len());
     trials.into_iter().filter_map(|(seed, trial)| Some((seed, trial.err()?))).collect()
@@ -155,12 +157,13 @@ fn free_gains(simulation: u32) -> Vec<(u64, &'static str)> {
 
 #[test]
 fn an_order_and_its_undoing_leave_no_gain() {
-    assert_eq!(free_gains(2), []);
+    assert_eq!(free_gains(Range::under(Simulation::NEWEST, |_| ())), []);
+    assert_eq!(free_gains(Range::with(|_| ())), []);
 }
 
 #[test]
 fn under_the_first_simulation_they_left_every_kind_of_gain() {
-    let gains = free_gains(1);
+    let gains = free_gains(Range::under(Simulation::FIRST, |_| ()));
     let scene = Scene::new(&Range::new().world, &mut Random::new(0, "undoing"));
     for kind in scene.merits().into_iter().map(|(merit, _)| merit).chain(["stock"]) {
         assert!(gains.iter().any(|(_, gain)| *gain == kind), "no seed gained {kind}");

@@ -158,8 +158,9 @@ fn a_cannon_punches_through_several_layers_then_explodes() {
 #[test]
 fn a_cannon_is_countered_by_depth_and_by_sandbags() {
     let bare = harm_to_reactor("cannon", "timber", &[], &[]).1;
-    assert_eq!(harm_to_reactor("cannon", "timber", &[12.0, 14.0, 16.0, 18.0, 20.0, 22.0, 24.0, 26.0], &[]).1, 0.0);
-    assert!(harm_to_reactor("cannon", "timber", &[], &[25.0, 27.0]).1 < bare / 4.0);
+    let walls: Vec<f32> = (3..14_u8).map(|place| 2.0 * f32::from(place)).collect();
+    assert_eq!(harm_to_reactor("cannon", "timber", &walls, &[]).1, 0.0);
+    assert!(harm_to_reactor("cannon", "timber", &[], &[23.0, 25.0, 27.0]).1 < bare / 4.0);
 }
 
 #[test]

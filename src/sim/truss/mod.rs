@@ -20,6 +20,8 @@ const CALM_TICKS: Tick = 30;
 pub(super) const TOP_SPEED: f32 = 55.0;
 /// The most speed that thrust gives a joint in a substep, for the same reason.
 const HARDEST_THRUST: f32 = 2.0;
+/// A tether goes slack on a joint that moves faster than this, so it can pull harder than thrust, and stay within reach.
+const WINCH_SPEED: f32 = 4.0;
 /// Stands in for a length of zero, which has no direction.
 const TINY: f32 = 1e-4;
 
@@ -112,24 +114,27 @@ impl Scratch {
     fn load_thrusts(&mut self, fort: &Fort, structure: &Structure, masses: &[f32]) {
         self.thrusts.clear();
         let seconds = TICK_SECONDS / fort.rules.physics.substeps as f32;
-        let mut push = |end: u32, force: Vec2, share: f32| {
+        let mut push = |end: u32, force: Vec2, share: f32, most: f32| {
             if let Some(place) = structure.joints.iter().position(|&joint| joint == end)
                 && !fort.joints[end as usize].footing
             {
                 let gain = force * (share * seconds / masses[end as usize]);
-                self.thrusts.push((place, gain.clamp_length_max(HARDEST_THRUST)));
+                self.thrusts.push((place, gain.clamp_length_max(most)));
             }
         };
         for device in fort.devices.iter().filter(|device| device.thrust != Vec2::ZERO && device.is_working()) {
             let Mount::Strut { strut, along } = device.mount else { continue };
             let Some(floor) = fort.strut(strut) else { continue };
             for (end, share) in floor.ends.into_iter().zip([1.0 - along, along]) {
-                push(end, device.thrust, share);
+                push(end, device.thrust, share, HARDEST_THRUST);
             }
         }
         for tether in &fort.tethers {
             for end in fort.strut(tether.strut).into_iter().flat_map(|strut| strut.ends) {
-                push(end, tether.pull_at(fort.joints[end as usize].at), 0.5);
+                let joint = &fort.joints[end as usize];
+                if joint.velocity.length() < WINCH_SPEED {
+                    push(end, tether.pull_at(joint.at), 0.5, TOP_SPEED / fort.rules.physics.substeps as f32);
+                }
             }
         }
     }

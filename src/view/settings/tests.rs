@@ -59,8 +59,10 @@ fn no_key_does_two_things_after_a_change_or_a_reload() {
 #[test]
 fn every_tool_has_the_key_that_the_manual_gives() {
     let (manual, rules) = (include_str!("../../../docs/playing.md"), crate::content::rules::standard().unwrap());
-    for tool in rules.material_names().chain(rules.device_names()).filter(|&name| name != "reactor") {
-        let key = Keys::default().name(picks(tool).unwrap());
+    for what in rules.kinds() {
+        let Some(key) = crate::view::tools::key_name(&rules, what).filter(|key| !key.is_empty()) else { continue };
+        let tool = what.name(&rules);
+        assert!(picks(tool).is_none_or(|action| Keys::default().name(action) == key));
         assert!(manual.contains(&format!(" {key} {}", tool.replace('_', " "))), "{key} {tool}");
     }
 }

@@ -189,7 +189,10 @@ fn the_tools_of_a_first_release_record_have_their_keys_and_shelves() {
             .map(|shelf| format!("{} {}", shelf.title, keys(shelf).concat()))
             .collect()
     };
-    assert_eq!(layout(&record.setup().world().unwrap()), ["Materials ZXCVBN", "Devices QETYUIO", "Weapons FGHJKLM"]);
+    assert_eq!(
+        layout(&record.setup().world().unwrap()),
+        ["Materials ZXCVBN", "Devices QETYIO", "Wards U", "Weapons FGHJKLM"]
+    );
 }
 
 #[test]

@@ -64,7 +64,7 @@ impl Interior {
         let mut hasher = FxHasher::default();
         fort.struts
             .iter()
-            .for_each(|strut| (strut.id, strut.ends, strut.material.0, is_framed(strut)).hash(&mut hasher));
+            .for_each(|strut| (strut.id, strut.ends, strut.material.0, is_framed(rules, strut)).hash(&mut hasher));
         fort.devices.iter().for_each(|device| (device.id, device.is_working()).hash(&mut hasher));
         (fort.joints.len(), facing < 0.0).hash(&mut hasher);
         if std::mem::replace(&mut self.pieces, hasher.finish()) == self.pieces {
@@ -72,8 +72,9 @@ impl Interior {
         }
         let look = |strut: &Strut| looks[usize::from(strut.material.0)];
         self.hangs = hanging(fort);
-        let links =
-            links(fort, |index, strut| is_framed(strut) && !self.hangs[index] && look(strut) != MaterialLook::Rope);
+        let links = links(fort, |index, strut| {
+            is_framed(rules, strut) && !self.hangs[index] && look(strut) != MaterialLook::Rope
+        });
         let eaves = eaves(fort, rules);
         let is_plain = |link: &Link| look(&fort.struts[link.strut]) == MaterialLook::Timber;
         let is_bare = |joint: usize| fort.joints[joint].at.y > eaves && links[joint].iter().all(is_plain);
@@ -97,9 +98,9 @@ fn eaves(fort: &Fort, rules: &Rules) -> f32 {
     above.fold(f32::MIN, f32::max)
 }
 
-/// A strut that is only changing its material keeps its walls.
-fn is_framed(strut: &Strut) -> bool {
-    strut.condition.is_finished() || strut.was.is_some()
+/// A strut that is only changing its material keeps its walls, even once a gun has fired through the door that it will be.
+fn is_framed(rules: &Rules, strut: &Strut) -> bool {
+    strut.condition.is_finished() || strut.was.is_some() || rules[strut.material].is_door()
 }
 
 /// The chosen struts at each joint, anticlockwise.
