@@ -108,18 +108,29 @@ sequence("lesson", {
     after = function() mission.hint() end,
   },
   {
+    "upgrade", objective = "Upgrade the mine", speaker = GUIDE, run = unlock "deep_mine",
+    say = "Most devices can be made into something better where they stand. Right-click your mine, and choose the "
+      .. "deep mine. In a real battle, upgrades need a workshop first.",
+    hint = point_at("mine", "Right-click here"),
+    till = function() return world.count { slot = 1, kind = "deep_mine" } > 0 or not world.stands("target") end,
+  },
+  {
     "finish", objective = "Destroy their reactor", speaker = GUIDE, camera = "field", width = 80,
     say = "You know enough. Drop shells on their reactor until it goes up.",
     hint = { thing = "target" },
     till = function() return not world.stands("target") end,
   },
-  { "cheer", speaker = GUIDE, say = "Well shot. The next ones will shoot back.", wait = 3 },
+  {
+    "cheer", speaker = GUIDE, wait = 7,
+    say = "Well shot. The next ones will shoot back. After the workshop you must choose between a factory and a "
+      .. "laboratory: the manual, under §, shows where each leads and what counters what.",
+  },
   { "won", win = "Your training is complete" },
 })
 
 trigger("out", { on = { "slot_out", slot = 1 }, lose = "Your fort is out" })
 
--- The list shows this lesson and the last, since all ten would hide the shed.
+-- The list shows this lesson and the last, since all of them would hide the shed.
 events.on("objective", function()
   local objectives = world.story().objectives
   for index = 1, #objectives - 2 do mission.objective(objectives[index].name) end

@@ -14,7 +14,7 @@ test("each lesson waits, and the last one wins", function(t)
   lesson "storey"
   player:box("timber", { -3, 4 }, { 0, 2 })
   lesson "mine"
-  player:place("mine", { -11, 0 })
+  local mine = player:place("mine", { -11, 0 })
   lesson "turbine"
   player:place("turbine", { -3, 6 })
   lesson "mortar"
@@ -29,6 +29,8 @@ test("each lesson waits, and the last one wins", function(t)
   player:fire(sniper.id, 0)
   lesson "repair"
   player:repair(world.struts { slot = 1, burning = true }[1].id)
+  lesson "upgrade"
+  player:soon("upgrade", mine, "deep_mine")
   lesson "finish"
   battle:every(1, function() player:shoot(mortar, t.at(20, 2)) end)
   t.equal(battle:finish("3:00"), { outcome = "win", winner = 1, reason = "Your training is complete" })

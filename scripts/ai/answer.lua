@@ -6,15 +6,16 @@ local fortify = require "ai.fortify"
 local improvise = require "ai.improvise"
 local skill = require "ai.skill"
 
+local MOST_FLAK <const> = 3
 local MOST_SHIELDS <const> = 6
----Of any other material that answers a weapon.
-local MOST_STRUTS <const> = 6
----It answers a weapon once so many of its volleys have been fired.
-local VOLLEYS_SEEN <const> = 3
+---It answers a kind of weapon at this volley, and again after every so many more, with this many struts.
+local FIRST_ANSWER <const>, VOLLEYS_AN_ANSWER <const>, STRUTS_AN_ANSWER <const> = 1, 16, 4
 ---After it has added a guard, it adds no other for this long, in case they are being picked off.
 local GUARD_SECONDS <const> = 40
 
-local answer = {}
+local answer = {
+  saving_until = 0, -- the time until which it wants the metal for a counter
+}
 
 local guarded_at = GUARD_SECONDS -- a plan gets the first chance
 
@@ -37,21 +38,27 @@ end
 ---@return string? kind
 local function guard_wanted(shells)
   if shells >= 1 and catalog.owned("machine_gun") == 0 then return "machine_gun" end
-  if catalog.owned("flak") < math.min(shells // 3, 2) then return "flak" end
+  if catalog.owned("flak") < math.min(shells // 3, MOST_FLAK) then return "flak" end
 end
 
 local listener = nil ---@type integer|false|nil
 local volleys = {} ---@type table<string, integer> by kind of weapon
-local counters = {} ---@type table<string, true> the kinds that it has resolved to have
+local wanted = {} ---@type table<string, integer> by counter: how many devices of it to have, or struts to add
 
----Guards, shields and walls are left to the rest of the AI, which builds them in any case.
----@param name string
----@return boolean
-local function is_special(name)
-  local rules = world.rules(name)
-  if rules.max_length then return rules.smothers or not (rules.solid or rules.slack) end
-  local entry = catalog.of(name)
-  return entry.wards or entry.role == "guard" and entry.base ~= nil or false
+---Plain guards, shields, doors and sandbags are left to the rest of the AI, which builds them in any case.
+---@param counter string
+---@param weapon string
+---@return integer pieces
+local function pieces_against(counter, weapon)
+  local rules = world.rules(counter)
+  if not rules.max_length then
+    local entry = catalog.of(counter)
+    if entry.knack == "smoke" then return catalog.of(weapon).role == "beam" and catalog.owned(weapon) == 0 and 1 or 0 end
+    local is_better_guard = entry.role == "guard" and entry.base
+    return is_better_guard and math.min(world.count { kind = weapon }, MOST_FLAK) or entry.wards and 1 or 0
+  end
+  local is_bracing, is_roof = not (rules.solid or rules.slack), rules.solid and catalog.of(weapon).role == "lob"
+  return (is_bracing or is_roof) and STRUTS_AN_ANSWER or 0
 end
 
 ---@param event Event
@@ -59,17 +66,26 @@ local function on_shot(event)
   local kind = event.what --[[@as string]]
   if enemy.is_friend(event.slot) then return end
   volleys[kind] = (volleys[kind] or 0) + 1
-  for _, name in ipairs(volleys[kind] == VOLLEYS_SEEN and world.rules(kind).weapon.countered_by or {}) do
-    if is_special(name) then counters[name] = true end
+  if volleys[kind] % VOLLEYS_AN_ANSWER ~= FIRST_ANSWER then return end
+  for _, counter in ipairs(world.rules(kind).weapon.countered_by) do
+    local pieces = pieces_against(counter, kind)
+    if pieces > 0 then wanted[counter] = pieces end
   end
 end
 
----@param name string
+---@param counter string
 ---@return boolean busy
-local function add_counter(name)
-  local rules, owned = world.rules(name), catalog.owned(name)
-  if not rules.max_length then return owned == 0 and not catalog.lacks(name) and improvise.add(name) end
-  return owned < MOST_STRUTS and (rules.smothers and fortify.pad or fortify.brace)(name)
+local function add_counter(counter)
+  local rules = world.rules(counter)
+  if not rules.max_length then
+    local busy = catalog.owned(counter) < wanted[counter] and not catalog.lacks(counter) and improvise.add(counter)
+    if busy then answer.saving_until = world.time() + 4 + skill.notice end
+    return busy
+  end
+  local done = rules.solid and fortify.roof(counter, rules.smothers and 0 or 3)
+    or not rules.solid and fortify.brace(counter)
+  if done then wanted[counter] = wanted[counter] > 1 and wanted[counter] - 1 or nil end
+  return done
 end
 
 ---@type Duty
@@ -86,8 +102,8 @@ function answer.act()
     local before = catalog.owned(guard)
     if improvise.add(guard) and catalog.owned(guard) > before then guarded_at = world.time() end
   end
-  for name in pairs(counters) do
-    if add_counter(name) then break end
+  for counter in pairs(wanted) do
+    if add_counter(counter) then break end
   end
   return 3 + skill.notice
 end

@@ -1,5 +1,6 @@
 -- Climbs the tree of tech: upgrades the economy, reaches the top of its branch, and tries the weapons that it unlocks.
 -- Each battle gives it other tastes. It goes by the rules and not by names, and does nothing where they have no upgrades.
+local answer = require "ai.answer"
 local build = require "ai.build"
 local catalog = require "ai.catalog"
 local improvise = require "ai.improvise"
@@ -8,7 +9,7 @@ local skill = require "ai.skill"
 ---The chance that it likes a weapon, and so wants one.
 local LIKING <const> = 0.7
 ---While its plan is unfinished, it lets the plan have the metal for this long after each weapon of its own choice.
-local PLAN_SECONDS <const> = 60
+local PLAN_SECONDS <const> = 75
 ---It saves for the top of its branch from then on.
 local SUMMIT_SECONDS <const> = 360
 ---An upgrade for metal must have paid for itself by then.
@@ -17,6 +18,7 @@ local HORIZON_SECONDS <const> = 800
 local SHORT <const> = 0.45
 ---It has only one of a weapon that costs less, or that has a knack.
 local MAIN_METAL <const> = 400
+local MOST_TURBINES <const> = 4
 local MOST_OF_A_KIND <const> = 3
 
 local develop = {}
@@ -34,7 +36,7 @@ local next_weapon_at = 2 * PLAN_SECONDS
 local function purpose_of(kind)
   local rules, role = world.rules(kind, fort.slot), catalog.of(kind).role
   if not rules.buildable or rules.mobile or rules.vital then return nil end
-  if role == "guard" and rules.upgrade_of == "" then return nil end
+  if role == "guard" then return nil end
   -- What the top of a branch unlocks is the reason to climb there.
   local is_last_word = rules.needs ~= "" and catalog.of(rules.needs).base
   if role then return (is_last_word or math.random() < LIKING) and "weapons" or nil end
@@ -77,7 +79,7 @@ local function is_of_use(kind)
   if entry.role == "missile" then return catalog.owned("sniper") > 0 end
   -- Smoke would stop its own beams, and the last gun that guards the fort is better left to do so.
   if entry.knack == "smoke" then return catalog.owned("laser") == 0 and catalog.owned("mortar") > 1 end
-  local takes_a_guard = entry.role ~= "guard" and entry.base and catalog.of(entry.base).role == "guard"
+  local takes_a_guard = entry.base and catalog.of(entry.base).role == "guard"
   return not takes_a_guard or world.count { slot = fort.slot, kind = entry.base } > 1
 end
 
@@ -98,7 +100,7 @@ local function arm(most)
   local kind = pursue(wishes.weapons, function(kind)
     before = world.count { slot = fort.slot, kind = kind }
     local entry = catalog.of(kind)
-    local is_main = not entry.knack and entry.role ~= "guard" and entry.metal >= MAIN_METAL
+    local is_main = not entry.knack and entry.metal >= MAIN_METAL
     return before < (is_main and most or 1) and is_of_use(kind)
   end)
   if kind and world.count { slot = fort.slot, kind = kind } > before then
@@ -112,6 +114,9 @@ local function spend()
   local now, through = world.time(), build.is_through()
   if pursue(wishes.metal, function(kind) return has_base(kind) and pays_in_time(kind) end) then return true end
   if shortage > 0.5 and pursue(wishes.energy, has_base) then return true end
+  if shortage > 0.5 and through and catalog.owned("turbine") < MOST_TURBINES and improvise.add("turbine") then
+    return true
+  end
   if through and now > SUMMIT_SECONDS and pursue(wishes.tech, has_base) then return true end
   if (through or now > next_weapon_at) and arm(1) then return true end
   return build.is_idle() and arm(MOST_OF_A_KIND)
@@ -123,7 +128,7 @@ function develop.act()
   if not wishes then choose_wishes() end
   local stock = world.resources(fort.slot)
   shortage = 0.8 * shortage + (stock.energy < SHORT * stock.energy_cap and 0.2 or 0)
-  local busy = spend()
+  local busy = world.time() < answer.saving_until or spend()
   build.saving_until = busy and world.time() + 4 or nil
   return busy and 1.5 or 4
 end

@@ -56,13 +56,14 @@ function fortify.shield(beam, device)
   return hit ~= nil and hands.give("convert", "shield", hit.id) ~= nil
 end
 
----Lays a material that smothers shells on a part of the roof that carries nothing.
+---Turns to another material a timber of the roof, more or less over the reactor.
 ---@param material string
+---@param layers integer how many struts and devices it may lie under
 ---@return boolean done
-function fortify.pad(material)
+function fortify.roof(material, layers)
   local own = world.slot(fort.slot)
-  local x = own.origin.x + 12 * (math.random() - 0.5)
-  local hit = first_wall({ x = x, y = own.zone.y[2] }, { x = x, y = own.origin.y }, { timber = true }, 0)
+  local x = own.origin.x + 6 * (math.random() - math.random())
+  local hit = first_wall({ x = x, y = own.zone.y[2] }, { x = x, y = own.origin.y }, { timber = true }, layers)
   local strut = hit and world.strut(hit.id)
   if not strut or math.abs(strut.stress) > SAFE_STRESS then return false end
   return hands.give("convert", material, strut.id) ~= nil

@@ -8,7 +8,7 @@ local wreckage = require "ai.wreckage"
 ---Each time that a device is lost again, it is left for this much longer: its place is evidently under fire.
 local SECONDS_PER_LOSS <const> = 45
 ---What the fort cannot do without is left for only this share of that.
-local URGENT <const> = { mine = 0.2, cannon = 0.3, laser = 0.3, missiles = 0.3, sniper = 0.6 }
+local URGENT <const> = { mine = 0.2, turbine = 0.5, cannon = 0.3, laser = 0.3, missiles = 0.3, sniper = 0.6 }
 
 local rebuild = {}
 

@@ -2,9 +2,9 @@
 -- Generated from the API's declaration. An editor reads this file; the game never runs it.
 
 ---@alias EventKind
----| "started" # Work began on a strut or device, or on a strut's new material.
----| "built" # A strut or device was finished.
----| "fired" # Round number `amount` of a volley left the weapon `id` with velocity `to`; from `mission.launch`, round 0 of no `id`.
+---| "started" # Work began on a strut or device, on a strut's new material, or on a device's upgrade.
+---| "built" # A strut, a device or an upgrade was finished.
+---| "fired" # Round number `amount` of a volley left the weapon `id` with velocity `to`; a shard or a script's shot is round 0 of no `id`.
 ---| "hit" # A shot from the weapon `source` struck `id`, or the ground if there is no `id`. `to` is its velocity.
 ---| "blast" # An explosion of radius `amount`.
 ---| "beam" # A beam reached from the event's point to `to`.
@@ -22,7 +22,7 @@
 ---| "shield_dropped" # A blast dropped a shield for a while.
 ---| "power_cut" # The slot ran out of energy, and its shields are down.
 ---| "marked" # The sniper `id` marked a point for missiles.
----| "refused" # An order was refused. `name` is the reason.
+---| "refused" # An order was refused. `name` is the reason. It has an `id` if it had waited in the queue.
 ---| "slot_out" # The slot lost its last reactor, or surrendered.
 ---| "objective" # The objective `name` was added, or its state changed.
 ---| "message" # The mission said `name` to the players.
@@ -35,6 +35,7 @@
 ---| "sound" # A script played the sound `name`, at a volume of `amount`. `to` is its place, if it has one.
 ---| "effect" # A script showed the effect `name`, of size `amount`.
 ---| "spawned" # `mission.spawn` or `mission.prebuild` made a finished device, for which there is no `built`.
+---| "moved" # A device was moved to the event's point, from `to`.
 ---| "start" # As `on_start`, and just after it.
 ---| "tick" # As `on_tick`, and just after it. The handler is given the tick.
 ---| "finish" # As `on_finish`, and just after it. The handler is given the Result.
@@ -53,7 +54,7 @@
 ---| "bad_number" # A number is out of range, or not a number
 ---| "no_metal" # Not enough metal
 ---| "no_energy" # Not enough energy
----| "no_tech" # Needs a workshop or a factory first
+---| "no_tech" # Needs another device to be finished first
 ---| "outside_zone" # Outside your build zone
 ---| "too_short" # Too short
 ---| "too_long" # Too long
@@ -89,6 +90,11 @@
 ---| "no_cutscene" # There is no scene to skip
 ---| "bad_rules" # The rules would be out of range, or unstable
 ---| "bad_shape" # The polygon crosses itself, has no area, or is off the map
+---| "upgrade_only" # It is an upgrade: build what it is made from, and upgrade that
+---| "no_upgrade" # It cannot be upgraded to that
+---| "fixed" # It cannot be moved
+---| "over_cap" # It costs more than your fort can hold; a store or a battery holds more
+---| "no_queue" # That cannot be queued
 
 ---The name of a region or a device, a Region such as `{ x = { 40, 50 }, y = { 0, 8 } }`, or a Point.
 ---@alias Place string|Region|Point|number[]
@@ -207,7 +213,7 @@
 ---@field finished boolean
 ---@field repairing boolean
 ---@field burning boolean
----@field blocks boolean It stops shots just now: false for backing, an open door, a shield that is down, or an unfinished strut between two new joints.
+---@field blocks boolean It stops shots just now: false for backing, an open door, a shield that is down, or one that is too new.
 ---@field floor boolean A device can stand on it.
 ---@field loose boolean
 
@@ -434,6 +440,11 @@ function world.slot(slot) end
 ---@return Resources
 function world.resources(slot) end
 
+---The orders that wait in a slot's queue, first to last, by the numbers that `fort.queue` gave.
+---@param slot integer
+---@return integer[]
+function world.queued(slot) end
+
 ---How many things pass the filter. Without a `kind`, it counts struts and devices.
 ---@param filter? Filter
 ---@return integer
@@ -585,6 +596,12 @@ function world.plan_joint(plan, label, slot) end
 ---@param through? integer
 ---@return Hit?
 function world.ray(from, to, through) end
+
+---Whether any of a straight line is in smoke, which stops beams and blinds guarding guns.
+---@param from Point|number[]
+---@param to Point|number[]
+---@return boolean
+function world.smoke(from, to) end
 
 ---How to lay a weapon so that its shot passes through a point, whatever is in the way; nil if it cannot. It takes the flat arc at full power, or the `high` one, or the power that suits an `elevation` in degrees. A weapon that cannot take the flat arc gets one at the middle of its elevations.
 ---@param weapon integer|string
@@ -865,7 +882,7 @@ function mission.launch(shot) end
 function mission.steer(shot, velocity) end
 
 ---Sets off a blast in the next step, as a shell's would be. `slot` and the device `source` get the credit.
----@param blast { at: Place, radius: number, damage: number, slot: integer?, source: integer?, push: number?, fire_radius: number? }
+---@param blast { at: Place, radius: number, damage: number, slot: integer?, source: integer?, push: number?, fire_radius: number?, disable_seconds: number?, smoke_seconds: number? }
 ---@return boolean?
 ---@return Refusal? reason
 function mission.explode(blast) end
@@ -1021,7 +1038,7 @@ function fort.group(weapon, group) end
 ---@return Refusal? reason
 function fort.repair(target) end
 
----Sells a strut or a device, or takes back an unfinished one or a conversion. Damage comes off the refund.
+---Sells a strut or a device, or takes back an unfinished one, a conversion or an upgrade. Damage comes off the refund.
 ---@param target integer|string|Point|number[]
 ---@return boolean?
 ---@return Refusal? reason
@@ -1059,6 +1076,34 @@ function fort.release(button, target, script) end
 ---@return boolean?
 ---@return Refusal? reason
 function fort.skip() end
+
+---Makes a device into a kind that is an `upgrade_of` its own, and returns its id, which stays the same. It does no work until that is finished.
+---@param device integer|string|Point|number[]
+---@param to string
+---@return integer?
+---@return Refusal? reason
+function fort.upgrade(device, to) end
+
+---Takes a device to where `place` would put it, for a fee. It is then out of action for a while.
+---@param device integer|string|Point|number[]
+---@param at Point|number[]
+---@param on? integer
+---@return boolean?
+---@return Refusal? reason
+function fort.move(device, at, on) end
+
+---Queues an order, to be carried out in its turn once the fort can pay. Returns a number for `unqueue`, which is also the id that a placed device will have. One that can no longer be carried out is dropped, with a `refused` event.
+---@param order 'build'|'box'|'convert'|'place'|'upgrade'
+---@param ... any
+---@return integer?
+---@return Refusal? reason
+function fort.queue(order, ...) end
+
+---Takes an order out of the queue, or with no number, all of them.
+---@param id? integer
+---@return boolean?
+---@return Refusal? reason
+function fort.unqueue(id) end
 
 ---What an order would cost now, or why it would be refused: `fort.check("place", "mine", ore)`.
 ---@param order string

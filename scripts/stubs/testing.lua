@@ -182,7 +182,7 @@ function player:group(weapon, group) end
 ---@return boolean
 function player:repair(target) end
 
----Sells a strut or a device, or takes back an unfinished one or a conversion. Damage comes off the refund.
+---Sells a strut or a device, or takes back an unfinished one, a conversion or an upgrade. Damage comes off the refund.
 ---@param target integer|string|Point|number[]
 ---@return boolean
 function player:sell(target) end
@@ -214,3 +214,27 @@ function player:release(button, target, script) end
 ---Ends a cutscene.
 ---@return boolean
 function player:skip() end
+
+---Makes a device into a kind that is an `upgrade_of` its own, and returns its id, which stays the same. It does no work until that is finished.
+---@param device integer|string|Point|number[]
+---@param to string
+---@return integer
+function player:upgrade(device, to) end
+
+---Takes a device to where `place` would put it, for a fee. It is then out of action for a while.
+---@param device integer|string|Point|number[]
+---@param at Point|number[]
+---@param on? integer
+---@return boolean
+function player:move(device, at, on) end
+
+---Queues an order, to be carried out in its turn once the fort can pay. Returns a number for `unqueue`, which is also the id that a placed device will have. One that can no longer be carried out is dropped, with a `refused` event.
+---@param order 'build'|'box'|'convert'|'place'|'upgrade'
+---@param ... any
+---@return integer
+function player:queue(order, ...) end
+
+---Takes an order out of the queue, or with no number, all of them.
+---@param id? integer
+---@return boolean
+function player:unqueue(id) end

@@ -81,10 +81,14 @@ fn an_old_save_goes_on_as_it_would_have_in_its_own_release() {
 
 #[test]
 fn every_mission_has_a_golden_record() {
-    let mods =
-        Sandbox::new().json(&format!("info {}", in_repository("replays/v2-mods.replay").display()))["mods"].take();
+    let mods_of = |golden| Sandbox::new().json(&format!("info {}", in_repository(golden).display()))["mods"].take();
+    let mods = ["replays/v2-mods.replay", "replays/v2-commanders.replay"].map(mods_of);
     for mission in in_repository("missions").read_dir().unwrap().map(Result::unwrap) {
-        if mods.as_array().unwrap().iter().any(|added| added["name"].as_str() == mission.file_name().to_str()) {
+        if mods
+            .iter()
+            .flat_map(|mods| mods.as_array().unwrap())
+            .any(|added| added["name"].as_str() == mission.file_name().to_str())
+        {
             continue;
         }
         let golden = in_repository(&format!("replays/mission-{}.replay", mission.file_name().display()));

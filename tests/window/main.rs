@@ -16,4 +16,5 @@ mod saves;
 mod screens;
 mod sharing;
 mod sizes;
+mod tech;
 mod viewer;

@@ -58,6 +58,10 @@ fn the_tutorial_is_finished_with_a_save_and_continue_half_way() {
     game.drag_on_field([-17.0, 2.9], [-11.0, 2.9]);
     game.until_text("Fire on the roof");
     game.on_field([-21.0, 4.0], "key r");
+    game.until_text("Right-click your mine");
+    game.on_field([-31.0, 1.0], "click 3");
+    game.shot("tutorial-upgrade");
+    game.click("↑ Deep mine");
     game.until_text("You know enough");
     shell_until(&mut game, "Well shot");
     game.until_screen("result");

@@ -32,6 +32,9 @@ fn two_windows_play_each_other_from_lobby_to_replay() {
     ada.click("Use this");
     assert!(ada.until_text("Copy invite").shows("Countdown"));
     bob.until_text("Countdown");
+    bob.click("Your commander");
+    bob.click("The Rigger");
+    ada.until_text("The Rigger");
     bob.click("Say something");
     bob.type_text("<b>hello</b>");
     bob.keys("Return");

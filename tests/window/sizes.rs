@@ -41,6 +41,7 @@ fn the_menus_survive_every_size() {
         ("Sandbox", "sandbox", "Build"),
         ("Mods", "mods", "Play"),
         ("Replays", "replays", "mine"),
+        ("Manual", "manual", "Tech tree"),
         ("Settings", "settings", "Full screen"),
     ] {
         game.click(entry);

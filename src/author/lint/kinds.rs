@@ -100,14 +100,13 @@ pub(super) fn call(setup: &Setup, function: &str, rest: &[Token]) -> Option<Stri
     let (function, name) = match (function, &arguments[..]) {
         ("order" | "grant", &[_, Some(order), Some(name), ..])
         | ("check" | "quote", &[Some(order), Some(name), ..]) => (order, name),
-        ("spawn" | "prebuild", &[_, Some(name), ..]) | ("build" | "box" | "convert" | "place", &[Some(name), ..]) => {
-            (function, name)
-        }
+        ("spawn" | "prebuild" | "upgrade", &[_, Some(name), ..])
+        | ("build" | "box" | "convert" | "place", &[Some(name), ..]) => (function, name),
         _ => return None,
     };
     match function {
         "build" | "box" | "convert" => unknown("material", name, rules.material_names().collect()),
-        "place" | "spawn" => unknown("device", name, rules.device_names().collect()),
+        "place" | "spawn" | "upgrade" => unknown("device", name, rules.device_names().collect()),
         "prebuild" => unknown("listed plan", name, setup.plans.keys().map(String::as_str).collect()),
         _ => None,
     }

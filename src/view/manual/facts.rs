@@ -10,7 +10,7 @@ type Rows = Vec<(&'static str, String)>;
 /// Of a device, or of a metre of a material.
 pub fn cost(rules: &Rules, what: What) -> Resources {
     match what {
-        What::Material(material) => rules[material].cost(1.0),
+        What::Material(material) => Resources { metal: rules[material].metal, energy: rules[material].energy },
         What::Device(kind) => rules[kind].cost(),
     }
 }

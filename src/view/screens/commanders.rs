@@ -11,7 +11,7 @@ use crate::view::paint::Image;
 use crate::view::scene::{Livery, images};
 use crate::view::ui::{self, theme};
 
-const ROW: Vec2 = vec2(440.0, 66.0);
+const ROW: Vec2 = vec2(580.0, 66.0);
 const NONE: &str = "No commander";
 
 pub struct Commanders(Vec<Commander>);

@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
 
 use super::theme::{self, ACCENT, GOOD, INK, METAL, TRACK};
-use super::{grouped, put};
+use super::{priced, put};
 use crate::sim::Resources;
 
 /// How far some work has got, as a bar `width` long.
@@ -71,7 +71,7 @@ pub fn price(ui: &mut Ui, cost: Resources, stock: Option<Resources>) {
         [(ingot, cost.metal, stock.metal, METAL), (bolt, cost.energy, stock.energy, GOOD)];
     for (sign, amount, held, colour) in parts.into_iter().filter(|part| part.1 > 0.0) {
         let ink = if amount > held { theme::BAD } else { colour };
-        let label = ui.painter().layout_no_wrap(grouped(amount), theme::regular(12.0), ink);
+        let label = ui.painter().layout_no_wrap(priced(amount), theme::regular(12.0), ink);
         let (area, _) = ui.allocate_exact_size(vec2(label.size().x + 16.0, 16.0), Sense::hover());
         sign(ui.painter(), area.left_center() + vec2(6.0, 0.0), 12.0, colour);
         put(ui.painter(), area.right_center(), Align2::RIGHT_CENTER, label);

@@ -34,6 +34,12 @@ pub fn grouped(number: f32) -> String {
     text
 }
 
+/// The same for a price, which keeps its tenths if it is small.
+pub fn priced(amount: f32) -> String {
+    let tenths = (amount * 10.0).round();
+    if tenths < 100.0 && tenths % 10.0 != 0.0 { format!("{amount:.1}") } else { grouped(amount.round()) }
+}
+
 /// `You`, the name that the slot was given, or who plays it.
 pub fn player_name(setup: &Setup, slot: Slot, you: Option<Slot>) -> String {
     match setup.player(slot) {

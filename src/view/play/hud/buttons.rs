@@ -59,9 +59,6 @@ pub fn clock_buttons(frame: &mut Frame, pace: Option<Pace>) -> Rect {
                 action_button(frame, ui, "⟲", Action::InstantReplay, false);
             }
             action_button(frame, ui, "⚑", Action::Mark, false);
-            if ui::symbol_button(ui, "§", "Manual", "", false).clicked() {
-                frame.commands.push(Command::Open(Dialog::Manual(Manual::default())));
-            }
             action_button(frame, ui, "?", Action::Help, false);
             if ui::symbol_button(ui, "☰", "Menu", "Esc", false).clicked() {
                 frame.commands.push(Command::Open(Dialog::Menu));
@@ -89,6 +86,9 @@ pub fn tool_buttons(
             action_button(frame, ui, "⇄", Action::NextFort, false);
             action_button(frame, ui, "▭", Action::Overview, false);
             action_button(frame, ui, "∿", Action::Stress, shows_stress);
+            if ui::symbol_button(ui, "§", "Manual", "", false).clicked() {
+                frame.commands.push(Command::Open(Dialog::Manual(Manual::default())));
+            }
             if let Some(is_open) = console {
                 action_button(frame, ui, ">_", Action::Console, is_open);
             }

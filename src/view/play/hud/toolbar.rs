@@ -142,7 +142,7 @@ fn tile(frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Controls, what:
     let is_short = lock.is_none() && !rules.battle.free_building && own.fort.stock.covers(cost).is_err();
     let ink = dim(if is_short { theme::BAD } else { theme::METAL });
     let at = area.center_bottom() + vec2(6.0, -9.0);
-    let price = painter.text(at, Align2::CENTER_CENTER, ui::grouped(cost.metal), theme::bold(10.5), ink);
+    let price = painter.text(at, Align2::CENTER_CENTER, ui::priced(cost.metal), theme::bold(10.5), ink);
     ui::ingot(painter, price.left_center() - vec2(7.0, 0.0), 9.5, dim(theme::SECONDARY));
     if ui::tip(response, |ui| tooltips::tooltip(ui, own, what, &key)).clicked() {
         controls.pick(what);
