@@ -12,7 +12,7 @@ test("four mortars and the ally break the stronghold", function(t)
   end)
   t.equal(battle:finish("10:00").winner, 1)
   t.equal(world.objective("protect"), "done")
-  t.ok(world.count { slot = 2, kind = "mine" } > 0, "the ally has played")
+  t.ok(not world.free_ore(2, { 0, 0 }), "the ally has played")
 end)
 
 test("it is lost when the clock runs out", function(t)

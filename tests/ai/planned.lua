@@ -6,7 +6,7 @@ local plans = require "plans" -- by slot
 for slot = 1, #plans do yard.fund(slot) end
 
 function on_start()
-  for slot = 1, #plans do mission.lock(slot, "fire") end
+  for slot = 1, #plans do mission.lock(slot, { "fire", "upgrade" }) end
 end
 
 events.on("strut_destroyed", function(event) error(plans[event.slot] .. " lost a strut to " .. event.cause) end)
@@ -16,7 +16,7 @@ timer.after(210, function()
     local missing, struts = yard.missing(yard.picture_of(plan, slot)), world.count { slot = slot, kind = "strut" }
     assert(#missing == 0, ("%s in slot %d lacks %s"):format(plan, slot, table.concat(missing, "; ")))
     assert(struts >= 150 and struts <= 300, plan .. " has " .. struts .. " struts")
-    assert(world.count { slot = slot, kind = "mine" } >= 2, plan .. " has not dug its mines")
+    assert(not world.free_ore(slot, { 0, 0 }), plan .. " has not dug its mines")
   end
   yard.pass()
 end)

@@ -9,9 +9,14 @@ fn shipped(path: &str) -> String {
 /// Plays a script of tests/ai as a mission with these `[[slot]]` tables, and expects it to log that it has passed.
 #[track_caller]
 fn passes(sandbox: &Sandbox, script: &str, map: &str, slots: &[String]) {
+    passes_in(1, sandbox, script, map, slots);
+}
+
+#[track_caller]
+fn passes_in(edition: u8, sandbox: &Sandbox, script: &str, map: &str, slots: &[String]) {
     let source = |name: &str| shipped(&format!("tests/ai/{name}.lua"));
     let slots: String = slots.iter().map(|slot| format!("[[slot]]\n{slot}\n")).collect();
-    sandbox.write("trial/mission.toml", format!("title = 'Trial'\nmap = '{map}'\n{slots}"));
+    sandbox.write("trial/mission.toml", format!("title = 'Trial'\nedition = {edition}\nmap = '{map}'\n{slots}"));
     sandbox.write("trial/mission.lua", source(script));
     sandbox.write("trial/yard.lua", source("yard"));
     let lines = sandbox.run("run trial --until 7:00 --json").lines();
@@ -56,6 +61,40 @@ fn it_fights_with_whatever_is_left_to_it() {
 }
 
 #[test]
+fn it_climbs_one_branch_and_upgrades_its_economy_and_its_weapons() {
+    for plan in ["bunker", "spire"] {
+        let slots = [format!("player = 'hard'\nstrategies = ['{plan}']"), "player = 'idle'".into()];
+        passes_in(2, &Sandbox::new(), "developed", "duel", &slots);
+    }
+}
+
+#[test]
+fn it_builds_the_counter_to_what_is_fired_at_it() {
+    passes_in(2, &Sandbox::new(), "answered", "duel", &["player = 'hard'".into(), "player = 'idle'".into()]);
+}
+
+#[test]
+fn it_builds_the_upgrades_in_a_plan() {
+    let sandbox = Sandbox::new();
+    let steps = "{ device = 'smelter', at = [-18, 0] }, { device = 'great_turbine', at = [-3, 4] }";
+    sandbox.write(
+        "plan.toml",
+        format!("steps = [{{ device = 'workshop', at = [3, 4] }}, {{ device = 'factory', at = [-3, 2] }}, {steps}]"),
+    );
+    sandbox.write("none.jsonl", "");
+    let out = sandbox.ok("run duel --slot 2=idle --plan 1=plan.toml --orders none.jsonl --until 12:00").out;
+    assert!(out.contains("smelter built") && out.contains("great turbine built"), "{out}");
+}
+
+#[test]
+fn the_arena_tells_of_commanders_and_branches() {
+    let summary = Sandbox::new().ok("arena hard@bunker+smith hard@spire --seeds 1 --until 6:00 --json").lines();
+    assert_eq!(summary[0]["branches"], serde_json::json!(["factory", "laboratory"]));
+    assert_eq!(summary[1]["commanders"], serde_json::json!([null, "smith"]));
+    assert!(summary[2]["commanders"]["smith"]["battles"] == 2 && summary[2]["branches"]["factory"]["battles"] == 2);
+}
+
+#[test]
 fn it_keeps_to_its_orders_a_minute() {
     passes_against_idle("paced", "player = 'easy'");
 }
@@ -72,7 +111,7 @@ fn a_plan_is_built_for_a_player_and_nothing_is_fired() {
 
 #[test]
 fn every_plan_is_built_and_stands_in_every_slot_that_lists_it() {
-    for map in ["duel", "siege", "chasm", "highlands", "cavern"] {
+    for map in ["duel", "siege", "chasm", "highlands", "cavern", "quarry", "straits", "twins", "crossfire"] {
         let file: toml::Table = toml::from_str(&shipped(&format!("missions/{map}/mission.toml"))).unwrap();
         let lists: Vec<_> =
             file["slot"].as_array().unwrap().iter().map(|slot| slot["strategies"].as_array().unwrap()).collect();
@@ -81,7 +120,7 @@ fn every_plan_is_built_and_stands_in_every_slot_that_lists_it() {
             let slots: Vec<_> = plans.iter().map(|plan| format!("player = 'hard'\nstrategies = [{plan}]")).collect();
             let sandbox = Sandbox::new();
             sandbox.write("trial/plans.lua", format!("return {{ {} }}", plans.join(", ")));
-            passes(&sandbox, "planned", map, &slots);
+            passes_in(2, &sandbox, "planned", map, &slots);
         }
     }
 }

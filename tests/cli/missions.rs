@@ -229,3 +229,17 @@ fn check_names_the_step_of_a_plan_that_cannot_be_built_and_warns_of_slips() {
     sandbox.write("m/mission.toml", "[[slot]]\nplan = 'long'");
     sandbox.refused("run m", "long.toml:3: steps[2]: slot 1");
 }
+
+#[test]
+fn every_map_and_commander_passes_check() {
+    let sandbox = Sandbox::new();
+    let listed = sandbox.ok("catalogue --json").lines();
+    let names = |kind: &str| -> Vec<_> {
+        listed.iter().filter(|line| line["kind"] == kind).map(|line| line["name"].as_str().unwrap()).collect()
+    };
+    let (maps, commanders) = (names("map"), names("commander"));
+    assert!(maps.len() >= 12 && commanders.len() >= 6);
+    for (map, commander) in maps.iter().zip(commanders.iter().cycle()) {
+        assert_eq!(sandbox.ok(&format!("check {map} --commander 1={commander} --until 0:10")).err, "", "{map}");
+    }
+}

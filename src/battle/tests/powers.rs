@@ -153,8 +153,7 @@ fn an_uprooted_part_lives_only_while_it_is_mobile_and_moves_as_it_is_pushed() {
 fn a_mobile_part_is_harmed_by_the_speed_of_its_fall_and_not_by_its_length() {
     let land = |drag: f32| {
         let body = format!(
-            "mission.modify('air', 1, {{ ['devices.reactor.mobile'] = true, ['devices.reactor.casing_share'] = 1,
-                ['physics.drag'] = {drag} }})
+            "mission.modify('air', 1, {{ ['devices.reactor.mobile'] = true, ['physics.drag'] = {drag} }})
             mission.uproot('core')
             mission.ground('floor', {{ points = {{ {{ -60, -9 }}, {{ -20, -9 }}, {{ -20, -12 }}, {{ -60, -12 }} }} }})
             mission.ground(1)

@@ -101,3 +101,23 @@ fn new_code_for_an_old_save_keeps_its_edition_and_finds_its_rules_unchanged() {
     let sources = Sources { mission: Some(moved_on.path().into()), ..Sources::default() };
     assert!(crate::battle::reload(old.setup(), &sources).unwrap().notes[0].contains("keeps edition 1"));
 }
+
+#[test]
+fn a_kind_that_a_mission_adds_takes_the_place_of_a_newer_shipped_one_of_that_name() {
+    let rules = "edition = 2\n[rules]\nweapons.howitzer = { like = 'cannon' }\nmaterials.pump = { like = 'armour' }";
+    let rules = open(rules).unwrap().rules;
+    let howitzer = &rules[rules.device_named("howitzer").unwrap()];
+    assert_eq!((&*howitzer.upgrade_of, &*howitzer.needs, &*howitzer.look), ("", "factory", "cannon"));
+    assert!(rules.material_named("pump").is_some() && rules.device_named("pump").is_none());
+}
+
+#[test]
+fn a_name_that_one_kind_gives_of_another_must_be_known() {
+    for (line, words) in [
+        ("devices.store.upgrade_of = 'batery'", "did you mean \"battery\""),
+        ("weapons.laser.countered_by = ['sheild']", "did you mean \"shield\""),
+        ("weapons.laser.countered_by = 'shield'", "must be a list of names"),
+    ] {
+        assert_refused(open(&format!("edition = 2\n[rules]\n{line}")), words);
+    }
+}

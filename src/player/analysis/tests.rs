@@ -99,3 +99,37 @@ fn the_threshold_allows_for_the_number_of_comparisons() {
     // Student's t with 23 degrees of freedom leaves 0.05 / 23 in its two tails at 3.45.
     assert!((threshold(23, 24) - 3.45).abs() < 0.03, "{}", threshold(23, 24));
 }
+
+#[test]
+fn a_battle_that_is_lost_to_a_sniper_killing_turbines_is_put_down_to_that() {
+    let script = r#"
+        function on_start()
+          mission.spawn(1, "sniper", { -20, 0 }, "sniper")
+          mission.modify("quick", 1, { ["weapons.sniper.reload_seconds"] = 1, ["weapons.sniper.damage"] = 500 })
+          mission.modify("windy", 2, { ["wind.ground_share"] = 1, ["devices.turbine.energy_rate"] = 200 })
+          for x = 17, 25, 2.5 do mission.spawn(2, "turbine", { x, 0 }) end
+        end
+        timer.after(60, function()
+          mission.spawn(1, "store", { -24, 0 })
+          timer.every(1.5, function()
+            local target = world.devices { slot = 2, kind = "turbine" }[1]
+            if target then mission.order(1, "fire", "sniper", world.aim("sniper", target).angle) end
+          end)
+        end)"#;
+    let analysis = on_threads(2, &record(script, 120.0));
+    let [loss] = &analysis.losses[..] else { panic!("{:?}", analysis.losses) };
+    assert_eq!(
+        (loss.team.number(), &*loss.what, loss.weapon.as_deref(), loss.count),
+        (2, "turbine", Some("sniper"), 4)
+    );
+    assert!(
+        loss.text
+            .starts_with("4 turbines lost to sniper fire, from 1:01 to 1:06. That cost 200 metal, and energy fell")
+    );
+    assert!(loss.text.ends_with(" to 120 a second."), "{}", loss.text);
+    let told: Vec<_> = analysis.turning_points.iter().map(|point| &point.text).collect();
+    assert!(
+        !told.is_empty() && told.iter().all(|text| text.contains("turbine") && text.contains("sniper")),
+        "{told:?}"
+    );
+}

@@ -36,7 +36,8 @@ impl World {
         let factor = takes * rising * if is_sound { scale } else { unfinished };
         let left = health - condition.damage;
         let mut felt = amount * factor;
-        if let Some((shaken, most)) = casing {
+        let is_wrecked = blame.cause == Cause::Fall && felt >= health;
+        if let Some((shaken, most)) = casing.filter(|_| !is_wrecked) {
             felt = felt.min((most * rising - *shaken).max(0.0) * health);
             *shaken += felt / health;
         }
