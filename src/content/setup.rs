@@ -142,11 +142,11 @@ impl Setup {
         self.slots().filter(|(_, player)| player.control == Control::Human).map(|(slot, _)| slot)
     }
 
-    /// The mod that a script is of.
     pub fn commander_of(&self, slot: Slot) -> Option<&Mod> {
         self.mods.iter().find(|added| added.commands == Some(slot))
     }
 
+    /// The mod that a script is of.
     pub fn mod_of(&self, script: &str) -> Option<&Mod> {
         self.mods.iter().find(|added| added.script_name() == script)
     }

@@ -30,7 +30,7 @@ impl FromStr for Entrant {
     fn from_str(text: &str) -> Result<Self> {
         let is_file = |text: &str| std::path::Path::new(text).is_file();
         let ends_in_file = is_file(text) || text.rsplit_once('@').is_some_and(|(_, plan)| is_file(plan));
-        let split = text.rsplit_once('+').filter(|_| !ends_in_file);
+        let split = text.rsplit_once('+').filter(|(_, commander)| !ends_in_file && !commander.contains('@'));
         let (text, commander) = split.map_or((text, None), |(text, commander)| (text, Some(commander.into())));
         let split = text.rsplit_once('@').filter(|_| !is_file(text));
         let (who, plan) = split.map_or((text, None), |(who, plan)| (who, Some(plan.into())));
@@ -101,5 +101,29 @@ impl Arena {
             request.commanders.extend(entrant.commander.clone().map(|commander| (number, commander.into())));
         }
         request
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plus_names_a_commander_unless_it_is_part_of_a_path() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("c++.lua");
+        std::fs::write(&file, "").unwrap();
+        let path = file.display().to_string();
+        for (text, who, plan, commander) in [
+            ("hard@nest+smith".into(), "hard", Some("nest"), Some("smith")),
+            (path.clone(), &path, None, None),
+            (format!("{path}@nest"), &path, Some("nest"), None),
+            (format!("{path}+smith"), &path, None, Some("smith")),
+            (format!("hard@{path}"), "hard", Some(&path), None),
+        ] {
+            let entrant: Entrant = text.parse().unwrap();
+            let parts = (&*entrant.who.to_string(), entrant.plan.as_deref(), entrant.commander.as_deref());
+            assert_eq!(parts, (who, plan, commander));
+        }
     }
 }

@@ -114,16 +114,14 @@ fn guns(fort: &Fort, guards: bool, working: bool) -> f32 {
     let rules = fort.rules();
     let weapons = fort.devices.iter().filter(|device| device.gun.is_some() && device.is_working() == working);
     weapons.filter(|device| (rules.weapon(device.kind).guards > 0.0) == guards).fold(0.0, |sum, device| {
-        let kind = &rules[device.kind];
-        sum + kind.metal * (0.5 + 0.5 * left(&device.condition, kind.health) / kind.health)
+        let health = rules[device.kind].health;
+        sum + rules.worth(device.kind).metal * (0.5 + 0.5 * left(&device.condition, health) / health)
     })
 }
 
 /// What its devices that unlock others are worth in metal.
 fn tech(fort: &Fort) -> f32 {
     let rules = fort.rules();
-    let kinds = fort.devices.iter().map(|device| &rules[device.kind]);
-    kinds
-        .filter(|kind| rules.devices.iter().any(|other| other.needs == kind.name))
-        .fold(0.0, |sum, kind| sum + kind.metal)
+    let kinds = fort.devices.iter().map(|device| device.kind).filter(|&kind| rules.is_tech(kind));
+    kinds.fold(0.0, |sum, kind| sum + rules.worth(kind).metal)
 }

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::sim::time::{seconds, ticks};
 use crate::sim::{Blame, Fort, Id, Projectile, Tick, Vec2, Weapon, World, limits};
 
-/// A line takes this long to come taut, so that it strains a fort and does not kick it.
-const TAUT_SECONDS: f32 = 2.0;
+/// A line takes this long to come taut, so that it strains a fort and does not kick it, and there is time to cut loose.
+const TAUT_SECONDS: f32 = 4.0;
 /// A shot that no weapon fired pulls towards a point this far back along its path.
 const SLACK_METRES: f32 = 50.0;
 

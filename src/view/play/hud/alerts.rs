@@ -35,8 +35,9 @@ impl Alert {
         let Some(at) = self.culprit_at(frame.world) else { return };
         let colour = if self.is_grave { REFUSED } else { BLOCKING }.alpha(0.6 + 0.4 * frame.pulse());
         overlay(frame, |painter, point| {
-            let half = 1.0 + 6.0 * point;
-            painter.brackets(at - half, at + half, 2.5 * point, colour);
+            let half = 1.0 + 12.0 * point;
+            painter.soft(at, 2.0 * half, colour.alpha(0.35));
+            painter.brackets(at - half, at + half, 3.5 * point, colour);
         });
     }
 }

@@ -1,7 +1,7 @@
 //! Which events a player is warned of, and in what words.
 
 use crate::sim::time::seconds;
-use crate::sim::{Cause, Event, EventKind, What, World};
+use crate::sim::{Cause, DeviceTypeId, Event, EventKind, What, World};
 use crate::view::play::controls::Own;
 use crate::view::ui;
 
@@ -19,6 +19,8 @@ pub fn of(own: Own, event: &Event, is_seen: bool) -> Option<(String, bool)> {
         return (is_foe && is_new_tech).then(|| (format!("Enemy {} finished", title().to_lowercase()), false));
     }
     let was_sold = event.blame.is_some_and(|blame| blame.cause == Cause::Sold);
+    let pulls = |&kind: &DeviceTypeId| rules[kind].weapon.as_ref().is_some_and(|weapon| weapon.pull > 0.0);
+    let hook = event.blame.and_then(|blame| blame.weapon).filter(pulls);
     let by = |word| culprit(own, event).map_or(String::new(), |culprit| format!(" {word} {culprit}"));
     Some(match (event.kind, kind) {
         (EventKind::Damaged, Some(kind)) if rules[kind].vital && event.amount >= 1.0 => {
@@ -26,6 +28,9 @@ pub fn of(own: Own, event: &Event, is_seen: bool) -> Option<(String, bool)> {
         }
         (EventKind::DeviceDestroyed, Some(_)) if !was_sold => (format!("{} lost{}", title(), by("to")), false),
         (EventKind::Disabled, Some(_)) => (format!("Put out of action{}", by("by")), false),
+        (EventKind::Hit, None) => {
+            (format!("{}! Sell the strut that it is in", ui::kind_title(rules, What::Device(hook?))), true)
+        }
         (EventKind::PowerCut, _) => ("Shields have no power".into(), false),
         (EventKind::Refused, _) if event.id.is_some() => ("Something queued could not be built".into(), false),
         (EventKind::Damaged, _) if !is_seen => ("Your fort is hit".into(), false),

@@ -108,11 +108,11 @@ impl Effect<'_> {
 
     /// A shock that reaches `radius`.
     pub fn discharge(&self, painter: &mut Painter, radius: f32) {
-        self.flash(painter, 1.6 * radius, 0.6, SPARK_BLUE.alpha(0.5));
+        self.flash(painter, 1.6 * radius, 0.6, SPARK_BLUE.alpha(0.3));
         self.ripple(painter, radius, 0.7, SPARK_BLUE);
         let mut random = self.random(12);
-        for arc in 1..=5 {
-            Effect { seed: self.seed ^ arc, ..*self }.lightning(painter, self.at + random.direction() * radius, 0.4);
+        for arc in 1..=4 {
+            Effect { seed: self.seed ^ arc, ..*self }.arc(painter, self.at + random.direction() * radius, 0.4);
         }
     }
 

@@ -23,12 +23,20 @@ impl Effect<'_> {
         }
     }
 
-    pub(super) fn lightning(&self, painter: &mut Painter, to: Vec2, stray: f32) {
+    fn lightning(&self, painter: &mut Painter, to: Vec2, stray: f32) {
+        let strength = self.arc(painter, to, stray);
+        for end in [self.at, to].into_iter().filter(|_| strength > 0.0) {
+            painter.soft(end, 3.0 + 2.0 * stray, BOLT.light(0.6 * strength));
+        }
+    }
+
+    /// A jagged spark. Returns how bright it still is.
+    pub(super) fn arc(&self, painter: &mut Painter, to: Vec2, stray: f32) -> f32 {
         const LIFE: f32 = 0.45;
         const KINKS: u8 = 14;
         let left = 1.0 - self.age / LIFE;
         if left <= 0.0 {
-            return;
+            return 0.0;
         }
         let strength = left * (0.75 + 0.25 * (self.age * 70.0).cos());
         let (mut random, across) = (self.random(11), (to - self.at).normalize_or_zero().perp());
@@ -40,8 +48,6 @@ impl Effect<'_> {
             painter.line(from, next, width, WHITE.alpha(strength));
             from = next;
         }
-        for end in [self.at, to] {
-            painter.soft(end, 3.0 + 2.0 * stray, BOLT.light(0.6 * strength));
-        }
+        strength
     }
 }

@@ -49,6 +49,8 @@ fn smokes(world: &World, kind: DeviceTypeId) -> bool {
     let smoky = |weapon: &crate::sim::Weapon| {
         matches!(weapon.behaviour, Behaviour::Shell | Behaviour::Missile)
             && weapon.fuse == 0.0
+            // A trail is worked back from where a shot is now, which a bounce would put wrong.
+            && weapon.bounces == 0
             && weapon.shot_image.is_empty()
     };
     world.rules()[kind].weapon.as_ref().is_some_and(smoky)
