@@ -2,7 +2,7 @@
 local commander = require "commander"
 local task = require "task"
 
-local LOBBED_PRICE <const>, LOBBED_RELOAD_TIME <const> = 0.85, 0.93
+local LOBBED_PRICE <const>, LOBBED_RELOAD_TIME <const> = 0.9, 0.95
 local DIRECT_PRICE <const> = 1.35
 local BARRAGE_WEAPON <const>, BARRAGE_SHELLS <const>, BARRAGE_RADIUS <const> = "mortar", 5, 5
 local BARRAGE_HEIGHT <const>, BARRAGE_SPEED <const> = 40, 45

@@ -1,7 +1,7 @@
 -- Timber that mends itself and dear iron make for a deep, sprawling fort.
 local commander = require "commander"
 
-local TIMBER_HEALTH <const> = 1.15
+local TIMBER_HEALTH <const> = 1.22
 local TIMBER_MENDING <const> = 1 -- health a second
 local IRON_PRICE <const> = 1.3
 local REGROWTH_RADIUS <const> = 10

@@ -2,7 +2,7 @@
 local commander = require "commander"
 local task = require "task"
 
-local STRUT_REACH <const>, STRUT_STRENGTH <const>, STRUT_HEALTH <const> = 1.35, 1.5, 0.9
+local STRUT_REACH <const>, STRUT_STRENGTH <const>, STRUT_HEALTH <const> = 1.35, 1.5, 0.95
 local TURBINE_OUTPUT <const> = 1.2
 -- Metal a second for each metre that the highest device stands over `PAID_FROM_HEIGHT`, up to a limit.
 local METAL_A_METRE <const>, PAID_FROM_HEIGHT <const>, MOST_METAL <const> = 0.15, 10, 3

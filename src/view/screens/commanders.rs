@@ -11,7 +11,7 @@ use crate::view::paint::Image;
 use crate::view::scene::{Livery, images};
 use crate::view::ui::{self, theme};
 
-const ROW: Vec2 = vec2(580.0, 66.0);
+const ROW: Vec2 = vec2(600.0, 62.0);
 const NONE: &str = "No commander";
 
 pub struct Commanders(Vec<Commander>);
@@ -49,7 +49,7 @@ impl Commanders {
         ui.scope(|ui| {
             ui.set_width(width);
             let list = list.show_ui(ui, |ui| {
-                ui.spacing_mut().item_spacing.y = 3.0;
+                ui.spacing_mut().item_spacing.y = 2.0;
                 ui.selectable_value(chosen, None, NONE);
                 for commander in &self.0 {
                     let Mission { name, title, .. } = &commander.mission;
@@ -82,7 +82,7 @@ impl Commander {
     }
 
     fn paint(&self, app: &mut App, ui: &Ui, area: Rect, team: Team) {
-        let (picture, words) = area.shrink(4.0).split_left_right_at_x(area.left() + ROW.y - 4.0);
+        let (picture, words) = area.shrink(3.0).split_left_right_at_x(area.left() + ROW.y - 3.0);
         if let Some(portrait) = self.portrait(team) {
             app.icons.picture(ui.ctx(), portrait, picture.size()).paint_at(ui, picture);
         }

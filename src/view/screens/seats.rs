@@ -74,7 +74,7 @@ impl Seats {
 
     pub fn show(&mut self, app: &mut App, ui: &mut Ui, commanders: &Commanders) {
         let teams: Vec<Entry<Team>> = Team::all().map(|team| (team, Livery::of(team.number()).name.into())).collect();
-        let width = (ui.available_width() - 150.0) / 3.0;
+        let width = (ui.available_width() - 170.0) / 3.0;
         ui.spacing_mut().button_padding.y = 3.0;
         ui.spacing_mut().interact_size.y = 24.0;
         Grid::new("seats").min_col_width(20.0).spacing([theme::GAP, 4.0]).show(ui, |ui| {
@@ -87,7 +87,7 @@ impl Seats {
                     ui.add(app.icons.image(ui.ctx(), Icon::Badge(seat.team), 20.0));
                     ui.label(ui::strong(seat.slot.to_string(), 13.0));
                 });
-                choose(ui, &format!("Team {}", seat.slot), 84.0, &mut seat.team, &teams);
+                choose(ui, &format!("Team {}", seat.slot), 104.0, &mut seat.team, &teams);
                 choose(ui, &format!("Player {}", seat.slot), width - 24.0, &mut seat.who, &self.players);
                 if seat.who != Who::Empty {
                     let label = format!("Commander {}", seat.slot);

@@ -56,6 +56,17 @@ impl<'a> Own<'a> {
     pub fn refusal_to_fire(self, device: &Device, aim: Aim) -> Option<Refusal> {
         self.world.check(self.fort.slot, &Order::fire(device.id, aim)).err()
     }
+
+    /// A guard aims for itself, so it counts as blocked only if it cannot see the sky either.
+    pub fn refusal_as_laid(self, device: &Device) -> Option<Refusal> {
+        let (weapon, aim) = (self.rules().weapon(device.kind), last_aim(device));
+        match self.refusal_to_fire(device, aim) {
+            Some(Refusal::Blocked) if weapon.guards > 0.0 => {
+                self.refusal_to_fire(device, weapon.limit(Aim::new(90.0, 1.0)))
+            }
+            refusal => refusal,
+        }
+    }
 }
 
 pub fn last_aim(device: &Device) -> Aim {

@@ -228,6 +228,8 @@ fn only_a_weapon_with_no_free_arc_is_offered_a_way() {
         let mut controls = Controls::default();
         controls.placed(own, gun);
         assert_eq!(controls.popup.is_some(), is_offered, "{kind} at {at}");
+        let is_blocked = own.refusal_as_laid(own.fort.device(gun).unwrap()) == Some(Refusal::Blocked);
+        assert_eq!(is_blocked, is_offered, "the ring of {kind} at {at}");
     }
 }
 

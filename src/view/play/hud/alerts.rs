@@ -87,7 +87,8 @@ impl Alerts {
         Area::new(Id::new("alerts")).fixed_pos([theme::MARGIN, top]).show(frame.ctx, |ui| {
             for alert in self.0.iter().take(MOST_SHOWN) {
                 let colour = if alert.is_grave { theme::BAD } else { theme::NOTICE };
-                let words = ui::fitted(ui.painter(), &format!("⚠  {}", alert.text), theme::bold(12.0), colour, 330.0);
+                let text = format!("⚠  {}", ui::one_line(&alert.text, 120));
+                let words = ui.painter().layout(text, theme::bold(12.0), colour, 330.0);
                 let (area, response) = ui.allocate_exact_size(words.size() + vec2(22.0, 14.0), Sense::CLICK);
                 let rim = egui::Stroke::new(1.0, colour.gamma_multiply(0.4 + 0.6 * frame.pulse()));
                 ui.painter().rect(area, theme::RADIUS, theme::PANEL, rim, egui::StrokeKind::Inside);

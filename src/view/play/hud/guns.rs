@@ -85,7 +85,7 @@ fn state(own: Own, controls: &Controls, device: &Device, is_selected: bool) -> (
         kind.build_seconds
     };
     let share = 1.0 - wait as f32 / ticks(whole).max(1) as f32;
-    let refusal = own.last_aims(&[device.id]).first().and_then(|&(device, aim)| own.refusal_to_fire(device, aim));
+    let refusal = own.refusal_as_laid(device);
     let will_fire = keeps_firing(device) || controls.guns.waiting.contains(&device.id);
     let countdown = format!("{}{:.0} s", if will_fire { "↻ " } else { "" }, seconds(wait).ceil());
     let (status, colour) = match refusal {

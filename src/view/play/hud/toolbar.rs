@@ -149,11 +149,27 @@ fn tile(frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Controls, what:
     }
 }
 
-/// `Machine gun` as `m. gun`.
+/// `Machine gun` as `m. gun`, and `Smoke mortar` as `smoke`.
 fn short(title: &str) -> String {
     let title = title.to_lowercase();
     match title.split_once(' ').zip(title.chars().next()) {
+        Some(((first, _), _)) if first.chars().count() <= 5 => first.into(),
         Some(((_, rest), initial)) => format!("{initial}. {rest}"),
         None => title,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn no_two_shipped_tools_have_one_label() {
+        let rules = &*tools::SHIPPED;
+        let is_placed = |what: &What| !matches!(*what, What::Device(kind) if rules.base_of(&rules[kind]).is_some());
+        let labels = Vec::from_iter(rules.kinds().filter(is_placed).map(|what| short(&ui::kind_title(rules, what))));
+        assert_eq!(BTreeSet::from_iter(&labels).len(), labels.len(), "{labels:?}");
     }
 }

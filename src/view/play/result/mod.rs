@@ -183,6 +183,7 @@ impl ResultScreen {
                 go = Some(Go::push(self.viewer().leading_up_to(loss.between[0])));
             }
         }
+        ui.add_space(theme::GAP);
         go
     }
 
