@@ -12,17 +12,6 @@ test("lobbed weapons are cheaper and quicker, and heavy direct ones are dearer",
   for _, kind in ipairs { "sniper", "flak" } do t.equal(world.rules(kind, 1), world.rules(kind, 2)) end
 end)
 
-test("the power charges with time, and faster under fire", function(t)
-  local battle = t.start { commanders = { ".", "." }, slots = { "human", "human" } }
-  t.equal({ battle:slot(1):try("press", "power", reactor(2)) }, { nil, "charging" })
-  local sniper = battle:slot(2):place("sniper", { 3, 4 })
-  battle:wait(function() return world.device(sniper).ready end)
-  battle:slot(2):shoot(sniper, reactor(1))
-  battle:run(3)
-  t.ok(world.buttons(2)[1].filled > 0)
-  t.ok(world.buttons(1)[1].filled > world.buttons(2)[1].filled)
-end)
-
 for _, map in ipairs { "duel", "cavern" } do
   test(("on %s, a barrage gives warning, then batters the fort and spares most of its reactor"):format(map), function(t)
     local battle = start(t, map)

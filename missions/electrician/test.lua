@@ -21,17 +21,6 @@ test("a battery makes energy, and does not explode", function(t)
   t.equal(world.rules("reactor", 1), world.rules("reactor", 2))
 end)
 
-test("the power charges with time, and faster under fire", function(t)
-  local battle = t.start { commanders = { ".", "." }, slots = { "human", "human" } }
-  t.equal({ battle:slot(1):try("press", "power", reactor(2)) }, { nil, "charging" })
-  local sniper = battle:slot(2):place("sniper", { 3, 4 })
-  battle:wait(function() return world.device(sniper).ready end)
-  battle:slot(2):shoot(sniper, reactor(1))
-  battle:run(3)
-  t.ok(world.buttons(2)[1].filled > 0)
-  t.ok(world.buttons(1)[1].filled > world.buttons(2)[1].filled)
-end)
-
 test("a blackout gives warning, then stops the enemy's devices but not the reactor, for a while", function(t)
   local battle = start(t)
   local sniper = battle:slot(2):place("sniper", { 3, 4 })

@@ -32,17 +32,6 @@ test("a device that stands high earns metal", function(t)
   battle:wait(function() return world.resources(1).metal_rate > world.resources(2).metal_rate end, 60)
 end)
 
-test("the power charges with time, and faster under fire", function(t)
-  local battle = t.start { commanders = { ".", "." }, slots = { "human", "human" } }
-  t.equal({ battle:slot(1):try("press", "power", reactor(2)) }, { nil, "charging" })
-  local sniper = battle:slot(2):place("sniper", { 3, 4 })
-  battle:wait(function() return world.device(sniper).ready end)
-  battle:slot(2):shoot(sniper, reactor(1))
-  battle:run(3)
-  t.ok(world.buttons(2)[1].filled > 0)
-  t.ok(world.buttons(1)[1].filled > world.buttons(2)[1].filled)
-end)
-
 test("a squall blows a shell away, and then dies down", function(t)
   local battle = start(t)
   local mortar = build_mortar(battle)

@@ -1,4 +1,5 @@
--- Every weapon of edition 2 fires at a fort with wards, and slot 1 upgrades, moves and queues. For `duel`, with both idle.
+-- Every weapon of edition 2 fires at a fort with wards, and slot 1 upgrades, moves and queues.
+-- For `duel`, with both idle.
 local digest = require "digest"
 local task = require "task"
 

@@ -53,7 +53,9 @@ local function pieces_against(counter, weapon)
   local rules = world.rules(counter)
   if not rules.max_length then
     local entry = catalog.of(counter)
-    if entry.knack == "smoke" then return catalog.of(weapon).role == "beam" and catalog.owned(weapon) == 0 and 1 or 0 end
+    if entry.knack == "smoke" then
+      return catalog.of(weapon).role == "beam" and catalog.owned(weapon) == 0 and 1 or 0
+    end
     local is_better_guard = entry.role == "guard" and entry.base
     return is_better_guard and math.min(world.count { kind = weapon }, MOST_FLAK) or entry.wards and 1 or 0
   end

@@ -1,5 +1,5 @@
 -- Climbs the tree of tech: upgrades the economy, reaches the top of its branch, and tries the weapons that it unlocks.
--- Each battle gives it other tastes. It goes by the rules and not by names, and does nothing where they have no upgrades.
+-- Each battle gives it other tastes. It goes by the rules and not by names, and is idle where they have no upgrades.
 local answer = require "ai.answer"
 local build = require "ai.build"
 local catalog = require "ai.catalog"
