@@ -110,10 +110,8 @@ mod tests {
 
     #[test]
     fn a_plus_names_a_commander_unless_it_is_part_of_a_path() {
-        let folder = tempfile::tempdir().unwrap();
-        let file = folder.path().join("c++.lua");
-        std::fs::write(&file, "").unwrap();
-        let path = file.display().to_string();
+        let file = tempfile::NamedTempFile::with_suffix("c++.lua").unwrap();
+        let path = file.path().display().to_string();
         for (text, who, plan, commander) in [
             ("hard@nest+smith".into(), "hard", Some("nest"), Some("smith")),
             (path.clone(), &path, None, None),
