@@ -110,7 +110,7 @@ orders! {
 fn queued(call: &mut Call) -> Result<Order, Stop> {
     let name: String = call.next()?;
     if !Order::QUEUED.contains(&name.as_str()) {
-        return Err(Stop::Mistake(call.unknown("order that can be queued", &name, Order::QUEUED.into_iter())));
+        return Err(Stop::Mistake(call.unknown("order that can be queued", &name, Order::QUEUED)));
     }
     read(&name, call)
 }

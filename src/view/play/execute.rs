@@ -54,11 +54,11 @@ impl BattleScreen {
     }
 
     fn order(&mut self, order: &Order) -> Result<Vec<Change>, Refusal> {
-        let converted = match order {
-            &Order::Convert { strut: Spot::Id(id), .. } => {
+        let converted = match *order {
+            Order::Convert { strut: Spot::Id(id), .. } => {
                 self.driver.live().world().strut(id).map(|(_, strut)| Change::Converted(id, strut.material))
             }
-            &Order::Upgrade { device: Spot::Id(id), .. } => Some(Change::Upgraded(id)),
+            Order::Upgrade { device: Spot::Id(id), .. } => Some(Change::Upgraded(id)),
             _ => None,
         };
         let made = self.driver.order(self.slot.ok_or(Refusal::NoSuchSlot)?, order)?;
