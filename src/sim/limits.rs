@@ -32,7 +32,7 @@ pub const CARRY_BYTES: usize = 64_000;
 pub const MAP_REACH: f32 = 250.0;
 pub const TERRAIN_POINTS: usize = 2_000;
 /// Materials, and device types with weapons, each.
-pub const KINDS: usize = 64;
+pub const KINDS: usize = 128;
 pub const PLAN_STEPS: usize = 10_000;
 /// Objectives, locks, regions, ore spots, changes to the rules and to the ground, and a tick's scripted blasts, each.
 pub const LIST_ITEMS: usize = 256;

@@ -46,8 +46,8 @@ fn each_limit_on_mission_toml() {
         (8, "a team is 1 to 8", |team| format!("[[slot]]\nteam = {team}")),
         (250, "not within 250 m", |metres| format!("ore = [[0, -{metres}]]")),
         (2_000, "the limit is 2000", land),
-        (64 - 6, "limit of 64", |count| numbered("rules.materials.m#.like = 'timber'\n", count)),
-        (64 - 15, "limit of 64", |count| numbered("rules.weapons.w#.like = 'mortar'\n", count)),
+        (128 - 6, "limit of 128", |count| numbered("rules.materials.m#.like = 'timber'\n", count)),
+        (128 - 15, "limit of 128", |count| numbered("rules.weapons.w#.like = 'mortar'\n", count)),
         (64, "a name is 1 to 64", |bytes| format!("rules.materials.{}.like = 'timber'", "m".repeat(bytes))),
         (256, "ore: 257 is past the limit of 256", |count| format!("ore = [{}]\n{}", "[0, 0],".repeat(count), land(9))),
         (256, "regions: 257 is past the limit of 256", |count| {

@@ -46,6 +46,8 @@ fn the_tutorial_is_finished_with_a_save_and_continue_half_way() {
     game.launch(&["continue", "quicksave"]);
     assert!(game.until_text("Now a gun").shows("Place a turbine"));
     game.keys("space bracketright");
+    game.shot("tutorial-tab");
+    game.click("Weapons");
     place(&mut game, "Now a gun", "Mortar", [-17.0, 4.3]);
     game.until_text("Drag from the mortar");
     game.field();

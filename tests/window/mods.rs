@@ -179,7 +179,7 @@ fn a_pack_is_installed_on_the_mods_screen_played_from_skirmish_and_removed() {
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
-fn each_of_64_kinds_is_two_clicks_away_after_a_cutscene_is_skipped() {
+fn each_of_many_kinds_is_two_clicks_away_after_a_cutscene_is_skipped() {
     let mut game = Game::new();
     let kind = |number: usize| {
         let (like, shelf) =

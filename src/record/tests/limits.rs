@@ -82,7 +82,7 @@ fn a_tiny_setup_of_very_many_values() {
     capped(|| {
         // `{"rules": {"devices": [{}, {}, ...]}}`, where each byte stands for a whole type of device.
         let setup = |count| small(&[&b"\x81\xa5rules\x81\xa7devices"[..], &many(&[0x80], count)].concat());
-        assert_refused(read_with(Kind::Setup, &[setup(limits::BLOCK_VALUES - 5)]), "limit of 64");
+        assert_refused(read_with(Kind::Setup, &[setup(limits::BLOCK_VALUES - 5)]), "limit of 128");
         assert_refused(read_with(Kind::Setup, &[setup(limits::BLOCK_VALUES - 4)]), "limit of 1000000 values");
     });
 }
