@@ -76,7 +76,7 @@ sequence("lesson", {
   },
   {
     "mortar", objective = "Build a mortar", speaker = GUIDE, run = unlock "mortar",
-    say = "Now a gun. A mortar lobs its shells, so it needs open sky. Put one on the front of the roof.",
+    say = "Now a gun. Among the weapons is a mortar, which needs open sky. Put one on the front of the roof.",
     hint = { tool = "mortar" },
     till = has { kind = "mortar", finished = true },
   },
