@@ -2,7 +2,7 @@
 
 use super::Livery;
 use crate::sim::time::TICK_SECONDS;
-use crate::sim::{Event, EventKind, Id, Slot, TICKS_PER_SECOND, Tick, Vec2, World};
+use crate::sim::{Event, Id, Slot, TICKS_PER_SECOND, Tick, Vec2, World};
 
 /// Every effect is over this long after its event.
 pub const EVENT_TICKS: Tick = 3 * TICKS_PER_SECOND;
@@ -64,9 +64,7 @@ pub struct RecentEvents(Vec<Event>);
 impl RecentEvents {
     /// Whether the scene draws anything for this event.
     pub fn shows(event: &Event) -> bool {
-        use EventKind::*;
-        matches!(event.kind, Built | Fired | Hit | Blast | Beam | Reflected | Intercepted)
-            || matches!(event.kind, StrutDestroyed | DeviceDestroyed | Extinguished | ShieldDropped | Effect)
+        super::effects::lasts(event) > 0.0
     }
 
     /// Adds the events of the step that reached `tick`, and forgets those too old to show.

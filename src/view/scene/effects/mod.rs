@@ -71,7 +71,7 @@ pub fn draw(painter: &mut Painter, moment: &Moment, camera: &Camera, palette: &P
 }
 
 /// How many seconds an event's effect can be seen for.
-fn lasts(event: &Event) -> f32 {
+pub(super) fn lasts(event: &Event) -> f32 {
     match event.kind {
         EventKind::Blast | EventKind::DeviceDestroyed | EventKind::Effect => 3.0,
         EventKind::Fired | EventKind::Hit if matches!(cause(event), Some(Cause::Bullet | Cause::Beam)) => 0.5,

@@ -13,7 +13,7 @@ use super::*;
 use crate::battle::Battle;
 use crate::bench::frame::Spectator;
 use crate::content::{Request, Who, shipped};
-use crate::sim::{Event, EventKind, Ground, Slot, Tick, World, limits};
+use crate::sim::{Event, EventKind, Giver, Ground, Order, Slot, Tick, World, limits};
 use crossfire::{crossfire, step, unplayed};
 
 const VIEWPORT: Rect = Rect { x: 0.0, y: 0.0, w: 1280.0, h: 720.0 };
@@ -168,4 +168,15 @@ fn the_whole_view_shows_every_fort_and_mine_on_every_map() {
             }
         }
     }
+}
+
+#[test]
+fn a_device_that_is_moved_raises_dust() {
+    let (mut world, slot) = (crossfire(), Slot::all().next().unwrap());
+    let site = world.map().sites[0].clone();
+    let (device, at) = ((site.origin + vec2(5.0, 0.3)).into(), (site.origin + vec2(-1.0, 6.0)).into());
+    world.order(Giver::Player(slot), slot, &Order::Move { device, at, on: None }).unwrap();
+    let (events, mut recent) = (step(&mut world), RecentEvents::default());
+    recent.add(world.tick(), &Vec::from_iter(events.into_iter().filter(|event| event.kind == EventKind::Moved)));
+    assert!(paint(&mut Scene::default(), &world, recent.events()) != paint(&mut Scene::default(), &world, &[]));
 }
