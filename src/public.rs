@@ -38,7 +38,7 @@ impl Setup {
         Self { request: Request::new(mission, seed), players: Vec::new() }
     }
 
-    /// `who` is `human`, `idle`, `empty`, `easy`, `normal`, `hard` or the path of an AI script.
+    /// `who` is `human`, `idle`, `empty`, `easy`, `normal`, `hard`, `master` or the path of an AI script.
     #[must_use]
     pub fn slot(mut self, number: u8, who: &str) -> Self {
         self.players.push((number, who.into()));

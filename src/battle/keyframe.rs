@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::ScriptError;
 use crate::content::Setup;
 use crate::script::ScriptState;
+use crate::script::api::Meter;
 use crate::sim::{Tick, World, limits};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,6 +25,9 @@ pub(super) struct SavedScript {
     pub state: Option<ScriptState>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<ScriptError>,
+    /// Only where a contest sets limits, as nothing else depends on it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub meter: Option<Meter>,
 }
 
 impl Keyframe {

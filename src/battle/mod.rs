@@ -30,7 +30,7 @@ use runner::Runner;
 pub use state::world_json;
 
 use crate::content::Setup;
-use crate::script::api::{Onlooker, Refusals};
+use crate::script::api::{Meter, Onlooker, Refusals};
 use crate::sim::{Giver, Id, Made, Order, Random, Refusal, Slot, TICKS_PER_SECOND, Tick, World};
 
 /// From this many struts on, keyframes come twice as often, so that a seek has half as far to step.
@@ -162,7 +162,7 @@ impl Battle {
 
     /// The earliest tick on which a coroutine entered a function that it is finishing in code from before an edit.
     pub fn old_code_since(&mut self) -> Option<Tick> {
-        self.runners.iter_mut().filter_map(|runner| runner.capture().state?.old_code_since()).min()
+        self.capture().scripts.into_iter().filter_map(|saved| saved.state?.old_code_since()).min()
     }
 
     /// A human's order, between ticks. A refused one also changes the battle, so a record needs them all.
@@ -242,8 +242,13 @@ impl Battle {
         self.runners.iter().filter_map(|runner| Some((runner.role.name.as_str(), runner.error()?)))
     }
 
+    /// What a slot's AI has used. Without a contest's limits, it counts only from the last restore.
+    pub fn meter(&self, slot: Slot) -> Option<Meter> {
+        self.runners.iter().find(|runner| runner.role.slot == Some(slot)).map(Runner::meter)
+    }
+
     pub fn capture(&mut self) -> Keyframe {
-        let scripts = self.runners.iter_mut().map(Runner::capture).collect();
+        let scripts = self.runners.iter_mut().map(|runner| runner.capture(self.host.setup.contest)).collect();
         Keyframe::new(self.world().clone(), scripts)
     }
 

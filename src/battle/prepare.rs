@@ -61,6 +61,7 @@ fn discover(finder: &Finder, setup: &Setup, name: &str, slot: Option<Slot>) -> R
         world: None,
         awake: Cell::new(false),
         refusals: Rc::default(),
+        meter: Rc::default(),
     };
     // Without a traceback, it never began to run.
     let launched = launch(context, &finder.main, witness.clone(), Mode::Live, Default::default());

@@ -1,6 +1,6 @@
 //! One script in a battle. An error stops it alone, and the battle goes on.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -10,8 +10,8 @@ use mlua::{IntoLua, Lua, Value};
 use super::keyframe::{SavedScript, encode};
 use super::roster::Role;
 use super::{Line, Mode, Report, ScriptError, ScriptHost};
-use crate::content::Program;
-use crate::script::api::{self, Context, Refused};
+use crate::content::{Contest, Program};
+use crate::script::api::{self, Context, Meter, Refused};
 use crate::script::{Fault, Launch, Modules, Peek, Prelude, Renumbering, Vm};
 use crate::sim::{Event, Outcome, Random};
 
@@ -25,6 +25,7 @@ pub(super) struct Runner {
     error: Option<ScriptError>,
     /// It has met an error that playback cannot repeat, and no anchor knows yet.
     surprised: bool,
+    meter: Rc<RefCell<Meter>>,
 }
 
 impl Modules for Arc<Program> {
@@ -61,7 +62,7 @@ impl<F: FnOnce(&Lua) -> mlua::Result<mlua::Table>> IntoLua for Deferred<F> {
 }
 
 impl Role {
-    fn launch(&self, host: &ScriptHost, renumbering: Renumbering) -> Result<Vm, Fault> {
+    fn launch(&self, host: &ScriptHost, meter: &Rc<RefCell<Meter>>, renumbering: Renumbering) -> Result<Vm, Fault> {
         let (setup, world) = (host.setup.clone(), Some(host.world.clone()));
         let context = Context {
             setup,
@@ -72,6 +73,7 @@ impl Role {
             world,
             awake: Cell::new(false),
             refusals: host.refusals.clone(),
+            meter: meter.clone(),
         };
         launch(context, &self.program.main, Rc::new(self.program.clone()), host.mode, renumbering)
     }
@@ -80,9 +82,9 @@ impl Role {
 impl Runner {
     /// The script joins the battle: its top level runs, then `on_start`.
     pub fn start(host: &ScriptHost, role: Role, report: &mut Report) -> Self {
-        let (launched, tick) = (role.launch(host, Renumbering::default()), host.world.borrow().tick());
-        let mut runner = Self { role, vm: None, error: None, surprised: false };
-        match launched {
+        let tick = host.world.borrow().tick();
+        let mut runner = Self { role, vm: None, error: None, surprised: false, meter: Rc::default() };
+        match runner.role.launch(host, &runner.meter, Renumbering::default()) {
             Ok(vm) => runner.vm = Some(vm),
             Err(fault) => runner.stop(host, fault, report),
         }
@@ -103,10 +105,12 @@ impl Runner {
             "the keyframe holds nothing for the script {}",
             role.name
         );
-        let mut runner = Self { role, vm: None, error: saved.error.clone(), surprised: false };
+        let meter = used.as_ref().map(|used| used.meter.clone()).unwrap_or_default();
+        meter.replace(saved.meter.clone().unwrap_or_default());
+        let mut runner = Self { role, vm: None, error: saved.error.clone(), surprised: false, meter };
         let Some(state) = &saved.state else { return Ok((runner, Vec::new())) };
         let vm = used.filter(|used| used.error.is_none()).and_then(|used| used.vm).filter(|vm| vm.fits(state));
-        let vm = vm.map_or_else(|| runner.role.launch(host, state.renumbering.clone()), Ok)?;
+        let vm = vm.map_or_else(|| runner.role.launch(host, &runner.meter, state.renumbering.clone()), Ok)?;
         let lost = runner.vm.insert(vm).restore(state)?;
         Ok((runner, lost))
     }
@@ -115,8 +119,9 @@ impl Runner {
     /// With no state, there is nothing to go on from.
     pub fn carry(&self, host: &ScriptHost, role: Role, saved: &SavedScript) -> Result<Option<(Self, Vec<String>)>> {
         let Some((vm, state)) = self.vm.as_ref().zip(saved.state.as_ref()) else { return Ok(None) };
-        let (vm, lost) = vm.carry(state, |renumbering| role.launch(host, renumbering))?;
-        Ok(Some((Self { role, vm: Some(vm), error: None, surprised: false }, lost)))
+        let meter = Rc::new(RefCell::new(self.meter()));
+        let (vm, lost) = vm.carry(state, |renumbering| role.launch(host, &meter, renumbering))?;
+        Ok(Some((Self { role, vm: Some(vm), error: None, surprised: false, meter }, lost)))
     }
 
     pub fn reload(&mut self, host: &ScriptHost, report: &mut Report) {
@@ -145,6 +150,7 @@ impl Runner {
     fn run(&mut self, host: &ScriptHost, report: &mut Report, work: impl FnOnce(&mut Vm) -> Result<(), Fault>) {
         let Some(vm) = self.vm.as_mut().filter(|_| self.error.is_none()) else { return };
         let result = work(vm);
+        let instructions = vm.take_instructions();
         for text in vm.take_log() {
             report.lines.push(self.line(host, "log", text));
         }
@@ -152,9 +158,26 @@ impl Runner {
             let text = format!("{}: {text}", position.as_ref().unwrap_or(&self.role.program.main));
             report.lines.push(Line { slot, ..self.line(host, "refused", text) });
         }
-        if let Err(fault) = result {
+        let billed = self.bill(instructions, host.setup.contest);
+        if let Err(fault) = result.and(billed) {
             self.stop(host, fault, report);
         }
+    }
+
+    fn bill(&self, instructions: u64, contest: Contest) -> Result<(), Fault> {
+        let mut meter = self.meter.borrow_mut();
+        meter.instructions = meter.instructions.saturating_add(instructions);
+        let Some(most) = contest.instructions.filter(|&most| self.role.slot.is_some() && meter.instructions > most)
+        else {
+            return Ok(());
+        };
+        let main = &self.role.program.main;
+        let message = format!("{main}: stopped: over the contest's limit of {most} instructions in a battle");
+        Err(Fault { message, traceback: String::new(), repeatable: true, log: Vec::new() })
+    }
+
+    pub fn meter(&self) -> Meter {
+        self.meter.borrow().clone()
     }
 
     fn stop(&mut self, host: &ScriptHost, Fault { message, traceback, repeatable, log }: Fault, report: &mut Report) {
@@ -184,11 +207,12 @@ impl Runner {
         std::mem::take(&mut self.surprised)
     }
 
-    pub fn capture(&mut self) -> SavedScript {
+    pub fn capture(&mut self, contest: Contest) -> SavedScript {
         SavedScript {
             name: self.role.name.clone(),
             state: self.vm.as_mut().map(Vm::capture),
             error: self.error.clone(),
+            meter: (contest != Contest::default()).then(|| self.meter()),
         }
     }
 

@@ -1,6 +1,7 @@
 //! `redoubt bench`: the game's speed, size and memory, beside their targets. docs/figures.md explains each figure.
 
 mod analysing;
+mod designing;
 #[cfg(feature = "view")]
 pub mod frame;
 mod growth;
@@ -39,6 +40,7 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "duel", measure: |bench| bench.scenario(Scenario::Duel) },
     Section { name: "large", measure: |bench| bench.scenario(Scenario::Large) },
     Section { name: "mods", measure: mods::measure },
+    Section { name: "architect", measure: designing::measure },
     Section { name: "scripts", measure: scripts::measure },
     Section { name: "growth", measure: growth::measure },
     Section { name: "share", measure: sharing::measure },

@@ -118,6 +118,7 @@ impl Script {
             world: Some(self.world.clone()),
             awake: Cell::new(false),
             refusals: Rc::default(),
+            meter: Rc::default(),
         });
         let task = shipped::file("scripts/lib/task.lua").unwrap_or_default();
         let program = Program {

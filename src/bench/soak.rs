@@ -15,8 +15,9 @@ fn request(seed: u64, random: &mut Random) -> Request {
     let missions = shipped::missions();
     let mission = Mission::open(&missions[seed as usize % missions.len()]).unwrap();
     let open = Slot::all().zip(&mission.slots).filter(|(_, slot)| slot.player == Who::Human || !mission.has_script);
-    let slots =
-        open.map(|(slot, _)| (slot, LEVELS.get(random.below(4)).map_or(Who::Human, |&level| Who::Ai(level.into()))));
+    let slots = open.map(|(slot, _)| {
+        (slot, LEVELS.get(random.below(LEVELS.len() + 1)).map_or(Who::Human, |&level| Who::Ai(level.into())))
+    });
     Request { slots: slots.collect(), ..Request::new(&mission.name, seed) }
 }
 

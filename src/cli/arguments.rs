@@ -23,7 +23,7 @@ pub struct SetupArgs {
     /// Play under the rules, maps and plans of this edition [default: the mission's own]
     #[arg(long, value_name = "N")]
     pub edition: Option<Edition>,
-    /// Who plays a slot: human, idle, empty, easy, normal, hard, or the path of an AI script
+    /// Who plays a slot: human, idle, empty, easy, normal, hard, master, or the path of an AI script
     #[arg(long = "slot", value_name = "N=WHO", value_parser = parse_player)]
     pub slots: Vec<(Slot, Who)>,
     /// Put a slot on a team
@@ -120,7 +120,7 @@ fn for_slot<T: FromStr<Err: Display>>(text: &str, form: &str) -> Result<(Slot, T
     Ok((slot.parse().map_err(anyhow::Error::msg)?, value.trim().parse().map_err(|error| anyhow!("{error}"))?))
 }
 
-fn parse_option(text: &str) -> Result<(String, String)> {
+pub fn parse_option(text: &str) -> Result<(String, String)> {
     let (key, value) = text.split_once('=').context("write KEY=VALUE, such as shells=5")?;
     ensure!(!key.trim().is_empty(), "the option's name is missing before `=`");
     Ok((key.trim().to_owned(), value.trim().to_owned()))

@@ -26,7 +26,7 @@ pub(super) enum Added {
 
 impl Missions {
     pub fn open(request: &Request) -> Result<Self> {
-        let main = Mission::open_in(&request.mission, request.edition)?;
+        let main = Mission::asked_by(request)?;
         let commanders = BTreeMap::from_iter(request.commanders.iter().cloned());
         super::setup::check_script_count(usize::from(main.has_script) + request.scripts.len() + commanders.len())?;
         let mut missions = Self { main, added: Vec::new(), warnings: Vec::new() };

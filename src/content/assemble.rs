@@ -1,7 +1,7 @@
 //! From a request to a Setup: reads the mission, and every plan and script that it and its players need.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail, ensure};
@@ -50,6 +50,7 @@ pub fn assemble(request: &Request, discover: Discover) -> Result<Setup> {
         mods: missions.mods().map(|(added, slot)| added.as_mod(slot)).collect(),
         art: Arc::new(missions.art().0),
         carried: request.carried.clone(),
+        contest: request.contest,
     };
     let mut assembly = Assembly::new(setup, discover);
     assembly.add_players(mission, request)?;
@@ -124,9 +125,21 @@ impl<'a> Assembly<'a> {
             let key = |key: &str| format!("slot.{}.{key}", number.index());
             let fort = slot.plan.as_ref().map(|plan| self.add_plan(mission, &key("plan"), plan)).transpose()?;
             let (team, name) = (*given(&request.teams, number).unwrap_or(&slot.team), slot.name.clone());
-            let strategy = self.strategy(mission, request, number)?;
+            let asked_style = match given(&request.strategies, number) {
+                Some(choice) => plans::style(choice, mission)?,
+                None => None,
+            };
+            let asked_plan = given(&request.strategies, number).filter(|_| asked_style.is_none());
+            let strategy = self.strategy(mission, asked_plan, number)?;
+            let style = match &slot.styles[..] {
+                _ if asked_style.is_some() || asked_plan.is_some() => asked_style.clone(),
+                [] => None,
+                styles => {
+                    Some(styles[Random::new(request.seed, &format!("style{number}")).below(styles.len())].clone())
+                }
+            };
             let (control, names) = (Control::Idle, slot.names.clone());
-            self.setup.players.push(Player { team, control, name, fort, names, strategy, builder: None });
+            self.setup.players.push(Player { team, control, name, fort, names, strategy, style, builder: None });
 
             let asked = given(&request.slots, number);
             let human = *asked.unwrap_or(&slot.player) == Who::Human;
@@ -134,7 +147,12 @@ impl<'a> Assembly<'a> {
                 Some(who) => self.control(number, who, None)?,
                 None => self.control(number, &slot.player, Some((mission, &key("player"))))?,
             };
-            if control == Control::Human && given(&request.strategies, number).is_some() {
+            if let Some(style) = asked_style.filter(|_| control == Control::Human) {
+                bail!(
+                    "{style} is a style in which an AI designs its fort, but a person plays slot {number}; choose a plan"
+                );
+            }
+            if control == Control::Human && asked_plan.is_some() {
                 self.setup.players[number.index()].builder = Some(self.add_shipped_ai(BUILDER, number)?);
             }
             self.setup.players[number.index()].control = control;
@@ -155,8 +173,8 @@ impl<'a> Assembly<'a> {
     }
 
     /// The plan that was asked for, or else one of those that suit the slot, by the seed.
-    fn strategy(&mut self, mission: &Mission, request: &Request, slot: Slot) -> Result<Option<String>> {
-        if let Some(choice) = given(&request.strategies, slot) {
+    fn strategy(&mut self, mission: &Mission, asked: Option<&PathBuf>, slot: Slot) -> Result<Option<String>> {
+        if let Some(choice) = asked {
             let (mut name, plan) = plans::chosen(choice, mission, &self.setup.rules)?;
             if self.setup.plans.get(&name).is_some_and(|other| **other != plan) {
                 name = format!("{name} ({slot})");
@@ -168,7 +186,7 @@ impl<'a> Assembly<'a> {
         if fitting.is_empty() {
             return Ok(None);
         }
-        let index = Random::new(request.seed, &format!("strategy{slot}")).below(fitting.len());
+        let index = Random::new(self.setup.seed, &format!("strategy{slot}")).below(fitting.len());
         self.add_plan(mission, &format!("slot.{}.strategies.{index}", slot.index()), &fitting[index]).map(Some)
     }
 

@@ -56,6 +56,9 @@ impl Inspection {
             let given =
                 request.strategies.iter().filter(|(other, _)| *other == slot).map(|(_, name)| (name.as_path(), None));
             for (name, key) in listed.chain(given) {
+                if key.is_none() && plans::style(name, mission)?.is_some() {
+                    continue;
+                }
                 let built = site.build(start.clone(), name, key.as_deref(), &mut inspection);
                 inspection.faults.extend(built.err());
             }

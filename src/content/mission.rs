@@ -8,8 +8,12 @@ use anyhow::{Context, Result, bail};
 
 use super::document::Document;
 use super::folder::in_any_case;
+use super::landscape::{self, Draw};
 use super::mission_file::{MissionFile, Requirement};
-use super::{Edition, Finder, Folder, OptionSpec, Pack, Who, art, file_in, home, pack, rules, shipped, text};
+use super::{
+    Edition, Finder, Folder, OptionSpec, OptionValue, Pack, Request, Who, art, file_in, home, options, pack, rules,
+    shipped, text,
+};
 use crate::sim::{ArtFile, Map, Rules, Team};
 
 /// A mission that has been read and checked. A skirmish map is one without a script.
@@ -37,6 +41,8 @@ pub struct Mission {
     pub options: BTreeMap<String, OptionSpec>,
     pub rules: Rules,
     pub map: Map,
+    /// What its map was drawn from, if that is random.
+    pub draw: Option<Draw>,
     pub slots: Vec<MissionSlot>,
     /// For its script to use.
     pub plans: Vec<String>,
@@ -59,6 +65,8 @@ pub struct MissionSlot {
     pub names: BTreeMap<String, String>,
     /// The plans that suit an AI here.
     pub strategies: Vec<String>,
+    /// With any, an AI that can design its own fort does so, in one of them.
+    pub styles: Vec<String>,
 }
 
 impl Mission {
@@ -71,7 +79,23 @@ impl Mission {
     pub fn open_in(name: impl AsRef<Path>, edition: Option<Edition>) -> Result<Self> {
         let name = name.as_ref();
         let (folder, name) = locate(name, own_folder(name), shipped::FIRST_MISSIONS)?;
-        Self::read(folder, name, edition)
+        Self::read(folder, name, edition, Draw::default())
+    }
+
+    /// The one that a request is for. A random map is drawn from its seed and the options `forts` and `landscape`,
+    /// with a fort for every slot that it names.
+    pub fn asked_by(request: &Request) -> Result<Self> {
+        let mission = Self::open_in(&request.mission, request.edition)?;
+        if mission.draw.is_none() {
+            return Ok(mission);
+        }
+        let options = options::settle(&mission.options, &request.options, true)?;
+        let option = |name: &str| options.get(name).filter(|_| mission.options.contains_key(name));
+        let asked = if let Some(&OptionValue::Whole(forts)) = option("forts") { forts.max(0) as usize } else { 0 };
+        let named = request.slots.iter().map(|(slot, _)| slot.index() + 1);
+        let forts = named.fold(asked.max(*landscape::FORTS.start()), usize::max);
+        let landscape = option("landscape").and_then(|name| name.to_string().parse().ok());
+        Self::read(mission.folder, mission.name, request.edition, Draw { seed: request.seed, forts, landscape })
     }
 
     /// A warning, if `name` is both a shipped mission's and that of one of the player's, of which it means.
@@ -94,7 +118,7 @@ impl Mission {
 
     pub fn of_pack(pack: Arc<Pack>) -> Result<Self> {
         let name = pack.name.clone();
-        Self::read(Folder::Pack(pack), name, None)
+        Self::read(Folder::Pack(pack), name, None, Draw::default())
     }
 
     pub fn is_mod(&self) -> bool {
@@ -121,7 +145,7 @@ impl Mission {
         Finder { folder, main: "mission.lua".into() }
     }
 
-    fn read(folder: Folder, name: String, edition: Option<Edition>) -> Result<Self> {
+    fn read(folder: Folder, name: String, edition: Option<Edition>, draw: Draw) -> Result<Self> {
         let missing = || format!("{} is missing; `redoubt new mission` writes a starter", folder.show("mission.toml"));
         let document = match (&folder, edition) {
             (Folder::Shipped(folder), Some(edition)) => edition.document(folder, "mission.toml")?,
@@ -135,7 +159,8 @@ impl Mission {
         let edition = edition.unwrap_or(own_edition);
         file.check_lists(&document)?;
         let (mut map, mut slots, mut overrides) = (Map::default(), Vec::new(), Vec::new());
-        let base = file.base(&document, edition)?;
+        let draw = file.draw(draw);
+        let base = file.base(&document, edition, draw)?;
         for (document, file) in base.iter().map(|(document, file)| (document, file)).chain([(&document, &file)]) {
             file.lay_map(document, &mut map)?;
             file.lay_slots(document, &mut map, &mut slots)?;
@@ -181,6 +206,7 @@ impl Mission {
             options,
             rules,
             map,
+            draw,
             slots,
             plans,
             ais,

@@ -6,10 +6,11 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::document::Document;
-use super::{Edition, MissionSlot, OptionSpec, Who, shipped, text};
+use super::landscape::{self, Draw};
+use super::{Edition, MissionSlot, OptionSpec, STYLES, Who, shipped, text};
 use crate::sim::{Ground, Map, Rect, Site, Slot, Team, Vec2, limits};
 
-const PALETTES: [&str; 3] = ["dusk", "morning", "night"];
+pub(super) const PALETTES: [&str; 3] = ["dusk", "morning", "night"];
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -94,6 +95,7 @@ struct SlotFile {
     plan: Option<String>,
     names: BTreeMap<String, String>,
     strategies: Option<Vec<String>>,
+    styles: Option<Vec<String>>,
     origin: Option<Vec2>,
     faces: Option<String>,
     zone: Option<Area>,
@@ -115,8 +117,18 @@ impl MissionFile {
         Ok(())
     }
 
+    /// What its map is drawn from, if that is random: `draw`, with a fort for each slot that the file describes.
+    pub fn draw(&self, draw: Draw) -> Option<Draw> {
+        let is_random = self.map.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(landscape::NAME));
+        is_random.then(|| Draw { forts: draw.forts.max(self.slot.len()).min(limits::SLOTS), ..draw })
+    }
+
     /// The shipped map that it builds on, as `edition` has it. With no ground of its own and no `map`, that is `duel`.
-    pub fn base(&self, document: &Document, edition: Edition) -> Result<Option<(Document, Self)>> {
+    pub fn base(&self, document: &Document, edition: Edition, draw: Option<Draw>) -> Result<Option<(Document, Self)>> {
+        if let Some(draw) = draw {
+            let document = Document::new("the random map".into(), draw.file("''").as_bytes());
+            return document.parse().map(|file| Some((document, file)));
+        }
         let Some(name) = self.map.as_deref().or(self.ground.is_empty().then_some("duel")) else { return Ok(None) };
         let open = |name: &str| -> Result<Option<(Document, Self)>> {
             let document = edition.document("missions", &format!("{name}/mission.toml"))?;
@@ -128,7 +140,7 @@ impl MissionFile {
         }
         let maps: Vec<String> =
             shipped::missions().into_iter().filter(|name| matches!(open(name), Ok(Some(_)))).collect();
-        Err(document.error("map", text::unknown("map", name, maps.iter().map(String::as_str))))
+        Err(document.error("map", text::unknown("map", name, maps.iter().map(String::as_str).chain([landscape::NAME]))))
     }
 
     pub fn lay_map(&self, document: &Document, map: &mut Map) -> Result<()> {
@@ -166,8 +178,8 @@ impl MissionFile {
                 let (origin, zone) = file.origin.zip(file.zone).ok_or_else(needs)?;
                 map.sites.push(Site { origin, faces_left: origin.x > 0.0, zone: zone.into() });
                 let player = if number == Slot::FIRST { Who::Human } else { Who::Ai("normal".into()) };
-                let (name, plan, names, strategies) = Default::default();
-                slots.push(MissionSlot { team, player, name, plan, names, strategies });
+                let (name, plan, names, strategies, styles) = Default::default();
+                slots.push(MissionSlot { team, player, name, plan, names, strategies, styles });
             }
             let site = &mut map.sites[number.index()];
             if let Some(faces) = &file.faces {
@@ -175,6 +187,13 @@ impl MissionFile {
             }
             (site.origin, site.zone) = (file.origin.unwrap_or(site.origin), file.zone.map_or(site.zone, Rect::from));
             file.apply(&mut slots[number.index()]);
+            if let Some(styles) = &file.styles {
+                let known = STYLES.map(|(name, _)| name);
+                let style = |(index, typed): (usize, &String)| {
+                    choose(document, &format!("{key}.styles.{index}"), typed, &known).map(String::from)
+                };
+                slots[number.index()].styles = styles.iter().enumerate().map(style).collect::<Result<_>>()?;
+            }
         }
         Ok(())
     }
@@ -192,6 +211,7 @@ impl SlotFile {
         // The map's strategies were drawn round its own starting fort, on its own site.
         if self.strategies.is_some() || self.plan.is_some() || self.origin.is_some() || self.zone.is_some() {
             slot.strategies = self.strategies.clone().unwrap_or_default();
+            slot.styles.clear();
         }
     }
 }

@@ -10,6 +10,7 @@ mod folder;
 mod hush;
 mod inspection;
 pub mod keys;
+pub mod landscape;
 mod mission;
 mod mission_file;
 mod options;
@@ -44,8 +45,8 @@ pub use options::{OptionSpec, OptionValue};
 pub use pack::Pack;
 pub use program::{API_VERSION, Finder, Program};
 pub use reload::{Reloaded, Sources, reload};
-pub use request::{LEVELS, Request, Who};
-pub use setup::{About, Control, Mod, Player, Script, Setup};
+pub use request::{LEVELS, Request, STYLES, Who};
+pub use setup::{About, Contest, Control, Mod, Player, Script, Setup};
 
 /// The player's data folder. It is not made here, since headless commands write to it only when asked.
 pub fn home() -> Result<PathBuf> {

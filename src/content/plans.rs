@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::document::Document;
-use super::{Folder, Mission, home, shipped, text};
+use super::{Folder, Mission, STYLES, file_in, home, shipped, text};
 use crate::files::Kind;
 use crate::sim::{Plan, RuleFault, Rules};
 
@@ -48,8 +48,21 @@ pub fn chosen(path: &Path, mission: &Mission, rules: &Rules) -> Result<(String, 
     }
     match Folder::Disk(player_folder()?).document(&format!("{choice}.toml"))? {
         Some(document) => Ok((choice.into(), read(&document, rules)?)),
-        None => bail!(unknown(choice)),
+        None => {
+            let plans = shipped_names();
+            bail!(text::unknown("plan", choice, plans.iter().map(String::as_str).chain(STYLES.map(|(name, _)| name))))
+        }
     }
+}
+
+/// The style that a player asked for in place of a plan. Any plan of that name wins.
+pub(super) fn style(choice: &Path, mission: &Mission) -> Result<Option<String>> {
+    let Some((name, _)) = STYLES.iter().find(|(name, _)| choice.as_os_str().eq_ignore_ascii_case(name)) else {
+        return Ok(None);
+    };
+    let own = player_folder().ok().and_then(|folder| file_in(&folder, &format!("{name}.toml")));
+    let is_plan = choice.is_file() || own.is_some() || document(name, mission)?.is_some();
+    Ok((!is_plan).then(|| name.to_string()))
 }
 
 pub(super) fn unknown(name: &str) -> String {

@@ -70,7 +70,9 @@ pub fn reload(setup: &Setup, sources: &Sources, discover: Discover) -> Result<Re
 impl Assembly<'_> {
     fn reload_shipped(&mut self, sources: &Sources, notes: &mut Vec<String>) -> Result<()> {
         for name in LEVELS.into_iter().chain([BUILDER]) {
-            if self.setup.ais.remove(name).is_some() {
+            // Before there was a level called `master`, a player's own AI could have that name.
+            if self.setup.ais.get(name).is_some_and(|program| program.main == format!("ai/{name}.lua")) {
+                self.setup.ais.remove(name);
                 self.add_shipped_ai(name, self.slot_of(name))?;
             }
         }
@@ -178,9 +180,13 @@ impl Assembly<'_> {
         }
         // A battle that is older than a key of the rules has not left its value behind.
         let as_of = |rules: &Rules| super::rules::as_of(rules, self.setup.simulation.0);
+        let has_other_land = mission.draw.is_none() && !same_land(map, &mission.map);
         // Those of a battle with mods are a mixture, which no one file has.
-        (self.setup.mods.is_empty() && as_of(rules) != as_of(&mission.rules) || !same_land(map, &mission.map))
-            .then(|| format!("the battle keeps the rules and the map that it began with; those of {file} differ, and need a new one"))
+        (self.setup.mods.is_empty() && as_of(rules) != as_of(&mission.rules) || has_other_land).then(|| {
+            format!(
+                "the battle keeps the rules and the map that it began with; those of {file} differ, and need a new one"
+            )
+        })
     }
 
     /// `waves.lua` is the mission script `waves`, or the AI that was read from such a file. Failing those,

@@ -5,11 +5,19 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use super::Edition;
+use super::{Contest, Edition};
 use crate::sim::{Slot, Team};
 
 /// The shipped AIs, weakest first.
-pub const LEVELS: [&str; 3] = ["easy", "normal", "hard"];
+pub const LEVELS: [&str; 4] = ["easy", "normal", "hard", "master"];
+
+/// The styles in which they design a fort, each with what a player reads of it. scripts/ai/architect/styles.lua has the rest.
+pub const STYLES: [(&str, &str); 4] = [
+    ("rush", "low, and quick to fire"),
+    ("turtle", "a thick dome"),
+    ("tower", "guns up high"),
+    ("siege", "artillery behind a prow"),
+];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Request {
@@ -21,7 +29,7 @@ pub struct Request {
     /// Who plays any slot that is still left to a human after `slots`.
     pub stand_in: Option<Who>,
     pub teams: Vec<(Slot, Team)>,
-    /// The plan that a slot's AI builds, by name or path. For a human's slot, it is built for them.
+    /// The plan that a slot's AI builds, by name or path, or else its style. For a human's slot, it is built for them.
     pub strategies: Vec<(Slot, PathBuf)>,
     /// Mods and lone scripts, in the order that they apply.
     pub scripts: Vec<PathBuf>,
@@ -31,6 +39,7 @@ pub struct Request {
     pub options: Vec<(String, String)>,
     /// Free building, and no victory.
     pub sandbox: bool,
+    pub contest: Contest,
     pub seed: u64,
 }
 
@@ -49,6 +58,7 @@ impl Request {
             carried: None,
             options,
             sandbox: false,
+            contest: Contest::default(),
             seed,
         }
     }
@@ -87,6 +97,8 @@ impl FromStr for Who {
             "human" => Who::Human,
             "idle" => Who::Idle,
             "empty" => Who::Empty,
+            // The first release took this for a path.
+            "master" if Path::new(text).is_file() => Who::Script(text.into()),
             level if LEVELS.contains(&level) => Who::Ai(level.into()),
             _ => Who::Script(text.into()),
         })

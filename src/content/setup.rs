@@ -36,6 +36,17 @@ pub struct Setup {
     /// What the mission before left for this one, as JSON.
     #[serde(default, skip_serializing_if = "is_default")]
     pub carried: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub contest: Contest,
+}
+
+/// Limits that each AI is held to, on top of those for every script.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Contest {
+    /// In any 60 seconds. Further ones are refused.
+    pub orders_a_minute: Option<u32>,
+    /// In the whole battle. It is stopped once it has used more.
+    pub instructions: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -91,6 +102,9 @@ pub struct Player {
     /// The plan that an AI builds here.
     #[serde(default, skip_serializing_if = "is_default")]
     pub strategy: Option<String>,
+    /// The style in which an AI that can design a fort is to do so, in place of that plan.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub style: Option<String>,
     /// The AI that builds that plan for a human.
     #[serde(default, skip_serializing_if = "is_default")]
     pub builder: Option<String>,

@@ -47,6 +47,8 @@ struct Executor {
     main: String,
     budget: Budget,
     instructions: u64,
+    /// Since they were last taken.
+    unbilled: u64,
     shared: Rc<Shared>,
 }
 
@@ -74,7 +76,8 @@ impl Vm {
         let native = (launch.api)(shared.state.lua())
             .and_then(|api| bindings::table(&shared, launch.prelude, api, launch.event_kinds))?;
         let (main, budget) = (launch.main.to_owned(), Budget::new(launch.patience));
-        let mut executor = Executor { attempt: native.get("attempt")?, main, budget, instructions: 0, shared };
+        let mut executor =
+            Executor { attempt: native.get("attempt")?, main, budget, instructions: 0, unbilled: 0, shared };
 
         seed_random(&executor.shared.state, launch.seed);
         for (path, _) in launch.prelude.files {
@@ -85,6 +88,8 @@ impl Vm {
             .run_file(launch.main, ())
             .map_err(|fault| Fault { log: executor.shared.log.borrow_mut().take(), ..fault })?;
         executor.end_tick();
+        // The top level runs again at every restore.
+        executor.unbilled = 0;
 
         let roots: mlua::Table = native.get("roots")?;
         let shared = &executor.shared;
@@ -147,6 +152,11 @@ impl Vm {
     /// The lines logged since the last call.
     pub fn take_log(&mut self) -> Vec<String> {
         self.executor.shared.log.borrow_mut().take()
+    }
+
+    /// How many instructions its callbacks have been charged since the last call.
+    pub fn take_instructions(&mut self) -> u64 {
+        std::mem::take(&mut self.executor.unbilled)
     }
 
     /// How many instructions the last callback was charged.
@@ -279,6 +289,7 @@ impl Executor {
         let (outcome, usage) = self.shared.state.run(allowance, work);
         self.budget.spend(&usage);
         self.instructions = usage.instructions;
+        self.unbilled += usage.instructions;
         match (usage.stop, outcome) {
             (Some(stop), _) => Err(Fault::stop(stop, usage, allowance, &self.main)),
             (None, Ok(None)) => Ok(()),

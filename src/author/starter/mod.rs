@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::reference;
+use crate::content::landscape::Draw;
 use crate::content::{Mission, shipped};
 use crate::files::{Claim, Kind};
 
@@ -30,6 +31,8 @@ pub enum Starter {
     Mission,
     /// The same, with a device of its own, its picture and a button
     Mod,
+    /// A mission.toml with random ground
+    Map,
     /// ai.lua and test.lua
     Ai,
     /// Only the editor's stubs, in place of those that are there
@@ -43,6 +46,7 @@ impl Starter {
             Self::Mission => MISSION,
             Self::Mod => MOD,
             Self::Ai => AI,
+            Self::Map => return map(Draw::default(), folder),
             Self::Stubs => &[],
         };
         let title = toml::Value::from(title(folder)).to_string();
@@ -50,6 +54,12 @@ impl Starter {
         let texts = files.iter().map(|(name, text)| (*name, fill(text).into_bytes()));
         write_all(folder, texts.chain((self == Self::Mod).then(|| (MOD_PICTURE.0, MOD_PICTURE.1.into()))))
     }
+}
+
+/// The same with a random map, written out to be edited.
+pub fn map(draw: Draw, folder: &Path) -> Result<Vec<PathBuf>> {
+    let text = draw.file(&toml::Value::from(title(folder)).to_string());
+    write_all(folder, [("mission.toml", text.into_bytes())].into_iter())
 }
 
 /// The same with the files of a mission, a mod or a pack.

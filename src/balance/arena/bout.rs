@@ -6,10 +6,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::Fixture;
-use crate::battle::{self, Battle};
+use crate::battle::Battle;
 use crate::content::{Mod, Setup};
-use crate::sim::{Cause, Event, EventKind, Resources, TICKS_PER_SECOND, Tick, What, World};
+use crate::sim::{Cause, Event, EventKind, Resources, Slot, TICKS_PER_SECOND, Tick, What, World};
 
 /// A fort with this much has something to spend.
 const PLENTY: Resources = Resources { metal: 200.0, energy: 1_000.0 };
@@ -20,7 +19,7 @@ pub struct Bout {
     pub mission: String,
     pub seed: String,
     pub sides: [String; 2],
-    /// The plan of each side's first slot.
+    /// The style, or else the plan, of each side's first slot.
     pub plans: [Option<String>; 2],
     #[serde(default)]
     pub commanders: [Option<String>; 2],
@@ -44,58 +43,146 @@ pub struct Bout {
     /// Struts that broke or fell with no enemy behind it.
     pub self_ruined: [u32; 2],
     pub errors: Vec<String>,
+    /// Why a side gave up the battle: it did not load, or was stopped. If both did, it is a draw that both have lost.
+    #[serde(default)]
+    pub forfeits: [Option<String>; 2],
+    #[serde(default)]
+    pub figures: [Figures; 2],
+    /// The file that it was kept in.
+    #[serde(default)]
+    pub replay: Option<String>,
+}
+
+/// Of all the forts of one side.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Figures {
+    pub orders: u64,
+    pub instructions: u64,
+    pub metal_spent: u64,
+    pub pieces_built: u64,
+    pub pieces_lost: u64,
+    pub volleys: u64,
+    pub damage_dealt: u64,
+    pub damage_taken: u64,
+}
+
+impl Figures {
+    fn of(battle: &Battle, slot: Slot) -> Self {
+        let (world, meter) = (battle.world(), battle.meter(slot).unwrap_or_default());
+        let tally = &world.forts()[slot.index()].tally;
+        Self {
+            orders: meter.orders,
+            instructions: meter.instructions,
+            metal_spent: tally.metal_spent as u64,
+            pieces_built: tally.pieces_built.into(),
+            pieces_lost: tally.pieces_lost.into(),
+            volleys: tally.volleys.into(),
+            damage_dealt: tally.damage_dealt as u64,
+            damage_taken: tally.damage_taken as u64,
+        }
+    }
+
+    pub(super) fn add(&mut self, other: &Self) {
+        for (total, more) in [
+            (&mut self.orders, other.orders),
+            (&mut self.instructions, other.instructions),
+            (&mut self.metal_spent, other.metal_spent),
+            (&mut self.pieces_built, other.pieces_built),
+            (&mut self.pieces_lost, other.pieces_lost),
+            (&mut self.volleys, other.volleys),
+            (&mut self.damage_dealt, other.damage_dealt),
+            (&mut self.damage_taken, other.damage_taken),
+        ] {
+            *total = total.saturating_add(more);
+        }
+    }
+}
+
+#[derive(PartialEq)]
+pub(super) enum Fate {
+    Won,
+    Drew,
+    Lost,
 }
 
 impl Bout {
-    pub(super) fn play(fixture: &Fixture, until: Tick) -> Result<Self> {
-        let setup = Arc::new(battle::prepare(&fixture.request)?);
-        let side_of: Vec<usize> =
-            setup.players.iter().map(|player| usize::from(player.team != setup.players[0].team)).collect();
-        let plan = |side| setup.players.iter().zip(&side_of).find(|(_, of)| **of == side)?.0.strategy.clone();
-        let (mission, seed, sides) = (setup.mission.name.clone(), setup.seed.to_string(), fixture.sides.clone());
-        let commander = |side| {
+    pub(super) fn new(mission: &str, seed: u64, sides: [String; 2]) -> Self {
+        Self { mission: mission.into(), seed: seed.to_string(), sides, ..Self::default() }
+    }
+
+    /// `side` is 0 or 1.
+    pub(super) fn fate(&self, side: usize) -> Fate {
+        match self.winning_side {
+            Some(winner) if winner == side + 1 => Fate::Won,
+            None if self.forfeits[side].is_none() => Fate::Drew,
+            _ => Fate::Lost,
+        }
+    }
+
+    pub(super) fn is_forfeited(&self) -> bool {
+        self.forfeits.iter().any(Option::is_some)
+    }
+
+    /// For one that a side has forfeited by not loading.
+    pub(super) fn unplayed(mut self) -> Self {
+        self.errors = self.forfeits.iter().flatten().cloned().collect();
+        self.award_forfeit();
+        self
+    }
+
+    fn award_forfeit(&mut self) {
+        self.winning_side = self.forfeits.iter().position(Option::is_none).map(|side| side + 1);
+        self.outcome = self.winning_side.map_or("draw", |_| "win").into();
+    }
+
+    pub(super) fn play(mut self, setup: &Arc<Setup>, until: Tick) -> Result<Self> {
+        let home = setup.players[0].team;
+        let side_of: Vec<usize> = setup.players.iter().map(|player| usize::from(player.team != home)).collect();
+        for side in 0..2 {
+            let first = setup.players.iter().zip(&side_of).find(|(_, of)| **of == side);
+            self.plans[side] = first.and_then(|(player, _)| player.style.clone().or(player.strategy.clone()));
             let commands = |added: &&Mod| added.commands.is_some_and(|slot| side_of[slot.index()] == side);
-            setup.mods.iter().find(commands).map(|added| added.name.clone())
-        };
-        let bout = Self {
-            mission,
-            seed,
-            sides,
-            plans: [0, 1].map(plan),
-            commanders: [0, 1].map(commander),
-            ..Self::default()
-        };
-        let mut scorer = Scorer { bout, idle_seconds: vec![0; side_of.len()], side_of };
+            self.commanders[side] = setup.mods.iter().find(commands).map(|added| added.name.clone());
+        }
+        let mut scorer = Scorer { bout: self, idle_seconds: vec![0; side_of.len()], side_of };
 
         let mut battle = Battle::start(setup.clone())?;
-        while battle.world().outcome().is_none() && battle.tick() < until {
+        while battle.world().outcome().is_none() && !scorer.finds_forfeit(&battle) && battle.tick() < until {
             battle.step();
             battle.take_report().events.iter().for_each(|event| scorer.note(&battle.world(), event));
             if battle.tick().is_multiple_of(TICKS_PER_SECOND) {
-                setup.slots().filter(|(_, player)| player.control.ai().is_some()).for_each(|(slot, _)| {
+                for (slot, _) in setup.slots().filter(|(_, player)| player.control.ai().is_some()) {
                     scorer.count_second(&battle.world(), slot.index());
-                });
+                }
             }
         }
-        let (outcome, home) = (battle.world().outcome().map(|outcome| outcome.winner), setup.players[0].team);
-        Ok(Self {
-            outcome: outcome.map_or("unfinished", |winner| winner.map_or("draw", |_| "win")).into(),
-            winning_side: outcome.flatten().map(|team| 1 + usize::from(team != home)),
-            tick: battle.tick(),
-            is_late: battle.world().damage_factor() > 1.0,
-            errors: battle
-                .errors()
-                .map(|(name, error)| format!("{}: {}", whose(&setup, name), error.message))
-                .collect(),
-            ..scorer.bout
-        })
+
+        let Scorer { mut bout, side_of, .. } = scorer;
+        let outcome = battle.world().outcome().map(|outcome| outcome.winner);
+        bout.outcome = outcome.map_or("unfinished", |winner| winner.map_or("draw", |_| "win")).into();
+        bout.winning_side = outcome.flatten().map(|team| 1 + usize::from(team != home));
+        if bout.is_forfeited() {
+            bout.award_forfeit();
+        }
+        bout.tick = battle.tick();
+        bout.is_late = battle.world().damage_factor() > 1.0;
+        bout.errors =
+            battle.errors().map(|(name, error)| format!("{}: {}", whose(setup, name), error.message)).collect();
+        for (slot, _) in setup.slots() {
+            bout.figures[side_of[slot.index()]].add(&Figures::of(&battle, slot));
+        }
+        Ok(bout)
     }
+}
+
+fn slot_of(script: &str) -> Option<Slot> {
+    Slot::all().find(|slot| script == format!("ai{slot}"))
 }
 
 /// A script's name and, for an AI, who it is, since two may have files of one name.
 fn whose(setup: &Setup, script: &str) -> String {
-    let player = setup.slots().find(|(slot, _)| script == format!("ai{slot}"));
-    player.map_or(script.into(), |(_, player)| format!("{script} ({})", player.control.label()))
+    let player = slot_of(script).and_then(|slot| setup.player(slot));
+    player.map_or(script.into(), |player| format!("{script} ({})", player.control.label()))
 }
 
 struct Scorer {
@@ -106,6 +193,13 @@ struct Scorer {
 }
 
 impl Scorer {
+    fn finds_forfeit(&mut self, battle: &Battle) -> bool {
+        for (slot, error) in battle.errors().filter_map(|(script, error)| Some((slot_of(script)?, error))) {
+            self.bout.forfeits[self.side_of[slot.index()]] = Some(error.message.clone());
+        }
+        self.bout.is_forfeited()
+    }
+
     fn note(&mut self, world: &World, event: &Event) {
         let (Some(slot), Some(what)) = (event.slot, event.what) else { return };
         let (rules, side) = (world.rules(), self.side_of[slot.index()]);

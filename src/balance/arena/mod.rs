@@ -1,22 +1,30 @@
 //! Tournaments: AIs and plans against each other over many seeds.
 
 mod bout;
+mod keep;
+mod rating;
 mod standings;
+mod table;
 
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 pub use bout::Bout;
+pub use keep::{Chosen, Keep};
 pub use standings::{Share, Standings};
+pub use table::Row;
 
+use crate::battle;
 use crate::content::{Mission, Request, Who};
 use crate::sim::{Slot, Tick};
 
-/// `WHO` or `WHO@PLAN`, and after either, `+COMMANDER`.
+/// `WHO`, `WHO@PLAN` or `WHO@STYLE`, and after any of them, `+COMMANDER`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entrant {
     pub who: Who,
@@ -28,15 +36,25 @@ impl FromStr for Entrant {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let is_file = |text: &str| std::path::Path::new(text).is_file();
+        let is_file = |text: &str| Path::new(text).is_file();
         let ends_in_file = is_file(text) || text.rsplit_once('@').is_some_and(|(_, plan)| is_file(plan));
         let split = text.rsplit_once('+').filter(|(_, commander)| !ends_in_file && !commander.contains('@'));
         let (text, commander) = split.map_or((text, None), |(text, commander)| (text, Some(commander.into())));
         let split = text.rsplit_once('@').filter(|_| !is_file(text));
         let (who, plan) = split.map_or((text, None), |(who, plan)| (who, Some(plan.into())));
         let who = who.parse()?;
-        ensure!(!matches!(who, Who::Human | Who::Empty), "an entrant is idle, easy, normal, hard or an AI script");
+        ensure!(
+            !matches!(who, Who::Human | Who::Empty),
+            "an entrant is idle, easy, normal, hard, master or an AI script"
+        );
         Ok(Self { who, plan, commander })
+    }
+}
+
+impl Entrant {
+    /// Whether it comes with a script or a plan, as against naming only what the game has.
+    fn has_files(&self) -> bool {
+        self.who.script().into_iter().chain(self.plan.as_ref().map(Path::new)).any(Path::is_file)
     }
 }
 
@@ -49,51 +67,81 @@ impl fmt::Display for Entrant {
 }
 
 pub struct Arena {
-    pub mission: String,
+    /// The mission, with its edition, options and limits.
+    pub ground: Request,
     pub entrants: Vec<Entrant>,
     /// The first entrant meets each of the others, who do not meet one another.
     pub gauntlet: bool,
     pub seeds: RangeInclusive<u64>,
     pub until: Tick,
+    pub keep: Option<Keep>,
 }
 
 /// One battle to be played: the first entrant has the team of slot 1, and the second every other slot.
 pub struct Fixture {
-    sides: [String; 2],
-    request: Request,
+    /// By their places in the list.
+    sides: [usize; 2],
+    seed: u64,
 }
+
+const IDLE: Entrant = Entrant { who: Who::Idle, plan: None, commander: None };
 
 impl Arena {
     /// Each pairing on each seed, and again with sides swapped unless the two are the same.
-    pub fn fixtures(&self) -> Result<Vec<Fixture>> {
-        let (mission, count) = (Mission::open(&self.mission)?, self.entrants.len());
+    pub fn fixtures(&self) -> Vec<Fixture> {
+        let count = self.entrants.len();
         let firsts = 0..if self.gauntlet { 1 } else { count };
-        let pairs = firsts.flat_map(|a| (a + usize::from(count > 1)..count).map(move |b| (a, b)));
         let mut fixtures = Vec::new();
-        for (a, b) in pairs.map(|(a, b)| (&self.entrants[a], &self.entrants[b])) {
-            let orders = &[[a, b], [b, a]][..if a == b { 1 } else { 2 }];
-            fixtures.extend(self.seeds.clone().flat_map(|seed| orders.iter().map(move |&sides| (seed, sides))).map(
-                |(seed, sides)| Fixture {
-                    sides: sides.map(Entrant::to_string),
-                    request: self.request(&mission, sides, seed),
-                },
-            ));
+        for (a, b) in firsts.flat_map(|a| (a + usize::from(count > 1)..count).map(move |b| (a, b))) {
+            let orders = &[[a, b], [b, a]][..if self.entrants[a] == self.entrants[b] { 1 } else { 2 }];
+            for seed in self.seeds.clone() {
+                fixtures.extend(orders.iter().map(|&sides| Fixture { sides, seed }));
+            }
         }
-        Ok(fixtures)
+        fixtures
     }
 
     /// Plays them on all cores, and hands over each result in order as soon as those before it are in.
     pub fn play(&self, fixtures: &[Fixture], mut played: impl FnMut(Bout) -> Result<()>) -> Result<()> {
-        for batch in fixtures.chunks(4 * rayon::current_num_threads()) {
+        let mission = Mission::asked_by(&self.ground)?;
+        self.keep.as_ref().map_or(Ok(()), Keep::check)?;
+        battle::prepare(&self.request(&mission, [&IDLE; 2], *self.seeds.start()))?;
+        let unloaded =
+            self.entrants.iter().map(|entrant| self.try_out(&mission, entrant)).collect::<Result<Vec<_>>>()?;
+        for batch in fixtures.chunks(8 * rayon::current_num_threads()) {
             let bouts: Vec<_> =
-                batch.par_iter().with_max_len(1).map(|fixture| Bout::play(fixture, self.until)).collect();
+                batch.par_iter().with_max_len(1).map(|fixture| self.play_one(&mission, fixture, &unloaded)).collect();
             bouts.into_iter().try_for_each(|bout| played(bout?))?;
         }
         Ok(())
     }
 
+    /// Why an entrant's own files do not load, if they do not. A name that means nothing is the caller's mistake.
+    fn try_out(&self, mission: &Mission, entrant: &Entrant) -> Result<Option<String>> {
+        match battle::prepare(&self.request(mission, [entrant; 2], *self.seeds.start())) {
+            Ok(_) => Ok(None),
+            Err(error) if entrant.has_files() => Ok(Some(format!("{error:#}"))),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn play_one(&self, mission: &Mission, fixture: &Fixture, unloaded: &[Option<String>]) -> Result<Bout> {
+        let sides = fixture.sides.map(|place| &self.entrants[place]);
+        let mut bout = Bout::new(&mission.name, fixture.seed, sides.map(Entrant::to_string));
+        bout.forfeits = fixture.sides.map(|place| unloaded[place].clone());
+        if bout.is_forfeited() {
+            return Ok(bout.unplayed());
+        }
+        let setup = Arc::new(battle::prepare(&self.request(mission, sides, fixture.seed))?);
+        let mut bout = bout.play(&setup, self.until)?;
+        if let Some(keep) = self.keep.as_ref().filter(|keep| keep.wants(&bout)) {
+            bout.replay = Some(keep.record(setup, &bout)?);
+        }
+        Ok(bout)
+    }
+
     fn request(&self, mission: &Mission, sides: [&Entrant; 2], seed: u64) -> Request {
-        let mut request = Request::new(&self.mission, seed);
+        let mut request = Request { seed, ..self.ground.clone() };
         for (number, slot) in Slot::all().zip(&mission.slots).filter(|(_, slot)| slot.player != Who::Empty) {
             let entrant = sides[usize::from(slot.team != mission.slots[0].team)];
             request.slots.push((number, entrant.who.clone()));

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Bout;
+use super::table::{Row, table};
 use crate::balance::percentile;
 use crate::sim::Tick;
 
@@ -59,6 +60,8 @@ pub struct Use {
 #[derive(Debug, Serialize)]
 pub struct Standings {
     pub battles: usize,
+    /// Best first.
+    pub standings: Vec<Row>,
     pub pairings: Vec<Pairing>,
     /// Each plan in battles against other plans.
     pub plans: BTreeMap<String, Share>,
@@ -81,6 +84,7 @@ impl Standings {
         let stalls = || bouts.iter().map(|bout| bout.stall_seconds[0].max(bout.stall_seconds[1]));
         Self {
             battles: bouts.len(),
+            standings: table(bouts),
             pairings: pairings(bouts),
             plans: choices(bouts, |bout| &bout.plans),
             branches: choices(bouts.iter().filter(|bout| !bout.branches.contains(&None)), |bout| &bout.branches),

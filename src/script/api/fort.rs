@@ -8,7 +8,11 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function {
         signature: "check(order: string, ...: any): Cost?, string?",
         about: "What an order would cost now, or why it would be refused: `fort.check(\"place\", \"mine\", ore)`.",
-        run: |call| ask(call, World::check),
+        run: |call| {
+            let cost = ask(call, World::check)?;
+            call.context.meter.borrow().allows_order(call.context.setup.contest, call.world().tick())?;
+            Ok(cost)
+        },
     },
     Function {
         signature: "quote(order: string, ...: any): Cost?, string?",

@@ -11,6 +11,7 @@ mod drawings;
 mod filter;
 mod fort;
 mod land;
+mod meter;
 mod mission;
 mod motion;
 mod onlooker;
@@ -32,6 +33,7 @@ use mlua::{Lua, MultiValue, Table};
 pub use call::Function;
 use call::{Answer, Call, Stop};
 pub use classes::{CLASSES, Class, event, outcome};
+pub use meter::Meter;
 pub use onlooker::{ORDERS, Onlooker};
 pub use plain::{carried, plain};
 pub use refusals::{Refusals, Refused};
@@ -60,7 +62,13 @@ pub const WORLD: Namespace = Namespace {
 pub const FORT: Namespace = Namespace {
     name: "fort",
     about: "An AI's orders for its own slot, the same as a player's. Each returns what it made, or `nil, reason`.",
-    constants: &[("slot", "integer", "The slot that it plays."), ("plan", "string?", "The plan chosen for it.")],
+    constants: &[
+        ("slot", "integer", "The slot that it plays."),
+        ("plan", "string?", "The plan chosen for it."),
+        ("style", "string?", "The style in which it is asked to design a fort of its own, in place of that plan."),
+        ("orders_a_minute", "integer?", "A contest's limit on its orders in any 60 seconds."),
+        ("instructions", "integer?", "A contest's limit on its instructions in the battle."),
+    ],
     functions: &[orders::FUNCTIONS, fort::FUNCTIONS, drawings::FORT],
 };
 
@@ -100,6 +108,7 @@ pub struct Context {
     /// Set once the top level has run. It runs again at every restore, so it must not see the world.
     pub awake: Cell<bool>,
     pub refusals: Rc<Refusals>,
+    pub meter: Rc<RefCell<Meter>>,
 }
 
 impl Context {
@@ -115,6 +124,9 @@ pub fn install(lua: &Lua, context: &Rc<Context>) -> mlua::Result<Table> {
         let fort = bind(lua, &FORT, context)?;
         fort.raw_set("slot", slot.number())?;
         fort.raw_set("plan", context.setup.player(slot).and_then(|player| player.strategy.as_deref()))?;
+        fort.raw_set("style", context.setup.player(slot).and_then(|player| player.style.as_deref()))?;
+        fort.raw_set("orders_a_minute", context.setup.contest.orders_a_minute)?;
+        fort.raw_set("instructions", context.setup.contest.instructions)?;
         (FORT.name, versions::hide_newer(lua, FORT.name, fort)?)
     } else {
         let mission = bind(lua, &MISSION, context)?;

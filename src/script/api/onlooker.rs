@@ -28,6 +28,7 @@ impl Onlooker {
             world,
             awake,
             refusals: Rc::default(),
+            meter: Rc::default(),
         }))
     }
 

@@ -19,6 +19,7 @@ macro_rules! orders {
                 let slot = own_slot($call);
                 $call.ordered = Some(slot);
                 let order = $order;
+                $call.context.meter.borrow_mut().count_order($call.context.setup.contest, $call.world().tick())?;
                 give($call, slot, &order)
             },
         },)*];

@@ -11,6 +11,7 @@ use crate::sim::EventKind;
 const ADDITIONS: &[(u32, &str, &[&str])] = &[
     (2, "world", &["projectile", "part", "buttons", "shown", "smoke", "queued"]),
     (2, "fort", &["press", "release", "skip", "show", "upgrade", "move", "queue", "unqueue"]),
+    (2, "fort", &["style", "orders_a_minute", "instructions"]),
     (2, "mission", &["slot", "carried", "carry", "button", "show", "launch", "steer", "explode", "heal", "disable"]),
     (2, "mission", &["push", "thrust", "stretch", "uproot", "modify", "ground", "decline"]),
     (2, "mission", &["sound", "effect", "music", "cutscene", "rename"]),

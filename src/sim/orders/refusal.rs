@@ -112,6 +112,8 @@ pub enum Refusal {
     OverCap,
     #[error("That cannot be queued")]
     NoQueue,
+    #[error("This minute's orders have all been given")]
+    OutOfOrders,
 }
 
 impl Refusal {

@@ -6,6 +6,7 @@ use egui::{Align, ColorImage, ComboBox, DragValue, Image, Label, Layout, Rect, R
 use egui::{TextureHandle, TextureOptions, Ui, UiBuilder, pos2, vec2};
 
 use crate::battle;
+use crate::content::landscape::Draw;
 use crate::content::{Mission, OptionSpec, OptionValue, Request, Who};
 use crate::sim::World;
 use crate::view::App;
@@ -21,7 +22,7 @@ const LIST_WIDTH: f32 = 270.0;
 /// Each mission's own picture, or else its forts and ground as the battle opens. One that cannot start has no picture.
 #[derive(Default)]
 pub struct Gallery {
-    pictures: HashMap<std::path::PathBuf, Option<TextureHandle>>,
+    pictures: HashMap<std::path::PathBuf, (Option<Draw>, Option<TextureHandle>)>,
     /// One is drawn in a frame, so that a long list opens at once.
     last_drawn: Option<u64>,
 }
@@ -31,13 +32,13 @@ impl Gallery {
     pub fn paint(&mut self, app: &mut App, ui: &Ui, mission: &Mission, area: Rect) {
         let (address, frame) = (mission.address(), ui.ctx().cumulative_pass_nr());
         if ui.is_rect_visible(area)
-            && !self.pictures.contains_key(&address)
+            && self.pictures.get(&address).is_none_or(|(drawn, _)| *drawn != mission.draw)
             && self.last_drawn.replace(frame) != Some(frame)
         {
             let texture = draw(app, mission).map(|image| ui.ctx().load_texture("map", image, TextureOptions::LINEAR));
-            self.pictures.insert(address.clone(), texture);
+            self.pictures.insert(address.clone(), (mission.draw, texture));
         }
-        fill(ui, self.pictures.get(&address).and_then(Option::as_ref), area);
+        fill(ui, self.pictures.get(&address).and_then(|(_, texture)| texture.as_ref()), area);
     }
 
     /// A row of the list, with a line of `note` under its title.
@@ -86,8 +87,12 @@ fn draw(app: &mut App, mission: &Mission) -> Option<ColorImage> {
     }
     // With nobody to play, no AI has to be loaded.
     let slots = crate::sim::Slot::all().zip(&mission.slots).filter(|(_, slot)| slot.player != Who::Empty);
-    let request =
-        Request { slots: slots.map(|(slot, _)| (slot, Who::Idle)).collect(), ..Request::new(mission.address(), 1) };
+    let Draw { seed, landscape, .. } = mission.draw.unwrap_or_default();
+    let request = Request {
+        slots: slots.map(|(slot, _)| (slot, Who::Idle)).collect(),
+        options: landscape.map(|landscape| ("landscape".into(), landscape.to_string())).into_iter().collect(),
+        ..Request::new(mission.address(), seed)
+    };
     Some(picture(app, &battle::prepare(&request).and_then(|setup| setup.world()).ok()?))
 }
 

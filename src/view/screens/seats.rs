@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::{ComboBox, Grid, Ui};
 
 use super::Commanders;
-use crate::content::{self, LEVELS, Mission, Request, Who, own_files, plans};
+use crate::content::{self, LEVELS, Mission, Request, STYLES, Who, own_files, plans};
 use crate::sim::{Slot, Team};
 use crate::view::App;
 use crate::view::scene::Livery;
@@ -132,11 +132,16 @@ impl Seat {
 
     fn choose_plan(&mut self, ui: &mut Ui, width: f32) {
         let is_human = self.who == Who::Human;
-        let none = (None, if is_human { "I build it myself" } else { "Any plan" }.into());
+        let styles = STYLES.iter().filter(|_| !is_human);
+        let styles = styles.map(|(name, about)| (Some(PathBuf::from(name)), format!("{}: {about}", ui::title(name))));
+        let none = (None, if is_human { "I build it myself" } else { "Its own choice" }.into());
         let word = |(plan, title): &Entry<_>| {
-            (Clone::clone(plan), if is_human { format!("Build me: {title}") } else { title.clone() })
+            (Clone::clone(plan), if is_human { format!("Build me: {title}") } else { format!("Plan: {title}") })
         };
-        let plans: Vec<_> = std::iter::once(none).chain(self.plans.iter().map(word)).collect();
+        let plans: Vec<_> = std::iter::once(none).chain(styles).chain(self.plans.iter().map(word)).collect();
+        if plans.iter().all(|(plan, _)| *plan != self.plan) {
+            self.plan = None;
+        }
         if self.builds() {
             choose(ui, &format!("Fort {}", self.slot), width, &mut self.plan, &plans);
         }

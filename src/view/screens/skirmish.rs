@@ -40,6 +40,10 @@ pub struct Skirmish {
     choices: Choices,
     /// As typed. With none, each battle gets a fresh one.
     seed: String,
+    /// That of the random map on show while none is typed.
+    shown_seed: u64,
+    /// The seed and the options that the chosen map was last drawn from.
+    drawn_from: Option<Request>,
     gallery: Gallery,
 }
 
@@ -75,7 +79,7 @@ impl Skirmish {
     fn new(app: &mut App, is_sandbox: bool, is_for_lobby: bool) -> Option<Self> {
         let catalogue = Catalogue::read();
         let mut maps: Vec<Mission> = catalogue.maps().cloned().collect();
-        maps.sort_by_key(|map| (map.is_own(), map.name != "duel"));
+        maps.sort_by_key(|map| (map.is_own(), map.name != "duel", map.draw.is_none()));
         let Some(first) = maps.first() else {
             catalogue.broken.iter().for_each(|why| app.warn(why));
             return None;
@@ -95,28 +99,67 @@ impl Skirmish {
             clashes: Default::default(),
             choices: Choices::default(),
             seed: String::new(),
+            shown_seed: fresh_seed(),
+            drawn_from: None,
             gallery: Gallery::default(),
         })
     }
 
     fn list(&mut self, app: &mut App, ui: &mut Ui) {
         ui.label(ui::caps("Map"));
+        let mut clicked = None;
         for (place, map) in self.maps.iter().enumerate() {
             let note = format!("{}{}", sides(map), if map.is_own() { " · your own" } else { "" });
             if self.gallery.row(app, ui, map, (&note, theme::SECONDARY), place == self.chosen).clicked()
                 && place != self.chosen
             {
-                let commanders = self.seats.commanders();
-                (self.chosen, self.seats) = (place, Seats::new(map, self.is_sandbox, self.is_for_lobby));
-                self.seats.command(commanders);
+                clicked = Some(place);
             }
+        }
+        if let Some(place) = clicked {
+            self.chosen = place;
+            self.reseat();
+        }
+    }
+
+    fn reseat(&mut self) {
+        let commanders = self.seats.commanders();
+        self.seats = Seats::new(&self.maps[self.chosen], self.is_sandbox, self.is_for_lobby);
+        self.seats.command(commanders);
+    }
+
+    /// The chosen map, with its options and the seed.
+    fn ground(&self) -> Result<Request, &'static str> {
+        let map = &self.maps[self.chosen];
+        let seed = match self.seed.trim() {
+            "" if map.draw.is_some() => self.shown_seed,
+            "" => fresh_seed(),
+            typed => typed.parse().map_err(|_| "A seed is a whole number.")?,
+        };
+        Ok(Request { sandbox: self.is_sandbox, options: self.choices.of(map), ..Request::new(map.address(), seed) })
+    }
+
+    /// Keeps a random map as the battle will have it.
+    fn redraw(&mut self) {
+        let Ok(ground) = self.ground() else { return };
+        if self.maps[self.chosen].draw.is_none() || self.drawn_from.replace(ground.clone()).as_ref() == Some(&ground) {
+            return;
+        }
+        let Ok(map) = Mission::asked_by(&ground) else { return };
+        let has_other_slots = map.slots.len() != self.maps[self.chosen].slots.len();
+        self.maps[self.chosen] = map;
+        if has_other_slots {
+            self.reseat();
         }
     }
 
     fn details(&mut self, app: &mut App, ui: &mut Ui, room: f32) {
+        self.redraw();
         let map = &self.maps[self.chosen];
-        let height = (room - 185.0 - 28.0 * map.slots.len() as f32).min(220.0);
-        self.gallery.introduce(app, ui, map, height);
+        // By the rows of a duel, for a random map, so that its options stay put while the number of forts is dragged.
+        let rows = map.options.len() + if map.draw.is_some() { 2 } else { map.slots.len() };
+        self.gallery.introduce(app, ui, map, (room - 185.0 - 28.0 * rows as f32).min(220.0));
+        self.choices.show(ui, map);
         ui.add_space(2.0);
         ui.scope(|ui| self.seats.show(app, ui, &self.commanders));
         ui.add_space(2.0);
@@ -148,11 +191,7 @@ impl Skirmish {
 
     fn request(&self) -> Result<Request, &'static str> {
         self.seats.fault(self.is_sandbox).map_or(Ok(()), Err)?;
-        let seed = match self.seed.trim() {
-            "" => fresh_seed(),
-            typed => typed.parse().map_err(|_| "A seed is a whole number.")?,
-        };
-        let mut request = Request { sandbox: self.is_sandbox, ..Request::new(self.maps[self.chosen].address(), seed) };
+        let mut request = self.ground()?;
         self.seats.fill_in(&mut request, &self.commanders);
         for extra in self.extras.iter().filter(|extra| extra.is_on) {
             request.scripts.push(extra.path.clone());
@@ -172,6 +211,9 @@ impl Skirmish {
         };
         let is_clicked = ui.add_enabled_ui(request.is_ok(), |ui| ui::primary(ui, label)).inner.clicked();
         let is_entered = ui::entered(&ui::field(ui, &mut self.seed, "Any seed", 130.0));
+        if self.maps[self.chosen].draw.is_some() && ui.button("Other ground").clicked() {
+            (self.seed, self.shown_seed) = (String::new(), fresh_seed());
+        }
         let note = match request {
             Err(fault) => ui::quiet(fault).color(theme::BAD),
             Ok(_) => ui::quiet(if self.is_sandbox { "Everything is free and instant." } else { "" }),

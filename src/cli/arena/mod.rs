@@ -1,6 +1,8 @@
 //! `redoubt arena`
 
-use std::collections::BTreeMap;
+mod tables;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -8,11 +10,11 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::Verdict;
+use super::arguments::parse_option;
 use super::output::{self, Format};
-use crate::balance::arena::{self, Bout, Entrant, Share, Standings};
-use crate::content::{Mission, text};
+use crate::balance::arena::{self, Bout, Chosen, Entrant, Keep, Standings};
+use crate::content::{Contest, Edition, Mission, Request, text};
 use crate::record::Time;
-use crate::sim::time::clock;
 
 const MOST_SEEDS: u64 = 100_000;
 
@@ -22,14 +24,22 @@ const MOST_SEEDS: u64 = 100_000;
   redoubt arena hard normal --seeds 1-50
   redoubt arena hard@mine.toml hard --seeds 51-100 --json > second.jsonl
   redoubt arena hard+smith hard+rigger
+  redoubt arena entries/*.lua --map random --orders-a-minute 200 --instructions 500000000
+  redoubt arena mine.lua master --replays lost --keep losses --of mine.lua
   redoubt arena --join first.jsonl second.jsonl")]
 pub struct Arena {
-    /// WHO or WHO@PLAN, with +COMMANDER for one. Each meets every other, and one alone meets itself
+    /// WHO, WHO@PLAN or WHO@STYLE, with +COMMANDER for one. Each meets every other, and one alone meets itself
     #[arg(value_name = "ENTRANT", default_value = "normal")]
     entrants: Vec<Entrant>,
     /// The map or mission. An entrant plays every slot of its side
     #[arg(long, value_name = "MISSION", default_value = "duel")]
     map: String,
+    /// Play under the rules, maps and plans of this edition [default: the mission's own]
+    #[arg(long, value_name = "N")]
+    edition: Option<Edition>,
+    /// Set one of the mission's options
+    #[arg(long = "option", value_name = "KEY=VALUE", value_parser = parse_option)]
+    options: Vec<(String, String)>,
     /// The first and the last seed. Two different entrants play each seed twice
     #[arg(long, value_name = "A-B", default_value = "1-10", value_parser = parse_seeds)]
     seeds: RangeInclusive<u64>,
@@ -39,8 +49,23 @@ pub struct Arena {
     /// When a battle is left unfinished
     #[arg(long, value_name = "TIME", default_value = "30:00")]
     until: Time,
+    /// Refuse an AI's orders past this many in any 60 seconds
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=36_000))]
+    orders_a_minute: Option<u32>,
+    /// Stop an AI that uses more Lua instructions than this in one battle, which it then forfeits
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000_000))]
+    instructions: Option<u64>,
+    /// Write replays into this folder
+    #[arg(long, value_name = "DIR")]
+    replays: Option<PathBuf>,
+    /// Which battles get one
+    #[arg(long, value_name = "WHICH", default_value = "all", requires = "replays", ignore_case = true)]
+    keep: Chosen,
+    /// Only this entrant's [default for wins and losses: the first]
+    #[arg(long, value_name = "ENTRANT", requires = "replays")]
+    of: Option<Entrant>,
     /// Play nothing, and add up the `--json` output of earlier runs
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["entrants", "map", "seeds", "gauntlet", "until"])]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["entrants", "map", "seeds", "gauntlet", "until", "edition", "options", "orders_a_minute", "instructions", "replays"])]
     join: Vec<PathBuf>,
     #[command(flatten)]
     format: Format,
@@ -64,19 +89,39 @@ impl Arena {
     pub fn run(self) -> Result<Verdict> {
         let bouts = if self.join.is_empty() { self.play()? } else { self.gather()? };
         let standings = Standings::of(&bouts);
-        self.format.print(&Line::Summary(&standings), describe(&standings))?;
+        let mut text = tables::describe(&standings);
+        if let Some(folder) = &self.replays {
+            let kept = bouts.iter().filter(|bout| bout.replay.is_some()).count();
+            text += &format!("\nReplays written to {}: {kept}.", folder.display());
+        }
+        self.format.print(&Line::Summary(&standings), text)?;
         Ok(Verdict::passed_if(standings.script_errors == 0))
     }
 
     fn play(&self) -> Result<Vec<Bout>> {
-        let (mission, entrants, seeds) = (self.map.clone(), self.entrants.clone(), self.seeds.clone());
-        let arena = arena::Arena { mission, entrants, gauntlet: self.gauntlet, seeds, until: self.until.deadline()? };
+        let contest = Contest { orders_a_minute: self.orders_a_minute, instructions: self.instructions };
+        let arena = arena::Arena {
+            ground: Request {
+                edition: self.edition,
+                options: self.options.clone(),
+                contest,
+                ..Request::new(&self.map, 1)
+            },
+            entrants: self.entrants.clone(),
+            gauntlet: self.gauntlet,
+            seeds: self.seeds.clone(),
+            until: self.until.deadline()?,
+            keep: self.keep()?,
+        };
         Mission::passed_over(&self.map).into_iter().for_each(output::warn);
-        let (fixtures, mut bouts) = (arena.fixtures()?, Vec::new());
+        let (fixtures, mut bouts) = (arena.fixtures(), Vec::new());
+        let mut told = BTreeSet::new();
         let bar = output::progress("Playing", fixtures.len() as u64);
         arena.play(&fixtures, |bout| {
             bar.inc(1);
-            bout.errors.iter().for_each(|error| bar.suspend(|| output::warn(format!("seed {}: {error}", bout.seed))));
+            for error in bout.errors.iter().filter(|&error| told.insert(error.clone())) {
+                bar.suspend(|| output::warn(format!("seed {}: {error}", bout.seed)));
+            }
             if self.format.json {
                 bar.suspend(|| output::json(&Line::Battle(&bout)))?;
             }
@@ -84,6 +129,15 @@ impl Arena {
             Ok(())
         })?;
         Ok(bouts)
+    }
+
+    fn keep(&self) -> Result<Option<Keep>> {
+        if let Some(of) = &self.of {
+            ensure!(self.entrants.contains(of), "--of names {of}, which is not one of the entrants");
+        }
+        let first = self.entrants.first().filter(|_| matches!(self.keep, Chosen::Wins | Chosen::Losses));
+        let entrant = self.of.as_ref().or(first).map(Entrant::to_string);
+        Ok(self.replays.clone().map(|folder| Keep { folder, chosen: self.keep, entrant }))
     }
 
     /// A battle that is in two of the files counts once, and must have gone the same way in both.
@@ -120,7 +174,7 @@ fn read(path: &Path) -> Result<Vec<Bout>> {
     for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
         let wrong = || format!("{}:{number}: not a line of `redoubt arena --json`", path.display());
         if let EarlierLine::Battle(bout) = serde_json::from_str(line).with_context(wrong)? {
-            bouts.push(*bout);
+            bouts.push(Bout { replay: None, ..*bout });
         }
     }
     Ok(bouts)
@@ -132,62 +186,4 @@ pub fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>> {
     let (first, last): (u64, u64) = seeds.context("write the first seed and the last, such as 1-50")?;
     ensure!(last - first < MOST_SEEDS, "one run takes at most {MOST_SEEDS} seeds");
     Ok(first..=last)
-}
-
-fn describe(standings: &Standings) -> String {
-    let row = |cells: &[&str]| cells.iter().map(ToString::to_string).collect::<Vec<_>>();
-    let mut pairings = vec![row(&[
-        "Pairing",
-        "Battles",
-        "First wins (95%)",
-        "Second wins",
-        "Drawn",
-        "Unfinished",
-        "Median",
-        "90% by",
-        "Longest",
-    ])];
-    pairings.extend(standings.pairings.iter().map(|pairing| {
-        let name = format!("{} v {} on {}", pairing.entrants[0], pairing.entrants[1], pairing.mission);
-        let [battles, draws, unfinished] =
-            [pairing.wins[0].battles, pairing.draws, pairing.unfinished].map(|count| count.to_string());
-        let [median, p90, longest] = [pairing.median_tick, pairing.p90_tick, pairing.longest_tick].map(clock);
-        vec![name, battles, rate(pairing.wins[0]), rate(pairing.wins[1]), draws, unfinished, median, p90, longest]
-    }));
-    let choices = |heading: &str, shares: &BTreeMap<String, Share>| {
-        let rows = shares.iter().map(|(name, &share)| vec![name.clone(), share.battles.to_string(), rate(share)]);
-        [row(&[heading, "Battles against others", "Wins (95%)"])].into_iter().chain(rows).collect()
-    };
-    let plans = choices("Plan", &standings.plans);
-    let branches = choices("Branch", &standings.branches);
-    let commanders = choices("Commander", &standings.commanders);
-    let all_damage = standings.kinds.values().map(|used| used.damage).sum::<f64>().max(1.0);
-    let (mut kinds, each) = (
-        vec![row(&["Kind", "Built in", "Pieces a battle", "First, median", "Damage a battle", "Of all"])],
-        standings.battles as f64,
-    );
-    kinds.extend(standings.kinds.iter().map(|(kind, used)| {
-        let (share, pieces) =
-            (format!("{:.0}%", used.battles as f64 / each * 100.0), format!("{:.1}", used.pieces as f64 / each));
-        let damage = format!("{:.0}", used.damage / each);
-        let of_all = format!("{:.0}%", used.damage / all_damage * 100.0);
-        vec![kind.clone(), share, pieces, clock(used.median_first_tick), damage, of_all]
-    }));
-    let tables = [pairings, plans, branches, commanders, kinds]
-        .into_iter()
-        .filter(|rows| rows.len() > 1)
-        .map(|rows| output::table(&rows) + "\n\n");
-    format!(
-        "{}Longest stall: {} s; battles with one of a minute: {}. Most struts that a side brought down by itself: {}.\n\
-         Battles that went on until damage rose: {}.",
-        tables.collect::<String>(),
-        standings.longest_stall_seconds,
-        standings.stalls,
-        standings.most_self_ruined,
-        standings.late,
-    )
-}
-
-fn rate(share: Share) -> String {
-    format!("{:.0}% ({:.0}-{:.0})", share.rate * 100.0, share.interval[0] * 100.0, share.interval[1] * 100.0)
 }
