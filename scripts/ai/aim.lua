@@ -5,12 +5,12 @@ local skill = require "ai.skill"
 
 ---The elevations to try in turn, by role. `false` is the flattest arc.
 local ELEVATIONS <const> = {
+  missile = { 45, 60, 75, 88, 32, 21 },
   lob = { 58, 76, 68, 48, 41 }, gun = { false, 16, 25, 34 }, beam = { false }, sniper = { false }, guard = { false },
 }
 ---Of this many arcs that a lob could take, it keeps the one that lands nearest, as a steep one may clear a wall.
 local ARCS_COMPARED <const> = 2
 local NEAR_ENOUGH <const> = 2.5
-local LAUNCH_ELEVATIONS <const> = { 45, 60, 75, 88, 32, 21 }
 ---About how far a missile flies before it has turned towards its mark.
 local CLIMB_METRES <const> = 30
 ---Degrees below its aim that a missile may stray meanwhile.
@@ -20,7 +20,7 @@ local CLEARANCE <const> = 0.8
 ---An arc is harder to judge than a straight line, and a sniper has a sight.
 local DIFFICULTY <const> = { lob = 1.6, gun = 1, beam = 0.8, sniper = 0.5, guard = 1 }
 
-local aim = {}
+local aim = { ELEVATIONS = ELEVATIONS }
 
 ---By weapon id: its last target, and by how far its aim is off, in range for a lob and in height for the rest.
 ---@type table<integer, { x: number, y: number, off: number, lob: true?, watching: true? }>
@@ -119,7 +119,7 @@ end
 ---@return string? refusal
 function aim.launch(weapon, mark)
   local side = mark.x > weapon.x and 1 or -1
-  for _, elevation in ipairs(LAUNCH_ELEVATIONS) do
+  for _, elevation in ipairs(ELEVATIONS.missile) do
     local angle = side > 0 and elevation or 180 - elevation
     local top = along(weapon, angle, CLIMB_METRES)
     local _, refusal = fort.quote("fire", weapon.id, angle)

@@ -4,6 +4,7 @@ local catalog = require "ai.catalog"
 local enemy = require "ai.enemy"
 local fortify = require "ai.fortify"
 local improvise = require "ai.improvise"
+local kinds = require "ai.kinds"
 local skill = require "ai.skill"
 
 local MOST_FLAK <const> = 3
@@ -37,8 +38,10 @@ end
 ---@param shells number
 ---@return string? kind
 local function guard_wanted(shells)
-  if shells >= 1 and catalog.owned("machine_gun") == 0 then return "machine_gun" end
-  if catalog.owned("flak") < math.min(shells // 3, MOST_FLAK) then return "flak" end
+  local guards = kinds.devices("guard")
+  local cheapest, dearest = guards[1], guards[#guards]
+  if cheapest and shells >= 1 and catalog.owned(cheapest) == 0 then return cheapest end
+  if dearest and catalog.owned(dearest) < math.min(shells // 3, MOST_FLAK) then return dearest end
 end
 
 local listener = nil ---@type integer|false|nil
@@ -95,8 +98,9 @@ function answer.act()
   if not skill.answers then return math.huge end
   listener = listener or catalog.has_upgrades() and events.on("fired", { amount = 1 }, on_shot)
   local shells, beam = threats()
-  local reactor = beam and world.devices { slot = fort.slot, kind = "reactor" }[1]
-  if beam and reactor and catalog.owned("shield") < MOST_SHIELDS and fortify.shield(beam, reactor) then
+  local mirror = beam and kinds.material("mirror")
+  local reactor = mirror and catalog.owned(mirror) < MOST_SHIELDS and kinds.reactor(fort.slot)
+  if beam and reactor and fortify.shield(beam, reactor) then
     data.goal = "shield the reactor"
   end
   local guard = world.time() > guarded_at + GUARD_SECONDS and guard_wanted(shells)

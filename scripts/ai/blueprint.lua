@@ -1,4 +1,4 @@
--- The fort that the AI means to have, as numbered steps: first what it inherited, then its plan.
+-- The fort that the AI means to have, as numbered steps: first what it inherited, then its plan or its design.
 -- A plan's steps are read as they are needed, so that only the AI's progress through them is saved.
 local catalog = require "ai.catalog"
 local survey = require "ai.survey"
@@ -28,13 +28,13 @@ local blueprint = {
   joints = {}, ---@type table<string, integer> ids by label
 }
 
-local inherited = {}
+local written = {} ---@type string[] the steps that are in no plan
 
 ---@param number integer
 ---@return Step
 function blueprint.step(number)
-  if inherited[number] then return survey.step(inherited[number]) end
-  return world.plan_step(blueprint.plan, number - #inherited) --[[@as Step]]
+  if written[number] then return survey.step(written[number]) end
+  return world.plan_step(blueprint.plan, number - #written) --[[@as Step]]
 end
 
 ---Where a joint belongs, if nothing sagged.
@@ -53,6 +53,28 @@ function blueprint.joint(label)
   if not joint or joint.loose then return nil end
   blueprint.joints[label] = joint.id
   return joint
+end
+
+---@param place Point where one that is in no plan belongs
+---@return Joint? joint if it stands
+function blueprint.joint_at(place) return blueprint.joint(survey.label(place)) end
+
+---Adds a strut at the end, where there is no plan.
+---@param material string
+---@param from Point a joint of an earlier step, or a footing
+---@param to Point
+function blueprint.add(material, from, to)
+  written[#written + 1] = ("%s %s %s"):format(material, survey.label(from), survey.label(to))
+  blueprint.length = #written
+end
+
+---Has a strut built in another material from now on, where there is no plan.
+---@param id integer
+---@param material string
+function blueprint.recast(id, material)
+  for number, line in ipairs(written) do
+    if blueprint.made[number] == id then written[number] = material .. line:match " @.*$" end
+  end
 end
 
 ---Where a step's device belongs, if nothing sagged.
@@ -130,9 +152,9 @@ function blueprint.take_over(plan)
     blueprint.plan, blueprint.length, blueprint.made, blueprint.joints, claimed = nil, 0, {}, {}, {}
   end
   local planned = blueprint.made
-  inherited, blueprint.made = survey.take(claimed, blueprint.joints)
-  table.move(planned, 1, #planned, #inherited + 1, blueprint.made)
-  blueprint.length = blueprint.length + #inherited
+  written, blueprint.made = survey.take(claimed, blueprint.joints)
+  table.move(planned, 1, #planned, #written + 1, blueprint.made)
+  blueprint.length = blueprint.length + #written
 end
 
 return blueprint

@@ -19,6 +19,9 @@ local TRIES_A_TURN <const> = 5
 ---The most struts that are built in one go to make new joints rigid.
 local LONGEST_RUN <const> = 8
 
+---Refusals that time alone will mend.
+local PASSING <const> = { no_metal = true, no_energy = true, out_of_orders = true, wrecked = true }
+
 local build = {
   jobs = {}, ---@type Job[] in order of step
   next = 1,       -- the first step that has never been tried
@@ -26,6 +29,9 @@ local build = {
   lacks = nil, ---@type string? the tech that a step last needed and the fort did not have
   held_until = nil, ---@type number? the time until which it leaves the metal to something more urgent
   saving_until = nil, ---@type number? the same, except that it goes on with what was lost
+  is_growing = nil, ---@type true? the architect has not yet been through its list of devices
+  is_equipping = false, -- it is saving for one of them
+  is_strained = false,  -- some strut is near breaking
 }
 
 ---@param number integer
@@ -40,9 +46,12 @@ function build.reopen(number, device, delay)
   return job
 end
 
----Whether every step has been tried, whatever has been lost since.
 ---@return boolean
-function build.is_through() return build.next > blueprint.length end
+function build.has_fresh_steps() return build.next <= blueprint.length end
+
+---Whether every step of the plan or the design has been tried, whatever has been lost since.
+---@return boolean
+function build.is_through() return not (build.is_growing or blueprint.plan and build.has_fresh_steps()) end
 
 ---Whether it is held, or every step has been tried and none is due to be tried again for the first time.
 ---@return boolean
@@ -52,7 +61,7 @@ function build.is_idle()
   for _, job in ipairs(build.jobs) do
     if job.tries == 0 and job.due <= now then return false end
   end
-  return build.is_through()
+  return build.is_through() and not build.is_equipping
 end
 
 ---@return Step? step the first that has never been tried, and is not done already
@@ -103,7 +112,7 @@ end
 ---@return boolean
 local function is_worth_waiting(step, reason)
   if reason == "no_tech" then return call_for_tech(step.device) and not purse.is_full() end
-  return reason == "no_metal" or reason == "no_energy" or reason == "wrecked" or build.shaken
+  return PASSING[reason] or build.shaken
 end
 
 ---Does a job, or else the fresh step.
@@ -153,7 +162,7 @@ function build.act()
   if world.time() < (build.held_until or 0) then return 1 end
   for _ = 1, TRIES_A_TURN do
     local index = job_due()
-    if not index and world.time() < (build.saving_until or 0) then return 1 end
+    if not index and blueprint.plan and world.time() < (build.saving_until or 0) then return 1 end
     local step = index and blueprint.step(build.jobs[index].step) or fresh_step()
     if not step then return 1 end
     local number = index and build.jobs[index].step or build.next

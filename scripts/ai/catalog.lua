@@ -4,7 +4,15 @@
 ---What a weapon is for, if not simply to break things.
 ---@alias Knack "smoke"|"shock"|"sweep"|"saw"
 
+---What a kind that can be placed is bought for. A screen soaks up shots; light and heavy weapons break things.
+---@alias Use "ore"|"power"|"metal_store"|"energy_store"|"screen"|"guard"|"sniper"|"light"|"heavy"
+
 ---@class Entry
+---@field use Use?
+---@field need "line"|"sky"|"wind"|"shelter" a line of fire ahead, open air above or on both sides, or walls round it
+---@field might number? for a weapon: roughly the damage that it does in a second
+---@field draw number? and the energy that it spends in one
+---@field explodes true?
 ---@field role Role? for a weapon
 ---@field knack Knack?
 ---@field drills number? the health of the walls that its shots go through
@@ -19,6 +27,9 @@
 
 ---A volley of more bullets than this is for sawing through walls, and not for sniping.
 local BURST_ROUNDS <const> = 15
+
+---A weapon of this much might is heavy.
+local HEAVY_MIGHT <const> = 90
 
 local catalog = {}
 
@@ -51,6 +62,36 @@ local function shot_cost(weapon)
   return { metal = weapon.shot_metal * share, energy = weapon.shot_energy * share }
 end
 
+---@param weapon table
+---@return number
+local function might_of(weapon)
+  local round = weapon.damage * (weapon.behaviour == "bullet" and 0.25 or 1) + weapon.blast.damage * weapon.blast.radius * 0.7
+  return round * weapon.rounds * math.max(weapon.shards, 1) / math.max(weapon.reload_seconds, 0.5)
+end
+
+---@param rules table
+---@return Use?
+local function use_of(rules)
+  local weapon = rules.weapon
+  if not rules.buildable or rules.vital or rules.mobile or rules.upgrade_of ~= "" then return nil end
+  if weapon then
+    local role = role_of(weapon)
+    if role == "guard" or role == "sniper" then return role --[[@as Use]] end
+    return not knack_of(weapon) and (might_of(weapon) >= HEAVY_MIGHT and "heavy" or "light") or nil
+  end
+  if rules.metal_rate > 0 then return rules.on_ore and "ore" or nil end
+  return rules.energy_rate > 0 and "power" or rules.energy_cap > 0 and "energy_store"
+    or rules.metal_cap > 0 and "metal_store" or rules.passes_blast < 1 and "screen" or nil
+end
+
+---@param rules table
+---@return "line"|"sky"|"wind"|"shelter"
+local function need_of(rules)
+  local role = rules.weapon and role_of(rules.weapon)
+  if role == "sniper" or role == "gun" or role == "beam" then return "line" end
+  return role and "sky" or rules.wind_driven and "wind" or "shelter"
+end
+
 ---@param kind string a device or a weapon
 ---@return Entry
 function catalog.of(kind)
@@ -58,6 +99,11 @@ function catalog.of(kind)
     local rules = world.rules(kind, fort.slot)
     local weapon = rules.weapon
     known[kind] = {
+      use = use_of(rules),
+      need = need_of(rules),
+      might = weapon and math.ceil(might_of(weapon)),
+      draw = weapon and math.ceil(shot_cost(weapon).energy / math.max(weapon.reload_seconds, 0.5)),
+      explodes = rules.explodes.damage > 0 or nil,
       role = weapon and role_of(weapon),
       knack = weapon and knack_of(weapon),
       drills = weapon and weapon.drills > 0 and weapon.drills or nil,
@@ -119,6 +165,17 @@ function catalog.owned(kind)
   return count
 end
 
+---How many weapons of a role the fort has.
+---@param role Role
+---@return integer
+function catalog.armed(role)
+  local count = 0
+  for _, weapon in ipairs(world.devices { slot = fort.slot, kind = "weapon" }) do
+    if catalog.of(weapon.kind).role == role then count = count + 1 end
+  end
+  return count
+end
+
 ---The first device that the fort lacks, of those that a kind needs, or that whatever it is made from needs.
 ---@param kind string?
 ---@return string?
@@ -126,6 +183,14 @@ function catalog.lacks(kind)
   if not kind then return nil end
   local entry = catalog.of(kind)
   return catalog.lacks(entry.base) or entry.needs and catalog.owned(entry.needs) == 0 and entry.needs or nil
+end
+
+---Whether nothing is locked that the fort would have to build first.
+---@param kind string
+---@return boolean
+function catalog.can_unlock(kind)
+  local needs = catalog.of(kind).needs
+  return not needs or catalog.owned(needs) > 0 or not world.locked(fort.slot, needs) and catalog.can_unlock(needs)
 end
 
 ---Whether it is a branch of tech, and the fort has taken another.

@@ -4,6 +4,7 @@ local answer = require "ai.answer"
 local build = require "ai.build"
 local catalog = require "ai.catalog"
 local improvise = require "ai.improvise"
+local kinds = require "ai.kinds"
 local skill = require "ai.skill"
 
 ---The chance that it likes a weapon, and so wants one.
@@ -76,19 +77,19 @@ end
 ---@return boolean
 local function is_of_use(kind)
   local entry = catalog.of(kind)
-  if entry.role == "missile" then return catalog.owned("sniper") > 0 end
+  if entry.role == "missile" then return catalog.armed("sniper") > 0 end
   -- Smoke would stop its own beams, and the last gun that guards the fort is better left to do so.
-  if entry.knack == "smoke" then return catalog.owned("laser") == 0 and catalog.owned("mortar") > 1 end
+  if entry.knack == "smoke" then return catalog.armed("beam") == 0 and catalog.armed("lob") > 1 end
   local takes_a_guard = entry.base and catalog.of(entry.base).role == "guard"
   return not takes_a_guard or world.count { slot = fort.slot, kind = entry.base } > 1
 end
 
 ---Works towards the first of these that is unlocked and wanted.
----@param kinds string[]
+---@param list string[]
 ---@param is_wanted fun(kind: string): boolean
 ---@return string? kind
-local function pursue(kinds, is_wanted)
-  for _, kind in ipairs(kinds) do
+local function pursue(list, is_wanted)
+  for _, kind in ipairs(list) do
     if not catalog.lacks(kind) and is_wanted(kind) and improvise.add(kind) then return kind end
   end
 end
@@ -114,9 +115,8 @@ local function spend()
   local now, through = world.time(), build.is_through()
   if pursue(wishes.metal, function(kind) return has_base(kind) and pays_in_time(kind) end) then return true end
   if shortage > 0.5 and pursue(wishes.energy, has_base) then return true end
-  if shortage > 0.5 and through and catalog.owned("turbine") < MOST_TURBINES and improvise.add("turbine") then
-    return true
-  end
+  local turbine = shortage > 0.5 and through and kinds.device("power")
+  if turbine and catalog.owned(turbine) < MOST_TURBINES and improvise.add(turbine) then return true end
   if through and now > SUMMIT_SECONDS and pursue(wishes.tech, has_base) then return true end
   if (through or now > next_weapon_at) and arm(1) then return true end
   return build.is_idle() and arm(MOST_OF_A_KIND)

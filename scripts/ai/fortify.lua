@@ -1,12 +1,21 @@
 -- Changes the material of walls that lie in the enemy's line of fire.
 local enemy = require "ai.enemy"
 local hands = require "ai.hands"
+local kinds = require "ai.kinds"
 
 ---Armour is heavy, so it goes only on a strut that bears less than this share of what breaks it.
 local SAFE_STRESS <const> = 0.25
 local MOST_LAYERS <const> = 3
 
 local fortify = {}
+
+---@param ... "frame"|"plate"
+---@return table<string, true> materials those that it uses for these jobs
+local function used_for(...)
+  local materials = {}
+  for _, job in ipairs { ... } do materials[kinds.material(job) or ""] = true end
+  return materials
+end
 
 ---The first of the fort's own struts on a line that is of one of these materials.
 ---@param from Point
@@ -30,14 +39,14 @@ end
 ---Turns to armour one timber on a line from the enemy's side to a reactor.
 ---@return boolean done
 function fortify.harden()
-  local reactor, foe = world.devices { slot = fort.slot, kind = "reactor" }[1], enemy.slots()[1]
-  if not (reactor and foe) then return false end
+  local reactor, foe, plate = kinds.reactor(fort.slot), enemy.slots()[1], kinds.material("plate")
+  if not (reactor and foe and plate) then return false end
   local side = world.slot(foe).origin.x > reactor.x and 1 or -1
   for _ = 1, 4 do
     local from = { x = reactor.x + 16 * side, y = reactor.y - 1 + 24 * math.random() ^ 2 }
-    local hit = first_wall(from, reactor, { timber = true }, MOST_LAYERS)
+    local hit = first_wall(from, reactor, used_for("frame"), MOST_LAYERS)
     local strut = hit and world.strut(hit.id)
-    if strut and math.abs(strut.stress) < SAFE_STRESS and hands.give("convert", "armour", strut.id) then
+    if strut and math.abs(strut.stress) < SAFE_STRESS and hands.give("convert", plate, strut.id) then
       data.goal = "armour the reactor"
       return true
     end
@@ -52,8 +61,9 @@ end
 function fortify.shield(beam, device)
   local share = math.min(1, 20 / math.max(math.abs(beam.x - device.x), 1))
   local from = { x = device.x + (beam.x - device.x) * share, y = device.y + (beam.y - device.y) * share }
-  local hit = first_wall(from, device, { timber = true, armour = true }, 0)
-  return hit ~= nil and hands.give("convert", "shield", hit.id) ~= nil
+  local hit = first_wall(from, device, used_for("frame", "plate"), 0)
+  local mirror = kinds.material("mirror")
+  return hit ~= nil and mirror ~= nil and hands.give("convert", mirror, hit.id) ~= nil
 end
 
 ---Turns to another material a timber of the roof, more or less over the reactor.
@@ -63,7 +73,7 @@ end
 function fortify.roof(material, layers)
   local own = world.slot(fort.slot)
   local x = own.origin.x + 6 * (math.random() - math.random())
-  local hit = first_wall({ x = x, y = own.zone.y[2] }, { x = x, y = own.origin.y }, { timber = true }, layers)
+  local hit = first_wall({ x = x, y = own.zone.y[2] }, { x = x, y = own.origin.y }, used_for("frame"), layers)
   local strut = hit and world.strut(hit.id)
   if not strut or math.abs(strut.stress) > SAFE_STRESS then return false end
   return hands.give("convert", material, strut.id) ~= nil
@@ -73,8 +83,8 @@ end
 ---@param material string
 ---@return boolean done
 function fortify.brace(material)
-  local worst
-  for _, strut in ipairs(world.struts { slot = fort.slot, kind = "backing" }) do
+  local brace, worst = kinds.material("brace"), nil
+  for _, strut in ipairs(brace and world.struts { slot = fort.slot, kind = brace } or {}) do
     if not worst or math.abs(strut.stress) > math.abs(worst.stress) then worst = strut end
   end
   return worst ~= nil and hands.give("convert", material, worst.id) ~= nil

@@ -4,9 +4,15 @@ local skill = require "ai.skill"
 ---Orders that were not given in this many past seconds may be given in a burst.
 local BURST_SECONDS <const> = 3
 
+---It keeps to this share of a contest's limit, which leaves room for a burst.
+local CONTEST_SHARE <const> = 0.85
+
 local hands = {}
 
 local busy_until = 0
+
+---@return number
+local function orders_a_minute() return math.min(skill.orders_a_minute, CONTEST_SHARE * (fort.orders_a_minute or math.huge)) end
 
 ---@return boolean
 function hands.are_free() return world.time() >= busy_until end
@@ -27,7 +33,7 @@ function hands.stuck(doing, reason) data.stuck = doing .. ": " .. tostring(reaso
 function hands.give(order, ...)
   local allowed, reason = fort.check(order, ...)
   if not allowed then return nil, reason end
-  busy_until = math.max(busy_until, world.time() - BURST_SECONDS) + 60 / skill.orders_a_minute
+  busy_until = math.max(busy_until, world.time() - BURST_SECONDS) + 60 / orders_a_minute()
   return fort[order](...)
 end
 

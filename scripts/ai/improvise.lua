@@ -1,9 +1,10 @@
--- Spends what the plan does not: all of it when there is no plan, and whatever piles up once the plan is built.
+-- Spends what the plan does not: whatever piles up once the plan or the design is built.
 local blueprint = require "ai.blueprint"
 local build = require "ai.build"
 local catalog = require "ai.catalog"
 local fortify = require "ai.fortify"
 local hands = require "ai.hands"
+local kinds = require "ai.kinds"
 local locks = require "ai.locks"
 local purse = require "ai.purse"
 local sites = require "ai.sites"
@@ -21,17 +22,23 @@ local BRANCH_SECONDS <const> = 600
 
 local improvise = {}
 
----What a fort without a plan gets, in order: a kind, and how many of it to have by then.
+---A script may replace this list, to have a fort without a plan get those devices in place of the architect's choice:
+---a kind, and how many of it to have by then.
 improvise.wishes = {
   { "mine", 8 }, { "workshop", 1 }, { "sniper", 1 }, { "machine_gun", 1 }, { "mortar", 2 }, { "turbine", 1 },
   { "factory", 1 }, { "turbine", 2 }, { "cannon", 1 }, { "battery", 1 }, { "cannon", 2 }, { "turbine", 4 },
 }
 
----What any fort adds with metal to spare, likewise.
+---What any fort adds with metal to spare, likewise. A use stands for the cheapest kind that has it.
 improvise.luxuries = {
-  { "turbine", 4 }, { "battery", 1 }, { "mortar", 3 }, { "machine_gun", 2 }, { "cannon", 1 }, { "turbine", 6 },
-  { "mortar", 6 }, { "cannon", 4 }, { "store", 2 }, { "sandbags", 30 },
+  { use = "power", 4 }, { use = "energy_store", 1 }, { use = "light", 3 }, { use = "guard", 2 }, { use = "heavy", 1 },
+  { use = "power", 6 }, { use = "light", 6 }, { use = "heavy", 4 }, { use = "metal_store", 2 }, { use = "screen", 30 },
 }
+
+local usual_wishes = improvise.wishes
+
+---@return boolean
+function improvise.has_own_wishes() return improvise.wishes ~= usual_wishes end
 
 local shelved = {} -- kind -> the time until which it is not asked for
 
@@ -44,7 +51,8 @@ end)
 ---@return string? holder what would raise the cap that its price is over
 local function holder_for(kind)
   local stock, price = world.resources(fort.slot), world.rules(kind, fort.slot)
-  return price.metal > stock.metal_cap and "store" or price.energy > stock.energy_cap and "battery" or nil
+  return price.metal > stock.metal_cap and kinds.device("metal_store")
+    or price.energy > stock.energy_cap and kinds.device("energy_store") or nil
 end
 
 ---@param kind string
@@ -65,7 +73,13 @@ local function try(kind, depth)
     local id, refusal = upgrading.start(device --[[@as Device]].id, kind)
     return id ~= nil, refusal
   end
-  if world.resources(fort.slot).metal < catalog.of(kind).metal then return nil, "no_metal" end
+  local holder = holder_for(kind)
+  if holder and holder ~= kind and not blueprint.plan then
+    if world.count { slot = fort.slot, kind = holder, finished = false } > 0 then return nil, "no_tech" end
+    return try(holder, depth + 1)
+  end
+  -- The architect has a floor built meanwhile.
+  if not sites.designer and world.resources(fort.slot).metal < catalog.of(kind).metal then return nil, "no_metal" end
   local at, floor, reason = sites.find(kind)
   if not at and reason == "no_site" and sites.extend(kind) then at, floor, reason = sites.find(kind) end
   if not at then return nil, reason end
@@ -82,7 +96,7 @@ function improvise.add(kind)
   local placed, reason = false, "no_ore" ---@type boolean?, string?
   local entry = catalog.of(kind)
   if entry.base or not entry.on_ore or sites.find(kind) then placed, reason = try(kind, 0) end
-  if placed or reason == "no_energy" or reason == "no_metal" and not purse.is_full() then
+  if placed or reason == "thinking" or reason == "building" or reason == "no_energy" or reason == "no_metal" and not purse.is_full() then
     data.goal = "add " .. kind
     return true
   end
@@ -91,11 +105,26 @@ function improvise.add(kind)
   return false
 end
 
----@param wishes { [1]: string, [2]: integer }[]
+---@param use Use
+---@return string? kind the cheapest that needs no more tech, or else the cheapest
+local function at_hand(use)
+  local choices = kinds.devices(use)
+  for _, kind in ipairs(choices) do
+    if catalog.owned(kind) > 0 then return kind end
+  end
+  for _, kind in ipairs(choices) do
+    if not catalog.lacks(kind) then return kind end
+  end
+  return choices[1]
+end
+
+---@param wishes ({ [1]: string, [2]: integer }|{ use: Use, [1]: integer })[]
 ---@return boolean busy
 local function pursue(wishes)
   for _, wish in ipairs(wishes) do
-    if catalog.owned(wish[1]) < wish[2] and improvise.add(wish[1]) then return true end
+    local kind, count = wish[1], wish[2]
+    if wish.use then kind, count = at_hand(wish.use), wish[1] end
+    if kind and catalog.owned(kind) < count and improvise.add(kind) then return true end
   end
   return false
 end
@@ -112,18 +141,17 @@ end
 
 ---@type Duty
 function improvise.act()
-  if blueprint.plan and world.time() > OPENING_SECONDS and world.free_ore(fort.slot, { 0, 0 }) then
-    improvise.add("mine")
-  end
-  if locks.disarm() then
+  local mine = blueprint.plan and world.time() > OPENING_SECONDS and world.free_ore(fort.slot, { 0, 0 }) and kinds.device("ore")
+  if mine then improvise.add(mine) end
+  if blueprint.plan and locks.disarm() then
     build.held_until = world.time() + 5
     if arm_with_what_is_left() then return 1.5 end
     build.held_until = nil
   end
   local idle = build.is_idle()
   if idle and build.lacks and catalog.owned(build.lacks) == 0 and improvise.add(build.lacks) then return 1.5 end
-  if idle and not blueprint.plan and pursue(improvise.wishes) then return 1.5 end
-  if idle and locks.hamper() and arm_with_what_is_left() then return 1.5 end
+  if idle and not blueprint.plan and improvise.has_own_wishes() and pursue(improvise.wishes) then return 1.5 end
+  if idle and not sites.designer and locks.hamper() and arm_with_what_is_left() then return 1.5 end
   if idle and not build.saving_until and world.resources(fort.slot).metal > SPARE_METAL then
     local busy = math.random() < 0.5 and fortify.harden() or pursue(improvise.luxuries) or fortify.harden()
     if busy then return 2 end

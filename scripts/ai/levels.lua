@@ -1,5 +1,5 @@
--- The three difficulties, as changes to the figures of skill.lua. They differ in nothing else.
-return {
+-- The difficulties, as changes to the figures of skill.lua. They differ in nothing else.
+local levels = {
   easy = {
     orders_a_minute = 50,
     reaction = 4,
@@ -11,6 +11,8 @@ return {
     choices = 2,
     answers = false,
     develops = false,
+    ambition = 0.7,
+    foresight = 0.3,
   },
   normal = {},
   hard = {
@@ -25,4 +27,14 @@ return {
     salvos = true,
     times_doors = true,
   },
+  -- It has hard's hands and eyes.
+  master = {
+    galleries = true,
+  },
 }
+
+for name, figure in pairs(levels.hard) do
+  if levels.master[name] == nil then levels.master[name] = figure end
+end
+
+return levels

@@ -1,5 +1,6 @@
 -- What a mission's locks have left to the AI, and what it uses in place of the rest.
 local catalog = require "ai.catalog"
+local kinds = require "ai.kinds"
 
 ---Under locks, a plan has this long to come to its first heavy weapon.
 local UNARMED_SECONDS <const> = 150
@@ -29,11 +30,7 @@ end
 ---What a wall in front of a gun can be turned into: a door, or else something that shots pass through.
 ---@return string? material
 function locks.opening()
-  if not is_locked("door") then return "door" end
-  return choose(world.rules().materials, function(name)
-    local material = world.rules(name)
-    return not (material.solid or material.slack)
-  end)[1]
+  return kinds.material("door") or kinds.material("brace")
 end
 
 ---The material that is wanted or, if that is locked, the cheapest that can do its job.

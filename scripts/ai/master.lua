@@ -1,2 +1,2 @@
--- Quick, accurate, and with every tactic.
-require("ai.brain").play(require("ai.levels").hard)
+-- As quick and as accurate as hard, with better judgement.
+require("ai.brain").play(require("ai.levels").master)

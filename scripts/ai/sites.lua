@@ -16,15 +16,10 @@ local MOST_STEPS <const> = 300
 local FORWARD_LIMIT <const> = 5
 local LEAST_WIND <const> = 0.3
 
-local sites = {}
-
----@param kind string
----@return "sky"|"line"|"shelter" need open air above, a line of fire ahead, or a wall in front
-local function need_of(kind)
-  local role = catalog.of(kind).role
-  if role == "sniper" or role == "gun" or role == "beam" then return "line" end
-  return (role or kind == "turbine") and "sky" or "shelter"
-end
+local sites = {
+  designer = nil, ---@type (fun(kind: string): Point?, integer?, string?)? the architect's `find`, which is asked first
+  is_designed = false, -- the builder has been given the whole design, so nothing more will cover a floor
+}
 
 ---@return table<integer, number> skyline by whole metres of x, how high the steps still to come will build
 local function skyline()
@@ -60,7 +55,7 @@ end
 ---@param own Slot
 ---@return boolean
 local function suits(floor, kind, own)
-  local need, x, y, facing = need_of(kind), floor.x, floor.y, own.facing
+  local need, x, y, facing = catalog.of(kind).need, floor.x, floor.y, own.facing
   if need == "shelter" then return not is_open(x, y + 1, 10 * facing, 0) end
   if need == "line" then
     -- One wall close in front can be made a door.
@@ -68,7 +63,7 @@ local function suits(floor, kind, own)
     return is_open(x + skipped * facing, y + 1, 14 * facing, 0)
   end
   if not (is_open(x, y + 0.3, 0, 5) and (x - own.origin.x) * facing < FORWARD_LIMIT) then return false end
-  if kind == "turbine" then return world.wind { x = x, y = y + catalog.of(kind).height } > LEAST_WIND end
+  if need == "wind" then return world.wind { x = x, y = y + catalog.of(kind).height } > LEAST_WIND end
   return is_open(x, y + 0.7, 4 * facing, 9)
 end
 
@@ -78,11 +73,11 @@ end
 ---@return Strut[]
 local function floors_for(kind, own)
   local floors, score = world.struts { slot = fort.slot, floor = true }, {}
-  local forward, wards = need_of(kind) == "line" and 1 or -1, catalog.of(kind).wards
+  local forward, wards = catalog.of(kind).need == "line" and 1 or -1, catalog.of(kind).wards
   for _, floor in ipairs(floors) do
     local off_centre = wards and math.abs(floor.x - own.origin.x - own.facing) + math.abs(floor.y - own.origin.y - 5)
     score[floor] = off_centre and -off_centre
-      or kind == "turbine" and floor.y
+      or catalog.of(kind).need == "wind" and floor.y
       or forward * own.facing * floor.x - floor.y / 2
   end
   table.sort(floors, function(a, b) return score[a] > score[b] end)
@@ -96,6 +91,10 @@ end
 function sites.find(kind)
   local own = world.slot(fort.slot)
   if catalog.of(kind).on_ore then return world.free_ore(fort.slot, own.origin), nil, "no_ore" end
+  if sites.designer then
+    local at, floor, reason = sites.designer(kind)
+    if at or reason ~= "no_site" or not sites.is_designed or catalog.of(kind).use == "screen" then return at, floor, reason end
+  end
   local heights = skyline()
   for index, floor in ipairs(floors_for(kind, own)) do
     if index > MOST_TRIED then break end
@@ -124,7 +123,7 @@ local function lay_floor(direction)
   if not (last and ground) or last.y - ground.y > 0.4 then return nil end
   local ore = world.free_ore(fort.slot, ground)
   local region = { x = { ground.x - 1, ground.x + 1 }, y = { ground.y, ground.y + 2 } }
-  if world.count { kind = "mine", region = region } > 0 or ore and math.abs(ore.x - ground.x) < 1 then return nil end
+  if world.count { kind = "device", region = region } > 0 or ore and math.abs(ore.x - ground.x) < 1 then return nil end
   return (hands.give("build", locks.material("timber", true), last.id, ground))
 end
 
@@ -143,15 +142,15 @@ local function raise_roof(kind, own)
   end
 end
 
----Adds to the fort so that `find` may have somewhere for this kind.
+---Adds to a planned fort so that `find` may have somewhere for this kind.
 ---@param kind string
 ---@return boolean built
 function sites.extend(kind)
-  local own = world.slot(fort.slot)
-  local on_the_ground = need_of(kind) ~= "line" and kind ~= "turbine"
+  if not blueprint.plan then return false end
+  local own, need = world.slot(fort.slot), catalog.of(kind).need
+  local on_the_ground = need == "sky" or need == "shelter"
   -- Boxes on top of a planned fort would get in the way of its guns.
-  local may_stack = not blueprint.plan or locks.disarm()
-  return (on_the_ground and lay_floor(-own.facing) or may_stack and raise_roof(kind, own)) and true or false
+  return (on_the_ground and lay_floor(-own.facing) or locks.disarm() and raise_roof(kind, own)) and true or false
 end
 
 return sites

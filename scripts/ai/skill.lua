@@ -12,4 +12,8 @@ return {
   times_doors = false, -- snipers fire into doors as they open
   answers = true,      -- it builds against what the enemy has, and keeps its beams off shields
   develops = true,     -- it upgrades, and adds weapons that its plan does not have
+  ambition = 1,        -- the size of a fort that it designs, and of its armoury
+  galleries = false,   -- its guns stand a cell back, behind two doors and a screen
+  foresight = 1,       -- how often it strengthens its fort before that is hit, against its style's habit
+  likes = {},
 }

@@ -6,10 +6,10 @@ local survey = {}
 ---Of a larger fort, only the lowest struts are written down.
 local MOST_STRUTS <const> = 1500
 
----An inherited joint's label is its place, in centimetres.
+---The label of a joint that is in no plan is its place, in centimetres.
 ---@param point Point
 ---@return string
-local function label_of(point) return ("@%.0f,%.0f"):format(point.x * 100, point.y * 100) end
+function survey.label(point) return ("@%.0f,%.0f"):format(point.x * 100, point.y * 100) end
 
 ---@param label string
 ---@return Point? place nil for a label that comes from a plan
@@ -55,14 +55,14 @@ function survey.take(claimed, joints)
   local steps, ids = {}, {}
   for index, entry in ipairs(in_building_order(claimed)) do
     if index > MOST_STRUTS then break end
-    local from, to = label_of(entry.low), label_of(entry.high)
+    local from, to = survey.label(entry.low), survey.label(entry.high)
     joints[from], joints[to] = entry.low.id, entry.high.id
     steps[index], ids[index] = ("%s %s %s"):format(entry.strut.material, from, to), entry.strut.id
   end
   for _, device in ipairs(world.devices { slot = fort.slot }) do
     if not (claimed[device.id] or device.falling) then
       local base = { x = device.x, y = device.y - catalog.of(device.kind).height }
-      steps[#steps + 1], ids[#ids + 1] = ("%s %s "):format(device.kind, label_of(base)), device.id
+      steps[#steps + 1], ids[#ids + 1] = ("%s %s "):format(device.kind, survey.label(base)), device.id
     end
   end
   return steps, ids

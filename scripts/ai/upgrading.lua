@@ -20,11 +20,11 @@ function upgrading.start(id, kind)
 end
 
 ---@param device Device
----@return boolean clear no more than one wall, which can be made a door, lies between it and the enemy
+---@return boolean clear no more than two walls, which can be made doors, lie between it and the enemy
 local function has_a_line(device)
   local foe = enemy.slots()[1]
   local walls = foe and world.in_the_way(device.id, world.slot(foe).origin.x > device.x and 0 or 180)
-  return walls ~= nil and #walls <= 1
+  return walls ~= nil and #walls <= 2
 end
 
 ---The fort's best device to make into this kind: the soundest, in the most wind, and for a gun, with a line of fire.

@@ -1,0 +1,127 @@
+-- Designs a fort for the ground that it is given, and has it built. The AI does this whenever it follows no plan.
+local berths = require "ai.architect.berths"
+local build = require "ai.build"
+local catalog = require "ai.catalog"
+local framing = require "ai.architect.framing"
+local grid = require "ai.architect.grid"
+local improvise = require "ai.improvise"
+local kinds = require "ai.kinds"
+local outline = require "ai.architect.outline"
+local programme = require "ai.architect.programme"
+local purse = require "ai.purse"
+local sites = require "ai.sites"
+local sketch = require "ai.architect.sketch"
+local skill = require "ai.skill"
+local strengthen = require "ai.architect.strengthen"
+local styles = require "ai.architect.styles"
+
+local LOAD_SECONDS <const> = 3
+---No armour goes on unprovoked before this.
+local PLATING_FROM_SECONDS <const> = 150
+
+local architect = {}
+
+local style = nil ---@type Style
+local is_designed = false
+local next_cell = 1
+local cell_due, loads_due, plating_due = 0, 0, 0
+
+---Runs in a coroutine, a little in each tick.
+---@param name string
+local function design(name)
+  for index, kind in ipairs(world.rules().devices) do
+    catalog.of(kind)
+    if index % 8 == 0 then coroutine.yield() end
+  end
+  -- Until it may build, it uses what floors it has.
+  while world.locked(fort.slot, "build") or not kinds.material("frame") do
+    is_designed, sites.designer = true, nil
+    coroutine.yield(1)
+    programme.arms = { light = kinds.device("light"), main = kinds.device("heavy"), sniper = kinds.device("sniper") }
+  end
+  is_designed = false
+  grid.lay(kinds.material("frame") --[[@as string]])
+  outline.draw(style, math.min(skill.ambition, 1))
+  berths.lay_out(skill.galleries)
+  sketch.cells()
+  programme.choose_arms(style)
+  local main = programme.arms.main
+  sketch.caption(main and ("%s, with %s"):format(name, (main:gsub("_", " "))) or name)
+  is_designed, sites.designer, plating_due = true, berths.find, world.time() + PLATING_FROM_SECONDS
+end
+
+---@param thinking thread
+---@param ... any
+local function think(thinking, ...)
+  local _, seconds = assert(coroutine.resume(thinking, ...))
+  if coroutine.status(thinking) ~= "dead" then timer.after(seconds or 0, think, thinking) end
+end
+
+---Starts on a design, from the fort as it stands.
+---@param name string? a style; with none, it chooses
+function architect.begin(name)
+  local names = {}
+  for known in pairs(styles) do names[#names + 1] = known end
+  table.sort(names)
+  data.style = name or names[math.random(#names)]
+  style = assert(styles[data.style], "ai/architect/styles.lua has no style called " .. data.style)
+  build.is_growing = true
+  timer.after(0, think, coroutine.create(design), data.style)
+end
+
+---Gives the builder the next cell when its time has come, or at once if there is metal to waste.
+---@param now number
+local function grow(now)
+  local is_due = now >= cell_due or purse.is_full()
+  if not is_due or build.is_strained or build.has_fresh_steps() then return end
+  while outline.cells[next_cell] do
+    local cell = outline.cells[next_cell]
+    next_cell = next_cell + 1
+    local before = cell.step
+    if not cell.is_spare and framing.release(cell) and not before and build.has_fresh_steps() then
+      cell_due = math.max(cell_due, now - 20) + style.pace
+      return
+    end
+  end
+  sites.is_designed = true
+  sketch.caption(nil)
+end
+
+---The duty of raising the fort and keeping it strong.
+---@type Duty
+function architect.build()
+  if not style then return math.huge end
+  if not (is_designed and sites.designer) then return 0.25 end
+  local now = world.time()
+  if now >= loads_due then
+    loads_due = now + LOAD_SECONDS
+    strengthen.watch_loads()
+  elseif not (berths.hang_a_door() or skill.answers and strengthen.where_beaten()) and now >= plating_due then
+    plating_due = now + style.plating / skill.foresight
+    strengthen.in_advance(style)
+  end
+  if not sites.is_designed then grow(now) end
+  return sites.is_designed and 2 or 0.75
+end
+
+---The duty of filling it.
+---@type Duty
+function architect.equip()
+  if not style or improvise.has_own_wishes() then
+    build.is_growing = nil
+    return math.huge
+  end
+  if not is_designed then
+    local mine = kinds.device("ore")
+    if mine then improvise.add(mine) end
+    return 0.25
+  end
+  if build.saving_until then return 1 end
+  local is_busy = programme.act(style.programme)
+  build.is_equipping = is_busy
+  local main = programme.arms.main
+  if not is_busy and (not main or catalog.owned(main) > 0 or purse.is_full()) then build.is_growing = nil end
+  return is_busy and 1 or 2
+end
+
+return architect

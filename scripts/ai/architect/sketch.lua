@@ -1,0 +1,29 @@
+-- Draws what the architect intends, which only the viewer shows. Each cell is rubbed out as it is begun.
+local grid = require "ai.architect.grid"
+local outline = require "ai.architect.outline"
+
+local CHALK <const> = "#dff3ff55"
+
+local sketch = {}
+
+---Runs in a coroutine.
+function sketch.cells()
+  for index, cell in ipairs(outline.cells) do
+    local corners = {}
+    for _, node in ipairs(cell.corners) do corners[#corners + 1] = node and { node.x, node.y } or nil end
+    if not (cell.step or cell.is_spare) then
+      fort.show("cell" .. grid.key(cell.column, cell.row), { polygon = corners, width = 0.08, colour = CHALK, behind = true })
+    end
+    if index % 32 == 0 then coroutine.yield() end
+  end
+end
+
+---Writes over the top of the fort, or with no text, stops.
+---@param text string?
+function sketch.caption(text)
+  local top = 0
+  for _, cell in ipairs(outline.cells) do top = math.max(top, cell.row) end
+  fort.show("caption", text and { text = text, at = grid.point(0, top + 4), size = 1.1, colour = "#dff3ffbb" })
+end
+
+return sketch
