@@ -1,5 +1,6 @@
 -- Builds against what the enemy has: guards against shells, shields against beams, and whatever the rules say
 -- counters a weapon that they fire.
+local build = require "ai.build"
 local catalog = require "ai.catalog"
 local enemy = require "ai.enemy"
 local fortify = require "ai.fortify"
@@ -103,6 +104,7 @@ function answer.act()
   if beam and reactor and fortify.shield(beam, reactor) then
     data.goal = "shield the reactor"
   end
+  if build.is_arming then return 3 end
   local guard = world.time() > guarded_at + GUARD_SECONDS and guard_wanted(shells)
   if guard then
     local before = catalog.owned(guard)

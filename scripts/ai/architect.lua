@@ -19,6 +19,9 @@ local LOAD_SECONDS <const> = 3
 ---No armour goes on unprovoked before this.
 local PLATING_FROM_SECONDS <const> = 150
 
+---Until then, a better mine comes before a heavy weapon.
+local ECONOMY_SECONDS <const> = 130
+
 local architect = {}
 
 local style = nil ---@type Style
@@ -47,7 +50,8 @@ local function design(name)
   programme.choose_arms(style)
   local main = programme.arms.main
   sketch.caption(main and ("%s, with %s"):format(name, (main:gsub("_", " "))) or name)
-  is_designed, sites.designer, plating_due = true, berths.find, world.time() + PLATING_FROM_SECONDS
+  sites.designer, sites.is_designed = berths.find, outline.has_floor
+  is_designed, plating_due = true, world.time() + PLATING_FROM_SECONDS
 end
 
 ---@param thinking thread
@@ -80,11 +84,10 @@ local function grow(now)
     local before = cell.step
     if not cell.is_spare and framing.release(cell) and not before and build.has_fresh_steps() then
       cell_due = math.max(cell_due, now - 20) + style.pace
-      return
+      break
     end
   end
-  sites.is_designed = true
-  sketch.caption(nil)
+  if not outline.cells[next_cell] then sketch.caption(nil) end
 end
 
 ---The duty of raising the fort and keeping it strong.
@@ -100,8 +103,9 @@ function architect.build()
     plating_due = now + style.plating / skill.foresight
     strengthen.in_advance(style)
   end
-  if not sites.is_designed then grow(now) end
-  return sites.is_designed and 2 or 0.75
+  if not outline.cells[next_cell] then return 2 end
+  grow(now)
+  return 0.75
 end
 
 ---The duty of filling it.
@@ -116,9 +120,11 @@ function architect.equip()
     if mine then improvise.add(mine) end
     return 0.25
   end
-  if build.saving_until then return 1 end
-  local is_busy = programme.act(style.programme)
+  if build.saving_until and not build.is_arming then return 1 end
+  local goal = programme.act(style.programme)
+  local is_busy = goal ~= nil
   build.is_equipping = is_busy
+  build.is_arming = (goal == "tech" or goal == "main") and world.time() > ECONOMY_SECONDS
   local main = programme.arms.main
   if not is_busy and (not main or catalog.owned(main) > 0 or purse.is_full()) then build.is_growing = nil end
   return is_busy and 1 or 2

@@ -31,6 +31,7 @@ local build = {
   saving_until = nil, ---@type number? the same, except that it goes on with what was lost
   is_growing = nil, ---@type true? the architect has not yet been through its list of devices
   is_equipping = false, -- it is saving for one of them
+  is_arming = false,    -- and that one is a heavy weapon or its tech, which nothing else should hold up
   is_strained = false,  -- some strut is near breaking
 }
 

@@ -165,6 +165,11 @@ function catalog.owned(kind)
   return count
 end
 
+---Whether it is a heavy weapon, or made from one.
+---@param kind string?
+---@return boolean
+function catalog.is_heavy(kind) return kind ~= nil and (catalog.of(kind).use == "heavy" or catalog.is_heavy(catalog.of(kind).base)) end
+
 ---How many weapons of a role the fort has.
 ---@param role Role
 ---@return integer

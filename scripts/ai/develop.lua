@@ -1,6 +1,7 @@
 -- Climbs the tree of tech: upgrades the economy, reaches the top of its branch, and tries the weapons that it unlocks.
 -- Each battle gives it other tastes. It goes by the rules and not by names, and is idle where they have no upgrades.
 local answer = require "ai.answer"
+local blueprint = require "ai.blueprint"
 local build = require "ai.build"
 local catalog = require "ai.catalog"
 local improvise = require "ai.improvise"
@@ -113,12 +114,13 @@ end
 ---@return boolean busy
 local function spend()
   local now, through = world.time(), build.is_through()
+  if build.is_arming then return false end
   if pursue(wishes.metal, function(kind) return has_base(kind) and pays_in_time(kind) end) then return true end
   if shortage > 0.5 and pursue(wishes.energy, has_base) then return true end
   local turbine = shortage > 0.5 and through and kinds.device("power")
   if turbine and catalog.owned(turbine) < MOST_TURBINES and improvise.add(turbine) then return true end
   if through and now > SUMMIT_SECONDS and pursue(wishes.tech, has_base) then return true end
-  if (through or now > next_weapon_at) and arm(1) then return true end
+  if (through or blueprint.plan and now > next_weapon_at) and arm(1) then return true end
   return build.is_idle() and arm(MOST_OF_A_KIND)
 end
 

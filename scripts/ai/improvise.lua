@@ -13,6 +13,8 @@ local upgrading = require "ai.upgrading"
 
 ---A kind that could not be had is not asked for again for this long.
 local SHELF_SECONDS <const> = 30
+---Each loss of a kind adds that wait again, up to this many times; fewer for what the fort cannot do without.
+local MOST_SHELVES <const>, PATIENCE <const> = 4, { heavy = 0.3, ore = 1, power = 1 }
 ---Until then, ore is left to the plan.
 local OPENING_SECONDS <const> = 60
 ---With the plan built, more than this is there to be spent.
@@ -42,9 +44,15 @@ function improvise.has_own_wishes() return improvise.wishes ~= usual_wishes end
 
 local shelved = {} -- kind -> the time until which it is not asked for
 
--- One that is replaced at once tends to go the same way.
+local losses = {} -- kind -> how many have been destroyed
+
+-- One that is replaced at once tends to go the same way, and the small things would take all the metal.
 events.on("device_destroyed", { slot = fort.slot }, function(event)
-  shelved[event.what] = world.time() + SHELF_SECONDS
+  local kind = event.what --[[@as string]]
+  while catalog.of(kind).base do kind = catalog.of(kind).base --[[@as string]] end
+  losses[kind] = math.min((losses[kind] or 0) + 1, PATIENCE[catalog.of(kind).use] or MOST_SHELVES)
+  shelved[event.what] = world.time() + SHELF_SECONDS * losses[kind]
+  shelved[kind] = shelved[event.what]
 end)
 
 ---@param kind string

@@ -25,6 +25,7 @@ local levels = {
     correction = 0.6,
     choices = 6,
     salvos = true,
+    silences = 2.5,
     times_doors = true,
   },
   -- It has hard's hands and eyes.

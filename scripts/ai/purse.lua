@@ -9,9 +9,24 @@ local CLAIM_SECONDS <const> = 4
 ---Shields draw on a full stock in every tick, so that it stays up to this far short of its cap.
 local DRAWN_ENERGY <const> = 10
 
-local claimant, claimed, claimed_until = nil, 0, 0
+---Those who are waiting for energy, in the order that they came.
+local claims = {} ---@type { spender: string, energy: number, lapses: number }[]
 
----Whether `spender` may pay this now. If it lacks only energy, and nobody else is saving, the others save for it.
+---Drops the claims that have lapsed.
+---@param spender string
+---@return integer place that of this spender's claim, or the one that a new claim would take
+local function place_of(spender)
+  local now = world.time()
+  for index = #claims, 1, -1 do
+    if now > claims[index].lapses then table.remove(claims, index) end
+  end
+  for index, claim in ipairs(claims) do
+    if claim.spender == spender then return index end
+  end
+  return #claims + 1
+end
+
+---Whether `spender` may pay this now. If it lacks only energy, it joins the queue, and the others save for the first.
 ---@param spender string
 ---@param cost Cost
 ---@return boolean allowed
@@ -20,10 +35,14 @@ function purse.allows(spender, cost)
   local stock, now = world.resources(fort.slot), world.time()
   local most_energy = math.max(stock.energy, stock.energy_cap - DRAWN_ENERGY)
   if cost.metal > stock.metal_cap or cost.energy > most_energy then return false, "over_cap" end
-  if claimant == spender or now > claimed_until then claimant, claimed = nil, 0 end
   if stock.metal < cost.metal then return false, "no_metal" end
-  if stock.energy >= cost.energy + (cost.energy < PETTY_ENERGY and 0 or claimed) then return true end
-  if not claimant then claimant, claimed, claimed_until = spender, cost.energy, now + CLAIM_SECONDS end
+  if cost.energy < PETTY_ENERGY then return stock.energy >= cost.energy, stock.energy < cost.energy and "no_energy" or nil end
+  local place = place_of(spender)
+  if stock.energy >= cost.energy + (place > 1 and claims[1].energy or 0) then
+    table.remove(claims, place)
+    return true
+  end
+  claims[place] = { spender = spender, energy = cost.energy, lapses = now + CLAIM_SECONDS }
   return false, "no_energy"
 end
 

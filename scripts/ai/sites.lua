@@ -18,7 +18,7 @@ local LEAST_WIND <const> = 0.3
 
 local sites = {
   designer = nil, ---@type (fun(kind: string): Point?, integer?, string?)? the architect's `find`, which is asked first
-  is_designed = false, -- the builder has been given the whole design, so nothing more will cover a floor
+  is_designed = nil, ---@type (fun(floor: Point): boolean)? whether a floor is the architect's, and so is left to it
 }
 
 ---@return table<integer, number> skyline by whole metres of x, how high the steps still to come will build
@@ -93,13 +93,14 @@ function sites.find(kind)
   if catalog.of(kind).on_ore then return world.free_ore(fort.slot, own.origin), nil, "no_ore" end
   if sites.designer then
     local at, floor, reason = sites.designer(kind)
-    if at or reason ~= "no_site" or not sites.is_designed or catalog.of(kind).use == "screen" then return at, floor, reason end
+    if reason ~= "no_site" then return at, floor, reason end
   end
   local heights = skyline()
   for index, floor in ipairs(floors_for(kind, own)) do
     if index > MOST_TRIED then break end
     local at = { x = floor.x, y = floor.y }
-    if at.y + 0.5 > (heights[math.floor(at.x)] or at.y) and suits(floor, kind, own) then
+    local is_free = at.y + 0.5 > (heights[math.floor(at.x)] or at.y) and not (sites.is_designed and sites.is_designed(at))
+    if is_free and suits(floor, kind, own) then
       local cost, reason = fort.quote("place", kind, at, floor.id)
       if cost then return at, floor.id end
       if reason ~= "no_room" and reason ~= "in_ground" then return nil, nil, reason end

@@ -14,6 +14,9 @@ return {
   develops = true,     -- it upgrades, and adds weapons that its plan does not have
   ambition = 1,        -- the size of a fort that it designs, and of its armoury
   galleries = false,   -- its guns stand a cell back, behind two doors and a screen
-  foresight = 1,       -- how often it strengthens its fort before that is hit, against its style's habit
+  foresight = 0.5,     -- how often it strengthens its fort before that is hit, against its style's habit
+  silences = 1,
+  starves = 1,
+  supply = 1,
   likes = {},
 }

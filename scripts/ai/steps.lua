@@ -90,7 +90,7 @@ end
 function steps.place(kind, at, floor)
   local cost, refusal = fort.quote("place", kind, at, floor)
   if not cost then return nil, refusal end
-  local allowed, reason = purse.allows("build", cost)
+  local allowed, reason = purse.allows("place " .. kind, cost)
   if not allowed then return nil, reason end
   return hands.give("place", kind, at, floor)
 end

@@ -22,7 +22,7 @@ local HEALTH_A_METRE <const> = 110
 local SPREAD_METRES <const> = 5.5
 
 ---From then on it wants more and more to end the battle.
-local PATIENCE_SECONDS <const> = 480
+local PATIENCE_SECONDS <const> = 420
 
 local targets = {}
 
@@ -36,12 +36,15 @@ targets.worth = {
 ---@return number
 local function worth_of(kind)
   local entry = catalog.of(kind)
-  return targets.worth[kind] or entry.base and 1.4 * worth_of(entry.base) or entry.metal / 20
+  return targets.worth[kind] or entry.vital and targets.worth.reactor or entry.base and 1.4 * worth_of(entry.base) or entry.metal / 20
 end
 
 ---@param kind string
 ---@return boolean
-local function is_bulletproof(kind) return kind == "reactor" or kind == "sandbags" or catalog.of(kind).on_ore ~= nil end
+local function is_bulletproof(kind)
+  local entry = catalog.of(kind)
+  return entry.vital or entry.use == "screen" or entry.on_ore or false
+end
 
 ---What a weapon might shoot at in one enemy fort. Replace it to go for something else.
 ---@param slot integer
@@ -52,7 +55,9 @@ function targets.list(slot, role)
   for _, device in ipairs(world.devices { slot = slot }) do
     local worth = worth_of(device.kind)
     if worth > 0 and not device.falling and not (role == "sniper" and is_bulletproof(device.kind)) then
-      if catalog.of(device.kind).vital then worth = worth * math.max(1, world.time() / PATIENCE_SECONDS) ^ 2 end
+      if role == "gun" and catalog.is_heavy(device.kind) then worth = worth * skill.silences end
+      if role ~= "gun" and role ~= "beam" and catalog.of(device.kind).need == "wind" then worth = worth * skill.starves end
+      if catalog.of(device.kind).vital then worth = worth * math.max(1, world.time() / PATIENCE_SECONDS) ^ 3 end
       worth = worth * (1.6 - 0.6 * device.health)
       list[#list + 1] = { id = device.id, kind = device.kind, slot = slot, x = device.x, y = device.y, worth = worth }
     end

@@ -138,7 +138,7 @@ local function score_on_deck(berth, entry)
     local wind = wind_at(berth, entry)
     return wind > LEAST_WIND and 12 * wind - 0.15 * cell.column
   end
-  if entry.role == "guard" then return math.min(berth.cover, 1) - 0.5 * math.abs(cell.column - 1) + 0.1 * cell.row end
+  if entry.role == "guard" then return 3 * math.min(berth.cover, 1) - 0.5 * math.abs(cell.column - 1) + 0.1 * cell.row end
   if entry.need == "sky" then return math.min(berth.cover, 5) - 0.2 * cell.row - 0.15 * math.abs(cell.column + 3) end
   if entry.need == "line" then return 0.2 * cell.row end
   return entry.use ~= "screen" and berth.cover - 30

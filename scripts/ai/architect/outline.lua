@@ -23,6 +23,14 @@ local by_key = {} ---@type table<integer, Cell>
 ---@return Cell?
 function outline.cell(column, row) return by_key[grid.key(column, row)] end
 
+---Whether a floor is that of a cell, or its roof.
+---@param floor Point
+---@return boolean
+function outline.has_floor(floor)
+  local column, row = grid.cell_at(floor.x, floor.y + 0.5)
+  return outline.cell(column, row) ~= nil or outline.cell(column, row - 1) ~= nil
+end
+
 ---@param cell Cell?
 ---@return boolean
 function outline.is_whole(cell)

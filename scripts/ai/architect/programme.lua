@@ -5,13 +5,16 @@ local improvise = require "ai.improvise"
 local kinds = require "ai.kinds"
 local skill = require "ai.skill"
 
----It adds turbines until it makes this share of the energy that its weapons could spend.
-local SUPPLY <const> = 0.8
-local MOST_TURBINES <const> = 7
+local MOST_TURBINES <const> = 9
+local LOSSES_A_CHANGE <const> = 2
+local FIRST <const> = { ore = true, tech = true, main = true }
 
 local programme = {
   arms = {}, ---@type table<string, string?> the kinds of weapon that it has chosen: `light`, `main` and `second`
 }
+
+local losses = 0 -- of main weapons
+local reached = 0 -- the farthest that it has got in its list
 
 ---Runs in a coroutine.
 ---@param use Use
@@ -57,7 +60,7 @@ function programme.choose_arms(style)
   end) or arms.light or arms.sniper
   local branch = arms.main and catalog.of(arms.main).needs
   arms.second = best(heavy, function(entry, kind)
-    return entry.needs == branch and kind ~= arms.main and not skill.likes.gun and entry.might or 0
+    return entry.needs == branch and kind ~= arms.main and entry.might or 0
   end)
   arms.light = arms.light or arms.sniper
 end
@@ -82,36 +85,67 @@ local function upkeep()
     local shot = entry.shot --[[@as Cost]]
     demand, dearest = demand + (entry.role == "guard" and 0.2 or 1) * entry.draw, math.max(dearest, shot.energy)
   end
+  local marker = programme.arms.sniper
+  if marker and catalog.armed("missile") > 0 and catalog.owned(marker) == 0 then return marker, 1 end
   local holder, turbine = kinds.device("energy_store"), kinds.device("power")
   if holder and dearest > 0.9 * stock.energy_cap and world.count { slot = fort.slot, kind = holder, finished = false } == 0 then
     return holder, math.maxinteger
   end
-  local is_short = turbine and stock.energy_rate < SUPPLY * demand and stock.energy < 0.6 * stock.energy_cap
-    and world.count { slot = fort.slot, kind = turbine, finished = false } == 0
+  local is_short = turbine and stock.energy_rate < skill.supply * demand and stock.energy < 0.6 * stock.energy_cap
+    and world.count { slot = fort.slot, kind = turbine, finished = false } < 2
   return is_short and turbine or nil, MOST_TURBINES
 end
 
 ---@param kind string?
 ---@param count integer
 ---@return boolean busy
+---@return boolean? is_early its tech is still being built
 local function pursue(kind, count)
   if not kind or catalog.owned(kind) >= count then return false end
   while catalog.lacks(kind) do kind = catalog.lacks(kind) end
+  local needs = catalog.of(kind --[[@as string]]).needs
+  local unfinished = needs and world.count { slot = fort.slot, kind = needs, finished = false } or 0
+  if unfinished > 0 and unfinished == catalog.owned(needs) then return false, true end
   return improvise.add(kind --[[@as string]])
 end
 
----Works towards the first thing on the list that the fort lacks, so it also replaces what is lost.
----@param wishes Wish[]
+---@param wish Wish
 ---@return boolean busy
-function programme.act(wishes)
-  if pursue(upkeep()) then return true end
-  for _, wish in ipairs(wishes) do
-    local kind, count = resolve(wish)
-    -- Once it has the weapon, lost tech is built again only when another is wanted.
-    local is_served = wish[1] == "tech" and programme.arms.main and catalog.owned(programme.arms.main) > 0
-    if not is_served and pursue(kind, math.max(math.floor(count * skill.ambition + 0.5), 1)) then return true end
-  end
-  return false
+---@return boolean? is_early
+local function grant(wish)
+  local use, main = wish[1], programme.arms.main
+  -- Once it has the weapon, lost tech is built again only when another is wanted.
+  if use == "tech" and main and catalog.owned(main) > 0 then return false end
+  if use == "ore" and not world.free_ore(fort.slot, { 0, 0 }) then return false end
+  local kind, count = resolve(wish)
+  return pursue(kind, math.max(math.floor(count * skill.ambition + 0.5), 1))
 end
+
+---Works towards the first thing on the list that the fort lacks, so it also replaces what is lost. Mines and heavy
+---weapons that it has come to go first, or the small things that are shot off its decks would take all the metal.
+---@param wishes Wish[]
+---@return string? goal the use that it is busy with
+function programme.act(wishes)
+  if pursue(upkeep()) then return "upkeep" end
+  for index = 1, reached do
+    if FIRST[wishes[index][1]] and grant(wishes[index]) then return wishes[index][1] end
+  end
+  local is_ahead = false -- of something that waits for its tech
+  for index, wish in ipairs(wishes) do
+    if not is_ahead then reached = math.max(reached, index) end
+    local is_busy, is_early = grant(wish)
+    if is_busy then return wish[1] end
+    is_ahead = is_ahead or is_early or false
+  end
+  return is_ahead and "waiting" or nil
+end
+
+-- A weapon that keeps being destroyed is evidently the wrong one against this enemy.
+events.on("device_destroyed", { slot = fort.slot }, function(event)
+  local arms = programme.arms
+  if not (skill.answers and arms.second and catalog.is(event.what, arms.main --[[@as string]])) then return end
+  losses = losses + 1
+  if losses % LOSSES_A_CHANGE == 0 then arms.main, arms.second = arms.second, arms.main end
+end)
 
 return programme

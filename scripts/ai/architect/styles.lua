@@ -19,38 +19,38 @@
 return {
   -- Low and lean. It harries with light artillery from the first minute, and is the first with a heavy weapon.
   rush = {
-    front = { 4, 4, 5, 5, 5, 3, 1 }, back = { 4, 4, 3, 2, 2, 1 }, sill = 2, gables = 0.2, solid = 1,
-    pace = 4, plating = 40, likes = { gun = 1.3, beam = 1.2, missile = 0.8 },
+    front = { 4, 5, 5, 5, 5 }, back = { 4, 4, 3, 2, 2, 1 }, sill = 1, gables = 0.2, solid = 0.5,
+    pace = 4, plating = 40, likes = { gun = 1.3, beam = 1, missile = 0.8 },
     programme = {
-      { "ore", 9 }, { "light", 2 }, { "sniper", 1 }, { "power", 1 }, { "tech", 1 }, { "guard", 1 }, { "main", 1 },
-      { "power", 2 }, { "screen", 2 }, { "main", 2 }, { "light", 3 }, { "power", 3 }, { "screen", 4 }, { "second", 1 },
+      { "ore", 9 }, { "light", 2 }, { "sniper", 1 }, { "tech", 1 }, { "guard", 1 }, { "power", 1 }, { "main", 2 },
+      { "screen", 2 }, { "power", 3 }, { "second", 1 }, { "light", 3 },
     },
   },
   -- A thick dome with an armoured skin. It guards itself first, and fires late.
   turtle = {
-    front = { 6, 6, 6, 5, 5, 4, 3, 1 }, back = { 6, 5, 4, 3, 2, 1 }, sill = 2, gables = 0.7, solid = 1,
-    pace = 3, plating = 12, skin = true, likes = { gun = 1.2, beam = 1.2, missile = 0.8 },
+    front = { 7, 7, 6, 6, 5, 3 }, back = { 7, 6, 5, 4, 2, 1 }, sill = 2, gables = 0.7, solid = 0.5,
+    pace = 3, plating = 12, skin = true, likes = { gun = 1.2, beam = 1, missile = 0.8 },
     programme = {
-      { "ore", 9 }, { "guard", 1 }, { "sniper", 1 }, { "light", 1 }, { "power", 1 }, { "tech", 1 }, { "screen", 2 },
-      { "power", 2 }, { "main", 2 }, { "guard", 2 }, { "power", 3 }, { "screen", 5 }, { "second", 1 },
+      { "ore", 9 }, { "light", 1 }, { "guard", 1 }, { "sniper", 1 }, { "tech", 1 }, { "screen", 2 }, { "power", 1 },
+      { "main", 2 }, { "power", 3 }, { "guard", 2 }, { "screen", 3 }, { "second", 1 },
     },
   },
   -- A tall shaft on a buttressed foot. Its turbines have the best wind, and its guns fire down over walls.
   tower = {
-    front = { 10, 10, 9, 4, 4, 3, 1 }, back = { 9, 6, 3, 3, 2, 1 }, sill = 4, gables = 0.3, solid = 1,
-    pace = 3, plating = 25, likes = { gun = 0.9, beam = 1.4, missile = 0.8 },
+    front = { 10, 10, 9, 4, 3 }, back = { 9, 6, 3, 3, 2, 1 }, sill = 4, gables = 0.3, solid = 0.5,
+    pace = 3, plating = 25, likes = { gun = 1, beam = 1.3, missile = 0.8 },
     programme = {
-      { "ore", 9 }, { "sniper", 1 }, { "light", 1 }, { "guard", 1 }, { "tech", 1 }, { "power", 2 }, { "screen", 2 },
-      { "main", 1 }, { "power", 3 }, { "main", 2 }, { "sniper", 2 }, { "screen", 4 }, { "second", 1 },
+      { "ore", 9 }, { "light", 1 }, { "sniper", 1 }, { "tech", 1 }, { "guard", 1 }, { "power", 2 }, { "main", 2 },
+      { "screen", 2 }, { "power", 3 }, { "sniper", 2 }, { "second", 1 },
     },
   },
   -- A long, low deck of artillery in the lee of a tall prow.
   siege = {
-    front = { 4, 4, 6, 7, 7, 7, 2 }, back = { 4, 3, 3, 3, 3, 2, 2 }, sill = 2, gables = 0, solid = 1,
-    pace = 3, plating = 25, likes = { gun = 0.9, beam = 0.9, missile = 1.4 },
+    front = { 4, 4, 6, 7, 7 }, back = { 4, 3, 3, 3, 3, 2, 2 }, sill = 2, gables = 0, solid = 0.5,
+    pace = 3, plating = 25, likes = { gun = 1, beam = 0.8, missile = 1.1 },
     programme = {
-      { "ore", 9 }, { "light", 1 }, { "sniper", 1 }, { "guard", 1 }, { "light", 2 }, { "power", 1 }, { "tech", 1 },
-      { "power", 2 }, { "screen", 2 }, { "main", 2 }, { "light", 3 }, { "power", 3 }, { "screen", 4 }, { "second", 1 },
+      { "ore", 9 }, { "light", 2 }, { "sniper", 1 }, { "tech", 1 }, { "guard", 1 }, { "power", 1 }, { "main", 2 },
+      { "screen", 2 }, { "power", 3 }, { "light", 3 }, { "second", 1 },
     },
   },
 }
