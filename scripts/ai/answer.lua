@@ -29,7 +29,7 @@ local function threats()
     for _, weapon in ipairs(rank <= 2 and world.devices { slot = slot, kind = "weapon" } or {}) do
       local entry = catalog.of(weapon.kind)
       local role = entry.role
-      shells = shells + (role == "lob" and 1 or role == "missile" and 2 or 0)
+      shells = shells + (role == "lob" and 1 or role == "missile" and (skill.thrift and 4 or 2) or 0)
       beam = beam or (role == "beam" or role == "sniper" and entry.drills) and weapon or nil
     end
   end
@@ -104,7 +104,7 @@ function answer.act()
   if beam and reactor and fortify.shield(beam, reactor) then
     data.goal = "shield the reactor"
   end
-  if build.is_arming then return 3 end
+  if build.is_arming and not (skill.thrift and shells >= 3) then return 3 end
   local guard = world.time() > guarded_at + GUARD_SECONDS and guard_wanted(shells)
   if guard then
     local before = catalog.owned(guard)

@@ -22,6 +22,9 @@ local PLATING_FROM_SECONDS <const> = 150
 ---Until then, a better mine comes before a heavy weapon.
 local ECONOMY_SECONDS <const> = 130
 
+---Seconds between cells with `skill.thrift`, which leaves more of the early metal to the mines and the guns.
+local THRIFTY_PACE <const> = 5.5
+
 local architect = {}
 
 local style = nil ---@type Style
@@ -83,7 +86,7 @@ local function grow(now)
     next_cell = next_cell + 1
     local before = cell.step
     if not cell.is_spare and framing.release(cell) and not before and build.has_fresh_steps() then
-      cell_due = math.max(cell_due, now - 20) + style.pace
+      cell_due = math.max(cell_due, now - 20) + (skill.thrift and THRIFTY_PACE or style.pace)
       break
     end
   end
@@ -121,10 +124,10 @@ function architect.equip()
     return 0.25
   end
   if build.saving_until and not build.is_arming then return 1 end
-  local goal = programme.act(style.programme)
+  local goal = programme.act(style)
   local is_busy = goal ~= nil
   build.is_equipping = is_busy
-  build.is_arming = (goal == "tech" or goal == "main") and world.time() > ECONOMY_SECONDS
+  build.is_arming = (goal == "tech" or goal == "main" or build.is_arming and (goal == "waiting" or goal == "upkeep")) and world.time() > ECONOMY_SECONDS
   local main = programme.arms.main
   if not is_busy and (not main or catalog.owned(main) > 0 or purse.is_full()) then build.is_growing = nil end
   return is_busy and 1 or 2

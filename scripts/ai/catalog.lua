@@ -12,6 +12,7 @@
 ---@field need "line"|"sky"|"wind"|"shelter" a line of fire ahead, open air above or on both sides, or walls round it
 ---@field might number? for a weapon: roughly the damage that it does in a second
 ---@field draw number? and the energy that it spends in one
+---@field powers true? it makes energy
 ---@field explodes true?
 ---@field role Role? for a weapon
 ---@field knack Knack?
@@ -103,6 +104,7 @@ function catalog.of(kind)
       need = need_of(rules),
       might = weapon and math.ceil(might_of(weapon)),
       draw = weapon and math.ceil(shot_cost(weapon).energy / math.max(weapon.reload_seconds, 0.5)),
+      powers = rules.energy_rate > 0 or nil,
       explodes = rules.explodes.damage > 0 or nil,
       role = weapon and role_of(weapon),
       knack = weapon and knack_of(weapon),

@@ -13,7 +13,7 @@ local LIKING <const> = 0.7
 ---While its plan is unfinished, it lets the plan have the metal for this long after each weapon of its own choice.
 local PLAN_SECONDS <const> = 75
 ---It saves for the top of its branch from then on.
-local SUMMIT_SECONDS <const> = 360
+local SUMMIT_SECONDS <const> = 330
 ---An upgrade for metal must have paid for itself by then.
 local HORIZON_SECONDS <const> = 800
 ---With less than this share of its cap, it is short of energy.
@@ -41,6 +41,7 @@ local function purpose_of(kind)
   if role == "guard" then return nil end
   -- What the top of a branch unlocks is the reason to climb there.
   local is_last_word = rules.needs ~= "" and catalog.of(rules.needs).base
+  if role and skill.thrift then return (is_last_word or catalog.is_heavy(kind)) and "weapons" or nil end
   if role then return (is_last_word or math.random() < LIKING) and "weapons" or nil end
   if rules.upgrade_of == "" then return nil end
   if catalog.is_tech(kind) then return "tech" end

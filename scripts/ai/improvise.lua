@@ -14,7 +14,7 @@ local upgrading = require "ai.upgrading"
 ---A kind that could not be had is not asked for again for this long.
 local SHELF_SECONDS <const> = 30
 ---Each loss of a kind adds that wait again, up to this many times; fewer for what the fort cannot do without.
-local MOST_SHELVES <const>, PATIENCE <const> = 4, { heavy = 0.3, ore = 1, power = 1 }
+local MOST_SHELVES <const>, PATIENCE <const> = 4, { heavy = 0.3, ore = 1, power = 0.4 }
 ---Until then, ore is left to the plan.
 local OPENING_SECONDS <const> = 60
 ---With the plan built, more than this is there to be spent.
@@ -76,7 +76,7 @@ local function try(kind, depth)
     local device, holder = upgrading.candidate(kind), holder_for(kind)
     local first = not device and base or holder
     if first and world.count { slot = fort.slot, kind = first, finished = false } > 0 then return nil, "no_tech" end
-    if first and not build.is_through() then return nil, "no_tech" end
+    if first and blueprint.plan and not build.is_through() then return nil, "no_tech" end
     if first then return try(first, depth + 1) end
     local id, refusal = upgrading.start(device --[[@as Device]].id, kind)
     return id ~= nil, refusal

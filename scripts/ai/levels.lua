@@ -12,7 +12,8 @@ local levels = {
     answers = false,
     develops = false,
     ambition = 0.7,
-    foresight = 0.3,
+    foresight = 0.2,
+    dawdle = 240,
   },
   normal = {},
   hard = {
@@ -30,7 +31,11 @@ local levels = {
   },
   -- It has hard's hands and eyes.
   master = {
+    silences = 4,
+    starves = 5,
+    foresight = 1,
     galleries = true,
+    thrift = true,
   },
 }
 

@@ -29,16 +29,20 @@ end
 ---Whether `spender` may pay this now. If it lacks only energy, it joins the queue, and the others save for the first.
 ---@param spender string
 ---@param cost Cost
+---@param is_urgent boolean? it waits for nobody
 ---@return boolean allowed
 ---@return string? reason `no_metal` or `no_energy` while waiting will help, or else `over_cap`
-function purse.allows(spender, cost)
+function purse.allows(spender, cost, is_urgent)
   local stock, now = world.resources(fort.slot), world.time()
   local most_energy = math.max(stock.energy, stock.energy_cap - DRAWN_ENERGY)
   if cost.metal > stock.metal_cap or cost.energy > most_energy then return false, "over_cap" end
   if stock.metal < cost.metal then return false, "no_metal" end
-  if cost.energy < PETTY_ENERGY then return stock.energy >= cost.energy, stock.energy < cost.energy and "no_energy" or nil end
+  if cost.energy < PETTY_ENERGY then
+    if stock.energy >= cost.energy then return true end
+    return false, "no_energy"
+  end
   local place = place_of(spender)
-  if stock.energy >= cost.energy + (place > 1 and claims[1].energy or 0) then
+  if stock.energy >= cost.energy + (place > 1 and not is_urgent and claims[1].energy or 0) then
     table.remove(claims, place)
     return true
   end

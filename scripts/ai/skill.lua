@@ -12,11 +12,12 @@ return {
   times_doors = false, -- snipers fire into doors as they open
   answers = true,      -- it builds against what the enemy has, and keeps its beams off shields
   develops = true,     -- it upgrades, and adds weapons that its plan does not have
-  ambition = 1,        -- the size of a fort that it designs, and of its armoury
-  galleries = false,   -- its guns stand a cell back, behind two doors and a screen
-  foresight = 0.5,     -- how often it strengthens its fort before that is hit, against its style's habit
-  silences = 1,
-  starves = 1,
-  supply = 1,
-  likes = {},
+  silences = 1,        -- what its guns make of the enemy's heavy weapons, against their usual worth
+  starves = 1,         -- the same for its lighter weapons and the enemy's turbines
+  -- The rest are for a fort that it designs.
+  ambition = 1,        -- its size, and that of its armoury
+  foresight = 0.7,     -- how often it is strengthened before it is hit, against its style's habit
+  galleries = false,   -- it is built deeper and braced solid, with its guns behind two doors and its decks uncrowded
+  thrift = false,      -- it buys what does the most harm for its energy, in the best order, whatever its style
+  dawdle = 0,          -- seconds before it sets about its heavy weapons
 }

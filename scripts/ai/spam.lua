@@ -4,6 +4,7 @@ local blueprint = require "ai.blueprint"
 local catalog = require "ai.catalog"
 local develop = require "ai.develop"
 local improvise = require "ai.improvise"
+local programme = require "ai.architect.programme"
 
 local MOST <const> = 10
 
@@ -40,6 +41,16 @@ return function(kind)
     return step
   end
   blueprint.step = step_for
+
+  local choose_arms = programme.choose_arms
+  ---@param style Style
+  local function insist(style)
+    choose_arms(style)
+    local entry = catalog.of(kind)
+    local marker = entry.role == "missile" and programme.arms.sniper or nil
+    programme.arms = { main = kind, light = entry.use == "light" and kind or nil, sniper = marker }
+  end
+  programme.choose_arms = insist
   develop.weapons = {}
   improvise.luxuries = { { "turbine", 4 }, { "battery", 1 }, { "turbine", 6 } }
 

@@ -19,6 +19,8 @@ local steps = {}
 local function new_end(step, from)
   if not step.offset then return nil end
   local near, far = blueprint.place(step.from), blueprint.place(step.to)
+  -- A design is built true where it can be, or each rebuilding would add to its lean.
+  if not blueprint.plan and fort.quote("build", step.strut, from, far) then return far end
   return { x = from.x + far.x - near.x, y = from.y + far.y - near.y }
 end
 
@@ -90,7 +92,7 @@ end
 function steps.place(kind, at, floor)
   local cost, refusal = fort.quote("place", kind, at, floor)
   if not cost then return nil, refusal end
-  local allowed, reason = purse.allows("place " .. kind, cost)
+  local allowed, reason = purse.allows("place " .. kind, cost, catalog.of(kind).powers)
   if not allowed then return nil, reason end
   return hands.give("place", kind, at, floor)
 end

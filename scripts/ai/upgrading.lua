@@ -14,7 +14,7 @@ local upgrading = {}
 function upgrading.start(id, kind)
   local cost, refusal = fort.quote("upgrade", id, kind)
   if not cost then return nil, refusal end
-  local allowed, reason = purse.allows("place " .. kind, cost)
+  local allowed, reason = purse.allows("place " .. kind, cost, catalog.of(kind).powers)
   if not allowed then return nil, reason end
   return hands.give("upgrade", id, kind)
 end

@@ -7,8 +7,10 @@ local enemy = require "ai.enemy"
 local framing = require "ai.architect.framing"
 local grid = require "ai.architect.grid"
 local hands = require "ai.hands"
+local kinds = require "ai.kinds"
 local locks = require "ai.locks"
 local outline = require "ai.architect.outline"
+local skill = require "ai.skill"
 
 ---@class Berth: Point the middle of its floor
 ---@field cell Cell
@@ -154,6 +156,17 @@ local function occupants()
   return found
 end
 
+---@param berth Berth
+---@param taken table<Berth, Device>
+---@return number penalty for the devices in the open that one shell would take with it
+local function crowding(berth, taken)
+  local penalty = 0
+  for other in pairs(taken) do
+    if other.side == "roof" and grid.distance(other, berth) < 3 then penalty = penalty + 3 end
+  end
+  return penalty
+end
+
 ---@param kind string
 ---@return Berth[] free the best first
 local function ranked(kind)
@@ -163,6 +176,7 @@ local function ranked(kind)
       and (berth.side == "roof" and score_on_deck(berth, entry) or berth.side == "floor" and score_inside(berth, entry, taken))
     if score then
       free[#free + 1] = berth
+      if skill.galleries and berth.side == "roof" then score = score - crowding(berth, taken) end
       scores[berth] = score - LOSS * (berth.losses or 0) + (berth.cell.step and 0.7 or 0) - index / 10000
     end
   end
@@ -206,7 +220,9 @@ function berths.find(kind)
     if not (framing.release(berth.cell) and framing.release(cell)) then return nil end
     if math.max(cell.step, berth.cell.step) >= build.next then return "building" end
     local strut = framing.wall(berth.cell, berth.side)
-    if not strut or grid.distance(strut, berth) > 0.6 then return nil end
+    if not strut or grid.distance(strut, berth) > 0.8 then return nil end
+    local frame = not strut.floor and not world.rules(strut.material).carries and kinds.material("frame")
+    if frame then hands.give("convert", frame, strut.id) end
     local cost, refusal = fort.quote("place", kind, strut, strut.id)
     if cost then at, floor = { x = strut.x, y = strut.y }, strut.id end
     return cost and "found" or (refusal == "no_tech" or refusal == "locked") and refusal or nil

@@ -3,6 +3,7 @@ local framing = require "ai.architect.framing"
 local grid = require "ai.architect.grid"
 local kinds = require "ai.kinds"
 local profile = require "ai.architect.profile"
+local skill = require "ai.skill"
 
 ---A fort of the usual size has at least this many cells, if its site has room.
 local LEAST_CELLS <const> = 40
@@ -169,7 +170,8 @@ function outline.draw(style, size)
   slope(style, overhang)
   table.sort(outline.cells, function(a, b) return urgency(a) < urgency(b) end)
   for _, cell in ipairs(outline.cells) do
-    cell.is_solid = (cell.column >= -2 or outline.shape.is_double) and math.random() < style.solid or nil
+    local is_cover = cell.column >= -2 or outline.shape.is_double
+    cell.is_solid = is_cover and (skill.galleries or math.random() < style.solid) or nil
     for _, node in ipairs(cell.corners) do used[node] = true end
   end
   grid.keep_only(used)

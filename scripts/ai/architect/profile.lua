@@ -2,6 +2,7 @@
 local catalog = require "ai.catalog"
 local enemy = require "ai.enemy"
 local grid = require "ai.architect.grid"
+local skill = require "ai.skill"
 
 ---@class Profile
 ---@field height table<integer, integer> by column: the row above its top
@@ -14,7 +15,7 @@ local grid = require "ai.architect.grid"
 
 ---It builds foundations down to ground that is no more than this many rows below.
 local DEEPEST <const> = 5
-local YARD_COLUMNS <const> = 4
+local YARD_COLUMNS <const> = 6
 ---It builds no higher than this row to see over a ridge.
 local HIGHEST_SILL <const> = 7
 
@@ -88,6 +89,7 @@ function profile.draw(style, size)
   local scale, sill = size * (0.9 + 0.25 * math.random()), math.max(style.sill, sight_line())
   local is_double, is_hanging = has_enemies_behind(), not (ground_row(0) or ground_row(-1))
   local front, back = vary(style.front, scale), vary(style.back, scale)
+  if skill.galleries then table.insert(front, 3, front[3]) end
   if is_double then back = table.move(front, 1, #front, 1, {}) end
   local lift = math.max(sill + 3 - math.max(table.unpack(front)), 0)
   local shape = { height = {}, depth = {}, sill = is_hanging and -DEEPEST or sill, is_double = is_double }
@@ -95,7 +97,7 @@ function profile.draw(style, size)
   for column = shape.first, shape.last do
     local height = column >= 0 and front[column + 1] or back[-column] or 1
     -- The reactor is two rows high, and has at least one more over it.
-    height = math.max(height + (column >= 0 and height > 2 and lift or 0), math.abs(column + 0.5) < 2 and 3 or 1)
+    height = math.max(height + (column >= 0 and height > 2 and lift * math.min(column + 1, 4) // 4 or 0), math.abs(column + 0.5) < 2 and 3 or 1)
     local ground = ground_row(column)
     shape.depth[column] = ground and ground - 1 or is_hanging and -(height // 2) or 0
     shape.height[column] = math.max(height, hill_rows(column) + 1)

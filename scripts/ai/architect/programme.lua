@@ -9,6 +9,12 @@ local MOST_TURBINES <const> = 9
 local LOSSES_A_CHANGE <const> = 2
 local FIRST <const> = { ore = true, tech = true, main = true }
 
+---What it buys with `skill.thrift`, in place of its style's list.
+local THRIFTY <const> = {
+  { "ore", 9 }, { "light", 2 }, { "sniper", 1 }, { "tech", 1 }, { "guard", 1 }, { "power", 1 }, { "main", 1 },
+  { "screen", 1 }, { "power", 3 }, { "main", 2 }, { "screen", 4 }, { "guard", 3 }, { "main", 3 }, { "second", 1 },
+}
+
 local programme = {
   arms = {}, ---@type table<string, string?> the kinds of weapon that it has chosen: `light`, `main` and `second`
 }
@@ -46,6 +52,13 @@ local function best(list, score)
   return found
 end
 
+---@param kind string
+---@return number harm for its energy, less what the enemy can be expected to shoot down
+local function yield_of(kind)
+  local entry = catalog.of(kind)
+  return entry.might / (entry.draw + 10) * (world.rules(kind, fort.slot).weapon.shot_health > 0 and 0.3 or 1)
+end
+
 ---Chooses its weapons, and with them its branch of tech. Runs in a coroutine.
 ---@param style Style
 function programme.choose_arms(style)
@@ -56,7 +69,8 @@ function programme.choose_arms(style)
   arms.main = best(heavy, function(entry, kind)
     -- What the fort came with is paid for.
     local head_start = entry.needs and catalog.owned(entry.needs) > 0 and 2 or catalog.owned(kind) > 0 and 2 or 1
-    return (skill.likes[entry.role] or style.likes[entry.role] or 1) * entry.might ^ 0.2 * head_start * (0.5 + math.random())
+    if skill.thrift then return head_start * yield_of(kind) * (0.8 + 0.4 * math.random()) end
+    return head_start * (style.likes[entry.role] or 1) * entry.might ^ 0.2 * (0.5 + math.random())
   end) or arms.light or arms.sniper
   local branch = arms.main and catalog.of(arms.main).needs
   arms.second = best(heavy, function(entry, kind)
@@ -76,6 +90,15 @@ local function resolve(wish)
   return kinds.device(use --[[@as Use]]), count
 end
 
+---@return string? kind something that makes energy behind walls, which the fort has the tech for and is not building
+local function sheltered_power()
+  for _, kind in ipairs(world.rules().devices) do
+    local entry = catalog.of(kind)
+    local is_ready = entry.powers and entry.need == "shelter" and not (entry.vital or catalog.lacks(kind))
+    if is_ready and world.count { slot = fort.slot, kind = kind, finished = false } == 0 then return kind end
+  end
+end
+
 ---@return string? kind what the fort needs in order to fire the weapons that it has
 ---@return integer count
 local function upkeep()
@@ -91,7 +114,10 @@ local function upkeep()
   if holder and dearest > 0.9 * stock.energy_cap and world.count { slot = fort.slot, kind = holder, finished = false } == 0 then
     return holder, math.maxinteger
   end
-  local is_short = turbine and stock.energy_rate < skill.supply * demand and stock.energy < 0.6 * stock.energy_cap
+  local is_short = stock.energy_rate < demand and stock.energy < 0.6 * stock.energy_cap
+  local sheltered = is_short and skill.thrift and sheltered_power()
+  if sheltered then return sheltered, MOST_TURBINES end
+  is_short = is_short and turbine
     and world.count { slot = fort.slot, kind = turbine, finished = false } < 2
   return is_short and turbine or nil, MOST_TURBINES
 end
@@ -116,6 +142,7 @@ local function grant(wish)
   local use, main = wish[1], programme.arms.main
   -- Once it has the weapon, lost tech is built again only when another is wanted.
   if use == "tech" and main and catalog.owned(main) > 0 then return false end
+  if (use == "tech" or use == "main" or use == "second") and world.time() < skill.dawdle then return false, true end
   if use == "ore" and not world.free_ore(fort.slot, { 0, 0 }) then return false end
   local kind, count = resolve(wish)
   return pursue(kind, math.max(math.floor(count * skill.ambition + 0.5), 1))
@@ -123,9 +150,10 @@ end
 
 ---Works towards the first thing on the list that the fort lacks, so it also replaces what is lost. Mines and heavy
 ---weapons that it has come to go first, or the small things that are shot off its decks would take all the metal.
----@param wishes Wish[]
----@return string? goal the use that it is busy with
-function programme.act(wishes)
+---@param style Style
+---@return string? goal the use that it is busy with, or `upkeep`, or `waiting`
+function programme.act(style)
+  local wishes = skill.thrift and THRIFTY or style.programme
   if pursue(upkeep()) then return "upkeep" end
   for index = 1, reached do
     if FIRST[wishes[index][1]] and grant(wishes[index]) then return wishes[index][1] end
@@ -135,6 +163,9 @@ function programme.act(wishes)
     if not is_ahead then reached = math.max(reached, index) end
     local is_busy, is_early = grant(wish)
     if is_busy then return wish[1] end
+    -- So that the weapon is begun on the tick that its tech is ready.
+    local is_saving = is_early and skill.thrift and wish[1] == "main"
+    if is_saving and world.resources(fort.slot).metal < catalog.of(programme.arms.main).metal + 100 then return "main" end
     is_ahead = is_ahead or is_early or false
   end
   return is_ahead and "waiting" or nil

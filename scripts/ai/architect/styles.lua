@@ -23,12 +23,12 @@ return {
     pace = 4, plating = 40, likes = { gun = 1.3, beam = 1, missile = 0.8 },
     programme = {
       { "ore", 9 }, { "light", 2 }, { "sniper", 1 }, { "tech", 1 }, { "guard", 1 }, { "power", 1 }, { "main", 2 },
-      { "screen", 2 }, { "power", 3 }, { "second", 1 }, { "light", 3 },
+      { "screen", 2 }, { "power", 3 }, { "second", 1 },
     },
   },
   -- A thick dome with an armoured skin. It guards itself first, and fires late.
   turtle = {
-    front = { 7, 7, 6, 6, 5, 3 }, back = { 7, 6, 5, 4, 2, 1 }, sill = 2, gables = 0.7, solid = 0.5,
+    front = { 7, 7, 6, 6, 5, 3 }, back = { 7, 6, 5, 4, 2, 1 }, sill = 2, gables = 0.7, solid = 0.9,
     pace = 3, plating = 12, skin = true, likes = { gun = 1.2, beam = 1, missile = 0.8 },
     programme = {
       { "ore", 9 }, { "light", 1 }, { "guard", 1 }, { "sniper", 1 }, { "tech", 1 }, { "screen", 2 }, { "power", 1 },
@@ -41,16 +41,16 @@ return {
     pace = 3, plating = 25, likes = { gun = 1, beam = 1.3, missile = 0.8 },
     programme = {
       { "ore", 9 }, { "light", 1 }, { "sniper", 1 }, { "tech", 1 }, { "guard", 1 }, { "power", 2 }, { "main", 2 },
-      { "screen", 2 }, { "power", 3 }, { "sniper", 2 }, { "second", 1 },
+      { "screen", 2 }, { "power", 3 }, { "guard", 2 }, { "second", 1 },
     },
   },
   -- A long, low deck of artillery in the lee of a tall prow.
   siege = {
-    front = { 4, 4, 6, 7, 7 }, back = { 4, 3, 3, 3, 3, 2, 2 }, sill = 2, gables = 0, solid = 0.5,
+    front = { 4, 4, 6, 7, 7 }, back = { 4, 3, 3, 3, 3, 2, 2 }, sill = 2, gables = 0, solid = 0.7,
     pace = 3, plating = 25, likes = { gun = 1, beam = 0.8, missile = 1.1 },
     programme = {
       { "ore", 9 }, { "light", 2 }, { "sniper", 1 }, { "tech", 1 }, { "guard", 1 }, { "power", 1 }, { "main", 2 },
-      { "screen", 2 }, { "power", 3 }, { "light", 3 }, { "second", 1 },
+      { "screen", 2 }, { "power", 3 }, { "guard", 2 }, { "second", 1 },
     },
   },
 }
