@@ -125,9 +125,9 @@ function architect.equip()
   end
   if build.saving_until and not build.is_arming then return 1 end
   local goal = programme.act(style)
-  local is_busy = goal ~= nil
+  local is_busy, is_between = goal ~= nil, goal == "waiting" or goal == "upkeep"
   build.is_equipping = is_busy
-  build.is_arming = (goal == "tech" or goal == "main" or build.is_arming and (goal == "waiting" or goal == "upkeep")) and world.time() > ECONOMY_SECONDS
+  if not is_between then build.is_arming = (goal == "tech" or goal == "main") and world.time() > ECONOMY_SECONDS end
   local main = programme.arms.main
   if not is_busy and (not main or catalog.owned(main) > 0 or purse.is_full()) then build.is_growing = nil end
   return is_busy and 1 or 2

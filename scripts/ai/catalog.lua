@@ -66,7 +66,8 @@ end
 ---@param weapon table
 ---@return number
 local function might_of(weapon)
-  local round = weapon.damage * (weapon.behaviour == "bullet" and 0.25 or 1) + weapon.blast.damage * weapon.blast.radius * 0.7
+  local strike = weapon.damage * (weapon.behaviour == "bullet" and 0.25 or 1)
+  local round = strike + weapon.blast.damage * weapon.blast.radius * 0.7
   return round * weapon.rounds * math.max(weapon.shards, 1) / math.max(weapon.reload_seconds, 0.5)
 end
 
@@ -170,7 +171,9 @@ end
 ---Whether it is a heavy weapon, or made from one.
 ---@param kind string?
 ---@return boolean
-function catalog.is_heavy(kind) return kind ~= nil and (catalog.of(kind).use == "heavy" or catalog.is_heavy(catalog.of(kind).base)) end
+function catalog.is_heavy(kind)
+  return kind ~= nil and (catalog.of(kind).use == "heavy" or catalog.is_heavy(catalog.of(kind).base))
+end
 
 ---How many weapons of a role the fort has.
 ---@param role Role

@@ -12,7 +12,9 @@ local hands = {}
 local busy_until = 0
 
 ---@return number
-local function orders_a_minute() return math.min(skill.orders_a_minute, CONTEST_SHARE * (fort.orders_a_minute or math.huge)) end
+local function orders_a_minute()
+  return math.min(skill.orders_a_minute, CONTEST_SHARE * (fort.orders_a_minute or math.huge))
+end
 
 ---@return boolean
 function hands.are_free() return world.time() >= busy_until end

@@ -22,6 +22,9 @@ local SPARE_METAL <const> = 250
 ---Until then, it keeps to one branch of tech.
 local BRANCH_SECONDS <const> = 600
 
+---Reasons for which it keeps trying.
+local PASSING <const> = { thinking = true, building = true, no_energy = true, out_of_orders = true }
+
 local improvise = {}
 
 ---A script may replace this list, to have a fort without a plan get those devices in place of the architect's choice:
@@ -31,10 +34,10 @@ improvise.wishes = {
   { "factory", 1 }, { "turbine", 2 }, { "cannon", 1 }, { "battery", 1 }, { "cannon", 2 }, { "turbine", 4 },
 }
 
----What any fort adds with metal to spare, likewise. A use stands for the cheapest kind that has it.
+---What any fort adds with metal to spare, likewise. A use of catalog.lua stands for a kind that has it.
 improvise.luxuries = {
-  { use = "power", 4 }, { use = "energy_store", 1 }, { use = "light", 3 }, { use = "guard", 2 }, { use = "heavy", 1 },
-  { use = "power", 6 }, { use = "light", 6 }, { use = "heavy", 4 }, { use = "metal_store", 2 }, { use = "screen", 30 },
+  { "power", 4 }, { "energy_store", 1 }, { "light", 3 }, { "guard", 2 }, { "heavy", 1 },
+  { "power", 6 }, { "light", 6 }, { "heavy", 4 }, { "metal_store", 2 }, { "screen", 30 },
 }
 
 local usual_wishes = improvise.wishes
@@ -104,7 +107,7 @@ function improvise.add(kind)
   local placed, reason = false, "no_ore" ---@type boolean?, string?
   local entry = catalog.of(kind)
   if entry.base or not entry.on_ore or sites.find(kind) then placed, reason = try(kind, 0) end
-  if placed or reason == "thinking" or reason == "building" or reason == "no_energy" or reason == "no_metal" and not purse.is_full() then
+  if placed or PASSING[reason] or reason == "no_metal" and not purse.is_full() then
     data.goal = "add " .. kind
     return true
   end
@@ -113,10 +116,13 @@ function improvise.add(kind)
   return false
 end
 
----@param use Use
----@return string? kind the cheapest that needs no more tech, or else the cheapest
-local function at_hand(use)
-  local choices = kinds.devices(use)
+---@param name string a kind, or else a use
+---@return string? kind for a use, one that the fort has, or else one that it has the tech for, or else the cheapest
+local function kind_for(name)
+  for _, kind in ipairs(world.rules().devices) do
+    if kind == name then return kind end
+  end
+  local choices = kinds.devices(name --[[@as Use]])
   for _, kind in ipairs(choices) do
     if catalog.owned(kind) > 0 then return kind end
   end
@@ -126,13 +132,12 @@ local function at_hand(use)
   return choices[1]
 end
 
----@param wishes ({ [1]: string, [2]: integer }|{ use: Use, [1]: integer })[]
+---@param wishes { [1]: string, [2]: integer }[]
 ---@return boolean busy
 local function pursue(wishes)
   for _, wish in ipairs(wishes) do
-    local kind, count = wish[1], wish[2]
-    if wish.use then kind, count = at_hand(wish.use), wish[1] end
-    if kind and catalog.owned(kind) < count and improvise.add(kind) then return true end
+    local kind = kind_for(wish[1])
+    if kind and catalog.owned(kind) < wish[2] and improvise.add(kind) then return true end
   end
   return false
 end
@@ -149,7 +154,8 @@ end
 
 ---@type Duty
 function improvise.act()
-  local mine = blueprint.plan and world.time() > OPENING_SECONDS and world.free_ore(fort.slot, { 0, 0 }) and kinds.device("ore")
+  local has_ore = blueprint.plan and world.time() > OPENING_SECONDS and world.free_ore(fort.slot, { 0, 0 })
+  local mine = has_ore and kinds.device("ore")
   if mine then improvise.add(mine) end
   if blueprint.plan and locks.disarm() then
     build.held_until = world.time() + 5

@@ -11,9 +11,9 @@ local levels = {
     choices = 2,
     answers = false,
     develops = false,
-    ambition = 0.7,
+    ambition = 0.65,
     foresight = 0.2,
-    dawdle = 240,
+    dawdle = 330,
   },
   normal = {},
   hard = {

@@ -99,8 +99,8 @@ function sites.find(kind)
   for index, floor in ipairs(floors_for(kind, own)) do
     if index > MOST_TRIED then break end
     local at = { x = floor.x, y = floor.y }
-    local is_free = at.y + 0.5 > (heights[math.floor(at.x)] or at.y) and not (sites.is_designed and sites.is_designed(at))
-    if is_free and suits(floor, kind, own) then
+    local is_kept = at.y + 0.5 <= (heights[math.floor(at.x)] or at.y) or sites.is_designed and sites.is_designed(at)
+    if not is_kept and suits(floor, kind, own) then
       local cost, reason = fort.quote("place", kind, at, floor.id)
       if cost then return at, floor.id end
       if reason ~= "no_room" and reason ~= "in_ground" then return nil, nil, reason end

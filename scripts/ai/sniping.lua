@@ -63,8 +63,8 @@ end
 local function fire_into(slot, door, x, y)
   if world.time() < held_until or not hands.are_free() then return end
   local behind = world.devices { slot = slot, kind = "weapon", region = { x = { x - 3, x + 3 }, y = { y - 1, y + 1 } } }
-  for _, weapon in ipairs(behind[1] and world.devices { slot = fort.slot, kind = "sniper" } or {}) do
-    local laid = weapon.ready and aim.take(weapon, behind[1])
+  for _, weapon in ipairs(behind[1] and world.devices { slot = fort.slot, kind = "weapon" } or {}) do
+    local laid = weapon.ready and catalog.of(weapon.kind).use == "sniper" and aim.take(weapon, behind[1])
     local hit = laid and world.trace(weapon.id, laid.angle)
     local clear = hit and (hit.id == door or hit.id == behind[1].id)
     if laid and clear and hands.give("fire", weapon.id, laid.angle) then return end

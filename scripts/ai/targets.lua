@@ -36,7 +36,8 @@ targets.worth = {
 ---@return number
 local function worth_of(kind)
   local entry = catalog.of(kind)
-  return targets.worth[kind] or entry.vital and targets.worth.reactor or entry.base and 1.4 * worth_of(entry.base) or entry.metal / 20
+  local listed = targets.worth[kind] or entry.vital and targets.worth.reactor
+  return listed or entry.base and 1.4 * worth_of(entry.base) or entry.metal / 20
 end
 
 ---@param kind string
@@ -55,8 +56,9 @@ function targets.list(slot, role)
   for _, device in ipairs(world.devices { slot = slot }) do
     local worth = worth_of(device.kind)
     if worth > 0 and not device.falling and not (role == "sniper" and is_bulletproof(device.kind)) then
+      local is_light = role ~= "gun" and role ~= "beam"
       if role == "gun" and catalog.is_heavy(device.kind) then worth = worth * skill.silences end
-      if role ~= "gun" and role ~= "beam" and catalog.of(device.kind).need == "wind" then worth = worth * skill.starves end
+      if is_light and catalog.of(device.kind).need == "wind" then worth = worth * skill.starves end
       if catalog.of(device.kind).vital then worth = worth * math.max(1, world.time() / PATIENCE_SECONDS) ^ 3 end
       worth = worth * (1.6 - 0.6 * device.health)
       list[#list + 1] = { id = device.id, kind = device.kind, slot = slot, x = device.x, y = device.y, worth = worth }

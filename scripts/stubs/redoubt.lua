@@ -95,6 +95,7 @@
 ---| "fixed" # It cannot be moved
 ---| "over_cap" # It costs more than your fort can hold; a store or a battery holds more
 ---| "no_queue" # That cannot be queued
+---| "out_of_orders" # This minute's orders have all been given
 
 ---The name of a region or a device, a Region such as `{ x = { 40, 50 }, y = { 0, 8 } }`, or a Point.
 ---@alias Place string|Region|Point|number[]
@@ -974,6 +975,9 @@ function mission.carry(data) end
 ---@class redoubt.fort
 ---@field slot integer The slot that it plays.
 ---@field plan? string The plan chosen for it.
+---@field style? string The style in which it is asked to design a fort of its own, in place of that plan.
+---@field orders_a_minute? integer A contest's limit on its orders in any 60 seconds.
+---@field instructions? integer A contest's limit on its instructions in the battle.
 fort = {}
 
 ---Builds a strut. An end is a joint, or a point, which makes a joint if there is none there, and a footing on the ground.

@@ -1,6 +1,7 @@
 use super::arena::{Arena, Share, Standings};
 use super::calibration::{Bin, Calibration, Forecast};
 use super::fitting;
+use crate::content::Request;
 use crate::sim::Random;
 
 #[test]
@@ -14,10 +15,12 @@ fn the_arena_swaps_sides_and_credits_the_right_entrant() {
     let folder = crate::battle::tests::folder(&[("quitter.lua", "function on_start() fort.surrender() end")]);
     let entrants =
         ["idle", folder.path().join("quitter.lua").to_str().unwrap()].map(|entrant| entrant.parse().unwrap()).into();
-    let (arena, mut bouts) =
-        (Arena { mission: "duel".into(), entrants, gauntlet: false, seeds: 4..=5, until: 600 }, Vec::new());
+    let (arena, mut bouts) = (
+        Arena { ground: Request::new("duel", 1), entrants, gauntlet: false, seeds: 4..=5, until: 600, keep: None },
+        Vec::new(),
+    );
     arena
-        .play(&arena.fixtures().unwrap(), |bout| {
+        .play(&arena.fixtures(), |bout| {
             bouts.push(bout);
             Ok(())
         })

@@ -2,7 +2,7 @@
 
 use crate::sandbox::Sandbox;
 
-fn shipped(path: &str) -> String {
+pub fn shipped(path: &str) -> String {
     std::fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 

@@ -1,6 +1,8 @@
 //! Tests of the `redoubt` binary that need no display, a module for each topic.
 
 mod ai;
+mod architect;
+mod contest;
 mod editions;
 mod files;
 #[cfg(feature = "view")]

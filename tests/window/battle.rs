@@ -109,7 +109,7 @@ fn a_fort_saved_in_the_sandbox_is_built_mirrored_by_the_ai() {
     game.keys("Return");
     game.until_text("The plan is in");
     game.keys("Escape");
-    for label in ["Save and leave", "Skirmish", "Fort 2", "★ Annexe", "Player 2", "Hard AI", "Fight"] {
+    for label in ["Save and leave", "Skirmish", "Fort 2", "Plan: ★ Annexe", "Player 2", "Hard AI", "Fight"] {
         game.click(label);
     }
     game.keys("bracketright bracketright bracketright");

@@ -69,3 +69,26 @@ fn a_program_reads_the_screen_from_a_file() {
     let frame: serde_json::Value = serde_json::from_slice(&probed.unwrap()).unwrap();
     assert_eq!(frame["screen"], "menu");
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_skirmish_on_random_ground_against_a_master_of_a_chosen_style() {
+    let mut game = Game::start(&[]);
+    for label in ["Skirmish", "Random ground", "Any seed"] {
+        game.click(label);
+    }
+    game.type_text("11");
+    for label in ["any", "pillars", "Player 2", "Master AI", "Fort 2"] {
+        game.click(label);
+    }
+    game.shot("random-1-styles");
+    game.click("Tower: guns up high");
+    game.click("Fight");
+    game.until("five seconds of battle", |frame| frame.screen() == "battle" && frame.count("tick") > 300);
+    game.shot("random-2-battle");
+    game.quit();
+    let state = game.json(&["state", "latest", "--json"]);
+    assert_eq!(state["scripts"]["ai2"]["data"]["style"], "tower");
+    let info = game.output(&["info", "latest"]);
+    assert!(["master", "pillars", "11"].iter().all(|word| info.contains(word)), "{info}");
+}

@@ -42,9 +42,8 @@ local function berth_on(cell, side)
   if not (a and b) or math.abs(a.y - b.y) > STEEPEST * math.abs(a.x - b.x) then return nil end
   local berth = { x = (a.x + b.x) / 2, y = (a.y + b.y) / 2, cell = cell, side = side, cover = 0 }
   local ore = world.free_ore(fort.slot, berth)
-  if ore and grid.distance(ore, berth) < 1.8 or world.ray({ berth.x, berth.y + 0.4 }, { berth.x, berth.y + 1.4 }, fort.slot) then
-    return nil
-  end
+  local overhead = world.ray({ berth.x, berth.y + 0.4 }, { berth.x, berth.y + 1.4 }, fort.slot)
+  if overhead or ore and grid.distance(ore, berth) < 1.8 then return nil end
   local row, outwards = cell.row + (side == "roof" and 1 or 0), outline.shape.is_double and cell.column < 0 and -1 or 1
   for away = 1, 12 do
     if outline.cell(cell.column + away * outwards, row) then berth.cover = berth.cover + 1 end
@@ -140,7 +139,9 @@ local function score_on_deck(berth, entry)
     local wind = wind_at(berth, entry)
     return wind > LEAST_WIND and 12 * wind - 0.15 * cell.column
   end
-  if entry.role == "guard" then return 3 * math.min(berth.cover, 1) - 0.5 * math.abs(cell.column - 1) + 0.1 * cell.row end
+  if entry.role == "guard" then
+    return 3 * math.min(berth.cover, 1) - 0.5 * math.abs(cell.column - 1) + 0.1 * cell.row
+  end
   if entry.need == "sky" then return math.min(berth.cover, 5) - 0.2 * cell.row - 0.15 * math.abs(cell.column + 3) end
   if entry.need == "line" then return 0.2 * cell.row end
   return entry.use ~= "screen" and berth.cover - 30
@@ -172,8 +173,8 @@ end
 local function ranked(kind)
   local entry, taken, free, scores = catalog.of(kind), occupants(), {}, {}
   for index, berth in ipairs(all) do
-    local score = not taken[berth] and not (berth.reaches and berth.reaches[kind] == false)
-      and (berth.side == "roof" and score_on_deck(berth, entry) or berth.side == "floor" and score_inside(berth, entry, taken))
+    local is_free = not taken[berth] and not (berth.reaches and berth.reaches[kind] == false)
+    local score = is_free and (berth.side == "roof" and score_on_deck or score_inside)(berth, entry, taken)
     if score then
       free[#free + 1] = berth
       if skill.galleries and berth.side == "roof" then score = score - crowding(berth, taken) end

@@ -91,9 +91,11 @@ local function put_in_order(corners, edges, is_made)
     -- The ground is as rigid as a strut, so one that cannot be laid along it is not missed.
     if a.footing and b.footing and grid.can_join(a, b, is_made[a] and is_made[b] or false) then take(edge) end
   end
+  -- Twice round, as one corner may have to wait for the next.
   for index = 1, 8 do
     local node = corners[(index - 1) % 4 + 1]
-    for _, edge in ipairs(node and not (is_made[node] or node.footing) and pin(node, edges, is_made) or {}) do take(edge) end
+    local is_loose = node and not (is_made[node] or node.footing)
+    for _, edge in ipairs(is_loose and pin(node --[[@as Node]], edges, is_made) or {}) do take(edge) end
   end
   for _, edge in ipairs(edges) do
     local a, b = edge[1], edge[2]

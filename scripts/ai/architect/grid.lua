@@ -48,7 +48,9 @@ end
 ---@param column number
 ---@param row number
 ---@return Point
-function grid.point(column, row) return { x = grid.x + column * grid.pitch * grid.side, y = grid.y + row * grid.pitch } end
+function grid.point(column, row)
+  return { x = grid.x + column * grid.pitch * grid.side, y = grid.y + row * grid.pitch }
+end
 
 ---@param x number
 ---@param y number
@@ -134,6 +136,8 @@ function grid.can_join(a, b, is_link)
   -- Short of each footing, which is in the ground.
   local dx, dy = (b.x - a.x) / length * 0.3, (b.y - a.y) / length * 0.3
   local from, to = a.footing and { a.x + dx, a.y + dy } or a, b.footing and { b.x - dx, b.y - dy } or b
+  -- From the air, as a ray that starts in rock does not meet it.
+  if a.footing then from, to = to, from end
   local hit = world.ray(from, to, fort.slot)
   return not hit or hit.kind == "device"
 end

@@ -62,16 +62,17 @@ end
 
 ---@param corners (Node|false)[]
 ---@param holder Cell?
----@return boolean held two of its corners are the holder's, or else are fixed already
+---@return boolean held two of its corners are the holder's, or with no holder, are footings; or it stands already
 local function is_held(corners, holder)
-  local count, fixed = 0, 0
+  local count, fixed, joints = 0, 0, 0
   for index, node in ipairs(corners) do
     count = count + (node and 1 or 0)
+    joints = joints + (node and node.joint and 1 or 0)
     local held = holder and holder.corners
     local is_shared = held and (held[index % 4 + 1] == node or held[(index - 2) % 4 + 1] == node)
     if node and (is_shared or not holder and node.footing) then fixed = fixed + 1 end
   end
-  return count >= 3 and fixed >= 2
+  return count >= 3 and (fixed >= 2 or joints == count)
 end
 
 ---Adds the cell if it can be framed: whole, or else less a corner.
@@ -90,7 +91,8 @@ local function add(column, row, most, cut)
     for index, node in ipairs(nodes) do corners[index] = index ~= lacking and node end
     for _, support in ipairs(supports(column, row, most)) do
       if is_held(corners, support.cell) then
-        local cell = { column = column, row = row, corners = corners, overhang = support.overhang, needs = { support.cell } }
+        local cell = { column = column, row = row, corners = corners, overhang = support.overhang }
+        cell.needs = { support.cell }
         -- An overhang is built to its full depth from the inside out, so that no one storey bears it all.
         local inner = cell.overhang > 0 and outline.cell(column + (column < 0 and 1 or -1), row)
         if inner and inner ~= support.cell then cell.needs[2] = inner end
@@ -127,6 +129,15 @@ local function fill(overhang)
       fill_column(-1 - column, most)
     end
   end
+end
+
+---Leaves room for three ports where a roof or the zone has kept the front low.
+local function lower_the_sill()
+  local top = -math.huge
+  for _, cell in ipairs(outline.cells) do
+    if cell.column > 0 and outline.is_whole(cell) then top = math.max(top, cell.row) end
+  end
+  outline.shape.sill = math.min(outline.shape.sill, top - 2)
 end
 
 ---Slopes the foot of the front, and some of the steps at the back.
@@ -167,6 +178,7 @@ function outline.draw(style, size)
     profile.enlarge(outline.shape)
     fill(overhang)
   end
+  lower_the_sill()
   slope(style, overhang)
   table.sort(outline.cells, function(a, b) return urgency(a) < urgency(b) end)
   for _, cell in ipairs(outline.cells) do

@@ -69,9 +69,14 @@ local function hill_rows(column)
   return 0
 end
 
----Lowers whatever would stand in the way of the weapons and turbines that the fort came with.
+---Lowers whatever would go through a roof, or stand in the way of the weapons and turbines that the fort came with.
 ---@param shape Profile
-local function spare_what_is_there(shape)
+local function trim(shape)
+  for column, height in pairs(shape.height) do
+    local low = hill_rows(column) + 0.9
+    local roof = height > low and world.ray(grid.point(column + 0.5, low), grid.point(column + 0.5, height), fort.slot)
+    if roof and roof.kind == "ground" then shape.height[column] = math.ceil((roof.y - grid.y) / grid.pitch) end
+  end
   for _, device in ipairs(world.devices { slot = fort.slot }) do
     local entry = catalog.of(device.kind)
     local column, row = grid.cell_at(device.x, device.y - entry.height + 0.5)
@@ -96,8 +101,9 @@ function profile.draw(style, size)
   shape.first, shape.spare, shape.last = -#back - (is_double and 0 or YARD_COLUMNS), -#back, #front - 1
   for column = shape.first, shape.last do
     local height = column >= 0 and front[column + 1] or back[-column] or 1
+    if column >= 0 and height > 2 then height = height + lift * math.min(column + 1, 4) // 4 end
     -- The reactor is two rows high, and has at least one more over it.
-    height = math.max(height + (column >= 0 and height > 2 and lift * math.min(column + 1, 4) // 4 or 0), math.abs(column + 0.5) < 2 and 3 or 1)
+    height = math.max(height, math.abs(column + 0.5) < 2 and 3 or 1)
     local ground = ground_row(column)
     shape.depth[column] = ground and ground - 1 or is_hanging and -(height // 2) or 0
     shape.height[column] = math.max(height, hill_rows(column) + 1)
@@ -105,7 +111,7 @@ function profile.draw(style, size)
     if column < -2 and ground and ground < 0 and not is_double then shape.height[column] = height + ground + 1 end
     if column % 4 == 0 then coroutine.yield() end
   end
-  spare_what_is_there(shape)
+  trim(shape)
   return shape
 end
 
@@ -116,7 +122,7 @@ function profile.enlarge(shape)
     shape.height[column] = shape.height[column] + 1
     if not ground_row(column) then shape.depth[column] = math.max(shape.depth[column] - 1, -DEEPEST) end
   end
-  spare_what_is_there(shape)
+  trim(shape)
 end
 
 return profile

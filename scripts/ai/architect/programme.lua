@@ -6,7 +6,10 @@ local kinds = require "ai.kinds"
 local skill = require "ai.skill"
 
 local MOST_TURBINES <const> = 9
+local SPARE_METAL <const> = 100
 local LOSSES_A_CHANGE <const> = 2
+---The share of `skill.dawdle` for which it puts each of these off.
+local DAWDLES <const> = { light = 0.3, tech = 1, main = 1, second = 1 }
 local FIRST <const> = { ore = true, tech = true, main = true }
 
 ---What it buys with `skill.thrift`, in place of its style's list.
@@ -65,7 +68,9 @@ function programme.choose_arms(style)
   local arms = programme.arms
   arms.sniper = usable("sniper")[1]
   local light, heavy = usable("light"), usable("heavy")
-  arms.light = best(light, function(entry) return (entry.role == "lob" and 2 or 1) * entry.might / (entry.metal + 1) end)
+  arms.light = best(light, function(entry)
+    return (entry.role == "lob" and 2 or 1) * entry.might / (entry.metal + 1)
+  end)
   arms.main = best(heavy, function(entry, kind)
     -- What the fort came with is paid for.
     local head_start = entry.needs and catalog.owned(entry.needs) > 0 and 2 or catalog.owned(kind) > 0 and 2 or 1
@@ -90,12 +95,16 @@ local function resolve(wish)
   return kinds.device(use --[[@as Use]]), count
 end
 
+---@param kind string
+---@return integer
+local function unfinished(kind) return world.count { slot = fort.slot, kind = kind, finished = false } end
+
 ---@return string? kind something that makes energy behind walls, which the fort has the tech for and is not building
 local function sheltered_power()
   for _, kind in ipairs(world.rules().devices) do
     local entry = catalog.of(kind)
     local is_ready = entry.powers and entry.need == "shelter" and not (entry.vital or catalog.lacks(kind))
-    if is_ready and world.count { slot = fort.slot, kind = kind, finished = false } == 0 then return kind end
+    if is_ready and unfinished(kind) == 0 then return kind end
   end
 end
 
@@ -111,15 +120,11 @@ local function upkeep()
   local marker = programme.arms.sniper
   if marker and catalog.armed("missile") > 0 and catalog.owned(marker) == 0 then return marker, 1 end
   local holder, turbine = kinds.device("energy_store"), kinds.device("power")
-  if holder and dearest > 0.9 * stock.energy_cap and world.count { slot = fort.slot, kind = holder, finished = false } == 0 then
-    return holder, math.maxinteger
-  end
+  if holder and dearest > 0.9 * stock.energy_cap and unfinished(holder) == 0 then return holder, math.maxinteger end
   local is_short = stock.energy_rate < demand and stock.energy < 0.6 * stock.energy_cap
   local sheltered = is_short and skill.thrift and sheltered_power()
   if sheltered then return sheltered, MOST_TURBINES end
-  is_short = is_short and turbine
-    and world.count { slot = fort.slot, kind = turbine, finished = false } < 2
-  return is_short and turbine or nil, MOST_TURBINES
+  return is_short and turbine and unfinished(turbine) < 2 and turbine or nil, MOST_TURBINES
 end
 
 ---@param kind string?
@@ -130,8 +135,7 @@ local function pursue(kind, count)
   if not kind or catalog.owned(kind) >= count then return false end
   while catalog.lacks(kind) do kind = catalog.lacks(kind) end
   local needs = catalog.of(kind --[[@as string]]).needs
-  local unfinished = needs and world.count { slot = fort.slot, kind = needs, finished = false } or 0
-  if unfinished > 0 and unfinished == catalog.owned(needs) then return false, true end
+  if needs and unfinished(needs) == catalog.owned(needs) then return false, true end
   return improvise.add(kind --[[@as string]])
 end
 
@@ -142,7 +146,7 @@ local function grant(wish)
   local use, main = wish[1], programme.arms.main
   -- Once it has the weapon, lost tech is built again only when another is wanted.
   if use == "tech" and main and catalog.owned(main) > 0 then return false end
-  if (use == "tech" or use == "main" or use == "second") and world.time() < skill.dawdle then return false, true end
+  if world.time() < skill.dawdle * (DAWDLES[use] or 0) then return false, true end
   if use == "ore" and not world.free_ore(fort.slot, { 0, 0 }) then return false end
   local kind, count = resolve(wish)
   return pursue(kind, math.max(math.floor(count * skill.ambition + 0.5), 1))
@@ -163,9 +167,9 @@ function programme.act(style)
     if not is_ahead then reached = math.max(reached, index) end
     local is_busy, is_early = grant(wish)
     if is_busy then return wish[1] end
-    -- So that the weapon is begun on the tick that its tech is ready.
-    local is_saving = is_early and skill.thrift and wish[1] == "main"
-    if is_saving and world.resources(fort.slot).metal < catalog.of(programme.arms.main).metal + 100 then return "main" end
+    -- So that the weapon is begun as soon as its tech is ready.
+    local main = is_early and skill.thrift and wish[1] == "main" and programme.arms.main
+    if main and world.resources(fort.slot).metal < catalog.of(main).metal + SPARE_METAL then return "main" end
     is_ahead = is_ahead or is_early or false
   end
   return is_ahead and "waiting" or nil

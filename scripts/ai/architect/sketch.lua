@@ -12,7 +12,8 @@ function sketch.cells()
     local corners = {}
     for _, node in ipairs(cell.corners) do corners[#corners + 1] = node and { node.x, node.y } or nil end
     if not (cell.step or cell.is_spare) then
-      fort.show("cell" .. grid.key(cell.column, cell.row), { polygon = corners, width = 0.08, colour = CHALK, behind = true })
+      local drawing = { polygon = corners, width = 0.08, colour = CHALK, behind = true }
+      fort.show("cell" .. grid.key(cell.column, cell.row), drawing)
     end
     if index % 32 == 0 then coroutine.yield() end
   end

@@ -92,7 +92,8 @@ local function threats()
   local flat, high, foe = 30, 10, enemy.slots()[1]
   for _, weapon in ipairs(foe and world.devices { slot = foe, kind = "weapon" } or {}) do
     local entry = catalog.of(weapon.kind)
-    if entry.need == "line" then flat = flat + entry.might elseif entry.role ~= "guard" then high = high + entry.might end
+    if entry.need == "line" then flat = flat + entry.might end
+    if entry.need == "sky" and entry.role ~= "guard" then high = high + entry.might end
   end
   return flat, high
 end

@@ -3,6 +3,7 @@
 mod art;
 mod documents;
 mod editions;
+mod landscapes;
 mod sources;
 pub mod spoil;
 
