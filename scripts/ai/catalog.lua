@@ -128,11 +128,11 @@ local function read_tree()
   if upgrades then return upgrades end
   upgrades = {}
   for _, kind in ipairs(world.rules().devices) do
-    local rules = world.rules(kind)
-    if rules.needs ~= "" then is_tech[rules.needs] = true end
-    if rules.upgrade_of ~= "" then
-      upgrades[rules.upgrade_of] = upgrades[rules.upgrade_of] or {}
-      table.insert(upgrades[rules.upgrade_of], kind)
+    local entry = catalog.of(kind)
+    if entry.needs then is_tech[entry.needs] = true end
+    if entry.base then
+      upgrades[entry.base] = upgrades[entry.base] or {}
+      table.insert(upgrades[entry.base], kind)
     end
   end
   return upgrades

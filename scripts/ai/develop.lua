@@ -8,6 +8,8 @@ local improvise = require "ai.improvise"
 local kinds = require "ai.kinds"
 local skill = require "ai.skill"
 
+---It chooses its tastes no sooner, as the first ticks have enough to work out.
+local FIRST_SECONDS <const> = 3
 ---The chance that it likes a weapon, and so wants one.
 local LIKING <const> = 0.7
 ---While its plan is unfinished, it lets the plan have the metal for this long after each weapon of its own choice.
@@ -36,14 +38,14 @@ local next_weapon_at = 2 * PLAN_SECONDS
 ---@param kind string
 ---@return string? purpose
 local function purpose_of(kind)
-  local rules, role = world.rules(kind, fort.slot), catalog.of(kind).role
+  local role = catalog.of(kind).role
+  if role == "guard" or not (role or catalog.of(kind).base) then return nil end
+  local rules = world.rules(kind, fort.slot)
   if not rules.buildable or rules.mobile or rules.vital then return nil end
-  if role == "guard" then return nil end
   -- What the top of a branch unlocks is the reason to climb there.
   local is_last_word = rules.needs ~= "" and catalog.of(rules.needs).base
   if role and skill.thrift then return (is_last_word or catalog.is_heavy(kind)) and "weapons" or nil end
   if role then return (is_last_word or math.random() < LIKING) and "weapons" or nil end
-  if rules.upgrade_of == "" then return nil end
   if catalog.is_tech(kind) then return "tech" end
   local base = world.rules(rules.upgrade_of, fort.slot)
   return rules.metal_rate > base.metal_rate and "metal" or rules.energy_rate > base.energy_rate and "energy" or nil
@@ -128,6 +130,7 @@ end
 ---@type Duty
 function develop.act()
   if not (skill.develops and catalog.has_upgrades()) then return math.huge end
+  if world.time() < FIRST_SECONDS then return FIRST_SECONDS end
   if not wishes then choose_wishes() end
   local stock = world.resources(fort.slot)
   shortage = 0.8 * shortage + (stock.energy < SHORT * stock.energy_cap and 0.2 or 0)

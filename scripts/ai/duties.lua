@@ -37,7 +37,10 @@ end
 ---@param list Duty[]
 function duties.run(list)
   for index = 1, #list do due[index] = 0 end
-  local thinking = timer.every(THINK_SECONDS, think, list)
+  local thinking
+  local function begin() thinking = timer.every(THINK_SECONDS, think, list) end
+  -- Out of step with the other AIs, so that no one tick has them all to think.
+  events.on("start", function() thinking = timer.after(THINK_SECONDS * math.random(), begin) end)
   events.on("slot_out", { slot = fort.slot }, function()
     timer.cancel(thinking)
     hands.rest(math.huge)

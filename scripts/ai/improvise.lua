@@ -27,7 +27,7 @@ local PASSING <const> = { thinking = true, building = true, no_energy = true, ou
 
 local improvise = {}
 
----A script may replace this list, to have a fort without a plan get those devices in place of the architect's choice:
+---If a script replaces this list or adds to it, a fort without a plan gets these in place of the architect's choice:
 ---a kind, and how many of it to have by then.
 improvise.wishes = {
   { "mine", 8 }, { "workshop", 1 }, { "sniper", 1 }, { "machine_gun", 1 }, { "mortar", 2 }, { "turbine", 1 },
@@ -40,10 +40,10 @@ improvise.luxuries = {
   { "power", 6 }, { "light", 6 }, { "heavy", 4 }, { "metal_store", 2 }, { "screen", 30 },
 }
 
-local usual_wishes = improvise.wishes
+local usual_wishes, usual_count = improvise.wishes, #improvise.wishes
 
 ---@return boolean
-function improvise.has_own_wishes() return improvise.wishes ~= usual_wishes end
+function improvise.has_own_wishes() return improvise.wishes ~= usual_wishes or #usual_wishes ~= usual_count end
 
 local shelved = {} -- kind -> the time until which it is not asked for
 
@@ -112,7 +112,8 @@ function improvise.add(kind)
     return true
   end
   hands.stuck("add " .. kind, reason)
-  shelved[kind] = now + ((reason == "no_tech" or reason == "no_site") and 6 or SHELF_SECONDS)
+  local is_brief = reason == "no_tech" or reason == "no_site" and (blueprint.plan or PATIENCE[entry.use])
+  shelved[kind] = now + (is_brief and 6 or SHELF_SECONDS)
   return false
 end
 

@@ -72,7 +72,10 @@ end
 ---@param own Slot
 ---@return Strut[]
 local function floors_for(kind, own)
-  local floors, score = world.struts { slot = fort.slot, floor = true }, {}
+  local floors, score = {}, {}
+  for _, floor in ipairs(world.struts { slot = fort.slot, floor = true }) do
+    floors[#floors + 1] = not (sites.is_designed and sites.is_designed(floor)) and floor or nil
+  end
   local forward, wards = catalog.of(kind).need == "line" and 1 or -1, catalog.of(kind).wards
   for _, floor in ipairs(floors) do
     local off_centre = wards and math.abs(floor.x - own.origin.x - own.facing) + math.abs(floor.y - own.origin.y - 5)
@@ -95,12 +98,11 @@ function sites.find(kind)
     local at, floor, reason = sites.designer(kind)
     if reason ~= "no_site" then return at, floor, reason end
   end
-  local heights = skyline()
+  local heights = blueprint.plan and skyline() or {}
   for index, floor in ipairs(floors_for(kind, own)) do
     if index > MOST_TRIED then break end
     local at = { x = floor.x, y = floor.y }
-    local is_kept = at.y + 0.5 <= (heights[math.floor(at.x)] or at.y) or sites.is_designed and sites.is_designed(at)
-    if not is_kept and suits(floor, kind, own) then
+    if at.y + 0.5 > (heights[math.floor(at.x)] or at.y) and suits(floor, kind, own) then
       local cost, reason = fort.quote("place", kind, at, floor.id)
       if cost then return at, floor.id end
       if reason ~= "no_room" and reason ~= "in_ground" then return nil, nil, reason end

@@ -7,7 +7,7 @@ yard.fund(1)
 
 function on_start()
   mission.lock(1, { "fire", "upgrade" })
-  mission.modify("sturdy", 1, { ["devices.reactor.health"] = 1e6, ["materials.armour.health"] = 1e6 })
+  mission.modify("sturdy", 1, { ["devices.reactor.health"] = 1e6 })
 end
 
 local function heavy_guns()

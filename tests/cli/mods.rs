@@ -124,7 +124,7 @@ fn a_mods_new_code_is_tried_on_a_record() {
     let sandbox = Sandbox::new();
     let script = |word| format!("timer.after(2, function() mission.show('a', {{ text = '{word}' }}) end)");
     write_mod(&sandbox, "m", "", &script("old"));
-    sandbox.ok("run --mod m --until 3 --out a.replay");
+    sandbox.ok("run --mod m --slot 1=idle --slot 2=idle --until 3 --out a.replay");
     assert_eq!(sandbox.json("rerun a.replay --at 1 --mod m")["result"], "exact");
     write_mod(&sandbox, "m", "", &script("new"));
     assert_eq!(sandbox.json("rerun a.replay --at 1 --mod m")["world"]["now"], "new");

@@ -24,7 +24,8 @@ local skill = require "ai.skill"
 
 ---Of a floor, as rise over run.
 local STEEPEST <const> = 0.2
-local ARCS_A_TURN <const> = 3
+---Of searches and of arcs together, which keeps each tick short.
+local WORK_A_TICK <const> = 5
 local LEAST_WIND <const> = 0.18
 ---What a berth is marked down by for each device that was lost there. Scores are mostly in cells of cover.
 local LOSS <const> = 2.5
@@ -33,6 +34,15 @@ local berths = {}
 
 local all = {} ---@type Berth[]
 local foe = nil ---@type integer? whom the arcs were worked out for
+
+local worked_at, work = -1, 0
+
+---@return boolean allowed there is time in this tick for one more piece of work
+local function has_time()
+  if worked_at ~= world.tick() then worked_at, work = world.tick(), 0 end
+  work = work + 1
+  return work <= WORK_A_TICK
+end
 
 ---@param cell Cell
 ---@param side "floor"|"roof"
@@ -72,6 +82,9 @@ function berths.lay_out(has_galleries)
     all[#all + 1] = not outline.cell(cell.column, cell.row + 1) and berth_on(cell, "roof") or nil
     if index % 16 == 0 then coroutine.yield() end
   end
+  -- With no way to open a wall, its guns stand on the decks.
+  if world.locked(fort.slot, "convert") or not locks.opening() then return end
+  coroutine.yield()
   for _, cell in ipairs(outline.cells) do
     local outwards = cell.column < 0 and outline.shape.is_double and -1 or 1
     local is_face = inside[cell] and cell.row >= outline.shape.sill
@@ -189,9 +202,10 @@ end
 ---@generic T
 ---@param kind string
 ---@param take fun(berth: Berth): T?
----@return T|"thinking"|nil answer `thinking` if it has more arcs to work out than one turn allows
+---@return T|"thinking"|nil answer `thinking` if it has more to work out than one tick allows
 function berths.search(kind, take)
-  local role, arcs_left, foes = catalog.of(kind).role, ARCS_A_TURN, enemy.slots()
+  if not has_time() then return "thinking" end
+  local role, foes = catalog.of(kind).role, enemy.slots()
   if foe ~= foes[1] then
     for _, berth in ipairs(all) do berth.reaches = nil end
     foe = foes[1]
@@ -199,8 +213,8 @@ function berths.search(kind, take)
   local needs_an_arc = foe and role and role ~= "guard"
   for _, berth in ipairs(ranked(kind)) do
     if needs_an_arc and not (berth.reaches and berth.reaches[kind]) then
-      if arcs_left == 0 then return "thinking" end
-      arcs_left, berth.reaches = arcs_left - 1, berth.reaches or {}
+      if not has_time() then return "thinking" end
+      berth.reaches = berth.reaches or {}
       berth.reaches[kind] = arcs.reach(kind, berth, foes[1]) or foes[2] ~= nil and arcs.reach(kind, berth, foes[2])
     end
     local answer = (not needs_an_arc or berth.reaches[kind]) and take(berth)

@@ -176,10 +176,12 @@ function outline.draw(style, size)
     for _, cell in ipairs(outline.cells) do count = count + (cell.is_spare and 0 or 1) end
     if count >= LEAST_CELLS * size then break end
     profile.enlarge(outline.shape)
+    coroutine.yield()
     fill(overhang)
   end
   lower_the_sill()
   slope(style, overhang)
+  coroutine.yield()
   table.sort(outline.cells, function(a, b) return urgency(a) < urgency(b) end)
   for _, cell in ipairs(outline.cells) do
     local is_cover = cell.column >= -2 or outline.shape.is_double
