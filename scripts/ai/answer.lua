@@ -8,7 +8,9 @@ local improvise = require "ai.improvise"
 local kinds = require "ai.kinds"
 local skill = require "ai.skill"
 
-local MOST_FLAK <const> = 3
+local MOST_FLAK <const> = 4
+---So much from above is a barrage, which comes before its own heavy weapons and is answered faster.
+local BARRAGE <const> = 4
 local MOST_SHIELDS <const> = 6
 ---It answers a kind of weapon at this volley, and again after every so many more, with this many struts.
 local FIRST_ANSWER <const>, VOLLEYS_AN_ANSWER <const>, STRUTS_AN_ANSWER <const> = 1, 16, 4
@@ -29,7 +31,7 @@ local function threats()
     for _, weapon in ipairs(rank <= 2 and world.devices { slot = slot, kind = "weapon" } or {}) do
       local entry = catalog.of(weapon.kind)
       local role = entry.role
-      shells = shells + (role == "lob" and 1 or role == "missile" and (skill.thrift and 4 or 2) or 0)
+      shells = shells + (role == "lob" and 1 or role == "missile" and 3 or 0)
       beam = beam or (role == "beam" or role == "sniper" and entry.drills) and weapon or nil
     end
   end
@@ -41,8 +43,11 @@ end
 local function guard_wanted(shells)
   local guards = kinds.devices("guard")
   local cheapest, dearest = guards[1], guards[#guards]
-  if cheapest and shells >= 1 and catalog.owned(cheapest) == 0 then return cheapest end
-  if dearest and catalog.owned(dearest) < math.min(shells // 3, MOST_FLAK) then return dearest end
+  if not cheapest then return nil end
+  local light, heavy = catalog.owned(cheapest), catalog.owned(dearest)
+  if shells >= 1 and light == 0 then return cheapest end
+  if heavy < math.min(shells // 3, MOST_FLAK) then return dearest end
+  if light < math.min(shells // 2, MOST_FLAK) then return cheapest end
 end
 
 local listener = nil ---@type integer|false|nil
@@ -104,8 +109,8 @@ function answer.act()
   if beam and reactor and fortify.shield(beam, reactor) then
     data.goal = "shield the reactor"
   end
-  if build.is_arming and not (skill.thrift and shells >= 3) then return 3 end
-  local guard = world.time() > guarded_at + GUARD_SECONDS and guard_wanted(shells)
+  if build.is_arming and shells < (skill.thrift and BARRAGE - 1 or BARRAGE) then return 3 end
+  local guard = world.time() > guarded_at + GUARD_SECONDS / (shells < BARRAGE and 1 or 4) and guard_wanted(shells)
   if guard then
     local before = catalog.owned(guard)
     if improvise.add(guard) and catalog.owned(guard) > before then guarded_at = world.time() end

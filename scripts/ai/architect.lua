@@ -1,4 +1,5 @@
 -- Designs a fort for the ground that it is given, and has it built. The AI does this whenever it follows no plan.
+local armoury = require "ai.architect.armoury"
 local berths = require "ai.architect.berths"
 local build = require "ai.build"
 local catalog = require "ai.catalog"
@@ -43,15 +44,15 @@ local function design(name)
   while world.locked(fort.slot, "build") or not kinds.material("frame") do
     is_designed, sites.designer = true, nil
     coroutine.yield(1)
-    programme.arms = { light = kinds.device("light"), main = kinds.device("heavy"), sniper = kinds.device("sniper") }
+    armoury.arms = { light = kinds.device("light"), main = kinds.device("heavy"), sniper = kinds.device("sniper") }
   end
   is_designed = false
   grid.lay(kinds.material("frame") --[[@as string]])
   outline.draw(style, math.min(skill.ambition, 1))
   berths.lay_out(skill.galleries)
   sketch.cells()
-  programme.choose_arms(style)
-  local main = programme.arms.main
+  armoury.choose(style)
+  local main = armoury.arms.main
   sketch.caption(main and ("%s, with %s"):format(name, (main:gsub("_", " "))) or name)
   sites.designer, sites.is_designed = berths.find, outline.has_floor
   is_designed, plating_due = true, world.time() + PLATING_FROM_SECONDS
@@ -128,7 +129,7 @@ function architect.equip()
   local is_busy, is_between = goal ~= nil, goal == "waiting" or goal == "upkeep"
   build.is_equipping = is_busy
   if not is_between then build.is_arming = (goal == "tech" or goal == "main") and world.time() > ECONOMY_SECONDS end
-  local main = programme.arms.main
+  local main = armoury.arms.main
   if not is_busy and (not main or catalog.owned(main) > 0 or purse.is_full()) then build.is_growing = nil end
   return is_busy and 1 or 2
 end

@@ -175,12 +175,13 @@ function catalog.is_heavy(kind)
   return kind ~= nil and (catalog.of(kind).use == "heavy" or catalog.is_heavy(catalog.of(kind).base))
 end
 
----How many weapons of a role the fort has.
+---How many weapons of a role a fort has.
 ---@param role Role
+---@param slot integer? by default its own
 ---@return integer
-function catalog.armed(role)
+function catalog.armed(role, slot)
   local count = 0
-  for _, weapon in ipairs(world.devices { slot = fort.slot, kind = "weapon" }) do
+  for _, weapon in ipairs(world.devices { slot = slot or fort.slot, kind = "weapon" }) do
     if catalog.of(weapon.kind).role == role then count = count + 1 end
   end
   return count

@@ -14,7 +14,7 @@ local upgrading = require "ai.upgrading"
 ---A kind that could not be had is not asked for again for this long.
 local SHELF_SECONDS <const> = 30
 ---Each loss of a kind adds that wait again, up to this many times; fewer for what the fort cannot do without.
-local MOST_SHELVES <const>, PATIENCE <const> = 4, { heavy = 0.3, ore = 1, power = 0.4 }
+local MOST_SHELVES <const>, PATIENCE <const> = 4, { heavy = 0.3, ore = 1, guard = 1, power = 0.4 }
 ---Until then, ore is left to the plan.
 local OPENING_SECONDS <const> = 60
 ---With the plan built, more than this is there to be spent.

@@ -1,10 +1,10 @@
 -- A bot for testing balance: `require("ai.spam")("cannon")` plays as `hard` does, in the same fort and with the same
 -- guards and economy, but attacks with that one kind of weapon, and as many of it as it can fit.
+local armoury = require "ai.architect.armoury"
 local blueprint = require "ai.blueprint"
 local catalog = require "ai.catalog"
 local develop = require "ai.develop"
 local improvise = require "ai.improvise"
-local programme = require "ai.architect.programme"
 
 local MOST <const> = 10
 
@@ -42,15 +42,15 @@ return function(kind)
   end
   blueprint.step = step_for
 
-  local choose_arms = programme.choose_arms
+  local choose_arms = armoury.choose
   ---@param style Style
   local function insist(style)
     choose_arms(style)
     local entry = catalog.of(kind)
-    local marker = entry.role == "missile" and programme.arms.sniper or nil
-    programme.arms = { main = kind, light = entry.use == "light" and kind or nil, sniper = marker }
+    local marker = entry.role == "missile" and armoury.arms.sniper or nil
+    armoury.arms = { main = kind, light = entry.use == "light" and kind or nil, sniper = marker }
   end
-  programme.choose_arms = insist
+  armoury.choose = insist
   develop.weapons = {}
   improvise.luxuries = { { "turbine", 4 }, { "battery", 1 }, { "turbine", 6 } }
 

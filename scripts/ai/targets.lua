@@ -21,6 +21,11 @@ local HEALTH_A_METRE <const> = 110
 ---Smoke and shock reach about this far from where they land.
 local SPREAD_METRES <const> = 5.5
 
+---What a sniper is worth besides, for each launcher of missiles in its fort.
+local MARK_WORTH <const> = 20
+---From this many lobs on, their turbines are worth so many times as much.
+local BARRAGE <const>, STARVES_A_BARRAGE <const> = 5, 6
+
 ---From then on it wants more and more to end the battle.
 local PATIENCE_SECONDS <const> = 420
 
@@ -52,13 +57,17 @@ end
 ---@param role Role
 ---@return Target[]
 function targets.list(slot, role)
-  local list = {}
+  local list, launchers = {}, skill.answers and catalog.armed("missile", slot) or 0
+  -- A barrage runs on energy, and its mortars are better hidden than its turbines.
+  local is_barrage = skill.answers and catalog.armed("lob", slot) >= BARRAGE
+  local starves = is_barrage and STARVES_A_BARRAGE or role ~= "gun" and role ~= "beam" and skill.starves or 1
   for _, device in ipairs(world.devices { slot = slot }) do
     local worth = worth_of(device.kind)
     if worth > 0 and not device.falling and not (role == "sniper" and is_bulletproof(device.kind)) then
-      local is_light = role ~= "gun" and role ~= "beam"
+      -- Missiles cannot be fired without its mark.
+      if catalog.of(device.kind).role == "sniper" then worth = worth + launchers * MARK_WORTH end
       if role == "gun" and catalog.is_heavy(device.kind) then worth = worth * skill.silences end
-      if is_light and catalog.of(device.kind).need == "wind" then worth = worth * skill.starves end
+      if catalog.of(device.kind).need == "wind" then worth = worth * starves end
       if catalog.of(device.kind).vital then worth = worth * math.max(1, world.time() / PATIENCE_SECONDS) ^ 3 end
       worth = worth * (1.6 - 0.6 * device.health)
       list[#list + 1] = { id = device.id, kind = device.kind, slot = slot, x = device.x, y = device.y, worth = worth }

@@ -33,6 +33,7 @@ local LOSS <const> = 2.5
 local berths = {}
 
 local all = {} ---@type Berth[]
+local fears_missiles = false
 local foe = nil ---@type integer? whom the arcs were worked out for
 
 local worked_at, work = -1, 0
@@ -152,6 +153,8 @@ local function score_on_deck(berth, entry)
     local wind = wind_at(berth, entry)
     return wind > LEAST_WIND and 12 * wind - 0.15 * cell.column
   end
+  -- Missiles come in low from the front, where a guard in the lee of the fort would not see them.
+  if entry.role == "guard" and fears_missiles then return 0.4 * (cell.row + cell.column) end
   if entry.role == "guard" then
     return 3 * math.min(berth.cover, 1) - 0.5 * math.abs(cell.column - 1) + 0.1 * cell.row
   end
@@ -210,6 +213,7 @@ function berths.search(kind, take)
     for _, berth in ipairs(all) do berth.reaches = nil end
     foe = foes[1]
   end
+  fears_missiles = role == "guard" and foe ~= nil and catalog.armed("missile", foe) > 0
   local needs_an_arc = foe and role and role ~= "guard"
   for _, berth in ipairs(ranked(kind)) do
     if needs_an_arc and not (berth.reaches and berth.reaches[kind]) then

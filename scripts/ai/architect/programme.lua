@@ -1,13 +1,14 @@
--- What the architect buys, and in what order: its style's list, with the kinds that suit the rules and the site.
-local berths = require "ai.architect.berths"
+-- What the architect buys, and in what order: its style's list, and whatever its weapons need in order to fire.
+local armoury = require "ai.architect.armoury"
 local catalog = require "ai.catalog"
 local improvise = require "ai.improvise"
 local kinds = require "ai.kinds"
 local skill = require "ai.skill"
 
 local MOST_TURBINES <const> = 9
+---Once it has lost so many, it makes its energy behind walls if it can.
+local TURBINES_LOST <const> = 5
 local SPARE_METAL <const> = 100
-local LOSSES_A_CHANGE <const> = 2
 ---The share of `skill.dawdle` for which it puts each of these off.
 local DAWDLES <const> = { light = 0.3, tech = 1, main = 1, second = 1 }
 local FIRST <const> = { ore = true, tech = true, main = true }
@@ -18,77 +19,16 @@ local THRIFTY <const> = {
   { "screen", 1 }, { "power", 3 }, { "main", 2 }, { "screen", 4 }, { "guard", 3 }, { "main", 3 }, { "second", 1 },
 }
 
-local programme = {
-  arms = {}, ---@type table<string, string?> the kinds of weapon that it has chosen: `light`, `main` and `second`
-}
+local programme = {}
 
-local losses = 0 -- of main weapons
+local turbines_lost = 0
 local reached = 0 -- the farthest that it has got in its list
-
----Runs in a coroutine.
----@param use Use
----@return string[] kinds those that would reach the enemy from somewhere in the fort
-local function usable(use)
-  local found = {}
-  for _, kind in ipairs(kinds.devices(use)) do
-    local answer
-    repeat
-      coroutine.yield()
-      answer = berths.search(kind, function() return true end)
-    until answer ~= "thinking"
-    local entry = catalog.of(kind)
-    local can_be_aimed = entry.role ~= "missile" or programme.arms.sniper
-    if answer and can_be_aimed and catalog.can_unlock(kind) then found[#found + 1] = kind end
-  end
-  return found
-end
-
----@param list string[]
----@param score fun(entry: Entry, kind: string): number
----@return string?
-local function best(list, score)
-  local found, most = nil, 0
-  for _, kind in ipairs(list) do
-    local worth = score(catalog.of(kind), kind)
-    if worth > most then found, most = kind, worth end
-  end
-  return found
-end
-
----@param kind string
----@return number harm for its energy, less what the enemy can be expected to shoot down
-local function yield_of(kind)
-  local entry = catalog.of(kind)
-  return entry.might / (entry.draw + 10) * (world.rules(kind, fort.slot).weapon.shot_health > 0 and 0.3 or 1)
-end
-
----Chooses its weapons, and with them its branch of tech. Runs in a coroutine.
----@param style Style
-function programme.choose_arms(style)
-  local arms = programme.arms
-  arms.sniper = usable("sniper")[1]
-  local light, heavy = usable("light"), usable("heavy")
-  arms.light = best(light, function(entry)
-    return (entry.role == "lob" and 2 or 1) * entry.might / (entry.metal + 1)
-  end)
-  arms.main = best(heavy, function(entry, kind)
-    -- What the fort came with is paid for.
-    local head_start = entry.needs and catalog.owned(entry.needs) > 0 and 2 or catalog.owned(kind) > 0 and 2 or 1
-    if skill.thrift then return head_start * yield_of(kind) * (0.8 + 0.4 * math.random()) end
-    return head_start * (style.likes[entry.role] or 1) * entry.might ^ 0.2 * (0.5 + math.random())
-  end) or arms.light or arms.sniper
-  local branch = arms.main and catalog.of(arms.main).needs
-  arms.second = best(heavy, function(entry, kind)
-    return entry.needs == branch and kind ~= arms.main and entry.might or 0
-  end)
-  arms.light = arms.light or arms.sniper
-end
 
 ---@param wish Wish
 ---@return string? kind
 ---@return integer count
 local function resolve(wish)
-  local use, count, arms = wish[1], wish[2], programme.arms
+  local use, count, arms = wish[1], wish[2], armoury.arms
   if use == "tech" then return catalog.lacks(arms.main), 1 end
   if use == "second" and not arms.second then return arms.main, count + 2 end
   if use == "main" or use == "second" or use == "light" or use == "sniper" then return arms[use], count end
@@ -117,12 +57,13 @@ local function upkeep()
     local shot = entry.shot --[[@as Cost]]
     demand, dearest = demand + (entry.role == "guard" and 0.2 or 1) * entry.draw, math.max(dearest, shot.energy)
   end
-  local marker = programme.arms.sniper
+  local marker = armoury.arms.sniper
   if marker and catalog.armed("missile") > 0 and catalog.owned(marker) == 0 then return marker, 1 end
   local holder, turbine = kinds.device("energy_store"), kinds.device("power")
   if holder and dearest > 0.9 * stock.energy_cap and unfinished(holder) == 0 then return holder, math.maxinteger end
   local is_short = stock.energy_rate < demand and stock.energy < 0.6 * stock.energy_cap
-  local sheltered = is_short and skill.thrift and sheltered_power()
+  local distrusts_wind = skill.thrift or skill.answers and turbines_lost >= TURBINES_LOST
+  local sheltered = is_short and distrusts_wind and sheltered_power()
   if sheltered then return sheltered, MOST_TURBINES end
   return is_short and turbine and unfinished(turbine) < 2 and turbine or nil, MOST_TURBINES
 end
@@ -143,7 +84,7 @@ end
 ---@return boolean busy
 ---@return boolean? is_early
 local function grant(wish)
-  local use, main = wish[1], programme.arms.main
+  local use, main = wish[1], armoury.arms.main
   -- Once it has the weapon, lost tech is built again only when another is wanted.
   if use == "tech" and main and catalog.owned(main) > 0 then return false end
   if world.time() < skill.dawdle * (DAWDLES[use] or 0) then return false, true end
@@ -157,6 +98,7 @@ end
 ---@param style Style
 ---@return string? goal the use that it is busy with, or `upkeep`, or `waiting`
 function programme.act(style)
+  armoury.review()
   local wishes = skill.thrift and THRIFTY or style.programme
   if pursue(upkeep()) then return "upkeep" end
   for index = 1, reached do
@@ -168,19 +110,15 @@ function programme.act(style)
     local is_busy, is_early = grant(wish)
     if is_busy then return wish[1] end
     -- So that the weapon is begun as soon as its tech is ready.
-    local main = is_early and skill.thrift and wish[1] == "main" and programme.arms.main
+    local main = is_early and skill.thrift and wish[1] == "main" and armoury.arms.main
     if main and world.resources(fort.slot).metal < catalog.of(main).metal + SPARE_METAL then return "main" end
     is_ahead = is_ahead or is_early or false
   end
   return is_ahead and "waiting" or nil
 end
 
--- A weapon that keeps being destroyed is evidently the wrong one against this enemy.
 events.on("device_destroyed", { slot = fort.slot }, function(event)
-  local arms = programme.arms
-  if not (skill.answers and arms.second and catalog.is(event.what, arms.main --[[@as string]])) then return end
-  losses = losses + 1
-  if losses % LOSSES_A_CHANGE == 0 then arms.main, arms.second = arms.second, arms.main end
+  if catalog.of(event.what --[[@as string]]).need == "wind" then turbines_lost = turbines_lost + 1 end
 end)
 
 return programme

@@ -27,4 +27,9 @@ function sketch.caption(text)
   fort.show("caption", text and { text = text, at = grid.point(0, top + 4), size = 1.1, colour = "#dff3ffbb" })
 end
 
+events.on("slot_out", { slot = fort.slot }, function()
+  for _, cell in ipairs(outline.cells) do fort.show("cell" .. grid.key(cell.column, cell.row)) end
+  if outline.shape then fort.show("caption") end
+end)
+
 return sketch
