@@ -19,10 +19,8 @@ local styles = require "ai.architect.styles"
 local LOAD_SECONDS <const> = 3
 ---No armour goes on unprovoked before this.
 local PLATING_FROM_SECONDS <const> = 150
-
 ---Until then, a better mine comes before a heavy weapon.
 local ECONOMY_SECONDS <const> = 130
-
 ---Seconds between cells with `skill.thrift`, which leaves more of the early metal to the mines and the guns.
 local THRIFTY_PACE <const> = 5.5
 
@@ -30,6 +28,7 @@ local architect = {}
 
 local style = nil ---@type Style
 local is_designed = false
+local is_held = false -- locks keep it from building, so it fills what floors it has
 local next_cell = 1
 local cell_due, loads_due, plating_due = 0, 0, 0
 
@@ -40,13 +39,6 @@ local function design(name)
     catalog.of(kind)
     if index % 8 == 0 then coroutine.yield() end
   end
-  -- Until it may build, it uses what floors it has.
-  while world.locked(fort.slot, "build") or not kinds.material("frame") do
-    is_designed, sites.designer = true, nil
-    coroutine.yield(1)
-    armoury.arms = { light = kinds.device("light"), main = kinds.device("heavy"), sniper = kinds.device("sniper") }
-  end
-  is_designed = false
   grid.lay(kinds.material("frame") --[[@as string]])
   outline.draw(style, math.min(skill.ambition, 1))
   berths.lay_out(skill.galleries)
@@ -61,8 +53,15 @@ end
 ---@param thinking thread
 ---@param ... any
 local function think(thinking, ...)
-  local _, seconds = assert(coroutine.resume(thinking, ...))
-  if coroutine.status(thinking) ~= "dead" then timer.after(seconds or 0, think, thinking) end
+  local frame = grid.frame or kinds.material("frame")
+  is_held = not frame or world.locked(fort.slot, frame) or world.locked(fort.slot, "build")
+  if is_held then
+    armoury.arms = { light = kinds.device("light"), main = kinds.device("heavy"), sniper = kinds.device("sniper") }
+    timer.after(1, think, thinking, ...)
+    return
+  end
+  assert(coroutine.resume(thinking, ...))
+  if coroutine.status(thinking) ~= "dead" then timer.after(0, think, thinking) end
 end
 
 ---Starts on a design, from the fort as it stands.
@@ -98,7 +97,7 @@ end
 ---@type Duty
 function architect.build()
   if not style then return math.huge end
-  if not (is_designed and sites.designer) then return 0.25 end
+  if not is_designed then return 0.25 end
   local now = world.time()
   if now >= loads_due then
     loads_due = now + LOAD_SECONDS
@@ -119,7 +118,7 @@ function architect.equip()
     build.is_growing = nil
     return math.huge
   end
-  if not is_designed then
+  if not (is_designed or is_held) then
     local mine = kinds.device("ore")
     if mine then improvise.add(mine) end
     return 0.25

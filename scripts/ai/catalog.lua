@@ -32,6 +32,9 @@ local BURST_ROUNDS <const> = 15
 ---A weapon of this much might is heavy.
 local HEAVY_MIGHT <const> = 90
 
+---A longer chain of needs is taken for a circle.
+local DEEPEST_TECH <const> = 8
+
 local catalog = {}
 
 local known = {}
@@ -196,12 +199,16 @@ function catalog.lacks(kind)
   return catalog.lacks(entry.base) or entry.needs and catalog.owned(entry.needs) == 0 and entry.needs or nil
 end
 
----Whether nothing is locked that the fort would have to build first.
----@param kind string
+---Whether a player may build it, and whatever the fort would have to build first.
+---@param kind string?
 ---@return boolean
-function catalog.can_unlock(kind)
-  local needs = catalog.of(kind).needs
-  return not needs or catalog.owned(needs) > 0 or not world.locked(fort.slot, needs) and catalog.can_unlock(needs)
+function catalog.can_have(kind)
+  for _ = 1, DEEPEST_TECH do
+    if not kind then return true end
+    if world.locked(fort.slot, kind) or not world.rules(kind, fort.slot).buildable then return false end
+    kind = catalog.lacks(kind)
+  end
+  return false
 end
 
 ---Whether it is a branch of tech, and the fort has taken another.

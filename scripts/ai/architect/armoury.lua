@@ -29,7 +29,7 @@ local function usable(use)
     until answer ~= "thinking"
     local entry = catalog.of(kind)
     local can_be_aimed = entry.role ~= "missile" or armoury.arms.sniper
-    if answer and can_be_aimed and catalog.can_unlock(kind) then found[#found + 1] = kind end
+    if answer and can_be_aimed and catalog.can_have(kind) then found[#found + 1] = kind end
   end
   return found
 end

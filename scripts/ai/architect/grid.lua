@@ -15,13 +15,14 @@ local LARGEST_PITCH <const> = 2
 local MARGIN <const> = 0.04
 
 local grid = {
+  frame = nil, ---@type string the material that it was laid for
   pitch = LARGEST_PITCH, -- the side of a cell
   side = 1,              -- 1 if its columns count to the right, and -1 if to the left
   x = 0, y = 0,          -- of node 0, 0
 }
 
 local nodes = {} ---@type table<integer, Node|false>
-local frame, shortest, longest, longest_link = "", 0, 0, 0
+local shortest, longest, longest_link = 0, 0, 0
 
 ---@param column integer
 ---@param row integer
@@ -34,7 +35,7 @@ function grid.lay(material)
   local own, rules, foe = world.slot(fort.slot), world.rules(material, fort.slot), enemy.slots()[1]
   local reactor = kinds.reactor(fort.slot)
   local floor = reactor and reactor.strut and world.strut(reactor.strut)
-  frame, shortest = material, world.rules("building", fort.slot).min_length + MARGIN
+  grid.frame, shortest = material, world.rules("building", fort.slot).min_length + MARGIN
   longest, longest_link = rules.max_length - MARGIN, rules.max_link - MARGIN
   grid.pitch = math.max(math.min(LARGEST_PITCH, longest, longest_link / 1.42), 1)
   grid.side = not foe and own.facing or world.slot(foe).origin.x > own.origin.x and 1 or -1
@@ -77,9 +78,9 @@ end
 ---@param is_footing boolean
 ---@return boolean
 local function takes_a_joint(point, is_footing)
-  if not is_footing then return select(2, fort.quote("build", frame, point, point)) == "unsupported" end
+  if not is_footing then return select(2, fort.quote("build", grid.frame, point, point)) == "unsupported" end
   for _, rise in ipairs { 1, -1 } do
-    local cost, refusal = fort.quote("build", frame, point, { point.x, point.y + rise * (shortest + 0.3) })
+    local cost, refusal = fort.quote("build", grid.frame, point, { point.x, point.y + rise * (shortest + 0.3) })
     if cost or refusal == "overlaps" or refusal == "crowded" then return true end
   end
   return false
@@ -132,7 +133,7 @@ function grid.distance(a, b) return math.sqrt((a.x - b.x) ^ 2 + (a.y - b.y) ^ 2)
 function grid.can_join(a, b, is_link)
   local length = grid.distance(a, b)
   if length < shortest or length > (is_link and longest_link or longest) then return false end
-  if a.footing and b.footing then return select(2, fort.quote("build", frame, a, b)) ~= "in_ground" end
+  if a.footing and b.footing then return select(2, fort.quote("build", grid.frame, a, b)) ~= "in_ground" end
   -- Short of each footing, which is in the ground.
   local dx, dy = (b.x - a.x) / length * 0.3, (b.y - a.y) / length * 0.3
   local from, to = a.footing and { a.x + dx, a.y + dy } or a, b.footing and { b.x - dx, b.y - dy } or b

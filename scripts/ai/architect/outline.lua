@@ -1,7 +1,6 @@
 -- Fills a profile with cells that will stand. It runs in a coroutine, and yields between columns.
 local framing = require "ai.architect.framing"
 local grid = require "ai.architect.grid"
-local kinds = require "ai.kinds"
 local profile = require "ai.architect.profile"
 local skill = require "ai.skill"
 
@@ -40,7 +39,7 @@ end
 
 ---@return integer columns how far its frame can be trusted to overhang
 local function longest_overhang()
-  local frame = world.rules(kinds.material("frame"), fort.slot)
+  local frame = world.rules(grid.frame, fort.slot)
   local weight = (COLUMN_LOAD + STRUT_ENDS_A_COLUMN * frame.mass) * world.rules("physics").gravity
   return math.min(math.floor(0.6 * frame.strength / math.max(weight, 1)), 2)
 end

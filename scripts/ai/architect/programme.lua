@@ -8,9 +8,11 @@ local skill = require "ai.skill"
 local MOST_TURBINES <const> = 9
 ---Once it has lost so many, it makes its energy behind walls if it can.
 local TURBINES_LOST <const> = 5
+---While it waits for the tech of a heavy weapon, it keeps that weapon's price and this much more.
 local SPARE_METAL <const> = 100
 ---The share of `skill.dawdle` for which it puts each of these off.
 local DAWDLES <const> = { light = 0.3, tech = 1, main = 1, second = 1 }
+---What comes before all else, once it has been reached.
 local FIRST <const> = { ore = true, tech = true, main = true }
 
 ---What it buys with `skill.thrift`, in place of its style's list.
@@ -44,7 +46,7 @@ local function sheltered_power()
   for _, kind in ipairs(world.rules().devices) do
     local entry = catalog.of(kind)
     local is_ready = entry.powers and entry.need == "shelter" and not (entry.vital or catalog.lacks(kind))
-    if is_ready and unfinished(kind) == 0 then return kind end
+    if is_ready and catalog.can_have(kind) and unfinished(kind) == 0 then return kind end
   end
 end
 
@@ -74,6 +76,7 @@ end
 ---@return boolean? is_early its tech is still being built
 local function pursue(kind, count)
   if not kind or catalog.owned(kind) >= count then return false end
+  if catalog.lacks(kind) and not catalog.can_have(kind) then return false end
   while catalog.lacks(kind) do kind = catalog.lacks(kind) end
   local needs = catalog.of(kind --[[@as string]]).needs
   if needs and unfinished(needs) == catalog.owned(needs) then return false, true end
