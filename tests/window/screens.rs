@@ -84,11 +84,18 @@ fn a_skirmish_on_random_ground_against_a_master_of_a_chosen_style() {
     game.shot("random-1-styles");
     game.click("Tower: guns up high");
     game.click("Fight");
-    game.until("five seconds of battle", |frame| frame.screen() == "battle" && frame.count("tick") > 300);
+    game.until("the design", |frame| frame.screen() == "battle" && frame.count("tick") > 360);
     game.shot("random-2-battle");
     game.quit();
-    let state = game.json(&["state", "latest", "--json"]);
+    let state = game.json(&["state", "latest"]);
     assert_eq!(state["scripts"]["ai2"]["data"]["style"], "tower");
     let info = game.output(&["info", "latest"]);
-    assert!(["master", "pillars", "11"].iter().all(|word| info.contains(word)), "{info}");
+    assert!(["master", "seed       11"].iter().all(|word| info.contains(word)), "{info}");
+    let depth = game.output(&["state", "latest", "--path", "forts[2].devices[2].at[2]"]);
+    assert!(depth.trim().parse::<f32>().unwrap() < -5.0, "ore lies far below a pillar: {depth}");
+    game.launch(&["watch", "latest"]);
+    game.until_screen("viewer");
+    game.keys("End");
+    game.shot("random-3-design");
+    game.quit();
 }

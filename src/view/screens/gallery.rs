@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, HashMap};
 
 use egui::{Align, ColorImage, ComboBox, DragValue, Image, Label, Layout, Rect, Response, Sense};
 use egui::{TextureHandle, TextureOptions, Ui, UiBuilder, pos2, vec2};
+use macroquad::math::Rect as Viewport;
 
 use crate::battle;
 use crate::content::landscape::Draw;
 use crate::content::{Mission, OptionSpec, OptionValue, Request, Who};
 use crate::sim::World;
 use crate::view::App;
+use crate::view::camera::Camera;
 use crate::view::paint::Picture;
 use crate::view::scene::{Livery, Moment, Options, Scene, images, overview};
 use crate::view::ui::{self, theme};
@@ -93,12 +95,24 @@ fn draw(app: &mut App, mission: &Mission) -> Option<ColorImage> {
         options: landscape.map(|landscape| ("landscape".into(), landscape.to_string())).into_iter().collect(),
         ..Request::new(mission.address(), seed)
     };
-    Some(picture(app, &battle::prepare(&request).and_then(|setup| setup.world()).ok()?))
+    let world = battle::prepare(&request).and_then(|setup| setup.world()).ok()?;
+    Some(photograph(app, &world, if mission.draw.is_some() { land_view } else { overview }))
+}
+
+/// The whole breadth, with the ground across the middle, which is the part that a short picture keeps.
+fn land_view(world: &World, viewport: Viewport) -> Camera {
+    let map = world.map();
+    let level = map.sites.iter().map(|site| site.origin.y).sum::<f32>() / map.sites.len() as f32 + 3.0;
+    Camera::fit(map.bounds.min.with_y(level - 1.0), map.bounds.max.with_y(level + 1.0), viewport)
 }
 
 pub fn picture(app: &mut App, world: &World) -> ColorImage {
+    photograph(app, world, overview)
+}
+
+fn photograph(app: &mut App, world: &World, frame: fn(&World, Viewport) -> Camera) -> ColorImage {
     let picture = Picture::new(PICTURE[0], PICTURE[1]);
-    let camera = overview(world, picture.viewport());
+    let camera = frame(world, picture.viewport());
     Scene::default().draw(&mut app.painter, &camera, &Moment::new(world, &[]), &Options::default());
     app.gpu.render(&mut app.painter, &picture);
     ColorImage::from_rgba_premultiplied(PICTURE.map(usize::from), &picture.pixels())

@@ -156,9 +156,10 @@ impl Skirmish {
     fn details(&mut self, app: &mut App, ui: &mut Ui, room: f32) {
         self.redraw();
         let map = &self.maps[self.chosen];
-        // By the rows of a duel, for a random map, so that its options stay put while the number of forts is dragged.
-        let rows = map.options.len() + if map.draw.is_some() { 2 } else { map.slots.len() };
-        self.gallery.introduce(app, ui, map, (room - 185.0 - 28.0 * rows as f32).min(220.0));
+        // A random map is chosen by its picture, and its options must stay put while the number of forts is dragged.
+        let below =
+            if map.draw.is_some() { 260.0 } else { 185.0 + 28.0 * (map.slots.len() + map.options.len()) as f32 };
+        self.gallery.introduce(app, ui, map, (room - below).min(220.0));
         self.choices.show(ui, map);
         ui.add_space(2.0);
         ui.scope(|ui| self.seats.show(app, ui, &self.commanders));
@@ -220,7 +221,9 @@ impl Skirmish {
         };
         ui.add(Label::new(note).truncate());
         self.request = request.ok().filter(|_| is_clicked || is_entered);
-        BattleScreen::launch(app, &self.request.take_if(|_| !self.is_for_lobby)?)
+        let request = self.request.take_if(|_| !self.is_for_lobby)?;
+        self.shown_seed = fresh_seed();
+        BattleScreen::launch(app, &request)
     }
 }
 
