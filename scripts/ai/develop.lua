@@ -4,6 +4,7 @@ local answer = require "ai.answer"
 local blueprint = require "ai.blueprint"
 local build = require "ai.build"
 local catalog = require "ai.catalog"
+local enemy = require "ai.enemy"
 local improvise = require "ai.improvise"
 local kinds = require "ai.kinds"
 local skill = require "ai.skill"
@@ -101,11 +102,12 @@ end
 ---@param most integer of each
 ---@return boolean busy
 local function arm(most)
-  local before = 0
+  local before, is_outgunned = 0, not blueprint.plan and enemy.is_all_guns(enemy.slots()[1])
   local kind = pursue(wishes.weapons, function(kind)
     before = world.count { slot = fort.slot, kind = kind }
     local entry = catalog.of(kind)
     local is_main = not entry.knack and entry.metal >= MAIN_METAL
+    if is_outgunned and not catalog.is_heavy(kind) then return false end
     return before < (is_main and most or 1) and is_of_use(kind)
   end)
   if kind and world.count { slot = fort.slot, kind = kind } > before then

@@ -1,10 +1,13 @@
 -- Who the enemy is. Allies share no memory, so each works out the same answer from what all of them can see.
+local catalog = require "ai.catalog"
+
 local enemy = {}
 
 ---A fort that has lost all its reactor's health counts as this many metres nearer.
 local WOUND_METRES <const> = 45
 ---Until then allies take an enemy each, to harry them all. Together they would end one fort before it had grown.
 local OPENING_SECONDS <const> = 270
+local ARTILLERY_SECONDS <const> = 150
 local REVIEW_SECONDS <const> = 5
 
 local ranked, friends, reviewed = {}, {}, -1
@@ -37,6 +40,13 @@ end
 function enemy.slots()
   review()
   return ranked
+end
+
+---Whether a fort has had time to build artillery and has none, so that it is staking all on its heavy guns.
+---@param slot integer?
+---@return boolean
+function enemy.is_all_guns(slot)
+  return slot ~= nil and world.time() > ARTILLERY_SECONDS and catalog.armed("lob", slot) == 0
 end
 
 ---@param slot integer?

@@ -24,7 +24,7 @@ local SPREAD_METRES <const> = 5.5
 ---What a sniper is worth besides, for each launcher of missiles in its fort.
 local MARK_WORTH <const> = 20
 ---From this many lobs on, their turbines are worth so many times as much.
-local BARRAGE <const>, STARVES_A_BARRAGE <const> = 5, 6
+local BARRAGE <const>, STARVES <const> = 5, 6
 
 ---From then on it wants more and more to end the battle.
 local PATIENCE_SECONDS <const> = 420
@@ -58,15 +58,18 @@ end
 ---@return Target[]
 function targets.list(slot, role)
   local list, launchers = {}, skill.answers and catalog.armed("missile", slot) or 0
-  -- A barrage runs on energy, and its mortars are better hidden than its turbines.
+  -- A barrage runs on energy, as heavy guns do, and both are better hidden than their turbines.
   local is_barrage = skill.answers and catalog.armed("lob", slot) >= BARRAGE
-  local starves = is_barrage and STARVES_A_BARRAGE or role ~= "gun" and role ~= "beam" and skill.starves or 1
+  local is_all_guns, is_light = skill.answers and enemy.is_all_guns(slot), role ~= "gun" and role ~= "beam"
+  local starves = (is_barrage or is_all_guns and is_light) and STARVES or is_light and skill.starves or 1
+  -- A beam is too dear to spend on guns, unless the enemy has nothing else.
+  local silences = role == "gun" or role == "beam" and is_all_guns
   for _, device in ipairs(world.devices { slot = slot }) do
     local worth = worth_of(device.kind)
     if worth > 0 and not device.falling and not (role == "sniper" and is_bulletproof(device.kind)) then
       -- Missiles cannot be fired without its mark.
       if catalog.of(device.kind).role == "sniper" then worth = worth + launchers * MARK_WORTH end
-      if role == "gun" and catalog.is_heavy(device.kind) then worth = worth * skill.silences end
+      if silences and catalog.is_heavy(device.kind) then worth = worth * skill.silences end
       if catalog.of(device.kind).need == "wind" then worth = worth * starves end
       if catalog.of(device.kind).vital then worth = worth * math.max(1, world.time() / PATIENCE_SECONDS) ^ 3 end
       worth = worth * (1.6 - 0.6 * device.health)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::{Bench, Figure, Scenario, scenarios};
 use crate::content::{Request, Who};
@@ -11,15 +11,21 @@ use crate::player::analysis::{Cache, Job};
 use crate::record::Live;
 use crate::sim::Slot;
 
-/// Its duel lasts for over 10 minutes. `Scenario::Duel` will not do, since nobody can win it.
-const SEED: u64 = 3;
+/// The first duel that lasts for 10 minutes. `Scenario::Duel` will not do, since nobody can win it.
+fn long_duel() -> Result<Live> {
+    for seed in 1..=50 {
+        let slots = Slot::all().take(2).map(|slot| (slot, Who::Ai("normal".into()))).collect();
+        let mut live = Live::start(Arc::new(scenarios::prepare(Request { slots, ..Request::new("duel", seed) })?))?;
+        (0..Scenario::TICKS).for_each(|_| _ = (live.step(), live.take_report()));
+        if live.tick() == Scenario::TICKS {
+            return Ok(live);
+        }
+    }
+    bail!("every duel ended early")
+}
 
 pub(super) fn measure(_: &Bench) -> Result<Vec<Figure>> {
-    let slots = Slot::all().take(2).map(|slot| (slot, Who::Ai("normal".into()))).collect();
-    let mut live = Live::start(Arc::new(scenarios::prepare(Request { slots, ..Request::new("duel", SEED) })?))?;
-    (0..Scenario::TICKS).for_each(|_| _ = (live.step(), live.take_report()));
-    ensure!(live.tick() == Scenario::TICKS, "the duel ended early, so it needs another seed");
-
+    let live = long_duel()?;
     let (start, job) = (Instant::now(), Job::chart(Arc::new(live.record().clone()), Cache { folder: None }));
     let seconds_until = |is_done: &dyn Fn() -> bool| {
         while !is_done() && job.result().is_none() {

@@ -249,14 +249,18 @@ function berths.find(kind)
   return at, floor, answer or "no_site"
 end
 
----Puts a door in the first wall that still stands across a gun's port.
+---Puts a door in the first wall that still stands across a gun's port. While the gun is being built under an enemy's
+---beam, the outermost is a mirror instead.
 ---@return boolean done
 function berths.hang_a_door()
   local door = locks.opening()
+  local mirror = skill.answers and foe and catalog.armed("beam", foe) > 0 and kinds.material("mirror")
   for berth, device in pairs(door and occupants() or {}) do
-    for _, cell in ipairs(catalog.of(device.kind).need == "line" and berth.doors or {}) do
+    for index, cell in ipairs(catalog.of(device.kind).need == "line" and berth.doors or {}) do
       local wall = framing.wall(cell, berth.facing)
-      if wall and wall.material ~= door and hands.give("convert", door, wall.id) then return true end
+      local is_sheltered = index == #berth.doors and not device.finished and catalog.is_heavy(device.kind)
+      local wanted = is_sheltered and mirror or door
+      if wall and wall.material ~= wanted and hands.give("convert", wanted, wall.id) then return true end
     end
   end
   return false

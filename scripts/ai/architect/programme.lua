@@ -1,6 +1,7 @@
 -- What the architect buys, and in what order: its style's list, and whatever its weapons need in order to fire.
 local armoury = require "ai.architect.armoury"
 local catalog = require "ai.catalog"
+local enemy = require "ai.enemy"
 local improvise = require "ai.improvise"
 local kinds = require "ai.kinds"
 local skill = require "ai.skill"
@@ -102,7 +103,10 @@ end
 ---@return string? goal the use that it is busy with, or `upkeep`, or `waiting`
 function programme.act(style)
   armoury.review()
-  local wishes = skill.thrift and THRIFTY or style.programme
+  -- Against an enemy that wastes nothing, it cannot afford its own habits.
+  local is_thrifty = skill.thrift or skill.answers and enemy.is_all_guns(enemy.slots()[1])
+  local wishes = is_thrifty and THRIFTY or style.programme
+  reached = math.min(reached, #wishes)
   if pursue(upkeep()) then return "upkeep" end
   for index = 1, reached do
     if FIRST[wishes[index][1]] and grant(wishes[index]) then return wishes[index][1] end
@@ -113,7 +117,7 @@ function programme.act(style)
     local is_busy, is_early = grant(wish)
     if is_busy then return wish[1] end
     -- So that the weapon is begun as soon as its tech is ready.
-    local main = is_early and skill.thrift and wish[1] == "main" and armoury.arms.main
+    local main = is_early and wish[1] == "main" and is_thrifty and armoury.arms.main
     if main and world.resources(fort.slot).metal < catalog.of(main).metal + SPARE_METAL then return "main" end
     is_ahead = is_ahead or is_early or false
   end
