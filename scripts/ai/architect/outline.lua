@@ -185,7 +185,9 @@ function outline.draw(style, size)
   for _, cell in ipairs(outline.cells) do
     local is_cover = cell.column >= -2 or outline.shape.is_double
     cell.is_solid = is_cover and (skill.galleries or math.random() < style.solid) or nil
-    for _, node in ipairs(cell.corners) do used[node] = true end
+    for _, node in ipairs(cell.corners) do
+      if node then used[node] = true end
+    end
   end
   grid.keep_only(used)
 end
