@@ -4,8 +4,11 @@ local build = require "ai.build"
 local catalog = require "ai.catalog"
 local enemy = require "ai.enemy"
 local fortify = require "ai.fortify"
+local hands = require "ai.hands"
 local improvise = require "ai.improvise"
 local kinds = require "ai.kinds"
+local purse = require "ai.purse"
+local sites = require "ai.sites"
 local skill = require "ai.skill"
 
 local MOST_FLAK <const> = 4
@@ -84,6 +87,22 @@ local function on_shot(event)
   end
 end
 
+---Sells a small weapon of which it has several, if the decks have no room for what a better guard is made from.
+---@param counter string
+local function make_room(counter)
+  local base = catalog.of(counter).base
+  if not (base and catalog.owned(base) == 0 and purse.is_full()) then return end
+  for _, use in ipairs { "guard", "light" } do
+    local kind = kinds.device(use)
+    local spares = kind and world.devices { slot = fort.slot, kind = kind } or {}
+    if #spares > 1 and select(3, sites.find(base)) == "no_site" and hands.give("sell", spares[#spares].id) then
+      improvise.reconsider(counter)
+      improvise.add(counter)
+      return
+    end
+  end
+end
+
 ---@param counter string
 ---@return boolean busy
 local function add_counter(counter)
@@ -91,6 +110,7 @@ local function add_counter(counter)
   if not rules.max_length then
     local busy = catalog.owned(counter) < wanted[counter] and not catalog.lacks(counter) and improvise.add(counter)
     if busy then answer.saving_until = world.time() + 4 + skill.notice end
+    if not busy and catalog.of(counter).role == "guard" then make_room(counter) end
     return busy
   end
   local done = rules.solid and fortify.roof(counter, rules.smothers and 0 or 3)

@@ -117,6 +117,10 @@ function improvise.add(kind)
   return false
 end
 
+---Says that whatever kept it from adding a kind has passed.
+---@param kind string
+function improvise.reconsider(kind) shelved[kind] = nil end
+
 ---@param name string a kind, or else a use
 ---@return string? kind for a use, one that the fort has, or else one that it has the tech for, or else the cheapest
 local function kind_for(name)
