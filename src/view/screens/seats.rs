@@ -11,6 +11,9 @@ use crate::view::App;
 use crate::view::scene::Livery;
 use crate::view::ui::{self, Icon, theme};
 
+/// Room for the styles, a map's plans and a few of the player's own.
+const LIST_HEIGHT: f32 = 420.0;
+
 /// A choice, and what the player reads for it.
 type Entry<T> = (T, String);
 
@@ -152,7 +155,8 @@ fn choose<T: Clone + PartialEq>(ui: &mut Ui, name: &str, width: f32, value: &mut
     let shown = entries.iter().find(|(entry, _)| entry == value).map_or("", |(_, label)| label);
     ui.scope(|ui| {
         ui.set_width(width);
-        let list = ComboBox::from_id_salt(name).width(width).truncate().selected_text(shown).show_ui(ui, |ui| {
+        let list = ComboBox::from_id_salt(name).width(width).height(LIST_HEIGHT).truncate();
+        let list = list.selected_text(shown).show_ui(ui, |ui| {
             for (entry, label) in entries {
                 ui.selectable_value(value, entry.clone(), label.chars().take(60).collect::<String>());
             }
