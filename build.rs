@@ -7,7 +7,7 @@ fn main() {
     if std::env::var("PROFILE").as_deref() == Ok("release") {
         name_commit();
         // It holds these folders, and the compiler does not notice a file that is added to one.
-        for folder in ["editions", "missions", "scripts"] {
+        for folder in ["campaigns", "editions", "missions", "scripts"] {
             println!("cargo:rerun-if-changed={folder}");
         }
     }

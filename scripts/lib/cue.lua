@@ -4,6 +4,7 @@ local cue = {}
 ---@class Cue
 ---@field say? string A line of dialogue.
 ---@field speaker? string Who says it.
+---@field portrait? string Their picture, in the art folder.
 ---@field seconds? number How long it shows.
 ---@field camera? Place Moves the camera there...
 ---@field width? number ...to show this many metres across.
@@ -14,7 +15,7 @@ local cue = {}
 ---@field lose? string Loses it.
 
 local KEYS = {
-  say = "string", speaker = "string", seconds = "number", camera = "any", width = "number",
+  say = "string", speaker = "string", portrait = "string", seconds = "number", camera = "any", width = "number",
   complete = "string", fail = "string", run = "function", win = "string", lose = "string",
 }
 
@@ -57,13 +58,19 @@ local function settle_if_open(objective, settle)
   if progress ~= "done" and progress ~= "failed" then settle(objective) end
 end
 
+---@param text string
+---@return number
+function cue.reading_seconds(text)
+  return 3 + #text / 15
+end
+
 ---@param fields Cue
 ---@param stays boolean whether its words stay until they are cleared, or go once they can have been read
 ---@param ... any passed to `run`
 function cue.play(fields, stays, ...)
   if fields.say then
-    local seconds = fields.seconds or not stays and 3 + #fields.say / 15 or nil
-    mission.say(fields.say, { speaker = fields.speaker, seconds = seconds })
+    local seconds = fields.seconds or not stays and cue.reading_seconds(fields.say) or nil
+    mission.say(fields.say, { speaker = fields.speaker, portrait = fields.portrait, seconds = seconds })
   end
   if fields.camera then mission.camera(fields.camera, fields.width) end
   settle_if_open(fields.complete, mission.complete)

@@ -78,11 +78,11 @@ impl SetupArgs {
     }
 }
 
-/// What the scripts of a record had given to `mission.carry` by its end.
+/// What a record had carried on by its end.
 fn carried(file: &Path) -> Result<Option<String>> {
     let opened = Opened::new(file)?;
     let playback = opened.about(Playback::at(opened.record.clone(), opened.record.end()))?;
-    Ok(playback.world().story().carry.clone())
+    Ok(opened.record.setup().carried_on(&playback.world()).map(String::from))
 }
 
 /// The Setup, after a warning of whatever in the request is passed over.

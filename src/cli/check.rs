@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::Verdict;
@@ -14,14 +14,14 @@ use super::transcript::{outcome_json, print_line, result_with_reason};
 use crate::author::check::{self, Findings, Step, Waiting};
 use crate::author::lint::lint;
 use crate::battle::show_hash;
-use crate::content::Inspection;
+use crate::content::{Campaign, Inspection};
 use crate::record::{Time, moment};
 use crate::sim::Tick;
 
 const SHOWN_COROUTINES: usize = 10;
 const LOCALS_CHARS: usize = 200;
 
-/// Validate a mission, then play it beside a twin that is restored again and again
+/// Validate a mission or each chapter of a campaign, then play it beside a twin that is restored again and again
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   redoubt check my-mission
@@ -43,7 +43,38 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn run(self) -> Result<Verdict> {
+    pub fn run(mut self) -> Result<Verdict> {
+        if let Some(campaign) = self.setup.mission.as_deref().map(Campaign::open).transpose()?.flatten() {
+            return self.check_campaign(&campaign);
+        }
+        let (json, text) = self.check()?;
+        self.format.print(&json, text).map(|()| Verdict::passed_if(json["ok"] == true))
+    }
+
+    /// Its pictures, and then each chapter in turn.
+    fn check_campaign(&mut self, campaign: &Campaign) -> Result<Verdict> {
+        let warnings = Vec::from_iter(campaign.art_fault().map(|fault| format!("{fault:#}")));
+        warnings.iter().for_each(output::warn);
+        let mut failed = Vec::new();
+        for mission in &campaign.missions {
+            self.setup.mission = Some(mission.address());
+            let (mut json, text) = self.check().with_context(|| format!("in the chapter {}", mission.name))?;
+            json["kind"] = "chapter".into();
+            json["name"] = mission.name.clone().into();
+            self.format.print(&json, format!("{}: {text}", output::plain(&mission.name, " ")))?;
+            failed.extend((json["ok"] != true).then_some(mission.name.as_str()));
+        }
+        let chapters = campaign.missions.len();
+        let json = json!({"kind": "summary", "ok": failed.is_empty(), "chapters": chapters, "failed": failed, "warnings": warnings});
+        let text = match failed.is_empty() {
+            true => format!("ok: {}", output::count(chapters, "chapter")),
+            false => format!("failed: {}", output::plain(&failed.join(", "), " ")),
+        };
+        self.format.print(&json, text).map(|()| Verdict::passed_if(failed.is_empty()))
+    }
+
+    /// Returns the summary, as JSON and as text.
+    fn check(&self) -> Result<(Value, String)> {
         let until = self.until.map_or(Ok(DEFAULT_TICKS), Time::deadline)?;
         let setup = self.setup.headless(self.orders.is_some())?;
         let request = self.setup.request(setup.seed)?;
@@ -58,7 +89,7 @@ impl Check {
         let faults: Vec<String> = faults.iter().chain(&script_faults).map(|fault| format!("{fault:#}")).collect();
         if !is_playable {
             let json = json!({"kind": "summary", "ok": false, "faults": faults, "warnings": warnings});
-            return self.format.print(&json, unbuildable(&faults)).map(|()| Verdict::Failed);
+            return Ok((json, unbuildable(&faults)));
         }
         let mut orders = Orders::for_humans(self.orders.as_deref(), &setup)?;
         let orders = std::iter::from_fn(|| orders.next_due(Tick::MAX)).collect();
@@ -85,8 +116,7 @@ impl Check {
             true => [&faults[..], &[summary(&findings, warnings.len())]].concat().join("\n"),
             false => unbuildable(&faults),
         };
-        self.format.print(&summary_json(&findings, &faults, &warnings), text)?;
-        Ok(Verdict::passed_if(findings.passed() && faults.is_empty()))
+        Ok((summary_json(&findings, &faults, &warnings), text))
     }
 }
 

@@ -11,10 +11,11 @@ use crate::author::starter::{self, Starter};
 use crate::content::Mission;
 use crate::content::landscape::Draw;
 
-/// Write a working mission, mod, map or AI, with editor stubs
+/// Write a working mission, campaign, mod, map or AI, with editor stubs
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   redoubt new mission my-mission
+  redoubt new campaign my-campaign
   redoubt new mod my-mod
   redoubt new mod my-tank --from tank
   redoubt new map my-map --seed 7 --slots 4
@@ -55,8 +56,11 @@ impl New {
         let next = |play: String| format!("wrote {}\n  redoubt play {play}\n  redoubt test {folder}", files.join(", "));
         let text = match self.what {
             Starter::Mission => next(folder.clone()),
+            Starter::Campaign => {
+                next(quoted(path.join("landing").display())) + &format!("\n  redoubt install {folder}")
+            }
             Starter::Mod => next(format!("duel --mod {folder}")),
-            Starter::Map => format!("wrote {}\n  redoubt play {folder}\n  redoubt check {folder}", files[0]),
+            Starter::Map => format!("wrote {}\n  redoubt edit {folder}\n  redoubt play {folder}\n  redoubt check {folder}", files[0]),
             Starter::Ai => next(format!("duel --slot 2={}", quoted(&files[0]))),
             Starter::Stubs => format!("wrote the editor's stubs in {folder}"),
         };

@@ -13,11 +13,11 @@ use crate::content::{self, Listed, pack, text};
 use crate::files::{self, Claim};
 use crate::player::packs::{self, Installed};
 
-/// Make a mod or a mission into one file, to hand to others
+/// Make a mod, a mission or a campaign into one file, to hand to others
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  redoubt pack my-mod --out my-mod.redoubt")]
 pub struct Pack {
-    /// The folder with mission.toml
+    /// The folder with mission.toml or campaign.toml
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// The file to write [default: NAME.redoubt]
@@ -29,21 +29,24 @@ pub struct Pack {
 
 impl Pack {
     pub fn run(self) -> Result<Verdict> {
-        let (mission, bytes) = packs::make(&self.folder)?;
-        let out = self.out.unwrap_or_else(|| format!("{}.{}", mission.name, pack::EXTENSION).into());
+        let (content, bytes) = packs::make(&self.folder)?;
+        let listed = content.listed();
+        let out = self.out.unwrap_or_else(|| format!("{}.{}", listed.name, pack::EXTENSION).into());
         files::check_distinct(&self.folder, &out)?;
         let claim = Claim::new(&out, pack::FILE_KIND)?;
-        lint(&prepare(&packs::trial(&mission, &self.folder))?).iter().for_each(output::warn);
+        for request in packs::trials(&content, &self.folder) {
+            lint(&prepare(&request)?).iter().for_each(output::warn);
+        }
         claim.put(&bytes)?;
-        let mut json = json!(mission.listed());
+        let mut json = json!(listed);
         json["file"] = out.display().to_string().into();
         json["bytes"] = bytes.len().into();
-        let text = format!("packed {} into {} ({})", words(&mission.listed()), out.display(), size(bytes.len() as u64));
+        let text = format!("packed {} into {} ({})", words(&listed), out.display(), size(bytes.len() as u64));
         self.format.print(&json, text).map(|()| Verdict::Passed)
     }
 }
 
-/// Add a packed mod or mission to the game, or update it
+/// Add a packed mod, mission or campaign to the game, or update it
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  redoubt install my-mod.redoubt")]
 pub struct Install {
@@ -55,18 +58,21 @@ pub struct Install {
 
 impl Install {
     pub fn run(self) -> Result<Verdict> {
-        let Installed { mission, path, is_update } = packs::install(&self.file)?;
-        let listed = mission.listed();
+        let Installed { content, path, is_update, warning } = packs::install(&self.file)?;
+        warning.iter().for_each(output::warn);
+        let listed = content.listed();
         let mut json = json!(listed);
         json["file"] = path.display().to_string().into();
         json["replaced"] = is_update.into();
+        json["warnings"] = json!(Vec::from_iter(warning));
         let play = match listed.kind {
-            "mod" => format!("duel --mod {}", quoted(&listed.name)),
-            "commander" => format!("duel --commander {}", quoted(format!("1={}", listed.name))),
-            _ => quoted(&listed.name),
+            "mod" => format!("redoubt play duel --mod {}", quoted(&listed.name)),
+            "commander" => format!("redoubt play duel --commander {}", quoted(format!("1={}", listed.name))),
+            "campaign" => "It is under Missions in the menu.".into(),
+            _ => format!("redoubt play {}", quoted(&listed.name)),
         };
         let verb = if is_update { "updated" } else { "installed" };
-        self.format.print(&json, format!("{verb} {}\n  redoubt play {play}", words(&listed))).map(|()| Verdict::Passed)
+        self.format.print(&json, format!("{verb} {}\n  {play}", words(&listed))).map(|()| Verdict::Passed)
     }
 }
 
@@ -91,7 +97,7 @@ impl Uninstall {
     }
 }
 
-/// List the maps, missions, mods, commanders, AIs and plans that are shipped or installed
+/// List the maps, missions, campaigns, mods, commanders, AIs and plans that are shipped or installed
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  redoubt catalogue --json")]
 pub struct Catalogue {

@@ -28,7 +28,7 @@ impl Play {
     pub fn run(self) -> Result<Verdict> {
         let request = self.setup.request(fresh_seed())?;
         let setup = prepare(&request)?;
-        view::run(move |app| BattleScreen::start_with_hot_reload(app, &request, setup).map(Go::push))?;
+        view::run(move |app| BattleScreen::begin(app, &request, setup))?;
         Ok(Verdict::Passed)
     }
 }

@@ -12,7 +12,7 @@ use crate::sim::{Art, Slot};
 /// A request's mission, with the rules and the regions of its mods laid over it.
 pub(super) struct Missions {
     pub main: Mission,
-    /// Mods and lone scripts as the request has them, then commanders by slot.
+    /// Its own mods, then mods and lone scripts as the request has them, then commanders by slot.
     pub added: Vec<Added>,
     /// Where one clashes with an earlier one.
     pub warnings: Vec<String>,
@@ -24,31 +24,56 @@ pub(super) enum Added {
     Mod(Box<Mission>, Option<Slot>),
 }
 
+/// A slot's commander, as its mission or the request names it.
+enum Named<'a> {
+    Own(String),
+    Asked(&'a Path),
+}
+
 impl Missions {
     pub fn open(request: &Request) -> Result<Self> {
         let main = Mission::asked_by(request)?;
-        let commanders = BTreeMap::from_iter(request.commanders.iter().cloned());
-        super::setup::check_script_count(usize::from(main.has_script) + request.scripts.len() + commanders.len())?;
+        let own = Slot::all().zip(&main.slots).filter_map(|(slot, spec)| Some((slot, Named::Own(spec.commander.clone()?))));
+        let asked = request.commanders.iter().map(|(slot, path)| (*slot, Named::Asked(path)));
+        let commanders = BTreeMap::from_iter(own.chain(asked));
+        let added = main.mods.len() + request.scripts.len() + commanders.len();
+        super::setup::check_script_count(usize::from(main.has_script) + added)?;
         let mut missions = Self { main, added: Vec::new(), warnings: Vec::new() };
         // A commander that is played by itself commands the first slot.
         if missions.main.commander && !commanders.contains_key(&Slot::FIRST) {
             missions.added.push(Added::Mod(Box::new(missions.main.clone()), Some(Slot::FIRST)));
         }
         missions.main.has_script &= !missions.main.commander;
+        for (index, name) in missions.main.mods.clone().iter().enumerate() {
+            missions.add_own(&format!("mods.{index}"), name, None)?;
+        }
         for path in &request.scripts {
             match names_a_mod(path) {
-                true => missions.add(path, None)?,
+                true => missions.add_asked(path, None)?,
                 false => missions.added.push(Added::Script(path.clone())),
             }
         }
-        for (slot, path) in commanders {
-            missions.add(&path, Some(slot))?;
+        for (slot, named) in commanders {
+            match named {
+                Named::Own(name) => missions.add_own(&format!("slot.{}.commander", slot.index()), &name, Some(slot))?,
+                Named::Asked(path) => missions.add_asked(path, Some(slot))?,
+            }
         }
         Ok(missions)
     }
 
-    fn add(&mut self, path: &Path, slot: Option<Slot>) -> Result<()> {
+    fn add_own(&mut self, key: &str, name: &str, slot: Option<Slot>) -> Result<()> {
+        let added = self.main.mod_named(key, name)?;
+        self.add(added, Path::new(name), slot).map_err(|error| self.main.document.error(key, format!("{error:#}")))
+    }
+
+    fn add_asked(&mut self, path: &Path, slot: Option<Slot>) -> Result<()> {
         let added = Mission::open_in(path, Some(self.main.edition))?;
+        let is_brought = self.mods().take(self.main.mods.len()).any(|(other, _)| other.folder == added.folder);
+        if is_brought && slot.is_none() { Ok(()) } else { self.add(added, path, slot) }
+    }
+
+    fn add(&mut self, added: Mission, path: &Path, slot: Option<Slot>) -> Result<()> {
         match slot {
             Some(_) => ensure!(added.commander, "{path:?} is not a commander; one has `commander = true`"),
             None => {

@@ -19,9 +19,13 @@ pub type Discover<'a> = &'a dyn Fn(&Finder, &Setup, &str, Option<Slot>) -> Resul
 /// The shipped script that builds a plan for a human.
 pub(super) const BUILDER: &str = "builder";
 
+/// A mission that is made to be rewound is one battle, which its author has seen lost.
+const REWIND_SEED: u64 = 1;
+
 pub fn assemble(request: &Request, discover: Discover) -> Result<Setup> {
     let missions = Missions::open(request)?;
     let mission = &missions.main;
+    let request = &Request { seed: if mission.rewind { REWIND_SEED } else { request.seed }, ..request.clone() };
     let named = request.slots.iter().map(|given| given.0).chain(request.teams.iter().map(|given| given.0));
     let with_paths = request.strategies.iter().chain(&request.commanders);
     check_slots(named.chain(with_paths.map(|given| given.0)), mission.slots.len(), &mission.name)?;
@@ -105,7 +109,9 @@ fn given<T>(list: &[(Slot, T)], slot: Slot) -> Option<&T> {
 fn about(mission: &Mission, request: &Request) -> About {
     let hero = Slot::all().zip(&mission.slots).find(|(_, slot)| slot.player == Who::Human);
     let team = hero.map_or(Team::FIRST, |(number, slot)| *given(&request.teams, number).unwrap_or(&slot.team));
-    About { name: mission.name.clone(), title: mission.title.clone(), about: mission.about.clone(), team }
+    let campaign = request.campaign.clone().or(mission.campaign.clone());
+    let Mission { name, title, about, rewind, .. } = mission;
+    About { name: name.clone(), title: title.clone(), about: about.clone(), team, campaign, rewind: *rewind }
 }
 
 pub(super) struct Assembly<'a> {

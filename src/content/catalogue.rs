@@ -1,17 +1,18 @@
-//! Every mission, map and mod that a menu can offer: the shipped ones, and those in the player's data folder.
+//! Every mission, campaign, map and mod that a menu can offer: the shipped ones, and those in the player's data folder.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::Serialize;
 
-use super::mission::is_mission;
-use super::{About, Folder, LEVELS, Mission, home, plans, shipped};
+use super::mission::is_content;
+use super::{About, Campaign, Folder, LEVELS, Mission, home, plans, shipped};
 
 #[derive(Default)]
 pub struct Catalogue {
-    /// The campaign in order, then the other shipped ones and then the player's own, by name.
+    /// The shipped ones and then the player's own, by `chapter` and then by name.
     missions: Vec<Mission>,
+    pub campaigns: Vec<Campaign>,
     /// Why each of the player's other folders is not among them.
     pub broken: Vec<String>,
 }
@@ -22,26 +23,41 @@ impl Catalogue {
         Ok(home()?.join("missions"))
     }
 
-    /// It reads every mission.toml, so keep it for as long as a screen is open.
-    pub fn read() -> Self {
+    /// Each folder and pack there.
+    pub(super) fn own_paths() -> Vec<PathBuf> {
         let entries = Self::own_folder().ok().and_then(|folder| folder.read_dir().ok());
         let folders = entries.into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut own: Vec<PathBuf> = folders.filter(|path| is_mission(path) && !is_hidden(path)).collect();
+        let mut own: Vec<PathBuf> = folders.filter(|path| is_content(path) && !is_hidden(path)).collect();
         own.sort();
+        own
+    }
+
+    /// It reads every mission.toml, so keep it for as long as a screen is open.
+    pub fn read() -> Self {
         let mut catalogue = Self::default();
-        let shipped = shipped::missions().into_iter().map(|name| shipped::address(&name).into());
-        for name in shipped.chain(own) {
-            match Mission::open(&name) {
-                Ok(mission) => catalogue.missions.push(mission),
-                Err(error) => catalogue.broken.push(format!("{error:#}")),
-            }
+        for name in shipped::missions() {
+            catalogue.add(Mission::open(shipped::address(&name)).map(Content::Mission));
+        }
+        for campaign in Campaign::shipped() {
+            catalogue.add(campaign.map(Content::Campaign));
+        }
+        for path in Self::own_paths() {
+            catalogue.add(Content::open(&path));
         }
         catalogue.missions.sort_by_key(|mission| (mission.is_own(), mission.chapter.unwrap_or(u32::MAX)));
         catalogue
     }
 
-    /// The shipped missions that have a chapter, in order. The tutorial is chapter 0.
-    pub fn campaign(&self) -> impl Iterator<Item = &Mission> {
+    fn add(&mut self, content: Result<Content>) {
+        match content {
+            Ok(Content::Mission(mission)) => self.missions.push(mission),
+            Ok(Content::Campaign(campaign)) => self.campaigns.push(campaign),
+            Err(error) => self.broken.push(format!("{error:#}")),
+        }
+    }
+
+    /// The shipped missions that are in the menu but in no campaign.
+    pub fn lessons(&self) -> impl Iterator<Item = &Mission> {
         self.missions.iter().filter(|mission| !mission.is_own() && mission.chapter.is_some())
     }
 
@@ -84,6 +100,10 @@ impl Catalogue {
     /// All of it, with the AIs and the plans, by kind.
     pub fn listed(&self) -> Vec<Listed> {
         let mut listed: Vec<Listed> = self.visible().map(Mission::listed).collect();
+        for campaign in &self.campaigns {
+            let own = campaign.missions.iter().filter(|mission| mission.is_own());
+            listed.extend([campaign.listed()].into_iter().chain(own.map(Mission::listed)));
+        }
         let mut add = |kind, name: &str, title: Option<String>, shipped| {
             let title = title.filter(|title| !title.is_empty()).unwrap_or_else(|| name.into());
             listed.push(Listed { kind, name: name.into(), title, author: None, version: None, shipped });
@@ -100,20 +120,56 @@ impl Catalogue {
         for (path, name) in own_files("plans", "toml") {
             add("plan", &name, plans::title(&Folder::Disk(path.with_file_name(".")), &name), false);
         }
-        const KINDS: [&str; 6] = ["map", "mission", "mod", "commander", "ai", "plan"];
+        const KINDS: [&str; 7] = ["map", "mission", "campaign", "mod", "commander", "ai", "plan"];
         listed.sort_by_key(|listed| KINDS.iter().position(|&kind| kind == listed.kind));
         listed
     }
 
     /// The mission that a battle was started from. Its name is only compared, never used as a path.
     pub fn find(&self, about: &About) -> Option<&Mission> {
-        self.missions.iter().find(|mission| (&mission.name, &mission.title) == (&about.name, &about.title))
+        match self.find_chapter(about) {
+            Some((campaign, place)) => Some(&campaign.missions[place]),
+            None => self.missions.iter().find(|mission| (&mission.name, &mission.title) == (&about.name, &about.title)),
+        }
     }
 
-    /// The chapter after that one.
-    pub fn next_after(&self, about: &About) -> Option<&Mission> {
-        let played = self.find(about).filter(|mission| !mission.is_own())?;
-        self.campaign().skip_while(|mission| mission.name != played.name).nth(1)
+    /// The campaign that a battle was a chapter of, and its place there. An update may have changed its title, and a
+    /// save of the first release names no campaign.
+    pub fn find_chapter(&self, about: &About) -> Option<(&Campaign, usize)> {
+        let is_it = |mission: &Mission| match &about.campaign {
+            Some(_) => mission.campaign == about.campaign,
+            None => !mission.is_own() && mission.folder.campaign().is_some() && mission.title == about.title,
+        };
+        let place_in = |it: &Campaign| it.missions.iter().position(|mission| mission.name == about.name && is_it(mission));
+        self.campaigns.iter().find_map(|campaign| Some((campaign, place_in(campaign)?)))
+    }
+}
+
+/// What a folder or a pack holds.
+#[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "there are few, and most are missions")]
+pub enum Content {
+    Mission(Mission),
+    Campaign(Campaign),
+}
+
+impl Content {
+    pub fn open(name: &Path) -> Result<Self> {
+        Campaign::open(name)?.map_or_else(|| Mission::open(name).map(Self::Mission), |it| Ok(Self::Campaign(it)))
+    }
+
+    pub fn of_folder(folder: Folder) -> Result<Self> {
+        match folder.is_campaign() {
+            true => Campaign::read(folder).map(Self::Campaign),
+            false => Mission::of_folder(folder, None).map(Self::Mission),
+        }
+    }
+
+    pub fn listed(&self) -> Listed {
+        match self {
+            Self::Mission(mission) => mission.listed(),
+            Self::Campaign(campaign) => campaign.listed(),
+        }
     }
 }
 
@@ -149,7 +205,7 @@ impl Mission {
         let kind = match self {
             Mission { commander: true, .. } => "commander",
             Mission { addable: true, .. } => "mod",
-            Mission { has_script: true, .. } => "mission",
+            Mission { has_script: true, .. } | Mission { campaign: Some(_), .. } => "mission",
             _ => "map",
         };
         let (name, title) = (self.name.clone(), self.title.clone());
@@ -167,10 +223,6 @@ impl Mission {
 
     /// What a [`Request`](super::Request) calls it, as its mission or as an added script.
     pub fn address(&self) -> PathBuf {
-        match &self.folder {
-            Folder::Shipped(_) => shipped::address(&self.name).into(),
-            Folder::Disk(folder) => folder.clone(),
-            Folder::Pack(pack) => pack.path.clone(),
-        }
+        self.folder.address()
     }
 }

@@ -77,6 +77,40 @@ impl Folder {
         }
     }
 
+    /// The folder of a mission or a mod that lies directly in this one.
+    pub(super) fn inner(&self, name: &str) -> Result<Option<Folder>> {
+        if name.contains('/') || self.read(&format!("{name}/mission.toml"))?.is_none() {
+            return Ok(None);
+        }
+        Ok(match self {
+            Folder::Shipped(folder) => Some(Folder::Shipped(format!("{folder}/{name}"))),
+            Folder::Disk(folder) => in_any_case(folder, Path::new(name))?.map(Folder::Disk),
+            Folder::Pack(pack) => Some(Folder::Pack(Arc::new(Pack::within(pack, name)))),
+        })
+    }
+
+    /// It, and then that of its campaign if it has one.
+    pub(super) fn with_campaign(&self) -> impl Iterator<Item = Folder> {
+        std::iter::once(self.clone()).chain(std::iter::once_with(|| self.campaign()).flatten())
+    }
+
+    pub fn name(&self) -> Result<String> {
+        Ok(match self {
+            Folder::Shipped(folder) => folder.rsplit('/').next().unwrap_or_default().into(),
+            Folder::Disk(folder) => folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into(),
+            Folder::Pack(pack) => pack.name.clone(),
+        })
+    }
+
+    /// What a [`Request`](super::Request) or a command calls it.
+    pub fn address(&self) -> PathBuf {
+        match self {
+            Folder::Shipped(folder) => shipped::address(folder.rsplit('/').next().unwrap_or_default()).into(),
+            Folder::Disk(folder) => folder.clone(),
+            Folder::Pack(pack) => pack.path.clone(),
+        }
+    }
+
     /// How messages name one of its files.
     pub fn show(&self, path: &str) -> String {
         match self {

@@ -11,7 +11,7 @@ use super::folder::in_any_case;
 use super::landscape::{self, Draw};
 use super::mission_file::{MissionFile, Requirement};
 use super::{
-    Edition, Finder, Folder, OptionSpec, OptionValue, Pack, Request, Who, art, file_in, home, options, pack, rules,
+    Campaign, Edition, Finder, Folder, OptionSpec, OptionValue, Pack, Request, Who, art, campaign, file_in, home, options, pack, rules,
     shipped, text,
 };
 use crate::sim::{ArtFile, Map, Rules, Team};
@@ -36,8 +36,14 @@ pub struct Mission {
     pub addable: bool,
     /// It is a mod for one slot.
     pub commander: bool,
-    /// Its place in the campaign.
+    /// Its place among the player's own in the menu.
     pub chapter: Option<u32>,
+    /// The name of the campaign that it is a chapter of.
+    pub campaign: Option<String>,
+    /// The player is shown it lost, and takes over the first slot at a moment of their choosing.
+    pub rewind: bool,
+    /// The names of those that it is always played with.
+    pub mods: Vec<String>,
     pub options: BTreeMap<String, OptionSpec>,
     pub rules: Rules,
     pub map: Map,
@@ -60,6 +66,7 @@ pub struct MissionSlot {
     pub team: Team,
     pub player: Who,
     pub name: Option<String>,
+    pub commander: Option<String>,
     /// The fort that it starts with.
     pub plan: Option<String>,
     pub names: BTreeMap<String, String>,
@@ -77,8 +84,11 @@ impl Mission {
 
     /// The same, under another edition than its own if one is given.
     pub fn open_in(name: impl AsRef<Path>, edition: Option<Edition>) -> Result<Self> {
-        let name = name.as_ref();
-        let (folder, name) = locate(name, own_folder(name), shipped::FIRST_MISSIONS)?;
+        let given = name.as_ref();
+        let (folder, name) = locate(given, own_folder(given), shipped::FIRST_MISSIONS)?;
+        if folder.is_campaign() {
+            return Err(campaign::not_a_mission(given, folder));
+        }
         Self::read(folder, name, edition, Draw::default())
     }
 
@@ -102,7 +112,7 @@ impl Mission {
     pub fn passed_over(name: impl AsRef<Path>) -> Option<String> {
         let name = name.as_ref();
         let shipped = shipped::mission_named(&name.to_string_lossy())?;
-        let own = own_folder(name).filter(|own| is_mission(own))?;
+        let own = own_folder(name).filter(|own| is_content(own))?;
         let path = Path::new(".").join(&own);
         Some(match locate(name, Some(own), shipped::FIRST_MISSIONS).ok()?.0 {
             Folder::Shipped(_) => {
@@ -116,9 +126,20 @@ impl Mission {
         })
     }
 
-    pub fn of_pack(pack: Arc<Pack>) -> Result<Self> {
-        let name = pack.name.clone();
-        Self::read(Folder::Pack(pack), name, None, Draw::default())
+    pub fn of_folder(folder: Folder, edition: Option<Edition>) -> Result<Self> {
+        let name = folder.name()?;
+        Self::read(folder, name, edition, Draw::default())
+    }
+
+    /// The mod that one of its keys names: a folder in its own or in its campaign's, or else a shipped one.
+    pub(super) fn mod_named(&self, key: &str, name: &str) -> Result<Self> {
+        let own = self.folder.with_campaign().find_map(|folder| folder.inner(name.trim()).transpose()).transpose()?;
+        let unknown = || {
+            let shipped = shipped::missions().into_iter().filter_map(|name| Self::open(shipped::address(&name)).ok());
+            let names: Vec<String> = shipped.filter(Self::is_mod).map(|added| added.name).collect();
+            self.document.error(key, text::unknown("mod", name, names.iter().map(String::as_str)))
+        };
+        Self::of_folder(own.or_else(|| shipped::folder(name)).ok_or_else(unknown)?, Some(self.edition))
     }
 
     pub fn is_mod(&self) -> bool {
@@ -173,6 +194,12 @@ impl Mission {
                 .map_err(|why| document.error(&format!("options.{key}.default"), why))?;
         }
         let (rules, has_script) = (rules::load(edition, &overrides)?, folder.read("mission.lua")?.is_some());
+        if (file.addable || file.commander) && !file.mods.is_empty() {
+            return Err(document.error("mods", "a mod cannot bring other mods; only a mission can"));
+        }
+        if file.rewind && slots.first().is_none_or(|slot| slot.player == Who::Human) {
+            return Err(document.error("rewind", "slot 1 needs a `player` who loses the battle, such as an AI file"));
+        }
         let own_regions = file.regions.keys().cloned().collect();
         let MissionFile {
             title,
@@ -183,11 +210,14 @@ impl Mission {
             addable,
             commander,
             chapter,
+            rewind,
+            mods,
             options,
             plans,
             ais,
             ..
         } = file;
+        let campaign = folder.campaign().map(|campaign| campaign.name()).transpose()?;
         let title = title.unwrap_or_else(|| name.clone());
         Ok(Self {
             picture: picture.map(|picture| art::name(&name, &picture)),
@@ -203,6 +233,9 @@ impl Mission {
             addable,
             commander,
             chapter,
+            campaign,
+            rewind,
+            mods,
             options,
             rules,
             map,
@@ -230,14 +263,15 @@ pub(super) fn own_folder(path: &Path) -> Option<PathBuf> {
     }
 }
 
-pub(super) fn is_mission(folder: &Path) -> bool {
-    Pack::is_at(folder) || file_in(folder, "mission.toml").is_some()
+/// Whether it is a mission, a mod or a campaign.
+pub(super) fn is_content(folder: &Path) -> bool {
+    Pack::is_at(folder) || ["mission.toml", campaign::MANIFEST].iter().any(|name| file_in(folder, name).is_some())
 }
 
 /// A mission's folder and its name. The player's `own` wins over a shipped mission that is not among the `first`,
 /// because the name may have meant theirs before that was shipped.
 pub(super) fn locate(name: &Path, own: Option<PathBuf>, first: &[&str]) -> Result<(Folder, String)> {
-    let (is_mission, name) = (own.as_deref().is_some_and(is_mission), name.to_string_lossy());
+    let (is_mission, name) = (own.as_deref().is_some_and(is_content), name.to_string_lossy());
     match (shipped::mission_named(&name), own) {
         (Some(name), _) if !is_mission || first.contains(&name.as_str()) => {
             Ok((Folder::Shipped(format!("missions/{name}")), name))
@@ -252,6 +286,10 @@ pub(super) fn locate(name: &Path, own: Option<PathBuf>, first: &[&str]) -> Resul
             Ok((Folder::Disk(folder), name))
         }
         (_, None) => {
+            let given = Path::new(&*name);
+            if let Some(folder) = Campaign::locate(given)?.map_or_else(|| campaign::find_chapter(given), |it| Ok(Some(it)))? {
+                return Ok((folder.clone(), folder.name()?));
+            }
             let known = shipped::missions();
             bail!("{} (or give a mission's folder)", text::unknown("mission", &name, known.iter().map(String::as_str)))
         }

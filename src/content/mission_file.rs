@@ -28,6 +28,8 @@ pub(super) struct MissionFile {
     pub addable: bool,
     pub commander: bool,
     pub chapter: Option<u32>,
+    pub rewind: bool,
+    pub mods: Vec<String>,
     palette: Option<String>,
     bounds: Option<Area>,
     ore: Vec<Vec2>,
@@ -92,6 +94,7 @@ struct SlotFile {
     team: Option<Team>,
     player: Option<String>,
     name: Option<String>,
+    commander: Option<String>,
     plan: Option<String>,
     names: BTreeMap<String, String>,
     strategies: Option<Vec<String>>,
@@ -178,8 +181,8 @@ impl MissionFile {
                 let (origin, zone) = file.origin.zip(file.zone).ok_or_else(needs)?;
                 map.sites.push(Site { origin, faces_left: origin.x > 0.0, zone: zone.into() });
                 let player = if number == Slot::FIRST { Who::Human } else { Who::Ai("normal".into()) };
-                let (name, plan, names, strategies, styles) = Default::default();
-                slots.push(MissionSlot { team, player, name, plan, names, strategies, styles });
+                let (name, commander, plan, names, strategies, styles) = Default::default();
+                slots.push(MissionSlot { team, player, name, commander, plan, names, strategies, styles });
             }
             let site = &mut map.sites[number.index()];
             if let Some(faces) = &file.faces {
@@ -206,6 +209,7 @@ impl SlotFile {
             slot.player = player;
         }
         slot.name = self.name.clone().or(slot.name.take());
+        slot.commander = self.commander.clone().or(slot.commander.take()).filter(|name| !name.is_empty());
         slot.plan = self.plan.clone().or(slot.plan.take()).filter(|plan| !plan.is_empty());
         slot.names.extend(self.names.clone());
         // The map's strategies were drawn round its own starting fort, on its own site.

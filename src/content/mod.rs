@@ -3,6 +3,7 @@
 mod added;
 pub mod art;
 mod assemble;
+pub mod campaign;
 mod catalogue;
 mod document;
 mod edition;
@@ -32,7 +33,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 pub use assemble::{Discover, assemble, recast};
-pub use catalogue::{Catalogue, Listed, own_files};
+pub use campaign::Campaign;
+pub use catalogue::{Catalogue, Content, Listed, own_files};
 #[cfg(feature = "view")]
 pub(crate) use document::Document;
 pub use document::put_toml;

@@ -1,14 +1,15 @@
-//! A mission or a mod as one zip file. It may come from a stranger, so it is read into memory, and played from there.
+//! A mission, a mod or a campaign as one zip file. It may come from a stranger, so it is read into memory, and played from there.
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::{art, folder, text};
+use super::{art, campaign, folder, text};
 use crate::files::Kind;
 use crate::sim::limits::NAME_BYTES;
 
@@ -20,7 +21,7 @@ const FILES: usize = 2_000;
 /// With the folders and the hidden files of one that was zipped by hand.
 const ENTRIES: usize = 20_000;
 const PATH_BYTES: usize = 240;
-const MANIFEST: &str = "mission.toml";
+const MANIFESTS: [&str; 2] = ["mission.toml", campaign::MANIFEST];
 
 #[derive(PartialEq, Eq)]
 pub struct Pack {
@@ -28,6 +29,8 @@ pub struct Pack {
     pub path: PathBuf,
     /// That of the folder in it, or else of the file.
     pub name: String,
+    /// The pack that it is a folder of, as a chapter is of its campaign.
+    pub outer: Option<Arc<Pack>>,
     /// By their paths in lower case, each with its path as it was spelt.
     files: BTreeMap<String, (String, Vec<u8>)>,
 }
@@ -87,12 +90,13 @@ impl Pack {
     /// All of a folder but hidden files, other packs and the records of failed tests.
     pub fn of_folder(path: &Path) -> Result<Self> {
         ensure!(path.is_dir(), "{} is not a folder", path.display());
-        ensure!(folder::file_in(path, MANIFEST).is_some(), "{} has no {MANIFEST}", path.display());
+        let has_manifest = MANIFESTS.iter().any(|name| folder::file_in(path, name).is_some());
+        ensure!(has_manifest, "{} has no {}", path.display(), MANIFESTS.join(" or "));
         let mut pack = Self::named(path, &path.canonicalize()?.file_name().unwrap_or_default().to_string_lossy())?;
         for inner in folder::walk(path, "")? {
             let file = path.join(&inner);
             ensure!(!file.is_symlink(), "{} is a link, which a pack may not hold; copy the file", file.display());
-            if !inner.starts_with("failures/") && !Self::is_at(&file) {
+            if !inner.starts_with("failures/") && !is_failure_of_a_chapter(&inner) && !Self::is_at(&file) {
                 ensure!(!inner.contains('\\'), "{}: a name in a pack may not hold a backslash", file.display());
                 parts_of(&format!("{}/{inner}", pack.name))?;
                 pack.add(&inner, text::read_within(&file, art::FILE_BYTES)?)?;
@@ -111,7 +115,20 @@ impl Pack {
                 && name == name.trim(),
             "{name:?} will not do as a name; give its folder a plain one, of up to {NAME_BYTES} bytes"
         );
-        Ok(Self { path: path.to_owned(), name: name.into(), files: BTreeMap::new() })
+        Ok(Self { path: path.to_owned(), name: name.into(), outer: None, files: BTreeMap::new() })
+    }
+
+    /// One of the folders of `outer`, in any letter case.
+    pub(super) fn within(outer: &Arc<Pack>, folder: &str) -> Self {
+        let prefix = format!("{}/", folder.to_lowercase());
+        let (mut name, mut files) = (folder, BTreeMap::new());
+        for (lower, (spelt, bytes)) in &outer.files {
+            if let Some((lower, (folder, path))) = lower.strip_prefix(&prefix).zip(spelt.split_once('/')) {
+                name = folder;
+                files.insert(lower.into(), (path.into(), bytes.clone()));
+            }
+        }
+        Self { path: outer.path.join(name), name: name.into(), outer: Some(outer.clone()), files }
     }
 
     fn add(&mut self, path: &str, bytes: Vec<u8>) -> Result<()> {
@@ -165,22 +182,26 @@ fn parts_of(path: &str) -> Result<Vec<&str>> {
     Ok(parts)
 }
 
+fn is_failure_of_a_chapter(path: &str) -> bool {
+    path.split('/').nth(1) == Some("failures") && path.ends_with(".replay")
+}
+
 /// What systems and editors leave in folders.
 pub(super) fn is_litter(name: &str) -> bool {
     name.starts_with('.') || ["__MACOSX", "Thumbs.db", "desktop.ini"].iter().any(|it| it.eq_ignore_ascii_case(name))
 }
 
-/// The folder of the outermost mission.toml, with its slash.
+/// The folder of the outermost manifest, with its slash.
 fn root_of<'a>(paths: impl Iterator<Item = &'a str>) -> Result<String> {
     let folder_of = |path: &'a str| {
         let (folder, file) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
-        file.eq_ignore_ascii_case(MANIFEST).then(|| (folder.matches('/').count(), folder))
+        MANIFESTS.iter().any(|name| file.eq_ignore_ascii_case(name)).then(|| (folder.matches('/').count(), folder))
     };
     let mut folders: Vec<(usize, &str)> = paths.filter_map(folder_of).collect();
     folders.sort();
     folders.dedup();
     match folders[..] {
-        [] => bail!("it has no {MANIFEST}, so it is neither a mod nor a mission"),
+        [] => bail!("it has no {}, so it is no mod, mission or campaign", MANIFESTS.join(" or ")),
         [(depth, one), (other_depth, other), ..] if depth == other_depth => {
             bail!("it holds both {one:?} and {other:?}; pack each by itself")
         }

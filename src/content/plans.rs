@@ -23,14 +23,15 @@ pub(super) fn title(folder: &Folder, name: &str) -> Option<String> {
     Some(folder.document(&format!("{name}.toml")).ok()??.parse::<Plan>().ok()?.title)
 }
 
-/// Reads a plan by name, from the mission's folder or else the shipped plans of its edition.
+/// Reads a plan by name, from the mission's folder, its campaign's, or else the shipped plans of its edition.
 pub(super) fn named(name: &str, mission: &Mission, rules: &Rules) -> Result<Option<Plan>> {
     document(name, mission)?.map(|document| read(&document, rules)).transpose()
 }
 
 /// The file of the plan that has this name.
 pub(super) fn document(name: &str, mission: &Mission) -> Result<Option<Document>> {
-    match mission.folder.document(&format!("plans/{name}.toml"))? {
+    let mut found = mission.folder.with_campaign().map(|folder| folder.document(&format!("plans/{name}.toml")));
+    match found.find_map(Result::transpose).transpose()? {
         Some(own) => Ok(Some(own)),
         None => mission.edition.document("scripts", &format!("plans/{}.toml", name.to_lowercase())),
     }

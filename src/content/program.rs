@@ -56,7 +56,7 @@ impl Program {
     }
 }
 
-/// Finds a script's modules: in its own folder, then in the shipped library.
+/// Finds a script's modules: in its own folder, then in its campaign's, then in the shipped library.
 #[derive(Clone, Debug)]
 pub struct Finder {
     pub folder: Folder,
@@ -75,7 +75,8 @@ impl Finder {
 
     /// A file of the script's own in another letter case never hides a shipped one.
     pub fn source(&self, path: &str) -> Result<Option<Vec<u8>>> {
-        let own = self.folder.read_as_spelt(path, text::FILE_BYTES)?;
+        let mut found = self.folder.with_campaign().map(|folder| folder.read_as_spelt(path, text::FILE_BYTES));
+        let own = found.find_map(Result::transpose).transpose()?;
         if !matches!(own, Some((_, true))) {
             for folder in ["scripts/lib", "scripts"] {
                 if let Some(bytes) = Folder::Shipped(folder.into()).read(path)? {

@@ -34,6 +34,8 @@ pub struct Request {
     /// Mods and lone scripts, in the order that they apply.
     pub scripts: Vec<PathBuf>,
     pub commanders: Vec<(Slot, PathBuf)>,
+    /// The campaign that it is played in, if not the mission's own.
+    pub campaign: Option<String>,
     /// What the mission before left for this one, as JSON.
     pub carried: Option<String>,
     pub options: Vec<(String, String)>,
@@ -55,6 +57,7 @@ impl Request {
             strategies,
             scripts,
             commanders: Vec::new(),
+            campaign: None,
             carried: None,
             options,
             sandbox: false,

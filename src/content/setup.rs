@@ -78,6 +78,12 @@ pub struct About {
     pub about: String,
     /// The team that the mission is written for, which is the one that `mission.lose` defeats.
     pub team: Team,
+    /// The name of the one that it is played in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub campaign: Option<String>,
+    /// The battle is played out unseen, for the player to take over at a moment of their choosing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rewind: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -180,6 +186,11 @@ impl Setup {
     /// What the battle calls the file that a script calls `path`.
     pub fn art_name(&self, script: &str, path: &str) -> String {
         art::name(self.mod_of(script).map_or(&self.mission.name, |added| &added.name), path)
+    }
+
+    /// What the battle hands to the next mission: what its scripts gave to `mission.carry`, or else what it was handed.
+    pub fn carried_on<'a>(&'a self, world: &'a World) -> Option<&'a str> {
+        world.story().carry.as_deref().or(self.carried.as_deref())
     }
 
     /// A new battle of the same rules, map, players and scripts.

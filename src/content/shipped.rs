@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::Folder;
 use source::all_paths;
 pub use source::file;
 
@@ -34,7 +35,8 @@ mod source {
 
     use super::Cow;
 
-    static FOLDERS: [(&str, Dir); 3] = [
+    static FOLDERS: [(&str, Dir); 4] = [
+        ("campaigns/", include_dir!("$CARGO_MANIFEST_DIR/campaigns")),
         ("editions/", include_dir!("$CARGO_MANIFEST_DIR/editions")),
         ("missions/", include_dir!("$CARGO_MANIFEST_DIR/missions")),
         ("scripts/", include_dir!("$CARGO_MANIFEST_DIR/scripts")),
@@ -75,7 +77,7 @@ mod source {
 
     pub fn all_paths() -> Vec<String> {
         let mut paths = Vec::new();
-        let mut pending = ["editions", "missions", "scripts"].map(String::from).to_vec();
+        let mut pending = ["campaigns", "editions", "missions", "scripts"].map(String::from).to_vec();
         while let Some(path) = pending.pop() {
             match Path::new(CHECKOUT).join(&path).read_dir() {
                 Ok(entries) => {
@@ -109,6 +111,21 @@ pub fn missions() -> Vec<String> {
 pub fn mission_named(name: &str) -> Option<String> {
     let name = name.trim();
     missions().into_iter().find(|known| known.eq_ignore_ascii_case(name.strip_prefix(PREFIX).unwrap_or(name)))
+}
+
+/// The folder of the shipped mission of this name, in any letter case.
+pub(super) fn folder(name: &str) -> Option<Folder> {
+    mission_named(name).map(|name| Folder::Shipped(format!("missions/{name}")))
+}
+
+pub fn campaigns() -> Vec<String> {
+    names("campaigns/", "/campaign.toml")
+}
+
+/// The shipped campaign of this name or address, in any letter case.
+pub fn campaign_named(name: &str) -> Option<String> {
+    let name = name.trim();
+    campaigns().into_iter().find(|known| known.eq_ignore_ascii_case(name.strip_prefix(PREFIX).unwrap_or(name)))
 }
 
 /// What a Request calls a shipped mission so as to get no other.

@@ -1,6 +1,6 @@
-//! What a player gets from their battles: progress in the campaign, the analysis, and plans made from forts.
+//! What a player gets from their battles: wins and progress in campaigns, the analysis, and plans made from forts.
 
 pub mod analysis;
-pub mod campaign;
 pub mod fort_plan;
 pub mod packs;
+pub mod wins;

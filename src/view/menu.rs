@@ -7,12 +7,15 @@ use crate::view::app::fresh_seed;
 use crate::view::manual::Manual;
 use crate::view::online::Online;
 use crate::view::play::BattleScreen;
-use crate::view::screens::{LibraryScreen, Missions, Mods, Skirmish};
+use crate::view::screens::{CampaignScreen, LibraryScreen, Missions, Mods, Skirmish};
 use crate::view::settings_screen::SettingsScreen;
 use crate::view::ui::{self, theme};
 use crate::view::{App, Go, Screen};
 
 const WIDTH: f32 = 252.0;
+const GAP: f32 = 5.0;
+/// With the margins above and below.
+const HEADING_HEIGHT: f32 = 120.0;
 
 struct Entry {
     name: &'static str,
@@ -22,6 +25,7 @@ struct Entry {
 
 const ENTRIES: &[Entry] = &[
     Entry { name: "Continue", about: "a saved battle", open: |_| Some(Go::push(LibraryScreen::saves())) },
+    Entry { name: "Campaign", about: "The Lantern Road", open: |app| CampaignScreen::shipped(app).map(Go::push) },
     Entry { name: "Skirmish", about: "against the AI", open: |app| Skirmish::open(app, false) },
     Entry { name: "Missions", about: "and the tutorial", open: |app| Some(Go::push(Missions::new(app))) },
     Entry { name: "Sandbox", about: "build for free", open: |app| Skirmish::open(app, true) },
@@ -50,7 +54,8 @@ impl Screen for Menu {
                 ui.set_width(WIDTH);
                 ui.add(egui::Label::new(ui::strong("REDOUBT", 42.0).extra_letter_spacing(3.0)).extend());
                 ui.label(ui::quiet("Build a fort. Bring theirs down."));
-                ui.add_space(18.0);
+                ui.add_space(12.0);
+                ui.spacing_mut().item_spacing.y = GAP;
                 ENTRIES.iter().filter(|entry| entry.show(ui)).last()
             },
         );
@@ -83,7 +88,9 @@ fn offer_tutorial(app: &mut App, ctx: &Context) -> Option<Go> {
 impl Entry {
     /// Whether it was chosen.
     fn show(&self, ui: &mut Ui) -> bool {
-        let response = ui::tile(ui, self.name, vec2(WIDTH, 35.0), false, Sense::click());
+        let room = ui.ctx().screen_rect().height() - HEADING_HEIGHT;
+        let height = (room / ENTRIES.len() as f32 - GAP).min(35.0).floor();
+        let response = ui::tile(ui, self.name, vec2(WIDTH, height), false, Sense::click());
         ui::first_focus(&response);
         let (painter, area) = (ui.painter(), response.rect.shrink2(vec2(14.0, 0.0)));
         painter.text(area.left_center(), Align2::LEFT_CENTER, self.name, theme::bold(16.0), theme::TEXT);

@@ -11,6 +11,7 @@ use super::keys::Action;
 use super::menu::Menu;
 use super::pacer::Pacer;
 use super::play::BattleScreen;
+use super::screens::CampaignScreen;
 use super::settings::Settings;
 use super::sound::Cue;
 use super::ui::Bridge;
@@ -108,10 +109,11 @@ impl Shell {
 
     fn go(&mut self, go: Go) {
         let depth = self.screens.len();
+        let home = 1 + self.screens.iter().rposition(|screen| screen.is_home()).unwrap_or(0);
         let (keep, next) = match go {
             Go::Push(screen) => (depth, Some(screen)),
             Go::Replace(screen) => ((depth - 1).max(1), Some(screen)),
-            Go::Afresh(screen) => (1, Some(screen)),
+            Go::Afresh(screen) => (home, Some(screen)),
             Go::Resume(live, slot) => {
                 let battle = BattleScreen::resume(&mut self.app, *live, slot);
                 return self.go(Go::afresh(battle));
@@ -122,8 +124,9 @@ impl Shell {
                 return self.go(Go::afresh(battle));
             }
             Go::Back => ((depth - 1).max(1), None),
-            Go::Menu => (1, None),
-            Go::Quit => (0, None),
+            Go::Campaign(setup, is_won) => (home, Some(CampaignScreen::after(&mut self.app, &setup, is_won))),
+            Go::Menu => (home, None),
+            Go::Quit => (self.screens.iter_mut().rposition(|screen| !screen.may_quit()).map_or(0, |at| at + 1), None),
         };
         self.screens.drain(keep..).rev().for_each(|mut screen| screen.leave(&mut self.app));
         match (next, self.screens.last_mut()) {
@@ -131,5 +134,6 @@ impl Shell {
             (None, Some(top)) => top.uncovered(&mut self.app),
             (None, None) => {}
         }
+        self.app.is_trying_out = self.screens.iter().rev().skip(1).any(|screen| screen.is_home());
     }
 }

@@ -1,4 +1,4 @@
-//! Starters for `redoubt new`: a mission, a mod or an AI that plays and passes its own test, with an editor's stubs.
+//! Starters for `redoubt new`: a mission, a campaign, a mod or an AI that plays and passes its own test, with an editor's stubs.
 
 use std::path::{Path, PathBuf};
 
@@ -17,6 +17,18 @@ const MISSION: &[(&str, &str)] = &[
     ("mission.lua", include_str!("mission/mission.lua")),
     ("test.lua", include_str!("mission/test.lua")),
 ];
+const CAMPAIGN: &[(&str, &str)] = &[
+    ("campaign.toml", include_str!("campaign/campaign.toml")),
+    ("raid.lua", include_str!("campaign/raid.lua")),
+    ("landing/mission.toml", include_str!("campaign/landing/mission.toml")),
+    ("landing/mission.lua", include_str!("campaign/landing/mission.lua")),
+    ("landing/test.lua", include_str!("campaign/landing/test.lua")),
+    ("coast/mission.toml", include_str!("campaign/coast/mission.toml")),
+    ("coast/mission.lua", include_str!("campaign/coast/mission.lua")),
+    ("coast/test.lua", include_str!("campaign/coast/test.lua")),
+    ("inland/mission.toml", include_str!("campaign/inland/mission.toml")),
+];
+const CAMPAIGN_PICTURE: (&str, &[u8]) = ("art/captain.png", include_bytes!("campaign/art/captain.png"));
 const MOD: &[(&str, &str)] = &[
     ("mission.toml", include_str!("mod/mission.toml")),
     ("mission.lua", include_str!("mod/mission.lua")),
@@ -31,6 +43,8 @@ pub enum Starter {
     Mission,
     /// The same, with a device of its own, its picture and a button
     Mod,
+    /// campaign.toml and three chapters, with a choice between the last two
+    Campaign,
     /// A mission.toml with random ground
     Map,
     /// ai.lua and test.lua
@@ -45,6 +59,7 @@ impl Starter {
         let files = match self {
             Self::Mission => MISSION,
             Self::Mod => MOD,
+            Self::Campaign => CAMPAIGN,
             Self::Ai => AI,
             Self::Map => return map(Draw::default(), folder),
             Self::Stubs => &[],
@@ -52,7 +67,12 @@ impl Starter {
         let title = toml::Value::from(title(folder)).to_string();
         let fill = |text: &str| text.replace("starter_", &prefix(&title)).replace("\"Starter\"", &title);
         let texts = files.iter().map(|(name, text)| (*name, fill(text).into_bytes()));
-        write_all(folder, texts.chain((self == Self::Mod).then(|| (MOD_PICTURE.0, MOD_PICTURE.1.into()))))
+        let picture = match self {
+            Self::Mod => Some(MOD_PICTURE),
+            Self::Campaign => Some(CAMPAIGN_PICTURE),
+            _ => None,
+        };
+        write_all(folder, texts.chain(picture.map(|(name, bytes)| (name, bytes.into()))))
     }
 }
 

@@ -14,7 +14,7 @@ use crate::content::Finder;
 use crate::record::{Record, Time};
 use crate::script::api::{self, Onlooker};
 use crate::script::unmetered;
-use crate::sim::{Made, Slot};
+use crate::sim::{Made, Slot, Tick};
 
 const BATTLES: usize = 100;
 const PRINTED_LINES: usize = 1_000;
@@ -61,14 +61,7 @@ fn bindings(lua: &Lua, suite: &Suite, products: &Rc<RefCell<Products>>) -> mlua:
     };
     let (suite, products) = (suite.clone(), products.clone());
     let start = move |lua: &Lua, setup: Table| {
-        if products.borrow().battles.len() == BATTLES {
-            return Err(Error::runtime(format!("past the limit of {BATTLES} battles in one test")));
-        }
-        let start = Start::read(&setup, &suite).map_err(external)?;
-        let battle = Rc::new(RefCell::new(unmetered(|| TestBattle::start(start)).map_err(external)?));
-        products.borrow_mut().battles.push(battle.clone());
-        battle.borrow_mut().listen().map_err(external)?;
-        battle_bindings(lua, &suite, &battle)
+        add_battle(lua, &suite, &products, &|| TestBattle::start(Start::read(&setup, &suite)?))
     };
     lua.create_table_from([
         ("ticks", lua.create_function(ticks)?),
@@ -76,6 +69,27 @@ fn bindings(lua: &Lua, suite: &Suite, products: &Rc<RefCell<Products>>) -> mlua:
         ("print", lua.create_function(print)?),
         ("start", lua.create_function(start)?),
     ])
+}
+
+fn add_battle(
+    lua: &Lua,
+    suite: &Suite,
+    products: &Rc<RefCell<Products>>,
+    make: &dyn Fn() -> anyhow::Result<TestBattle>,
+) -> mlua::Result<Table> {
+    if products.borrow().battles.len() == BATTLES {
+        return Err(Error::runtime(format!("past the limit of {BATTLES} battles in one test")));
+    }
+    let battle = Rc::new(RefCell::new(unmetered(make).map_err(external)?));
+    products.borrow_mut().battles.push(battle.clone());
+    battle.borrow_mut().listen().map_err(external)?;
+    let table = battle_bindings(lua, suite, &battle)?;
+    let (suite, products) = (suite.clone(), products.clone());
+    let rewind = bind(lua, &battle, move |lua, battle, (tick, slot): (Tick, u8)| {
+        let slot = Slot::try_from(slot).map_err(Error::runtime)?;
+        add_battle(lua, &suite, &products, &|| battle.rewound(tick, slot))
+    })?;
+    table.set("rewind", rewind).map(|()| table)
 }
 
 fn battle_bindings(lua: &Lua, suite: &Suite, battle: &Rc<RefCell<TestBattle>>) -> mlua::Result<Table> {

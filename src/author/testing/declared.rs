@@ -47,6 +47,11 @@ pub const BATTLE: Group = Group {
             "every(seconds: number, action: fun())",
             "Does something again and again while the test waits, such as repairing or firing.",
         ),
+        (
+            "rewind(time: number|string, slot: integer?): Battle",
+            "Starts another battle from that moment of this one, with a person in the slot, by default the first. \
+             It is the viewer's \"Play from here\".",
+        ),
         ("orders(file: string)", "Gives a record's orders again, each on its tick. The file is in the test's folder."),
         (
             "log(kind: string?): string[]",

@@ -245,10 +245,13 @@ function Battle:slot(slot)
   return setmetatable({ battle = self, site = site }, player_class)
 end
 
-local battle_class = class(Battle, "battle")
+local battle_class
 
-function t.start(setup)
-  local battle = { native = native.start(setup or {}), world = {}, habits = {}, tick = 0 }
+---@param bindings table
+---@param tick integer
+---@return table
+local function new_battle(bindings, tick)
+  local battle = { native = bindings, world = {}, habits = {}, tick = tick }
   for name, read in pairs(battle.native.world) do
     battle.world[name] = function(...)
       local answer, reason = read(...)
@@ -259,6 +262,15 @@ function t.start(setup)
   battle.over, world = battle.world.result() ~= nil, battle.world
   return setmetatable(battle, battle_class)
 end
+
+function Battle:rewind(time, slot)
+  local tick = native.ticks(time)
+  return new_battle(self.native.rewind(tick, slot or 1), tick)
+end
+
+battle_class = class(Battle, "battle")
+
+function t.start(setup) return new_battle(native.start(setup or {}), 0) end
 
 local loaded, tests = {}, {}
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 
-use crate::content::{Catalogue, Finder, Folder, Mission, Pack, file_in, pack, shipped, text};
+use crate::content::{Campaign, Catalogue, Finder, Folder, Mission, Pack, file_in, pack, shipped, text};
 use crate::files::Claim;
 
 const FILE: &str = "test.lua";
@@ -27,11 +27,14 @@ impl Suite {
         shipped::missions().iter().filter_map(|name| Self::of_shipped(name)).collect()
     }
 
-    /// A file, every test.lua in and under a folder, or a mission's by its name: a shipped one, or one in the data folder.
+    /// A file, every test.lua in and under a folder, a campaign's, or a mission's by its name: a shipped one, or one in the data folder.
     pub fn find(path: &Path) -> Result<Vec<Self>> {
         let mut files = Vec::new();
-        if Pack::is_at(path) {
-            return Ok(vec![Self::of_pack(path)?]);
+        if let Some(campaign) = Campaign::open(path)? {
+            return Self::of_campaign(&campaign);
+        } else if Pack::is_at(path) {
+            let suite = Self::of_folder(&Folder::Pack(Arc::new(Pack::open(path)?)))?;
+            return Ok(vec![suite.with_context(|| format!("{} has no {FILE}", path.display()))?]);
         } else if path.is_file() {
             files.push(path.to_owned());
         } else if path.is_dir() {
@@ -45,6 +48,8 @@ impl Suite {
             return Ok(vec![suite]);
         } else if let Some(own) = Self::in_data_folder(path) {
             return Self::find(&own);
+        } else if let Some(suite) = Mission::open(path).map_or(Ok(None), |chapter| Self::of_folder(&chapter.folder))? {
+            return Ok(vec![suite]);
         } else {
             let mut names = shipped::missions();
             names.retain(|name| Self::of_shipped(name).is_some());
@@ -62,14 +67,27 @@ impl Suite {
         [own.with_added_extension(pack::EXTENSION), own].into_iter().find(|path| path.is_dir() || Pack::is_at(path))
     }
 
-    fn of_pack(path: &Path) -> Result<Self> {
-        let (pack, copy) = (Pack::open(path)?, TempDir::new().context("cannot make a temporary folder")?);
-        for (inner, bytes) in pack.files() {
-            Claim::vacant(&copy.path().join(inner))?.put(bytes)?;
+    /// Those of its chapters, in their order.
+    fn of_campaign(campaign: &Campaign) -> Result<Vec<Self>> {
+        let suites = campaign.missions.iter().filter_map(|mission| Self::of_folder(&mission.folder).transpose());
+        let suites = suites.collect::<Result<Vec<_>>>()?;
+        ensure!(!suites.is_empty(), "no chapter of {} has a {FILE}; `redoubt new campaign` writes some to copy", campaign.name);
+        Ok(suites)
+    }
+
+    fn of_folder(folder: &Folder) -> Result<Option<Self>> {
+        if folder.read(FILE)?.is_none() {
+            return Ok(None);
         }
-        ensure!(file_in(copy.path(), FILE).is_some(), "{} has no {FILE}", path.display());
-        let finder = Finder { folder: Folder::Pack(Arc::new(pack)), main: FILE.into() };
-        Ok(Self { finder, unpacked: Some(Arc::new(copy)) })
+        let mut unpacked = None;
+        if let Folder::Pack(pack) = folder {
+            let copy = TempDir::new().context("cannot make a temporary folder")?;
+            for (inner, bytes) in pack.files() {
+                Claim::vacant(&copy.path().join(inner))?.put(bytes)?;
+            }
+            unpacked = Some(Arc::new(copy));
+        }
+        Ok(Some(Self { finder: Finder { folder: folder.clone(), main: FILE.into() }, unpacked }))
     }
 
     /// A warning, if `path` could mean a shipped mission or one of the player's, of which it does.
@@ -88,11 +106,7 @@ impl Suite {
     }
 
     fn of_shipped(name: &str) -> Option<Self> {
-        shipped::file(&format!("missions/{name}/{FILE}"))?;
-        Some(Self {
-            finder: Finder { folder: Folder::Shipped(format!("missions/{name}")), main: FILE.into() },
-            unpacked: None,
-        })
+        Self::of_folder(&Folder::Shipped(format!("missions/{name}"))).ok()?
     }
 
     /// How messages name it.

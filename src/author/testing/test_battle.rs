@@ -7,8 +7,9 @@ use anyhow::{Result, bail, ensure};
 
 use super::start::Start;
 use crate::battle::{self, Battle, Keyframe, Line, Mode};
+use crate::content::Who;
 use crate::record::{self, Live, Record, StampedOrder, limits, moment};
-use crate::sim::Tick;
+use crate::sim::{Slot, Tick};
 
 /// A script that logs without end must not fill the memory of a long test.
 const KEPT_LINES: usize = 200_000;
@@ -32,8 +33,20 @@ pub(super) struct TestBattle {
 impl TestBattle {
     pub fn start(Start { request, allows_errors }: Start) -> Result<Self> {
         let live = Live::start(Arc::new(battle::prepare(&request)?))?;
+        Ok(Self::of(live, allows_errors))
+    }
+
+    fn of(live: Live, allows_errors: bool) -> Self {
         let (log, searched, replayed) = Default::default();
-        Ok(Self { live, log, log_bytes: 0, minor: Some(Vec::new()), heard: 0, searched, replayed, allows_errors })
+        Self { live, log, log_bytes: 0, minor: Some(Vec::new()), heard: 0, searched, replayed, allows_errors }
+    }
+
+    /// Another battle, which goes on from an earlier tick of this one with a person in `slot`.
+    pub fn rewound(&self, tick: Tick, slot: Slot) -> Result<Self> {
+        ensure!(tick <= self.tick(), "the battle has come only to {}, not {}", moment(self.tick()), moment(tick));
+        let mut live = Live::resume(self.live.record(), tick)?;
+        live.recast(&[(slot, Who::Human)])?;
+        Ok(Self::of(live, self.allows_errors))
     }
 
     pub fn tick(&self) -> Tick {

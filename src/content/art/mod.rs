@@ -3,6 +3,7 @@
 pub mod picture;
 pub mod sound;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -68,7 +69,7 @@ impl Tally {
     }
 }
 
-/// Puts a mission's files in place of those that `art` had from it. Returns why it left any out.
+/// Puts a mission's files, and its campaign's, in place of those that `art` had from it. Returns why it left any out.
 pub(super) fn gather(mission: &Mission, art: &mut Art) -> Vec<String> {
     let prefix = name(&mission.name, "");
     art.retain(|name, _| !name.starts_with(&prefix));
@@ -77,21 +78,23 @@ pub(super) fn gather(mission: &Mission, art: &mut Art) -> Vec<String> {
         // They fitted before.
         let _ = tally.admit(name, file.bytes.as_deref().unwrap_or_default());
     }
-    let paths = match mission.folder.paths_under(FOLDER) {
-        Ok(paths) => paths,
-        Err(error) => return vec![format!("{error:#}")],
-    };
-    let mut add = |path: &str| {
-        let name = name(&mission.name, path);
-        ensure!(!art.contains_key(&name), "another file differs from it only in letter case");
-        ensure!(art.len() < FILES, "the art is past the limit of {FILES} files");
-        let bytes = mission.folder.read_within(path, FILE_BYTES)?.context("it cannot be read")?;
-        tally.admit(&name, &bytes)?;
-        art.insert(name, file(bytes.into()));
-        Ok(())
-    };
-    let wanted = paths.iter().filter(|path| Sort::of(path).is_some());
-    wanted.filter_map(|path| Some(format!("{}: {:#}", mission.folder.show(path), add(path).err()?))).collect()
+    let (mut faults, mut own) = (Vec::new(), BTreeSet::new());
+    for folder in mission.folder.with_campaign() {
+        let paths = folder.paths_under(FOLDER).map_err(|error| faults.push(format!("{error:#}"))).unwrap_or_default();
+        let mut add = |path: &str| {
+            let name = name(&mission.name, path);
+            ensure!(!art.contains_key(&name), "another file differs from it only in letter case");
+            ensure!(art.len() < FILES, "the art is past the limit of {FILES} files");
+            let bytes = folder.read_within(path, FILE_BYTES)?.context("it cannot be read")?;
+            tally.admit(&name, &bytes)?;
+            art.insert(name, file(bytes.into()));
+            Ok(())
+        };
+        let wanted = paths.iter().filter(|path| Sort::of(path).is_some() && !own.contains(&path.to_lowercase()));
+        faults.extend(wanted.filter_map(|path| Some(format!("{}: {:#}", folder.show(path), add(path).err()?))));
+        own.extend(paths.iter().map(|path| path.to_lowercase()));
+    }
+    faults
 }
 
 /// Gives art that came as hashes its bytes, as far as `find` or the game itself has them, and they fit the limits.
@@ -100,8 +103,8 @@ pub fn fill(art: &mut Art, find: impl Fn(u64) -> Option<Arc<[u8]>>) {
     for (name, wanted) in art {
         let shipped = || {
             let (owner, path) = name.split_once('/')?;
-            let folder = super::Folder::Shipped(format!("missions/{}", shipped::mission_named(owner)?));
-            let own = file(folder.read(&format!("{FOLDER}{path}")).ok()??.into());
+            let read = |folder: super::Folder| folder.read(&format!("{FOLDER}{path}")).ok()?;
+            let own = file(shipped::folder(owner)?.with_campaign().find_map(read)?.into());
             own.bytes.filter(|_| own.hash == wanted.hash)
         };
         wanted.bytes = find(wanted.hash).or_else(shipped).filter(|bytes| tally.admit(name, bytes).is_ok());

@@ -25,7 +25,7 @@ fn open(bytes: &[u8]) -> Result<Reader<&[u8]>> {
 }
 
 /// How many it has, by its header.
-pub(super) fn pixels(bytes: &[u8]) -> Result<usize> {
+pub(in crate::content) fn pixels(bytes: &[u8]) -> Result<usize> {
     let (width, height) = open(bytes)?.info().size();
     Ok(width as usize * height as usize)
 }

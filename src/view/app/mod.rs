@@ -34,6 +34,16 @@ pub trait Screen {
     /// It is being removed, or the window is closing.
     fn leave(&mut self, _app: &mut App) {}
 
+    /// Battles that it starts come back to it, as others do to the menu.
+    fn is_home(&self) -> bool {
+        false
+    }
+
+    /// The player wants to quit. If that would lose work, it returns false, and asks them in its next frame.
+    fn may_quit(&mut self) -> bool {
+        true
+    }
+
     /// What it shows besides text, for a program that drives the window.
     fn facts(&self) -> Value {
         Value::Null
@@ -45,10 +55,12 @@ pub enum Go {
     /// To a screen that will come back to this one.
     Push(Box<dyn Screen>),
     Replace(Box<dyn Screen>),
-    /// To a screen that has only the menu behind it.
+    /// To a screen that has only the menu behind it, or the editor if that is open.
     Afresh(Box<dyn Screen>),
     /// To a battle under way, with only the menu behind it. The player takes that slot.
     Resume(Box<Live>, Option<Slot>),
+    /// To the page of the campaign that this battle was in, which says whether it was won.
+    Campaign(std::sync::Arc<crate::content::Setup>, bool),
     /// To the quicksave, if there is one.
     QuickLoad,
     Back,
@@ -80,6 +92,8 @@ pub struct App {
     pub seconds: f32,
     /// On the window, in this frame.
     pub dropped: Vec<std::path::PathBuf>,
+    /// The editor waits behind the battle.
+    pub is_trying_out: bool,
     pub(super) toasts: Toasts,
     menu_battle: MenuBattle,
 }
@@ -94,6 +108,7 @@ impl App {
             icons: Icons::default(),
             seconds: 0.0,
             dropped: Vec::new(),
+            is_trying_out: false,
             toasts: Toasts::default(),
             menu_battle: MenuBattle::default(),
         }

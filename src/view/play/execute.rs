@@ -191,6 +191,9 @@ impl BattleScreen {
             Choice::Save { what: Saved::Battle, name, may_replace } => self.save(app, name, may_replace),
             Choice::Save { what: Saved::Plan, name, .. } => self.save_plan(app, &name)?,
             Choice::Restart => {
+                if let Some(go) = Self::rewind_again(app, self.driver.live().record()) {
+                    return Some(go);
+                }
                 let setup = self.driver.live().setup();
                 let restarted = Self::start(app, setup.rematch(setup.seed));
                 return self.hand_over(app, restarted);

@@ -21,7 +21,7 @@ const SHOWN_NOTES: usize = 3;
 
 impl BattleScreen {
     /// A new battle on this machine that takes edits to whatever code the request reads from disk.
-    pub fn start_with_hot_reload(app: &mut App, request: &Request, setup: Setup) -> Result<Self> {
+    pub(super) fn start_with_hot_reload(app: &mut App, request: &Request, setup: Setup) -> Result<Self> {
         let hot_reload = app.attempt(HotReload::new(request, &setup)).flatten();
         Ok(Self { hot_reload, ..Self::start(app, setup)? })
     }

@@ -10,6 +10,7 @@ mod execute;
 mod hot_reload;
 pub mod hud;
 mod inset;
+mod lost_battle;
 mod panels;
 mod result;
 mod saves;
@@ -40,6 +41,7 @@ use dialogs::Dialog;
 use driver::Local;
 use hud::{Alerts, Pace, Powers, Toolbar};
 use inset::Inset;
+use lost_battle::LostBattle;
 use result::ResultScreen;
 use saves::Saves;
 
@@ -118,10 +120,24 @@ impl BattleScreen {
 
     /// Goes to a new battle, or stays and says why it cannot begin.
     pub fn launch(app: &mut App, request: &Request) -> Option<Go> {
-        let screen = crate::battle::prepare(request).and_then(|setup| Self::start_with_hot_reload(app, request, setup));
-        let screen = app.attempt(screen)?;
+        let go = crate::battle::prepare(request).and_then(|setup| Self::begin(app, request, setup));
+        let go = app.attempt(go)?;
         request.warnings().into_iter().flatten().for_each(|warning| app.warn(warning));
-        Some(Go::afresh(screen))
+        Some(go)
+    }
+
+    /// The way into the battle that a request has come to.
+    pub fn begin(app: &mut App, request: &Request, setup: Setup) -> Result<Go> {
+        match is_to_be_rewound(&setup) {
+            true => LostBattle::new(setup).map(Go::push),
+            false => Self::start_with_hot_reload(app, request, setup).map(Go::afresh),
+        }
+    }
+
+    /// The lost battle that a record began as, if it was one that is made to be rewound.
+    fn rewind_again(app: &mut App, record: &Record) -> Option<Go> {
+        let first = Some(record.setup()).filter(|first| is_to_be_rewound(first))?;
+        app.attempt(LostBattle::new(first.rematch(first.seed))).map(Go::afresh)
     }
 
     /// A battle under way, paused. Without a `slot`, the player has the one that it was saved from, or else the first
@@ -181,6 +197,10 @@ impl BattleScreen {
         let present = live.world().clone();
         Go::replace(InstantReplay::finale(record, present, self.camera.current, Go::replace(outcome)))
     }
+}
+
+fn is_to_be_rewound(setup: &Setup) -> bool {
+    setup.mission.rewind && setup.humans().next().is_none()
 }
 
 fn is_sandbox(setup: &Setup) -> bool {

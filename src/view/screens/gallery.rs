@@ -8,8 +8,9 @@ use macroquad::math::Rect as Viewport;
 
 use crate::battle;
 use crate::content::landscape::Draw;
-use crate::content::{Mission, OptionSpec, OptionValue, Request, Who};
-use crate::sim::World;
+use crate::content::{Campaign, Content, Mission, OptionSpec, OptionValue, Request, Who};
+use crate::player::wins::Best;
+use crate::sim::{ArtFile, World};
 use crate::view::App;
 use crate::view::camera::Camera;
 use crate::view::paint::Picture;
@@ -53,10 +54,56 @@ impl Gallery {
         chosen: bool,
     ) -> Response {
         let tile = ui::tile(ui, &mission.title, vec2(ui.available_width(), 50.0), chosen, Sense::click());
-        let (picture, words) = tile.rect.shrink(5.0).split_left_right_at_x(tile.rect.left() + 81.0);
+        let (picture, words) = row_parts(tile.rect);
         self.paint(app, ui, mission, picture);
-        ui::captioned(ui.painter(), words.with_min_x(words.left() + 10.0), &mission.title, note);
+        ui::captioned(ui.painter(), words, &mission.title, note);
         tile
+    }
+
+    /// The same for a mission or a campaign.
+    pub fn content_row(
+        &mut self,
+        app: &mut App,
+        ui: &mut Ui,
+        content: &Content,
+        note: (&str, egui::Color32),
+        chosen: bool,
+    ) -> Response {
+        let campaign = match content {
+            Content::Mission(mission) => return self.row(app, ui, mission, note, chosen),
+            Content::Campaign(campaign) => campaign,
+        };
+        let tile = ui::tile(ui, &campaign.title, vec2(ui.available_width(), 50.0), chosen, Sense::click());
+        let (picture, words) = row_parts(tile.rect);
+        self.paint_cover(app, ui, campaign, picture);
+        ui::captioned(ui.painter(), words, &campaign.title, note);
+        tile
+    }
+
+    /// Fills `area` with the middle of one of a campaign's pictures.
+    pub fn paint_picture(&mut self, ui: &Ui, campaign: &Campaign, path: &str, area: Rect) {
+        if !ui.is_rect_visible(area) {
+            return;
+        }
+        let (_, texture) = self.pictures.entry(campaign.folder.address().join(path)).or_insert_with(|| {
+            let image = campaign.picture(path).ok().and_then(|file| decoded(&file));
+            (None, image.map(|image| ui.ctx().load_texture("picture", image, TextureOptions::LINEAR)))
+        });
+        fill(ui, texture.as_ref(), area);
+    }
+
+    fn paint_cover(&mut self, app: &mut App, ui: &Ui, campaign: &Campaign, area: Rect) {
+        match &campaign.manifest.picture {
+            Some(path) => self.paint_picture(ui, campaign, path, area),
+            None => self.paint(app, ui, &campaign.missions[0], area),
+        }
+    }
+
+    pub fn introduce_campaign(&mut self, app: &mut App, ui: &mut Ui, campaign: &Campaign, height: f32) {
+        let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
+        self.paint_cover(app, ui, campaign, area);
+        ui.add(Label::new(ui::strong(&campaign.title, 17.0)).truncate());
+        ui.label(ui::quiet(&campaign.manifest.about));
     }
 
     /// The picture, `height` tall, then the title and the description.
@@ -70,6 +117,17 @@ impl Gallery {
     }
 }
 
+/// Where a row of a list has its picture, and its words.
+pub fn row_parts(row: Rect) -> (Rect, Rect) {
+    let (picture, words) = row.shrink(5.0).split_left_right_at_x(row.left() + 81.0);
+    (picture, words.with_min_x(words.left() + 10.0))
+}
+
+/// One for each optional objective, filled if it has been done.
+pub fn stars(best: &Best) -> String {
+    "★".repeat(best.bonuses.len()) + &"☆".repeat(best.offered.len().saturating_sub(best.bonuses.len()))
+}
+
 /// Fills `area` with the middle of a picture, or leaves it dark.
 pub fn fill(ui: &Ui, texture: Option<&TextureHandle>, area: Rect) {
     ui.painter().rect_filled(area, 6, theme::INK);
@@ -80,12 +138,14 @@ pub fn fill(ui: &Ui, texture: Option<&TextureHandle>, area: Rect) {
     }
 }
 
+fn decoded(file: &ArtFile) -> Option<ColorImage> {
+    let image = images::of_file(file, Some(Livery::of(1)))?;
+    Some(ColorImage::from_rgba_premultiplied(image.size().to_array().map(|side| side as usize), image.rgba()))
+}
+
 fn draw(app: &mut App, mission: &Mission) -> Option<ColorImage> {
-    if let Some(image) = mission.picture_file().and_then(|file| images::of_file(&file, Some(Livery::of(1)))) {
-        return Some(ColorImage::from_rgba_premultiplied(
-            image.size().to_array().map(|side| side as usize),
-            image.rgba(),
-        ));
+    if let Some(image) = mission.picture_file().and_then(|file| decoded(&file)) {
+        return Some(image);
     }
     // With nobody to play, no AI has to be loaded.
     let slots = crate::sim::Slot::all().zip(&mission.slots).filter(|(_, slot)| slot.player != Who::Empty);

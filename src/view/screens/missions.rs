@@ -1,21 +1,29 @@
-//! The Missions screen: the campaign in order, then the player's own.
+//! The Missions screen: the tutorial, the campaigns, and the player's own missions.
 
 use egui::{Color32, Context, Label, ScrollArea, Ui, vec2};
 
-use super::gallery::{self, Choices, Gallery};
-use crate::content::{Catalogue, Mission, Request};
-use crate::player::campaign::{Best, Campaign};
+use super::CampaignScreen;
+use super::gallery::{self, Choices, Gallery, stars};
+use crate::content::{Catalogue, Content, Mission, Request};
+use crate::player::wins::{Best, Journey, Wins};
 use crate::sim::time::clock;
 use crate::view::app::fresh_seed;
 use crate::view::play::BattleScreen;
 use crate::view::ui::{self, theme};
 use crate::view::{App, Go, Screen, page};
 
+struct Entry {
+    heading: &'static str,
+    content: Content,
+    note: (String, Color32),
+    best: Option<Best>,
+}
+
+#[derive(Default)]
 pub struct Missions {
-    listed: Vec<Mission>,
+    entries: Vec<Entry>,
     /// Why each of the player's other folders is not listed.
     broken: Vec<String>,
-    progress: Campaign,
     chosen: usize,
     choices: Choices,
     gallery: Gallery,
@@ -23,46 +31,42 @@ pub struct Missions {
 
 impl Missions {
     pub fn new(app: &mut App) -> Self {
-        let (catalogue, progress) = (Catalogue::read(), app.attempt(Campaign::read()).unwrap_or_default());
-        let listed: Vec<Mission> = catalogue.campaign().chain(catalogue.own()).cloned().collect();
-        let chosen = listed.iter().position(|mission| progress.best(mission).is_none()).unwrap_or(0);
-        Self {
-            listed,
-            broken: catalogue.broken,
-            progress,
-            chosen,
-            choices: Choices::default(),
-            gallery: Gallery::default(),
+        let (catalogue, wins) = (Catalogue::read(), app.attempt(Wins::read()).unwrap_or_default());
+        let of_mission = |heading, mission: &Mission| {
+            let best = wins.best(mission).cloned();
+            Entry { heading, content: Content::Mission(mission.clone()), note: standing(mission, best.as_ref()), best }
+        };
+        let mut entries = Vec::from_iter(catalogue.lessons().map(|mission| of_mission("Tutorial", mission)));
+        for campaign in &catalogue.campaigns {
+            let (won, all) = Journey::new(campaign.clone(), &wins).tally();
+            let note = (format!("{won} of {all} won"), if won == all { theme::GOOD } else { theme::SECONDARY });
+            entries.push(Entry { heading: "Campaigns", content: Content::Campaign(campaign.clone()), note, best: None });
         }
+        entries.extend(catalogue.own().map(|mission| of_mission("Your own", mission)));
+        let chosen = entries.iter().position(|entry| entry.note.1 != theme::GOOD).unwrap_or(0);
+        Self { entries, broken: catalogue.broken, chosen, ..Self::default() }
     }
 
-    /// Whether a mission was double-clicked.
+    /// Whether an entry was double-clicked.
     fn list(&mut self, app: &mut App, ui: &mut Ui) -> bool {
-        let campaign = self.listed.iter().take_while(|mission| !mission.is_own());
-        let won = campaign.clone().filter(|mission| self.progress.best(mission).is_some()).count();
-        let chapters = campaign.count();
-        ui.label(ui::caps(&format!("Campaign · {won} of {chapters} won")));
-        let is_launched = self.rows(app, ui, 0..chapters);
-        ui.add_space(theme::GAP);
-        ui.label(ui::caps("Your own"));
-        let is_launched = self.rows(app, ui, chapters..self.listed.len()) || is_launched;
-        self.broken.iter().for_each(|why| drop(ui.label(ui::quiet(why).size(11.0).color(theme::BAD))));
-        if let Ok(folder) = Catalogue::own_folder() {
-            ui.label(ui::quiet(format!("Put a mission's folder in {} to see it here.", folder.display())).size(11.0));
-        }
-        is_launched
-    }
-
-    fn rows(&mut self, app: &mut App, ui: &mut Ui, places: std::ops::Range<usize>) -> bool {
-        let mut is_launched = false;
-        for place in places {
-            let mission = &self.listed[place];
-            let (note, colour) = standing(mission, self.progress.best(mission));
-            let row = self.gallery.row(app, ui, mission, (&note, colour), place == self.chosen);
+        let (mut is_launched, mut heading) = (false, "");
+        for (place, entry) in self.entries.iter().enumerate() {
+            if std::mem::replace(&mut heading, entry.heading) != entry.heading {
+                ui.label(ui::caps(heading));
+            }
+            let note = (entry.note.0.as_str(), entry.note.1);
+            let row = self.gallery.content_row(app, ui, &entry.content, note, place == self.chosen);
             is_launched |= row.double_clicked();
             if row.clicked() && place != self.chosen {
                 (self.chosen, self.choices) = (place, Choices::default());
             }
+        }
+        for why in &self.broken {
+            ui.label(ui::quiet(why).size(11.0).color(theme::BAD));
+        }
+        if let Ok(folder) = Catalogue::own_folder() {
+            let advice = format!("Put a mission's or a campaign's folder in {} to see it here.", folder.display());
+            ui.label(ui::quiet(advice).size(11.0));
         }
         is_launched
     }
@@ -70,13 +74,7 @@ impl Missions {
 
 fn standing(mission: &Mission, best: Option<&Best>) -> (String, Color32) {
     match (best, mission.chapter) {
-        (Some(best), _) => {
-            let missing = best.offered.len().saturating_sub(best.bonuses.len());
-            (
-                format!("✔ Best {}  {}{}", clock(best.ticks), "★".repeat(best.bonuses.len()), "☆".repeat(missing)),
-                theme::GOOD,
-            )
-        }
+        (Some(best), _) => (format!("✔ Best {}  {}", clock(best.ticks), stars(best)), theme::GOOD),
         (None, Some(0)) => ("Start here".into(), theme::SECONDARY),
         (None, Some(chapter)) => (format!("Chapter {chapter}"), theme::SECONDARY),
         (None, None) => ("Not won yet".into(), theme::SECONDARY),
@@ -93,10 +91,18 @@ impl Screen for Missions {
         page(ctx, "Missions", vec2(1000.0, 590.0), |ui| {
             let [mut list, mut details, mut foot] = gallery::parts(ui);
             let is_launched = ScrollArea::vertical().auto_shrink(false).show(&mut list, |ui| self.list(app, ui)).inner;
-            let (mission, height) = (self.listed.get(self.chosen)?, details.available_height() * 0.48);
+            let (entry, height) = (self.entries.get(self.chosen)?, details.available_height() * 0.48);
+            let mission = match &entry.content {
+                Content::Mission(mission) => mission,
+                Content::Campaign(campaign) => {
+                    self.gallery.introduce_campaign(app, &mut details, campaign, height);
+                    let is_opened = ui::primary(&mut foot, "Open").clicked() || is_launched;
+                    return is_opened.then(|| Go::push(CampaignScreen::new(app, campaign.clone())));
+                }
+            };
             ScrollArea::vertical().auto_shrink(false).show(&mut details, |ui| {
                 self.gallery.introduce(app, ui, mission, height);
-                if let Some(best) = self.progress.best(mission) {
+                if let Some(best) = &entry.best {
                     let times = if best.wins == 1 { "once".into() } else { format!("{} times", best.wins) };
                     ui.colored_label(theme::GOOD, format!("Won {times}, at best in {}.", clock(best.ticks)));
                 }

@@ -1,5 +1,6 @@
 //! The screens that choose what to play or watch.
 
+mod campaign;
 mod commanders;
 pub mod gallery;
 mod library;
@@ -8,6 +9,7 @@ mod mods;
 mod seats;
 mod skirmish;
 
+pub use campaign::CampaignScreen;
 pub use commanders::Commanders;
 pub use library::LibraryScreen;
 pub use missions::Missions;

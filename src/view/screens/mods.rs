@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, Label, ScrollArea, Sense, Ui, vec2};
 
-use super::Skirmish;
 use super::gallery::{self, Gallery};
-use crate::content::{Catalogue, Mission, OptionSpec, Request};
+use super::{CampaignScreen, Skirmish};
+use crate::content::{Catalogue, Content, Listed, Mission, OptionSpec, Request};
 use crate::player::packs;
 use crate::view::app::fresh_seed;
 use crate::view::play::BattleScreen;
@@ -17,7 +17,7 @@ use crate::view::{App, Go, Screen, page};
 struct Entry {
     name: String,
     /// An installed pack may no longer open, and must still be removable.
-    mission: Result<Mission, String>,
+    content: Result<Content, String>,
     /// The file, if it was installed.
     pack: Option<PathBuf>,
 }
@@ -40,16 +40,16 @@ impl Mods {
         let entry = |mission: &Mission| Entry {
             name: mission.name.clone(),
             pack: Some(mission.address()).filter(|path| installed.iter().any(|(other, _)| other == path)),
-            mission: Ok(mission.clone()),
+            content: Ok(Content::Mission(mission.clone())),
         };
         let mut entries: Vec<Entry> = Catalogue::read().mods().map(entry).collect();
         for (path, name) in &installed {
             if entries.iter().all(|entry| entry.pack.as_ref() != Some(path)) {
-                let mission = Mission::open(path).map_err(|error| format!("{error:#}"));
-                entries.push(Entry { name: name.clone(), mission, pack: Some(path.clone()) });
+                let content = Content::open(path).map_err(|error| format!("{error:#}"));
+                entries.push(Entry { name: name.clone(), content, pack: Some(path.clone()) });
             }
         }
-        entries.sort_by_key(|entry| entry.mission.as_ref().is_ok_and(|mission| !mission.is_own()));
+        entries.sort_by_key(|entry| entry.content.as_ref().is_ok_and(|content| content.listed().shipped));
         Self { entries, ..Self::default() }
     }
 
@@ -59,7 +59,8 @@ impl Mods {
                 *self = Self::new();
                 self.chosen = self.entries.iter().position(|it| it.pack.as_ref() == Some(&installed.path)).unwrap_or(0);
                 let verb = if installed.is_update { "Updated" } else { "Installed" };
-                app.notify(format!("{verb} {}", ui::one_line(&installed.mission.title, 80)));
+                app.notify(format!("{verb} {}", ui::one_line(&installed.content.listed().title, 80)));
+                installed.warning.into_iter().for_each(|warning| app.warn(warning));
             }
             Err(error) => self.refusal = Some(format!("{error:#}")),
         }
@@ -68,9 +69,9 @@ impl Mods {
     fn list(&mut self, app: &mut App, ui: &mut Ui) {
         for (place, entry) in self.entries.iter().enumerate() {
             let is_chosen = place == self.chosen;
-            let row = match &entry.mission {
-                Ok(mission) => {
-                    self.gallery.row(app, ui, mission, (&origin(entry, mission), theme::SECONDARY), is_chosen)
+            let row = match &entry.content {
+                Ok(content) => {
+                    self.gallery.content_row(app, ui, content, (&origin(entry, content), theme::SECONDARY), is_chosen)
                 }
                 Err(_) => {
                     let tile = ui::tile(ui, &entry.name, vec2(ui.available_width(), 50.0), is_chosen, Sense::click());
@@ -85,18 +86,18 @@ impl Mods {
     }
 
     fn details(&mut self, app: &mut App, ui: &mut Ui) {
-        let mission = match self.entries.get(self.chosen).map(|entry| &entry.mission) {
-            Some(Ok(mission)) => mission,
+        let height = (ui.available_width() * 0.3).min(190.0);
+        let mission = match self.entries.get(self.chosen).map(|entry| &entry.content) {
+            Some(Ok(Content::Mission(mission))) => mission,
+            Some(Ok(Content::Campaign(campaign))) => {
+                self.gallery.introduce_campaign(app, ui, campaign, height);
+                return credit(ui, &campaign.listed());
+            }
             Some(Err(why)) => return drop(ui.colored_label(theme::BAD, ui::short_sentence(why))),
             None => return,
         };
-        self.gallery.introduce(app, ui, mission, (ui.available_width() * 0.3).min(190.0));
-        let version = mission.version.as_ref().map(|version| format!("Version {version}"));
-        let author = mission.author.as_ref().map(|author| format!("By {author}"));
-        let credit = Vec::from_iter(version.into_iter().chain(author)).join(" · ");
-        if !credit.is_empty() {
-            ui.add(Label::new(ui::one_line(&credit, 200)).truncate());
-        }
+        self.gallery.introduce(app, ui, mission, height);
+        credit(ui, &mission.listed());
         if !mission.options.is_empty() {
             ui.add_space(2.0);
             ui.label(ui::caps(if mission.addable { "Options, set in Skirmish" } else { "Options" }));
@@ -111,7 +112,7 @@ impl Mods {
 
     fn foot(&mut self, app: &mut App, ui: &mut Ui) -> Option<Go> {
         let entry = self.entries.get(self.chosen);
-        let playable = entry.and_then(|entry| entry.mission.as_ref().ok());
+        let playable = entry.and_then(|entry| entry.content.as_ref().ok());
         let is_played = ui.add_enabled_ui(playable.is_some(), |ui| ui::primary(ui, "Play")).inner.clicked();
         let played = playable.filter(|_| is_played).cloned();
         if entry.is_some_and(|entry| entry.pack.is_some()) {
@@ -126,8 +127,9 @@ impl Mods {
             self.install(app, &PathBuf::from(self.path.trim().trim_matches('"')));
         }
         match played? {
-            added if added.is_mod_for_all() || added.commander => Skirmish::open_with(app, &added),
-            mission => BattleScreen::launch(app, &Request::new(mission.address(), fresh_seed())),
+            Content::Campaign(campaign) => Some(Go::push(CampaignScreen::new(app, campaign))),
+            Content::Mission(added) if added.is_mod() => Skirmish::open_with(app, &added),
+            Content::Mission(mission) => BattleScreen::launch(app, &Request::new(mission.address(), fresh_seed())),
         }
     }
 
@@ -161,13 +163,23 @@ impl Mods {
     }
 }
 
-fn origin(entry: &Entry, mission: &Mission) -> String {
-    let place = match (&entry.pack, mission.is_own()) {
+fn credit(ui: &mut Ui, listed: &Listed) {
+    let version = listed.version.as_ref().map(|version| format!("Version {version}"));
+    let author = listed.author.as_ref().map(|author| format!("By {author}"));
+    let credit = Vec::from_iter(version.into_iter().chain(author)).join(" · ");
+    if !credit.is_empty() {
+        ui.add(Label::new(ui::one_line(&credit, 200)).truncate());
+    }
+}
+
+fn origin(entry: &Entry, content: &Content) -> String {
+    let listed = content.listed();
+    let place = match (&entry.pack, !listed.shipped) {
         (Some(_), _) => "installed",
         (None, true) => "your own folder",
         (None, false) => "comes with the game",
     };
-    format!("{} · {place}", ui::title(mission.listed().kind))
+    format!("{} · {place}", ui::title(listed.kind))
 }
 
 impl Screen for Mods {

@@ -153,6 +153,9 @@ impl Viewer {
         let room = sides.left() - title.left() - 4.0 * GAP;
         let question = world.story().question.as_ref();
         story::dialogue(ctx, &mut app.icons, world, question, (Align2::LEFT_TOP, vec2(0.0, left)), room, false);
+        if setup.mission.rewind && setup.humans().next().is_none() {
+            overlay::rewind_advice(ctx);
+        }
         card.iter().for_each(|card| card.show(app, ctx, world, &camera, commands));
     }
 

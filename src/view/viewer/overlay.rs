@@ -27,6 +27,14 @@ pub fn corner(ctx: &Context, name: &str, anchor: Align2, stroke: Stroke, body: i
     area.show(ctx, |ui| theme::panel().stroke(stroke).show(ui, body)).response.rect
 }
 
+/// Over a battle that is made to be rewound.
+pub fn rewind_advice(ctx: &Context) {
+    corner(ctx, "rewind", Align2::CENTER_BOTTOM, Stroke::new(1.0, theme::NOTICE), |ui| {
+        let advice = "This need not stay lost. Drag the timeline back, find what went wrong, and press Play from here.";
+        ui.add(egui::Label::new(RichText::new(advice).color(theme::NOTICE)).extend());
+    });
+}
+
 /// Returns where it went.
 pub fn title(ctx: &Context, setup: &Setup, keys: &Keys, switches: Switches, commands: &mut Vec<Command>) -> Rect {
     let width = (ctx.available_rect().width() - sides_width(ctx) - 230.0).clamp(100.0, 230.0);

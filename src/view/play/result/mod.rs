@@ -9,9 +9,9 @@ use std::thread::JoinHandle;
 use anyhow::Result;
 use egui::{Align, Align2, Area, Context, Grid, Id, Label, Layout, RichText, ScrollArea, Ui, Vec2};
 
-use crate::content::{Catalogue, Control, Request, Setup};
+use crate::content::{Control, Setup};
 use crate::player::analysis::{Job, Loss};
-use crate::player::campaign::{Campaign, Win};
+use crate::player::wins::{Win, Wins};
 use crate::record::{Library, Live, Record};
 use crate::sim::time::clock;
 use crate::sim::{Fort, Slot, Team, World};
@@ -26,6 +26,8 @@ use crate::view::{App, Go, Screen, story};
 use charts::Charts;
 
 const WIDTH: f32 = 880.0;
+/// The one mission outside a campaign that leads to one.
+const TUTORIAL: &str = "tutorial";
 
 pub struct ResultScreen {
     record: Arc<Record>,
@@ -36,7 +38,6 @@ pub struct ResultScreen {
     is_local: bool,
     has_quicksave: bool,
     win: Option<Win>,
-    next_mission: Option<std::path::PathBuf>,
     losses: Job<Vec<Loss>>,
     charts: Charts,
     /// In place of the other charts, once it is asked for.
@@ -59,8 +60,7 @@ impl ResultScreen {
         is_local: bool,
     ) -> Self {
         let (setup, world) = (live.setup().clone(), live.world().clone());
-        let win = you.and_then(|slot| app.attempt(Campaign::keep_result(live, slot))).flatten();
-        let next_mission = win.as_ref().and_then(|_| Some(Catalogue::read().next_after(&setup.mission)?.address()));
+        let win = you.and_then(|slot| app.attempt(Wins::keep_result(live, slot))).flatten();
         let (charts, scene) = (Charts::new(record.clone(), world.clone()), Scene::default());
         let screen = Self {
             losses: Job::losses(record.clone()),
@@ -72,7 +72,6 @@ impl ResultScreen {
             is_local,
             has_quicksave: Library::open().is_ok_and(|library| library.quicksave().is_some()),
             win,
-            next_mission,
             charts,
             analysis: None,
             copying: None,
@@ -204,10 +203,13 @@ impl ResultScreen {
 
     fn buttons(&mut self, app: &mut App, ui: &mut Ui) -> Option<Go> {
         let mut go = None;
-        if let Some(mission) = self.next_mission.as_ref().filter(|_| ui::primary(ui, "Next mission").clicked()) {
-            go = BattleScreen::launch(app, &Request::new(mission, fresh_seed()));
+        let is_won = self.win.is_some();
+        let about = &self.setup.mission;
+        let leads_on = self.is_local && !app.is_trying_out && (about.campaign.is_some() || is_won && about.name == TUTORIAL);
+        if leads_on && if is_won { ui::primary(ui, "Next chapter") } else { ui::button(ui, "Campaign") }.clicked() {
+            go = Some(Go::Campaign(self.setup.clone(), is_won));
         }
-        let watch = if self.next_mission.is_some() { ui::button } else { ui::primary }(ui, "Watch replay");
+        let watch = if leads_on && is_won { ui::button } else { ui::primary }(ui, "Watch replay");
         ui::first_focus(&watch);
         if watch.clicked() {
             go = Some(Go::push(self.viewer()));
@@ -216,8 +218,10 @@ impl ResultScreen {
             self.analysis = self.analysis.is_none().then(|| WinChart::start(&self.record));
         }
         if self.is_local && ui::button(ui, "Fight again").clicked() {
-            let again = BattleScreen::start(app, self.setup.rematch(fresh_seed()));
-            go = app.attempt(again).map(Go::afresh);
+            go = BattleScreen::rewind_again(app, &self.record).or_else(|| {
+                let again = BattleScreen::start(app, self.setup.rematch(fresh_seed()));
+                app.attempt(again).map(Go::afresh)
+            });
         }
         let keys = &app.settings.keys;
         let is_clicked = self.is_local
@@ -232,7 +236,8 @@ impl ResultScreen {
             go = Some(Go::QuickLoad);
         }
         self.copy_button(app, ui);
-        let menu = ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui::button(ui, "Menu")).inner;
+        let way_out = if app.is_trying_out { "Editor" } else { "Menu" };
+        let menu = ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui::button(ui, way_out)).inner;
         go.or((menu.clicked() || ui::escape(ui.ctx())).then_some(Go::Menu))
     }
 

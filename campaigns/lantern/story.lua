@@ -1,0 +1,52 @@
+-- What the chapters share: who speaks, how hard it is, and what one hands to the next.
+local cue = require "cue"
+
+local story = {}
+
+local CAST = {
+  adeyemi = "Marshal Adeyemi",
+  brannoch = "Sergeant Brannoch",
+  pim = "Spotter Pim",
+  quill = "Archivist Quill",
+  sorrel = "Captain Sorrel",
+  tarn = "Old Tarn",
+  veck = "Castellan Veck",
+}
+
+---Adds a line of dialogue to a shot, a step or a trigger.
+---@param who string one of the cast
+---@param text string
+---@param fields table? the rest of it
+---@return table
+function story.line(who, text, fields)
+  fields = fields or {}
+  fields.speaker = CAST[who] or error("nobody is called " .. who, 2)
+  fields.portrait = who .. ".png"
+  fields.say = text
+  return fields
+end
+
+---@param who string
+---@param text string
+---@param seconds number? by default, long enough to read
+function story.say(who, text, seconds)
+  cue.play(story.line(who, text, { seconds = seconds }), false)
+end
+
+---@generic T
+---@param easy T
+---@param normal T
+---@param hard T
+---@return T
+function story.by_difficulty(easy, normal, hard)
+  return ({ easy = easy, normal = normal, hard = hard })[mission.options.difficulty]
+end
+
+---Hands on these, with all that this chapter was handed.
+---@param news table<string, any>
+function story.carry(news)
+  for key, value in pairs(news) do mission.carried[key] = value end
+  assert(mission.carry(mission.carried))
+end
+
+return story

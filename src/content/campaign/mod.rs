@@ -1,0 +1,213 @@
+//! A campaign: a folder whose manifest orders missions into chapters, and whose modules, plans and art they share.
+
+mod manifest;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use anyhow::{Context, Result, bail};
+
+pub use manifest::{Chapter, Manifest, Speech};
+
+use super::document::Document;
+use super::mission::own_folder;
+use super::mission_file::Requirement;
+use super::{Catalogue, Folder, Listed, Mission, Pack, art, file_in, shipped};
+use crate::sim::ArtFile;
+
+pub const MANIFEST: &str = "campaign.toml";
+/// The option by which a chapter learns which of the campaign's difficulties was chosen.
+pub const DIFFICULTY: &str = "difficulty";
+
+#[derive(Clone, Debug)]
+pub struct Campaign {
+    pub name: String,
+    pub title: String,
+    pub folder: Folder,
+    pub manifest: Manifest,
+    /// One for each chapter.
+    pub missions: Vec<Mission>,
+    document: Document,
+}
+
+impl Campaign {
+    /// The folder of the campaign that a name means: a folder, pack or campaign.toml, one in the player's data
+    /// folder, or a shipped one. There is none if it means a mission, or nothing.
+    pub fn locate(name: &Path) -> Result<Option<Folder>> {
+        if shipped::FIRST_MISSIONS.iter().any(|first| name.as_os_str().eq_ignore_ascii_case(first)) {
+            return Ok(None);
+        }
+        let is_manifest = name.is_file() && name.file_name().is_some_and(|file| file.eq_ignore_ascii_case(MANIFEST));
+        let own = if is_manifest { Some(name.with_file_name(".")) } else { own_folder(name) };
+        let folder = match own {
+            Some(file) if file.is_file() => Folder::Pack(Arc::new(Pack::open(&file)?)),
+            Some(folder) if super::mission::is_content(&folder) => Folder::Disk(folder),
+            _ => return Ok(shipped::campaign_named(&name.to_string_lossy()).map(|name| of_shipped(&name))),
+        };
+        Ok(folder.is_campaign().then_some(folder))
+    }
+
+    /// The campaign that a name means, if it means one.
+    pub fn open(name: &Path) -> Result<Option<Self>> {
+        Self::locate(name)?.map(Self::read).transpose()
+    }
+
+    pub fn shipped() -> impl Iterator<Item = Result<Self>> {
+        shipped::campaigns().into_iter().map(|name| Self::read(of_shipped(&name)))
+    }
+
+    pub fn read(folder: Folder) -> Result<Self> {
+        let document = folder.document(MANIFEST)?.with_context(|| format!("{} is missing", folder.show(MANIFEST)))?;
+        document.parse::<Requirement>()?.check(&document)?;
+        let manifest = Manifest::read(&document)?;
+        let name = folder.name()?;
+        let title = manifest.title.clone().unwrap_or_else(|| name.clone());
+        let mut campaign = Self { name, title, folder, manifest, missions: Vec::new(), document };
+        for index in 0..campaign.manifest.chapters.len() {
+            let mission = campaign.read_chapter(index)?;
+            campaign.missions.push(mission);
+        }
+        Ok(campaign)
+    }
+
+    fn read_chapter(&self, index: usize) -> Result<Mission> {
+        let name = &self.manifest.chapters[index].mission;
+        let fault = |message: String| self.document.error(&format!("chapter.{index}.mission"), message);
+        let Some(folder) = self.folder.inner(name)?.or_else(|| shipped::folder(name)) else {
+            let file = self.folder.show(&format!("{name}/mission.toml"));
+            return Err(fault(format!("the chapter {name:?} is missing: there is no {file}")));
+        };
+        let mission = Mission { campaign: Some(self.name.clone()), ..Mission::of_folder(folder, None)? };
+        if mission.is_mod() {
+            return Err(fault(format!("{name:?} is a mod, which a chapter can list under `mods`")));
+        }
+        if let Some(spec) = mission.options.get(DIFFICULTY) {
+            for difficulty in &self.manifest.difficulties {
+                spec.read(difficulty).map_err(|why| fault(format!("in {name}, the option {DIFFICULTY}: {why}")))?;
+            }
+        }
+        Ok(mission)
+    }
+
+    pub fn chapters(&self) -> impl Iterator<Item = (&Chapter, &Mission)> {
+        self.manifest.chapters.iter().zip(&self.missions)
+    }
+
+    pub fn is_own(&self) -> bool {
+        !matches!(self.folder, Folder::Shipped(_))
+    }
+
+    /// The difficulty that a player begins with: `normal` if there is one, or else the first.
+    pub fn usual_difficulty(&self) -> Option<&String> {
+        self.difficulty_named("normal").or(self.manifest.difficulties.first())
+    }
+
+    pub fn difficulty_named(&self, name: &str) -> Option<&String> {
+        self.manifest.difficulties.iter().find(|known| known.eq_ignore_ascii_case(name))
+    }
+
+    /// A picture that the manifest names.
+    pub fn picture(&self, path: &str) -> Result<ArtFile> {
+        let bytes = self.folder.read_within(&path.trim().replace('\\', "/"), art::FILE_BYTES)?;
+        Ok(art::file(bytes.with_context(|| format!("there is no {}", self.folder.show(path)))?.into()))
+    }
+
+    /// The first picture of the manifest that is missing or broken.
+    pub fn art_fault(&self) -> Option<anyhow::Error> {
+        let Manifest { picture, cast, chapters, .. } = &self.manifest;
+        let portraits = cast.iter().map(|(name, character)| (format!("cast.{name}"), &character.portrait));
+        let scenes = chapters.iter().enumerate().map(|(index, it)| (format!("chapter.{index}.picture"), &it.picture));
+        let named = [("picture".to_owned(), picture)].into_iter().chain(portraits).chain(scenes);
+        let by_path: BTreeMap<&String, String> = named.filter_map(|(key, path)| Some((path.as_ref()?, key))).collect();
+        let mut pixels = 0;
+        by_path.into_iter().find_map(|(path, key)| {
+            let decoded = self.picture(path).and_then(|file| {
+                let bytes = file.bytes.unwrap_or_default();
+                pixels += art::picture::pixels(&bytes)?;
+                if pixels > art::PIXELS {
+                    bail!("the pictures are past the limit of {} million pixels", art::PIXELS >> 20);
+                }
+                art::picture::decode(&bytes)
+            });
+            decoded.err().map(|error| self.document.error(&key, format!("{error:#}")))
+        })
+    }
+
+    pub fn listed(&self) -> Listed {
+        let Manifest { author, version, .. } = &self.manifest;
+        Listed {
+            kind: "campaign",
+            name: self.name.clone(),
+            title: self.title.clone(),
+            author: author.clone().filter(|it| !it.trim().is_empty()),
+            version: version.clone().filter(|it| !it.trim().is_empty()),
+            shipped: !self.is_own(),
+        }
+    }
+}
+
+fn of_shipped(name: &str) -> Folder {
+    Folder::Shipped(format!("campaigns/{name}"))
+}
+
+impl Folder {
+    /// A folder that has a mission.toml as well was a mission before there were campaigns, and stays one.
+    pub fn is_campaign(&self) -> bool {
+        let has = |file| !matches!(self.read(file), Ok(None));
+        has(MANIFEST) && !has("mission.toml")
+    }
+
+    /// That of the campaign which it is a chapter of. A chapter finds there whatever it lacks itself.
+    pub fn campaign(&self) -> Option<Folder> {
+        /// By the folders of their chapters, which lie among the other shipped missions.
+        static SHIPPED: LazyLock<BTreeMap<String, Folder>> = LazyLock::new(|| {
+            let chapters = |folder: Folder| {
+                let manifest = Manifest::read(&folder.document(MANIFEST).ok()??).ok()?;
+                Some(manifest.chapters.into_iter().map(move |it| (format!("missions/{}", it.mission), folder.clone())))
+            };
+            shipped::campaigns().iter().filter_map(|name| chapters(of_shipped(name))).flatten().collect()
+        });
+        let outer = match self {
+            Folder::Shipped(folder) => return SHIPPED.get(folder).cloned(),
+            Folder::Disk(folder) => {
+                let outer = Path::new(".").join(folder).canonicalize().ok()?.parent()?.to_owned();
+                file_in(&outer, MANIFEST).map(|_| Folder::Disk(outer))?
+            }
+            Folder::Pack(pack) => Folder::Pack(pack.outer.clone()?),
+        };
+        outer.is_campaign().then_some(outer)
+    }
+}
+
+/// A chapter by its campaign's name or pack and its own, as in `saga.redoubt/landing`; or by its own alone, among the
+/// player's campaigns.
+pub(super) fn find_chapter(name: &Path) -> Result<Option<Folder>> {
+    let chapter = name.file_name().unwrap_or_default().to_string_lossy();
+    let places: Vec<PathBuf> = match name.parent().filter(|parent| *parent != Path::new("")) {
+        Some(campaign) => vec![campaign.into()],
+        None => Catalogue::own_paths(),
+    };
+    let campaigns = places.iter().filter_map(|place| Campaign::locate(place).ok()?);
+    let mut found = Vec::new();
+    for campaign in campaigns {
+        let folder = campaign.inner(&chapter)?.or_else(|| shipped::folder(&chapter));
+        found.extend(folder.map(|folder| (campaign, folder)));
+    }
+    if let [(one, _), (other, _), ..] = &found[..] {
+        bail!("two campaigns have such a chapter; write {}/{chapter} or {}/{chapter}", one.name()?, other.name()?);
+    }
+    Ok(found.pop().map(|(_, folder)| folder))
+}
+
+/// Why a campaign will not do where one mission is wanted.
+pub(super) fn not_a_mission(name: &Path, folder: Folder) -> anyhow::Error {
+    Campaign::read(folder).map_or_else(
+        |error| error,
+        |campaign| {
+            let first = name.join(&campaign.missions[0].name);
+            let names = Vec::from_iter(campaign.missions.iter().map(|mission| mission.name.as_str())).join(", ");
+            anyhow::anyhow!("{} is a campaign; name a chapter, as in {}. It has {names}", name.display(), first.display())
+        },
+    )
+}
