@@ -20,9 +20,9 @@ local TRESTLE = { x = -32, y = 0 }
 
 ---@type table<string, Post>
 citadel.posts = {
-  sniper = { name = "sniper", near = 8, far = 6, colour = "#ff604028" },
-  lamp = { name = "lamp", near = -4, far = -6, colour = "#fff2b822" },
-  gate_gun = { name = "gate_gun", near = -18, far = -20, colour = "#ff604028" },
+  sniper = { name = "sniper", near = 8, far = 6, colour = "#ff604040" },
+  lamp = { name = "lamp", near = -4, far = -6, colour = "#fff2b838" },
+  gate_gun = { name = "gate_gun", near = -18, far = -20, colour = "#ff604040" },
 }
 
 ---@param name string
@@ -89,10 +89,10 @@ function citadel.charge_beam()
   while charge < SECONDS_TO_CHARGE do
     task.wait(1)
     local is_fed = working("feed") and working("beam")
-    if is_fed then charge = charge + 1 end
+    if is_fed then charge = charge + 1 else data.beam_stalled = true end
     mission.show("charge", {
       bar = charge / SECONDS_TO_CHARGE, text = ("Beam in %d"):format(SECONDS_TO_CHARGE - charge),
-      at = { 72, 40 }, size = 14, colour = is_fed and "#ff6040" or "#7fd0ff",
+      at = { 72, 42 }, size = 14, colour = is_fed and "#ff6040" or "#7fd0ff",
     })
   end
   shoot_pim("beam")

@@ -12,6 +12,8 @@ local SETS_OFF, SPEED, STEP_SECONDS = 18, 0.4, 0.05
 local SHOCK_SECONDS = story.by_difficulty(22, 16, 12)
 local LATE, FEWEST_ORDERS = 55, 3
 
+local LABELS = { pim = "Pim", sniper = "Sniper", gate_gun = "Gate gun", beam = "Beam" }
+
 local LOSSES = {
   sniper = "The sniper saw Pim",
   gate_gun = "The gate gun saw Pim",
@@ -86,7 +88,9 @@ function on_start()
   mission.objective("pim", "Bring Pim home")
   mission.objective("late", ("Take command after 0:%d"):format(LATE), { optional = true })
   mission.objective("few", ("Give only %d orders"):format(FEWEST_ORDERS), { optional = true })
-  mission.show("pim", { text = "Pim", on = "pim", at = { 0, 2.6 }, size = 1.6 })
+  for name, label in pairs(LABELS) do
+    mission.show("label " .. name, { text = label, on = name, at = { 0, 2.6 }, size = 1.3 })
+  end
   mission.show("cable", {
     line = { { 62, 25 }, { 66, 24.4 }, { 69, 27.5 }, { 71.5, 33 }, { 74, 35 } }, width = 0.25, colour = "#d08a50",
     behind = true,

@@ -8,7 +8,7 @@ local quill = {}
 
 ---By seconds into the battle.
 local RECORD = {
-  { 30, "quill", "A sniper covers the first stretch. Captain Ferris times a shock shell, and she rolls by in the dark." },
+  { 30, "quill", "A sniper covers the first stretch. Captain Ferris shocks him, and she rolls by in the dark." },
   { 52, "pim", "I counted every gun in there. Twice! The Marshal's going to be so pleased." },
   { 69, "pim", "Bit bright here. No, it's all right, nobody's shooting. It's just winking at something." },
   { 86, "quill", "He shocks the gate gun, and nothing happens. There is an earthing coil beside it." },
@@ -72,20 +72,18 @@ function quill.celebrate()
 end
 
 ---@param x number
----@return fun(): boolean
-local function passes_unseen(x)
-  return function() return not data.signalled and data.pim_x <= x end
-end
+---@return boolean
+local function has_passed_unseen(x) return not data.signalled and data.pim_x <= x end
 
 trigger("unseen", story.line("pim", "Dark as a boot. Nobody knows I'm here. Gate gun next: have the Blackout ready!", {
-  when = passes_unseen(-7),
+  when = function() return has_passed_unseen(-7) end,
 }))
 
 trigger("slow", story.line("pim", story.by_difficulty(
   "That beam will be full before I'm home! Shock the thing on the terrace under it, where the cable starts!",
   "That beam will be full before I'm home! Where does it get its power?",
   "That beam will be full before I'm home!"
-), { when = passes_unseen(-21) }))
+), { when = function() return has_passed_unseen(-21) and not data.beam_stalled end }))
 
 trigger("lamp", story.line("quill", "Who is that lamp winking to? I should like it dark when she passes.", {
   at = 45, when = function() return mission.options.difficulty == "easy" and in_command() end,

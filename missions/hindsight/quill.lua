@@ -73,6 +73,13 @@ trigger("oak", story.line("quill", "Plain shells did nothing for the captain eit
   on = { "hit", what = "oak", weapon = "mortar" }, when = in_command, count = 2,
 }))
 
+trigger("spent", story.line("quill", "A new pump, and no metal left for fire. Could the old one have been saved?", {
+  on = { "built", what = "pump" },
+  when = function()
+    return world.count { kind = "incendiary" } == 0 and world.resources(1).metal < world.rules("incendiary").metal
+  end,
+}))
+
 trigger("doused", story.line("quill", story.by_difficulty(
   "Their pump put it out. Drop a shell on the tar shed to draw it off, and then light the tower.",
   "They have a pump too. What took it from the tower, earlier in the record?",

@@ -9,6 +9,7 @@ local SIEGE = 2
 local SNIPER_POST = { x = 11, y = 2 }
 local AT_TOWER, AT_SHED, CART_STEP = 25, 41, 0.25 -- metres
 local FIRE_POTS, SECONDS_BETWEEN_POTS = 6, 3
+local SECONDS_AT_THE_SHED = story.by_difficulty(54, 40, 30)
 
 function siege.light_the_barn()
   mission.volley { weapon = "fire_pot", from = "hills", at = { x = -18, y = 5 }, slot = SIEGE }
@@ -48,18 +49,28 @@ local function roll_cart(from, to)
   end
 end
 
----Any shell that bursts by the shed lights it, and the pump's crew run to it.
-function siege.mind_the_shed()
+---@return boolean
+local function shed_needs_the_pump()
+  return data.shed_lit_at ~= nil and world.time() < data.shed_lit_at + SECONDS_AT_THE_SHED
+end
+
+---Any shell that bursts by the shed lights it.
+---@param blast Event
+local function light_the_shed(blast)
   local shed = assert(world.region("shed"))
+  if blast.x < shed.x[1] or blast.x > shed.x[2] then return end
+  data.shed_lit_at = world.time()
+  for _, board in ipairs(world.struts { kind = "tarred" }) do mission.ignite(board.id) end
+end
+
+function siege.mind_the_shed()
+  events.on("blast", light_the_shed)
   while true do
-    local blast = assert(task.event("blast"))
-    if blast.x >= shed.x[1] and blast.x <= shed.x[2] then
-      log("siege: the pump leaves the tower")
-      for _, board in ipairs(world.struts { kind = "tarred" }) do mission.ignite(board.id) end
-      roll_cart(AT_TOWER, AT_SHED)
-      task.wait(story.by_difficulty(50, 34, 24))
-      roll_cart(AT_SHED, AT_TOWER)
-    end
+    task.till(shed_needs_the_pump)
+    log("siege: the pump leaves the tower")
+    roll_cart(AT_TOWER, AT_SHED)
+    task.till(function() return not shed_needs_the_pump() end)
+    roll_cart(AT_SHED, AT_TOWER)
   end
 end
 
