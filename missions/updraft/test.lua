@@ -25,7 +25,7 @@ local function height(battle, y)
 end
 
 local function add(t, battle, kind, x, y)
-  local core = world.device("core")
+  local core = assert(world.device("core"))
   battle:slot(1):soon("place", kind, t.at(core.x + x, core.y - 1.85 + y))
 end
 
