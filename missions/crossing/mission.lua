@@ -1,12 +1,26 @@
 -- Bridge a gap. Each load is a heavy device that the script rolls along whatever floor the player has built.
+local cutscene = require "cutscene"
+local rearguard = require "rearguard"
 local sequence = require "sequence"
+local story = require "story"
+local task = require "task"
 local trigger = require "trigger"
 
-local FOREMAN = "Foreman Ilves"
 local START, FINISH = -14, 14
 local METRES_A_TICK = 0.06
-local SPARES = 2
+local SPARES = story.by_difficulty(4, 2, 1)
+local EXTRA_METAL = story.by_difficulty(100, 0, -20)
+-- The loads are matched to ordinary timber, so only on easy does the Rigger's bear half as much again.
+local STRENGTH = story.by_difficulty(1, 1 / 1.5, 1 / 1.5)
 local METAL_FOR_BONUS = 30
+local ADVICE_SECONDS = 30
+
+local PRAISE = {
+  cart = "That is the flour over. Now the townsfolk, and they will be looking down.",
+  wagon = "All across, and not one joint complained. The engine is next, with the town's lantern aboard.",
+}
+
+local pursuit = nil ---@type thread?
 
 local function roll()
   local load = data.load and world.device(data.load.id)
@@ -35,16 +49,18 @@ local function arrive(kind)
   data.load = nil
   if outcome == "across" then
     mission.complete(kind)
+    if PRAISE[kind] then story.say("brannoch", PRAISE[kind]) end
     return
   elseif outcome == "stuck" then
-    mission.say("The driver has turned back. The road must be level and unbroken.", { speaker = FOREMAN })
+    story.say("brannoch", "The driver has turned back. The road must be level and unbroken.", ADVICE_SECONDS)
   elseif data.spares == 0 then
     mission.fail(kind)
     mission.lose("The gorge has taken the last load")
   else
     data.spares = data.spares - 1
     mission.give(1, { metal = 80 })
-    mission.say(("Gone! Here is some salvage. Loads to spare: %d."):format(data.spares), { speaker = FOREMAN })
+    local news = "Gone! They all jumped clear. Here is some salvage. Loads to spare: %d."
+    story.say("brannoch", news:format(data.spares), ADVICE_SECONDS)
   end
   return kind .. " waits"
 end
@@ -70,19 +86,42 @@ local function count_metal()
   if thrifty then mission.complete("thrift") else mission.fail("thrift") end
 end
 
+local function blow_bridge()
+  for x = -6, 6, 6 do mission.explode { at = { x, -3 }, radius = 6, damage = 2000, push = 200 } end
+end
+
+local function farewell()
+  log("scene: farewell")
+  if pursuit then task.cancel(pursuit) end
+  mission.countdown()
+  count_metal()
+  cutscene.play {
+    story.line("brannoch", "Look at it. Thirty years in stores, and that is the best joinery I ever signed for.", {
+      camera = { 0, -2 }, width = 30,
+    }),
+    story.line("adeyemi", "And Veck's guns would cross it by noon. I am sorry, Sergeant."),
+    story.line("brannoch", "I will look the other way, then.", {
+      camera = { 0, -5 }, width = 52, run = blow_bridge,
+    }),
+  }
+end
+
 sequence("convoy", {
-  {
-    "brief", speaker = FOREMAN, camera = { 0, -4 }, width = 52, seconds = 30,
-    say = "Eighteen metres, and no more metal than you see. Brace the road with triangles, and use the cliffs. "
-      .. "Selling gives everything back.",
-  },
+  story.line("brannoch", "Eighteen metres, and no more metal than you see. Brace the road with triangles, and use "
+    .. "the cliffs. The Rigger's struts reach four metres, and selling gives everything back.", {
+    "brief", camera = { 0, -4 }, width = 52, seconds = ADVICE_SECONDS,
+  }),
   cart_waits, cart_rolls,
   wagon_waits, wagon_rolls,
   engine_waits, engine_rolls,
-  { "across", run = count_metal, win = "The convoy is across" },
+  { "farewell", run = function() task.spawn(farewell) end, till = function() return not world.story().cutscene end },
+  { "across", win = "The convoy is across" },
 })
 
-trigger("out", { on = { "slot_out", slot = 1 }, lose = "The crossing is abandoned" })
+trigger("out", {
+  on = { "slot_out", slot = 1 }, when = function() return world.objective("engine") ~= "done" end,
+  lose = "The crossing is abandoned",
+})
 
 -- A new joint is propped up for a while and would bear anything, so the driver waits for that to end.
 events.on("started", function(event)
@@ -91,9 +130,21 @@ end)
 
 function on_start()
   data.spares, data.propped_until = SPARES, 0
+  mission.give(1, { metal = EXTRA_METAL })
+  mission.modify("loads", 1, {
+    ["materials.timber.strength"] = { times = STRENGTH },
+    ["materials.armour.strength"] = { times = STRENGTH },
+    ["materials.rope.strength"] = { times = STRENGTH },
+  })
+  -- Stray shells crack a road, and leave it standing.
+  mission.modify("shells", nil, {
+    ["weapons.mortar.damage"] = 10, ["weapons.mortar.blast.damage"] = 55, ["weapons.mortar.blast.fire_radius"] = 0,
+  })
   mission.allow_only(1, { "timber", "armour", "rope" })
   for _, kind in ipairs { "cart", "wagon", "engine" } do mission.objective(kind, "Bring the " .. kind .. " across") end
   mission.objective("thrift", ("Lose nothing, and keep %d metal"):format(METAL_FOR_BONUS), { optional = true })
+  mission.objective("squall", "Blow a salvo away with Squall", { optional = true })
+  pursuit = task.spawn(rearguard.pursue)
 end
 
 on_tick = roll

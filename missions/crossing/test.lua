@@ -47,3 +47,47 @@ test("three loads in the gorge lose it", function(t)
   end)
   t.equal(battle:finish("3:00").reason, "The gorge has taken the last load")
 end)
+
+---@param battle Battle
+local function deep_truss(battle)
+  local player = battle:slot(1)
+  truss(player)
+  for x = 12, 28, 2 do player:box("timber", { x, -2 }, { 0, -2 }) end
+  battle:run(5)
+end
+
+test("on easy, a shallow truss is enough", function(t)
+  local battle = t.start { options = { difficulty = "easy" } }
+  truss(battle:slot(1))
+  battle:run(5)
+  for _, kind in ipairs { "cart", "wagon", "engine" } do send(battle, kind) end
+  t.equal(battle:finish("2:00").winner, 1)
+end)
+
+test("on hard, a squall saves the truss from a salvo, and it carries all three", function(t)
+  local battle = t.start { options = { difficulty = "hard" } }
+  deep_truss(battle)
+  battle:wait("rearguard: salvo", "3:00")
+  battle:run(2)
+  battle:slot(1):press("power")
+  battle:run(20)
+  t.equal(world.objective("squall"), "done")
+  t.equal(world.count { damaged = true }, 0)
+  battle:slot(1):answer("cart waits", 1)
+  for _, kind in ipairs { "wagon", "engine" } do send(battle, kind) end
+  t.equal(battle:finish("5:00").winner, 1)
+end)
+
+test("a salvo that lands cracks the road", function(t)
+  local battle = t.start()
+  deep_truss(battle)
+  battle:wait("cracked good timber", "3:00")
+  t.equal(world.objective("squall"), "open")
+end)
+
+for _, difficulty in ipairs { "easy", "normal", "hard" } do
+  test("doing nothing loses on " .. difficulty, function(t)
+    local battle = t.start { options = { difficulty = difficulty } }
+    t.equal(battle:finish("16:01").reason, "Veck's army has caught the convoy")
+  end)
+end
