@@ -1,22 +1,28 @@
 -- Waves. Each is a few outposts, built from plans in a moment and crewed by the script.
+local cutscene = require "cutscene"
 local gunners = require "gunners"
+local story = require "story"
 local task = require "task"
 local trigger = require "trigger"
 
-local LOOKOUT = "Lookout"
 local RAIDERS = 2
-local BOUNTY = 120
+local BOUNTY = story.by_difficulty(180, 120, 100)
+-- Every wait for the raiders is so many times as long, and so is their reloading.
+local PACE = story.by_difficulty(1.6, 1, 0.85)
+-- Enough for any gun but the cannon.
+local SNIPER_DAMAGE = 160
+local HINT_SECONDS = 30
 
--- A wave that outlasts its `seconds` is joined by the next.
+-- A wave that outlasts its `seconds` is joined by the next. On hard, a machine gun stands at its `guard`.
 local WAVES = {
-  { outposts = { field = "pit" }, seconds = 75, warning = "A mortar pit, down in the field!" },
+  { outposts = { field = "pit" }, seconds = 75, warning = "A mortar pit, down in the field! Lob one over its wall." },
   {
-    outposts = { near = "perch", ledge = "pit" }, seconds = 90,
-    warning = "A sniper! It goes for whatever stands in the open.",
+    outposts = { near = "perch", ledge = "pit" }, seconds = 90, guard = { 33, 6 },
+    warning = "A sniper! It goes for whatever stands in the open. But so could ours, if we had one. Could we?",
   },
   {
-    outposts = { step = "casemate", brow = "pit", summit = "pit" },
-    warning = "All of them, and a cannon! Its roof is thin.",
+    outposts = { step = "casemate", brow = "pit", summit = "pit" }, guard = { 44, 10 },
+    warning = "All of them, and a cannon! Its roof is thin. Raiders do not have cannon. Who gave them a cannon?",
   },
 }
 
@@ -33,42 +39,85 @@ local function count_down(seconds, label)
   mission.countdown()
 end
 
+---Points at a tool, unless the player has one, until one is begun.
+---@param tool string
+---@param text string
+local function suggest(tool, text)
+  if world.count { slot = 1, kind = tool } > 0 then return end
+  mission.hint { tool = tool, text = text }
+  task.event("started", { slot = 1, what = tool }, HINT_SECONDS)
+  mission.hint()
+end
+
 ---@param number integer
 local function raid(number)
   local wave = WAVES[number]
   log("night: wave " .. number)
-  mission.say(wave.warning, { speaker = LOOKOUT, seconds = 10 })
+  story.say("pim", wave.warning, 10)
   mission.objective("waves", ("Silence the raiders' guns: wave %d of %d"):format(number, #WAVES))
   for region, plan in pairs(wave.outposts) do mission.prebuild(RAIDERS, plan, region) end
-  if wave.seconds then mission.countdown(wave.seconds, "Next wave") end
-  if not task.till(silenced, wave.seconds) and world.objective("swift") == "open" then mission.fail("swift") end
+  if wave.guard and mission.options.difficulty == "hard" then mission.spawn(RAIDERS, "machine_gun", wave.guard) end
+  if wave.outposts.near then task.spawn(suggest, "sniper", "A sniper kills a light gun with one bullet") end
+  local seconds = wave.seconds and wave.seconds * PACE
+  if seconds then mission.countdown(seconds, "Next wave") end
+  if not task.till(silenced, seconds) and world.objective("swift") == "open" then mission.fail("swift") end
   mission.countdown()
 end
 
+local function dawn()
+  log("scene: dawn")
+  mission.hint()
+  for _, shell in ipairs(world.projectiles()) do mission.destroy(shell.id) end
+  cutscene.play {
+    story.line("pim", "They ran! One dropped a satchel. It is all lists: our lantern, and six more, with dates.", {
+      camera = "step", width = 44,
+    }),
+    story.line("adeyemi", "That is Veck's hand. She pays raiders now. She, of all people."),
+    story.line("adeyemi", "You have good eyes, Pim. Stay by the Engineer, and try to breathe between reports.", {
+      camera = { -33, 8 }, width = 44,
+    }),
+  }
+end
+
 local function night()
-  mission.say(
-    "Lanterns in the valley. Dig the ore and get mortars on the roof; every gun you wreck pays salvage.",
-    { speaker = LOOKOUT, seconds = 25 }
-  )
-  count_down(25, "First wave")
+  story.say("pim", "Torches in the valley! I am Pim, I ran all the way. Dig the ore and get mortars up. "
+    .. "Every gun you wreck pays salvage.", 25)
+  task.spawn(suggest, "mortar", "A mortar lobs shells over cover")
+  count_down(25 * PACE, "First wave")
   for number = 1, #WAVES do
-    if number > 1 then count_down(15, "Next wave") end
+    if number > 1 then count_down(15 * PACE, "Next wave") end
     raid(number)
   end
   if world.objective("swift") == "open" then mission.complete("swift") end
   mission.complete("waves")
+  dawn()
   mission.win(mission.team, "The raiders have fled")
 end
 
 task.spawn(night)
 
-trigger("out", { on = { "slot_out", slot = 1 }, fail = "waves", lose = "The raiders have burnt your fort" })
+trigger("out", {
+  on = { "slot_out", slot = 1 }, when = function() return world.objective("waves") ~= "done" end,
+  fail = "waves", lose = "The raiders have burnt your fort",
+})
+trigger("salvage", story.line("brannoch", "One gun fewer, and good iron in it. They aim at the lantern, so build "
+  .. "your guns well clear of it.", { on = { "device_destroyed", slot = RAIDERS } }))
+trigger("marksman", story.line("pim", "One bullet! I spotted that one. Well, you helped.", {
+  on = { "device_destroyed", slot = RAIDERS, weapon = "sniper" }, complete = "marksman",
+}))
 
 events.on("device_destroyed", { slot = RAIDERS }, function() mission.give(1, { metal = BOUNTY }) end)
 
 function on_start()
   mission.objective("waves", "Silence three waves of raiders")
   mission.objective("swift", "Never let two waves join", { optional = true })
+  mission.objective("marksman", "Pick off a gun with a sniper", { optional = true })
+  mission.modify("pace", RAIDERS, {
+    ["weapons.mortar.reload_seconds"] = { times = PACE },
+    ["weapons.sniper.reload_seconds"] = { times = PACE },
+    ["weapons.cannon.reload_seconds"] = { times = PACE },
+  })
+  mission.modify("rifle", 1, { ["weapons.sniper.damage"] = SNIPER_DAMAGE })
   mission.lock(1, { "factory", "laboratory", "missiles", "cannon", "laser" })
 end
 
