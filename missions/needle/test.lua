@@ -32,3 +32,22 @@ test("hitting the infirmary loses it", function(t)
   battle:every(1, function() battle:slot(1):shoot("gun", infirmary) end)
   t.equal(battle:finish("1:00").reason, "You hit the infirmary")
 end)
+
+for difficulty, misses in pairs { easy = 5, hard = 1 } do
+  test(("on %s, it is won with the last shell after %d wasted"):format(difficulty, misses), function(t)
+    local battle = t.start { options = { difficulty = difficulty } }
+    t.equal(world.shown("reactor") ~= nil, difficulty == "easy", "the weak spots are ringed")
+    for _ = 1, misses do fire(battle, t.at(14, -12)) end
+    fire(battle, world.device("mast"))
+    fire(battle, world.devices { slot = 2, kind = "battery" }[1])
+    fire(battle, t.at(11, -0.9))
+    t.ok(world.locked(1, "fire"))
+    t.equal(battle:finish("1:30").winner, 1)
+  end)
+end
+
+for _, difficulty in ipairs { "easy", "normal", "hard" } do
+  test("doing nothing loses on " .. difficulty, function(t)
+    t.equal(t.start { options = { difficulty = difficulty } }:finish("12:10").reason, "The patrol has found the gun")
+  end)
+end
