@@ -89,6 +89,12 @@ function battle:finish(limit) end
 ---@param action fun()
 function battle:every(seconds, action) end
 
+---Starts another battle from that moment of this one, with a person in the slot, by default the first. It is the viewer's "Play from here".
+---@param time number|string
+---@param slot? integer
+---@return Battle
+function battle:rewind(time, slot) end
+
 ---Gives a record's orders again, each on its tick. The file is in the test's folder.
 ---@param file string
 function battle:orders(file) end

@@ -78,7 +78,7 @@ impl Check {
         let until = self.until.map_or(Ok(DEFAULT_TICKS), Time::deadline)?;
         let setup = self.setup.headless(self.orders.is_some())?;
         let request = self.setup.request(setup.seed)?;
-        let Inspection { faults, script_faults, art_faults, mut warnings } = Inspection::of(&request)?;
+        let Inspection { faults, script_faults, art_faults, mut warnings, .. } = Inspection::of(&request)?;
         // These have been printed already.
         let told = request.warnings()?;
         warnings.extend(art_faults.into_iter().filter(|fault| !told.contains(fault)));

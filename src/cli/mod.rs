@@ -10,6 +10,8 @@ mod bench;
 mod check;
 mod completions;
 mod copy;
+#[cfg(feature = "view")]
+mod edit;
 mod export;
 #[cfg(feature = "view")]
 mod film;
@@ -81,6 +83,8 @@ commands! {
     Test(test::Test),
     Rerun(rerun::Rerun),
     New(new::New),
+    #[cfg(feature = "view")]
+    Edit(edit::Edit),
     Pack(packs::Pack),
     Install(packs::Install),
     Uninstall(packs::Uninstall),

@@ -60,7 +60,10 @@ impl New {
                 next(quoted(path.join("landing").display())) + &format!("\n  redoubt install {folder}")
             }
             Starter::Mod => next(format!("duel --mod {folder}")),
-            Starter::Map => format!("wrote {}\n  redoubt edit {folder}\n  redoubt play {folder}\n  redoubt check {folder}", files[0]),
+            Starter::Map => format!(
+                "wrote {}\n  redoubt edit {folder}\n  redoubt play {folder}\n  redoubt check {folder}",
+                files[0]
+            ),
             Starter::Ai => next(format!("duel --slot 2={}", quoted(&files[0]))),
             Starter::Stubs => format!("wrote the editor's stubs in {folder}"),
         };

@@ -33,7 +33,8 @@ enum Named<'a> {
 impl Missions {
     pub fn open(request: &Request) -> Result<Self> {
         let main = Mission::asked_by(request)?;
-        let own = Slot::all().zip(&main.slots).filter_map(|(slot, spec)| Some((slot, Named::Own(spec.commander.clone()?))));
+        let own =
+            Slot::all().zip(&main.slots).filter_map(|(slot, spec)| Some((slot, Named::Own(spec.commander.clone()?))));
         let asked = request.commanders.iter().map(|(slot, path)| (*slot, Named::Asked(path)));
         let commanders = BTreeMap::from_iter(own.chain(asked));
         let added = main.mods.len() + request.scripts.len() + commanders.len();

@@ -32,6 +32,32 @@ impl Catalogue {
         own
     }
 
+    /// The folders there that the editor can open, with those of chapters.
+    #[cfg(feature = "view")]
+    pub fn own_folders() -> Vec<PathBuf> {
+        let with_chapters = |folder: PathBuf| {
+            let inner = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+            if Folder::Disk(folder.clone()).is_campaign() { inner.collect() } else { vec![folder] }
+        };
+        let mut folders: Vec<PathBuf> = Self::own_paths().into_iter().flat_map(with_chapters).collect();
+        folders.retain(|folder| folder.is_dir() && is_content(folder));
+        folders.sort();
+        folders
+    }
+
+    /// A place there for a new one, with this name or else a number after it, so that the name means nothing else.
+    #[cfg(feature = "view")]
+    pub fn vacant_folder(name: &str) -> Result<PathBuf> {
+        let folder = Self::own_folder()?;
+        let is_free = |name: &String| {
+            let taken = [name.clone(), format!("{name}.{}", super::pack::EXTENSION)];
+            shipped::mission_named(name).or_else(|| shipped::campaign_named(name)).is_none()
+                && taken.iter().all(|file| matches!(super::folder::in_any_case(&folder, Path::new(file)), Ok(None)))
+        };
+        let mut names = (1..).map(|count| if count == 1 { name.into() } else { format!("{name}-{count}") });
+        Ok(folder.join(names.find(is_free).unwrap_or_default()))
+    }
+
     /// It reads every mission.toml, so keep it for as long as a screen is open.
     pub fn read() -> Self {
         let mut catalogue = Self::default();
@@ -140,7 +166,8 @@ impl Catalogue {
             Some(_) => mission.campaign == about.campaign,
             None => !mission.is_own() && mission.folder.campaign().is_some() && mission.title == about.title,
         };
-        let place_in = |it: &Campaign| it.missions.iter().position(|mission| mission.name == about.name && is_it(mission));
+        let place_in =
+            |it: &Campaign| it.missions.iter().position(|mission| mission.name == about.name && is_it(mission));
         self.campaigns.iter().find_map(|campaign| Some((campaign, place_in(campaign)?)))
     }
 }

@@ -25,6 +25,11 @@ impl Document {
         Self { name, text: text.into_owned(), malformed_at }
     }
 
+    #[cfg(any(test, feature = "view"))]
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         if let Some(offset) = self.malformed_at {
             bail!("{}:{}: this is not UTF-8; save the file with that encoding", self.name, self.line_at(offset));

@@ -1,5 +1,6 @@
 //! A folder of content, in the binary, on disk or in a pack.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,11 +12,16 @@ use super::{Pack, pack, shipped, text};
 /// How many files and folders are looked at in one walk.
 const WALK_ENTRIES: usize = 20_000;
 
+/// By their paths in a folder, in lower case.
+pub type Files = BTreeMap<String, Arc<[u8]>>;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Folder {
     /// Such as `missions/duel`.
     Shipped(String),
     Disk(PathBuf),
+    /// One on disk, with files that the editor has not saved yet.
+    Edited(PathBuf, Arc<Files>),
     Pack(Arc<Pack>),
 }
 
@@ -38,7 +44,10 @@ impl Folder {
         }
         match self {
             Folder::Shipped(folder) => Ok(shipped::file(&format!("{folder}/{path}")).map(|bytes| (bytes.into(), true))),
-            Folder::Disk(folder) => {
+            Folder::Edited(_, files) if files.contains_key(&path.to_lowercase()) => {
+                Ok(Some((files[&path.to_lowercase()].to_vec(), true)))
+            }
+            Folder::Disk(folder) | Folder::Edited(folder, _) => {
                 let file = in_any_case(folder, Path::new(path))?.filter(|file| file.is_file());
                 file.map(|file| Ok((text::read_within(&file, limit)?, file.ends_with(path)))).transpose()
             }
@@ -47,16 +56,18 @@ impl Folder {
     }
 
     /// The files in and under a folder of its own, such as `art/`, in any letter case.
-    pub(super) fn paths_under(&self, inner: &str) -> Result<Vec<String>> {
+    pub fn paths_under(&self, inner: &str) -> Result<Vec<String>> {
         Ok(match self {
             Folder::Shipped(folder) => {
                 let names = shipped::names(&format!("{folder}/{inner}"), "");
                 names.iter().map(|name| format!("{inner}{name}")).collect()
             }
-            Folder::Disk(folder) => match in_any_case(folder, Path::new(inner))?.filter(|found| found.is_dir()) {
-                Some(found) => walk(&found, inner)?,
-                None => Vec::new(),
-            },
+            Folder::Disk(folder) | Folder::Edited(folder, _) => {
+                match in_any_case(folder, Path::new(inner))?.filter(|found| found.is_dir()) {
+                    Some(found) => walk(&found, inner)?,
+                    None => Vec::new(),
+                }
+            }
             Folder::Pack(pack) => {
                 let paths = pack.files().map(|(path, _)| path.to_owned());
                 paths.filter(|path| path.to_lowercase().starts_with(inner)).collect()
@@ -68,7 +79,7 @@ impl Folder {
     pub fn files(&self) -> Result<Vec<(String, Vec<u8>)>> {
         let of_pack = |pack: &Pack| pack.files().map(|(path, bytes)| (path.into(), bytes.into())).collect();
         match self {
-            Folder::Disk(folder) => Ok(of_pack(&Pack::of_folder(folder)?)),
+            Folder::Disk(folder) | Folder::Edited(folder, _) => Ok(of_pack(&Pack::of_folder(folder)?)),
             Folder::Pack(pack) => Ok(of_pack(pack)),
             Folder::Shipped(_) => {
                 let with_bytes = |path: String| Ok((path.clone(), self.read(&path)?.unwrap_or_default()));
@@ -84,20 +95,24 @@ impl Folder {
         }
         Ok(match self {
             Folder::Shipped(folder) => Some(Folder::Shipped(format!("{folder}/{name}"))),
-            Folder::Disk(folder) => in_any_case(folder, Path::new(name))?.map(Folder::Disk),
+            Folder::Disk(folder) | Folder::Edited(folder, _) => in_any_case(folder, Path::new(name))?.map(Folder::Disk),
             Folder::Pack(pack) => Some(Folder::Pack(Arc::new(Pack::within(pack, name)))),
         })
     }
 
-    /// It, and then that of its campaign if it has one.
-    pub(super) fn with_campaign(&self) -> impl Iterator<Item = Folder> {
-        std::iter::once(self.clone()).chain(std::iter::once_with(|| self.campaign()).flatten())
+    /// Where to write one of the files of a folder on disk, so that none is doubled in another letter case.
+    #[cfg(any(test, feature = "view"))]
+    pub fn path_for(&self, path: &str) -> Result<PathBuf> {
+        let step = |folder: PathBuf, part| Ok(in_any_case(&folder, Path::new(part))?.unwrap_or(folder.join(part)));
+        path.split('/').try_fold(self.address(), step)
     }
 
     pub fn name(&self) -> Result<String> {
         Ok(match self {
             Folder::Shipped(folder) => folder.rsplit('/').next().unwrap_or_default().into(),
-            Folder::Disk(folder) => folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into(),
+            Folder::Disk(folder) | Folder::Edited(folder, _) => {
+                folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into()
+            }
             Folder::Pack(pack) => pack.name.clone(),
         })
     }
@@ -106,7 +121,7 @@ impl Folder {
     pub fn address(&self) -> PathBuf {
         match self {
             Folder::Shipped(folder) => shipped::address(folder.rsplit('/').next().unwrap_or_default()).into(),
-            Folder::Disk(folder) => folder.clone(),
+            Folder::Disk(folder) | Folder::Edited(folder, _) => folder.clone(),
             Folder::Pack(pack) => pack.path.clone(),
         }
     }
@@ -115,7 +130,7 @@ impl Folder {
     pub fn show(&self, path: &str) -> String {
         match self {
             Folder::Shipped(folder) => format!("{folder}/{path}"),
-            Folder::Disk(folder) => folder.join(path).display().to_string(),
+            Folder::Disk(folder) | Folder::Edited(folder, _) => folder.join(path).display().to_string(),
             Folder::Pack(pack) => pack.path.join(path).display().to_string(),
         }
     }

@@ -24,6 +24,8 @@ pub struct Inspection {
     /// Pictures and sounds that cannot be used, which the battle does without.
     pub art_faults: Vec<String>,
     pub warnings: Vec<String>,
+    /// Where on the map a fault or a warning is, by its text.
+    pub places: BTreeMap<String, Vec2>,
 }
 
 impl Inspection {
@@ -47,7 +49,7 @@ impl Inspection {
         for (slot, spec) in Slot::all().zip(&mission.slots) {
             let site = Site { mission, slot };
             let start = site.start(bare.clone(), spec, &mut inspection);
-            let Some(start) = start.map_err(|fault| inspection.faults.push(fault)).ok() else { continue };
+            let Some(start) = start.map_err(|fault| inspection.add_fault(fault, &site)).ok() else { continue };
             let listed = spec
                 .strategies
                 .iter()
@@ -60,10 +62,15 @@ impl Inspection {
                     continue;
                 }
                 let built = site.build(start.clone(), name, key.as_deref(), &mut inspection);
-                inspection.faults.extend(built.err());
+                built.err().into_iter().for_each(|fault| inspection.add_fault(fault, &site));
             }
         }
         Ok(inspection)
+    }
+
+    fn add_fault(&mut self, fault: Error, site: &Site) {
+        self.places.entry(format!("{fault:#}")).or_insert(site.place(Vec2::ZERO));
+        self.faults.push(fault);
     }
 }
 
@@ -109,18 +116,33 @@ impl Site<'_> {
                 None if path.is_file() => Some(Document::new(name.into(), &text::read(path)?)),
                 found => found,
             };
-            return Err(match document {
+            let error = match document {
                 Some(document) => document.error(&format!("steps.{}", fault.step), message),
                 None => anyhow!("{name}: {message}"),
-            });
+            };
+            let step = plan.steps.get(fault.step);
+            let at = step.and_then(|step| step.at.or_else(|| plan.place_of(step.to.as_ref()?)));
+            inspection.places.extend(at.map(|at| (error.to_string(), self.place(at))));
+            return Err(error);
         }
         let mut settled = world.clone();
         (0..ticks(SETTLING_SECONDS)).for_each(|_| settled.step());
         let lost = self.fort(&settled).tally.pieces_lost;
         let warning =
             format!("the plan {name:?} does not stand in slot {slot}: {lost} of its pieces break or fall at once");
-        inspection.warnings.extend((lost > 0).then_some(warning));
+        if lost > 0 {
+            let fallen = self.fort(&world).struts.iter().find(|strut| settled.strut(strut.id).is_none());
+            let at = fallen.map_or(self.place(Vec2::ZERO), |strut| self.fort(&world).line(strut).at(0.5));
+            inspection.places.insert(warning.clone(), at);
+            inspection.warnings.push(warning);
+        }
         Ok(world)
+    }
+
+    /// Where a point of a plan is on the map.
+    fn place(&self, at: Vec2) -> Vec2 {
+        let site = &self.mission.map.sites[self.slot.index()];
+        site.origin + site.mirror(at)
     }
 
     fn fort<'w>(&self, world: &'w World) -> &'w Fort {
@@ -134,7 +156,7 @@ impl Site<'_> {
 
 /// A file such as `misson.lua` or `mission.lua.txt`, in a mission that has no script.
 fn misnamed_script(mission: &Mission) -> Option<String> {
-    let Folder::Disk(folder) = &mission.folder else { return None };
+    let (Folder::Disk(folder) | Folder::Edited(folder, _)) = &mission.folder else { return None };
     let names = folder.read_dir().ok()?.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
     let is_like = |name: &String| {
         let stem = name.split('.').next().unwrap_or_default();

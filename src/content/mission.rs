@@ -11,8 +11,8 @@ use super::folder::in_any_case;
 use super::landscape::{self, Draw};
 use super::mission_file::{MissionFile, Requirement};
 use super::{
-    Campaign, Edition, Finder, Folder, OptionSpec, OptionValue, Pack, Request, Who, art, campaign, file_in, home, options, pack, rules,
-    shipped, text,
+    Campaign, Edition, Finder, Folder, OptionSpec, OptionValue, Pack, Request, Who, art, campaign, file_in, home,
+    options, pack, rules, shipped, text,
 };
 use crate::sim::{ArtFile, Map, Rules, Team};
 
@@ -61,7 +61,7 @@ pub struct Mission {
     pub(super) own_regions: Vec<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct MissionSlot {
     pub team: Team,
     pub player: Who,
@@ -74,6 +74,13 @@ pub struct MissionSlot {
     pub strategies: Vec<String>,
     /// With any, an AI that can design its own fort does so, in one of them.
     pub styles: Vec<String>,
+}
+
+impl MissionSlot {
+    pub fn new(team: Team, player: Who) -> Self {
+        let (name, commander, plan, names, strategies, styles) = Default::default();
+        Self { team, player, name, commander, plan, names, strategies, styles }
+    }
 }
 
 impl Mission {
@@ -92,10 +99,31 @@ impl Mission {
         Self::read(folder, name, edition, Draw::default())
     }
 
+    /// The folder of the mission that a name means, without reading it. None if the name is free for a new one.
+    #[cfg(feature = "view")]
+    pub fn folder_of(name: &Path) -> Result<Option<Folder>> {
+        let own = own_folder(name);
+        anyhow::ensure!(
+            own.is_some() || !name.is_file(),
+            "{} is neither a mission's folder nor a pack",
+            name.display()
+        );
+        let is_pack = own.as_deref().is_some_and(Path::is_file);
+        match locate(name, own, shipped::FIRST_MISSIONS) {
+            Ok((folder, _)) if folder.is_campaign() => Err(campaign::not_a_mission(name, folder)),
+            Ok((folder, _)) => Ok(folder.read("mission.toml")?.map(|_| folder)),
+            Err(error) if is_pack => Err(error),
+            Err(_) => Ok(None),
+        }
+    }
+
     /// The one that a request is for. A random map is drawn from its seed and the options `forts` and `landscape`,
     /// with a fort for every slot that it names.
     pub fn asked_by(request: &Request) -> Result<Self> {
-        let mission = Self::open_in(&request.mission, request.edition)?;
+        let mission = match &request.unsaved {
+            Some(files) => Self::of_folder(Folder::Edited(request.mission.clone(), files.clone()), request.edition)?,
+            None => Self::open_in(&request.mission, request.edition)?,
+        };
         if mission.draw.is_none() {
             return Ok(mission);
         }
@@ -118,7 +146,7 @@ impl Mission {
             Folder::Shipped(_) => {
                 format!("{shipped} means the shipped mission; for your own, write {}", path.display())
             }
-            Folder::Disk(_) | Folder::Pack(_) => format!(
+            _ => format!(
                 "{shipped} means your {}; for the shipped one, write {}{shipped}",
                 path.display(),
                 shipped::PREFIX
@@ -133,7 +161,7 @@ impl Mission {
 
     /// The mod that one of its keys names: a folder in its own or in its campaign's, or else a shipped one.
     pub(super) fn mod_named(&self, key: &str, name: &str) -> Result<Self> {
-        let own = self.folder.with_campaign().find_map(|folder| folder.inner(name.trim()).transpose()).transpose()?;
+        let own = self.folder.with_shared().find_map(|folder| folder.inner(name.trim()).transpose()).transpose()?;
         let unknown = || {
             let shipped = shipped::missions().into_iter().filter_map(|name| Self::open(shipped::address(&name)).ok());
             let names: Vec<String> = shipped.filter(Self::is_mod).map(|added| added.name).collect();
@@ -196,6 +224,10 @@ impl Mission {
         let (rules, has_script) = (rules::load(edition, &overrides)?, folder.read("mission.lua")?.is_some());
         if (file.addable || file.commander) && !file.mods.is_empty() {
             return Err(document.error("mods", "a mod cannot bring other mods; only a mission can"));
+        }
+        if let Some(uses) = file.uses.as_ref().filter(|uses| shipped::campaign_named(uses).is_none()) {
+            let known = shipped::campaigns();
+            return Err(document.error("uses", text::unknown("campaign", uses, known.iter().map(String::as_str))));
         }
         if file.rewind && slots.first().is_none_or(|slot| slot.player == Who::Human) {
             return Err(document.error("rewind", "slot 1 needs a `player` who loses the battle, such as an AI file"));
@@ -287,7 +319,9 @@ pub(super) fn locate(name: &Path, own: Option<PathBuf>, first: &[&str]) -> Resul
         }
         (_, None) => {
             let given = Path::new(&*name);
-            if let Some(folder) = Campaign::locate(given)?.map_or_else(|| campaign::find_chapter(given), |it| Ok(Some(it)))? {
+            if let Some(folder) =
+                Campaign::locate(given)?.map_or_else(|| campaign::find_chapter(given), |it| Ok(Some(it)))?
+            {
                 return Ok((folder.clone(), folder.name()?));
             }
             let known = shipped::missions();

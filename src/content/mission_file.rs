@@ -10,7 +10,7 @@ use super::landscape::{self, Draw};
 use super::{Edition, MissionSlot, OptionSpec, STYLES, Who, shipped, text};
 use crate::sim::{Ground, Map, Rect, Site, Slot, Team, Vec2, limits};
 
-pub(super) const PALETTES: [&str; 3] = ["dusk", "morning", "night"];
+pub const PALETTES: [&str; 3] = ["dusk", "morning", "night"];
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -28,6 +28,8 @@ pub(super) struct MissionFile {
     pub addable: bool,
     pub commander: bool,
     pub chapter: Option<u32>,
+    /// It is read apart, as [`Sharing`].
+    pub uses: Option<String>,
     pub rewind: bool,
     pub mods: Vec<String>,
     palette: Option<String>,
@@ -40,6 +42,12 @@ pub(super) struct MissionFile {
     pub plans: Vec<String>,
     pub ais: Vec<String>,
     pub rules: toml::Table,
+}
+
+/// The one key that finding a mission's files depends on.
+#[derive(Deserialize)]
+pub(super) struct Sharing {
+    pub uses: Option<String>,
 }
 
 /// The one key that must be understood even in a file that has keys from a later game.
@@ -181,8 +189,7 @@ impl MissionFile {
                 let (origin, zone) = file.origin.zip(file.zone).ok_or_else(needs)?;
                 map.sites.push(Site { origin, faces_left: origin.x > 0.0, zone: zone.into() });
                 let player = if number == Slot::FIRST { Who::Human } else { Who::Ai("normal".into()) };
-                let (name, commander, plan, names, strategies, styles) = Default::default();
-                slots.push(MissionSlot { team, player, name, commander, plan, names, strategies, styles });
+                slots.push(MissionSlot::new(team, player));
             }
             let site = &mut map.sites[number.index()];
             if let Some(faces) = &file.faces {

@@ -12,6 +12,8 @@ mod hush;
 mod inspection;
 pub mod keys;
 pub mod landscape;
+#[cfg(any(test, feature = "view"))]
+pub mod layout;
 mod mission;
 mod mission_file;
 mod options;
@@ -23,6 +25,8 @@ mod request;
 pub mod rules;
 mod setup;
 pub mod shipped;
+#[cfg(any(test, feature = "view"))]
+mod stage;
 #[cfg(test)]
 pub(crate) mod tests;
 pub mod text;
@@ -39,16 +43,21 @@ pub use catalogue::{Catalogue, Content, Listed, own_files};
 pub(crate) use document::Document;
 pub use document::put_toml;
 pub use edition::Edition;
-pub use folder::{Folder, file_in};
+pub use folder::{Files, Folder, file_in};
 pub(crate) use hush::hush_panics;
 pub use inspection::Inspection;
+#[cfg(any(test, feature = "view"))]
+pub use layout::Layout;
 pub use mission::{Mission, MissionSlot};
+pub use mission_file::PALETTES;
 pub use options::{OptionSpec, OptionValue};
 pub use pack::Pack;
 pub use program::{API_VERSION, Finder, Program};
 pub use reload::{Reloaded, Sources, reload};
 pub use request::{LEVELS, Request, STYLES, Who};
 pub use setup::{About, Contest, Control, Mod, Player, Script, Setup};
+#[cfg(any(test, feature = "view"))]
+pub use stage::Stage;
 
 /// The player's data folder. It is not made here, since headless commands write to it only when asked.
 pub fn home() -> Result<PathBuf> {

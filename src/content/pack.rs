@@ -145,6 +145,12 @@ impl Pack {
         }
     }
 
+    /// Adds a file, or puts it in place of the one of that name.
+    pub fn put(&mut self, path: &str, bytes: Vec<u8>) -> Result<()> {
+        self.files.remove(&path.to_lowercase());
+        self.add(path, bytes)
+    }
+
     /// Each path as it is spelt, and its bytes.
     pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.files.values().map(|(path, bytes)| (path.as_str(), bytes.as_slice()))

@@ -30,10 +30,19 @@ pub(super) fn named(name: &str, mission: &Mission, rules: &Rules) -> Result<Opti
 
 /// The file of the plan that has this name.
 pub(super) fn document(name: &str, mission: &Mission) -> Result<Option<Document>> {
-    let mut found = mission.folder.with_campaign().map(|folder| folder.document(&format!("plans/{name}.toml")));
+    let mut found = mission.folder.with_shared().map(|folder| folder.document(&format!("plans/{name}.toml")));
     match found.find_map(Result::transpose).transpose()? {
         Some(own) => Ok(Some(own)),
         None => mission.edition.document("scripts", &format!("plans/{}.toml", name.to_lowercase())),
+    }
+}
+
+/// Its bytes.
+#[cfg(any(test, feature = "view"))]
+pub fn source(name: &str, mission: &Mission) -> Result<Option<Vec<u8>>> {
+    match mission.folder.read(&format!("plans/{name}.toml"))? {
+        Some(own) => Ok(Some(own)),
+        None => Ok(document(name, mission)?.map(|document| document.text().into())),
     }
 }
 

@@ -75,7 +75,7 @@ impl Finder {
 
     /// A file of the script's own in another letter case never hides a shipped one.
     pub fn source(&self, path: &str) -> Result<Option<Vec<u8>>> {
-        let mut found = self.folder.with_campaign().map(|folder| folder.read_as_spelt(path, text::FILE_BYTES));
+        let mut found = self.folder.with_shared().map(|folder| folder.read_as_spelt(path, text::FILE_BYTES));
         let own = found.find_map(Result::transpose).transpose()?;
         if !matches!(own, Some((_, true))) {
             for folder in ["scripts/lib", "scripts"] {

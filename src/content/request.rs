@@ -4,8 +4,9 @@ use std::convert::Infallible;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 
-use super::{Contest, Edition};
+use super::{Contest, Edition, Files};
 use crate::sim::{Slot, Team};
 
 /// The shipped AIs, weakest first.
@@ -23,6 +24,8 @@ pub const STYLES: [(&str, &str); 4] = [
 pub struct Request {
     /// A shipped name, a mission in the player's data folder, or a folder.
     pub mission: PathBuf,
+    /// In place of some files of that folder, while the editor has it open.
+    pub unsaved: Option<Arc<Files>>,
     /// In place of the mission's own.
     pub edition: Option<Edition>,
     pub slots: Vec<(Slot, Who)>,
@@ -50,6 +53,7 @@ impl Request {
         let (slots, teams, strategies, scripts, options) = Default::default();
         Self {
             mission: mission.into(),
+            unsaved: None,
             edition: None,
             slots,
             stand_in: None,

@@ -34,6 +34,12 @@ pub fn standard() -> Result<Rules> {
     load(Edition::PRESENT, &[])
 }
 
+/// The tables of an edition's rules.toml, which a mission's `rules` are laid over.
+#[cfg(feature = "view")]
+pub fn written(edition: Edition) -> Result<&'static Table> {
+    shipped_file(edition).map(|(_, table)| table)
+}
+
 #[cfg(test)]
 pub fn first() -> Result<Rules> {
     load(Edition::FIRST, &[])
@@ -95,7 +101,7 @@ fn make_way(table: &mut Table, changes: &Table, newer: &mut Vec<&String>) {
     }
 }
 
-fn merge(base: &mut Table, changes: &Table) {
+pub(super) fn merge(base: &mut Table, changes: &Table) {
     for (key, change) in changes {
         match (base.get_mut(key), change) {
             (Some(Value::Table(base)), Value::Table(changes)) => merge(base, changes),

@@ -27,7 +27,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     read_within(path, FILE_BYTES)
 }
 
-pub(super) fn read_within(path: &Path, limit: usize) -> Result<Vec<u8>> {
+pub fn read_within(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let cannot = || format!("cannot read {}", path.display());
     let metadata = path.metadata().with_context(cannot)?;
     ensure!(!metadata.is_dir(), "{} is a folder; name a file in it", path.display());

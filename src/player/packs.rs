@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use super::wins::Wins;
 use crate::battle;
 use crate::content::{Campaign, Catalogue, Content, Folder, Pack, Request, art, own_files, pack, shipped};
-use crate::files::{self, Claim, Held};
+use crate::files::{Claim, Held};
 
 pub struct Installed {
     pub content: Content,
@@ -21,8 +21,15 @@ pub struct Installed {
 
 /// The zipped bytes of a folder or a pack, and what it is. Refuses whatever `install` would.
 pub fn make(source: &Path) -> Result<(Content, Vec<u8>)> {
+    make_with(source, Vec::new())
+}
+
+/// The same with some files that are not in the source, or not so.
+pub fn make_with(source: &Path, files: Vec<(String, Vec<u8>)>) -> Result<(Content, Vec<u8>)> {
     if let Some(campaign) = Folder::Disk(source.into()).campaign().filter(|_| source.is_dir()) {
-        let is_chapter = |it: Campaign| it.missions.iter().any(|own| files::is_same(&own.address(), source));
+        let is_chapter = |it: Campaign| {
+            it.missions.iter().any(|own| own.address().canonicalize().ok() == source.canonicalize().ok())
+        };
         ensure!(
             !Campaign::read(campaign.clone()).is_ok_and(is_chapter),
             "{} is a chapter, and shares its campaign's files; pack {}",
@@ -30,7 +37,11 @@ pub fn make(source: &Path) -> Result<(Content, Vec<u8>)> {
             campaign.address().display()
         );
     }
-    let pack = Arc::new(if source.is_dir() { Pack::of_folder(source)? } else { Pack::open(source)? });
+    let mut pack = if source.is_dir() { Pack::of_folder(source)? } else { Pack::open(source)? };
+    for (path, bytes) in files {
+        pack.put(&path, bytes)?;
+    }
+    let pack = Arc::new(pack);
     let content = Content::of_folder(Folder::Pack(pack.clone()))?;
     ensure!(
         !shipped::FIRST_MISSIONS.iter().any(|name| name.eq_ignore_ascii_case(&pack.name)),

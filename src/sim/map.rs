@@ -67,7 +67,8 @@ impl Map {
         !(point.x >= play.min.x && point.x <= play.max.x && point.y >= play.min.y && point.y <= FAR)
     }
 
-    pub fn check(&self) -> Result<(), RuleFault> {
+    /// Only its limits, which is quick.
+    pub fn check_counts(&self) -> Result<(), RuleFault> {
         let points: usize = self.grounds.iter().map(|ground| ground.points.len()).sum();
         require(points <= limits::TERRAIN_POINTS, "ground", || {
             format!("the ground has {points} points; the limit is {}", limits::TERRAIN_POINTS)
@@ -80,6 +81,11 @@ impl Map {
                 format!("{count} is past the limit of {}", limits::LIST_ITEMS)
             })?;
         }
+        Ok(())
+    }
+
+    pub fn check(&self) -> Result<(), RuleFault> {
+        self.check_counts()?;
         check_rect(self.bounds, "bounds")?;
         check_points(&self.ore, "ore")?;
         for (index, ground) in self.grounds.iter().enumerate() {
@@ -95,6 +101,8 @@ impl Map {
 
 /// No position in a world is farther than this from the origin.
 pub(super) const FAR: f32 = 100_000.0;
+
+const SHORTEST_EDGE: f32 = 0.01;
 
 fn require(holds: bool, key: &str, message: impl FnOnce() -> String) -> Result<(), RuleFault> {
     if holds { Ok(()) } else { Err(RuleFault::new(key, message())) }
@@ -114,21 +122,30 @@ fn check_rect(rect: Rect, key: &str) -> Result<(), RuleFault> {
 }
 
 impl Ground {
-    pub(super) fn is_sound(&self) -> bool {
+    pub fn is_sound(&self) -> bool {
         check_ground(self, "").is_ok()
+    }
+
+    /// The first point that is there twice in a row, or where the polygon crosses itself.
+    pub fn kink(&self) -> Option<Vec2> {
+        let edges: Vec<Segment> = self.edges().collect();
+        edges.iter().enumerate().find_map(|(index, edge)| {
+            let mut others = edges.iter().take(edges.len() - usize::from(index == 0)).skip(index + 2);
+            let crossing = || Some(edge.at(others.find_map(|&other| edge.crossing(other))?));
+            (edge.length() <= SHORTEST_EDGE).then_some(edge.from).or_else(crossing)
+        })
     }
 }
 
 fn check_ground(ground: &Ground, key: &str) -> Result<(), RuleFault> {
     check_points(&ground.points, key)?;
-    let edges: Vec<Segment> = ground.edges().collect();
-    require(edges.len() >= 3, key, || "a polygon needs at least 3 points".into())?;
-    for (index, edge) in edges.iter().enumerate() {
-        require(edge.length() > 0.01, key, || format!("the point {} is there twice in a row", edge.from))?;
-        let others = edges.iter().take(edges.len() - usize::from(index == 0)).skip(index + 2);
-        if let Some(fraction) = others.filter_map(|&other| edge.crossing(other)).next() {
-            return Err(RuleFault::new(key, format!("the polygon crosses itself at {}", edge.at(fraction))));
-        }
+    require(ground.points.len() >= 3, key, || "a polygon needs at least 3 points".into())?;
+    if let Some(at) = ground.kink() {
+        let message = match ground.edges().any(|edge| edge.from == at && edge.length() <= SHORTEST_EDGE) {
+            true => format!("the point {at} is there twice in a row"),
+            false => format!("the polygon crosses itself at {at}"),
+        };
+        return Err(RuleFault::new(key, message));
     }
     require(ground.area().abs() > 0.1, key, || "the polygon has no area".into())
 }

@@ -54,7 +54,7 @@ pub struct Terrain {
 
 impl Terrain {
     /// The polygons must have passed [`Map::check`](super::Map::check).
-    pub(super) fn new(grounds: &[Ground]) -> Self {
+    pub fn new(grounds: &[Ground]) -> Self {
         let edges: Vec<Edge> = grounds.iter().flat_map(outward_edges).collect();
         let area = edges.iter().fold(Rect::default(), |area, edge| area.join(edge.line.bounds())).grown(NEAR);
         let [columns, rows] = (area.size() / CELL).to_array().map(|cells| cells as usize + 1);

@@ -4,6 +4,7 @@ use egui::{Align2, Area, Color32, Context, Id, LayerId, Mesh, Rect, Sense, Ui, p
 
 use crate::content::Request;
 use crate::view::app::fresh_seed;
+use crate::view::editor::EditorStart;
 use crate::view::manual::Manual;
 use crate::view::online::Online;
 use crate::view::play::BattleScreen;
@@ -30,6 +31,7 @@ const ENTRIES: &[Entry] = &[
     Entry { name: "Missions", about: "and the tutorial", open: |app| Some(Go::push(Missions::new(app))) },
     Entry { name: "Sandbox", about: "build for free", open: |app| Skirmish::open(app, true) },
     Entry { name: "Mods", about: "to change the game", open: |_| Some(Go::push(Mods::new())) },
+    Entry { name: "Editor", about: "make a map", open: |_| Some(Go::push(EditorStart::new())) },
     Entry { name: "Replays", about: "every battle so far", open: |_| Some(Go::push(LibraryScreen::replays())) },
     Entry { name: "Online", about: "with up to eight", open: |_| Some(Go::push(Online::default())) },
     Entry { name: "Manual", about: "tech and counters", open: |_| Some(Go::push(Manual::default())) },

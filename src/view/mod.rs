@@ -45,6 +45,8 @@ pub mod play;
 
 mod screens;
 
+pub mod editor;
+
 pub mod online;
 
 mod menu;

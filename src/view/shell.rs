@@ -7,6 +7,7 @@ use macroquad::window::{Conf, next_frame, set_fullscreen};
 
 use super::app::Probe;
 use super::drops::Drops;
+use super::editor::PLAY_KEY;
 use super::keys::Action;
 use super::menu::Menu;
 use super::pacer::Pacer;
@@ -74,6 +75,9 @@ impl Shell {
         bridge.run(self.kept.interface_scale, |ctx, keymap, is_busy| {
             self.app.settings.keys.follow(keymap);
             let Some(screen) = self.screens.last_mut() else { return };
+            if self.app.is_trying_out && ctx.input_mut(|input| input.consume_key(Modifiers::NONE, PLAY_KEY)) {
+                go = Some(Go::Menu);
+            }
             go = screen.show(&mut self.app, ctx).or(go.take());
             self.app.toasts.show(ctx, self.app.seconds);
             if let Some(probe) = &mut self.probe {
@@ -126,7 +130,10 @@ impl Shell {
             Go::Back => ((depth - 1).max(1), None),
             Go::Campaign(setup, is_won) => (home, Some(CampaignScreen::after(&mut self.app, &setup, is_won))),
             Go::Menu => (home, None),
-            Go::Quit => (self.screens.iter_mut().rposition(|screen| !screen.may_quit()).map_or(0, |at| at + 1), None),
+            Go::Quit => {
+                let unwilling = self.screens.iter_mut().rposition(|screen| !screen.may_quit(&mut self.app));
+                (unwilling.map_or(0, |place| place + 1), None)
+            }
         };
         self.screens.drain(keep..).rev().for_each(|mut screen| screen.leave(&mut self.app));
         match (next, self.screens.last_mut()) {

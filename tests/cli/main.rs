@@ -2,6 +2,7 @@
 
 mod ai;
 mod architect;
+mod campaigns;
 mod contest;
 mod editions;
 mod files;

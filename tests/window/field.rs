@@ -21,9 +21,9 @@ impl Frame {
 }
 
 impl Game {
-    /// The battle screen, once its camera is at rest.
+    /// The battle or the editor, once its camera is at rest.
     pub fn field(&mut self) -> Frame {
-        self.until("a still camera", |frame| frame.screen() == "battle" && frame.facts()["is_gliding"] == false)
+        self.until("a still camera", |frame| frame.facts()["is_gliding"] == false)
     }
 
     pub fn drag_on_field(&mut self, from: Place, to: Place) -> Frame {

@@ -3,8 +3,10 @@
 
 mod analysis;
 mod battle;
+mod campaigns;
 #[cfg(target_os = "linux")]
 mod drops;
+mod editor;
 mod field;
 mod film;
 mod harness;

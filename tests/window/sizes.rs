@@ -36,6 +36,8 @@ fn the_menus_survive_every_size() {
     squeeze(&mut game, "menu", "Quit");
     for (entry, screen, label) in [
         ("Continue", "continue", "mine"),
+        ("Campaign", "campaign", "Play"),
+        ("Editor", "maps", "Create"),
         ("Skirmish", "skirmish", "Fight"),
         ("Missions", "missions", "Play"),
         ("Sandbox", "sandbox", "Build"),
@@ -48,6 +50,10 @@ fn the_menus_survive_every_size() {
         squeeze(&mut game, screen, label);
         game.click("‹ Back");
     }
+    game.click("Editor");
+    game.type_text("Map\n");
+    squeeze(&mut game, "editor", "Play");
+    game.click("‹ Close");
     game.click("Online");
     squeeze(&mut game, "online", "Open a lobby");
     game.click("Open a lobby");

@@ -14,7 +14,7 @@ use super::{Swap, take};
 use crate::author::rerun::Rerun;
 use crate::battle;
 use crate::content::art::Sort;
-use crate::content::{Request, Setup, Sources};
+use crate::content::{Folder, Request, Setup, Sources};
 use crate::record::Live;
 use crate::sim::Tick;
 
@@ -60,8 +60,10 @@ impl HotReload {
 
     /// A lone script may lie in a large folder, so only those that hold its modules are watched with it.
     fn follow(&mut self, setup: &Setup) -> notify::Result<()> {
+        let with_campaign = |own: &PathBuf| Folder::Disk(own.clone()).campaign().map_or(own.clone(), |it| it.address());
+        let mission = self.sources.mission.as_ref().map(with_campaign);
         let (whole, scripts): (Vec<_>, Vec<_>) =
-            self.sources.mission.iter().chain(&self.sources.scripts).partition(|path| path.is_dir());
+            mission.iter().chain(&self.sources.scripts).partition(|path| path.is_dir());
         for folder in &whole {
             self.watcher.watch(folder, RecursiveMode::Recursive)?;
         }

@@ -1,5 +1,6 @@
 //! Starters for `redoubt new`: a mission, a campaign, a mod or an AI that plays and passes its own test, with an editor's stubs.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -78,13 +79,28 @@ impl Starter {
 
 /// The same with a random map, written out to be edited.
 pub fn map(draw: Draw, folder: &Path) -> Result<Vec<PathBuf>> {
-    let text = draw.file(&toml::Value::from(title(folder)).to_string());
+    map_of(draw.file(&toml::Value::from(title(folder)).to_string()), folder)
+}
+
+/// The same with this for its mission.toml.
+pub fn map_of(text: String, folder: &Path) -> Result<Vec<PathBuf>> {
     write_all(folder, [("mission.toml", text.into_bytes())].into_iter())
 }
 
 /// The same with the files of a mission, a mod or a pack.
 pub fn copy(original: &Mission, folder: &Path) -> Result<Vec<PathBuf>> {
-    let files = original.folder.files()?;
+    let mut files = original.folder.files()?;
+    // A shipped chapter says whose files it uses. Any other needs copies of its campaign's.
+    if let Some(campaign) = original.folder.campaign().filter(|_| original.is_own()) {
+        let is_shared = |path: &str| match path.split_once('/') {
+            Some((folder, _)) => !matches!(campaign.read(&format!("{folder}/mission.toml")), Ok(Some(_))),
+            None => path.to_lowercase().ends_with(".lua"),
+        };
+        let own = BTreeSet::from_iter(files.iter().map(|(path, _)| path.to_lowercase()));
+        files.extend(
+            campaign.files()?.into_iter().filter(|(path, _)| is_shared(path) && !own.contains(&path.to_lowercase())),
+        );
+    }
     write_all(folder, files.iter().map(|(name, bytes)| (name.as_str(), bytes.clone())))
 }
 
@@ -114,7 +130,7 @@ impl Drafts {
 }
 
 /// `my-first_mission` gives `My first mission`.
-fn title(folder: &Path) -> String {
+pub fn title(folder: &Path) -> String {
     let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
     let name = folder.file_name().unwrap_or_default().to_string_lossy().replace(['-', '_'], " ");
     let mut letters = name.chars();

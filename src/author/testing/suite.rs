@@ -71,7 +71,11 @@ impl Suite {
     fn of_campaign(campaign: &Campaign) -> Result<Vec<Self>> {
         let suites = campaign.missions.iter().filter_map(|mission| Self::of_folder(&mission.folder).transpose());
         let suites = suites.collect::<Result<Vec<_>>>()?;
-        ensure!(!suites.is_empty(), "no chapter of {} has a {FILE}; `redoubt new campaign` writes some to copy", campaign.name);
+        ensure!(
+            !suites.is_empty(),
+            "no chapter of {} has a {FILE}; `redoubt new campaign` writes some to copy",
+            campaign.name
+        );
         Ok(suites)
     }
 
@@ -124,7 +128,7 @@ impl Suite {
     /// The folder on disk that holds it, unless it is shipped or packed.
     pub fn folder(&self) -> Option<&Path> {
         match &self.finder.folder {
-            Folder::Disk(folder) => Some(folder),
+            Folder::Disk(folder) | Folder::Edited(folder, _) => Some(folder),
             Folder::Shipped(_) | Folder::Pack(_) => None,
         }
     }
@@ -133,7 +137,7 @@ impl Suite {
     pub(super) fn mission(&self) -> Option<PathBuf> {
         match &self.finder.folder {
             Folder::Shipped(folder) => folder.rsplit('/').next().map(|name| shipped::address(name).into()),
-            Folder::Disk(folder) => file_in(folder, "mission.toml"),
+            Folder::Disk(folder) | Folder::Edited(folder, _) => file_in(folder, "mission.toml"),
             Folder::Pack(pack) => Some(pack.path.clone()),
         }
     }

@@ -79,7 +79,7 @@ pub(super) fn gather(mission: &Mission, art: &mut Art) -> Vec<String> {
         let _ = tally.admit(name, file.bytes.as_deref().unwrap_or_default());
     }
     let (mut faults, mut own) = (Vec::new(), BTreeSet::new());
-    for folder in mission.folder.with_campaign() {
+    for folder in mission.folder.with_shared() {
         let paths = folder.paths_under(FOLDER).map_err(|error| faults.push(format!("{error:#}"))).unwrap_or_default();
         let mut add = |path: &str| {
             let name = name(&mission.name, path);
@@ -104,7 +104,7 @@ pub fn fill(art: &mut Art, find: impl Fn(u64) -> Option<Arc<[u8]>>) {
         let shipped = || {
             let (owner, path) = name.split_once('/')?;
             let read = |folder: super::Folder| folder.read(&format!("{FOLDER}{path}")).ok()?;
-            let own = file(shipped::folder(owner)?.with_campaign().find_map(read)?.into());
+            let own = file(shipped::folder(owner)?.with_shared().find_map(read)?.into());
             own.bytes.filter(|_| own.hash == wanted.hash)
         };
         wanted.bytes = find(wanted.hash).or_else(shipped).filter(|bytes| tally.admit(name, bytes).is_ok());

@@ -127,7 +127,9 @@ impl Manifest {
             counts.extend(lists.map(|count| (format!("chapter.{index}"), count)));
         }
         match counts.into_iter().find(|&(_, count)| count > LIST_ITEMS) {
-            Some((key, count)) => Err(document.error(&key, format!("a list of {count} is past the limit of {LIST_ITEMS}"))),
+            Some((key, count)) => {
+                Err(document.error(&key, format!("a list of {count} is past the limit of {LIST_ITEMS}")))
+            }
             None => Ok(()),
         }
     }

@@ -3,8 +3,9 @@
 mod manifest;
 
 use std::collections::BTreeMap;
+use std::iter::{once, once_with};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
@@ -12,7 +13,7 @@ pub use manifest::{Chapter, Manifest, Speech};
 
 use super::document::Document;
 use super::mission::own_folder;
-use super::mission_file::Requirement;
+use super::mission_file::{Requirement, Sharing};
 use super::{Catalogue, Folder, Listed, Mission, Pack, art, file_in, shipped};
 use crate::sim::ArtFile;
 
@@ -158,19 +159,22 @@ impl Folder {
         has(MANIFEST) && !has("mission.toml")
     }
 
-    /// That of the campaign which it is a chapter of. A chapter finds there whatever it lacks itself.
+    /// Where a mission's modules, plans and art are looked for: here, in its campaign, and in the one that it `uses`.
+    pub(in crate::content) fn with_shared(&self) -> impl Iterator<Item = Folder> {
+        let used = || self.used().filter(|_| !matches!(self, Folder::Shipped(_)));
+        once(self.clone()).chain(once_with(|| self.campaign()).chain(once_with(used)).flatten())
+    }
+
+    fn used(&self) -> Option<Folder> {
+        let name = self.document("mission.toml").ok()??.parse::<Sharing>().ok()?.uses?;
+        shipped::campaign_named(&name).map(|name| of_shipped(&name))
+    }
+
+    /// That of the campaign which it is a chapter of. Shipped chapters lie among the other shipped missions.
     pub fn campaign(&self) -> Option<Folder> {
-        /// By the folders of their chapters, which lie among the other shipped missions.
-        static SHIPPED: LazyLock<BTreeMap<String, Folder>> = LazyLock::new(|| {
-            let chapters = |folder: Folder| {
-                let manifest = Manifest::read(&folder.document(MANIFEST).ok()??).ok()?;
-                Some(manifest.chapters.into_iter().map(move |it| (format!("missions/{}", it.mission), folder.clone())))
-            };
-            shipped::campaigns().iter().filter_map(|name| chapters(of_shipped(name))).flatten().collect()
-        });
         let outer = match self {
-            Folder::Shipped(folder) => return SHIPPED.get(folder).cloned(),
-            Folder::Disk(folder) => {
+            Folder::Shipped(_) => return self.used(),
+            Folder::Disk(folder) | Folder::Edited(folder, _) => {
                 let outer = Path::new(".").join(folder).canonicalize().ok()?.parent()?.to_owned();
                 file_in(&outer, MANIFEST).map(|_| Folder::Disk(outer))?
             }
@@ -207,7 +211,11 @@ pub(super) fn not_a_mission(name: &Path, folder: Folder) -> anyhow::Error {
         |campaign| {
             let first = name.join(&campaign.missions[0].name);
             let names = Vec::from_iter(campaign.missions.iter().map(|mission| mission.name.as_str())).join(", ");
-            anyhow::anyhow!("{} is a campaign; name a chapter, as in {}. It has {names}", name.display(), first.display())
+            anyhow::anyhow!(
+                "{} is a campaign; name a chapter, as in {}. It has {names}",
+                name.display(),
+                first.display()
+            )
         },
     )
 }

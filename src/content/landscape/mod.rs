@@ -10,8 +10,7 @@ use strum::VariantArray;
 pub use plot::Landscape;
 use plot::Plot;
 
-use super::mission_file::PALETTES;
-use super::{Edition, STYLES};
+use super::{Edition, PALETTES, STYLES};
 use crate::sim::{Random, Vec2, limits};
 
 /// What `map` names in mission.toml for one.

@@ -1,5 +1,7 @@
 //! Turns a fort that stands in a battle into a plan that builds it again.
 
+#[cfg(any(test, feature = "view"))]
+mod revision;
 #[cfg(test)]
 mod tests;
 
@@ -8,6 +10,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+
+#[cfg(any(test, feature = "view"))]
+pub use revision::revised_plan;
 
 use crate::content::{plans, put_toml, text};
 use crate::files::Claim;
@@ -19,29 +24,8 @@ use crate::sim::{
 
 /// The steps come in the order that the pieces were ordered, except that each waits for what it stands on.
 pub fn plan_of_fort(world: &World, slot: Slot, title: &str) -> Result<Plan> {
-    let fort =
-        world.fort(slot).with_context(|| format!("this battle has slots 1 to {}, not {slot}", world.forts().len()))?;
-    let struts = fort.struts.iter().filter(|strut| !fort.is_loose(strut)).map(|strut| (strut.id, Piece::Strut(strut)));
-    let devices =
-        fort.devices.iter().filter(|device| !device.is_falling()).map(|device| (device.id, Piece::Device(device)));
-    let mut pieces: Vec<(Id, Piece)> = struts.chain(devices).collect();
-    pieces.sort_by_key(|&(id, _)| (!id.is_from(Giver::Start(slot)), id));
-
-    let mut planner = Planner {
-        fort,
-        rules: world.rules(),
-        site: world.site(fort),
-        labels: BTreeMap::new(),
-        done: Vec::new(),
-        steps: Vec::new(),
-    };
-    let mut waiting = Vec::new();
-    for (_, piece) in pieces {
-        waiting.push(piece);
-        while let Some(ready) = waiting.iter().position(|&piece| planner.add(piece)) {
-            waiting.remove(ready);
-        }
-    }
+    let mut planner = Planner::new(world, slot)?;
+    planner.add_the_rest();
     ensure!(!planner.steps.is_empty(), "slot {slot} has nothing standing at that moment");
     Ok(Plan { title: title.into(), about: String::new(), steps: planner.steps })
 }
@@ -96,11 +80,37 @@ struct Planner<'a> {
     site: &'a Site,
     /// Each joint so far, with where the plan puts it.
     labels: BTreeMap<Id, (String, Vec2)>,
+    /// The same the other way round. A plan that was typed may give one joint several labels.
+    named: BTreeMap<String, (Id, Vec2)>,
+    keeps_names: bool,
     done: Vec<Id>,
     steps: Vec<Step>,
 }
 
-impl Planner<'_> {
+impl<'a> Planner<'a> {
+    fn new(world: &'a World, slot: Slot) -> Result<Self> {
+        let none = || format!("this battle has slots 1 to {}, not {slot}", world.forts().len());
+        let fort = world.fort(slot).with_context(none)?;
+        let (labels, named, done, steps) = Default::default();
+        Ok(Self { fort, rules: world.rules(), site: world.site(fort), labels, named, keeps_names: false, done, steps })
+    }
+
+    /// Adds steps for every piece that has none yet.
+    fn add_the_rest(&mut self) {
+        let fort = self.fort;
+        let struts = fort.struts.iter().filter(|it| !fort.is_loose(it)).map(|strut| (strut.id, Piece::Strut(strut)));
+        let devices = fort.devices.iter().filter(|it| !it.is_falling()).map(|it| (it.id, Piece::Device(it)));
+        let mut pieces: Vec<(Id, Piece)> = struts.chain(devices).filter(|(id, _)| !self.done.contains(id)).collect();
+        pieces.sort_by_key(|&(id, _)| (!id.is_from(Giver::Start(fort.slot)), id));
+        let mut waiting = Vec::new();
+        for (_, piece) in pieces {
+            waiting.push(piece);
+            while let Some(ready) = waiting.iter().position(|&piece| self.add(piece)) {
+                waiting.remove(ready);
+            }
+        }
+    }
+
     /// Returns false, and adds nothing, if the piece cannot be built yet.
     fn add(&mut self, piece: Piece) -> bool {
         let (id, step) = match piece {
@@ -135,7 +145,8 @@ impl Planner<'_> {
         if tech.peek().is_some() && !tech.any(|other| self.done.contains(&other.id)) {
             return None;
         }
-        let step = Step { device: Some(kind.name.clone()), ..Step::default() };
+        let name = device.name.clone().filter(|name| self.keeps_names && !name.is_empty());
+        let step = Step { device: Some(kind.name.clone()), name, ..Step::default() };
         let Mount::Strut { strut, along } = device.mount else {
             return kind.on_ore.then(|| Step { at: Some(self.place(device.at)), ..step });
         };
@@ -145,8 +156,13 @@ impl Planner<'_> {
     }
 
     fn label(&mut self, joint: &Joint) -> (String, Vec2) {
-        let fresh = (format!("j{}", self.labels.len() + 1), self.place(joint.at));
-        self.labels.entry(joint.id).or_insert(fresh).clone()
+        if !self.labels.contains_key(&joint.id) {
+            let mut labels = (self.labels.len() + 1..).map(|number| format!("j{number}"));
+            let label = labels.find(|label| !self.named.contains_key(label)).unwrap_or_default();
+            self.named.insert(label.clone(), (joint.id, self.place(joint.at)));
+            self.labels.insert(joint.id, (label, self.place(joint.at)));
+        }
+        self.labels[&joint.id].clone()
     }
 
     fn place(&self, at: Vec2) -> Vec2 {

@@ -27,6 +27,7 @@ pub fn remove(name: &str) -> Result<()> {
 }
 
 fn path(name: &str) -> Result<PathBuf> {
-    let hash = u64::from_str_radix(name, 16).ok().with_context(|| format!("{name:?} names nothing that was carried"))?;
+    let hash =
+        u64::from_str_radix(name, 16).ok().with_context(|| format!("{name:?} names nothing that was carried"))?;
     Ok(home()?.join("carried").join(format!("{hash:016x}.json")))
 }

@@ -35,7 +35,8 @@ pub fn is_as_written(setup: &Setup, mission: &Mission) -> bool {
             || mission.rewind && slot == Slot::FIRST && player.control == Control::Human
     });
     let is_free = |key: &str| key == DIFFICULTY && mission.campaign.is_some();
-    let commanders = Slot::all().zip(&mission.slots).filter_map(|(slot, it)| Some((it.commander.as_ref()?, Some(slot))));
+    let commanders =
+        Slot::all().zip(&mission.slots).filter_map(|(slot, it)| Some((it.commander.as_ref()?, Some(slot))));
     let written = mission.mods.iter().map(|name| (name, None)).chain(commanders);
     let played = setup.mods.iter().map(|added| (&added.name, added.commands));
     let plain = |(name, slot): (&String, Option<Slot>)| (name.trim().to_lowercase(), slot);

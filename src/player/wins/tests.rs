@@ -2,7 +2,8 @@ use std::sync::Arc;
 
 use super::*;
 use crate::battle::{Battle, prepare};
-use crate::content::Request;
+use crate::content::{Request, Who};
+use crate::record::Record;
 use crate::sim::{Giver, Objective, Order, Power};
 
 fn enemy() -> Slot {
@@ -18,17 +19,44 @@ fn won_after(ticks: Tick, bonus: Progress) -> World {
     world
 }
 
+fn needle_on(difficulty: &str) -> Setup {
+    prepare(&Request { options: vec![(DIFFICULTY.into(), difficulty.into())], ..Request::new("needle", 1) }).unwrap()
+}
+
 #[test]
 fn the_best_time_and_every_bonus_are_kept_across_wins() {
-    let (mission, mut campaign) = (Mission::open("needle").unwrap(), Campaign::default());
-    let wins = [(20, Progress::Failed), (30, Progress::Done), (10, Progress::Failed)];
+    let (mission, setup, mut wins) = (Mission::open("needle").unwrap(), needle_on("normal"), Wins::default());
+    let played = [(20, Progress::Failed), (30, Progress::Done), (10, Progress::Failed)];
     assert_eq!(
-        wins.map(|(ticks, bonus)| campaign.add(&mission, &won_after(ticks, bonus)).is_best()),
+        played.map(|(ticks, bonus)| wins.add(&mission, &setup, &won_after(ticks, bonus), None).is_best()),
         [true, false, true]
     );
-    let read: Campaign = toml::from_str(&toml::to_string(&campaign).unwrap()).unwrap();
-    let perfect = BTreeSet::from(["perfect".to_owned()]);
-    assert_eq!(read.best(&mission), Some(&Best { ticks: 10, wins: 3, bonuses: perfect.clone(), offered: perfect }));
+    let read: Wins = toml::from_str(&toml::to_string(&wins).unwrap()).unwrap();
+    let (best, perfect) = (read.best(&mission).unwrap(), BTreeSet::from(["perfect".to_owned()]));
+    assert_eq!((best.ticks, best.wins, &best.bonuses, &best.offered), (10, 3, &perfect, &perfect));
+}
+
+#[test]
+fn a_first_release_time_stays_the_best_on_normal_when_easy_is_won_sooner() {
+    let mission = Mission::open("needle").unwrap();
+    let mut wins: Wins = toml::from_str("[shipped.needle]\nticks = 500\nwins = 1").unwrap();
+    assert_eq!(wins.add(&mission, &needle_on("easy"), &won_after(10, Progress::Done), None).previous_best, None);
+    let times = wins.best(&mission).unwrap().by_difficulty(&mission);
+    assert_eq!(times, BTreeMap::from([("easy".into(), 10), ("normal".into(), 500)]));
+}
+
+#[test]
+fn first_release_wins_stay_won_and_open_the_chapters_after_them() {
+    let wins: Wins =
+        toml::from_str("shipped.ridge.wins = 1\nshipped.crossing.wins = 1\nshipped.needle.wins = 1").unwrap();
+    let journey = Journey::new(Campaign::shipped().next().unwrap().unwrap(), &wins);
+    let with = |standing| {
+        let legs = journey.campaign.missions.iter().zip(&journey.legs).filter(|(_, leg)| leg.standing == standing);
+        Vec::from_iter(legs.map(|(mission, _)| mission.name.as_str()))
+    };
+    assert_eq!(with(Standing::Won), ["ridge", "crossing", "needle"]);
+    assert_eq!(with(Standing::Open), ["homestead", "hindsight"]);
+    assert!(journey.notes.is_empty());
 }
 
 #[test]
@@ -50,9 +78,24 @@ fn only_a_mission_played_as_written_counts() {
 
 #[test]
 fn every_chapter_as_the_menu_starts_it_is_as_written() {
-    for mission in Catalogue::read().campaign() {
-        assert!(is_as_written(&prepare(&Request::new(mission.address(), 1)).unwrap(), mission), "{}", mission.name);
+    let catalogue = Catalogue::read();
+    let journey = Journey::new(Campaign::shipped().next().unwrap().unwrap(), &Wins::default());
+    assert!(journey.legs.len() >= 12);
+    for (place, mission) in journey.campaign.missions.iter().enumerate() {
+        let setup = prepare(&journey.request(place, Some(&"hard".into()), 1).unwrap()).unwrap();
+        assert_eq!(setup.options[DIFFICULTY].to_string(), "hard");
+        assert!(is_as_written(&setup, catalogue.find(&setup.mission).unwrap()), "{}", mission.name);
     }
+}
+
+#[test]
+fn a_rewound_chapter_counts_unless_an_ai_was_given_a_turn() {
+    let lost = saved(Live::start(Arc::new(prepare(&Request::new("shipped:hindsight", 7)).unwrap())).unwrap());
+    assert_eq!(lost.setup().seed, 1);
+    let taken = continued(&lost, &[(Slot::FIRST, Who::Human)]);
+    assert!(is_played_through(&taken, Slot::FIRST));
+    let lent = continued(&taken, &[(Slot::FIRST, Who::Ai("hard".into()))]);
+    assert!(!is_played_through(&continued(&lent, &[(Slot::FIRST, Who::Human)]), Slot::FIRST));
 }
 
 /// The first half second of a duel, saved.
@@ -112,19 +155,12 @@ fn a_replay_of_a_win_is_not_won_again_but_a_defeat_can_be_put_right() {
 }
 
 #[test]
-fn the_campaign_begins_with_the_tutorial_and_goes_on_by_chapter() {
-    let catalogue = Catalogue::read();
-    assert!(catalogue.campaign().map(|mission| mission.chapter.unwrap()).eq(0..=6));
-    let about = prepare(&Request::new("tutorial", 1)).unwrap().mission;
-    assert_eq!(catalogue.next_after(&about).unwrap().name, "ridge");
-}
-
-#[test]
 fn the_first_releases_progress_opens_whole() {
     let text = include_str!("../../../tests/fixtures/release-1/home/progress.toml");
-    let campaign: Campaign = toml::from_str(text).unwrap();
+    let campaign: Wins = toml::from_str(text).unwrap();
     assert_eq!(campaign.best(&Mission::open("countdown").unwrap()).map(|best| best.ticks), Some(18_000));
     let names = |names: &[&str]| names.iter().copied().map(String::from).collect();
-    let outpost = Best { ticks: 273, wins: 1, bonuses: names(&["bell"]), offered: names(&["bell", "thrift"]) };
+    let outpost =
+        Best { ticks: 273, wins: 1, bonuses: names(&["bell"]), offered: names(&["bell", "thrift"]), ..Best::default() };
     assert_eq!(campaign.own["outpost"], outpost);
 }

@@ -40,7 +40,7 @@ pub trait Screen {
     }
 
     /// The player wants to quit. If that would lose work, it returns false, and asks them in its next frame.
-    fn may_quit(&mut self) -> bool {
+    fn may_quit(&mut self, _app: &mut App) -> bool {
         true
     }
 

@@ -14,6 +14,7 @@ mod lost_battle;
 mod panels;
 mod result;
 mod saves;
+mod workbench;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -24,6 +25,7 @@ use serde_json::{Value, json};
 
 pub use driver::Driver;
 pub use saves::tidy_library;
+pub use workbench::Workbench;
 
 use super::keys::Action;
 use super::scene::{RecentEvents, Scene};

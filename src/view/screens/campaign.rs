@@ -3,8 +3,8 @@
 use egui::{Context, Label, RichText, ScrollArea, Sense, Ui, Vec2, vec2};
 use serde_json::{Value, json};
 
-use super::gallery::{self, Gallery, stars};
 use super::Missions;
+use super::gallery::{self, Gallery, stars};
 use crate::content::campaign::{DIFFICULTY, Speech};
 use crate::content::{Campaign, Catalogue, Setup};
 use crate::player::wins::{Journey, Standing, Wins};
@@ -132,7 +132,8 @@ impl CampaignScreen {
         };
         ui.label(ui::quiet(about));
         if let Some(best) = &leg.best {
-            let times = best.by_difficulty(mission).into_iter().map(|(name, ticks)| format!("{} on {name}", clock(ticks)));
+            let times =
+                best.by_difficulty(mission).into_iter().map(|(name, ticks)| format!("{} on {name}", clock(ticks)));
             let times = Vec::from_iter(times).join(", ");
             let times = if times.is_empty() { clock(best.ticks) } else { times };
             ui.colored_label(theme::GOOD, format!("Won at best in {times}."));
@@ -167,7 +168,9 @@ impl CampaignScreen {
         let (lines, is_last) = (&campaign.manifest.chapters[place].debriefing, self.journey.next(0).is_none());
         let is_read = lines.is_empty() && !is_last
             || ui::dialog(ctx, &campaign.missions[place].title, 520.0, |ui| {
-                ScrollArea::vertical().max_height(320.0).show(ui, |ui| speeches(&mut self.gallery, ui, campaign, lines));
+                ScrollArea::vertical()
+                    .max_height(320.0)
+                    .show(ui, |ui| speeches(&mut self.gallery, ui, campaign, lines));
                 if is_last {
                     ui.colored_label(theme::GOOD, format!("You have come to the end of {}.", campaign.title));
                 }

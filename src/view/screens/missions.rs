@@ -40,7 +40,12 @@ impl Missions {
         for campaign in &catalogue.campaigns {
             let (won, all) = Journey::new(campaign.clone(), &wins).tally();
             let note = (format!("{won} of {all} won"), if won == all { theme::GOOD } else { theme::SECONDARY });
-            entries.push(Entry { heading: "Campaigns", content: Content::Campaign(campaign.clone()), note, best: None });
+            entries.push(Entry {
+                heading: "Campaigns",
+                content: Content::Campaign(campaign.clone()),
+                note,
+                best: None,
+            });
         }
         entries.extend(catalogue.own().map(|mission| of_mission("Your own", mission)));
         let chosen = entries.iter().position(|entry| entry.note.1 != theme::GOOD).unwrap_or(0);

@@ -29,6 +29,8 @@ struct Seat {
     plan: Option<PathBuf>,
     /// By its folder's name.
     commander: Option<String>,
+    /// The one that the map gives it, which it has unless another is chosen.
+    own_commander: Option<String>,
     /// Those that suit its ground, then the player's own.
     plans: Vec<Entry<Option<PathBuf>>>,
 }
@@ -54,7 +56,7 @@ impl Seats {
                 who => who.clone(),
             };
             let plans = it.strategies.iter().map(|name| plan(Path::new(name), "")).chain(own.iter().cloned()).collect();
-            Seat { slot, team: it.team, who, plan: None, commander: None, plans }
+            Seat { slot, team: it.team, who, plan: None, commander: None, own_commander: it.commander.clone(), plans }
         };
         let levels = LEVELS.map(|level| (Who::Ai(level.into()), format!("{} AI", ui::title(level))));
         let scripts = own_files("ai", "lua").into_iter().map(|(path, name)| (Who::Script(path), format!("★ {name}")));
@@ -95,6 +97,7 @@ impl Seats {
                 if seat.who != Who::Empty {
                     let label = format!("Commander {}", seat.slot);
                     commanders.choose(app, ui, (&label, width), seat.team, &mut seat.commander);
+                    seat.commander = seat.commander.take().or(seat.own_commander.clone());
                 }
                 seat.choose_plan(ui, width + 10.0);
                 ui.end_row();

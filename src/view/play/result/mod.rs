@@ -60,7 +60,8 @@ impl ResultScreen {
         is_local: bool,
     ) -> Self {
         let (setup, world) = (live.setup().clone(), live.world().clone());
-        let win = you.and_then(|slot| app.attempt(Wins::keep_result(live, slot))).flatten();
+        let win =
+            you.filter(|_| !app.is_trying_out).and_then(|slot| app.attempt(Wins::keep_result(live, slot))).flatten();
         let (charts, scene) = (Charts::new(record.clone(), world.clone()), Scene::default());
         let screen = Self {
             losses: Job::losses(record.clone()),
@@ -205,7 +206,8 @@ impl ResultScreen {
         let mut go = None;
         let is_won = self.win.is_some();
         let about = &self.setup.mission;
-        let leads_on = self.is_local && !app.is_trying_out && (about.campaign.is_some() || is_won && about.name == TUTORIAL);
+        let leads_on =
+            self.is_local && !app.is_trying_out && (about.campaign.is_some() || is_won && about.name == TUTORIAL);
         if leads_on && if is_won { ui::primary(ui, "Next chapter") } else { ui::button(ui, "Campaign") }.clicked() {
             go = Some(Go::Campaign(self.setup.clone(), is_won));
         }

@@ -1,0 +1,159 @@
+//! A mission that is being edited. Its files are the whole truth: an edit patches them, and undo puts the bytes back.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use toml::Table;
+
+use super::disk;
+use super::patch::patched;
+use crate::content::{Files, Layout, Request, text};
+
+pub const MISSION: &str = "mission.toml";
+/// Whatever a file can take from the map that it builds on.
+const MAP_KEYS: [&str; 8] = ["map", "palette", "bounds", "ore", "regions", "ground", "slot", "rules"];
+/// Steps that are remembered are at most this large together, so that a long sitting cannot fill the memory.
+const HISTORY_BYTES: usize = 256 << 20;
+
+pub struct Draft {
+    pub(super) folder: PathBuf,
+    /// mission.toml and the plans.
+    pub(super) files: Arc<Files>,
+    /// The same as they were on disk when that was last read or written.
+    pub(super) saved: Files,
+    /// The files that this draft has made, which it removes again if they are undone.
+    pub(super) created: Vec<String>,
+    layout: Layout,
+    undone: Vec<Arc<Files>>,
+    /// Each with the bytes that only it holds.
+    earlier: Vec<(Arc<Files>, usize)>,
+    revision: u64,
+}
+
+impl Draft {
+    pub fn open(folder: &Path) -> Result<Self> {
+        let saved = disk::read(folder)?;
+        let layout = layout_of(folder, &saved)?;
+        let (created, undone, earlier) = Default::default();
+        let files = Arc::new(saved.clone());
+        Ok(Self { folder: Path::new(".").join(folder), files, saved, created, layout, undone, earlier, revision: 0 })
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// It is another number after each change.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// To play or check it as it stands, saved or not.
+    pub fn request(&self, seed: u64) -> Request {
+        Request { unsaved: Some(self.files.clone()), ..Request::new(&self.folder, seed) }
+    }
+
+    /// One step of undo. After an error, all is as it was.
+    pub fn edit(&mut self, layout: &Layout) -> Result<()> {
+        self.edit_with(layout, Files::new())
+    }
+
+    /// The same, with new contents for some plans.
+    pub(super) fn edit_with(&mut self, layout: &Layout, plans: Files) -> Result<()> {
+        let mut files = (*self.files).clone();
+        files.insert(MISSION.into(), self.mission_saying(layout)?.into());
+        files.extend(plans);
+        self.take(files)
+    }
+
+    /// The bytes of mission.toml, changed as little as will make it say this. A file cannot take away what it gets from
+    /// its `map`, nor move it, so then it is given all of that as its own.
+    pub fn mission_saying(&self, layout: &Layout) -> Result<Vec<u8>> {
+        let bytes = &self.files[MISSION];
+        if *layout == self.layout {
+            return Ok(bytes.to_vec());
+        }
+        ensure!(!layout.grounds.is_empty(), "a map needs some ground");
+        let (written, new): (Table, _) = (text::decode(bytes).parse()?, layout.keys());
+        let mut attempt = Err(anyhow::anyhow!("that cannot be written in {MISSION}"));
+        for spelt_out in [&[][..], &["slot"], &MAP_KEYS] {
+            let mut old = self.layout.keys();
+            for &key in spelt_out {
+                old.remove(key);
+                old.extend(written.get(key).map(|value| (key.into(), value.clone())));
+            }
+            let bytes = patched(bytes, &old, &new)?;
+            match Layout::read(MISSION, &bytes) {
+                Ok(read) if read.keys() == new => return Ok(bytes),
+                Ok(_) => {}
+                Err(error) => attempt = Err(error),
+            }
+        }
+        attempt
+    }
+
+    /// Makes these its files, as one step of undo.
+    pub(super) fn take(&mut self, files: Files) -> Result<()> {
+        if files == *self.files {
+            return Ok(());
+        }
+        for (name, bytes) in &files {
+            ensure!(bytes.len() <= text::FILE_BYTES, "{name} would be past the limit of {} MB", text::FILE_BYTES >> 20);
+        }
+        let files = Arc::new(files);
+        let left = self.go_to(files)?;
+        self.remember(left);
+        self.undone.clear();
+        Ok(())
+    }
+
+    fn remember(&mut self, files: Arc<Files>) {
+        let own =
+            files.iter().filter(|&(name, bytes)| self.files.get(name) != Some(bytes)).map(|(_, bytes)| bytes.len());
+        let size = own.sum();
+        self.earlier.push((files, size));
+        // The first stays, so that undoing everything always gives back the files as they were opened.
+        while self.earlier.len() > 2 && self.earlier.iter().map(|(_, size)| size).sum::<usize>() > HISTORY_BYTES {
+            self.earlier.remove(1);
+        }
+    }
+
+    /// Returns the files that it had.
+    fn go_to(&mut self, files: Arc<Files>) -> Result<Arc<Files>> {
+        self.layout = layout_of(&self.folder, &files)?;
+        self.revision += 1;
+        Ok(std::mem::replace(&mut self.files, files))
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.earlier.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.undone.is_empty()
+    }
+
+    pub fn undo(&mut self) -> Result<()> {
+        let (files, _) = self.earlier.pop().context("there is nothing to undo")?;
+        let left = self.go_to(files)?;
+        self.undone.push(left);
+        Ok(())
+    }
+
+    pub fn redo(&mut self) -> Result<()> {
+        let files = self.undone.pop().context("there is nothing to redo")?;
+        let left = self.go_to(files)?;
+        self.remember(left);
+        Ok(())
+    }
+}
+
+fn layout_of(folder: &Path, files: &Files) -> Result<Layout> {
+    let name = folder.join(MISSION).display().to_string();
+    Layout::read(&name, files.get(MISSION).with_context(|| format!("{name} is missing"))?)
+}
