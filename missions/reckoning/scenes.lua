@@ -32,7 +32,7 @@ function scenes.close()
   log("scene: home")
   cutscene.play {
     story.line("veck", "I only wanted somebody to come. That night. Nobody came.", { camera = "summit", width = 50 }),
-    story.line("adeyemi", "I know. I was two days late, and I never said so. Get your coat.", { seconds = 7 }),
+    story.line("adeyemi", "I know. I was three days late, and I never said so. Get your coat.", { seconds = 7 }),
     story.line("pim", "There's one lantern over. We thought, that town past the summit, with no roofs...",
       { camera = RUINED_TOWN, width = 36, run = light_her_town }),
     story.line("quill", "Lit, then. I shall let this record stand.", { camera = "field", width = 158 }),

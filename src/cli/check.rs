@@ -53,7 +53,10 @@ impl Check {
 
     /// Its pictures, and then each chapter in turn.
     fn check_campaign(&mut self, campaign: &Campaign) -> Result<Verdict> {
-        let warnings = Vec::from_iter(campaign.art_fault().map(|fault| format!("{fault:#}")));
+        let unlisted =
+            campaign.unlisted().into_iter().map(|name| format!("{name} is no [[chapter]], so it is never played"));
+        let warnings =
+            Vec::from_iter(campaign.art_fault().map(|fault| format!("{fault:#}")).into_iter().chain(unlisted));
         warnings.iter().for_each(output::warn);
         let mut failed = Vec::new();
         for mission in &campaign.missions {

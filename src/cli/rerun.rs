@@ -52,7 +52,7 @@ impl Rerun {
         let at = opened.about(self.at.within(&opened.record))?;
         let until = opened.about(self.until.unwrap_or(Time::End).tick(&opened.record))?;
         self.mission.iter().filter_map(Mission::passed_over).for_each(output::warn);
-        let sources = Sources { mission: self.mission.clone(), scripts: self.scripts.clone(), shipped: false };
+        let sources = Sources { mission: self.mission.clone(), scripts: self.scripts.clone(), ..Sources::default() };
         let mut rerun = rerun::Rerun::new(opened.record.clone(), at, sources)?;
         let bar = output::progress("rerunning", until.saturating_sub(at));
         let findings = rerun.run(until, &|ticks| bar.inc(ticks.into()))?;
@@ -122,7 +122,7 @@ fn as_json(findings: &Findings, at: Tick, record: &Record) -> Value {
 /// `--update-scripts`: gives a continued battle today's code, and warns of what could not be carried into it.
 pub fn update_scripts(live: &mut Live, mission: Option<PathBuf>, scripts: Vec<PathBuf>) -> Result<()> {
     mission.iter().filter_map(Mission::passed_over).for_each(output::warn);
-    let swap = reload::swap(live, &Sources { mission, scripts, shipped: true })?;
+    let swap = reload::swap(live, &Sources { mission, scripts, shipped: true, unsaved: None })?;
     output::note(swap.headline());
     swap.notes.into_iter().for_each(output::warn);
     Ok(())

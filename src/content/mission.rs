@@ -11,8 +11,8 @@ use super::folder::in_any_case;
 use super::landscape::{self, Draw};
 use super::mission_file::{MissionFile, Requirement};
 use super::{
-    Campaign, Edition, Finder, Folder, OptionSpec, OptionValue, Pack, Request, Who, art, campaign, file_in, home,
-    options, pack, rules, shipped, text,
+    Campaign, Edition, Files, Finder, Folder, OptionSpec, OptionValue, Pack, Request, Who, art, campaign, file_in,
+    home, options, pack, rules, shipped, text,
 };
 use crate::sim::{ArtFile, Map, Rules, Team};
 
@@ -99,6 +99,14 @@ impl Mission {
         Self::read(folder, name, edition, Draw::default())
     }
 
+    /// The same, with the files that the editor has not saved, if it has the mission open.
+    pub(super) fn open_edited(name: &Path, unsaved: &Option<Arc<Files>>, edition: Option<Edition>) -> Result<Self> {
+        match unsaved {
+            Some(files) => Self::of_folder(Folder::Edited(name.into(), files.clone()), edition),
+            None => Self::open_in(name, edition),
+        }
+    }
+
     /// The folder of the mission that a name means, without reading it. None if the name is free for a new one.
     #[cfg(feature = "view")]
     pub fn folder_of(name: &Path) -> Result<Option<Folder>> {
@@ -120,10 +128,7 @@ impl Mission {
     /// The one that a request is for. A random map is drawn from its seed and the options `forts` and `landscape`,
     /// with a fort for every slot that it names.
     pub fn asked_by(request: &Request) -> Result<Self> {
-        let mission = match &request.unsaved {
-            Some(files) => Self::of_folder(Folder::Edited(request.mission.clone(), files.clone()), request.edition)?,
-            None => Self::open_in(&request.mission, request.edition)?,
-        };
+        let mission = Self::open_edited(&request.mission, &request.unsaved, request.edition)?;
         if mission.draw.is_none() {
             return Ok(mission);
         }

@@ -95,11 +95,13 @@ pub(super) fn settle(
     given: &[(String, String)],
     open: bool,
 ) -> Result<BTreeMap<String, OptionValue>> {
+    let wrong =
+        |key: &str, why: String| anyhow!("the option {key}{} {why}", if why.starts_with("must") { "" } else { ":" });
     let mut values: BTreeMap<_, _> = specs.iter().map(|(key, spec)| (key.clone(), spec.default.clone())).collect();
     for (key, typed) in given {
         ensure!(key.len().max(typed.len()) <= TEXT_BYTES, "an option is past the limit of {TEXT_BYTES} bytes");
         let (key, value) = match specs.iter().find(|(name, _)| name.eq_ignore_ascii_case(key.trim())) {
-            Some((key, spec)) => (key, spec.read(typed.trim()).map_err(|why| anyhow!("the option {key} {why}"))?),
+            Some((key, spec)) => (key, spec.read(typed.trim()).map_err(|why| wrong(key, why))?),
             None if open => (key, OptionValue::guess(typed)),
             None => return Err(anyhow!(text::unknown("option", key, specs.keys().map(String::as_str)))),
         };

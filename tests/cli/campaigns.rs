@@ -32,6 +32,7 @@ fn the_starter_is_tested_checked_packed_and_installed() {
     assert_eq!(sandbox.json("pack saga --out saga.redoubt")["kind"], "campaign");
     sandbox.refused("pack saga/landing", "is a chapter");
     sandbox.refused("run saga", "name a chapter");
+    sandbox.refused("run saga/cost", "did you mean \"coast\"?");
 
     std::fs::remove_dir_all(sandbox.path("saga")).unwrap();
     assert_eq!(sandbox.json("test saga.redoubt"), passed);
@@ -96,6 +97,7 @@ fn an_update_that_drops_a_won_chapter_says_so_and_keeps_the_win() {
     sandbox.write("home/progress.toml", WON);
     assert_eq!(sandbox.ok("install saga").err, "");
     sandbox.write("saga/campaign.toml", "[[chapter]]\nmission = 'landing'");
+    assert!(sandbox.ok("check ./saga --until 1").err.contains("coast is no [[chapter]]"));
     let warning = sandbox.ok("install saga").err;
     assert!(warning.contains("no longer has coast, which you have won"), "{warning}");
     assert_eq!(sandbox.read("home/progress.toml"), WON.as_bytes());

@@ -47,7 +47,7 @@ fn a_four_fort_map_is_made_played_packed_and_installed() {
     game.until_text("four-winds.redoubt");
     game.shot("editor-packed");
     game.quit();
-    assert!(game.output(&["info", "latest"]).contains("normal"));
+    assert_eq!(game.json(&["list"])["records"], json!([]));
 
     let mut friend = Game::new();
     let pack = game.home().join("packs/four-winds.redoubt");
@@ -97,6 +97,8 @@ fn no_work_is_lost_to_a_quit_a_crash_or_another_program() {
 
     game.launch(&["edit", "m"]);
     assert!(!game.settle().shows("Recover"));
+    fs::write(game.home().join("m/mission.lua"), "if then").unwrap();
+    game.until_text("mission.lua:1:");
     fs::write(&file, &first).unwrap();
     game.until("the disk to be followed", |frame| frame.count("regions") == 1);
 }

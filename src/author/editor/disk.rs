@@ -118,6 +118,13 @@ impl Draft {
         Ok(self.revision() != revision)
     }
 
+    /// It is another number when any file in the folder has been written, such as the script.
+    pub fn stamp(&self) -> u64 {
+        let paths = Folder::Disk(self.folder.clone()).paths_under("").unwrap_or_default();
+        let written = |path: &String| self.folder.join(path).metadata().and_then(|file| file.modified()).ok();
+        xxh3_64(format!("{paths:?} {:?}", Vec::from_iter(paths.iter().map(written))).as_bytes())
+    }
+
     /// Copies unsaved work to the data folder, or removes the copy if there is none.
     pub fn keep_spare(&self) -> Result<()> {
         let entry = |name: &String| {

@@ -79,22 +79,24 @@ impl Draft {
             return Ok(bytes.to_vec());
         }
         ensure!(!layout.grounds.is_empty(), "a map needs some ground");
-        let (written, new): (Table, _) = (text::decode(bytes).parse()?, layout.keys());
-        let mut attempt = Err(anyhow::anyhow!("that cannot be written in {MISSION}"));
-        for spelt_out in [&[][..], &["slot"], &MAP_KEYS] {
-            let mut old = self.layout.keys();
-            for &key in spelt_out {
-                old.remove(key);
-                old.extend(written.get(key).map(|value| (key.into(), value.clone())));
-            }
-            let bytes = patched(bytes, &old, &new)?;
-            match Layout::read(MISSION, &bytes) {
-                Ok(read) if read.keys() == new => return Ok(bytes),
-                Ok(_) => {}
-                Err(error) => attempt = Err(error),
-            }
+        let new = layout.keys();
+        let patch = |bytes: &[u8], old: &Table| {
+            let bytes = patched(bytes, old, &new)?;
+            Layout::read(MISSION, &bytes).map(|read| (bytes, read.keys()))
+        };
+        // One key can decide the default of another, which a second patch puts right.
+        let little = patch(bytes, &self.layout.keys()).and_then(|(bytes, says)| patch(&bytes, &says));
+        if let Some((bytes, _)) = little.ok().filter(|(_, says)| *says == new) {
+            return Ok(bytes);
         }
-        attempt
+        let (written, mut old): (Table, _) = (text::decode(bytes).parse()?, self.layout.keys());
+        for key in MAP_KEYS {
+            old.remove(key);
+            old.extend(written.get(key).map(|value| (key.into(), value.clone())));
+        }
+        let (bytes, says) = patch(bytes, &old)?;
+        ensure!(says == new, "that cannot be written in {MISSION}");
+        Ok(bytes)
     }
 
     /// Makes these its files, as one step of undo.

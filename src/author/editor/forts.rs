@@ -19,7 +19,7 @@ pub struct Yard {
     /// In which everything is free, and even a reactor can be placed, moved and sold.
     rules: Option<Arc<Rules>>,
     art: Arc<Art>,
-    forts: Vec<Option<Plan>>,
+    pub(super) forts: Vec<Option<Plan>>,
     /// The draft as it stands, if it can be read.
     stage: Option<Stage>,
 }
@@ -86,8 +86,8 @@ impl Yard {
         if !orders.iter().any(|order| builds(&order)) {
             return Ok(());
         }
-        let layout = draft.layout().clone();
-        self.revise(draft, layout, slot, mirror, |world| {
+        let (layout, sells) = (draft.layout().clone(), orders.iter().any(|order| matches!(order, Sell { .. })));
+        self.revise(draft, layout, slot, mirror, sells, |world| {
             orders
                 .iter()
                 .filter(builds)
@@ -106,7 +106,7 @@ impl Yard {
         if let Some(old) = world.device(device).and_then(|(_, device)| device.name.as_ref()) {
             layout.slots[slot.index()].1.names.remove(old);
         }
-        self.revise(draft, layout, slot, false, |world| {
+        self.revise(draft, layout, slot, false, false, |world| {
             Ok(world.wield(Giver::Start(slot), Power::Name { device, name: name.into() }).map(drop)?)
         })
     }
@@ -117,6 +117,7 @@ impl Yard {
         mut layout: Layout,
         slot: Slot,
         mirror: bool,
+        sells: bool,
         change: impl FnOnce(&mut World) -> Result<()>,
     ) -> Result<()> {
         let stage = self.stage.as_ref().context("the forts cannot be changed until the map's mistake is mended")?;
@@ -132,7 +133,7 @@ impl Yard {
             anyhow::bail!("this fort does not fit where it stands, at {fault}; move it, or choose another");
         }
         change(&mut world)?;
-        let new = revised_plan(&old, &world, &bare, slot)?;
+        let new = revised_plan(&old, &world, &bare, slot, sells)?;
         ensure!(new.steps.len() <= limits::PLAN_STEPS, "a fort has at most {} steps", limits::PLAN_STEPS);
 
         let has_names = new.steps.iter().any(|step| step.name.is_some());

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use similar::{Algorithm, capture_diff_slices_by_key};
 use toml::{Table, Value};
-use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, RawString, TableLike};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Key, RawString, TableLike};
 
 use super::lines::Lines;
 
@@ -30,10 +30,15 @@ enum Place {
 }
 
 fn patch_table(table: &mut dyn TableLike, old: &Table, new: &Table, place: Place) {
-    for key in old.keys().filter(|key| !new.contains_key(*key)) {
-        table.remove(key);
+    let mut changed: Vec<_> = new.iter().filter(|&(key, value)| old.get(key) != Some(value)).collect();
+    for (key, value) in old.iter().filter(|(key, _)| !new.contains_key(*key)) {
+        let is_it = |(other, same): &(&String, &Value)| *same == value && value.is_table() && !old.contains_key(*other);
+        match changed.iter().position(is_it).filter(|_| table.contains_key(key)) {
+            Some(renamed) => rename(table, key, changed.remove(renamed).0),
+            None => drop(table.remove(key)),
+        }
     }
-    for (key, value) in new.iter().filter(|&(key, value)| old.get(key) != Some(value)) {
+    for (key, value) in changed {
         match (table.get_mut(key), old.get(key)) {
             (Some(item), Some(old)) => patch(item, old, value),
             (Some(item), None) => patch(item, &nothing_like(value), value),
@@ -45,6 +50,17 @@ fn patch_table(table: &mut dyn TableLike, old: &Table, new: &Table, place: Place
             }
             (None, _) => drop(table.insert(key, fresh(key, value, place))),
         }
+    }
+}
+
+/// In its place, with its comments.
+fn rename(table: &mut dyn TableLike, old: &str, new: &str) {
+    let entry = |(key, _)| table.get_key_value(key).map(|(key, item)| (key.clone(), item.clone()));
+    let entries: Vec<(Key, Item)> = table.iter().filter_map(entry).collect();
+    table.clear();
+    for (key, item) in entries {
+        let key = if key.get() == old { Key::new(new).with_leaf_decor(key.leaf_decor().clone()) } else { key };
+        table.entry_format(&key).or_insert(item);
     }
 }
 

@@ -62,6 +62,12 @@ fn advice(Stage { mission, forts, .. }: &Stage) -> Vec<Problem> {
     for &ore in map.ore.iter().filter(|&&ore| map.terrain().surface_near(ore, ORE_REACH).is_none()) {
         found.push((format!("the ore at {ore} is not on the ground's surface"), Some(ore)));
     }
+    if rules.battle.hold_seconds > 0.0 && rules.battle.hold_slot as usize > map.sites.len() {
+        found.push((
+            format!("the rule battle.hold_slot names fort {}, which is not there", rules.battle.hold_slot),
+            None,
+        ));
+    }
     if rules.battle.reactors_decide && !mission.has_script && !mission.is_mod() {
         let is_vital = |name: &String| rules.device_named(name).is_some_and(|kind| rules[kind].vital);
         for ((slot, site), fort) in Slot::all().zip(&map.sites).zip(forts) {

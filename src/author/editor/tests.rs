@@ -376,6 +376,45 @@ fn building_adds_and_removes_steps_and_leaves_the_rest_of_a_plan() {
 }
 
 #[test]
+fn no_edit_of_a_shipped_fort_touches_another_piece_or_a_label() {
+    let root = TempDir::new().unwrap();
+    for name in ["needle", "tutorial", "citadel", "bastion", "eyrie", "hindsight", "mirrors"] {
+        let original = Mission::open(shipped::address(name)).unwrap();
+        let mut draft = create(Origin::Copy(&original), &root.path().join(name), "Copy").unwrap();
+        let (yard, world) = yard_of(&draft);
+        for fort in world.forts().iter().filter(|fort| !fort.devices.is_empty()) {
+            let (slot, before) = (fort.slot, yard.forts[fort.slot.index()].clone().unwrap());
+            yard.name(&mut draft, slot, fort.devices[0].id, "named").unwrap();
+            let (after, rebuilt) = yard_of(&draft);
+            assert_eq!(pieces(&rebuilt, slot), pieces(&world, slot), "{name} {slot}");
+            let steps = &after.forts[slot.index()].as_ref().unwrap().steps;
+            assert!(steps.iter().filter(|step| !before.steps.contains(step)).count() <= 1, "{name} {slot}");
+            draft.undo().unwrap();
+            for strut in fort.struts.iter().step_by(5).take(4) {
+                yard.build(&mut draft, slot, &[Order::Sell { target: Spot::Id(strut.id) }], false).unwrap();
+                let steps = yard_of(&draft).0.forts[slot.index()].clone().unwrap().steps;
+                let is_old = |label: &String| before.place_of(label).is_some();
+                assert!(steps.iter().filter_map(|step| step.to.as_ref()).all(is_old), "{name} {slot}");
+                draft.undo().unwrap();
+            }
+        }
+    }
+}
+
+#[test]
+fn a_renamed_region_and_the_forts_that_remain_keep_their_own_comments() {
+    let typed = TYPED.replace("35] }", "35] } # up there").replace("origin = [32, 0]", "origin = [32, 0] # east bank");
+    let desk = Desk::with(typed.replace("[-32, 0]", "[-32, 0] # west bank").as_bytes(), SHED.as_bytes());
+    let mut draft = desk.open();
+    change(&mut draft, |layout| layout.regions = [("air".into(), layout.regions["sky"])].into());
+    change(&mut draft, |layout| layout.remove(&Handle::whole(Thing::Slot(0)), false).unwrap());
+    draft.save().unwrap();
+    let text = desk.text("mission.toml");
+    assert!(text.contains("regions.air = { x = [40.0, 50], y = [30, 35] } # up there\nedition"), "{text}");
+    assert!(text.contains("[32, 0] # east bank") && !text.contains("west bank"), "{text}");
+}
+
+#[test]
 fn a_shipped_plan_is_copied_before_it_is_changed_and_twins_share_the_copy() {
     for (mirror, plans) in [(false, ["fort1", "keep"]), (true, ["fort1", "fort1"])] {
         let root = TempDir::new().unwrap();

@@ -14,7 +14,7 @@ pub use manifest::{Chapter, Manifest, Speech};
 use super::document::Document;
 use super::mission::own_folder;
 use super::mission_file::{Requirement, Sharing};
-use super::{Catalogue, Folder, Listed, Mission, Pack, art, file_in, shipped};
+use super::{Catalogue, Folder, Listed, Mission, Pack, art, file_in, shipped, text};
 use crate::sim::ArtFile;
 
 pub const MANIFEST: &str = "campaign.toml";
@@ -135,6 +135,23 @@ impl Campaign {
         })
     }
 
+    /// The missions in its folder that are no chapter, and so are never played.
+    pub fn unlisted(&self) -> Vec<String> {
+        let paths = self.folder.paths_under("").unwrap_or_default();
+        let names =
+            paths.iter().filter_map(|path| path.split_once('/').filter(|it| it.1.eq_ignore_ascii_case("mission.toml")));
+        let is_mod = |name| {
+            self.folder
+                .inner(name)
+                .ok()
+                .flatten()
+                .and_then(|it| Mission::of_folder(it, None).ok())
+                .is_some_and(|it| it.is_mod())
+        };
+        let is_chapter = |name: &str| self.missions.iter().any(|mission| mission.name == name);
+        names.filter(|(name, _)| !is_chapter(name) && !is_mod(name)).map(|(name, _)| name.into()).collect()
+    }
+
     pub fn listed(&self) -> Listed {
         let Manifest { author, version, .. } = &self.manifest;
         Listed {
@@ -196,6 +213,11 @@ pub(super) fn find_chapter(name: &Path) -> Result<Option<Folder>> {
     let mut found = Vec::new();
     for campaign in campaigns {
         let folder = campaign.inner(&chapter)?.or_else(|| shipped::folder(&chapter));
+        if folder.is_none() && name.parent().is_some_and(|parent| parent != Path::new("")) {
+            let campaign = Campaign::read(campaign)?;
+            let names = campaign.missions.iter().map(|mission| mission.name.as_str());
+            bail!("in {}, {}", campaign.name, text::unknown("chapter", &chapter, names));
+        }
         found.extend(folder.map(|folder| (campaign, folder)));
     }
     if let [(one, _), (other, _), ..] = &found[..] {

@@ -80,10 +80,13 @@ struct Planner<'a> {
     site: &'a Site,
     /// Each joint so far, with where the plan puts it.
     labels: BTreeMap<Id, (String, Vec2)>,
-    /// The same the other way round. A plan that was typed may give one joint several labels.
-    named: BTreeMap<String, (Id, Vec2)>,
-    keeps_names: bool,
-    done: Vec<Id>,
+    /// The labels that a new joint must not get.
+    reserved: BTreeSet<String>,
+    /// Those that joints had in an earlier plan, and get again.
+    former: BTreeMap<Id, String>,
+    /// It also keeps what only a mission can build again: names, and devices that stand on the ground.
+    is_exact: bool,
+    done: BTreeSet<Id>,
     steps: Vec<Step>,
 }
 
@@ -91,8 +94,9 @@ impl<'a> Planner<'a> {
     fn new(world: &'a World, slot: Slot) -> Result<Self> {
         let none = || format!("this battle has slots 1 to {}, not {slot}", world.forts().len());
         let fort = world.fort(slot).with_context(none)?;
-        let (labels, named, done, steps) = Default::default();
-        Ok(Self { fort, rules: world.rules(), site: world.site(fort), labels, named, keeps_names: false, done, steps })
+        let (labels, reserved, former, done, steps) = Default::default();
+        let (rules, site) = (world.rules(), world.site(fort));
+        Ok(Self { fort, rules, site, labels, reserved, former, is_exact: false, done, steps })
     }
 
     /// Adds steps for every piece that has none yet.
@@ -117,7 +121,7 @@ impl<'a> Planner<'a> {
             Piece::Strut(strut) => (strut.id, self.strut(strut)),
             Piece::Device(device) => (device.id, self.device(device)),
         };
-        step.map(|step| (self.steps.push(step), self.done.push(id))).is_some()
+        step.map(|step| (self.steps.push(step), self.done.insert(id))).is_some()
     }
 
     fn strut(&mut self, strut: &Strut) -> Option<Step> {
@@ -145,10 +149,10 @@ impl<'a> Planner<'a> {
         if tech.peek().is_some() && !tech.any(|other| self.done.contains(&other.id)) {
             return None;
         }
-        let name = device.name.clone().filter(|name| self.keeps_names && !name.is_empty());
+        let name = device.name.clone().filter(|name| self.is_exact && !name.is_empty());
         let step = Step { device: Some(kind.name.clone()), name, ..Step::default() };
         let Mount::Strut { strut, along } = device.mount else {
-            return kind.on_ore.then(|| Step { at: Some(self.place(device.at)), ..step });
+            return (kind.on_ore || self.is_exact).then(|| Step { at: Some(self.place(device.at)), ..step });
         };
         let floor = self.fort.strut(strut).filter(|floor| self.done.contains(&floor.id))?;
         let [from, to] = floor.joints.map(|joint| self.labels.get(&joint).map(|(label, _)| label.clone()));
@@ -158,8 +162,9 @@ impl<'a> Planner<'a> {
     fn label(&mut self, joint: &Joint) -> (String, Vec2) {
         if !self.labels.contains_key(&joint.id) {
             let mut labels = (self.labels.len() + 1..).map(|number| format!("j{number}"));
-            let label = labels.find(|label| !self.named.contains_key(label)).unwrap_or_default();
-            self.named.insert(label.clone(), (joint.id, self.place(joint.at)));
+            let fresh = labels.find(|label| !self.reserved.contains(label)).unwrap_or_default();
+            let label = self.former.remove(&joint.id).unwrap_or(fresh);
+            self.reserved.insert(label.clone());
             self.labels.insert(joint.id, (label, self.place(joint.at)));
         }
         self.labels[&joint.id].clone()

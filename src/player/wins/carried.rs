@@ -1,5 +1,5 @@
 //! What won chapters have carried on. It may be far larger than the rest of the player's progress, so each is a file of
-//! its own, named by its hash. Chapters that pass the same thing on share one.
+//! its own, named by its hash.
 
 use std::path::PathBuf;
 

@@ -1,5 +1,8 @@
 //! How far a player has come in a campaign. It all follows from their wins, so no edit of the campaign can lose any.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::iter::successors;
+
 use anyhow::Result;
 use serde_json::Value;
 
@@ -21,7 +24,7 @@ pub struct Leg {
     pub standing: Standing,
     pub best: Option<Best>,
     /// The name of what it would be handed.
-    carried: Option<String>,
+    pub(super) carried: Option<String>,
 }
 
 pub struct Journey {
@@ -34,16 +37,20 @@ pub struct Journey {
 
 impl Journey {
     pub fn new(campaign: Campaign, wins: &Wins) -> Self {
-        let best_of = |name: &String| wins.best(campaign.chapters().find(|(it, _)| it.mission == *name)?.1);
+        let won = campaign.chapters().filter_map(|(it, mission)| Some((&it.mission, (it, wins.best(mission)?))));
+        let won: BTreeMap<&String, (&Chapter, &Best)> = won.collect();
+        let before =
+            |chapter: &Chapter| chapter.leading_to_it().filter_map(|it| won.get(it)).max_by_key(|it| it.1.turn);
         let mut notes = Vec::from_iter(wins.dropped_from(&campaign));
         let mut legs = Vec::new();
         for (chapter, mission) in campaign.chapters() {
-            let latest = chapter.leading_to_it().filter_map(best_of).max_by_key(|best| best.turn);
-            let carried = latest.and_then(|best| best.carried.clone());
+            // Chapters may lead to each other in a ring, if there is another way into it.
+            let mut way_back = successors(before(chapter), |(earlier, _)| before(earlier)).take(won.len());
+            let carried = way_back.find_map(|(_, best)| best.carried.clone());
             let best = wins.best(mission).cloned();
             let standing = match &best {
                 Some(_) => Standing::Won,
-                None if !chapter.is_reached(|name| best_of(name).is_some()) => Standing::Locked,
+                None if !chapter.is_reached(|name| won.contains_key(name)) => Standing::Locked,
                 None => match is_taken(chapter, carried.as_deref()) {
                     Ok(true) => Standing::Open,
                     Ok(false) => Standing::Bypassed,
@@ -66,7 +73,7 @@ impl Journey {
     fn beyond_a_bypass(&self) -> Option<usize> {
         let chapters = || self.campaign.manifest.chapters.iter().zip(&self.legs);
         let bypassed = chapters().filter(|(_, leg)| leg.standing == Standing::Bypassed);
-        let bypassed: std::collections::BTreeSet<&String> = bypassed.map(|(chapter, _)| &chapter.mission).collect();
+        let bypassed: BTreeSet<&String> = bypassed.map(|(chapter, _)| &chapter.mission).collect();
         chapters().position(|(chapter, leg)| {
             leg.standing == Standing::Locked && !chapter.is_reached(|name| !bypassed.contains(name))
         })

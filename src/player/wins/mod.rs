@@ -35,7 +35,7 @@ pub struct Best {
     #[serde(skip_serializing_if = "is_default")]
     times: BTreeMap<String, Tick>,
     /// These three are of the latest win: its place among all the player's, its difficulty, and the name of what it
-    /// carried on.
+    /// gave to `mission.carry`.
     #[serde(skip_serializing_if = "is_default")]
     turn: u32,
     #[serde(skip_serializing_if = "is_default")]
@@ -127,7 +127,8 @@ impl Wins {
         let claim = Claim::to_change(&path()?, text::SETTINGS_KIND)?;
         let mut wins = Self::read()?;
         let before = wins.best(mission).and_then(|best| best.carried.clone());
-        let carried = setup.carried_on(world).filter(|_| mission.campaign.is_some()).map(carried::keep).transpose()?;
+        let carried =
+            world.story().carry.as_deref().filter(|_| mission.campaign.is_some()).map(carried::keep).transpose()?;
         let win = wins.add(mission, setup, world, carried);
         put_toml(claim, &toml::to_string(&wins)?)?;
         if let Some(unused) = before.filter(|name| wins.all().all(|best| best.carried.as_ref() != Some(name))) {

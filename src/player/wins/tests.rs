@@ -60,6 +60,14 @@ fn first_release_wins_stay_won_and_open_the_chapters_after_them() {
 }
 
 #[test]
+fn what_is_carried_passes_through_chapters_that_were_won_before_it() {
+    let text = "shipped.raiders.wins = 1\nshipped.needle.wins = 1\nshipped.homestead = { turn = 1, carried = 'a1' }";
+    let journey = Journey::new(Campaign::shipped().next().unwrap().unwrap(), &toml::from_str(text).unwrap());
+    let place = journey.campaign.missions.iter().position(|mission| mission.name == "hindsight").unwrap();
+    assert_eq!(journey.legs[place].carried.as_deref(), Some("a1"));
+}
+
+#[test]
 fn only_a_mission_played_as_written_counts() {
     let (mission, plain) = (Mission::open("needle").unwrap(), Request::new("needle", 1));
     let requests = [

@@ -156,10 +156,10 @@ impl Canvas {
             ctx.set_cursor_icon(CursorIcon::PointingHand);
         }
         match self.drag.take_if(|_| !buttons.primary_down()) {
-            Some(Drag::Region(from)) if from.distance(pointer.at) > pointer.reach => {
+            Some(Drag::Region(from)) if !field.clicked() && from.distance(pointer.at) > pointer.reach => {
                 self.choose(layout.add_region(from, pointer.snapped(pointer.at), self.mirrors));
             }
-            Some(Drag::Pan) if field.clicked() => self.click(tool, layout, pointer)?,
+            Some(Drag::Pan | Drag::Region(_)) if field.clicked() => self.click(tool, layout, pointer)?,
             _ => {}
         }
         Ok(())
@@ -229,7 +229,12 @@ impl Canvas {
                 self.choose(more.add_slot(pointer.grounded(layout, pointer.at), self.mirrors)?);
                 *layout = more;
             }
-            Tool::Build | Tool::Regions | Tool::Map | Tool::Rules => self.chosen = None,
+            Tool::Regions => {
+                let holding = layout.regions.iter().filter(|(_, area)| area.contains(pointer.at));
+                let smallest = least(holding.map(|(name, area)| (area.size().element_product(), name)));
+                self.chosen = smallest.map(|(_, name)| Handle::whole(Thing::Region(name.clone())));
+            }
+            Tool::Build | Tool::Map | Tool::Rules => {}
         }
         Ok(())
     }

@@ -34,12 +34,21 @@ pub struct Keeping {
     seconds_unwatched: f32,
     /// The revision that the copy of unsaved work is of.
     spared: u64,
+    /// That of the folder when it was last checked.
+    stamp: u64,
 }
 
 impl Keeping {
     pub fn new(app: &mut App, draft: &Draft) -> Self {
         let dialog = app.attempt(draft.spare()).flatten().map(Dialog::Recover);
-        Self { dialog, trouble: None, is_abandoned: false, seconds_unwatched: 0.0, spared: draft.revision() }
+        Self {
+            dialog,
+            trouble: None,
+            is_abandoned: false,
+            seconds_unwatched: 0.0,
+            spared: draft.revision(),
+            stamp: draft.stamp(),
+        }
     }
 }
 
@@ -61,6 +70,10 @@ impl Editor {
         if self.keeping.seconds_unwatched > WATCH_SECONDS && !is_busy && self.keeping.dialog.is_none() {
             self.keeping.seconds_unwatched = 0.0;
             self.heed_disk(app);
+            if self.keeping.stamp != self.draft.stamp() {
+                self.keeping.stamp = self.draft.stamp();
+                self.checking.0 = None;
+            }
         }
     }
 

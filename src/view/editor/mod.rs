@@ -111,8 +111,13 @@ impl Editor {
             self.layout = self.draft.layout().clone();
             self.yard.follow(&self.draft);
             self.canvas.forget_what_is_gone(&self.layout);
-            self.slot = Slot::all().take(self.layout.slots.len()).last().unwrap_or(Slot::FIRST).min(self.slot);
             self.rebuild();
+            if self.slot.index() >= self.layout.slots.len() {
+                self.slot = Slot::FIRST;
+                if self.tool == Tool::Build {
+                    self.look_at_fort(self.slot);
+                }
+            }
         } else if self.world.as_ref().is_some_and(|(_, shown)| *shown != self.layout) {
             self.rebuild();
         }

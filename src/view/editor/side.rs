@@ -213,6 +213,14 @@ impl Editor {
         else {
             return;
         };
+        let twin = self.layout.twin(&Handle::whole(Thing::Slot(self.slot.index())));
+        let plan_of = |index: usize| &self.layout.slots[index].1.plan;
+        let is_shared = matches!(twin, Some(Handle { thing: Thing::Slot(twin), .. }) if plan_of(twin) == plan_of(self.slot.index()));
+        if self.canvas.mirrors && !is_shared {
+            ui.label(
+                ui::quiet("No twin shares this fort's plan, so Mirror builds nothing.").size(12.0).color(theme::NOTICE),
+            );
+        }
         ui.label(ui::caps("Names, for the script"));
         let mut named: Option<(Id, String)> = None;
         for device in &fort.devices {

@@ -97,15 +97,18 @@ fn edit(ui: &mut Ui, key: &str, value: &Value, is_fractional: bool) -> Option<Va
         }
         Value::String(text) => ui::field(ui, text, "", VALUE_WIDTH),
         Value::Array(items) => {
-            let mut text = Vec::from_iter(items.iter().filter_map(Value::as_str)).join(",");
-            let response = ui::field(ui, &mut text, "one,two", VALUE_WIDTH);
-            *items = text.split(',').filter(|_| !text.is_empty()).map(Value::from).collect();
+            let mut text = Vec::from_iter(items.iter().filter_map(Value::as_str)).join(", ");
+            let response = ui::field(ui, &mut text, "one, two", VALUE_WIDTH);
+            // Until it is left, the last may be about to get another word.
+            let tidy = if response.has_focus() { str::trim_start } else { str::trim };
+            let words = text.split(',').map(tidy).filter(|word| response.has_focus() || !word.is_empty());
+            *items = words.filter(|_| !text.is_empty()).map(Value::from).collect();
             response
         }
         other => ui.label(other.to_string()),
     };
     ui::name_area(ui, &format!("Set {key}"), response.rect);
-    response.changed().then_some(new)
+    (response.changed() || response.lost_focus()).then_some(new)
 }
 
 /// A kind that does not state a key has it from the table that every kind starts from.

@@ -43,6 +43,7 @@ pub struct Offers {
     pub has_fort: bool,
     pub is_beaten: bool,
     pub can_surrender: bool,
+    pub way_out: &'static str,
 }
 
 impl Dialog {
@@ -78,7 +79,7 @@ fn menu(ui: &mut Ui, keys: &Keys, offers: &Offers) -> Option<Choice> {
         ("Settings", Choice::Settings, offers.is_local),
         ("Restart", Choice::Restart, offers.is_local),
         ("Surrender", Choice::Open(Dialog::Surrender), offers.can_surrender),
-        (if offers.is_local { "Save and leave" } else { "Leave" }, Choice::Leave, true),
+        (offers.way_out, Choice::Leave, true),
     ];
     let mut chosen = None;
     for (label, choice, _) in entries.into_iter().filter(|entry| entry.2) {

@@ -180,6 +180,11 @@ impl BattleScreen {
             is_local,
             has_fort,
             is_beaten: self.is_beaten(),
+            way_out: match is_local {
+                true if app.is_trying_out => "Back to the editor",
+                true => "Save and leave",
+                false => "Leave",
+            },
             can_surrender: may_give_up && !super::is_sandbox(live.setup()),
         };
         let choice = self.dialog.as_mut()?.show(ctx, &live.setup().mission.title, &app.settings.keys, &offers)?;
@@ -196,6 +201,7 @@ impl BattleScreen {
                 }
                 let setup = self.driver.live().setup();
                 let restarted = Self::start(app, setup.rematch(setup.seed));
+                let restarted = restarted.map(|next| Self { is_trial: self.is_trial, ..next });
                 return self.hand_over(app, restarted);
             }
             Choice::Settings => {

@@ -69,6 +69,8 @@ pub struct BattleScreen {
     /// Script errors that the player has seen, by script and tick.
     dismissed: Vec<(String, Tick)>,
     hot_reload: Option<HotReload>,
+    /// It was begun from the editor.
+    is_trial: bool,
 }
 
 impl BattleScreen {
@@ -93,6 +95,7 @@ impl BattleScreen {
             dialog: None,
             dismissed: Vec::new(),
             hot_reload: None,
+            is_trial: false,
         };
         screen.restore_standpoint();
         screen
@@ -240,7 +243,11 @@ impl Screen for BattleScreen {
     fn leave(&mut self, app: &mut App) {
         if self.saves.is_open() {
             self.note_standpoint();
-            self.saves.close(app, self.driver.live_mut(), &mut self.scene, self.recent.events());
+            let (record, path) = self.saves.close(app, self.driver.live_mut(), &mut self.scene, self.recent.events());
+            // An author tries a map many times, and none of those is a battle to continue.
+            if let Some(path) = path.filter(|_| self.is_trial && record.marks().is_empty()) {
+                app.attempt(Library::remove(&path));
+            }
         }
     }
 

@@ -49,7 +49,10 @@ impl BattleScreen {
         let inset_top = (!known.story().cutscene).then(|| self.top_panels(frame, own));
         let lift = match inset_top {
             Some(_) => self.bottom_panels(frame, own),
-            None => hud::cutscene(frame, own.is_some()),
+            None => {
+                hud::cutscene(frame, own.is_some());
+                0.0
+            }
         };
         self.dialogue(frame, own, lift);
         if let Some(own) = own {

@@ -29,7 +29,7 @@ impl Workbench {
     ) -> (Vec<Order>, f32) {
         let Some(own) = world.fort(slot).map(|fort| Own { world, fort }) else { return (Vec::new(), 0.0) };
         let frame = &mut Frame { app, ctx, world, camera, commands: Vec::new(), buttons: Vec::new() };
-        let (lift, _) = self.toolbar.show(frame, own, &mut self.controls);
+        let (_, lift) = self.toolbar.show(frame, own, &mut self.controls);
         if let Some(field) = field {
             self.controls.read_chords(frame, own);
             let pressed = Action::all().filter(|&action| frame.app.settings.keys.pressed(ctx, action));

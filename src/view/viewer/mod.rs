@@ -30,6 +30,7 @@ use serde_json::{Value, json};
 pub use analysis::WinChart;
 pub use instant_replay::InstantReplay;
 
+use super::film::Angle;
 use super::scene::Moment;
 use super::ui::theme::GAP;
 use super::{App, Go, Screen, story, ui};
@@ -72,11 +73,16 @@ impl Viewer {
     pub fn new(record: Arc<Record>, path: Option<PathBuf>) -> Self {
         let mut deck = Deck::scanning(record.clone());
         deck.clock.play(false);
+        let mut battlefield = Battlefield::default();
+        if record.setup().mission.rewind {
+            // What went wrong may be anywhere but where the shells fall.
+            battlefield.point(Some(Angle::All));
+        }
         Self {
             deck,
             setups: record.anchors().iter().map(|anchor| (anchor.tick, anchor.setup().clone())).collect(),
             source: Source { record, path, worker: Default::default() },
-            battlefield: Battlefield::default(),
+            battlefield,
             timeline: Timeline::default(),
             preview: Preview::default(),
             inspector: Inspector::default(),

@@ -58,7 +58,9 @@ impl Alerts {
             }
         }
         if let Some(strut) = own.fort.struts.iter().find(|strut| strut.is_burning() && !own.fort.is_loose(strut)) {
-            self.raise(frame, "Fire! Repair puts it out".into(), Some(own.fort.line(strut).at(0.5)), true, None);
+            let text =
+                if own.fort.locks.iter().any(|lock| lock == "repair") { "Fire!" } else { "Fire! Repair puts it out" };
+            self.raise(frame, text.into(), Some(own.fort.line(strut).at(0.5)), true, None);
         }
         if let Some(text) = news::of_the_clock(own.world) {
             self.raise(frame, text.into(), None, false, None);

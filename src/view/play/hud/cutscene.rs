@@ -10,8 +10,7 @@ use crate::view::ui::theme;
 /// Each bar's share of the screen's height.
 const BAR: f32 = 0.1;
 
-/// Returns how far the lower bar reaches up from the margin.
-pub fn cutscene(frame: &mut Frame, may_skip: bool) -> f32 {
+pub fn cutscene(frame: &mut Frame, may_skip: bool) {
     let screen = frame.ctx.screen_rect();
     let height = (screen.height() * BAR).round();
     for bar in [screen.with_max_y(height), screen.with_min_y(screen.bottom() - height)] {
@@ -27,5 +26,4 @@ pub fn cutscene(frame: &mut Frame, may_skip: bool) -> f32 {
             frame.give(vec![Order::Skip]);
         }
     }
-    height
 }
