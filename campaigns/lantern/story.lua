@@ -45,8 +45,9 @@ end
 ---Hands on these, with all that this chapter was handed.
 ---@param news table<string, any>
 function story.carry(news)
-  for key, value in pairs(news) do mission.carried[key] = value end
-  assert(mission.carry(mission.carried))
+  local all = mission.carried
+  for key, value in pairs(news) do all[key] = value end
+  assert(mission.carry(all))
 end
 
 return story

@@ -1,3 +1,4 @@
+local upkeep = require "upkeep"
 local layout = require "layout"
 
 local ORDER_SECONDS = 3
@@ -24,33 +25,6 @@ local function design()
   return orders
 end
 
----@return integer? strut one of a part that has folded
-local function wreckage()
-  for _, joint in ipairs(world.joints { slot = 1 }) do
-    local is_astray = math.abs((joint.x + 1) % 2 - 1) > 0.4 or math.abs((joint.y + 1) % 2 - 1) > 0.4
-    if is_astray and not joint.loose then return world.struts_at(joint.id)[1] end
-  end
-end
-
----Gives one order: clears wreckage, or repairs, or else builds the first thing that is missing.
----@param player Player
----@param orders table[]
-local function work(player, orders)
-  local folded = wreckage()
-  if folded and player:try("sell", folded) then return end
-  local damaged = { slot = 1, damaged = true, repairing = false }
-  for _, list in ipairs { world.devices(damaged), world.struts(damaged) } do
-    for _, piece in ipairs(list) do
-      local is_urgent = piece.burning or piece.health < 0.7
-      if is_urgent and player:try("repair", { piece.x, piece.y }) then return end
-    end
-  end
-  for _, order in ipairs(orders) do
-    local is_given, reason = player:try(table.unpack(order))
-    if is_given or reason == "no_metal" or reason == "no_energy" then return end
-  end
-end
-
 ---@param battle Battle
 ---@return Result
 local function defend(battle)
@@ -59,22 +33,9 @@ local function defend(battle)
   player:skip()
   battle:every(ORDER_SECONDS, function()
     local foundry = world.devices { team = 2, kind = "foundry" }[1]
-    if not (foundry and player:try("press", "ally", foundry)) then work(player, orders) end
+    if not (foundry and player:try("press", "ally", foundry)) then upkeep.work(player, orders) end
   end)
   return battle:finish()
-end
-
----@param slot integer
----@return table<string, integer> counts of its pieces, by kind
-local function census(slot)
-  local counts = {}
-  for _, list in ipairs { world.struts { slot = slot }, world.devices { slot = slot } } do
-    for _, piece in ipairs(list) do
-      local kind = piece.material or piece.kind
-      counts[kind] = (counts[kind] or 0) + 1
-    end
-  end
-  return counts
 end
 
 ---Less than could pass Hearthstead: its bare slab, with no wall, gun or mine.
@@ -128,7 +89,7 @@ end
 
 test("a great sagging fort that faced left comes back piece for piece, and stands as it stood", function(t)
   build_folly(t.start { mission = "sandbox", slots = { "human", "human" } }, 2)
-  local built, home, site, places = census(2), layout.of(2), world.slot(2), {}
+  local built, home, site, places = upkeep.census(2), layout.of(2), world.slot(2), {}
   for _, joint in ipairs(world.joints { slot = 2 }) do
     local may_swing = #world.struts_at(joint.id) == 1
     if not may_swing then places[#places + 1] = { x = site.origin.x - joint.x, y = joint.y } end
@@ -138,7 +99,7 @@ test("a great sagging fort that faced left comes back piece for piece, and stand
   local battle = t.start { carry = { home = home } }
   battle:wait("pieces missing: 0", 1)
   battle:run(12)
-  t.equal(census(1), built)
+  t.equal(upkeep.census(1), built)
   t.equal(world.count { slot = 1, damaged = true } + world.count { slot = 1, finished = false }, 0)
   for _, place in ipairs(places) do t.ok(world.joint_near(1, place, 0.1), place.x .. ", " .. place.y) end
 end)

@@ -1,3 +1,5 @@
+local upkeep = require "upkeep"
+
 local HEARTHS = { easy = 4, normal = 6, hard = 8 }
 local BELL_METRES = { easy = 8, normal = 12, hard = 16 }
 local ROOMS = { { -3, 0 }, { 3, 0 }, { -5, 0 }, { 5, 0 }, { -3, 2 }, { 3, 2 }, { -5, 2 }, { 5, 2 } }
@@ -38,45 +40,6 @@ local function design(difficulty)
   return orders
 end
 
----@return integer? strut one of a part that has folded
-local function wreckage()
-  for _, joint in ipairs(world.joints { slot = 1 }) do
-    local is_astray = math.abs((joint.x + 1) % 2 - 1) > 0.4 or math.abs((joint.y + 1) % 2 - 1) > 0.4
-    if is_astray and not joint.loose then return world.struts_at(joint.id)[1] end
-  end
-end
-
----Gives one order: clears wreckage, or repairs, or else builds the first thing that is missing.
----@param player Player
----@param orders table[]
-local function work(player, orders)
-  local folded = wreckage()
-  if folded and player:try("sell", folded) then return end
-  local damaged = { slot = 1, damaged = true, repairing = false }
-  for _, list in ipairs { world.devices(damaged), world.struts(damaged) } do
-    for _, piece in ipairs(list) do
-      local is_urgent = piece.burning or piece.health < 0.7
-      if is_urgent and player:try("repair", { piece.x, piece.y }) then return end
-    end
-  end
-  for _, order in ipairs(orders) do
-    local is_given, reason = player:try(table.unpack(order))
-    if is_given or reason == "no_metal" or reason == "no_energy" then return end
-  end
-end
-
----@return table<string, integer> counts of the player's pieces, by kind
-local function census()
-  local counts = {}
-  for _, list in ipairs { world.struts { slot = 1 }, world.devices { slot = 1 } } do
-    for _, piece in ipairs(list) do
-      local kind = piece.material or piece.kind
-      if world.stands(piece.id) then counts[kind] = (counts[kind] or 0) + 1 end
-    end
-  end
-  return counts
-end
-
 ---@param t Test
 ---@param difficulty string
 ---@return Battle
@@ -90,17 +53,17 @@ end
 for _, difficulty in ipairs { "easy", "normal", "hard" } do
   test(("on %s, a hall and two towers pass"):format(difficulty), function(t)
     local battle, orders = start(t, difficulty), design(difficulty)
-    battle:every(ORDER_SECONDS, function() work(battle:slot(1), orders) end)
+    battle:every(ORDER_SECONDS, function() upkeep.work(battle:slot(1), orders) end)
     battle:wait("stage: proof", "12:00")
     battle:run(22)
     battle:slot(1):soon("press", "power")
     battle:wait("scene: housewarming", "3:00")
-    local built, home = census(), battle:state("data.home")
+    local built, home = upkeep.census(1), battle:state("data.home")
     t.equal(battle:finish().winner, 1)
     if difficulty ~= "normal" then return end
 
     t.start({ mission = "homecoming", carry = { home = home } }):run(5)
-    t.equal(census(), built, "the fort in Homecoming")
+    t.equal(upkeep.census(1), built, "the fort in Homecoming")
   end)
 
   test(("on %s, a lantern in the open is lost"):format(difficulty), function(t)

@@ -1,3 +1,5 @@
+local upkeep = require "upkeep"
+
 local ORDER_SECONDS = 2
 local MAST_METRES = 14
 
@@ -42,33 +44,6 @@ local function design()
   return orders
 end
 
----@return integer? strut one of a part that has folded
-local function wreckage()
-  for _, joint in ipairs(world.joints { slot = 1 }) do
-    local is_astray = math.abs((joint.x + 1) % 2 - 1) > 0.4 or math.abs((joint.y + 1) % 2 - 1) > 0.4
-    if is_astray and not joint.loose then return world.struts_at(joint.id)[1] end
-  end
-end
-
----Gives one order: clears wreckage, or repairs, or else builds the first thing that is missing.
----@param player Player
----@param orders table[]
-local function work(player, orders)
-  local folded = wreckage()
-  if folded and player:try("sell", folded) then return end
-  local damaged = { slot = 1, damaged = true, repairing = false }
-  for _, list in ipairs { world.devices(damaged), world.struts(damaged) } do
-    for _, piece in ipairs(list) do
-      local is_urgent = piece.burning or piece.health < 0.7
-      if is_urgent and player:try("repair", { piece.x - world.slot(1).origin.x, piece.y }) then return end
-    end
-  end
-  for _, order in ipairs(orders) do
-    local is_given, reason = player:try(table.unpack(order))
-    if is_given or reason == "no_metal" or reason == "no_energy" then return end
-  end
-end
-
 ---Shells her highest turbine while her reactor is shuttered.
 ---@param player Player
 local function shell(player)
@@ -88,7 +63,7 @@ for _, difficulty in ipairs { "easy", "normal", "hard" } do
     local player, orders = battle:slot(1), design()
     battle:wait("scene: dark")
     player:skip()
-    battle:every(ORDER_SECONDS, function() work(player, orders) end)
+    battle:every(ORDER_SECONDS, function() upkeep.work(player, orders) end)
     battle:every(9, function() shell(player) end)
     t.equal(battle:finish().winner, 1)
     t.equal(world.objective("harvest"), "done")

@@ -1,6 +1,6 @@
 -- A journey by air. The player's whole fort flies, so weight matters as much as guns.
 local cutscene = require "cutscene"
-local enemy = require "enemy"
+local pickets = require "pickets"
 local ship = require "ship"
 local stages = require "stages"
 local story = require "story"
@@ -44,7 +44,7 @@ local function chapter()
   opening()
   mission.objective("silk", "Lose no balloon", { optional = true })
   timer.every(0.5, ship.follow)
-  timer.every(1, enemy.shoot)
+  timer.every(1, pickets.shoot)
   stages.launch()
   local clock = task.spawn(nightfall)
   for _, name in ipairs(FLIGHT) do
@@ -77,6 +77,6 @@ function on_start()
   mission.modify("airworthy", PLAYER, {
     ["weapons.sniper.reload_seconds"] = 5, ["weapons.sniper.health"] = 400, ["materials.timber.health"] = { times = 2 },
   })
-  enemy.dig_in()
+  pickets.dig_in()
   stages.draw()
 end

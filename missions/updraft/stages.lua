@@ -1,6 +1,6 @@
 -- The stages of the flight. Each is a function that returns when it is done.
 local cutscene = require "cutscene"
-local enemy = require "enemy"
+local pickets = require "pickets"
 local ice = require "ice"
 local ship = require "ship"
 local story = require "story"
@@ -130,8 +130,8 @@ function stages.pass()
     task.event("pressed", { name = "keg" }, 90)
     if world.objective("pass") == "open" then mission.hint() end
   end)
-  await(function() return enemy.count("weapon") == 0 end)
-  enemy.scrap()
+  await(function() return pickets.count("weapon") == 0 end)
+  pickets.scrap()
   mission.complete("pass")
 end
 
@@ -151,7 +151,7 @@ function stages.stair()
 end
 
 function stages.summit()
-  enemy.launch_auditor()
+  pickets.launch_auditor()
   task.wait(3)
   log("scene: auditor")
   cutscene.play {
@@ -160,11 +160,11 @@ function stages.summit()
     story.line("veck", "A flying fort. How charming. I drew one at nineteen, and mine has two guns."),
   }
   mission.objective("summit", "Burst two of the Auditor's balloons")
-  enemy.patrol()
+  pickets.patrol()
   mission.complete("summit")
   story.say("tarn", "Drew one. Never flew one.")
   task.wait(5)
-  enemy.scrap()
+  pickets.scrap()
 end
 
 function stages.landing()

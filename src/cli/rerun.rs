@@ -122,7 +122,7 @@ fn as_json(findings: &Findings, at: Tick, record: &Record) -> Value {
 /// `--update-scripts`: gives a continued battle today's code, and warns of what could not be carried into it.
 pub fn update_scripts(live: &mut Live, mission: Option<PathBuf>, scripts: Vec<PathBuf>) -> Result<()> {
     mission.iter().filter_map(Mission::passed_over).for_each(output::warn);
-    let swap = reload::swap(live, &Sources { mission, scripts, shipped: true, unsaved: None })?;
+    let swap = reload::swap(live, &Sources { mission, scripts, shipped: true, edited: None })?;
     output::note(swap.headline());
     swap.notes.into_iter().for_each(output::warn);
     Ok(())

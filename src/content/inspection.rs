@@ -40,7 +40,7 @@ impl Inspection {
                     Err(unreadable) => inspection.faults.push(unreadable),
                 }
             }
-            inspection.art_faults.extend(art::faults(owner));
+            inspection.art_faults.extend(art::faults([owner]));
         }
         inspection.warnings.extend(misnamed_script(mission));
         let seats: Vec<Seat> = mission.slots.iter().map(|slot| Seat { team: slot.team, empty: false }).collect();

@@ -11,8 +11,8 @@ use super::folder::in_any_case;
 use super::landscape::{self, Draw};
 use super::mission_file::{MissionFile, Requirement};
 use super::{
-    Campaign, Edition, Files, Finder, Folder, OptionSpec, OptionValue, Pack, Request, Who, art, campaign, file_in,
-    home, options, pack, rules, shipped, text,
+    Campaign, Edition, Finder, Folder, OptionSpec, OptionValue, Pack, Request, Who, art, campaign, file_in, home,
+    options, pack, rules, shipped, text,
 };
 use crate::sim::{ArtFile, Map, Rules, Team};
 
@@ -99,12 +99,9 @@ impl Mission {
         Self::read(folder, name, edition, Draw::default())
     }
 
-    /// The same, with the files that the editor has not saved, if it has the mission open.
-    pub(super) fn open_edited(name: &Path, unsaved: &Option<Arc<Files>>, edition: Option<Edition>) -> Result<Self> {
-        match unsaved {
-            Some(files) => Self::of_folder(Folder::Edited(name.into(), files.clone()), edition),
-            None => Self::open_in(name, edition),
-        }
+    /// The same, unless its folder has been `found` already.
+    pub(super) fn open_found(name: &Path, found: &Option<Folder>, edition: Option<Edition>) -> Result<Self> {
+        found.clone().map_or_else(|| Self::open_in(name, edition), |folder| Self::of_folder(folder, edition))
     }
 
     /// The folder of the mission that a name means, without reading it. None if the name is free for a new one.
@@ -128,7 +125,7 @@ impl Mission {
     /// The one that a request is for. A random map is drawn from its seed and the options `forts` and `landscape`,
     /// with a fort for every slot that it names.
     pub fn asked_by(request: &Request) -> Result<Self> {
-        let mission = Self::open_edited(&request.mission, &request.unsaved, request.edition)?;
+        let mission = Self::open_found(&request.mission, &request.folder, request.edition)?;
         if mission.draw.is_none() {
             return Ok(mission);
         }

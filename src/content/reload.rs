@@ -11,9 +11,7 @@ use serde::Serialize;
 
 use super::added::names_a_mod;
 use super::assemble::{Assembly, BUILDER, ai_name};
-use super::{
-    Control, Discover, Files, Finder, Folder, LEVELS, Mission, Mod, Request, Script, Setup, art, shipped, text,
-};
+use super::{Control, Discover, Finder, Folder, LEVELS, Mission, Mod, Request, Script, Setup, art, shipped, text};
 use crate::sim::{Map, Rules, Slot};
 
 /// Where a battle's code is to be read from.
@@ -21,8 +19,8 @@ use crate::sim::{Map, Rules, Slot};
 pub struct Sources {
     /// As a Request names it.
     pub mission: Option<PathBuf>,
-    /// In place of some of its files, while the editor has it open.
-    pub unsaved: Option<Arc<Files>>,
+    /// Its files, while the editor has it open.
+    pub edited: Option<Folder>,
     /// Each replaces the mod, the mission script or the AI of its name.
     pub scripts: Vec<PathBuf>,
     /// Also takes this build's code for whatever came with the game.
@@ -49,8 +47,8 @@ impl Sources {
         }
         scripts.extend(ais.filter(|path| path.is_file()));
         let mission =
-            if request.unsaved.is_some() { Some(request.mission.clone()) } else { on_disk(&request.mission)? };
-        Ok(Self { mission, unsaved: request.unsaved.clone(), scripts, shipped: false })
+            if request.edited().is_some() { Some(request.mission.clone()) } else { on_disk(&request.mission)? };
+        Ok(Self { mission, edited: request.edited().cloned(), scripts, shipped: false })
     }
 }
 
@@ -60,7 +58,7 @@ pub fn reload(setup: &Setup, sources: &Sources, discover: Discover) -> Result<Re
         assembly.reload_shipped(sources, &mut notes)?;
     }
     if let Some(name) = &sources.mission {
-        assembly.reload_mission(&Mission::open_edited(name, &sources.unsaved, Some(setup.edition))?, &mut notes)?;
+        assembly.reload_mission(&Mission::open_found(name, &sources.edited, Some(setup.edition))?, &mut notes)?;
     }
     for path in &sources.scripts {
         match names_a_mod(path) {

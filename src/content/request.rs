@@ -4,9 +4,8 @@ use std::convert::Infallible;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::sync::Arc;
 
-use super::{Contest, Edition, Files};
+use super::{Contest, Edition, Folder};
 use crate::sim::{Slot, Team};
 
 /// The shipped AIs, weakest first.
@@ -24,8 +23,8 @@ pub const STYLES: [(&str, &str); 4] = [
 pub struct Request {
     /// A shipped name, a mission in the player's data folder, or a folder.
     pub mission: PathBuf,
-    /// In place of some files of that folder, while the editor has it open.
-    pub unsaved: Option<Arc<Files>>,
+    /// What that means, if it is known already: a pack that is in memory, or the editor's unsaved files.
+    pub folder: Option<Folder>,
     /// In place of the mission's own.
     pub edition: Option<Edition>,
     pub slots: Vec<(Slot, Who)>,
@@ -49,11 +48,20 @@ pub struct Request {
 }
 
 impl Request {
+    pub fn of_folder(folder: Folder, seed: u64) -> Self {
+        Self { folder: Some(folder.clone()), ..Self::new(folder.address(), seed) }
+    }
+
+    /// The files that it is played with, if it comes from the editor.
+    pub fn edited(&self) -> Option<&Folder> {
+        self.folder.as_ref().filter(|folder| matches!(folder, Folder::Edited(..)))
+    }
+
     pub fn new(mission: impl Into<PathBuf>, seed: u64) -> Self {
         let (slots, teams, strategies, scripts, options) = Default::default();
         Self {
             mission: mission.into(),
-            unsaved: None,
+            folder: None,
             edition: None,
             slots,
             stand_in: None,

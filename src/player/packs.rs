@@ -53,7 +53,7 @@ pub fn make_with(source: &Path, files: Vec<(String, Vec<u8>)>) -> Result<(Conten
         Content::Mission(mission) => std::slice::from_ref(mission),
         Content::Campaign(campaign) => campaign.art_fault().map_or(Ok(&campaign.missions[..]), Err)?,
     };
-    if let Some(fault) = missions.iter().find_map(|mission| art::faults(mission).into_iter().next()) {
+    if let Some(fault) = art::faults(missions).first() {
         bail!("{fault}");
     }
     // Its scripts must compile, and its plans be there.
@@ -71,9 +71,9 @@ pub fn trials(content: &Content, source: &Path) -> Vec<Request> {
         Content::Mission(mission) if mission.is_mod_for_all() => {
             vec![Request { scripts: vec![source], edition: Some(mission.edition), ..Request::new("duel", 1) }]
         }
-        Content::Mission(_) => vec![Request::new(source, 1)],
+        Content::Mission(mission) => vec![Request::of_folder(mission.folder.clone(), 1)],
         Content::Campaign(campaign) => {
-            campaign.missions.iter().map(|mission| Request::new(source.join(&mission.name), 1)).collect()
+            campaign.missions.iter().map(|it| Request::of_folder(it.folder.clone(), 1)).collect()
         }
     }
 }

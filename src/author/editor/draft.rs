@@ -8,7 +8,7 @@ use toml::Table;
 
 use super::disk;
 use super::patch::patched;
-use crate::content::{Files, Layout, Request, text};
+use crate::content::{Files, Folder, Layout, Request, text};
 
 pub const MISSION: &str = "mission.toml";
 /// Whatever a file can take from the map that it builds on.
@@ -55,7 +55,7 @@ impl Draft {
 
     /// To play or check it as it stands, saved or not.
     pub fn request(&self, seed: u64) -> Request {
-        Request { unsaved: Some(self.files.clone()), ..Request::new(&self.folder, seed) }
+        Request::of_folder(Folder::Edited(self.folder.clone(), self.files.clone()), seed)
     }
 
     /// One step of undo. After an error, all is as it was.

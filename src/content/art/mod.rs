@@ -3,10 +3,10 @@
 pub mod picture;
 pub mod sound;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Mission, shipped};
@@ -111,23 +111,30 @@ pub fn fill(art: &mut Art, find: impl Fn(u64) -> Option<Arc<[u8]>>) {
     }
 }
 
-/// Reads each of a mission's files to its end, and says what is wrong with any.
-pub fn faults(mission: &Mission) -> Vec<String> {
+/// Reads each file of some missions to its end, and says what is wrong with those of the first that has a fault.
+pub fn faults<'a>(missions: impl IntoIterator<Item = &'a Mission>) -> Vec<String> {
+    let mut known = BTreeMap::new();
+    missions.into_iter().map(|mission| faults_of(mission, &mut known)).find(|it| !it.is_empty()).unwrap_or_default()
+}
+
+/// `known` has the samples in each file that has been decoded, by its hash, since chapters share their campaign's art.
+fn faults_of(mission: &Mission, known: &mut BTreeMap<u64, usize>) -> Vec<String> {
     let mut art = Art::new();
     let mut faults = gather(mission, &mut art);
     let mut frames = 0;
-    let mut decode = |name: &str, bytes: &Arc<[u8]>| match Sort::of(name) {
-        Some(Sort::Picture) => picture::decode(bytes).map(drop),
-        _ => {
-            frames += sound::decode(bytes.clone())?.frames.len();
-            if frames > FRAMES {
-                bail!("the sounds are past the limit of {} million samples in all", FRAMES / 1_000_000);
-            }
-            Ok(())
-        }
+    let mut decode = |name: &str, hash: u64, bytes: &Arc<[u8]>| {
+        let own = match (known.get(&hash), Sort::of(name)) {
+            (Some(&own), sort) if (own == 0) == (sort == Some(Sort::Picture)) => own,
+            (_, Some(Sort::Picture)) => picture::decode(bytes).map(|_| 0)?,
+            _ => sound::decode(bytes.clone())?.frames.len(),
+        };
+        known.insert(hash, own);
+        frames += own;
+        ensure!(frames <= FRAMES, "the sounds are past the limit of {} million samples in all", FRAMES / 1_000_000);
+        Ok(())
     };
     // Stopping at the first keeps a refusal quick.
-    let broken = art.iter().find_map(|(name, file)| Some((name, decode(name, file.bytes.as_ref()?).err()?)));
+    let broken = art.iter().find_map(|(name, file)| Some((name, decode(name, file.hash, file.bytes.as_ref()?).err()?)));
     if let Some((name, error)) = broken {
         let path = format!("{FOLDER}{}", &name[mission.name.len() + 1..]);
         faults.push(format!("{}: {error:#}", mission.folder.show(&path)));

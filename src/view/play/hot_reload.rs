@@ -23,7 +23,7 @@ impl BattleScreen {
     /// A new battle on this machine that takes edits to whatever code the request reads from disk.
     pub(super) fn start_with_hot_reload(app: &mut App, request: &Request, setup: Setup) -> Result<Self> {
         let hot_reload = app.attempt(HotReload::new(request, &setup)).flatten();
-        Ok(Self { hot_reload, is_trial: request.unsaved.is_some(), ..Self::start(app, setup)? })
+        Ok(Self { hot_reload, is_trial: request.edited().is_some(), ..Self::start(app, setup)? })
     }
 
     pub(super) fn take_edits(&mut self, app: &mut App) {

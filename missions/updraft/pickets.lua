@@ -3,7 +3,7 @@ local ship = require "ship"
 local story = require "story"
 local task = require "task"
 
-local enemy = {}
+local pickets = {}
 
 local SLOT = 2
 local SIGHT = 58 -- metres, so that nothing fires from out of view
@@ -17,12 +17,12 @@ local PATROL_SLACK = 2
 
 ---@param kind string
 ---@return integer
-function enemy.count(kind)
+function pickets.count(kind)
   return world.count { slot = SLOT, kind = kind }
 end
 
 ---Snipers go for the balloons, and mortars for the hull.
-function enemy.shoot()
+function pickets.shoot()
   local here, balloons = ship.place(), ship.balloons()
   if world.story().cutscene or here.y < PASS_HEIGHT then return end
   for _, weapon in ipairs(world.devices { slot = SLOT, kind = "weapon" }) do
@@ -36,7 +36,7 @@ function enemy.shoot()
   end
 end
 
-function enemy.dig_in()
+function pickets.dig_in()
   mission.modify("crews", SLOT, {
     ["weapons.sniper.damage"] = story.by_difficulty(40, 60, 80),
     ["weapons.sniper.reload_seconds"] = story.by_difficulty(10, 8, 6),
@@ -61,7 +61,7 @@ local function hold(wanted)
   end
 end
 
-function enemy.launch_auditor()
+function pickets.launch_auditor()
   assert(mission.prebuild(SLOT, "auditor", MOORING))
   for _, offset in ipairs { -3, 0.2, 3.4 } do
     assert(mission.spawn(SLOT, "airship_balloon", { x = MOORING.x + offset, y = MOORING.y + 4 }))
@@ -71,8 +71,8 @@ function enemy.launch_auditor()
 end
 
 ---Flies it from station to station, and returns once it has too few balloons to stay up.
-function enemy.patrol()
-  while enemy.count("airship_balloon") > 1 do
+function pickets.patrol()
+  while pickets.count("airship_balloon") > 1 do
     local here = world.devices({ slot = SLOT, kind = "airship_balloon" })[1]
     local goal = PATROL[math.floor(world.time() / story.by_difficulty(24, 18, 14)) % #PATROL + 1]
     hold {
@@ -85,7 +85,7 @@ function enemy.patrol()
 end
 
 ---Clears away all that is left of her forces.
-function enemy.scrap()
+function pickets.scrap()
   for _, device in ipairs(world.devices { slot = SLOT }) do
     mission.effect("fireball", device, { size = 5 })
     local _ = mission.destroy(device.id)
@@ -95,4 +95,4 @@ function enemy.scrap()
   end
 end
 
-return enemy
+return pickets
