@@ -45,9 +45,10 @@ end
 ---Hands on these, with all that this chapter was handed.
 ---@param news table<string, any>
 function story.carry(news)
-  local all = mission.carried
-  for key, value in pairs(news) do all[key] = value end
-  assert(mission.carry(all))
+  for key, value in pairs(mission.carried) do
+    if news[key] == nil then news[key] = value end
+  end
+  assert(mission.carry(news))
 end
 
 return story

@@ -8,7 +8,7 @@ local REARGUARD = 1
 local ALLOWED = story.by_difficulty(8, 5, 3)
 
 function orders.show()
-  mission.show("orders", { text = ("Orders left: %d"):format(ALLOWED - data.given), corner = "top_right", size = 26 })
+  mission.show("orders", { text = ("Orders left: %d"):format(ALLOWED - data.given), corner = "top_left", size = 26 })
 end
 
 local function spend()

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::Serialize;
 
-use super::mission::is_content;
+use super::locating::is_content;
 use super::{About, Campaign, Folder, LEVELS, Mission, home, plans, shipped};
 
 #[derive(Default)]

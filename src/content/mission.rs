@@ -1,18 +1,16 @@
-//! Finding a mission and reading it: a map, its slots, and what the mission adds to them.
+//! Reading a mission: a map, its slots, and what the mission adds to them.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
 use super::document::Document;
-use super::folder::in_any_case;
 use super::landscape::{self, Draw};
+use super::locating::{locate, own_folder};
 use super::mission_file::{MissionFile, Requirement};
 use super::{
-    Campaign, Edition, Finder, Folder, OptionSpec, OptionValue, Pack, Request, Who, art, campaign, file_in, home,
-    options, pack, rules, shipped, text,
+    Edition, Finder, Folder, OptionSpec, OptionValue, Request, Who, art, campaign, options, rules, shipped, text,
 };
 use crate::sim::{ArtFile, Map, Rules, Team};
 
@@ -104,24 +102,6 @@ impl Mission {
         found.clone().map_or_else(|| Self::open_in(name, edition), |folder| Self::of_folder(folder, edition))
     }
 
-    /// The folder of the mission that a name means, without reading it. None if the name is free for a new one.
-    #[cfg(feature = "view")]
-    pub fn folder_of(name: &Path) -> Result<Option<Folder>> {
-        let own = own_folder(name);
-        anyhow::ensure!(
-            own.is_some() || !name.is_file(),
-            "{} is neither a mission's folder nor a pack",
-            name.display()
-        );
-        let is_pack = own.as_deref().is_some_and(Path::is_file);
-        match locate(name, own, shipped::FIRST_MISSIONS) {
-            Ok((folder, _)) if folder.is_campaign() => Err(campaign::not_a_mission(name, folder)),
-            Ok((folder, _)) => Ok(folder.read("mission.toml")?.map(|_| folder)),
-            Err(error) if is_pack => Err(error),
-            Err(_) => Ok(None),
-        }
-    }
-
     /// The one that a request is for. A random map is drawn from its seed and the options `forts` and `landscape`,
     /// with a fort for every slot that it names.
     pub fn asked_by(request: &Request) -> Result<Self> {
@@ -136,24 +116,6 @@ impl Mission {
         let forts = named.fold(asked.max(*landscape::FORTS.start()), usize::max);
         let landscape = option("landscape").and_then(|name| name.to_string().parse().ok());
         Self::read(mission.folder, mission.name, request.edition, Draw { seed: request.seed, forts, landscape })
-    }
-
-    /// A warning, if `name` is both a shipped mission's and that of one of the player's, of which it means.
-    pub fn passed_over(name: impl AsRef<Path>) -> Option<String> {
-        let name = name.as_ref();
-        let shipped = shipped::mission_named(&name.to_string_lossy())?;
-        let own = own_folder(name).filter(|own| is_content(own))?;
-        let path = Path::new(".").join(&own);
-        Some(match locate(name, Some(own), shipped::FIRST_MISSIONS).ok()?.0 {
-            Folder::Shipped(_) => {
-                format!("{shipped} means the shipped mission; for your own, write {}", path.display())
-            }
-            _ => format!(
-                "{shipped} means your {}; for the shipped one, write {}{shipped}",
-                path.display(),
-                shipped::PREFIX
-            ),
-        })
     }
 
     pub fn of_folder(folder: Folder, edition: Option<Edition>) -> Result<Self> {
@@ -282,52 +244,5 @@ impl Mission {
             own_rules: file.rules,
             own_regions,
         })
-    }
-}
-
-/// The folder or the pack on disk that a name may mean.
-pub(super) fn own_folder(path: &Path) -> Option<PathBuf> {
-    if path.is_dir() || Pack::is_at(path) {
-        Some(path.to_owned())
-    } else if path.is_file() && path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("mission.toml")) {
-        Some(path.with_file_name("."))
-    } else {
-        let own = |path: &Path| in_any_case(&home().ok()?.join("missions"), path).ok()?;
-        own(path).filter(|folder| folder.is_dir()).or_else(|| own(&path.with_added_extension(pack::EXTENSION)))
-    }
-}
-
-/// Whether it is a mission, a mod or a campaign.
-pub(super) fn is_content(folder: &Path) -> bool {
-    Pack::is_at(folder) || ["mission.toml", campaign::MANIFEST].iter().any(|name| file_in(folder, name).is_some())
-}
-
-/// A mission's folder and its name. The player's `own` wins over a shipped mission that is not among the `first`,
-/// because the name may have meant theirs before that was shipped.
-pub(super) fn locate(name: &Path, own: Option<PathBuf>, first: &[&str]) -> Result<(Folder, String)> {
-    let (is_mission, name) = (own.as_deref().is_some_and(is_content), name.to_string_lossy());
-    match (shipped::mission_named(&name), own) {
-        (Some(name), _) if !is_mission || first.contains(&name.as_str()) => {
-            Ok((Folder::Shipped(format!("missions/{name}")), name))
-        }
-        (_, Some(file)) if file.is_file() => {
-            let pack = Pack::open(&file)?;
-            let name = pack.name.clone();
-            Ok((Folder::Pack(Arc::new(pack)), name))
-        }
-        (_, Some(folder)) => {
-            let name = folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into();
-            Ok((Folder::Disk(folder), name))
-        }
-        (_, None) => {
-            let given = Path::new(&*name);
-            if let Some(folder) =
-                Campaign::locate(given)?.map_or_else(|| campaign::find_chapter(given), |it| Ok(Some(it)))?
-            {
-                return Ok((folder.clone(), folder.name()?));
-            }
-            let known = shipped::missions();
-            bail!("{} (or give a mission's folder)", text::unknown("mission", &name, known.iter().map(String::as_str)))
-        }
     }
 }

@@ -14,6 +14,7 @@ pub mod keys;
 pub mod landscape;
 #[cfg(any(test, feature = "view"))]
 pub mod layout;
+mod locating;
 mod mission;
 mod mission_file;
 mod options;

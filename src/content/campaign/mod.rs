@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail};
 pub use manifest::{Chapter, Manifest, Speech};
 
 use super::document::Document;
-use super::mission::own_folder;
+use super::locating::own_folder;
 use super::mission_file::{Requirement, Sharing};
 use super::{Catalogue, Folder, Listed, Mission, Pack, art, file_in, shipped, text};
 use crate::sim::ArtFile;
@@ -43,7 +43,7 @@ impl Campaign {
         let own = if is_manifest { Some(name.with_file_name(".")) } else { own_folder(name) };
         let folder = match own {
             Some(file) if file.is_file() => Folder::Pack(Arc::new(Pack::open(&file)?)),
-            Some(folder) if super::mission::is_content(&folder) => Folder::Disk(folder),
+            Some(folder) if super::locating::is_content(&folder) => Folder::Disk(folder),
             _ => return Ok(shipped::campaign_named(&name.to_string_lossy()).map(|name| of_shipped(&name))),
         };
         Ok(folder.is_campaign().then_some(folder))
