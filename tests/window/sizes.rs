@@ -51,7 +51,8 @@ fn the_menus_survive_every_size() {
         game.click("‹ Back");
     }
     game.click("Editor");
-    game.type_text("Map\n");
+    game.type_text("Map");
+    game.keys("Return");
     squeeze(&mut game, "editor", "Play");
     game.click("‹ Close");
     game.click("Online");
