@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::content::campaign::DIFFICULTY;
-use crate::content::{Control, LEVELS, Mission, Setup, Who};
+use crate::content::{Control, Edition, LEVELS, Mission, Setup, Who};
 use crate::record::Record;
 use crate::sim::Slot;
 
@@ -40,10 +40,13 @@ pub fn is_as_written(setup: &Setup, mission: &Mission) -> bool {
     let written = mission.mods.iter().map(|name| (name, None)).chain(commanders);
     let played = setup.mods.iter().map(|added| (&added.name, added.commands));
     let plain = |(name, slot): (&String, Option<Slot>)| (name.trim().to_lowercase(), slot);
+    // A save of the first release is of the mission as it was before it had mods.
+    let has_its_mods = BTreeSet::from_iter(written.map(plain)) == BTreeSet::from_iter(played.map(plain))
+        || setup.edition == Edition::FIRST && setup.mods.is_empty();
     (mission.has_script || mission.campaign.is_some())
         && setup.scripts.iter().filter(|script| setup.mod_of(&script.name).is_none()).count()
             == usize::from(mission.has_script)
-        && BTreeSet::from_iter(written.map(plain)) == BTreeSet::from_iter(played.map(plain))
+        && has_its_mods
         && mission.options.iter().all(|(key, spec)| is_free(key) || setup.options.get(key) == Some(&spec.default))
         && setup.rules.battle.free_building == mission.rules.battle.free_building
         && setup.players.len() == mission.slots.len()

@@ -97,6 +97,17 @@ fn every_chapter_as_the_menu_starts_it_is_as_written() {
 }
 
 #[test]
+fn a_first_release_save_of_a_chapter_still_counts() {
+    let catalogue = Catalogue::read();
+    for name in ["ridge", "crossing", "raiders", "needle", "alliance", "citadel"] {
+        let path = format!("{}/replays/mission-{name}.replay", env!("CARGO_MANIFEST_DIR"));
+        let mut setup = Setup::clone(Record::open(path.as_ref()).unwrap().setup());
+        setup.players[0].control = crate::content::Control::Human;
+        assert!(is_as_written(&setup, catalogue.find(&setup.mission).unwrap()), "{name}");
+    }
+}
+
+#[test]
 fn a_rewound_chapter_counts_unless_an_ai_was_given_a_turn() {
     let lost = saved(Live::start(Arc::new(prepare(&Request::new("shipped:hindsight", 7)).unwrap())).unwrap());
     assert_eq!(lost.setup().seed, 1);
