@@ -1,5 +1,6 @@
 -- What the chapters share: who speaks, how hard it is, and what one hands to the next.
 local cue = require "cue"
+local task = require "task"
 
 local story = {}
 
@@ -40,6 +41,19 @@ end
 ---@return T
 function story.by_difficulty(easy, normal, hard)
   return ({ easy = easy, normal = normal, hard = hard })[mission.options.difficulty]
+end
+
+---Waits as `task.till` does, but asks only so often, since a question to the world costs more than a wait.
+---@param condition fun(): any
+---@param seconds number? by default 1
+function story.await(condition, seconds)
+  while not condition() do task.wait(seconds or 1) end
+end
+
+---@param objective string
+---@param is_met boolean
+function story.settle(objective, is_met)
+  if is_met then mission.complete(objective) else mission.fail(objective) end
 end
 
 ---Hands on these, with all that this chapter was handed.

@@ -13,7 +13,7 @@ local TANK_RANGE = 36
 
 ---@param condition fun(): boolean
 local function await(condition)
-  while not condition() do task.wait(0.25) end
+  story.await(condition, 0.25)
 end
 
 ---@param x number

@@ -21,12 +21,6 @@ local LOSSES = {
   beam = "The beam was too quick",
 }
 
----@param objective string
----@param is_met boolean
-local function settle(objective, is_met)
-  if is_met then mission.complete(objective) else mission.fail(objective) end
-end
-
 local function take_command()
   task.till(function() return world.slot(REARGUARD).player == "human" end)
   data.taken_at = world.time()
@@ -50,8 +44,8 @@ local function lose_pim() task.event("device_destroyed", { name = "pim" }) end
 
 local function win()
   mission.complete("pim")
-  settle("late", (data.taken_at or 0) >= LATE)
-  settle("few", data.given <= FEWEST_ORDERS)
+  story.settle("late", (data.taken_at or 0) >= LATE)
+  story.settle("few", data.given <= FEWEST_ORDERS)
   quill.celebrate()
   mission.win(mission.team, "Pim came home")
 end

@@ -15,12 +15,6 @@ local FEW_SHELLS = 4
 ---@param seconds number
 local function wait_until(seconds) task.wait(math.max(seconds - world.time(), 0)) end
 
----@param objective string
----@param is_met boolean
-local function settle(objective, is_met)
-  if is_met then mission.complete(objective) else mission.fail(objective) end
-end
-
 ---@param pump integer|string
 local function show_reach(pump)
   local device = world.device(pump)
@@ -61,8 +55,8 @@ end
 local function win()
   mission.complete("lantern")
   mission.complete("grain")
-  settle("late", (data.taken_at or 0) >= LATE)
-  settle("thrift", data.shells <= FEW_SHELLS)
+  story.settle("late", (data.taken_at or 0) >= LATE)
+  story.settle("thrift", data.shells <= FEW_SHELLS)
   quill.celebrate()
   mission.win(mission.team, "Marrow Keep never fell")
 end

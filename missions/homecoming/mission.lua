@@ -20,11 +20,6 @@ local TOOLS <const> = {
   "store", "battery", "sandbags", "machine_gun", "workshop", "flak", "pump", "hearth",
 }
 
----@param condition fun(): boolean
-local function wait_until(condition)
-  while not condition() do task.wait(1) end
-end
-
 ---@param kind string
 ---@return boolean
 local function has(kind)
@@ -63,17 +58,17 @@ local function hold()
   story.say("pim", "Another in the west. Same two hills as last time. Does nobody have ideas?")
   task.wait(15)
   mission.hint { tool = "workshop", text = "A workshop brings flak, which breaks up a pack" }
-  wait_until(function() return has("workshop") or has_held() end)
+  story.await(function() return has("workshop") or has_held() end)
   mission.hint()
-  wait_until(has_held)
+  story.await(has_held)
   mission.complete("wrecks")
 end
 
 local function teach_foundry()
   mission.hint { tool = "workshop", text = "A foundry needs a workshop" }
-  wait_until(function() return has("workshop") end)
+  story.await(function() return has("workshop") end)
   mission.hint { tool = "foundry", text = "Crawlers make for the nearest enemy. Build more foundries than she has" }
-  wait_until(function() return has("foundry") end)
+  story.await(function() return has("foundry") end)
   mission.hint()
   task.wait(30)
   ally.arrive()
@@ -85,7 +80,7 @@ local function answer()
   story.say("brannoch", "I've had a few of them apart. Lovely work, curse her. Give me a foundry and I'll copy it.")
   mission.objective("works", "Wreck the foundries on both hills")
   task.spawn(teach_foundry)
-  wait_until(function() return works.foundries() == 0 end)
+  story.await(function() return works.foundries() == 0 end)
   mission.complete("works")
 end
 
@@ -101,7 +96,7 @@ local function ironclads()
   task.wait(FLANK_SECONDS)
   works.open_ironworks(works.EAST, IRON_FOUNDRIES)
   story.say("pim", "And the east. That's every wagon she brought. I counted twice.")
-  wait_until(function() return works.foundries() == 0 end)
+  story.await(function() return works.foundries() == 0 end)
   mission.complete("iron")
 end
 

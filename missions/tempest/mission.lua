@@ -11,11 +11,6 @@ local WAKE_SECONDS <const> = story.by_difficulty(100, 60, 60)
 local TURBINES <const> = 3
 local HALF_IN <const>, NEARLY_IN <const> = 0.5, 0.85
 
----@param condition fun(): boolean
-local function wait_until(condition)
-  while not condition() do task.wait(1) end
-end
-
 ---@param kind string
 ---@return integer
 local function count(kind)
@@ -26,7 +21,7 @@ end
 ---@param is_done fun(): boolean
 local function guide(hint, is_done)
   mission.hint(hint)
-  task.first(function() wait_until(is_done) end, function() task.wait(75) end)
+  task.first(function() story.await(is_done) end, function() task.wait(75) end)
   mission.hint()
 end
 
@@ -43,7 +38,7 @@ local function command_station()
   task.wait(WAKE_SECONDS)
   station.wake()
   story.say("pim", "Lamps moving on the station. They've seen us, and they've started hammering.")
-  wait_until(function()
+  story.await(function()
     return world.time() >= SHUTTER_SECONDS or math.max(harvest.share(1), harvest.share(station.SLOT)) >= HALF_IN
   end)
   station.open()
@@ -57,7 +52,7 @@ end
 ---@param who string
 ---@param text string
 local function call_the_finish(team, who, text)
-  wait_until(function() return harvest.share(team) >= NEARLY_IN end)
+  story.await(function() return harvest.share(team) >= NEARLY_IN end)
   story.say(who, text)
 end
 

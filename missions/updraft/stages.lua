@@ -18,7 +18,7 @@ local RING, RING_HEIGHT, BOARDING_SECONDS = 4, 5, 4
 
 ---@param condition fun(): boolean
 local function await(condition)
-  while not condition() do task.wait(0.25) end
+  story.await(condition, 0.25)
 end
 
 ---Returns once the reactor has stayed for a while in a ring above a place.

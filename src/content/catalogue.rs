@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::Serialize;
 
-use super::locating::is_content;
+use super::locating::{is_content, locate, own_folder};
 use super::{About, Campaign, Folder, LEVELS, Mission, home, plans, shipped};
 
 #[derive(Default)]
@@ -182,7 +182,7 @@ pub enum Content {
 
 impl Content {
     pub fn open(name: &Path) -> Result<Self> {
-        Campaign::open(name)?.map_or_else(|| Mission::open(name).map(Self::Mission), |it| Ok(Self::Campaign(it)))
+        Self::of_folder(locate(name, own_folder(name), shipped::FIRST_MISSIONS)?)
     }
 
     pub fn of_folder(folder: Folder) -> Result<Self> {

@@ -9,7 +9,7 @@ use toml::{Table, Value};
 
 use super::document::Document;
 use super::landscape::Draw;
-use super::mission_file::{MissionFile, Requirement};
+use super::mission_file::{Laid, MissionFile, Requirement};
 use super::{Edition, MissionSlot, rules, text};
 use crate::sim::{Ground, Map, Rect, Site, Vec2};
 
@@ -43,12 +43,10 @@ impl Layout {
         document.parse::<Requirement>()?.check(&document)?;
         let file: MissionFile = document.parse()?;
         file.check_lists(&document)?;
-        let base = file.base(&document, file.edition, file.draw(Draw::default()))?;
-        let (mut map, mut slots, mut rules) = (Map::default(), Vec::new(), Table::new());
-        for (document, file) in base.iter().map(|(document, file)| (document, file)).chain([(&document, &file)]) {
-            file.lay_map(document, &mut map)?;
-            file.lay_slots(document, &mut map, &mut slots)?;
-            rules::merge(&mut rules, &file.rules);
+        let Laid { map, slots, overrides } = file.laid(&document, file.edition, file.draw(Draw::default()))?;
+        let mut rules = Table::new();
+        for (_, changes) in &overrides {
+            rules::merge(&mut rules, changes);
         }
         map.check_counts().map_err(|fault| document.fault(fault))?;
         let options = document.parse::<Table>()?.remove("options");

@@ -20,8 +20,8 @@ impl Mission {
         );
         let is_pack = own.as_deref().is_some_and(Path::is_file);
         match locate(name, own, shipped::FIRST_MISSIONS) {
-            Ok((folder, _)) if folder.is_campaign() => Err(campaign::not_a_mission(name, folder)),
-            Ok((folder, _)) => Ok(folder.read("mission.toml")?.map(|_| folder)),
+            Ok(folder) if folder.is_campaign() => Err(campaign::not_a_mission(name, folder)),
+            Ok(folder) => Ok(folder.read("mission.toml")?.map(|_| folder)),
             Err(error) if is_pack => Err(error),
             Err(_) => Ok(None),
         }
@@ -33,7 +33,7 @@ impl Mission {
         let shipped = shipped::mission_named(&name.to_string_lossy())?;
         let own = own_folder(name).filter(|own| is_content(own))?;
         let path = Path::new(".").join(&own);
-        Some(match locate(name, Some(own), shipped::FIRST_MISSIONS).ok()?.0 {
+        Some(match locate(name, Some(own), shipped::FIRST_MISSIONS).ok()? {
             Folder::Shipped(_) => {
                 format!("{shipped} means the shipped mission; for your own, write {}", path.display())
             }
@@ -63,29 +63,22 @@ pub(super) fn is_content(folder: &Path) -> bool {
     Pack::is_at(folder) || ["mission.toml", campaign::MANIFEST].iter().any(|name| file_in(folder, name).is_some())
 }
 
-/// A mission's folder and its name. The player's `own` wins over a shipped mission that is not among the `first`,
+/// A mission's or a campaign's folder. The player's `own` wins over a shipped mission that is not among the `first`,
 /// because the name may have meant theirs before that was shipped.
-pub(super) fn locate(name: &Path, own: Option<PathBuf>, first: &[&str]) -> Result<(Folder, String)> {
+pub(super) fn locate(name: &Path, own: Option<PathBuf>, first: &[&str]) -> Result<Folder> {
     let (is_mission, name) = (own.as_deref().is_some_and(is_content), name.to_string_lossy());
     match (shipped::mission_named(&name), own) {
         (Some(name), _) if !is_mission || first.contains(&name.as_str()) => {
-            Ok((Folder::Shipped(format!("missions/{name}")), name))
+            Ok(Folder::Shipped(format!("missions/{name}")))
         }
-        (_, Some(file)) if file.is_file() => {
-            let pack = Pack::open(&file)?;
-            let name = pack.name.clone();
-            Ok((Folder::Pack(Arc::new(pack)), name))
-        }
-        (_, Some(folder)) => {
-            let name = folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into();
-            Ok((Folder::Disk(folder), name))
-        }
+        (_, Some(file)) if file.is_file() => Ok(Folder::Pack(Arc::new(Pack::open(&file)?))),
+        (_, Some(folder)) => Ok(Folder::Disk(folder)),
         (_, None) => {
             let given = Path::new(&*name);
             if let Some(folder) =
                 Campaign::locate(given)?.map_or_else(|| campaign::find_chapter(given), |it| Ok(Some(it)))?
             {
-                return Ok((folder.clone(), folder.name()?));
+                return Ok(folder);
             }
             let known = shipped::missions();
             bail!("{} (or give a mission's folder)", text::unknown("mission", &name, known.iter().map(String::as_str)))

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::document::Document;
 use super::landscape::{self, Draw};
 use super::locating::{locate, own_folder};
-use super::mission_file::{MissionFile, Requirement};
+use super::mission_file::{Laid, MissionFile, Requirement};
 use super::{
     Edition, Finder, Folder, OptionSpec, OptionValue, Request, Who, art, campaign, options, rules, shipped, text,
 };
@@ -90,11 +90,11 @@ impl Mission {
     /// The same, under another edition than its own if one is given.
     pub fn open_in(name: impl AsRef<Path>, edition: Option<Edition>) -> Result<Self> {
         let given = name.as_ref();
-        let (folder, name) = locate(given, own_folder(given), shipped::FIRST_MISSIONS)?;
+        let folder = locate(given, own_folder(given), shipped::FIRST_MISSIONS)?;
         if folder.is_campaign() {
             return Err(campaign::not_a_mission(given, folder));
         }
-        Self::read(folder, name, edition, Draw::default())
+        Self::of_folder(folder, edition)
     }
 
     /// The same, unless its folder has been `found` already.
@@ -171,14 +171,8 @@ impl Mission {
         let own_edition = file.edition;
         let edition = edition.unwrap_or(own_edition);
         file.check_lists(&document)?;
-        let (mut map, mut slots, mut overrides) = (Map::default(), Vec::new(), Vec::new());
         let draw = file.draw(draw);
-        let base = file.base(&document, edition, draw)?;
-        for (document, file) in base.iter().map(|(document, file)| (document, file)).chain([(&document, &file)]) {
-            file.lay_map(document, &mut map)?;
-            file.lay_slots(document, &mut map, &mut slots)?;
-            overrides.push((document.clone(), file.rules.clone()));
-        }
+        let Laid { map, slots, overrides } = file.laid(&document, edition, draw)?;
         // The mission's own ground comes first, so that the check's keys are those of its file.
         map.check().map_err(|fault| document.fault(fault))?;
         for (key, spec) in &file.options {

@@ -44,6 +44,15 @@ pub(super) struct MissionFile {
     pub rules: toml::Table,
 }
 
+/// Nothing in it has been checked.
+#[derive(Default)]
+pub(super) struct Laid {
+    pub map: Map,
+    pub slots: Vec<MissionSlot>,
+    /// The `rules` of its map's file, if it has one, and then of its own.
+    pub overrides: Vec<(Document, toml::Table)>,
+}
+
 /// The one key that finding a mission's files depends on.
 #[derive(Deserialize)]
 pub(super) struct Sharing {
@@ -135,7 +144,7 @@ impl MissionFile {
     }
 
     /// The shipped map that it builds on, as `edition` has it. With no ground of its own and no `map`, that is `duel`.
-    pub fn base(&self, document: &Document, edition: Edition, draw: Option<Draw>) -> Result<Option<(Document, Self)>> {
+    fn base(&self, document: &Document, edition: Edition, draw: Option<Draw>) -> Result<Option<(Document, Self)>> {
         if let Some(draw) = draw {
             let document = Document::new("the random map".into(), draw.file("''").as_bytes());
             return document.parse().map(|file| Some((document, file)));
@@ -154,7 +163,18 @@ impl MissionFile {
         Err(document.error("map", text::unknown("map", name, maps.iter().map(String::as_str).chain([landscape::NAME]))))
     }
 
-    pub fn lay_map(&self, document: &Document, map: &mut Map) -> Result<()> {
+    /// It, laid over the map that it builds on.
+    pub fn laid(&self, document: &Document, edition: Edition, draw: Option<Draw>) -> Result<Laid> {
+        let (base, mut laid) = (self.base(document, edition, draw)?, Laid::default());
+        for (document, file) in base.iter().map(|(document, file)| (document, file)).chain([(document, self)]) {
+            file.lay_map(document, &mut laid.map)?;
+            file.lay_slots(document, &mut laid.map, &mut laid.slots)?;
+            laid.overrides.push((document.clone(), file.rules.clone()));
+        }
+        Ok(laid)
+    }
+
+    fn lay_map(&self, document: &Document, map: &mut Map) -> Result<()> {
         if let Some(palette) = self.palette.as_deref().or(map.palette.is_empty().then_some(PALETTES[0])) {
             map.palette = choose(document, "palette", palette, &PALETTES)?.into();
         }
@@ -176,7 +196,7 @@ impl MissionFile {
     }
 
     /// Each `[[slot]]` changes the map's slot of the same number, or adds one.
-    pub fn lay_slots(&self, document: &Document, map: &mut Map, slots: &mut Vec<MissionSlot>) -> Result<()> {
+    fn lay_slots(&self, document: &Document, map: &mut Map, slots: &mut Vec<MissionSlot>) -> Result<()> {
         if self.slot.len() > limits::SLOTS {
             return Err(
                 document.error(&format!("slot.{}", limits::SLOTS), format!("the limit is {} slots", limits::SLOTS))

@@ -56,6 +56,8 @@ pub use pack::Pack;
 pub use program::{API_VERSION, Finder, Program};
 pub use reload::{Reloaded, Sources, reload};
 pub use request::{LEVELS, Request, STYLES, Who};
+#[cfg(any(test, feature = "view"))]
+pub use setup::name_device;
 pub use setup::{About, Contest, Control, Mod, Player, Script, Setup};
 #[cfg(any(test, feature = "view"))]
 pub use stage::Stage;

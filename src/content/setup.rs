@@ -265,15 +265,20 @@ impl Setup {
                     .with_context(|| format!("slot {slot} cannot start with the plan {name:?}"))?;
             }
             for (name, kind) in &player.names {
-                let devices = world.forts()[slot.index()].devices.iter();
-                let device =
-                    devices.filter(|device| device.name.is_none()).find(|device| self.rules[device.kind].name == *kind);
-                let device = device.with_context(|| format!("slot {slot}'s fort has no {kind:?} to name {name:?}"))?.id;
-                world.wield(Giver::Start(slot), Power::Name { device, name: name.clone() })?;
+                name_device(&mut world, slot, name, kind)?;
             }
         }
         Ok(world)
     }
+}
+
+/// Names the first device of a type that has no name, as a slot's `names` asks.
+pub fn name_device(world: &mut World, slot: Slot, name: &str, kind: &str) -> Result<()> {
+    let mut unnamed = world.forts()[slot.index()].devices.iter().filter(|device| device.name.is_none());
+    let device = unnamed.find(|device| world.rules()[device.kind].name == kind);
+    let device = device.with_context(|| format!("slot {slot}'s fort has no {kind:?} to name {name:?}"))?.id;
+    world.wield(Giver::Start(slot), Power::Name { device, name: name.into() })?;
+    Ok(())
 }
 
 pub(super) fn check_script_count(count: usize) -> Result<()> {

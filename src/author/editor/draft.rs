@@ -85,7 +85,8 @@ impl Draft {
             Layout::read(MISSION, &bytes).map(|read| (bytes, read.keys()))
         };
         // One key can decide the default of another, which a second patch puts right.
-        let little = patch(bytes, &self.layout.keys()).and_then(|(bytes, says)| patch(&bytes, &says));
+        let little = patch(bytes, &self.layout.keys())
+            .and_then(|(bytes, says)| if says == new { Ok((bytes, says)) } else { patch(&bytes, &says) });
         if let Some((bytes, _)) = little.ok().filter(|(_, says)| *says == new) {
             return Ok(bytes);
         }

@@ -9,7 +9,7 @@ use toml::Table;
 use super::patch::patched;
 use super::{Draft, Handle, Thing};
 use crate::content::layout::plain;
-use crate::content::{Files, Layout, Stage, plans, rules};
+use crate::content::{Files, Layout, Stage, name_device, plans, rules};
 use crate::player::fort_plan::revised_plan;
 use crate::sim::{Art, Giver, Id, Order, Plan, Power, Rules, Seat, Simulation, Slot, World, limits};
 
@@ -45,33 +45,33 @@ impl Yard {
     /// The map as far as it is sound, with as much of each fort as can be built on it. It is never stepped, so nothing
     /// sags.
     pub fn world(&self, layout: &Layout) -> Option<World> {
-        let mut world = self.unnamed_world(layout)?;
+        let mut world = self.with_forts(self.bare_world(layout)?);
         for (slot, (_, spec)) in Slot::all().zip(&layout.slots) {
             for (name, kind) in &spec.names {
-                let mut devices = world.fort(slot)?.devices.iter();
-                let device = devices.find(|it| it.name.is_none() && world.rules()[it.kind].name == *kind);
-                if let Some(device) = device.map(|device| device.id) {
-                    world.wield(Giver::Start(slot), Power::Name { device, name: name.clone() }).ok()?;
-                }
+                // One that finds no device is among the draft's problems.
+                let _ = name_device(&mut world, slot, name, kind);
             }
         }
         Some(world)
     }
 
-    /// Without the `names` of mission.toml, which are no part of a plan.
-    fn unnamed_world(&self, layout: &Layout) -> Option<World> {
+    fn bare_world(&self, layout: &Layout) -> Option<World> {
         let mut map = layout.map();
         map.grounds.retain(|ground| ground.is_sound());
         map.regions.clear();
         map.check().ok()?;
         let seats = Vec::from_iter(layout.slots.iter().map(|(_, slot)| Seat { team: slot.team, empty: false }));
         let world = World::new(Simulation::NEWEST, self.rules.clone()?, Arc::new(map), &seats, 0);
-        let mut world = world.with_art(self.art.clone());
-        for (slot, plan) in Slot::all().take(seats.len()).zip(&self.forts) {
+        Some(world.with_art(self.art.clone()))
+    }
+
+    /// Without the `names` of mission.toml, which are no part of a plan.
+    fn with_forts(&self, mut world: World) -> World {
+        for (slot, plan) in Slot::all().take(world.forts().len()).zip(&self.forts) {
             // A step that fails is among the draft's problems.
             let _ = plan.as_ref().map(|plan| world.prebuild(Giver::Start(slot), slot, plan, None));
         }
-        Some(world)
+        world
     }
 
     /// Carries out those of a player's orders that build, as one step of undo.
@@ -121,13 +121,12 @@ impl Yard {
         change: impl FnOnce(&mut World) -> Result<()>,
     ) -> Result<()> {
         let stage = self.stage.as_ref().context("the forts cannot be changed until the map's mistake is mended")?;
-        let mut world = self.unnamed_world(&layout).context("mend the map first")?;
+        let bare = self.bare_world(&layout).context("mend the map first")?;
+        let mut world = self.with_forts(bare.clone());
         let old_name = layout.slots[slot.index()].1.plan.clone();
         let old = stage.forts[slot.index()].clone();
         ensure!(old.is_some() || old_name.is_none(), "this fort's plan cannot be read; mend it, or choose another");
         let old = old.unwrap_or_default();
-        let bare = Self { rules: self.rules.clone(), ..Self::default() }.unnamed_world(&layout);
-        let bare = bare.context("mend the map first")?;
         let fault = bare.clone().prebuild(Giver::Start(slot), slot, &old, None).err();
         if let Some(fault) = fault {
             anyhow::bail!("this fort does not fit where it stands, at {fault}; move it, or choose another");

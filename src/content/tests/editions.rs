@@ -80,7 +80,7 @@ fn all_that_ships_names_the_present_edition() {
 fn a_players_folder_wins_over_a_shipped_name_only_if_that_is_new() {
     let own = folder(&[("mission.toml", "")]);
     let is_own = |name: &str, own: Option<&Path>, first: &[&str]| {
-        matches!(locating::locate(Path::new(name), own.map(Path::to_owned), first).unwrap().0, Folder::Disk(_))
+        matches!(locating::locate(Path::new(name), own.map(Path::to_owned), first).unwrap(), Folder::Disk(_))
     };
     assert!(!is_own("Ridge", Some(own.path()), shipped::FIRST_MISSIONS));
     assert!(is_own("Ridge", Some(own.path()), &[]));

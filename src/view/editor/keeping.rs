@@ -70,8 +70,8 @@ impl Editor {
         if self.keeping.seconds_unwatched > WATCH_SECONDS && !is_busy && self.keeping.dialog.is_none() {
             self.keeping.seconds_unwatched = 0.0;
             self.heed_disk(app);
-            if self.keeping.stamp != self.draft.stamp() {
-                self.keeping.stamp = self.draft.stamp();
+            let stamp = self.draft.stamp();
+            if std::mem::replace(&mut self.keeping.stamp, stamp) != stamp {
                 self.checking.0 = None;
             }
         }
