@@ -43,6 +43,8 @@ mod player;
 
 mod author;
 
+mod debug;
+
 mod balance;
 
 mod net;

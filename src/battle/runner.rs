@@ -12,6 +12,7 @@ use super::roster::Role;
 use super::{Line, Mode, Report, ScriptError, ScriptHost};
 use crate::content::{Contest, Program};
 use crate::script::api::{self, Context, Meter, Refused};
+use crate::script::watch::{self, Subject};
 use crate::script::{Fault, Launch, Modules, Peek, Prelude, Renumbering, Vm};
 use crate::sim::{Event, Outcome, Random};
 
@@ -110,7 +111,8 @@ impl Runner {
         let mut runner = Self { role, vm: None, error: saved.error.clone(), surprised: false, meter };
         let Some(state) = &saved.state else { return Ok((runner, Vec::new())) };
         let vm = used.filter(|used| used.error.is_none()).and_then(|used| used.vm).filter(|vm| vm.fits(state));
-        let vm = vm.map_or_else(|| runner.role.launch(host, &runner.meter, state.renumbering.clone()), Ok)?;
+        let launch = || runner.role.launch(host, &runner.meter, state.renumbering.clone());
+        let vm = vm.map_or_else(|| watch::unwatched(launch), Ok)?;
         let lost = runner.vm.insert(vm).restore(state)?;
         Ok((runner, lost))
     }
@@ -214,6 +216,10 @@ impl Runner {
             error: self.error.clone(),
             meter: (contest != Contest::default()).then(|| self.meter()),
         }
+    }
+
+    pub fn subject(&self) -> Option<Subject> {
+        self.vm.as_ref().map(Vm::subject)
     }
 
     pub fn variables(&mut self) -> Option<serde_json::Value> {

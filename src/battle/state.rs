@@ -2,15 +2,21 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Battle, show_hash};
+use super::{Battle, Runner, show_hash};
 use crate::content::text::as_written;
 use crate::script::Peek;
+use crate::script::watch::Subject;
 use crate::sim::{Rules, World};
 
 impl Battle {
     pub fn state(&mut self) -> Value {
         let (hash, world) = (show_hash(self.hash()), world_json(&self.world()));
         json!({ "tick": self.tick(), "hash": hash, "world": world, "scripts": self.variables() })
+    }
+
+    /// The scripts that have a state, for a debugger to look into.
+    pub fn subjects(&self) -> Vec<Subject> {
+        self.runners.iter().filter_map(Runner::subject).collect()
     }
 
     /// One script's `data` and other changed variables, unless it is not in the battle or has lost its state.

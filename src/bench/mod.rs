@@ -1,6 +1,7 @@
 //! `redoubt bench`: the game's speed, size and memory, beside their targets. docs/figures.md explains each figure.
 
 mod analysing;
+mod debugging;
 mod designing;
 #[cfg(feature = "view")]
 pub mod frame;
@@ -43,6 +44,7 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "architect", measure: designing::measure },
     Section { name: "scripts", measure: scripts::measure },
     Section { name: "growth", measure: growth::measure },
+    Section { name: "debug", measure: debugging::measure },
     Section { name: "share", measure: sharing::measure },
     Section { name: "library", measure: listing::measure },
     Section { name: "huge", measure: scaling::by_size },

@@ -10,6 +10,7 @@ mod bench;
 mod check;
 mod completions;
 mod copy;
+mod debug;
 #[cfg(feature = "view")]
 mod edit;
 mod export;
@@ -28,6 +29,7 @@ mod packs;
 mod plan;
 #[cfg(feature = "view")]
 mod play;
+mod profile;
 mod rerun;
 mod run;
 mod share;
@@ -40,6 +42,7 @@ mod transcript;
 mod verify;
 #[cfg(feature = "view")]
 mod watch;
+mod why;
 
 use std::process::ExitCode;
 
@@ -78,6 +81,9 @@ commands! {
     Log(log::Log),
     State(state::State),
     Trace(trace::Trace),
+    Why(why::Why),
+    Debug(debug::Debug),
+    Profile(profile::Profile),
     Verify(verify::Verify),
     Check(check::Check),
     Test(test::Test),

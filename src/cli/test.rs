@@ -8,8 +8,9 @@ use serde_json::json;
 
 use super::Verdict;
 use super::output::{self, Format};
-use crate::author::testing::{Failure, Suite, Trial};
+use crate::author::testing::{Suite, Trial};
 use crate::content::text::slug;
+use crate::record::Record;
 use crate::sim::time::clock;
 
 /// Run the tests of missions and AIs
@@ -45,7 +46,10 @@ impl Test {
         let suites = if found.is_empty() { Suite::shipped() } else { found.concat() };
         let cases = self.cases(&suites)?;
         let bar = output::progress("testing", cases.len() as u64);
-        let trials = cases.par_iter().map(|case| case.suite.run(case.index)).inspect(|_| bar.inc(1));
+        let without_spare_record =
+            |trial: Trial| Trial { record: trial.record.filter(|_| trial.failure.is_some()), ..trial };
+        let trials = cases.par_iter().map(|case| case.suite.run(case.index).map(without_spare_record));
+        let trials = trials.inspect(|_| bar.inc(1));
         let trials = trials.collect::<Result<Vec<Trial>>>()?;
         drop(bar);
         cases.iter().zip(&trials).try_for_each(|(case, trial)| self.print(case, trial))?;
@@ -68,30 +72,30 @@ impl Test {
 
     fn print(&self, case: &Case, trial: &Trial) -> Result<()> {
         let (file, failure) = (case.suite.show(), trial.failure.as_ref());
-        let record = failure.and_then(|failure| self.keep(case, failure));
+        let record = failure.and(trial.record.as_ref()).and_then(|record| self.keep(case, record));
         let verdict = if failure.is_some() { "FAILED" } else { "ok" };
         let mut lines =
             vec![format!("{verdict:<6} {file}: {} ({})", output::plain(&case.name, " "), clock(trial.ticks))];
-        lines.extend(trial.output.iter().cloned().chain(failure.map(|failure| failure.message.clone())));
+        lines.extend(trial.output.iter().cloned().chain(failure.cloned()));
         lines.extend(
             record.iter().map(|path| format!("see it with: redoubt watch {} --at m1", output::quoted(path.display()))),
         );
         let value = json!({
             "kind": "test", "file": file, "name": case.name, "passed": failure.is_none(), "ticks": trial.ticks,
-            "output": trial.output, "failure": failure.map(|failure| &failure.message),
+            "output": trial.output, "failure": failure,
             "record": record.map(|path| path.display().to_string()),
         });
         self.format.print(&value, lines.join("\n").replace('\n', "\n       "))
     }
 
     /// Writes a failure's record. In a folder that other suites may share, its name begins with the suite's.
-    fn keep(&self, case: &Case, failure: &Failure) -> Option<PathBuf> {
+    fn keep(&self, case: &Case, record: &Record) -> Option<PathBuf> {
         let name = format!("{}.replay", slug(&format!("{} {}", case.index + 1, case.name)));
         let path = match (&self.out, case.suite.folder()) {
             (None, Some(folder)) => folder.join("failures").join(name),
             (out, _) => out.as_deref().unwrap_or(Path::new("failures")).join(format!("{}-{name}", case.suite.name())),
         };
-        let written = failure.record.as_ref()?.write(&path);
+        let written = record.write(&path);
         written.inspect_err(|error| output::warn(format!("{error:#}"))).ok().map(|()| path)
     }
 }

@@ -16,6 +16,7 @@ use crate::sim::{TICKS_PER_SECOND, Tick, World};
 pub struct Playback {
     record: Arc<Record>,
     index: Option<Index>,
+    bookmark: Option<StoredKeyframe>,
     battle: Battle,
     stored_setup: Arc<StoredSetup>,
     next_input: usize,
@@ -71,6 +72,7 @@ impl Playback {
     fn from_battle(record: Arc<Record>, stored: &StoredKeyframe, battle: Battle) -> Self {
         Self {
             index: None,
+            bookmark: None,
             battle,
             stored_setup: stored.stored_setup.clone(),
             next_input: first_input(&record, stored.tick),
@@ -85,6 +87,18 @@ impl Playback {
     /// Seeks from the keyframes of `index` too, which must be of the same record.
     pub fn use_index(&mut self, index: Index) {
         self.index = Some(index);
+    }
+
+    /// The same with an index of its own, which a thread begins to make.
+    pub fn index_in_background(&mut self) {
+        self.use_index(Index::spawn(self.record.clone(), Index::DEFAULT_BUDGET_BYTES, |_| ()));
+    }
+
+    /// Makes seeks to this tick, and just after, quick until the next call. No order of this tick may have been given.
+    pub fn bookmark(&mut self) {
+        if self.bookmark.as_ref().is_none_or(|kept| kept.tick != self.tick()) {
+            self.bookmark = Some(self.store());
+        }
     }
 
     pub fn record(&self) -> &Arc<Record> {
@@ -117,7 +131,8 @@ impl Playback {
         let stored_tick = stored.map_or(0, |at| at.tick);
         // An anchor has lines to report, which the index's keyframe of the same tick lacks.
         let earliest = stored_tick + Tick::from(stored.is_some_and(|at| at.anchor.is_some()));
-        let indexed = self.index.as_ref().and_then(|index| index.before(tick)).filter(|at| at.tick >= earliest);
+        let indexed = self.index.as_ref().and_then(|index| index.before(tick)).into_iter().chain(self.bookmark.clone());
+        let indexed = indexed.filter(|at| (earliest..=tick).contains(&at.tick)).max_by_key(|at| at.tick);
         let has_given_orders = self.next_input > first_input(&record, self.tick());
         let can_step = self.tick() + Tick::from(has_given_orders) <= tick;
         if !can_step || self.tick() < indexed.as_ref().map_or(stored_tick, |at| at.tick) {

@@ -65,7 +65,7 @@ impl Chunks {
             self.prelude.files.iter().find(|(name, _)| *name == path).map(|(_, text)| Arc::from(text.as_bytes()));
         let is_prelude = prelude.is_some();
         let Some(text) = prelude.or_else(|| self.modules.source(path)) else { return Ok(None) };
-        let is_library = self.prelude.has_libraries() && text.starts_with(LIBRARY_MARK);
+        let is_library = self.prelude.has_libraries() && is_library(&text);
         let source = match (is_prelude, is_library) {
             (true, _) => Source::Prelude,
             (_, true) => Source::Library,
@@ -97,6 +97,12 @@ impl Chunks {
 
     pub fn is_library(&self, path: &str) -> bool {
         self.by_path.get(path).is_some_and(|&index| self.files[index].source == Source::Library)
+    }
+
+    /// The function of a file that has this stamp.
+    pub fn stamped<'h>(&self, heap: Heap<'h>, (source, number): (Source, u64)) -> Option<Code<'h>> {
+        let file = self.files.get((number >> 32) as usize).filter(|file| file.source == source)?;
+        Some(file.functions.get(number as u32 as usize)?.code(heap))
     }
 
     /// Gives nothing for code from `load`.
@@ -166,6 +172,10 @@ fn compile_file<'h>(heap: Heap<'h>, path: &str, source: Arc<[u8]>) -> Result<Cod
     }
     cache.insert(key, Arc::new(heap.dump(code)));
     Ok(code)
+}
+
+pub fn is_library(text: &[u8]) -> bool {
+    text.starts_with(LIBRARY_MARK)
 }
 
 /// Whether a path stays inside the folder that it is looked up in, on every system.

@@ -12,9 +12,10 @@ pub struct Log {
 }
 
 impl Log {
-    pub fn write(&mut self, line: &[u8]) {
+    /// Returns the last line, unless it was full already.
+    pub fn write(&mut self, line: &[u8]) -> Option<&str> {
         if self.is_full {
-            return;
+            return None;
         }
         let room = MAX_BYTES_PER_TICK - self.bytes_this_tick;
         let kept = &line[..line.len().min(room)];
@@ -28,6 +29,7 @@ impl Log {
             let kilobytes = MAX_BYTES_PER_TICK >> 10;
             self.lines.push(format!("(log cut: a script may log {MAX_LINES_PER_TICK} lines or {kilobytes} kB a tick)"));
         }
+        self.lines.last().map(String::as_str)
     }
 
     pub fn end_tick(&mut self) {

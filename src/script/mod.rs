@@ -2,14 +2,17 @@
 
 pub mod api;
 mod chunks;
+mod executor;
 mod fault;
 mod limits;
 mod log;
 mod metered;
 mod native;
 mod prelude;
+mod spenders;
 mod state;
 mod vm;
+pub mod watch;
 
 pub use fault::Fault;
 pub use metered::{Metered, Overrun, unmetered};

@@ -3,15 +3,16 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use mlua::{Function, IntoLua, IntoLuaMulti, LuaString};
+use mlua::{Function, IntoLua, LuaString};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::chunks::Chunks;
-use super::limits::Budget;
+use super::executor::Executor;
 use super::native::{Heap, Pin, State, Value};
 use super::prelude::bindings::{self, Shared};
 use super::state::{self, Baseline, Edit, Outdated, Peek, Renumbering, Restored, ScriptState};
+use super::watch::{self, Subject};
 use super::{Fault, Prelude};
 
 /// Where source comes from.
@@ -37,19 +38,7 @@ pub struct Launch<'a> {
 
 pub struct Vm {
     entries: Entries,
-    baseline: Baseline,
     executor: Executor,
-}
-
-/// Runs Lua under the limits.
-struct Executor {
-    attempt: Function,
-    main: String,
-    budget: Budget,
-    instructions: u64,
-    /// Since they were last taken.
-    unbilled: u64,
-    shared: Rc<Shared>,
 }
 
 /// The prelude's callbacks, and the tables that tell whether one would have anything to do.
@@ -70,18 +59,16 @@ impl Vm {
     /// Runs the script's top level, and names everything that it made.
     pub fn launch(launch: Launch) -> Result<Vm, Fault> {
         let chunks = Chunks::new(launch.prelude, launch.modules).into();
-        let (log, has_started) = Default::default();
-        let renumbering = launch.renumbering;
-        let shared = Rc::new(Shared { state: State::open(), chunks, log, has_started, renumbering });
+        let (log, has_started, baseline) = Default::default();
+        let (renumbering, main) = (launch.renumbering, launch.main.to_owned());
+        let shared = Rc::new(Shared { state: State::open(), chunks, log, has_started, renumbering, main, baseline });
         let native = (launch.api)(shared.state.lua())
             .and_then(|api| bindings::table(&shared, launch.prelude, api, launch.event_kinds))?;
-        let (main, budget) = (launch.main.to_owned(), Budget::new(launch.patience));
-        let mut executor =
-            Executor { attempt: native.get("attempt")?, main, budget, instructions: 0, unbilled: 0, shared };
+        let mut executor = Executor::new(shared, launch.prelude, native.get("attempt")?, launch.patience);
 
         seed_random(&executor.shared.state, launch.seed);
         for (path, _) in launch.prelude.files {
-            executor.run_file(path, &native)?;
+            watch::unwatched(|| executor.run_file(path, &native))?;
         }
         executor.end_tick();
         executor
@@ -93,11 +80,21 @@ impl Vm {
 
         let roots: mlua::Table = native.get("roots")?;
         let shared = &executor.shared;
-        let (entries, baseline) = shared.state.inspect(|heap| {
-            let baseline = Baseline::take(heap, &shared.chunks.borrow(), heap.import(&roots)?);
-            mlua::Result::Ok((Entries::find(heap, &roots)?, baseline))
+        let entries = shared.state.inspect(|heap| {
+            let engine_roots = heap.import(&roots)?;
+            shared.baseline.get_or_init(|| Baseline::take(heap, &shared.chunks.borrow(), engine_roots));
+            Entries::find(heap, &roots)
         })?;
-        Ok(Vm { entries, baseline, executor })
+        Ok(Vm { entries, executor })
+    }
+
+    fn baseline(&self) -> &Baseline {
+        self.executor.shared.baseline()
+    }
+
+    /// For a debugger to look into.
+    pub fn subject(&self) -> Subject {
+        Subject::new(&self.executor.shared)
     }
 
     /// Runs `on_start` and the handlers of `start`. Timers made at the top level count from this tick.
@@ -177,7 +174,7 @@ impl Vm {
 
     fn capture_with(&self, outdated: &mut Outdated) -> ScriptState {
         let (shared, tick) = (&self.executor.shared, self.executor.shared.state.tick().get());
-        let capture = |heap: Heap| state::capture(heap, &self.baseline, &shared.chunks.borrow(), tick, outdated);
+        let capture = |heap: Heap| state::capture(heap, self.baseline(), &shared.chunks.borrow(), tick, outdated);
         let mut state = shared.state.inspect(capture);
         state.renumbering = shared.renumbering.clone();
         state
@@ -198,7 +195,7 @@ impl Vm {
         let mut next = launch(Renumbering::default())?;
         let [old, new] = [self, &next].map(|vm| {
             let shared = &vm.executor.shared;
-            shared.state.inspect(|heap| state::outline(heap, &vm.baseline, &shared.chunks.borrow()))
+            shared.state.inspect(|heap| state::outline(heap, vm.baseline(), &shared.chunks.borrow()))
         });
         let edit = Edit::between(&old, &self.executor.shared.renumbering, &new);
         if edit.renumbering != Renumbering::default() {
@@ -212,7 +209,7 @@ impl Vm {
             }
             next = launch(edit.renumbering.clone())?;
             self.executor.shared.state.inspect(|heap| {
-                let find = |new: Heap| outdated.find_gone((heap, &self.baseline), (new, &next.baseline));
+                let find = |new: Heap| outdated.find_gone((heap, self.baseline()), (new, next.baseline()));
                 next.executor.shared.state.inspect(find);
             });
             restored = next.restore_after(&edit, &self.capture_with(&mut outdated))?;
@@ -236,16 +233,17 @@ impl Vm {
     }
 
     fn restore_after(&mut self, edit: &Edit, saved: &ScriptState) -> Result<Restored, Fault> {
-        let refusal = |why: &str| Fault::new(&format!("{}: cannot restore its state: {why}", self.executor.main));
+        let refusal =
+            |why: &str| Fault::new(&format!("{}: cannot restore its state: {why}", self.executor.shared.main));
         let shared = &self.executor.shared;
         if shared.has_started.get() {
-            shared.state.inspect(|heap| state::rewind(heap, &self.baseline));
+            shared.state.inspect(|heap| state::rewind(heap, self.baseline()));
             shared.state.lua().gc_collect()?;
         }
         let (outcome, _) = shared.state.run(self.executor.budget.for_restore(), || {
             shared
                 .state
-                .inspect(|heap| state::restore(heap, &self.baseline, &mut shared.chunks.borrow_mut(), saved, edit))
+                .inspect(|heap| state::restore(heap, self.baseline(), &mut shared.chunks.borrow_mut(), saved, edit))
         });
         let outcome = outcome.map_err(|why| refusal(&why.to_string()));
         self.enter(saved.tick());
@@ -256,52 +254,14 @@ impl Vm {
 
     /// `data`, and every other variable that has changed, as JSON.
     pub fn variables(&mut self) -> serde_json::Value {
-        let (shared, main) = (&self.executor.shared, &self.executor.main);
-        shared.state.inspect(|heap| state::variables(heap, &self.baseline, &shared.chunks.borrow(), main))
+        let shared = &self.executor.shared;
+        shared.state.inspect(|heap| state::variables(heap, self.baseline(), &shared.chunks.borrow(), &shared.main))
     }
 
     /// One value, whether or not it has changed, by a path such as `data.targets[2]`.
     pub fn peek(&mut self, path: &str) -> Peek {
-        let (shared, main) = (&self.executor.shared, &self.executor.main);
-        shared.state.inspect(|heap| state::peek(heap, &self.baseline, &shared.chunks.borrow(), main, path))
-    }
-}
-
-impl Executor {
-    fn run_file(&mut self, path: &str, arguments: impl IntoLuaMulti) -> Result<(), Fault> {
-        let (shared, attempt) = (self.shared.clone(), self.attempt.clone());
-        self.run(|| match bindings::main_chunk(&shared, path)? {
-            Some((chunk, _)) => attempt.call((chunk, arguments)),
-            None => Err(mlua::Error::runtime("there is no such script")),
-        })
-    }
-
-    fn call(&mut self, function: &Function, arguments: impl IntoLuaMulti) -> Result<(), Fault> {
-        // Making the arguments is the game's work, so it is done outside the limits.
-        let arguments = arguments.into_lua_multi(self.shared.state.lua())?;
-        let attempt = self.attempt.clone();
-        self.run(|| attempt.call((function, arguments)))
-    }
-
-    /// `work` gives the text of the script's error, if it had one.
-    fn run(&mut self, work: impl FnOnce() -> mlua::Result<Option<LuaString>>) -> Result<(), Fault> {
-        let allowance = self.budget.for_callback();
-        let (outcome, usage) = self.shared.state.run(allowance, work);
-        self.budget.spend(&usage);
-        self.instructions = usage.instructions;
-        self.unbilled += usage.instructions;
-        match (usage.stop, outcome) {
-            (Some(stop), _) => Err(Fault::stop(stop, usage, allowance, &self.main)),
-            (None, Ok(None)) => Ok(()),
-            (None, Ok(Some(message))) => Err(Fault::error(&message.to_string_lossy(), usage, &self.main)),
-            (None, Err(error)) => Err(Fault::error(&bindings::word(&error, "?"), usage, &self.main)),
-        }
-    }
-
-    /// What is counted for each tick starts afresh wherever a keyframe can fall, so none of it has to be saved.
-    fn end_tick(&mut self) {
-        self.budget.end_tick();
-        self.shared.log.borrow_mut().end_tick();
+        let shared = &self.executor.shared;
+        shared.state.inspect(|heap| shared.with_context(heap, |context| state::peek(context, path)))
     }
 }
 

@@ -54,4 +54,4 @@ mod menu;
 mod shell;
 
 pub use app::{App, Go, Screen, page};
-pub use shell::{menu, run};
+pub use shell::{menu, run, run_while};

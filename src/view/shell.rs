@@ -25,6 +25,14 @@ pub fn menu() -> Result<()> {
 
 /// Opens the window where `first` says, with the menu behind that, and returns when the player quits.
 pub fn run(first: impl FnOnce(&mut App) -> Result<Go> + 'static) -> Result<()> {
+    run_while(|| true, first)
+}
+
+/// The same, but it also quits once it is no longer wanted.
+pub fn run_while(
+    is_wanted: impl Fn() -> bool + 'static,
+    first: impl FnOnce(&mut App) -> Result<Go> + 'static,
+) -> Result<()> {
     let (settings, trouble) = Settings::load();
     let conf = Conf {
         window_title: "Redoubt".into(),
@@ -48,6 +56,9 @@ pub fn run(first: impl FnOnce(&mut App) -> Result<Go> + 'static) -> Result<()> {
             shell.app.dropped = drops.take();
             shell.app.seconds = pacer.wait(shell.app.settings.frame_limit);
             shell.frame(&mut bridge);
+            if !is_wanted() {
+                shell.go(Go::Quit);
+            }
             next_frame().await;
         }
         Ok(())

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use serde_json::{Value, json};
 
 use super::reference;
 use crate::content::landscape::Draw;
@@ -55,6 +56,10 @@ pub enum Starter {
 }
 
 impl Starter {
+    fn of(mission: &Mission) -> Self {
+        if mission.is_mod() { Self::Mod } else { Self::Mission }
+    }
+
     /// Writes its files into a folder, and returns the author's own among them. None of those is ever written over.
     pub fn write(self, folder: &Path) -> Result<Vec<PathBuf>> {
         let files = match self {
@@ -73,7 +78,12 @@ impl Starter {
             Self::Campaign => Some(CAMPAIGN_PICTURE),
             _ => None,
         };
-        write_all(folder, texts.chain(picture.map(|(name, bytes)| (name, bytes.into()))))
+        let role = match self {
+            Self::Stubs if folder.join("ai.lua").exists() && !folder.join("mission.toml").exists() => Self::Ai,
+            Self::Stubs => Mission::open(folder).map_or(Self::Mission, |mission| Self::of(&mission)),
+            other => other,
+        };
+        write_all(folder, role, texts.chain(picture.map(|(name, bytes)| (name, bytes.into()))))
     }
 }
 
@@ -84,7 +94,7 @@ pub fn map(draw: Draw, folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// The same with this for its mission.toml.
 pub fn map_of(text: String, folder: &Path) -> Result<Vec<PathBuf>> {
-    write_all(folder, [("mission.toml", text.into_bytes())].into_iter())
+    write_all(folder, Starter::Map, [("mission.toml", text.into_bytes())].into_iter())
 }
 
 /// The same with the files of a mission, a mod or a pack.
@@ -101,17 +111,21 @@ pub fn copy(original: &Mission, folder: &Path) -> Result<Vec<PathBuf>> {
             campaign.files()?.into_iter().filter(|(path, _)| is_shared(path) && !own.contains(&path.to_lowercase())),
         );
     }
-    write_all(folder, files.iter().map(|(name, bytes)| (name.as_str(), bytes.clone())))
+    write_all(folder, Starter::of(original), files.iter().map(|(name, bytes)| (name.as_str(), bytes.clone())))
 }
 
-fn write_all<'a>(folder: &Path, files: impl Iterator<Item = (&'a str, Vec<u8>)>) -> Result<Vec<PathBuf>> {
+fn write_all<'a>(
+    folder: &Path,
+    role: Starter,
+    files: impl Iterator<Item = (&'a str, Vec<u8>)>,
+) -> Result<Vec<PathBuf>> {
     let (mut drafts, mut paths) = (Drafts::default(), Vec::new());
     for (name, bytes) in files {
         let path = folder.join(name);
         drafts.add(Claim::vacant(&path)?, bytes)?;
         paths.push(path);
     }
-    add_stubs(&mut drafts, folder)?;
+    add_stubs(&mut drafts, folder, role)?;
     for claim in &mut drafts.0 {
         claim.publish()?;
     }
@@ -145,7 +159,7 @@ fn prefix(title: &str) -> String {
     format!("{start}{}", joined.to_ascii_lowercase())
 }
 
-fn add_stubs(drafts: &mut Drafts, folder: &Path) -> Result<()> {
+fn add_stubs(drafts: &mut Drafts, folder: &Path, role: Starter) -> Result<()> {
     const KIND: Kind = Kind { name: "a stub", begins: |start| start.starts_with(b"--") || start.starts_with(b"# ") };
     for (name, text) in reference::stubs() {
         drafts.add(Claim::new(&folder.join(STUBS).join(name), KIND)?, text)?;
@@ -156,10 +170,29 @@ fn add_stubs(drafts: &mut Drafts, folder: &Path) -> Result<()> {
             drafts.add(Claim::new(&folder.join(STUBS).join(name), KIND)?, source)?;
         }
     }
-    let settings = folder.join(".luarc.json");
-    if settings.symlink_metadata().is_ok() {
-        Ok(())
-    } else {
-        drafts.add(Claim::vacant(&settings)?, include_str!("luarc.json"))
+    for (name, text) in [(".luarc.json", include_str!("luarc.json").into()), (".vscode/launch.json", launches(role))] {
+        let settings = folder.join(name);
+        if settings.symlink_metadata().is_err() {
+            drafts.add(Claim::vacant(&settings)?, text)?;
+        }
     }
+    Ok(())
+}
+
+/// The debugger's launch configurations, which VS Code and nvim-dap both read.
+fn launches(role: Starter) -> String {
+    const FOLDER: &str = "${workspaceFolder}";
+    let args = match role {
+        Starter::Mod => json!(["duel", "--mod", FOLDER]),
+        Starter::Ai => json!(["duel", "--slot", format!("2={FOLDER}/ai.lua")]),
+        Starter::Campaign => json!([format!("{FOLDER}/landing")]),
+        _ => json!([]),
+    };
+    let launch = |name: &str, key: &str, value: Value| json!({ "type": "redoubt", "request": "launch", "name": name, "mission": FOLDER, key: value, "window": false });
+    let configurations = [
+        launch("Debug the latest battle", "record", "latest".into()),
+        launch("Debug the first failing test", "test", "".into()),
+        launch("Debug a new battle, played by AIs", "args", args),
+    ];
+    format!("{:#}\n", json!({ "version": "0.2.0", "configurations": configurations }))
 }

@@ -23,18 +23,14 @@ use crate::sim::Tick;
 
 /// How one test went.
 pub struct Trial {
-    pub failure: Option<Failure>,
+    /// `file:line: what`
+    pub failure: Option<String>,
+    /// The battle that it started last. After a failure, that ends there, with a mark.
+    pub record: Option<Record>,
     /// What it printed.
     pub output: Vec<String>,
     /// The length of its battles together.
     pub ticks: Tick,
-}
-
-pub struct Failure {
-    /// `file:line: what`
-    pub message: String,
-    /// The battle that it started last, which ends at the failure, with a mark there.
-    pub record: Option<Record>,
 }
 
 impl Suite {
@@ -58,9 +54,9 @@ impl Suite {
             let mut battle = battle.borrow_mut();
             ticks += battle.tick();
             message = message.or_else(|| battle.check_restores().err().map(|why| format!("{}: {why}", self.show())));
-            record = message.as_ref().and_then(|message| battle.marked_record(message));
+            record = battle.record(message.as_deref());
         }
-        Ok(Trial { failure: message.map(|message| Failure { message, record }), output, ticks })
+        Ok(Trial { failure: message, record, output, ticks })
     }
 
     /// Runs the file's top level.

@@ -133,8 +133,10 @@ impl TestBattle {
         }
     }
 
-    pub fn marked_record(&mut self, text: &str) -> Option<Record> {
-        self.live.mark(text.lines().next().unwrap_or_default());
+    pub fn record(&mut self, mark: Option<&str>) -> Option<Record> {
+        if let Some(text) = mark {
+            self.live.mark(text.lines().next().unwrap_or_default());
+        }
         self.live.close().ok()
     }
 }

@@ -9,6 +9,7 @@ use super::{Class, Context};
 use crate::content::art::Sort;
 use crate::content::text;
 use crate::script::charge;
+use crate::script::native::is_evaluating;
 use crate::sim::{Made, PlanFault, Power, Refusal, Slot, Tag, World};
 
 /// What every call costs, in Lua instructions.
@@ -114,6 +115,11 @@ impl<'a> Call<'a> {
         self.world.borrow()
     }
 
+    /// Comes before any change to the battle, which nothing could undo after a debugger's expression.
+    pub fn check_may_change(&self) -> Result<(), Stop> {
+        if is_evaluating() { Err(Stop::Mistake("an expression cannot change the battle".into())) } else { Ok(()) }
+    }
+
     /// The message for a name that is not among `names`, in the words that this script's version has.
     pub fn unknown<'n>(&self, sort: &str, wrong: &str, names: impl IntoIterator<Item = &'n str>) -> String {
         text::unknown_as_of(self.context.api, sort, wrong, names)
@@ -176,6 +182,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn wield(&self, power: Power) -> Result<Made, Stop> {
+        self.check_may_change()?;
         self.charge(200 + self.world().size() / 4)?;
         Ok(self.world.borrow_mut().wield(self.context.giver, power)?)
     }
@@ -187,6 +194,7 @@ impl<'a> Call<'a> {
 
     /// The same for one that does not count as an order, and whose work does not grow with the forts.
     pub fn touch(&self, power: Power) -> Answer {
+        self.check_may_change()?;
         self.charge(CALL_COST as usize)?;
         self.world.borrow_mut().wield(self.context.giver, power)?;
         Ok(Value::Boolean(true))

@@ -120,6 +120,7 @@ impl Context {
 /// Makes the namespaces that this script may use.
 pub fn install(lua: &Lua, context: &Rc<Context>) -> mlua::Result<Table> {
     versions::set(lua, context.api);
+    lua.set_app_data(context.clone());
     let own = if let Some(slot) = context.slot {
         let fort = bind(lua, &FORT, context)?;
         fort.raw_set("slot", slot.number())?;

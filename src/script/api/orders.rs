@@ -19,6 +19,7 @@ macro_rules! orders {
                 let slot = own_slot($call);
                 $call.ordered = Some(slot);
                 let order = $order;
+                $call.check_may_change()?;
                 $call.context.meter.borrow_mut().count_order($call.context.setup.contest, $call.world().tick())?;
                 give($call, slot, &order)
             },
@@ -151,6 +152,7 @@ pub(super) fn charge(call: &Call, slot: Slot) -> Result<(), Stop> {
 }
 
 pub(super) fn give(call: &Call, slot: Slot, order: &Order) -> Answer {
+    call.check_may_change()?;
     charge(call, slot)?;
     let made = call.world.borrow_mut().order_by_script(call.context.giver, slot, order)?;
     report(call, &made)

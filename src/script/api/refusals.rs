@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use mlua::{Table, Value};
 
 use super::Call;
-use crate::script::native::CallSite;
+use crate::script::native::{CallSite, is_evaluating};
 use crate::sim::{Id, Refusal, Slot, World, limits};
 
 const MOST_PER_TICK: usize = 100;
@@ -32,7 +32,7 @@ impl Refusals {
     /// `step` is that of a plan, counted from 1.
     pub(super) fn note(&self, call: &Call, refusal: Refusal, step: Option<usize>) {
         let mut noted = self.0.borrow_mut();
-        if noted.len() == MOST_PER_TICK || !call.context.setup.simulation.explains_refusals() {
+        if noted.len() == MOST_PER_TICK || is_evaluating() || !call.context.setup.simulation.explains_refusals() {
             return;
         }
         let site = CallSite::of(call.lua);

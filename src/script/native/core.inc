@@ -17,6 +17,14 @@ int rd_is_blameless(const void *call_info) {
   return source == RD_PRELUDE || source == RD_LIBRARY;
 }
 
+/* The code of the innermost call that is not blameless, if there is one close by. */
+const rd_Tag *rd_blamed_code(const lua_State *L) {
+  const CallInfo *call = L->ci;
+  for (int skipped = 0; call && skipped < 16; skipped++, call = call->previous)
+    if (isLua(call) && !rd_is_blameless(call)) return rd_tag(ci_func(call)->p);
+  return NULL;
+}
+
 int rd_wanted_results(const void *call_info) { return ((const CallInfo *)call_info)->nresults; }
 
 /* At a label that ends a block, Lua's compiler closes only what lies above the block's own locals. A goto from an inner
@@ -125,6 +133,8 @@ const void *rd_label(lua_State *L, int index) {
   if (ttisstring(value)) return (const void *)(uintptr_t)rd_digest(tsvalue(value));
   rd_Tag *tag = rd_tag_of(sandbox, value);
   if (!tag) return NULL;
+  /* An expression in the debugger must not use a label up. */
+  if (!tag->label && sandbox->journal) return (const void *)(uintptr_t)(2 * RD_FIRST_LABEL + tag->birth);
   if (!tag->label) tag->label = ++sandbox->labels;
   return (const void *)(uintptr_t)(RD_FIRST_LABEL + tag->label);
 }

@@ -59,6 +59,7 @@ lua_State *rd_create_coroutine(lua_State *L) {
 
 /* A stack that cannot grow so far is left with the room for handling an error, though here none may follow. */
 int rd_make_room(lua_State *L, int slots) {
+  rd_spare_coroutine(rd_sandbox(L), L); /* this is the first that `resume` does */
   int had_overflowed = rd_has_overflowed(L), has_room = lua_checkstack(L, slots);
   if (!has_room && !had_overflowed) luaD_shrinkstack(L);
   rd_spend(has_room ? slots : RD_MAX_STACK);
@@ -166,6 +167,7 @@ int rd_resume_coroutine(lua_State *L, lua_State *from, int arguments, int *resul
 int rd_close_coroutine(lua_State *L, lua_State *from) {
   rd_Sandbox *sandbox = rd_sandbox(L);
   if (!sandbox) return lua_closethread(L, from);
+  rd_spare_coroutine(sandbox, L);
   rd_spend(RD_SWITCH_STEPS);
   rd_switch(sandbox, from, L);
   int status = lua_closethread(L, from);

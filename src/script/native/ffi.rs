@@ -104,6 +104,19 @@ pub struct Tag {
 }
 
 #[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Spender {
+    pub code: Tag,
+    pub steps: u64,
+    pub bytes: u64,
+}
+
+#[repr(C)]
+pub struct CallInfo([u8; 0]);
+
+pub type Tell = unsafe extern "C" fn(observer: *mut c_void, event: *const c_void);
+
+#[repr(C)]
 pub struct CodeInfo<'h> {
     pub children: *const Code<'h>,
     pub child_count: usize,
@@ -129,6 +142,7 @@ unsafe extern "C" {
 
     pub fn rd_begin(sandbox: Open, fuel: i64, seconds: f64, memory: usize) -> *const Meter;
     pub fn rd_end(sandbox: Open);
+    pub fn rd_take_spenders(sandbox: Open, count: &mut usize) -> *const Spender;
     pub fn rd_spend(steps: i64) -> c_int;
     pub fn rd_poll(sandbox: Open, toil: usize) -> c_int;
 
@@ -147,6 +161,8 @@ unsafe extern "C" {
     pub fn rd_capacity(table: Table) -> usize;
     pub fn rd_entries<'h>(sandbox: Open, table: Table<'h>, in_order: c_int, out: *mut Value<'h>) -> usize;
     pub fn rd_is_empty(sandbox: Open, table: Table) -> c_int;
+    pub fn rd_entry_after<'h>(sandbox: Open, table: Table<'h>, entry: &mut [Value<'h>; 2]) -> c_int;
+    pub fn rd_length(table: Table) -> u64;
     pub fn rd_get<'h>(sandbox: Open, table: Table<'h>, key: Value<'h>) -> Value<'h>;
     pub fn rd_set<'h>(sandbox: Open, table: Table<'h>, key: Value<'h>, value: Value<'h>);
     pub fn rd_metatable(table: Table<'_>) -> Option<Table<'_>>;
@@ -188,6 +204,30 @@ unsafe extern "C" {
     pub fn rd_read_thread<'h>(sandbox: Open, thread: Thread<'h>, image: &mut ThreadImage<'h>);
     pub fn rd_clear_thread(thread: Thread);
     pub fn rd_write_thread<'h>(sandbox: Open, thread: Thread<'h>, image: &ThreadImage<'h>, room: usize);
+
+    pub fn rd_watch(sandbox: Open, wanted: c_uint, alarm: u64, tell: Option<Tell>, observer: *mut c_void);
+    pub fn rd_moment(sandbox: Open) -> u64;
+    pub fn rd_mark(sandbox: Open, thread: Thread, is_leaving: c_int);
+
+    pub fn rd_begin_look(sandbox: Open) -> *mut lua_State;
+    pub fn rd_end_look(sandbox: Open, usual: *mut lua_State);
+    pub fn rd_main_thread<'h>(sandbox: Open) -> Thread<'h>;
+    pub fn rd_running_thread<'h>(sandbox: Open) -> Thread<'h>;
+    pub fn rd_globals<'h>(sandbox: Open) -> Value<'h>;
+    pub fn rd_resumed<'h>(sandbox: Open, thread: Thread<'h>) -> Option<Thread<'h>>;
+    pub fn rd_outer_call(thread: Thread, inner: *const CallInfo) -> *const CallInfo;
+    pub fn rd_call_function<'h>(call: *const CallInfo, pc: &mut usize, varargs: &mut usize) -> Closure<'h>;
+    pub fn rd_call_slot<'h>(call: *const CallInfo, slot: isize) -> Value<'h>;
+    pub fn rd_is_evaluating() -> c_int;
+    pub fn rd_evaluate<'h>(
+        sandbox: Open,
+        values: *mut Value<'h>,
+        count: c_int,
+        room: c_int,
+        fuel: i64,
+        seconds: f64,
+        memory: usize,
+    ) -> c_int;
 
     pub fn rd_call_site(state: *mut lua_State, position: *mut u8, room: usize) -> c_int;
 }

@@ -155,6 +155,15 @@ int rd_is_empty(rd_Sandbox *sandbox, Table *table) {
   return !rd_next(sandbox->L, table, &key, &value);
 }
 
+/* Replaces the key in `entry` with the next, and puts its value after it. Returns 0 if there is none. */
+int rd_entry_after(rd_Sandbox *sandbox, Table *table, rd_Value *entry) {
+  TValue key = rd_import(sandbox->L, entry[0]), value;
+  if (!rd_next(sandbox->L, table, &key, &value)) return 0;
+  entry[0] = rd_export(&key);
+  entry[1] = rd_export(&value);
+  return 1;
+}
+
 rd_Value rd_get(rd_Sandbox *sandbox, Table *table, rd_Value key) {
   TValue imported = rd_import(sandbox->L, key);
   return rd_export(luaH_get(table, &imported));

@@ -158,6 +158,17 @@ impl<'h> Heap<'h> {
         unsafe { ffi::rd_is_empty(self.sandbox(), table) != 0 }
     }
 
+    /// As `next` gives it, for nil or a key of the table.
+    pub fn entry_after(self, table: Table<'h>, key: Value<'h>) -> Option<[Value<'h>; 2]> {
+        let mut entry = [key, Value::Nil];
+        (unsafe { ffi::rd_entry_after(self.sandbox(), table, &mut entry) } != 0).then_some(entry)
+    }
+
+    /// As `#` gives it.
+    pub fn length(self, table: Table<'h>) -> usize {
+        unsafe { ffi::rd_length(table) as usize }
+    }
+
     pub fn get(self, table: Table<'h>, key: Value<'h>) -> Value<'h> {
         unsafe { ffi::rd_get(self.sandbox(), table, key) }
     }

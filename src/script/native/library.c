@@ -313,6 +313,7 @@ rd_Sandbox *rd_open(void) {
 
 void rd_close(rd_Sandbox *sandbox) {
   lua_close(sandbox->L);
+  free(sandbox->watch);
   free(sandbox);
 }
 

@@ -3,6 +3,7 @@
 #if defined(_WIN32)
 #include <windows.h>
 #endif
+#include <string.h>
 #include <time.h>
 
 #include "lua.h"
@@ -82,11 +83,40 @@ void rd_halt(rd_Sandbox *sandbox, int reason) {
   sandbox->meter.stop = reason;
   sandbox->meter.traceback[0] = '\0';
   sandbox->next_review = INT64_MAX;
-  lua_sethook(sandbox->thread, hook, LUA_MASKCOUNT, 1);
+  lua_sethook(sandbox->thread, hook, LUA_MASKCOUNT | sandbox->mask, 1);
+}
+
+/* Puts all that has been used since the last sample down to the function that is running. When the list is full, that
+ * takes the place of the one that has used the least. */
+static void sample(rd_Sandbox *sandbox) {
+  const rd_Tag *code = rd_blamed_code(sandbox->thread);
+  uint64_t steps = (uint64_t)(sandbox->sampled_fuel - sandbox->meter.fuel), used = sandbox->used + sandbox->refused;
+  uint64_t bytes = used > sandbox->sampled_used ? used - sandbox->sampled_used : 0;
+  sandbox->sampled_fuel = sandbox->meter.fuel;
+  sandbox->sampled_used = sandbox->used;
+  if (!code) return;
+  rd_Spender *spender = sandbox->spenders, *end = spender + sandbox->spender_count, *least = spender;
+  for (; spender < end && memcmp(&spender->code, code, sizeof *code) != 0; spender++)
+    if (spender->steps < least->steps) least = spender;
+  if (spender == end) {
+    if (sandbox->spender_count == RD_MAX_SPENDERS) spender = least;
+    else sandbox->spender_count++;
+    *spender = (rd_Spender){*code};
+  }
+  spender->steps += steps;
+  spender->bytes += bytes;
+}
+
+/* Gives the samples taken since the last call. */
+const rd_Spender *rd_take_spenders(rd_Sandbox *sandbox, size_t *count) {
+  *count = sandbox->spender_count;
+  sandbox->spender_count = 0;
+  return sandbox->spenders;
 }
 
 void rd_review(rd_Sandbox *sandbox) {
   int64_t fuel = sandbox->meter.fuel;
+  if (!sandbox->meter.stop) sample(sandbox);
   if (fuel < 0) rd_halt(sandbox, RD_INSTRUCTIONS);
   if (sandbox->meter.stop) return;
   sandbox->next_review = fuel > REVIEW_STEPS ? fuel - REVIEW_STEPS : 0;
@@ -113,11 +143,14 @@ void rd_toil_or_stop(size_t amount) {
 }
 
 /* Runs before every error unwinds the stack: the last moment at which a stop's place is known. */
-void rd_before_throw(lua_State *L) {
+void rd_before_throw(lua_State *L, int status) {
   rd_Sandbox *sandbox = rd_sandbox(L);
   if (!sandbox || sandbox != rd_running) return;
   if (sandbox->refused) rd_halt(sandbox, RD_MEMORY);
-  if (sandbox->meter.stop && !sandbox->meter.traceback[0]) rd_trace(L, 0, &sandbox->meter);
+  if (sandbox->mask) rd_watch_throw(sandbox, L, status);
+  if (!sandbox->meter.stop || sandbox->meter.traceback[0]) return;
+  if (sandbox->meter.stop == RD_MEMORY) sample(sandbox);
+  rd_trace(L, 0, &sandbox->meter);
 }
 
 void *rd_allocate(void *owner, void *block, size_t old_size, size_t size) {
@@ -158,9 +191,11 @@ const rd_Meter *rd_begin(rd_Sandbox *sandbox, int64_t fuel, double seconds, size
   sandbox->toil = sandbox->refused = 0;
   sandbox->ceiling = 2 * memory; /* leaves room for garbage between hooks */
   int has_crept_over = is_over_memory(sandbox);
+  sandbox->sampled_fuel = fuel;
+  sandbox->sampled_used = sandbox->used;
   sandbox->outer = rd_running;
   rd_running = sandbox;
-  lua_sethook(sandbox->L, has_crept_over ? stop_in_script : hook, LUA_MASKCOUNT, has_crept_over ? 1 : HOOK_INSTRUCTIONS);
+  lua_sethook(sandbox->L, has_crept_over ? stop_in_script : hook, LUA_MASKCOUNT | sandbox->mask, has_crept_over ? 1 : HOOK_INSTRUCTIONS);
   return meter;
 }
 

@@ -7,6 +7,7 @@ mod call_site;
 mod ffi;
 mod fields;
 mod heap;
+mod look;
 mod rebuild;
 mod site;
 mod stack;
@@ -14,6 +15,7 @@ mod stack;
 mod tests;
 mod thread;
 mod value;
+mod watch;
 
 use std::cell::RefCell;
 use std::ffi::CStr;
@@ -23,14 +25,16 @@ pub use call_site::CallSite;
 pub use ffi::{Source, Stop};
 pub use fields::FieldNames;
 pub use heap::{Bytecode, Heap, Pin, Pins};
+pub use look::{Call, Inside, Refusal, is_evaluating};
 pub use site::Sites;
 #[cfg(test)]
 pub use stack::Failure;
 pub use stack::{Frame, Role, Stack};
 pub use value::{Cell, Closure, Code, Family, Str, Table, Thread, Value};
+pub use watch::{Event, Sort};
 
 /// C counts work in fractions of an instruction.
-const STEPS_PER_INSTRUCTION: i64 = 16;
+pub const STEPS_PER_INSTRUCTION: i64 = 16;
 
 /// What one run may use.
 #[derive(Clone, Copy)]
@@ -48,6 +52,14 @@ pub struct Usage {
     /// The `file:line` of a stop or an uncaught error; empty if there was none, or no script was running.
     pub position: String,
     pub traceback: String,
+}
+
+/// What a function has used, going by samples.
+pub struct Spender {
+    /// As `Code::stamp` gives it.
+    pub stamp: Option<(Source, u64)>,
+    pub instructions: u64,
+    pub bytes: u64,
 }
 
 /// One Lua state, with the standard libraries that a script may have.
@@ -110,6 +122,20 @@ impl State {
             traceback: text(&meter.traceback),
         };
         (result, usage)
+    }
+
+    /// The functions that its runs have been found in since the last call.
+    pub fn take_spenders(&self) -> impl Iterator<Item = Spender> {
+        assert!(!self.is_running.get(), "a run writes the list");
+        let mut count = 0;
+        // SAFETY: the sandbox is open, and that many are filled in.
+        let first = unsafe { ffi::rd_take_spenders(self.sandbox, &mut count) };
+        (0..count).map(move |index| {
+            // SAFETY: the list is part of the sandbox, and holds only numbers.
+            let ffi::Spender { code, steps, bytes } = unsafe { first.add(index).read() };
+            let stamp = Source::from_repr(code.label as i32).map(|source| (source, code.birth));
+            Spender { stamp, instructions: steps / STEPS_PER_INSTRUCTION as u64, bytes }
+        })
     }
 }
 

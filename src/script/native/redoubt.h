@@ -58,11 +58,12 @@ double rd_sinh(double), rd_cosh(double), rd_tanh(double);
 #define luaS_createlngstrobj rd_new_long_string
 int rd_collate(const char *, const char *);
 #include "ldebug.h"
+int rd_before_instruction(lua_State *L, const Instruction *pc);
 /* Counting in line, where Lua would call out for each instruction, takes most of the cost out of the hook. */
 #define luaG_traceexec(L, pc)                                         \
   (luai_likely(L->hookcount > 1 && L->hookmask == LUA_MASKCOUNT)      \
        ? (L->hookcount--, ci->u.l.savedpc = (pc) + 1, 1)          \
-       : (luaG_traceexec)(L, pc))
+       : rd_before_instruction(L, pc))
 #endif
 
 #if defined(ltable_c)
@@ -83,10 +84,10 @@ void rd_index_key(lua_State *L, Table *table, Node *node);
 #undef LUAI_MAXSTACK
 #define LUAI_MAXSTACK RD_MAX_STACK /* only here: the registry's index is derived from it */
 #if defined(LUA_USE_POSIX)
-#define LUAI_THROW(L, c) (rd_before_throw(L), _longjmp((c)->b, 1))
+#define LUAI_THROW(L, c) (rd_before_throw(L, (c)->status), _longjmp((c)->b, 1))
 #define RD_SETJMP _setjmp
 #else
-#define LUAI_THROW(L, c) (rd_before_throw(L), longjmp((c)->b, 1))
+#define LUAI_THROW(L, c) (rd_before_throw(L, (c)->status), longjmp((c)->b, 1))
 #define RD_SETJMP setjmp
 #endif
 #define LUAI_TRY(L, c, a)                    \
@@ -145,6 +146,8 @@ void rd_index_key(lua_State *L, Table *table, Node *node);
 
 #if defined(lbaselib_c)
 #define lua_tolstring rd_to_string
+#define lua_rawset rd_set_raw /* a debugger sees each write */
+#define lua_setmetatable rd_give_metatable
 #endif
 
 #if defined(lstrlib_c)
@@ -165,6 +168,7 @@ void *rd_find_byte(const void *, int, size_t);
 
 #if defined(ltablib_c)
 #define lua_geti rd_get_item            /* move, insert, concat and sort pay for each item */
+#define lua_seti rd_set_item           /* and a debugger sees each write */
 #define l_randomizePivot() 0x9e3779b9u /* not from the clock */
 #endif
 
@@ -188,4 +192,6 @@ void *rd_find_byte(const void *, int, size_t);
 #include "heap.inc"
 #include "coroutine.inc"
 #include "thread.inc"
+#include "watch.inc"
+#include "look.inc"
 #endif

@@ -48,7 +48,20 @@ typedef struct rd_Meter {
   char traceback[2048];
 } rd_Meter;
 
+/* What a function has used lately, going by samples. `Spender` in ffi.rs has the same layout. */
+typedef struct rd_Spender {
+  rd_Tag code;
+  uint64_t steps, bytes;
+} rd_Spender;
+
+#define RD_MAX_SPENDERS 32
 #define RD_MAX_BUILTINS 256
+
+/* A spare bit of a thread's mask of hooks: each of its instructions is watched. */
+#define RD_MASKWATCH (1 << 4)
+
+typedef struct rd_Watch rd_Watch;
+typedef struct rd_Journal rd_Journal;
 
 typedef struct rd_Sandbox {
   lua_State *L;
@@ -65,6 +78,12 @@ typedef struct rd_Sandbox {
   size_t used, ceiling, refused;
   int inspecting; /* while Rust holds pointers into the heap, nothing is collected, refused or paid for */
   unsigned char gcstp, gcstopem; /* how the collector stood before that */
+  int64_t sampled_fuel;
+  size_t sampled_used, spender_count;
+  rd_Spender spenders[RD_MAX_SPENDERS];
+  rd_Watch *watch;     /* once it has been watched or looked into */
+  int mask;            /* RD_MASKWATCH during a watched run */
+  rd_Journal *journal; /* while an expression runs */
   uint64_t births, labels;
   uint64_t *random;
   void *pins;
@@ -87,7 +106,9 @@ void rd_review(rd_Sandbox *sandbox);
 int rd_spend(int64_t steps);
 void rd_toil(size_t amount);
 void rd_toil_or_stop(size_t amount);
-void rd_before_throw(lua_State *L);
+void rd_before_throw(lua_State *L, int status);
+const rd_Meter *rd_begin(rd_Sandbox *sandbox, int64_t fuel, double seconds, size_t memory);
+void rd_end(rd_Sandbox *sandbox);
 
 /* library.c */
 int rd_finish_pairs(lua_State *L, int status, lua_KContext context);
@@ -103,6 +124,7 @@ rd_Sandbox *rd_sandbox(lua_State *L);
 void rd_unwind(lua_State *L);
 int rd_since_hook(lua_State *L);
 int rd_is_blameless(const void *call_info);
+const rd_Tag *rd_blamed_code(const lua_State *L);
 int rd_wanted_results(const void *call_info);
 const void *rd_label(lua_State *L, int index);
 int rd_enrol(lua_State *L);
@@ -116,6 +138,11 @@ const char *rd_last_words(lua_State *L);
 int rd_is_passed_on(lua_State *L);
 void rd_forget_failure(rd_Sandbox *sandbox);
 lua_KFunction rd_continuation(lua_State *L);
+
+/* watch.inc and look.inc */
+void rd_watch_throw(rd_Sandbox *sandbox, lua_State *L, int status);
+void rd_forget_thread(rd_Sandbox *sandbox, const lua_State *thread);
+void rd_spare_coroutine(rd_Sandbox *sandbox, lua_State *thread);
 
 /* Work in another state, which a function in Rust has called into, runs on: a jump from there would cross Rust's frames. */
 static inline void rd_unwind_if_stopped(rd_Sandbox *sandbox) {

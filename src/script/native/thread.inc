@@ -114,6 +114,7 @@ static void rd_open_cell(lua_State *L, UpVal *cell, StkId slot) {
 void rd_free_thread(lua_State *L, lua_State *thread) {
   for (UpVal *cell = thread->openupval; cell; cell = cell->u.open.next)
     if (isdead(G(L), cell) || G(L)->gcstp & GCSTPCLS) setnilvalue(cell->v.p);
+  rd_forget_thread(rd_sandbox(L), thread);
   luaE_freethread(L, thread);
 }
 

@@ -222,6 +222,11 @@ impl<'h> Code<'h> {
         (pc < self.instructions().len()).then(|| unsafe { ffi::rd_line_at(self, pc as i32) })
     }
 
+    /// Of each instruction that a debugger can stop at.
+    pub fn lines(self) -> impl Iterator<Item = i32> {
+        (usize::from(self.shape().has_varargs)..).map_while(move |pc| self.line_at(pc))
+    }
+
     /// Among them are the names of the globals and the fields that it uses.
     pub fn constants(self) -> impl Iterator<Item = Value<'h>> {
         // SAFETY: see the module. The index is in range.

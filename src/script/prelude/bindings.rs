@@ -1,16 +1,18 @@
 //! What the prelude needs from Rust: the clock, the log, and code.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
+use std::sync::LazyLock;
 
 use mlua::{Error, Function, IntoLuaMulti, Lua, LuaString};
 
 use super::Prelude;
 use crate::content::{Finder, text};
-use crate::script::Renumbering;
 use crate::script::chunks::{self, Chunks};
 use crate::script::log::Log;
 use crate::script::native::{self, Code, Heap, State, Value};
+use crate::script::state::{Baseline, Context};
+use crate::script::{Renumbering, watch};
 
 /// Modules cost the same whether or not they were compiled before.
 const MODULE_BYTES_PER_INSTRUCTION: usize = 16;
@@ -24,6 +26,21 @@ pub struct Shared {
     /// Whether it has done more than run its top level.
     pub has_started: Cell<bool>,
     pub renumbering: Renumbering,
+    /// The path of its first file.
+    pub main: String,
+    pub baseline: OnceCell<Baseline>,
+}
+
+impl Shared {
+    /// Empty until the top level has run.
+    pub fn baseline(&self) -> &Baseline {
+        static EMPTY: LazyLock<Baseline> = LazyLock::new(Baseline::default);
+        self.baseline.get().unwrap_or_else(|| &EMPTY)
+    }
+
+    pub fn with_context<'h, R>(&self, heap: Heap<'h>, work: impl FnOnce(Context<'_, 'h>) -> R) -> R {
+        work(Context { heap, baseline: self.baseline(), chunks: &self.chunks.borrow(), main: &self.main })
+    }
 }
 
 /// Lets a costly function of the game's API pay from the running script's budget. The amount must depend only on the
@@ -82,7 +99,7 @@ pub fn main_chunk(shared: &Shared, path: &str) -> mlua::Result<Option<(Function,
 /// The state owns its functions, so they must not own the state.
 fn bind<A: mlua::FromLuaMulti, R: IntoLuaMulti>(
     shared: &Rc<Shared>,
-    function: impl Fn(&Shared, A) -> mlua::Result<R> + 'static,
+    function: impl Fn(&Rc<Shared>, A) -> mlua::Result<R> + 'static,
 ) -> mlua::Result<Function> {
     let weak: Weak<Shared> = Rc::downgrade(shared);
     shared.state.lua().create_function(move |_, arguments| {
@@ -91,8 +108,12 @@ fn bind<A: mlua::FromLuaMulti, R: IntoLuaMulti>(
     })
 }
 
-fn emit(shared: &Shared, line: LuaString) -> mlua::Result<()> {
-    shared.log.borrow_mut().write(&line.as_bytes());
+fn emit(shared: &Rc<Shared>, line: LuaString) -> mlua::Result<()> {
+    if !native::is_evaluating()
+        && let Some(kept) = shared.log.borrow_mut().write(&line.as_bytes())
+    {
+        watch::log(shared, kept);
+    }
     Ok(())
 }
 
@@ -101,7 +122,7 @@ fn instantiate<'h>(heap: Heap<'h>, main: Code<'h>, environment: Value<'h>) -> ml
 }
 
 fn compile(
-    shared: &Shared,
+    shared: &Rc<Shared>,
     (text, name, environment): (LuaString, LuaString, mlua::Value),
 ) -> mlua::Result<mlua::MultiValue> {
     let lua = shared.state.lua();
@@ -115,7 +136,7 @@ fn compile(
     })
 }
 
-fn open_module(shared: &Shared, name: LuaString) -> mlua::Result<(Function, String)> {
+fn open_module(shared: &Rc<Shared>, name: LuaString) -> mlua::Result<(Function, String)> {
     let name = shorten(&name);
     let paths = Finder::module_paths(&name);
     if !chunks::is_plain_path(&paths[0]) || name.len() >= MAX_MODULE_NAME_BYTES {

@@ -40,6 +40,11 @@ impl Prelude {
         self.api >= 2
     }
 
+    /// Whether the traceback of a stop, which a keyframe holds, says which functions spent the limit.
+    pub(super) fn names_spenders(self) -> bool {
+        self.api >= 2
+    }
+
     /// Whether a message of Lua's begins with the path of one of these files.
     pub(super) fn begins(message: &str) -> bool {
         BY_VERSION.iter().flat_map(|prelude| prelude.files).any(|(path, _)| message.starts_with(path))

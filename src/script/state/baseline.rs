@@ -189,6 +189,11 @@ impl Baseline {
         self.roots.get(name).copied()
     }
 
+    /// Those whose names begin so, in order.
+    pub fn roots<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (&'a str, NodeId)> {
+        self.roots.iter().filter(move |(name, _)| name.starts_with(prefix)).map(|(name, &node)| (name.as_str(), node))
+    }
+
     pub fn closure_of(&self, code: Code) -> Option<NodeId> {
         self.closures.get(&code_address(code)).copied()
     }

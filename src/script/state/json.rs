@@ -55,6 +55,11 @@ pub fn render<'h>(context: Context<'_, 'h>, variables: impl Iterator<Item = (Str
     tree.assemble()
 }
 
+/// One value, as if it were the only variable.
+pub fn render_one<'h>(context: Context<'_, 'h>, name: &str, value: Value<'h>) -> Json {
+    render(context, [(name.to_owned(), value)].into_iter())[name].take()
+}
+
 /// The JSON key for a Lua key, if it can have one. A string that looks like another kind of key is quoted.
 pub fn key(key: Value) -> Option<String> {
     match key {

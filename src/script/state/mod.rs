@@ -25,12 +25,15 @@ mod waiting;
 pub use baseline::Baseline;
 pub use capture::capture;
 pub use edit::Edit;
+pub use json::{Context, key as json_key, render_one};
 pub use old_code::{MARK as OLD_CODE_MARK, Outdated};
 pub use outline::outline;
-pub use peek::{Peek, peek};
+pub use paths::is_identifier;
+pub use peek::{Peek, peek, route};
 pub use restore::{Restored, restore};
 pub use rewind::rewind;
 #[cfg(test)]
 pub use saved::Saved;
 pub use saved::{Renumbering, ScriptState};
 pub use variables::variables;
+pub use waiting::{Function, Reader};

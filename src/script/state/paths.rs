@@ -51,7 +51,7 @@ pub fn text(value: Value, max_bytes: usize) -> String {
     }
 }
 
-fn is_identifier(bytes: &[u8]) -> bool {
+pub fn is_identifier(bytes: &[u8]) -> bool {
     let is_word =
         bytes.len() <= MAX_KEY_BYTES && bytes.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
     is_word && bytes.first().is_some_and(|first| !first.is_ascii_digit())

@@ -2,10 +2,8 @@
 
 use serde_json::Value as Json;
 
-use super::baseline::Baseline;
 use super::json::{self, Context};
-use crate::script::chunks::Chunks;
-use crate::script::native::{Heap, Value};
+use crate::script::native::Value;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Peek {
@@ -16,45 +14,71 @@ pub enum Peek {
     Unknown,
 }
 
+/// The way that a path takes through tables.
+pub struct Route<'h> {
+    /// The file and the name of the local that it begins with. Otherwise it begins in the globals.
+    pub local: Option<(String, String)>,
+    pub keys: Vec<Value<'h>>,
+    value: Value<'h>,
+}
+
+pub fn peek(context: Context, path: &str) -> Peek {
+    match route(context, path).filter(|_| !path.contains('$')).map(|route| route.value) {
+        None => Peek::Unknown,
+        Some(Value::Nil) => Peek::Absent,
+        Some(value) => Peek::Found(json::render_one(context, path, value)),
+    }
+}
+
 /// `path` is a variable's name and then keys, such as `data.targets[2].kind`.
-pub fn peek(heap: Heap, baseline: &Baseline, chunks: &Chunks, main: &str, path: &str) -> Peek {
+pub fn route<'h>(context: Context<'_, 'h>, path: &str) -> Option<Route<'h>> {
     let steps: Vec<&str> = path.split(['.', '[', ']']).filter(|step| !step.is_empty()).collect();
-    let is_tagged = |step: &&str| matches!(*step, "true" | "false") || step.contains(['$', '"']);
-    let Some((&name, mut rest)) = steps.split_first().filter(|_| !steps.iter().any(is_tagged)) else {
-        return Peek::Unknown;
-    };
-    let root = |name: &str| match baseline.root(name).map(|node| baseline.object(heap, node)) {
-        Some(Value::Cell(cell)) => cell.value(),
-        other => other.unwrap_or(Value::Nil),
-    };
-    let mut value = match (heap.field(root("_G"), name), name.rsplit_once(':')) {
-        (Value::Nil, Some((file, local))) => root(&format!("{file}.lua:{local}")),
-        (Value::Nil, None) => root(&format!("{main}:{name}")),
-        (global, _) => global,
-    };
+    let (name, mut rest) = steps.split_first()?;
+    if rest.iter().any(|step| matches!(*step, "true" | "false") || step.contains(['$', '"'])) {
+        return None;
+    }
+    let (heap, mut route) = (context.heap, start(context, name)?);
     while let Some(step) = rest.first() {
-        let table = match value {
-            Value::Table(table) => table,
-            Value::Nil => break,
-            // Even a number may be written as an object with keys.
-            _ => return Peek::Unknown,
-        };
+        // Even a number may be written as an object with keys.
+        let table = if route.value == Value::Nil { None } else { Some(route.value.table()?) };
         // A key may itself hold dots.
-        let longest = (2..=rest.len()).rev().find(|&count| heap.field(value, &rest[..count].join(".")) != Value::Nil);
-        value = match (longest, step.parse()) {
-            (Some(count), _) => heap.field(value, &rest[..count].join(".")),
-            (None, Ok(number)) => heap.get(table, Value::Int(number)),
-            (None, Err(_)) => heap.field(value, step),
+        let is_field = |&count: &usize| heap.field(route.value, &rest[..count].join(".")) != Value::Nil;
+        let count = (2..=rest.len()).rev().find(is_field).unwrap_or(1);
+        let key = match step.parse() {
+            Ok(number) if count == 1 => Value::Int(number),
+            _ => Value::Str(heap.new_string(rest[..count].join(".").as_bytes())),
         };
+        route.keys.push(key);
+        route.value = table.map_or(Value::Nil, |table| heap.get(table, key));
         // What is missing may be a key such as `[0.5]`.
-        if value == Value::Nil && rest.len() > 1 && path.contains(&format!("[{step}.")) {
-            return Peek::Unknown;
+        if table.is_some() && route.value == Value::Nil && rest.len() > 1 && path.contains(&format!("[{step}.")) {
+            return None;
         }
-        rest = &rest[longest.unwrap_or(1)..];
+        rest = &rest[count..];
     }
-    if value == Value::Nil {
-        return Peek::Absent;
+    Some(route)
+}
+
+/// The variable of a name that `variables` gives.
+fn start<'h>(Context { heap, baseline, main, .. }: Context<'_, 'h>, name: &str) -> Option<Route<'h>> {
+    let root = |name: &str| baseline.root(name).map(|node| baseline.object(heap, node));
+    let global = |names: &[&str]| Route {
+        local: None,
+        keys: names.iter().map(|name| Value::Str(heap.new_string(name.as_bytes()))).collect(),
+        value: names.iter().fold(root("_G").unwrap_or(Value::Nil), |holder, name| heap.field(holder, name)),
+    };
+    if let Some(module) = name.strip_prefix("$module:") {
+        return Some(global(&["package", "loaded", &module.replace('/', ".")]));
     }
-    let mut written = json::render(Context { heap, baseline, chunks, main }, [(path.to_owned(), value)].into_iter());
-    Peek::Found(written[path].take())
+    let (file, local) = match name.rsplit_once(':') {
+        Some((file, local)) => (format!("{}.lua", file.trim_start_matches('$')), local),
+        None => (main.to_owned(), name),
+    };
+    match (global(&[name]), root(&format!("{file}:{local}"))) {
+        (Route { value: Value::Nil, .. }, Some(Value::Cell(cell))) => {
+            Some(Route { local: Some((file, local.into())), keys: Vec::new(), value: cell.value() })
+        }
+        _ if matches!(name, "true" | "false") || name.contains(['$', '"']) => None,
+        (global, _) => Some(global),
+    }
 }

@@ -1,5 +1,7 @@
 //! A coroutine as its author sees it: its name, where it waits, and its locals.
 
+use std::fmt;
+
 use rustc_hash::FxHashMap;
 
 use super::json::Context;
@@ -15,6 +17,24 @@ pub struct Call<'h> {
     pub at: String,
     /// Without those that are nil or hidden by a later one.
     pub locals: Vec<(String, Value<'h>)>,
+}
+
+/// A function that an author wrote.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+pub struct Function {
+    /// What it is first given to, or else its `file:line`.
+    #[serde(rename = "function")]
+    pub name: String,
+    pub file: String,
+    /// Where it begins; or of a call, where that has got to.
+    pub line: u32,
+}
+
+impl fmt::Display for Function {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let place = format!("{}:{}", self.file, self.line);
+        if self.name == place { f.write_str(&place) } else { write!(f, "{} ({place})", self.name) }
+    }
 }
 
 pub struct Reader<'a, 'h> {
@@ -73,10 +93,17 @@ impl<'a, 'h> Reader<'a, 'h> {
     }
 
     fn function_name(&mut self, closure: Closure<'h>) -> String {
-        let code = closure.code();
-        (self.own_name(Value::Closure(closure)))
-            .or_else(|| self.declared_name(code).map(|name| paths::text(Value::Str(name), MAX_NAME_BYTES)))
-            .unwrap_or_else(|| format!("{}:{}", old_code::file_of(self.context.chunks, code), code.line()))
+        self.own_name(Value::Closure(closure)).unwrap_or_else(|| self.function(closure.code()).name)
+    }
+
+    /// It goes by the code alone.
+    pub fn function(&mut self, code: Code<'h>) -> Function {
+        let (file, line) = (old_code::file_of(self.context.chunks, code), code.line() as u32);
+        if line == 0 && self.context.chunks.place(code).is_some() {
+            return Function { name: "(top level)".into(), file, line: 1 };
+        }
+        let declared = self.declared_name(code).map(|name| paths::text(Value::Str(name), MAX_NAME_BYTES));
+        Function { name: declared.unwrap_or_else(|| format!("{file}:{line}")), file, line }
     }
 
     /// Old code is not kept with the function that it was written in, so its text is read again.

@@ -13,6 +13,7 @@ mod filming;
 mod help;
 mod inspector;
 mod instant_replay;
+mod leader;
 mod marks;
 mod overlay;
 mod selection;
@@ -29,6 +30,7 @@ use serde_json::{Value, json};
 
 pub use analysis::WinChart;
 pub use instant_replay::InstantReplay;
+pub use leader::Leader;
 
 use super::film::Angle;
 use super::scene::Moment;
@@ -64,6 +66,7 @@ pub struct Viewer {
     selected: Option<Id>,
     dialog: Option<Dialog>,
     warnings_read: usize,
+    leader: Option<Leader>,
     /// The log's search had the keyboard, so Escape only leaves that.
     was_typing: bool,
 }
@@ -92,6 +95,7 @@ impl Viewer {
             selected: None,
             dialog: None,
             warnings_read: 0,
+            leader: None,
             was_typing: false,
         }
     }
@@ -105,6 +109,11 @@ impl Viewer {
         self.deck.clock.pause();
         self.deck.clock.seek(tick);
         self
+    }
+
+    /// It goes wherever the leader does, and can be moved freely in between.
+    pub fn following(self, leader: Leader) -> Self {
+        Self { leader: Some(leader), ..self }
     }
 
     /// Playing from a little before `tick`.
@@ -184,6 +193,10 @@ impl Screen for Viewer {
     fn show(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
         let had_dialog = self.dialog.is_some();
         let mut commands = if had_dialog { Vec::new() } else { self.keys(app, ctx) };
+        if let Some(tick) = self.leader.as_mut().and_then(Leader::has_moved) {
+            self.deck.clock.pause();
+            self.deck.clock.seek(tick);
+        }
         let heard = self.deck.advance(if self.timeline.is_held || had_dialog { 0.0 } else { app.seconds });
         let hover = self.bottom_panel(app, ctx, &mut commands);
         if self.is_inspecting {

@@ -1,5 +1,6 @@
 //! The panel that shows each script's variables at the playhead, and the log.
 
+mod cause;
 mod log;
 mod tree;
 
@@ -15,6 +16,7 @@ use crate::record::{Deck, Record, Variables};
 use crate::sim::Slot;
 use crate::view::ui::theme::{self, GOOD, NOTICE, SECONDARY, TEXT};
 use crate::view::ui::{self, caps, grouped, put, quiet};
+use cause::Cause;
 use log::Log;
 use tree::{History, Kind, Row};
 
@@ -23,6 +25,7 @@ const INDENT: f32 = 16.0;
 /// A longer key is cut short, to leave room for its value.
 const KEY_CHARS: usize = 24;
 const TABS_A_ROW: usize = 5;
+const CLICK_HINT: &str = "Click to go to where this last changed";
 
 #[derive(Default)]
 pub struct Inspector {
@@ -32,6 +35,7 @@ pub struct Inspector {
     chosen: HashMap<String, bool>,
     /// The rows, and the variables and the script that they were made from.
     rows: Option<(Arc<Variables>, String, Vec<Row>)>,
+    cause: Cause,
     log: Log,
 }
 
@@ -52,8 +56,9 @@ impl Inspector {
             let script = variables.as_ref().and_then(|variables| self.tabs(ui, variables, deck.clock.record()));
             ui.allocate_ui(vec2(ui.available_width(), (ui.available_height() - 45.0) * 0.56), |ui| {
                 ui.set_min_size(ui.available_size());
+                self.cause.show(ui, commands);
                 match (variables, &script) {
-                    (Some(variables), Some(script)) => self.tree(ui, variables, script),
+                    (Some(variables), Some(script)) => self.tree(ui, variables, script, deck),
                     (Some(_), None) => drop(ui.label(quiet("No script is running."))),
                     (None, _) => {}
                 }
@@ -81,7 +86,7 @@ impl Inspector {
         Some(shown.clone())
     }
 
-    fn tree(&mut self, ui: &mut Ui, variables: Arc<Variables>, script: &str) {
+    fn tree(&mut self, ui: &mut Ui, variables: Arc<Variables>, script: &str, deck: &Deck) {
         self.rows.take_if(|(made_from, name, _)| !Arc::ptr_eq(made_from, &variables) || name != script);
         let (_, _, rows) = self.rows.get_or_insert_with(|| {
             let all = History([&variables.now, &variables.tick_before, &variables.second_before]);
@@ -92,8 +97,10 @@ impl Inspector {
         let area = ScrollArea::vertical().id_salt(("tree", script)).auto_shrink(false).min_scrolled_height(0.0);
         area.show_rows(ui, ROW_HEIGHT, rows.len(), |ui, range| {
             for row in &rows[range] {
-                if show_row(ui, row) && matches!(row.kind, Kind::Open | Kind::Closed) {
-                    toggled = Some((row.path.clone(), row.kind == Kind::Closed));
+                match (show_row(ui, row), row.kind) {
+                    (false, _) => {}
+                    (true, Kind::Open | Kind::Closed) => toggled = Some((row.path.clone(), row.kind == Kind::Closed)),
+                    (true, _) => self.cause.ask(deck.clock.record(), script, &row.path, variables.tick),
                 }
             }
         });
@@ -138,7 +145,10 @@ fn show_row(ui: &mut Ui, row: &Row) -> bool {
         put(painter, right, Align2::RIGHT_CENTER, words);
     }
     let change = row.change.as_ref().map(|(words, _)| format!("\n{words}")).unwrap_or_default();
-    if is_cut { response.on_hover_text(format!("{} = {}{change}", row.path, row.value)) } else { response }.clicked()
+    let is_value = !matches!(row.kind, Kind::Open | Kind::Closed);
+    let hints = [is_cut.then(|| format!("{} = {}{change}", row.path, row.value)), is_value.then(|| CLICK_HINT.into())];
+    let hint = hints.into_iter().flatten().collect::<Vec<String>>().join("\n");
+    if hint.is_empty() { response } else { response.on_hover_text(hint) }.clicked()
 }
 
 fn wording(row: &Row, width: f32) -> LayoutJob {

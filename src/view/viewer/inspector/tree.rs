@@ -116,7 +116,7 @@ fn keys(value: &Value) -> Vec<String> {
 }
 
 /// A value as Lua would write it, or a table's size.
-fn describe(value: &Value) -> (Kind, String) {
+pub fn describe(value: &Value) -> (Kind, String) {
     let count = |count: usize| match count {
         0 => (Kind::Nil, "{}".to_owned()),
         1 => (Kind::Closed, "{ 1 item }".to_owned()),

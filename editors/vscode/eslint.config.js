@@ -1,0 +1,4 @@
+const js = require("@eslint/js");
+const globals = require("globals");
+
+module.exports = [js.configs.recommended, { languageOptions: { sourceType: "commonjs", globals: globals.node } }];
