@@ -63,7 +63,11 @@ struct ScriptHost {
 impl Battle {
     /// The battle at tick 0, after every script's `on_start`.
     pub fn start(setup: Arc<Setup>) -> Result<Self> {
-        let mut battle = Self::without_scripts(setup.world()?, setup, Mode::Live);
+        Self::start_in(setup, Mode::Live)
+    }
+
+    pub fn start_in(setup: Arc<Setup>, mode: Mode) -> Result<Self> {
+        let mut battle = Self::without_scripts(setup.world()?, setup, mode);
         battle.cast_scripts();
         battle.end_step();
         Ok(battle)

@@ -14,7 +14,7 @@ use crate::sim::{Random, Tick};
 
 /// One that the top level sets and nothing touches again, one that changes now and then, and a table that often does.
 const PATHS: [(&str, &str); 3] = [
-    ("a write at the start", "ai1.on_tick"),
+    ("a write at the start", "ai1.$module:ai/levels.normal"),
     ("a write late in the battle", "ai1.data.goal"),
     ("a write inside a table", "ai1.data"),
 ];

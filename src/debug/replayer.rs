@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use crate::battle::{Battle, Line};
+use crate::battle::Line;
 use crate::record::{Playback, Record, moment};
 use crate::script::watch::{self, Position, Sight, Sort, Subject, Wanted, Watcher};
 use crate::sim::{TICKS_PER_SECOND, Tick};
@@ -29,10 +29,8 @@ impl Halt<'_> {
 
 impl Replayer {
     pub fn new(record: Arc<Record>) -> Result<Self> {
-        let first = &record.keyframes()[0];
-        let has_opening =
-            first.tick == 0 && Battle::start(first.setup().clone()).is_ok_and(|mut start| start.hash() == first.hash);
-        Ok(Self { playback: Playback::new(record)?, has_opening })
+        let mut playback = Playback::new(record)?;
+        Ok(Self { has_opening: playback.start_afresh(), playback })
     }
 
     pub fn playback(&mut self) -> &mut Playback {
@@ -47,10 +45,10 @@ impl Replayer {
     /// or that an anchor stands for.
     pub fn play(&mut self, tick: Tick, watcher: &mut dyn Watcher) -> Result<Vec<Line>> {
         if tick == self.record().start() {
-            self.playback.seek(tick)?;
-            let start = || Battle::start(self.record().setup().clone());
-            let opening = self.has_opening.then(|| watch::watching(tick, watcher, start)).transpose()?;
-            return Ok(opening.map(|mut battle| battle.take_report().lines).unwrap_or_default());
+            if !(self.has_opening && watch::watching(tick, watcher, || self.playback.start_afresh())) {
+                self.playback.seek(tick)?;
+            }
+            return Ok(self.playback.take_report().lines);
         }
         if self.playback.tick() != tick - 1 {
             self.playback.seek(tick - 1)?;

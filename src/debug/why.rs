@@ -57,6 +57,8 @@ pub fn why(record: Arc<Record>, path: &str, at: Tick, goes_on: &dyn Fn() -> bool
 
 /// The script that has the path, or if none has, all that may have had it; and the path within a script.
 fn scripts_meant<'a>(battle: &mut Battle, path: &'a str) -> Result<(Vec<Subject>, &'a str)> {
+    let is_of_world = path.split(['.', '[']).next() == Some("world");
+    ensure!(!is_of_world, "{path:?} is no variable of a script; `redoubt trace` says when the world changed");
     let (path, mut scripts) = (path.strip_prefix("scripts.").unwrap_or(path), battle.subjects());
     let within = |name: &str| path.strip_prefix(name).filter(|rest| rest.is_empty() || rest.starts_with(['.', '[']));
     if let Some((script, inner)) = scripts.iter().find_map(|script| Some((script, within(script.name())?))) {
@@ -171,7 +173,15 @@ impl Inquiry<'_> {
             let mut suspect = Suspect { script, name, value: &values[1], write: None, line: None };
             self.play(tick, &mut suspect)?;
             let stack = |at| self.replayer.halt(at, |halt| Some(halt.script(script)?.look(|look| look.stack())));
-            let stack = suspect.write.or(suspect.line).map(stack).transpose()?.flatten().unwrap_or_default();
+            let mut stack = suspect.write.or(suspect.line).map(stack).transpose()?.flatten().unwrap_or_default();
+            if suspect.write.is_none() {
+                // The last line is no more than a guess, unless the value names it, as an error or a coroutine's does.
+                let text = values[1].to_string();
+                let is_named = |call: &Function| {
+                    ["\"", ":"].iter().any(|end| text.contains(&format!("{}:{}{end}", call.file, call.line)))
+                };
+                stack.drain(..stack.iter().position(is_named).unwrap_or(stack.len()));
+            }
             return Ok(Some(Write::new(tick, script, values, stack)));
         }
         Ok(None)

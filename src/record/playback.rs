@@ -84,6 +84,20 @@ impl Playback {
         }
     }
 
+    /// Goes to the record's start by running the scripts' top levels and `on_start` again, and says whether that gave
+    /// its first keyframe. If not, as in a clip, it stays where it was.
+    pub fn start_afresh(&mut self) -> bool {
+        let first = self.record.keyframes[0].clone();
+        let start = (first.tick == 0).then(|| Battle::start_in(first.setup().clone(), Mode::Playback).ok());
+        let Some(mut battle) = start.flatten() else { return false };
+        let is_same = battle.hash() == first.hash;
+        if is_same {
+            self.arrive(&first, battle);
+            self.report = Report::default();
+        }
+        is_same
+    }
+
     /// Seeks from the keyframes of `index` too, which must be of the same record.
     pub fn use_index(&mut self, index: Index) {
         self.index = Some(index);

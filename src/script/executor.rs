@@ -5,7 +5,7 @@ use std::rc::Rc;
 use mlua::{Function, IntoLuaMulti, LuaString};
 
 use super::limits::Budget;
-use super::native::{Allowance, Stop, Usage};
+use super::native::{Allowance, Usage};
 use super::prelude::bindings::{self, Shared};
 use super::{Fault, Prelude, spenders, watch};
 
@@ -58,7 +58,8 @@ impl Executor {
         let main = &self.shared.main;
         match (usage.stop, outcome) {
             (Some(stop), _) => {
-                let traceback = usage.traceback.clone() + &self.blame(stop);
+                let blame = self.prelude.names_spenders().then(|| spenders::blame(&self.shared, stop));
+                let traceback = usage.traceback.clone() + &blame.unwrap_or_default();
                 Err(Fault::stop(stop, Usage { traceback, ..usage }, allowance, main))
             }
             (None, Ok(None)) => Ok(()),
@@ -67,16 +68,10 @@ impl Executor {
         }
     }
 
-    fn blame(&self, stop: Stop) -> String {
-        let Shared { state, .. } = &*self.shared;
-        let spenders = state.take_spenders().filter(|_| self.prelude.names_spenders()).collect();
-        state.inspect(|heap| self.shared.with_context(heap, |context| spenders::blame(context, stop, spenders)))
-    }
-
     /// What is counted for each tick starts afresh wherever a keyframe can fall, so none of it has to be saved.
     pub fn end_tick(&mut self) {
         self.budget.end_tick();
         self.shared.log.borrow_mut().end_tick();
-        drop(self.shared.state.take_spenders());
+        self.shared.state.end_tick();
     }
 }

@@ -4,6 +4,7 @@ mod ai;
 mod architect;
 mod campaigns;
 mod contest;
+mod debugging;
 mod editions;
 mod files;
 #[cfg(feature = "view")]

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 const MESSAGE_BYTES: usize = 4 << 20;
-const HEADER_BYTES: u64 = 1_000;
+const HEADER_BYTES: usize = 1_000;
 const LENGTH: &str = "content-length:";
 
 #[derive(Debug, Default, Deserialize)]
@@ -25,9 +25,7 @@ pub fn read(input: &mut impl BufRead) -> Option<Result<Request, Broken>> {
     let broken = |why: String| Some(Err(Broken(Request::default(), why)));
     let (mut length, mut has_header) = (None, false);
     loop {
-        let mut line = Vec::new();
-        input.take(HEADER_BYTES).read_until(b'\n', &mut line).ok().filter(|&bytes| bytes > 0)?;
-        let line = String::from_utf8_lossy(&line).to_lowercase();
+        let line = end_of_line(input)?.to_lowercase();
         match line.rsplit_once(LENGTH) {
             Some((_, number)) => length = Some(number.trim().to_owned()),
             None if has_header && line.trim().is_empty() => break,
@@ -55,6 +53,16 @@ pub fn read(input: &mut impl BufRead) -> Option<Result<Request, Broken>> {
     };
     let (seq, command) = (message["seq"].as_i64().unwrap_or(0), message["command"].as_str().unwrap_or_default().into());
     Some(Err(Broken(Request { seq, command, arguments: Value::Null }, format!("a message is not a request: {why}"))))
+}
+
+/// A header may follow the body of a broken message on one line, of any length.
+fn end_of_line(input: &mut impl BufRead) -> Option<String> {
+    let mut line = Vec::new();
+    while !line.ends_with(b"\n") {
+        line.drain(..line.len().saturating_sub(HEADER_BYTES));
+        input.take(HEADER_BYTES as u64).read_until(b'\n', &mut line).ok().filter(|&bytes| bytes > 0)?;
+    }
+    Some(String::from_utf8_lossy(&line).into())
 }
 
 pub fn write(output: &mut dyn Write, message: &Value) -> io::Result<()> {

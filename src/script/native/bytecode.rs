@@ -150,9 +150,15 @@ impl<'h> Code<'h> {
             names[instruction.bx()] =
                 match self.instructions().get(after).filter(is_stored).map(|next| constants[next.b()]) {
                     Some(Value::Str(key)) => Some(key),
-                    _ => beginning.get(&after).copied(),
+                    _ => beginning.get(&after).copied().or_else(|| self.local_given(after, instruction.a())),
                 };
         }
         names
+    }
+
+    /// The local that the instruction at `pc` moves a register to, as `function f()` does after `local f`.
+    fn local_given(self, pc: usize, register: usize) -> Option<Str<'h>> {
+        let moved = self.instructions().get(pc).filter(|it| it.op() == Op::Move && it.b() == register)?;
+        Some(self.locals_at(pc).nth(moved.a())?.name)
     }
 }

@@ -58,6 +58,16 @@ void rd_check_finalizer(lua_State *L, GCObject *object, Table *metatable) {
   if (object->tt != LUA_VTABLE) luaC_checkfinalizer(L, object, metatable);
 }
 
+/* Allocating is what prompts a step of the collector, which makes that a fair and safe place to sample who allocates. */
+void rd_collect_some(lua_State *L) {
+  rd_Sandbox *sandbox = rd_running;
+  if (sandbox && sandbox->thread == L && gcrunning(G(L))) {
+    rd_sample(&sandbox->allocated, L, sandbox->unsampled_bytes);
+    sandbox->unsampled_bytes = 0;
+  }
+  luaC_step(L);
+}
+
 size_t rd_string_to_number(const char *text, TValue *number) {
   rd_spend(strlen(text));
   return luaO_str2num(text, number);

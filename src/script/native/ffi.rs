@@ -107,8 +107,13 @@ pub struct Tag {
 #[derive(Clone, Copy)]
 pub struct Spender {
     pub code: Tag,
-    pub steps: u64,
-    pub bytes: u64,
+    pub amount: u64,
+}
+
+#[repr(C)]
+pub struct Tally {
+    pub count: usize,
+    pub spenders: [Spender; 32],
 }
 
 #[repr(C)]
@@ -142,7 +147,7 @@ unsafe extern "C" {
 
     pub fn rd_begin(sandbox: Open, fuel: i64, seconds: f64, memory: usize) -> *const Meter;
     pub fn rd_end(sandbox: Open);
-    pub fn rd_take_spenders(sandbox: Open, count: &mut usize) -> *const Spender;
+    pub fn rd_tally(sandbox: Open, of_memory: c_int) -> *mut Tally;
     pub fn rd_spend(steps: i64) -> c_int;
     pub fn rd_poll(sandbox: Open, toil: usize) -> c_int;
 

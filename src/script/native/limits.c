@@ -64,6 +64,8 @@ static void hook(lua_State *L, lua_Debug *frame) {
   if (!sandbox->meter.stop) {
     if (sandbox->refused || is_over_memory(sandbox)) rd_halt(sandbox, RD_MEMORY);
     sandbox->meter.fuel -= REVIEW_STEPS;
+    sandbox->sampled_fuel -= REVIEW_STEPS;
+    rd_sample(&sandbox->spent, L, REVIEW_STEPS);
     rd_review(sandbox);
   }
   if (sandbox->meter.stop) rd_unwind(L);
@@ -86,40 +88,33 @@ void rd_halt(rd_Sandbox *sandbox, int reason) {
   lua_sethook(sandbox->thread, hook, LUA_MASKCOUNT | sandbox->mask, 1);
 }
 
-/* Puts all that has been used since the last sample down to the function that is running. When the list is full, that
- * takes the place of the one that has used the least. */
-static void sample(rd_Sandbox *sandbox) {
-  const rd_Tag *code = rd_blamed_code(sandbox->thread);
-  uint64_t steps = (uint64_t)(sandbox->sampled_fuel - sandbox->meter.fuel), used = sandbox->used + sandbox->refused;
-  uint64_t bytes = used > sandbox->sampled_used ? used - sandbox->sampled_used : 0;
-  sandbox->sampled_fuel = sandbox->meter.fuel;
-  sandbox->sampled_used = sandbox->used;
+/* Puts an amount down to the function that is running. In a full tally, that takes the place of the least. */
+void rd_sample(rd_Tally *tally, const lua_State *L, uint64_t amount) {
+  const rd_Tag *code = rd_blamed_code(L);
   if (!code) return;
-  rd_Spender *spender = sandbox->spenders, *end = spender + sandbox->spender_count, *least = spender;
+  rd_Spender *spender = tally->spenders, *end = spender + tally->count, *least = spender;
   for (; spender < end && memcmp(&spender->code, code, sizeof *code) != 0; spender++)
-    if (spender->steps < least->steps) least = spender;
+    if (spender->amount < least->amount) least = spender;
   if (spender == end) {
-    if (sandbox->spender_count == RD_MAX_SPENDERS) spender = least;
-    else sandbox->spender_count++;
+    if (tally->count == RD_MAX_SPENDERS) spender = least;
+    else tally->count++;
     *spender = (rd_Spender){*code};
   }
-  spender->steps += steps;
-  spender->bytes += bytes;
+  spender->amount += amount;
 }
 
-/* Gives the samples taken since the last call. */
-const rd_Spender *rd_take_spenders(rd_Sandbox *sandbox, size_t *count) {
-  *count = sandbox->spender_count;
-  sandbox->spender_count = 0;
-  return sandbox->spenders;
-}
+rd_Tally *rd_tally(rd_Sandbox *sandbox, int of_memory) { return of_memory ? &sandbox->allocated : &sandbox->spent; }
 
+/* The hook samples instructions, and this what is paid besides, so that neither is taken for the other. */
 void rd_review(rd_Sandbox *sandbox) {
   int64_t fuel = sandbox->meter.fuel;
-  if (!sandbox->meter.stop) sample(sandbox);
+  if (!sandbox->meter.stop && sandbox->sampled_fuel - fuel > REVIEW_STEPS) {
+    rd_sample(&sandbox->spent, sandbox->thread, (uint64_t)(sandbox->sampled_fuel - fuel));
+    sandbox->sampled_fuel = fuel;
+  }
   if (fuel < 0) rd_halt(sandbox, RD_INSTRUCTIONS);
   if (sandbox->meter.stop) return;
-  sandbox->next_review = fuel > REVIEW_STEPS ? fuel - REVIEW_STEPS : 0;
+  sandbox->next_review = sandbox->sampled_fuel > REVIEW_STEPS ? sandbox->sampled_fuel - REVIEW_STEPS : 0;
   look_at_clock(sandbox);
 }
 
@@ -149,7 +144,7 @@ void rd_before_throw(lua_State *L, int status) {
   if (sandbox->refused) rd_halt(sandbox, RD_MEMORY);
   if (sandbox->mask) rd_watch_throw(sandbox, L, status);
   if (!sandbox->meter.stop || sandbox->meter.traceback[0]) return;
-  if (sandbox->meter.stop == RD_MEMORY) sample(sandbox);
+  if (sandbox->refused) rd_sample(&sandbox->allocated, L, sandbox->refused);
   rd_trace(L, 0, &sandbox->meter);
 }
 
@@ -174,6 +169,7 @@ void *rd_allocate(void *owner, void *block, size_t old_size, size_t size) {
   }
   if (sandbox->refused == size) sandbox->refused = 0; /* Lua collected, and asked again */
   sandbox->used = others + size;
+  if (size > old_size && !sandbox->inspecting) sandbox->unsampled_bytes += size - old_size;
   if (!block) *tag = (rd_Tag){.birth = ++sandbox->births};
   return tag + 1;
 }
@@ -192,7 +188,6 @@ const rd_Meter *rd_begin(rd_Sandbox *sandbox, int64_t fuel, double seconds, size
   sandbox->ceiling = 2 * memory; /* leaves room for garbage between hooks */
   int has_crept_over = is_over_memory(sandbox);
   sandbox->sampled_fuel = fuel;
-  sandbox->sampled_used = sandbox->used;
   sandbox->outer = rd_running;
   rd_running = sandbox;
   lua_sethook(sandbox->L, has_crept_over ? stop_in_script : hook, LUA_MASKCOUNT | sandbox->mask, has_crept_over ? 1 : HOOK_INSTRUCTIONS);

@@ -58,8 +58,7 @@ pub struct Usage {
 pub struct Spender {
     /// As `Code::stamp` gives it.
     pub stamp: Option<(Source, u64)>,
-    pub instructions: u64,
-    pub bytes: u64,
+    pub amount: u64,
 }
 
 /// One Lua state, with the standard libraries that a script may have.
@@ -124,18 +123,17 @@ impl State {
         (result, usage)
     }
 
-    /// The functions that its runs have been found in since the last call.
-    pub fn take_spenders(&self) -> impl Iterator<Item = Spender> {
-        assert!(!self.is_running.get(), "a run writes the list");
-        let mut count = 0;
-        // SAFETY: the sandbox is open, and that many are filled in.
-        let first = unsafe { ffi::rd_take_spenders(self.sandbox, &mut count) };
-        (0..count).map(move |index| {
-            // SAFETY: the list is part of the sandbox, and holds only numbers.
-            let ffi::Spender { code, steps, bytes } = unsafe { first.add(index).read() };
-            let stamp = Source::from_repr(code.label as i32).map(|source| (source, code.birth));
-            Spender { stamp, instructions: steps / STEPS_PER_INSTRUCTION as u64, bytes }
-        })
+    /// The functions that have allocated its memory, or else those that have spent its steps in this tick.
+    pub fn spenders(&self, of_memory: bool) -> Vec<Spender> {
+        // SAFETY: the tally is part of the sandbox, and nothing runs while it is read.
+        let tally = unsafe { &*ffi::rd_tally(self.sandbox, of_memory.into()) };
+        let stamp = |code: ffi::Tag| Source::from_repr(code.label as i32).map(|source| (source, code.birth));
+        tally.spenders[..tally.count].iter().map(|it| Spender { stamp: stamp(it.code), amount: it.amount }).collect()
+    }
+
+    pub fn end_tick(&self) {
+        // SAFETY: as above.
+        unsafe { (*ffi::rd_tally(self.sandbox, 0)).count = 0 }
     }
 }
 

@@ -50,6 +50,7 @@ double rd_sinh(double), rd_cosh(double), rd_tanh(double);
 #define luaH_getn rd_length                    /* #, rawlen and the table library */
 #define luaC_checkfinalizer rd_check_finalizer /* no __gc on tables */
 #define luaO_str2num rd_string_to_number
+#define luaC_step rd_collect_some
 #endif
 
 #if defined(lvm_c)

@@ -48,13 +48,19 @@ typedef struct rd_Meter {
   char traceback[2048];
 } rd_Meter;
 
-/* What a function has used lately, going by samples. `Spender` in ffi.rs has the same layout. */
+#define RD_MAX_SPENDERS 32
+
 typedef struct rd_Spender {
   rd_Tag code;
-  uint64_t steps, bytes;
+  uint64_t amount;
 } rd_Spender;
 
-#define RD_MAX_SPENDERS 32
+/* What functions have used, going by samples. `Tally` in ffi.rs has the same layout. */
+typedef struct rd_Tally {
+  size_t count;
+  rd_Spender spenders[RD_MAX_SPENDERS];
+} rd_Tally;
+
 #define RD_MAX_BUILTINS 256
 
 /* A spare bit of a thread's mask of hooks: each of its instructions is watched. */
@@ -78,9 +84,9 @@ typedef struct rd_Sandbox {
   size_t used, ceiling, refused;
   int inspecting; /* while Rust holds pointers into the heap, nothing is collected, refused or paid for */
   unsigned char gcstp, gcstopem; /* how the collector stood before that */
-  int64_t sampled_fuel;
-  size_t sampled_used, spender_count;
-  rd_Spender spenders[RD_MAX_SPENDERS];
+  rd_Tally spent, allocated; /* steps in this tick; bytes ever */
+  int64_t sampled_fuel;      /* what the fuel would be if nothing but instructions had been paid for since the last sample */
+  uint64_t unsampled_bytes;
   rd_Watch *watch;     /* once it has been watched or looked into */
   int mask;            /* RD_MASKWATCH during a watched run */
   rd_Journal *journal; /* while an expression runs */
@@ -103,6 +109,7 @@ extern RD_THREAD_LOCAL lua_State *rd_catching;
 void *rd_allocate(void *sandbox, void *block, size_t old_size, size_t size);
 void rd_halt(rd_Sandbox *sandbox, int reason);
 void rd_review(rd_Sandbox *sandbox);
+void rd_sample(rd_Tally *tally, const lua_State *L, uint64_t amount);
 int rd_spend(int64_t steps);
 void rd_toil(size_t amount);
 void rd_toil_or_stop(size_t amount);

@@ -33,7 +33,11 @@ pub struct Function {
 impl fmt::Display for Function {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let place = format!("{}:{}", self.file, self.line);
-        if self.name == place { f.write_str(&place) } else { write!(f, "{} ({place})", self.name) }
+        if self.name.starts_with(&format!("{}:", self.file)) {
+            f.write_str(&place)
+        } else {
+            write!(f, "{} ({place})", self.name)
+        }
     }
 }
 
