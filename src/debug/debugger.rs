@@ -11,8 +11,8 @@ use crate::record::Record;
 use crate::script::watch::Position;
 use crate::sim::{TICKS_PER_SECOND, Tick};
 
-/// How many ticks each of the first looks back covers. Most steps back end in this tick or the one before.
-const FIRST_STRETCHES: [Tick; 3] = [1, 1, 2 * TICKS_PER_SECOND];
+/// How many ticks each of the first looks back covers. Each costs a seek, and most steps back end in this tick or soon before.
+const FIRST_STRETCHES: [Tick; 3] = [1, TICKS_PER_SECOND / 2, 3 * TICKS_PER_SECOND];
 
 /// A script and one of its coroutines, or with an empty name its main thread.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -14,6 +14,9 @@ use crate::record::Record;
 /// After this, the lines of two files are matched roughly.
 const MATCHING_TIME: Duration = Duration::from_secs(1);
 
+/// Which owner's a file is, going by one of its versions and the folder in which it would be that.
+type Clue<'a> = &'a dyn Fn(&Source, &Path) -> Option<String>;
+
 pub struct Source {
     /// Its place among all.
     pub number: usize,
@@ -124,7 +127,7 @@ impl Sources {
         let pairing = Pairing { versions: Vec::new(), text };
         let owner_of = |source: &Source| source.owners.first().cloned();
         let (mission, own_folder) = &self.mission;
-        let clues: [&dyn Fn(&Source, &Path) -> Option<String>; 4] = [
+        let clues: [Clue; 4] = [
             &|source, folder| source.owners.get(&folder.file_name()?.to_string_lossy().to_lowercase()).cloned(),
             &|source, _| owner_of(source).filter(|_| pairing.is_same(source)),
             &|source, folder| source.owners.get(mission).cloned().filter(|_| Some(folder) == own_folder.as_deref()),

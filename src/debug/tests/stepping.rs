@@ -98,7 +98,7 @@ fn stretches_cover_each_tick_once() {
     let record = record("", 2_500);
     let replayer = crate::debug::replayer::Replayer::new(record).unwrap();
     for (last, lengths) in
-        [0, 1, 2, 599, 600, 601, 2_500].into_iter().flat_map(|last| [(last, &[][..]), (last, &[1, 1, 120])])
+        [0, 1, 2, 599, 600, 601, 2_500].into_iter().flat_map(|last| [(last, &[][..]), (last, &[1, 30, 180])])
     {
         let ticks: Vec<Tick> = replayer.stretches(last, lengths).into_iter().rev().flatten().collect();
         assert_eq!(ticks, Vec::from_iter(0..=last));

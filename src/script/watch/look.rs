@@ -104,10 +104,17 @@ impl Sight<'_, '_> {
         (self.event.new != Value::Nil).then(|| self.look.plain(self.event.new))
     }
 
-    /// Whether it has just given `value` to a variable or a field called `name`.
-    pub fn is_write_of(&self, name: &str, value: &Json) -> bool {
-        matches!(self.sort(), Sort::Write | Sort::Local)
-            && state::json_key(self.event.key).is_some_and(|key| key == name)
-            && (value.is_object() || value.is_array() || self.look.json(name, self.event.new) == *value)
+    /// Whether it is a write to a variable or a field of that name, or to an item of that number.
+    pub fn is_write_to(&self, name: &str) -> bool {
+        match self.event.key {
+            Value::Str(key) => key.bytes() == name.as_bytes(),
+            Value::Int(index) => name.parse() == Ok(index),
+            _ => false,
+        }
+    }
+
+    /// A table may have been filled since, so any will do for one.
+    pub fn may_have_written(&self, value: &Json) -> bool {
+        value.is_object() || value.is_array() || self.look.json("", self.event.new) == *value
     }
 }

@@ -1,0 +1,137 @@
+//! The last change of any other value, such as a coroutine's local, found by reading all of a script's variables.
+//!
+//! Reading is slow, so it is done on each tick only in the seconds that are suspect.
+
+use std::ops::RangeInclusive;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::{Inquiry, Write};
+use crate::battle::{Battle, select};
+use crate::script::watch::{Function, Position, Sight, Sort, Subject, Wanted, Watcher};
+use crate::sim::{TICKS_PER_SECOND, Tick};
+
+const SPELL_TICKS: Tick = 5 * TICKS_PER_SECOND;
+
+/// What `redoubt state` shows of a script at a path, or null.
+pub(super) fn shown(battle: &mut Battle, script: &str, path: &str) -> Value {
+    let variables = battle.variables_of(script).unwrap_or_default();
+    let error = battle.errors().find(|(name, _)| *name == script).map(|(_, error)| json!({ "$error": error }));
+    [variables, error.unwrap_or_default()].iter().find_map(|all| select(all, path).ok()).cloned().unwrap_or_default()
+}
+
+/// A path in any of some scripts.
+struct Quarry<'a> {
+    scripts: Vec<&'a str>,
+    path: &'a str,
+    steps: Vec<&'a str>,
+}
+
+impl Quarry<'_> {
+    /// For each script. Before the battle, there is nothing.
+    fn read(&self, mut battle: Option<&mut Battle>) -> Vec<Value> {
+        let read = |script: &&str| battle.as_mut().map_or(Value::Null, |battle| shown(battle, script, self.path));
+        self.scripts.iter().map(read).collect()
+    }
+}
+
+impl Inquiry<'_> {
+    pub(super) fn by_comparing(&mut self, scripts: &[Subject], path: &str) -> Result<Option<Write>> {
+        let steps = path.split(['.', '[', ']']).filter(|step| !step.is_empty()).collect();
+        let quarry = Quarry { scripts: scripts.iter().map(Subject::name).collect(), path, steps };
+        for stretch in self.replayer.stretches(self.at, &[]) {
+            for spell in self.suspect_spells(&quarry, stretch)?.into_iter().rev() {
+                if let Some(mut write) = self.last_change(&quarry, spell)? {
+                    let stack = self.blame(&write, quarry.steps.last().unwrap_or(&""))?;
+                    return Ok(Some(Write::new(
+                        write.tick,
+                        &write.script,
+                        [write.old.take(), write.new.take()],
+                        stack,
+                    )));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Those that end with another value than they began with, or write something that has the name of a step.
+    fn suspect_spells(&mut self, quarry: &Quarry, stretch: RangeInclusive<Tick>) -> Result<Vec<RangeInclusive<Tick>>> {
+        let (mut values, mut spells) = (quarry.read(self.before(*stretch.start())?), Vec::new());
+        for first in stretch.clone().step_by(SPELL_TICKS as usize) {
+            let spell = first..=(first + SPELL_TICKS - 1).min(*stretch.end());
+            let mut lookout = Lookout { quarry, has_seen: false };
+            spell.clone().try_for_each(|tick| self.play(tick, &mut lookout))?;
+            let before = std::mem::replace(&mut values, quarry.read(Some(self.replayer.playback().battle_mut())));
+            spells.extend((lookout.has_seen || before != values).then_some(spell));
+        }
+        Ok(spells)
+    }
+
+    fn last_change(&mut self, quarry: &Quarry, spell: RangeInclusive<Tick>) -> Result<Option<Write>> {
+        let (mut values, mut change) = (quarry.read(self.before(*spell.start())?), None);
+        for tick in spell {
+            self.play(tick, &mut Lookout { quarry, has_seen: true })?;
+            let before = std::mem::replace(&mut values, quarry.read(Some(self.replayer.playback().battle_mut())));
+            if let Some(place) = (0..values.len()).find(|&place| before[place] != values[place]) {
+                let both = [before[place].clone(), values[place].clone()];
+                change = Some(Write::new(tick, quarry.scripts[place], both, Vec::new()));
+            }
+        }
+        Ok(change)
+    }
+
+    /// The stack of the line that made a change to something of that name.
+    fn blame(&mut self, change: &Write, name: &str) -> Result<Vec<Function>> {
+        let mut suspect = Suspect { script: &change.script, name, value: &change.new, write: None, line: None };
+        self.play(change.tick, &mut suspect)?;
+        let Some(at) = suspect.write.or(suspect.line) else { return Ok(Vec::new()) };
+        let stack = self.replayer.halt(at, |halt| Some(halt.script(&change.script)?.look(|look| look.stack())))?;
+        // The last line is no more than a guess, unless the value names it, as an error or a waiting coroutine does.
+        let text = change.new.to_string();
+        let is_named = |Function { file, line, .. }: &Function| {
+            text.contains(&format!("{file}:{line}:")) || text.contains(&format!("{file}:{line}\""))
+        };
+        Ok(stack.into_iter().flatten().skip_while(|call| suspect.write.is_none() && !is_named(call)).collect())
+    }
+}
+
+struct Lookout<'a> {
+    quarry: &'a Quarry<'a>,
+    has_seen: bool,
+}
+
+impl Watcher for Lookout<'_> {
+    fn begin(&mut self, script: &Subject, _: Position) -> Wanted {
+        let is_looking = !self.has_seen && self.quarry.scripts.contains(&script.name());
+        Wanted::of(if is_looking { &[Sort::Write, Sort::Local] } else { &[] })
+    }
+
+    fn see(&mut self, sight: &Sight) {
+        self.has_seen |= self.quarry.steps.iter().any(|step| sight.is_write_to(step));
+    }
+}
+
+/// Notes the last write of that value to that name, and the script's last line.
+struct Suspect<'a> {
+    script: &'a str,
+    name: &'a str,
+    value: &'a Value,
+    write: Option<Position>,
+    line: Option<Position>,
+}
+
+impl Watcher for Suspect<'_> {
+    fn begin(&mut self, script: &Subject, _: Position) -> Wanted {
+        Wanted::of(if script.name() == self.script { &[Sort::Line, Sort::Write, Sort::Local] } else { &[] })
+    }
+
+    fn see(&mut self, sight: &Sight) {
+        if sight.line().is_some() {
+            self.line = Some(sight.at);
+        } else if sight.is_write_to(self.name) && sight.may_have_written(self.value) {
+            self.write = Some(sight.at);
+        }
+    }
+}
