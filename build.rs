@@ -19,6 +19,11 @@ fn main() {
     let given = std::env::var("CFLAGS").unwrap_or_default();
     // Without -ffp-contract=off, C compilers fuse a*b+c on some CPUs and results differ between machines.
     let mut flags = format!("{given} -I{NATIVE} -DLUA_USER_H=<redoubt.h> -ffp-contract=off");
+    if std::env::var("CARGO_CFG_TARGET_OS").as_deref() == Ok("windows") {
+        // A Lua error then jumps as it does elsewhere, without Windows unwinding each frame on the way.
+        flags += " -D__USE_MINGW_SETJMP_NON_SEH";
+        dress_for_windows();
+    }
     if cfg!(feature = "sanitise") {
         flags += " -g -fsanitize=address,undefined -fno-sanitize-recover=all -DLUAI_ASSERT -DLUA_USE_APICHECK";
         println!("cargo:rustc-link-lib=asan\ncargo:rustc-link-lib=ubsan");
@@ -36,6 +41,22 @@ fn main() {
         .opt_level(2)
         .link_lib_modifier("+whole-archive")
         .compile("sandbox");
+}
+
+/// The program's icon, description and manifest, and as much stack as Linux gives its first thread.
+fn dress_for_windows() {
+    const STACK_BYTES: usize = 8 << 20;
+    let (icon, manifest) = ("packaging/icon/redoubt.ico", "packaging/redoubt.manifest");
+    println!("cargo:rerun-if-changed={icon}\ncargo:rerun-if-changed={manifest}");
+    let mut resources = winresource::WindowsResource::new();
+    resources
+        .set_icon(icon)
+        .set_manifest_file(manifest)
+        .set("ProductName", "Redoubt")
+        .set("FileDescription", "Redoubt");
+    resources.compile_for("redoubt").expect("the toolchain has a resource compiler");
+    let is_gnu = std::env::var("CARGO_CFG_TARGET_ENV").as_deref() == Ok("gnu");
+    println!("cargo:rustc-link-arg={}{STACK_BYTES}", if is_gnu { "-Wl,--stack," } else { "/STACK:" });
 }
 
 /// Records say which commit made them. Only a release build asks, so that a commit rebuilds nothing else.

@@ -1,12 +1,18 @@
 // Has VS Code run `redoubt debug` for its launch configurations of the type `redoubt`.
+const { execFile } = require("node:child_process");
+const { promisify } = require("node:util");
 const vscode = require("vscode");
 
 /**
  * @param {vscode.DebugSession} session
- * @returns {vscode.DebugAdapterExecutable}
+ * @returns {Promise<vscode.DebugAdapterExecutable>}
  */
-function createDebugAdapterDescriptor(session) {
+async function createDebugAdapterDescriptor(session) {
   const program = vscode.workspace.getConfiguration("redoubt").get("path", "redoubt");
+  // VS Code says nothing if the program is missing.
+  await promisify(execFile)(program, ["--version"], { windowsHide: true }).catch(() => {
+    throw new Error(`Cannot run "${program}". Give the path of the game in the setting redoubt.path.`);
+  });
   return new vscode.DebugAdapterExecutable(program, ["debug"], { cwd: session.workspaceFolder?.uri.fsPath });
 }
 

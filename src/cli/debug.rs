@@ -114,7 +114,11 @@ fn test(mission: &Path, wanted: &str) -> Result<(Record, Vec<String>)> {
                     (Some(why), Some(record)) => return Ok((record, vec![format!("the test {name:?} fails: {why}")])),
                     (Some(why), None) => bail!("the test {name:?} fails before it starts a battle: {why}"),
                     (None, record) => {
-                        passed = record.map(|it| (it, vec![format!("the test {name:?} passes")])).or(passed)
+                        passed = record
+                            .map(|it| {
+                                (it, vec![format!("no test fails; this is the battle of {name:?}, which passes")])
+                            })
+                            .or(passed)
                     }
                 }
             }

@@ -9,6 +9,8 @@ mod arguments;
 mod bench;
 mod check;
 mod completions;
+#[cfg(windows)]
+mod console;
 mod copy;
 mod debug;
 #[cfg(feature = "view")]
@@ -23,6 +25,7 @@ mod list;
 mod log;
 mod new;
 mod online;
+mod opening;
 mod orders;
 mod output;
 mod packs;
@@ -44,6 +47,7 @@ mod verify;
 mod watch;
 mod why;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -119,7 +123,7 @@ commands! {
     Completions(completions::Completions),
 }
 
-/// Build a fort, shell theirs, and replay any moment of it. With no command, opens the menu.
+/// Build a fort, shell theirs, and replay any moment of it. With no command, opens the menu, or a record or a pack.
 #[derive(Parser)]
 #[command(name = "redoubt", version, after_help = EXAMPLES)]
 struct Cli {
@@ -151,16 +155,13 @@ impl Verdict {
 
 /// Runs the process's command line.
 pub fn main() -> ExitCode {
-    let verdict = Cli::parse().command.map_or_else(menu, Command::run).unwrap_or_else(|error| output::refuse(&error));
-    ExitCode::from(verdict as u8)
-}
-
-#[cfg(feature = "view")]
-fn menu() -> Result<Verdict> {
-    crate::view::menu().map(|()| Verdict::Passed)
-}
-
-#[cfg(not(feature = "view"))]
-fn menu() -> Result<Verdict> {
-    anyhow::bail!("this build has no window; `redoubt run` plays a battle headless, and `--help` lists the commands")
+    #[cfg(windows)]
+    console::attach();
+    // The shells of Windows leave `*` for each program to expand.
+    let arguments: Vec<OsString> = wild::args_os().collect();
+    let ended = match &arguments[..] {
+        [_, only] if opening::is_meant(only.as_ref()) => opening::open(Some(only.into())),
+        _ => Cli::parse_from(arguments).command.map_or_else(|| opening::open(None), Command::run),
+    };
+    ExitCode::from(ended.unwrap_or_else(|error| output::refuse(&error)) as u8)
 }

@@ -86,6 +86,8 @@ pub fn warn(text: impl Display) {
 
 pub fn refuse(error: &anyhow::Error) -> Verdict {
     complain("error", format!("{error:#}"));
+    #[cfg(windows)]
+    super::console::show_if_unheard(&plain(&format!("{error:#}"), "\n"));
     Verdict::Refused
 }
 

@@ -8,6 +8,7 @@ use super::arguments::FileArg;
 use super::output::{self, Format};
 use crate::debug::{self, Write};
 use crate::record::{Time, moment};
+use crate::sim::Tick;
 
 /// More of a value is left to `--json`.
 const VALUE_CHARS: usize = 500;
@@ -40,28 +41,38 @@ impl Why {
         drop(bar);
         let (write, warnings) = found?;
         opened.warn(warnings);
-        let mut text = self.describe(&write);
+        let start = opened.record.start();
+        let mut text = self.describe(&write, start);
         if let Some(change) = &write.change {
-            text += &format!("\nthat left it as it was; the last change was\n{}", self.describe(change));
+            text += &format!("\nthat left it as it was; the last change was\n{}", self.describe(change, start));
         }
         self.format.print(&write, text).map(|()| Verdict::Passed)
     }
 
-    fn describe(&self, write: &Write) -> String {
-        let by = match write.stack.first() {
-            Some(call) => format!("{}:{}", call.file, call.line),
-            None => "no line that the record can play".into(),
+    fn describe(&self, write: &Write, start: Tick) -> String {
+        let subject = format!("{} {}: {}", moment(write.tick), write.script, self.path.trim());
+        let [old, new] = brief([&write.old, &write.new]);
+        let text = match write.stack.first() {
+            Some(call) => format!("{subject} was written by {}:{}", call.file, call.line),
+            None if write.tick == start => return format!("{subject} was {new} when the record began"),
+            None => format!("{subject} was changed by an edit, the game or a library"),
         };
-        let mut text = format!("{} {}: {} was written by {by}", moment(write.tick), write.script, self.path.trim());
-        text += &format!("\n  old: {}\n  new: {}", brief(&write.old), brief(&write.new));
-        write.stack.iter().fold(text, |text, call| format!("{text}\n  in {call}"))
+        write
+            .stack
+            .iter()
+            .fold(format!("{text}\n  old: {old}\n  new: {new}"), |text, call| format!("{text}\n  in {call}"))
     }
 }
 
-fn brief(value: &Value) -> String {
-    let text = if value.is_null() { "nil".into() } else { value.to_string() };
-    match text.char_indices().nth(VALUE_CHARS) {
-        Some((cut, _)) => format!("{}…", &text[..cut]),
-        None => text,
-    }
+/// Long ones are cut to the part in which they differ.
+fn brief(values: [&Value; 2]) -> [String; 2] {
+    let texts = values.map(|value| if value.is_null() { "nil".into() } else { value.to_string() });
+    let alike = texts[0].chars().zip(texts[1].chars()).take_while(|(old, new)| old == new).count();
+    let skipped = if alike > VALUE_CHARS / 2 && texts[0] != texts[1] { alike - VALUE_CHARS / 10 } else { 0 };
+    texts.map(|text| {
+        let dots = |is_cut: bool| if is_cut { "…" } else { "" };
+        let mut rest = text.chars().skip(skipped);
+        let part: String = rest.by_ref().take(VALUE_CHARS).collect();
+        format!("{}{part}{}", dots(skipped > 0), dots(rest.next().is_some()))
+    })
 }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::NamedTempFile;
 
-use super::{Kind, cannot_write, lock};
+use super::{Kind, cannot_write, lock, windows};
 
 const DRAFT_PREFIX: &str = ".draft-";
 const DRAFT_SUFFIX: &str = ".part";
@@ -75,6 +75,9 @@ impl Claim {
 
     /// `None` while another game has it.
     fn attempt(path: &Path, kind: Option<Kind>) -> Result<Option<Self>> {
+        if cfg!(windows) {
+            windows::check_names(path)?;
+        }
         let target = followed(path).with_context(|| cannot_write(path))?;
         let name = target.file_name().unwrap_or_default();
         let names_a_file = !name.is_empty() && target.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes());
@@ -97,7 +100,11 @@ impl Claim {
         if self.old.is_some() || !self.target.exists() {
             return Ok(true);
         }
-        let Some(old) = lock::existing(&self.target).with_context(|| cannot_write(&self.shown))? else {
+        // On Windows it may be any program that has it, and most soon let go.
+        let existing = || lock::existing(&self.target);
+        let Some(old) = if cfg!(windows) { lock::patiently(existing) } else { existing() }
+            .with_context(|| cannot_write(&self.shown))?
+        else {
             return Ok(false);
         };
         kind.check(&self.shown, &old)?;
@@ -140,17 +147,13 @@ impl Claim {
         ensure!(self.hold_old()?, lock::busy(&self.shown));
         // Windows renames nothing onto a file that is open.
         self.old.take_if(|_| cfg!(windows));
-        let draft = self.draft.take().expect("it was there to be synced");
-        match draft.persist(&self.target) {
-            Ok(file) => {
-                self.made_folders.0.clear();
-                Ok(file)
-            }
-            Err(failure) => {
-                self.draft = Some(failure.file);
-                Err(failure.error).with_context(|| cannot_write(&self.shown))
-            }
-        }
+        // The draft's own `persist` takes no long path on Windows.
+        let from = self.draft.as_ref().expect("it was there to be synced").path();
+        windows::when_free(|| fs::rename(from, &self.target)).with_context(|| cannot_write(&self.shown))?;
+        self.made_folders.0.clear();
+        let mut draft = self.draft.take().expect("it was there to be renamed");
+        draft.disable_cleanup(true);
+        Ok(draft.into_file())
     }
 }
 

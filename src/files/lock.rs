@@ -62,7 +62,9 @@ pub fn lock_file(path: &Path) -> anyhow::Result<File> {
 }
 
 pub(super) fn busy(path: &Path) -> anyhow::Error {
-    anyhow::anyhow!("{}: another game is writing it; try again when that has finished", path.display())
+    let who =
+        if cfg!(windows) { "another game is writing it, or another program" } else { "another game is writing it" };
+    anyhow::anyhow!("{}: {who}; try again when that has finished", path.display())
 }
 
 /// Whether some game is writing `path`.
@@ -75,7 +77,6 @@ pub fn is_busy(path: &Path) -> bool {
 pub fn is_busy(path: &Path) -> bool {
     use std::os::windows::fs::OpenOptionsExt;
     const SHARE_READ_AND_DELETE: u32 = 0x1 | 0x4;
-    const SHARING_VIOLATION: i32 = 32;
     let opened = File::options().read(true).share_mode(SHARE_READ_AND_DELETE).open(path);
-    opened.is_err_and(|error| error.raw_os_error() == Some(SHARING_VIOLATION))
+    opened.is_err_and(|error| super::windows::is_in_use(&error))
 }

@@ -5,6 +5,7 @@ mod claim;
 mod lock;
 #[cfg(test)]
 mod tests;
+mod windows;
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -14,6 +15,7 @@ use anyhow::{Context, Result, ensure};
 
 pub use claim::{Claim, remove_abandoned_drafts};
 pub use lock::{is_busy, lock_file};
+pub use windows::is_device_name;
 
 /// How much of a file is read to tell its kind.
 const TELLING_BYTES: u64 = 1 << 20;
@@ -28,6 +30,12 @@ pub struct Kind {
 }
 
 impl Kind {
+    /// Whether there is one at `path`, with something in it.
+    pub fn is_at(self, path: &Path) -> bool {
+        let is_filled = path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0);
+        is_filled && File::open(path).is_ok_and(|file| self.check(path, &file).is_ok())
+    }
+
     /// An empty file holds nothing to lose, so it is of any kind.
     fn check(self, path: &Path, file: &File) -> Result<()> {
         let mut start = Vec::new();
@@ -66,7 +74,8 @@ impl<'a> Held<'a> {
 
     /// A symbolic link is removed, and not what it leads to.
     pub fn remove(self) -> Result<()> {
-        fs::remove_file(self.path).with_context(|| format!("cannot remove {}", self.path.display()))
+        windows::when_free(|| fs::remove_file(self.path))
+            .with_context(|| format!("cannot remove {}", self.path.display()))
     }
 
     /// `to` must be free, or this file's own name in another letter case.
@@ -84,7 +93,7 @@ impl<'a> Held<'a> {
             fs::canonicalize(self.path).and_then(|file| symlink(file, to)).with_context(|| cannot_write(to))?;
             return self.remove();
         }
-        fs::rename(self.path, to).with_context(|| cannot_write(to))
+        windows::when_free(|| fs::rename(self.path, to)).with_context(|| cannot_write(to))
     }
 }
 

@@ -93,6 +93,44 @@ pub(super) fn reachable(bound: SocketAddr) -> SocketAddr {
     }
     let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
     let usable = interfaces.iter().filter(|interface| interface.is_oper_up() && !interface.is_loopback());
-    let ip = usable.map(if_addrs::Interface::ip).find(|ip| ip.is_ipv4() == bound.is_ipv4());
+    let fitting = usable.filter(|interface| interface.ip().is_ipv4() == bound.is_ipv4());
+    let ip = likeliest(fitting.map(|interface| (interface.name.as_str(), interface.ip())));
     SocketAddr::new(ip.unwrap_or(Ipv4Addr::LOCALHOST.into()), bound.port())
+}
+
+/// Of adapters by their names, the one that is least like a virtual machine's, a tunnel or one with no network.
+fn likeliest<'a>(adapters: impl Iterator<Item = (&'a str, IpAddr)>) -> Option<IpAddr> {
+    #[rustfmt::skip]
+    const VIRTUAL: [&str; 15] = [
+        "veth", "virtual", "vmware", "vmnet", "vbox", "virbr", "docker", "br-", "bridge", "tun", "tap", "vpn", "tailscale",
+        "zerotier", "hamachi",
+    ];
+    let doubts = |&(name, ip): &(&str, IpAddr)| {
+        let is_named_so = VIRTUAL.iter().any(|word| name.to_lowercase().contains(word));
+        match ip {
+            // A machine is the first address of a network that it makes itself, and seldom of any other.
+            IpAddr::V4(ip) => [ip.is_link_local(), is_named_so, ip.octets()[3] == 1],
+            IpAddr::V6(ip) => [ip.is_unicast_link_local(), is_named_so, false],
+        }
+    };
+    adapters.min_by_key(doubts).map(|(_, ip)| ip)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_invite_passes_over_virtual_adapters() {
+        let adapters = [
+            ("Bluetooth Network Connection", "169.254.3.7"),
+            ("vEthernet (WSL)", "172.20.16.5"),
+            ("Ethernet 2", "192.168.56.1"),
+            ("Wi-Fi", "192.168.0.23"),
+        ];
+        for count in 1..=adapters.len() {
+            let chosen = likeliest(adapters[..count].iter().map(|(name, ip)| (*name, ip.parse().unwrap())));
+            assert_eq!(chosen.unwrap().to_string(), adapters[count - 1].1);
+        }
+    }
 }

@@ -79,6 +79,11 @@ impl Record {
         record
     }
 
+    /// Whether a file is meant for one, by its name or its first bytes.
+    pub fn is_at(path: &Path) -> bool {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("replay")) || FILE_KIND.is_at(path)
+    }
+
     /// Has every long seek in this record report its progress, whatever the seek is for.
     pub fn watch_seeks(self, on_seek: impl Fn(Tick, Tick) + Send + Sync + 'static) -> Self {
         Self { on_seek: Some(Arc::new(on_seek)), ..self }

@@ -7,6 +7,9 @@ mod fonts;
 
 mod pacer;
 
+#[cfg(windows)]
+mod win32;
+
 pub mod display;
 
 mod file_worker;
@@ -51,7 +54,10 @@ pub mod online;
 
 mod menu;
 
+mod opening;
+
 mod shell;
 
 pub use app::{App, Go, Screen, page};
-pub use shell::{menu, run, run_while};
+pub use opening::open;
+pub use shell::{run, run_while};

@@ -1,9 +1,11 @@
 //! The frame loop, and the stack of screens.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use egui::{Key, Modifiers};
 use macroquad::input::{is_quit_requested, prevent_quit};
-use macroquad::window::{Conf, next_frame, set_fullscreen};
+use macroquad::window::{Conf, next_frame};
 
 use super::app::Probe;
 use super::drops::Drops;
@@ -16,12 +18,8 @@ use super::screens::CampaignScreen;
 use super::settings::Settings;
 use super::sound::Cue;
 use super::ui::Bridge;
-use super::{App, Go, Screen, display};
-
-/// Opens the window on the menu.
-pub fn menu() -> Result<()> {
-    run(|_| Ok(Go::Menu))
-}
+use super::{App, Go, Screen, display, opening};
+use crate::player::crash::Running;
 
 /// Opens the window where `first` says, with the menu behind that, and returns when the player quits.
 pub fn run(first: impl FnOnce(&mut App) -> Result<Go> + 'static) -> Result<()> {
@@ -34,26 +32,24 @@ pub fn run_while(
     first: impl FnOnce(&mut App) -> Result<Go> + 'static,
 ) -> Result<()> {
     let (settings, trouble) = Settings::load();
-    let conf = Conf {
-        window_title: "Redoubt".into(),
-        window_width: settings.window[0].into(),
-        window_height: settings.window[1].into(),
-        fullscreen: settings.full_screen,
-        high_dpi: true,
-        sample_count: if settings.smooth_edges { 4 } else { 1 },
-        ..Conf::default()
-    };
+    let sample_count = if settings.smooth_edges { 4 } else { 1 };
+    let conf = Conf { sample_count, ..display::conf(settings.window, settings.full_screen) };
+    let running = Running::begin();
     let ended = display::run(conf, "`redoubt run` plays a battle without one", async move {
         prevent_quit();
+        display::settle(settings.window, settings.full_screen);
         super::play::tidy_library();
         let mut shell = Shell::new(App::new(settings));
         trouble.into_iter().for_each(|trouble| shell.app.warn(trouble));
+        if let Some(report) = running.reports.last() {
+            shell.app.warn(format!("The game did not close properly last time. Its report is {}", report.display()));
+        }
         let go = first(&mut shell.app)?;
         shell.go(go);
         let (mut bridge, mut pacer) = (Bridge::new(shell.app.settings.interface_scale), Pacer::new());
         let drops = Drops::open();
         while !shell.screens.is_empty() {
-            shell.app.dropped = drops.take();
+            shell.take_drop(drops.take());
             shell.app.seconds = pacer.wait(shell.app.settings.frame_limit);
             shell.frame(&mut bridge);
             if !is_wanted() {
@@ -61,6 +57,8 @@ pub fn run_while(
             }
             next_frame().await;
         }
+        // Here, since on macOS the process ends with its window.
+        drop(running);
         Ok(())
     });
     ended?.unwrap_or(Ok(()))
@@ -105,6 +103,18 @@ impl Shell {
         }
     }
 
+    fn take_drop(&mut self, paths: Vec<PathBuf>) {
+        if paths.is_empty() {
+            return;
+        }
+        if self.screens.iter().any(|screen| screen.is_online()) {
+            return self.app.warn("Leave the online game first, since the others would have to wait.");
+        }
+        if let Some(go) = opening::open(&mut self.app, self.screens.last().map(AsRef::as_ref), paths) {
+            self.go(go);
+        }
+    }
+
     /// What happens on every screen.
     fn attend(&mut self, ctx: &egui::Context) {
         self.app.settings.full_screen ^= self.app.settings.keys.pressed(ctx, Action::FullScreen);
@@ -115,7 +125,7 @@ impl Shell {
         // Not in mid-drag, or a slider would write the file each frame, and the scale's would run from the pointer.
         if self.app.settings != self.kept && !ctx.input(|input| input.pointer.any_down()) {
             if self.app.settings.full_screen != self.kept.full_screen {
-                set_fullscreen(self.app.settings.full_screen);
+                display::set_full_screen(self.app.settings.full_screen);
             }
             self.kept = self.app.settings.clone();
             self.app.attempt(self.kept.save());

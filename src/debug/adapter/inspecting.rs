@@ -78,25 +78,27 @@ impl Session {
 
     pub fn stack_trace(&mut self, of: StackTrace, client: &mut Client) -> Result<Value> {
         let thread = self.thread(Some(of.thread_id))?;
-        let frames =
-            self.debugger.look(|halt| Some(halt.script(&thread.script)?.look(|look| look.frames(&thread.coroutine))));
-        let frames = frames?.unwrap_or_default();
+        // VS Code shows the variables only of a frame that has a source.
+        let frames = |look: Look| {
+            Some(look.frames(&thread.coroutine)).filter(|it| !it.is_empty()).or(look.whole().map(|it| vec![it]))
+        };
+        let frames = self.debugger.look(|halt| halt.script(&thread.script)?.look(frames))?.unwrap_or_default();
         let (total, mut shown, mut described) = (frames.len().max(1), Vec::new(), Vec::<(usize, Value)>::new());
         for depth in (0..total).skip(of.start_frame.unwrap_or(0)).take(of.levels.filter(|&it| it > 0).unwrap_or(total))
         {
             let id = FrameId { thread: thread.coroutine.clone(), depth };
             let id = number_of(&mut self.frames, (thread.script.clone(), id));
             let Some(frame) = frames.get(depth) else {
-                let name = format!("(no call under way at {})", moment(self.debugger.stop().at.tick));
-                shown.push(json!({ "id": id, "name": name, "line": 0, "column": 0 }));
+                shown.push(json!({ "id": id, "name": "(the script has no state here)", "line": 0, "column": 0 }));
                 continue;
             };
+            let name = if frame.place.is_anonymous() { "(anonymous)" } else { &frame.place.name };
             let source = self.sources.find(&frame.place.file, &frame.text);
             if described.last().is_none_or(|(number, _)| *number != source.number) {
                 described.push((source.number, self.describe(&source, client)));
             }
             shown.push(json!({
-                "id": id, "name": frame.place.name, "source": described.last().map(|(_, source)| source),
+                "id": id, "name": name, "source": described.last().map(|(_, source)| source),
                 "line": (frame.place.line + client.first_line).saturating_sub(1), "column": client.first_column,
             }));
         }

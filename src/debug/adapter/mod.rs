@@ -23,6 +23,7 @@ use self::session::Session;
 use self::wire::Request;
 use super::debugger::{Listener, Motion};
 use super::search::Cause;
+use crate::content::text;
 use crate::record::{Record, Time};
 use crate::sim::Tick;
 
@@ -41,6 +42,17 @@ pub struct Launch {
     pub args: Vec<String>,
     pub window: bool,
     pub no_debug: bool,
+    /// Editors add keys of their own.
+    #[serde(flatten)]
+    others: serde_json::Map<String, Value>,
+}
+
+impl Launch {
+    fn check_spelling(&self) -> Result<()> {
+        const KEYS: [&str; 5] = ["record", "mission", "test", "args", "window"];
+        let is_near = |key: &&String| text::nearest(key, KEYS).is_some_and(|(_, is_near)| is_near);
+        self.others.keys().find(is_near).map_or(Ok(()), |key| bail!(text::unknown("key", key, KEYS)))
+    }
 }
 
 /// A TIME. Seconds may be a number.
@@ -174,6 +186,7 @@ impl Adapter<'_> {
 
     fn launch(&mut self, launch: Launch) -> Result<()> {
         ensure!(self.session.is_none(), "a record has been launched already");
+        launch.check_spelling()?;
         let (record, notes) = self.host.open(&launch)?;
         let at = launch.at.as_ref().map(|at| at.within(&record)).transpose()?;
         let session = self.session.insert(Session::new(record.clone(), &launch, at)?);

@@ -43,7 +43,7 @@ impl Inquiry<'_> {
         for stretch in self.replayer.stretches(self.at, &[]) {
             for spell in self.suspect_spells(&quarry, stretch)?.into_iter().rev() {
                 if let Some(mut write) = self.last_change(&quarry, spell)? {
-                    let stack = self.blame(&write, quarry.steps.last().unwrap_or(&""))?;
+                    let stack = self.blame(&write, path)?;
                     return Ok(Some(Write::new(
                         write.tick,
                         &write.script,
@@ -82,18 +82,15 @@ impl Inquiry<'_> {
         Ok(change)
     }
 
-    /// The stack of the line that made a change to something of that name.
-    fn blame(&mut self, change: &Write, name: &str) -> Result<Vec<Function>> {
-        let mut suspect = Suspect { script: &change.script, name, value: &change.new, write: None, line: None };
+    /// The stack of the line that made a change.
+    fn blame(&mut self, change: &Write, path: &str) -> Result<Vec<Function>> {
+        let mut suspect = Suspect { change, path, text: change.new.to_string(), write: None, line: None };
         self.play(change.tick, &mut suspect)?;
         let Some(at) = suspect.write.or(suspect.line) else { return Ok(Vec::new()) };
-        let stack = self.replayer.halt(at, |halt| Some(halt.script(&change.script)?.look(|look| look.stack())))?;
-        // The last line is no more than a guess, unless the value names it, as an error or a waiting coroutine does.
-        let text = change.new.to_string();
-        let is_named = |Function { file, line, .. }: &Function| {
-            text.contains(&format!("{file}:{line}:")) || text.contains(&format!("{file}:{line}\""))
-        };
-        Ok(stack.into_iter().flatten().skip_while(|call| suspect.write.is_none() && !is_named(call)).collect())
+        Ok(self
+            .replayer
+            .halt(at, |halt| Some(halt.script(&change.script)?.look(|look| look.stack())))?
+            .unwrap_or_default())
     }
 }
 
@@ -113,25 +110,34 @@ impl Watcher for Lookout<'_> {
     }
 }
 
-/// Notes the last write of that value to that name, and the script's last line.
+/// Notes the last write that could have made a change, and the last line that its new value names, as an error or the
+/// place of a coroutine does.
 struct Suspect<'a> {
-    script: &'a str,
-    name: &'a str,
-    value: &'a Value,
+    change: &'a Write,
+    path: &'a str,
+    text: String,
     write: Option<Position>,
     line: Option<Position>,
 }
 
+impl Suspect<'_> {
+    fn is_named(&self, file: &str, line: u32) -> bool {
+        [':', '"'].iter().any(|end| self.text.contains(&format!("{file}:{line}{end}")))
+    }
+}
+
 impl Watcher for Suspect<'_> {
     fn begin(&mut self, script: &Subject, _: Position) -> Wanted {
-        Wanted::of(if script.name() == self.script { &[Sort::Line, Sort::Write, Sort::Local] } else { &[] })
+        Wanted::of(if script.name() == self.change.script { &[Sort::Line, Sort::Write, Sort::Local] } else { &[] })
     }
 
     fn see(&mut self, sight: &Sight) {
-        if sight.line().is_some() {
-            self.line = Some(sight.at);
-        } else if sight.is_write_to(self.name) && sight.may_have_written(self.value) {
-            self.write = Some(sight.at);
+        match sight.line() {
+            Some(line) if self.is_named("", line) && self.is_named(&sight.look.stack()[0].file, line) => {
+                self.line = Some(sight.at)
+            }
+            None if sight.may_have_written(self.path, &self.change.new) => self.write = Some(sight.at),
+            _ => {}
         }
     }
 }

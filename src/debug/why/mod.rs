@@ -61,6 +61,7 @@ pub fn why(record: Arc<Record>, path: &str, at: Tick, goes_on: &dyn Fn() -> bool
 
 /// The script that has the path, or if none has, all that may have had it; and the path within a script.
 fn scripts_meant<'a>(battle: &mut Battle, path: &'a str) -> Result<(Vec<Subject>, &'a str)> {
+    ensure!(path != "scripts", "name one variable of one script, such as scripts.mission.data.left");
     let is_of_world = path.split(['.', '[']).next() == Some("world");
     ensure!(!is_of_world, "{path:?} is no variable of a script; `redoubt trace` says when the world changed");
     let (path, mut scripts) = (path.strip_prefix("scripts.").unwrap_or(path), battle.subjects());

@@ -5,11 +5,11 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::{EXTENSION, LATEST};
+use crate::files::is_device_name;
 use crate::record::limits::NAME_CHARS;
 
 /// Path separators, what Windows forbids, and the escape itself.
 const UNSAFE: &str = "/\\:*?\"<>|%";
-const WINDOWS_DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
 
 /// `name.replay`, with each unsafe character as `%` and two hex digits.
 pub(super) fn file_name(name: &str) -> Result<String> {
@@ -18,8 +18,7 @@ pub(super) fn file_name(name: &str) -> Result<String> {
     ensure!(name.chars().count() <= NAME_CHARS, "a record's name is limited to {NAME_CHARS} characters");
     ensure!(!name.chars().any(char::is_control), "a record's name must be one line of plain text");
     ensure!(!name.eq_ignore_ascii_case(LATEST), "`{LATEST}` always means the newest record; choose another name");
-    let first_word = name.split('.').next().unwrap_or(name).trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
-    let starts_badly = name.starts_with('.') || WINDOWS_DEVICES.contains(&&*first_word.to_lowercase());
+    let starts_badly = name.starts_with('.') || is_device_name(name);
     let escape = |(index, c): (usize, char)| {
         let is_unsafe = UNSAFE.contains(c) || (index == 0 && starts_badly);
         if is_unsafe { format!("%{:02X}", c as u32) } else { c.to_string() }

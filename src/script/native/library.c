@@ -1,5 +1,6 @@
 /* Opens a sandbox, and holds the C functions that the prelude and the standard library are built on. A keyframe from a
  * stranger can hand any of them to a script, so each is safe with any arguments. */
+#include <stdarg.h>
 #include <string.h>
 
 #include "lauxlib.h"
@@ -12,6 +13,26 @@
 #define API_CALL_SLOTS 100
 
 /* Stand-ins that redoubt.h gives to the standard library. */
+
+/* snprintf for one conversion, and then no more text. Whole numbers and strings are written alike everywhere. */
+int rd_format(char *out, size_t room, const char *conversion, ...) {
+  char letter = conversion[strlen(conversion) - 1];
+  int length;
+  va_list value;
+  va_start(value, conversion);
+  if (strchr("aAeEfgG", letter)) {
+    length = rd_write_float(out, room, conversion, va_arg(value, double));
+  } else if (letter == 'p') {
+    char address[24];
+    lua_pointer2str(address, sizeof address, va_arg(value, const void *));
+    int width = atoi(conversion + strspn(conversion, "%-"));
+    length = snprintf(out, room, "%*s", conversion[1] == '-' ? -width : width, address);
+  } else {
+    length = vsnprintf(out, room, conversion, value);
+  }
+  va_end(value);
+  return length;
+}
 
 const char *rd_push_string(lua_State *L, const char *text, size_t length) {
   rd_spend(length / RD_BYTES_PER_STEP);

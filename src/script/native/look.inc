@@ -3,14 +3,13 @@
 
 #define RD_MOST_UNDONE 100000
 
-/* What an expression has written in things that are older than it. An entry for upvalue -1 is of a table's metatable. */
+/* What an expression has written in things that are older than it. */
 struct rd_Journal {
   uint64_t births;
   size_t count, room;
   rd_Write *entries;
 };
 
-int(lua_setmetatable)(lua_State *L, int index);
 int(lua_pcallk)(lua_State *L, int arguments, int results, int handler, lua_KContext context, lua_KFunction then);
 
 /* The heap's functions use the top of a stack, which in mid-instruction may be a register, so they are given another
@@ -72,14 +71,6 @@ static void rd_remember(rd_Sandbox *sandbox, const rd_Write *write) {
   journal->entries[journal->count++] = *write;
 }
 
-int rd_give_metatable(lua_State *L, int index) {
-  if (luai_unlikely(L->hookmask & RD_MASKWATCH)) {
-    Table *table = hvalue(s2v(L->ci->func.p + index));
-    rd_remember(rd_sandbox(L), &(rd_Write){obj2gco(table), G(L)->nilvalue, {{.p = table->metatable}}, .upvalue = -1});
-  }
-  return lua_setmetatable(L, index);
-}
-
 /* A coroutine that has gone on cannot be put back. */
 void rd_spare_coroutine(rd_Sandbox *sandbox, lua_State *thread) {
   if (!sandbox || !sandbox->journal || thread == sandbox->thread) return;
@@ -94,8 +85,8 @@ static void rd_undo(rd_Sandbox *sandbox, const rd_Journal *journal) {
     if (write->target->tt == LUA_VUPVAL) {
       setobj(L, gco2upv(write->target)->v.p, &write->old);
       luaC_barrier(L, gco2upv(write->target), &write->old);
-    } else if (write->upvalue < 0) {
-      rd_set_metatable(sandbox, gco2t(write->target), write->old.value_.p);
+    } else if (write->upvalue == RD_METATABLE) {
+      rd_set_metatable(sandbox, gco2t(write->target), ttistable(&write->old) ? hvalue(&write->old) : NULL);
     } else {
       rd_set(sandbox, gco2t(write->target), rd_export(&write->key), rd_export(&write->old));
     }

@@ -8,6 +8,7 @@ mod ffi;
 mod fields;
 mod heap;
 mod look;
+mod numbers;
 mod rebuild;
 mod site;
 mod stack;

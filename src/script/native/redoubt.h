@@ -12,12 +12,25 @@
 
 #include "sandbox.h"
 
-/* Numbers: one library of maths on every system, and one NaN. */
+/* Numbers: one library of maths on every system, one way to write and read them, and one NaN. */
+
+#undef LUA_USE_C89 /* Windows has it, and with it another math.log and other costs */
+int rd_format(char *out, size_t room, const char *conversion, ...);
+int rd_write_float(char *out, size_t room, const char *conversion, double number);
+double rd_read_float(const char *text, char **end);
+#undef l_sprintf
+#undef lua_str2number
+#undef lua_strx2number
+#undef lua_number2strx
+#define l_sprintf rd_format
+#define lua_str2number rd_read_float
+#define lua_strx2number rd_read_float
+#define lua_number2strx(L, out, room, conversion, n) ((void)L, rd_write_float(out, room, conversion, n))
 
 double rd_pow(double, double);
 #define luai_numpow(L, a, b) ((void)L, (b) == 2 ? (a) * (a) : rd_pow(a, b))
 #undef lua_number2str
-#define lua_number2str(s, size, n) ((n) != (n) ? snprintf(s, size, "nan") : snprintf(s, size, "%.14g", (double)(n)))
+#define lua_number2str(s, size, n) ((n) != (n) ? snprintf(s, size, "nan") : rd_write_float(s, size, "%.14g", n))
 #undef lua_pointer2str
 #define lua_pointer2str(s, size, p) snprintf(s, size, "0x%llx", (unsigned long long)(uintptr_t)(p))
 
@@ -152,6 +165,9 @@ void rd_index_key(lua_State *L, Table *table, Node *node);
 #endif
 
 #if defined(lstrlib_c)
+#undef LUAI_UACINT
+#define LUAI_UACINT lua_Integer
+#define long int64_t /* for string.pack, since Windows has half as much */
 #define luaL_checknumber rd_check_number
 #define luaL_checklstring rd_check_string
 #undef memchr

@@ -21,10 +21,12 @@ typedef struct rd_Event {
   rd_Value target, key, old, new;
 } rd_Event;
 
+#define RD_METATABLE (-1)
+
 typedef struct rd_Write {
   GCObject *target; /* a table or a cell */
   TValue key, old, new;
-  int upvalue; /* which of the function's the cell is */
+  int upvalue; /* which of the function's the cell is, or RD_METATABLE, and then the key is nil */
 } rd_Write;
 
 /* What is kept from one instruction to the next. */
@@ -129,10 +131,11 @@ static void rd_after_write(rd_Sandbox *sandbox, lua_State *L, const rd_Write *wr
   if (rd_wants(sandbox->watch, RD_WRITE)) rd_tell_write(sandbox, L, write);
 }
 
-/* These two stand in for the library's ways of writing to a table. `table` counts from the bottom of the stack. */
+/* These stand in for the library's ways of writing to a table. `table` counts from the bottom of the stack. */
 
 void(lua_seti)(lua_State *L, int table, lua_Integer i);
 void(lua_rawset)(lua_State *L, int table);
+int(lua_setmetatable)(lua_State *L, int table);
 
 void rd_set_item(lua_State *L, int table, lua_Integer i) {
   if (luai_likely(!(L->hookmask & RD_MASKWATCH))) {
@@ -156,6 +159,17 @@ void rd_set_raw(lua_State *L, int table) {
   rd_remember(rd_sandbox(L), &write);
   lua_rawset(L, table);
   rd_after_write(rd_sandbox(L), L, &write);
+}
+
+int rd_give_metatable(lua_State *L, int table) {
+  if (luai_likely(!(L->hookmask & RD_MASKWATCH))) return lua_setmetatable(L, table);
+  Table *target = hvalue(s2v(L->ci->func.p + table));
+  rd_Write write = {obj2gco(target), G(L)->nilvalue, G(L)->nilvalue, *s2v(L->top.p - 1), RD_METATABLE};
+  if (target->metatable) sethvalue(L, &write.old, target->metatable);
+  rd_remember(rd_sandbox(L), &write);
+  lua_setmetatable(L, table);
+  rd_after_write(rd_sandbox(L), L, &write);
+  return 1;
 }
 
 #define rd_is_metamethod_call(i) (GET_OPCODE(i) >= OP_MMBIN && GET_OPCODE(i) <= OP_MMBINK)

@@ -39,7 +39,7 @@ pub struct Event<'h> {
     pub code: Option<Code<'h>>,
     /// The table or the cell that was written.
     pub target: Value<'h>,
-    /// The key, or the variable's name.
+    /// The key, or the variable's name; or nil for a metatable.
     pub key: Value<'h>,
     pub old: Value<'h>,
     /// Also an error's value.

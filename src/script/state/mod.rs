@@ -25,7 +25,7 @@ mod waiting;
 pub use baseline::Baseline;
 pub use capture::capture;
 pub use edit::Edit;
-pub use json::{Context, render_one};
+pub use json::{Context, key as json_key, render_one};
 pub use old_code::{MARK as OLD_CODE_MARK, Outdated};
 pub use outline::outline;
 pub use paths::is_identifier;

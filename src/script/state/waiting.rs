@@ -30,14 +30,16 @@ pub struct Function {
     pub line: u32,
 }
 
+impl Function {
+    pub fn is_anonymous(&self) -> bool {
+        self.name.strip_prefix(&self.file).is_some_and(|rest| rest.starts_with(':'))
+    }
+}
+
 impl fmt::Display for Function {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let place = format!("{}:{}", self.file, self.line);
-        if self.name.starts_with(&format!("{}:", self.file)) {
-            f.write_str(&place)
-        } else {
-            write!(f, "{} ({place})", self.name)
-        }
+        if self.is_anonymous() { f.write_str(&place) } else { write!(f, "{} ({place})", self.name) }
     }
 }
 

@@ -66,6 +66,13 @@ impl<'h> Look<'_, 'h> {
         self.places(self.thread(thread)).into_iter().map(frame).collect()
     }
 
+    /// Its first file, with no line, to stand for the script where it has no call under way.
+    pub fn whole(self) -> Option<Frame> {
+        let shared = &self.subject.shared;
+        let text = shared.chunks.borrow_mut().open(*self.inside, &shared.main).ok()??.text.clone();
+        Some(Frame { place: Function { name: "(no call under way)".into(), file: shared.main.clone(), line: 0 }, text })
+    }
+
     /// The calls of the running thread, and then of each that has resumed it.
     pub fn stack(self) -> Vec<Function> {
         let threads: Vec<Thread> = self.inside.active_threads().collect();

@@ -113,8 +113,13 @@ impl Sight<'_, '_> {
         }
     }
 
-    /// A table may have been filled since, so any will do for one.
-    pub fn may_have_written(&self, value: &Json) -> bool {
-        value.is_object() || value.is_array() || self.look.json("", self.event.new) == *value
+    /// Whether it gave that value to the last step of a path. A table may have been filled since, so any will do for one.
+    pub fn may_have_written(&self, path: &str, value: &Json) -> bool {
+        let is_last = |key: String| {
+            let key = key.trim_matches(['[', ']']);
+            path.ends_with(&format!(".{key}")) || path.ends_with(&format!("[{key}]"))
+        };
+        state::json_key(self.event.key).is_some_and(is_last)
+            && (value.is_object() || value.is_array() || self.look.json("", self.event.new) == *value)
     }
 }

@@ -8,6 +8,8 @@ const TEXT_BYTES: usize = 1_000;
 /// Of a string inside a table, or one that is a key.
 const INNER_TEXT_BYTES: usize = 60;
 const ENTRIES: usize = 6;
+const KEYWORDS: &str =
+    "and break do else elseif end false for function goto if in local nil not or repeat return then true until while";
 
 impl<'h> Look<'_, 'h> {
     pub(super) fn preview(self, value: Value<'h>) -> String {
@@ -27,10 +29,15 @@ impl<'h> Look<'_, 'h> {
         String::from_utf8_lossy(&string.bytes()[..string.bytes().len().min(TEXT_BYTES)]).into()
     }
 
-    /// As it would stand in a table's constructor.
+    /// As it would stand in a table's constructor. Nil stands for the metatable.
     pub(super) fn key(self, key: Value<'h>) -> String {
         match key {
-            Value::Str(name) if is_identifier(name.bytes()) => self.plain(key),
+            Value::Nil => "(metatable)".into(),
+            Value::Str(name)
+                if is_identifier(name.bytes()) && !KEYWORDS.split(' ').any(|it| it.as_bytes() == name.bytes()) =>
+            {
+                self.plain(key)
+            }
             _ => format!("[{}]", self.brief(key)),
         }
     }

@@ -198,7 +198,7 @@ impl<'h> Look<'_, 'h> {
                 self.inside.entries(table, &mut entries);
                 let fields = entries.as_chunks().0.iter().map(|&[key, value]| (Role::Field(table, key), value));
                 let metatable = Some(table.metatable()).filter(|&metatable| metatable != Value::Nil);
-                fields.chain(metatable.map(|metatable| (Role::Other("(metatable)".into()), metatable))).collect()
+                fields.chain(metatable.map(|metatable| (Role::Other(self.key(Value::Nil)), metatable))).collect()
             }
             Value::Closure(closure) if !self.is_built_in(value) => {
                 let upvalues = closure.code().upvalues().zip(closure.cells()).enumerate();

@@ -55,7 +55,9 @@ impl Tracker {
         }
         self.within.contains(&table).then(|| {
             self.is_stale |= event.old.table().is_some();
-            self.gather(look, event.new);
+            if event.key != Value::Nil {
+                self.gather(look, event.new);
+            }
             !is_same(event.old, event.new)
         })
     }
@@ -80,7 +82,10 @@ impl Tracker {
         let (look, event, keys) = (sight.look, sight.event, &self.address.keys);
         [event.old, event.new].map(|value| match (self.level(sight), event.target) {
             (None, Value::Table(table)) => {
-                look.inside.set(table, event.key, value);
+                match event.key {
+                    Value::Nil => look.inside.set_metatable(table, value.table()),
+                    key => look.inside.set(table, key, value),
+                }
                 show(look.follow(look.root(&self.address), keys))
             }
             (level, _) => show(look.follow(value, &keys[level.unwrap_or(0)..])),

@@ -39,6 +39,11 @@ pub trait Screen {
         false
     }
 
+    /// It must be shown on every frame, to keep up with other machines.
+    fn is_online(&self) -> bool {
+        false
+    }
+
     /// The player wants to quit. If that would lose work, it returns false, and asks them in its next frame.
     fn may_quit(&mut self, _app: &mut App) -> bool {
         true
@@ -90,8 +95,6 @@ pub struct App {
     pub icons: Icons,
     /// Since the last frame.
     pub seconds: f32,
-    /// On the window, in this frame.
-    pub dropped: Vec<std::path::PathBuf>,
     /// The editor waits behind the battle.
     pub is_trying_out: bool,
     pub(super) toasts: Toasts,
@@ -107,7 +110,6 @@ impl App {
             gpu: Gpu::default(),
             icons: Icons::default(),
             seconds: 0.0,
-            dropped: Vec::new(),
             is_trying_out: false,
             toasts: Toasts::default(),
             menu_battle: MenuBattle::default(),

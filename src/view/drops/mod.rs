@@ -14,6 +14,8 @@ impl Drops {
         let (_sender, receiver) = channel();
         #[cfg(target_os = "linux")]
         x11::listen(_sender);
+        #[cfg(windows)]
+        super::win32::listen_for_drops(_sender);
         Self(receiver)
     }
 

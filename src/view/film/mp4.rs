@@ -25,7 +25,7 @@ pub fn check(Size(width, height): Size) -> Result<()> {
 
 /// The arguments that choose an encoder which this ffmpeg has.
 fn codec() -> Result<String> {
-    let listed = Command::new("ffmpeg").args(["-hide_banner", "-encoders"]).output().context(NO_FFMPEG)?.stdout;
+    let listed = ffmpeg().args(["-hide_banner", "-encoders"]).output().context(NO_FFMPEG)?.stdout;
     let listed = String::from_utf8_lossy(&listed);
     let has = |name| listed.lines().any(|line| line.split_whitespace().nth(1) == Some(name));
     let (name, quality) = ENCODERS.into_iter().find(|&(name, _)| has(name)).context(
@@ -86,8 +86,20 @@ impl Drop for Mp4 {
 }
 
 fn run(folder: &Path, arguments: &str) -> Result<Child> {
-    let mut command = Command::new("ffmpeg");
+    let mut command = ffmpeg();
     command.current_dir(folder).args(["-loglevel", "error"]).args(arguments.split(' '));
     command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(File::create(folder.join(MESSAGES))?);
     command.spawn().context(NO_FFMPEG)
+}
+
+fn ffmpeg() -> Command {
+    #[cfg_attr(not(windows), expect(unused_mut))]
+    let mut command = Command::new("ffmpeg");
+    // Or a game that has no console would open one for it.
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(
+        &mut command,
+        windows_sys::Win32::System::Threading::CREATE_NO_WINDOW,
+    );
+    command
 }

@@ -47,6 +47,10 @@ impl Screen for Lobby {
         "lobby"
     }
 
+    fn is_online(&self) -> bool {
+        true
+    }
+
     fn show(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
         let session = self.session.as_mut()?;
         session.pump();

@@ -217,6 +217,10 @@ impl Screen for BattleScreen {
         "battle"
     }
 
+    fn is_online(&self) -> bool {
+        !self.driver.is_local()
+    }
+
     fn show(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
         let events = self.advance(app);
         if self.dialog.is_none() {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::player::crash;
 use crate::record::{Library, Live, Mark, Record};
 use crate::sim::{Event, Tick};
 use crate::view::App;
@@ -38,6 +39,7 @@ impl Saves {
 
     /// Passes on the recorder's warnings, and how each save went.
     pub fn report(&mut self, app: &mut App, live: &mut Live) {
+        live.path().into_iter().for_each(crash::note_battle);
         live.take_warnings().into_iter().for_each(|warning| app.warn(warning));
         for saved in self.under_way.done() {
             announce(app, saved);

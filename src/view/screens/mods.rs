@@ -53,6 +53,17 @@ impl Mods {
         Self { entries, ..Self::default() }
     }
 
+    /// After installing each of these that will, with the last refusal on view.
+    pub fn installing(app: &mut App, paths: &[PathBuf]) -> Self {
+        let mut mods = Self::new();
+        for path in paths {
+            let refusal = mods.refusal.take();
+            mods.install(app, path);
+            mods.refusal = mods.refusal.take().or(refusal);
+        }
+        mods
+    }
+
     fn install(&mut self, app: &mut App, path: &Path) {
         match packs::install(path) {
             Ok(installed) => {
@@ -189,11 +200,6 @@ impl Screen for Mods {
 
     fn show(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
         app.backdrop();
-        for path in std::mem::take(&mut app.dropped) {
-            let refusal = self.refusal.take();
-            self.install(app, &path);
-            self.refusal = self.refusal.take().or(refusal);
-        }
         let go = page(ctx, "Mods", vec2(1000.0, 590.0), |ui| {
             let [mut list, mut details, mut foot] = gallery::parts(ui);
             ScrollArea::vertical().auto_shrink(false).show(&mut list, |ui| self.list(app, ui));

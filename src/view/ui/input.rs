@@ -7,15 +7,7 @@ use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_inp
 use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, window};
 
 use super::keyboard::{Keyboard, Keymap, Stroke, System};
-
-/// What each system reports for one notch of a wheel.
-const NOTCH: f32 = if cfg!(windows) {
-    120.0
-} else if cfg!(target_os = "macos") {
-    40.0
-} else {
-    1.0
-};
+use super::wheel::Wheel;
 
 #[derive(Clone, Copy)]
 enum Event {
@@ -32,12 +24,19 @@ pub struct Input {
     queue: VecDeque<Event>,
     keyboard: Keyboard,
     system: Option<System>,
+    wheel: Wheel,
 }
 
 impl Input {
     pub fn new() -> Self {
         let subscriber = register_input_subscriber();
-        Self { subscriber, queue: VecDeque::new(), keyboard: Keyboard::default(), system: System::open() }
+        Self {
+            subscriber,
+            queue: VecDeque::new(),
+            keyboard: Keyboard::default(),
+            system: System::open(),
+            wheel: Wheel::default(),
+        }
     }
 
     pub fn is_waiting(&self) -> bool {
@@ -121,7 +120,7 @@ impl Input {
             Event::Wheel(x, y) => {
                 events.push(egui::Event::MouseWheel {
                     unit: MouseWheelUnit::Line,
-                    delta: vec2(x, y) / NOTCH,
+                    delta: self.wheel.notches(vec2(x, y), macroquad::time::get_time()),
                     modifiers,
                 });
             }

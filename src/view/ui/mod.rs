@@ -13,6 +13,7 @@ pub mod question;
 mod signs;
 pub mod theme;
 mod toasts;
+mod wheel;
 mod widgets;
 mod words;
 

@@ -68,6 +68,7 @@ fn launches_that_cannot_be() {
         (json!({ "mission": "m", "args": ["--slot"] }), "bad `args`"),
         (json!({ "mission": "m", "test": "" }), "no test.lua"),
         (json!({}), "give `record`"),
+        (json!({ "mission": "m", "recrod": "a.replay" }), "recrod"),
     ];
     for (arguments, cause) in refused {
         assert_error(editor.ask("launch", arguments), cause);

@@ -67,7 +67,7 @@ fn a_frame_has_its_locals_upvalues_globals_and_the_world() {
 
 #[test]
 fn a_long_list_comes_in_pages() {
-    let script = "function on_start()\n data.list = { size = 5000 }\n for i = 1, 5000 do data.list[i] = -i end\nend";
+    let script = "function on_start()\n data.list = { ['end'] = 5000 }\n for i = 1, 5000 do data.list[i] = -i end\nend";
     let (mut editor, _) = debug(&recorded(script), json!([]));
     let list = editor.ok("evaluate", json!({ "expression": "data.list" }));
     assert_eq!((&list["result"], &list["indexedVariables"]), (&"{-1, -2, -3, -4, -5, -6, …}".into(), &5000.into()));
@@ -77,14 +77,14 @@ fn a_long_list_comes_in_pages() {
         Vec::from_iter(variables.as_array().unwrap().iter().map(|it| format!("{} {}", it["evaluateName"], it["value"])))
     };
     assert_eq!(page("indexed", 4998, 100), [r#""(data.list)[4999]" "-4999""#, r#""(data.list)[5000]" "-5000""#]);
-    assert_eq!(page("named", 0, 0), [r#""(data.list).size" "5000""#]);
+    assert_eq!(page("named", 0, 0), [r#""(data.list)[\"end\"]" "5000""#]);
 }
 
 #[test]
 fn both_ends_of_the_record_are_stops() {
     let (mut editor, end) = debug(&recorded(MISSION), json!([]));
     assert_eq!(end["description"], "End of the record at 0:25 (t1500)");
-    assert_eq!(editor.variables(&["Upvalues"])["beats"], "25");
+    assert_eq!((editor.place(), &editor.variables(&["Upvalues"])["beats"]), ("mission.lua:0".into(), &"25".into()));
     assert_eq!(steps(&mut editor, "stepBack reverseContinue stepBack stepIn"), [(1500, 13), (0, 1), (0, 1), (0, 2)]);
     assert_eq!(editor.evaluate("@0:10").unwrap(), "0:10 (t600)");
     assert_eq!((tick(&editor.stop()), editor.evaluate("beats").unwrap()), (600, "10".into()));

@@ -26,6 +26,7 @@ fn it_names_the_line_the_stack_and_both_values() {
     assert_eq!(why(&sandbox, "a.replay --path data.total --at 0"), json!([0, 23, null, 0]));
     assert_eq!(why(&sandbox, "a.replay --path data.laps --at 20"), json!([840, 18, ["lap1"], ["lap1", "lap2"]]));
     assert_eq!(why(&sandbox, "a.replay --path $coroutines.story.locals.lap --at 20"), json!([840, 16, 2, 3]));
+    assert_eq!(why(&sandbox, "a.replay --path $coroutines.story.at --at 20"), json!([0, 17, null, "mission.lua:17"]));
     let text = sandbox.ok("why a.replay --path data.total").out;
     assert_eq!(
         text,
@@ -43,7 +44,7 @@ fn it_sees_every_way_of_writing() {
           rawset(data, "raw", 1)
           proxy.through = 2
           local unit = data.unit; unit.hp = 2
-          data.same = 5
+          data.same = 5; setmetatable(data.store, {}); data[true], data[0.5] = 1, 2
         end)
         timer.after(12, function()
           local old = data.unit; data.unit = { hp = 3 }
@@ -60,6 +61,9 @@ fn it_sees_every_way_of_writing() {
         ("data.list.1", json!([60, 5, null, 3])),
         ("data.raw", json!([60, 6, null, 1])),
         ("data.store.through", json!([60, 7, null, 2])),
+        ("data.store", json!([60, 9, { "through": 2 }, { "through": 2, "$metatable": {} }])),
+        ("data.[true]", json!([60, 9, null, 1])),
+        ("data[0.5]", json!([60, 9, null, 2])),
         ("data.unit.hp --at 5", json!([60, 8, 1, 2])),
         ("data.unit.hp", json!([720, 12, 2, 3])),
         ("data.unit", json!([720, 12, { "hp": 2 }, { "hp": 3 }])),
@@ -85,6 +89,14 @@ fn it_looks_past_an_edit_and_says_when_no_line_is_to_blame() {
     assert_eq!(why(&sandbox, "b.replay --path speed"), json!([481, null, 1, 2]));
     sandbox.ok("clip a.replay --from 10 --to 12 --out clip.replay");
     assert_eq!(why(&sandbox, "clip.replay --path data.laps.1"), json!([600, null, null, "lap1"]));
+    assert!(sandbox.ok("why clip.replay --path data.laps.1").out.ends_with("was \"lap1\" when the record began\n"));
+}
+
+#[test]
+fn of_a_long_value_it_prints_the_part_that_changed() {
+    let sandbox = recorded("for i = 1, 900 do data[i] = 0 end\ntimer.after(1, function() data[700] = 77 end)");
+    let text = sandbox.ok("why a.replay --path data").out;
+    assert!(text.contains("new: …") && text.contains(",77,") && text.len() < 1_500, "{text}");
 }
 
 #[test]
