@@ -149,3 +149,13 @@ mod unix {
         assert_refused(write(&link, NOTE, b"note"), "circle");
     }
 }
+
+#[test]
+fn names_that_windows_forbids_are_known_on_every_system() {
+    for name in ["con", "a/NUL.replay", "Com1 .x.y", "lpt²", "a:b", "what?", "dot.", "space /a", "tab\t"] {
+        assert_refused(windows::check_names(Path::new(name)), "Windows");
+    }
+    for name in ["console", "a.con", "com10", "../a b/./é.replay", ".stubs"] {
+        windows::check_names(Path::new(name)).unwrap();
+    }
+}

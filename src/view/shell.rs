@@ -34,9 +34,9 @@ pub fn run_while(
     let (settings, trouble) = Settings::load();
     let sample_count = if settings.smooth_edges { 4 } else { 1 };
     let conf = Conf { sample_count, ..display::conf(settings.window, settings.full_screen) };
-    let running = Running::begin();
     let ended = display::run(conf, "`redoubt run` plays a battle without one", async move {
         prevent_quit();
+        let running = Running::begin();
         display::settle(settings.window, settings.full_screen);
         super::play::tidy_library();
         let mut shell = Shell::new(App::new(settings));

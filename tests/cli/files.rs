@@ -46,6 +46,39 @@ fn every_command_refuses_a_file_of_another_kind_or_a_folder_before_its_work() {
 }
 
 #[test]
+fn paths_may_have_spaces_any_letters_and_great_length() {
+    let sandbox = Sandbox::new();
+    let folder = format!("{0}/{0}/Мои форты 要塞", "a rather long name ".repeat(8).trim());
+    let run = |words: &str, file: &str| {
+        let words = words.replace("FOLDER", "\0");
+        let words = words.split(' ').map(|word| word.replace('\0', &format!("{folder}/{file}")));
+        Ran::from(sandbox.command("").args(words).env("REDOUBT_HOME", sandbox.path(&folder)).output().unwrap())
+            .expect(0)
+    };
+    run("new mod FOLDER", "дар");
+    run("test FOLDER", "дар");
+    run("pack FOLDER --out FOLDER.redoubt", "дар");
+    run("install FOLDER.redoubt", "дар");
+    run("run duel --mod дар --until 2 --out FOLDER", "replays/бой 1.replay");
+    run("mark FOLDER --at 1", "replays/бой 1.replay");
+    run("rename latest con", "");
+    assert!(run("info con", "").out.contains("m1"));
+    assert!(run("verify FOLDER", "replays/%63on.replay").err.is_empty());
+}
+
+#[cfg(windows)]
+#[test]
+fn a_name_that_windows_would_take_for_something_else_is_refused() {
+    let sandbox = recorded();
+    for (name, cause) in [("nul", "device"), ("aux/b.replay", "device"), ("a.replay:b", "':'"), ("b.replay.", "a dot")]
+    {
+        sandbox.refused(&format!("clip a.replay --out {name}"), cause);
+    }
+    sandbox.refused("new mission COM1", "device");
+    assert_eq!(names(&sandbox, "."), ["a.replay"]);
+}
+
+#[test]
 fn of_commands_that_are_started_at_once_one_is_refused_or_each_has_its_file() {
     let sandbox = recorded();
     let start = |arguments: &str| sandbox.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();

@@ -57,3 +57,27 @@ fn packs_that_are_dropped_on_the_mods_screen_are_installed() {
     game.until_text("Installed Two");
     assert!(game.home().join("missions/one.redoubt").exists());
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_record_or_a_pack_opens_when_it_is_dropped_on_a_battle_or_is_the_only_argument() {
+    let mut game = crate::viewer::with_record();
+    game.output(&["new", "mod", "gift"]);
+    game.output(&["pack", "gift"]);
+    game.launch(&["a.replay"]);
+    game.until_screen("viewer");
+    game.launch(&["gift.redoubt"]);
+    assert_eq!(game.until_text("Installed Gift").screen(), "mods");
+
+    game.launch(&["play", "duel", "--slot", "2=idle"]);
+    for (file, screen, words) in [
+        ("counter.lua", "battle", "neither a record nor a pack"),
+        ("a.replay", "viewer", "0:20"),
+        ("gift", "mods", "Updated"),
+    ] {
+        drop_on(&game, &format!("file://{}/{file}", game.home().display())).unwrap();
+        game.until(file, |frame| frame.screen() == screen && frame.shows(words));
+    }
+    game.keys("Escape Escape");
+    game.until_screen("battle");
+}

@@ -33,6 +33,11 @@ impl Frame {
         &self.0["facts"]
     }
 
+    /// Of the window, in pixels.
+    pub fn size(&self) -> [f64; 2] {
+        serde_json::from_value(self.0["size"].clone()).unwrap()
+    }
+
     pub fn texts(&self) -> Vec<&str> {
         self.labels().map(|label| label["text"].as_str().unwrap()).collect()
     }
@@ -54,6 +59,15 @@ impl Frame {
     fn number(&self) -> u64 {
         self.0["frame"].as_u64().unwrap()
     }
+}
+
+/// The game of a package, to test in place of this build.
+fn packaged() -> Option<String> {
+    std::env::var("REDOUBT_PROGRAM").ok()
+}
+
+fn is_under_wine() -> bool {
+    packaged().is_some_and(|program| program.ends_with(".exe"))
 }
 
 /// Ends its process when it goes, also if the test fails.
@@ -79,7 +93,13 @@ pub struct Game {
 impl Game {
     /// A display and an empty data folder, with no game running yet.
     pub fn new() -> Self {
-        let [width, height] = SIZE;
+        let mut screen = SIZE;
+        if is_under_wine() {
+            // Wine keeps to one display for as long as any of it runs, and leaves room for a frame.
+            assert!(Command::new("wineserver").arg("--wait").status().unwrap().success());
+            screen = [1280, 720];
+        }
+        let [width, height] = screen;
         let mut server = Command::new("Xvfb");
         // With -displayfd it finds a free display, and prints its number once it is ready.
         server.args([
@@ -139,6 +159,9 @@ impl Game {
         self.arriving = arriving;
         self.frames.clear();
         self.settle();
+        if is_under_wine() {
+            self.send(&["search", "--onlyvisible", "--name", "^Redoubt$", "windowmove", "0", "0", "windowfocus"]);
+        }
         // With no window manager, keys go to the window under the pointer.
         self.send(&["mousemove", "480", "200"]);
         self.settle();
@@ -146,8 +169,17 @@ impl Game {
 
     /// `redoubt` on this display and data folder.
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_redoubt"));
-        command.args(arguments).current_dir(self.home()).env("REDOUBT_HOME", self.home()).env("DISPLAY", &self.display);
+        let program = packaged().unwrap_or(env!("CARGO_BIN_EXE_redoubt").into());
+        let mut command = self.program(if is_under_wine() { "wine" } else { &program });
+        command.args(is_under_wine().then_some(&program)).args(arguments);
+        // A package must do without Rust.
+        command.envs(packaged().map(|_| ("PATH", "/usr/bin:/bin")));
+        command
+    }
+
+    pub fn program(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.home()).env("REDOUBT_HOME", self.home()).env("DISPLAY", &self.display);
         command.env("REDOUBT_CACHE", self.home().join("cache"));
         command.env("ALSA_CONFIG_PATH", self.home().join("no-sound")).env("LP_NUM_THREADS", "0");
         command
@@ -277,9 +309,7 @@ impl Game {
     /// Gives the window another size, with its top left corner where it is.
     pub fn resize(&mut self, [width, height]: [u32; 2]) -> Frame {
         self.send(&["search", "--name", "^Redoubt$", "windowsize", &width.to_string(), &height.to_string()]);
-        let resized = self.until("the new size", |frame| {
-            frame.0["size"][0] == f64::from(width) && frame.0["size"][1] == f64::from(height)
-        });
+        let resized = self.until("the new size", |frame| frame.size() == [width, height].map(f64::from));
         // A panel takes one frame to find its size.
         self.until("the next frame", |frame| frame.number() > resized.number() + 1)
     }

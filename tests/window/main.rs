@@ -4,6 +4,7 @@
 mod analysis;
 mod battle;
 mod campaigns;
+mod crashes;
 mod debugging;
 #[cfg(target_os = "linux")]
 mod drops;
