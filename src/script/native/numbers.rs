@@ -1,4 +1,4 @@
-//! Floats to text and back, as the GNU C library does it, on every system. Others differ in `%a`, in subnormal numbers,
+//! Floats to text and back, as version 2.36 of the GNU C library does it, on every system. Others differ in `%a`, in subnormal numbers,
 //! in long hexadecimal ones and in how they spell what is not finite, and a script would see that.
 
 use std::ffi::{CStr, c_char, c_int};
@@ -153,9 +153,13 @@ fn from_hexadecimal(whole: &[u8], fraction: &[u8], mut exponent: i64) -> f64 {
     let highest = exponent + i64::from(bits.ilog2());
     let scale = highest.clamp(LEAST_EXPONENT, 1024);
     let shift = 63 - i64::from(FRACTION_BITS) + (scale - highest).clamp(0, 64);
+    bits <<= bits.leading_zeros();
+    if highest < scale {
+        // In rounding a subnormal number, the library overlooks the first bit that a normal one has no room for.
+        bits &= !(1 << (62 - FRACTION_BITS));
+    }
     // The leading bit, and any carry, add to the exponent.
-    let stored =
-        (((scale - LEAST_EXPONENT) as u64) << FRACTION_BITS) + rounded(bits << bits.leading_zeros(), shift as u32);
+    let stored = (((scale - LEAST_EXPONENT) as u64) << FRACTION_BITS) + rounded(bits, shift as u32);
     f64::from_bits(stored.min(f64::INFINITY.to_bits()))
 }
 
@@ -191,12 +195,19 @@ mod tests {
     use crate::sim::Random;
 
     unsafe extern "C" {
+        fn gnu_get_libc_version() -> *const c_char;
         fn snprintf(out: *mut u8, room: usize, format: *const c_char, ...) -> c_int;
         fn strtod(text: *const c_char, end: &mut *const c_char) -> f64;
     }
 
     fn rounds() -> usize {
         std::env::var("REDOUBT_FUZZ_ROUNDS").map_or(100_000, |rounds| rounds.parse().unwrap())
+    }
+
+    /// Other versions of the library may lack its two slips, which a golden record holds.
+    fn has_same_slips() -> bool {
+        // SAFETY: it gives a C string.
+        unsafe { CStr::from_ptr(gnu_get_libc_version()) == c"2.36" }
     }
 
     fn any_float(random: &mut Random) -> f64 {
@@ -224,10 +235,7 @@ mod tests {
             let conversion =
                 format!("%{flags}{width}{}{}", precision[random.below(4)], b"aAeEfgG"[random.below(7)] as char);
             let (number, mut out) = (any_float(&mut random), [0; 500]);
-            // Goldens hold that the zeros of `%#g` are lost, which a later library may mend.
-            if conversion.contains('#')
-                && write(&conversion, number).to_lowercase().contains(".e")
-                && std::env::var_os("REDOUBT_FUZZ_ROUNDS").is_none()
+            if conversion.contains('#') && write(&conversion, number).to_lowercase().contains(".e") && !has_same_slips()
             {
                 continue;
             }
@@ -261,6 +269,9 @@ mod tests {
             let (c_text, mut end) = (CString::new(text.clone()).unwrap(), std::ptr::null());
             // SAFETY: it is a C string.
             let number = unsafe { strtod(c_text.as_ptr(), &mut end) };
+            if number.abs() <= f64::MIN_POSITIVE && !has_same_slips() {
+                continue;
+            }
             // Lua takes a numeral only whole.
             let whole =
                 |(number, length): (f64, usize)| (length == text.len() && length > 0).then_some(number.to_bits());
