@@ -12,8 +12,8 @@ use mlua::{Lua, LuaOptions, StdLib};
 use super::Mode;
 use super::runner::launch;
 use crate::content::{self, Finder, Inspection, Reloaded, Request, Setup, Sources, Who};
-use crate::script::Modules;
 use crate::script::api::Context;
+use crate::script::{Modules, restart_clock};
 use crate::sim::{Giver, Slot};
 
 pub fn prepare(request: &Request) -> Result<Setup> {
@@ -43,7 +43,8 @@ struct Witness {
 impl Modules for Witness {
     fn source(&self, path: &str) -> Option<Arc<[u8]>> {
         // A file that cannot be read is reported when the program is gathered.
-        let read = || self.finder.source(path).ok().flatten().map(Arc::from);
+        // A slow disk must not stop the script, or the modules after this one would be left out of the battle.
+        let read = || self.finder.source(path).ok().flatten().map(Arc::from).inspect(|_| restart_clock());
         self.asked.borrow_mut().entry(path.into()).or_insert_with(read).clone()
     }
 }

@@ -58,6 +58,11 @@ fn turns_text(c: char) -> bool {
 /// One word of a command that is suggested, as a shell needs it.
 pub fn quoted(word: impl Display) -> String {
     let word = word.to_string();
+    if cfg!(windows) {
+        // To its shells a `\` is no escape.
+        let is_plain = word.chars().all(|letter| letter.is_alphanumeric() || "\\/:._-=".contains(letter));
+        return if is_plain { word } else { format!("\"{word}\"") };
+    }
     shlex::try_quote(&word).map_or_else(|_| word.clone(), String::from)
 }
 

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::document::Document;
 use super::{Pack, pack, shipped, text};
+use crate::files::resolved;
 
 /// How many files and folders are looked at in one walk.
 const WALK_ENTRIES: usize = 20_000;
@@ -111,7 +112,7 @@ impl Folder {
         Ok(match self {
             Folder::Shipped(folder) => folder.rsplit('/').next().unwrap_or_default().into(),
             Folder::Disk(folder) | Folder::Edited(folder, _) => {
-                folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into()
+                resolved(folder)?.file_name().unwrap_or_default().to_string_lossy().into()
             }
             Folder::Pack(pack) => pack.name.clone(),
         })
@@ -126,13 +127,14 @@ impl Folder {
         }
     }
 
-    /// How messages name one of its files.
+    /// How messages name one of its files, which is with `/` on every system, as scripts do.
     pub fn show(&self, path: &str) -> String {
-        match self {
-            Folder::Shipped(folder) => format!("{folder}/{path}"),
-            Folder::Disk(folder) | Folder::Edited(folder, _) => folder.join(path).display().to_string(),
-            Folder::Pack(pack) => pack.path.join(path).display().to_string(),
-        }
+        let file = match self {
+            Folder::Shipped(folder) => return format!("{folder}/{path}"),
+            Folder::Disk(folder) | Folder::Edited(folder, _) => folder.join(path),
+            Folder::Pack(pack) => pack.path.join(path),
+        };
+        file.display().to_string().replace(std::path::MAIN_SEPARATOR, "/")
     }
 
     pub(super) fn document(&self, path: &str) -> Result<Option<Document>> {

@@ -10,7 +10,7 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::{art, campaign, folder, text};
-use crate::files::Kind;
+use crate::files::{Kind, resolved};
 use crate::sim::limits::NAME_BYTES;
 
 pub const EXTENSION: &str = "redoubt";
@@ -92,7 +92,7 @@ impl Pack {
         ensure!(path.is_dir(), "{} is not a folder", path.display());
         let has_manifest = MANIFESTS.iter().any(|name| folder::file_in(path, name).is_some());
         ensure!(has_manifest, "{} has no {}", path.display(), MANIFESTS.join(" or "));
-        let mut pack = Self::named(path, &path.canonicalize()?.file_name().unwrap_or_default().to_string_lossy())?;
+        let mut pack = Self::named(path, &resolved(path)?.file_name().unwrap_or_default().to_string_lossy())?;
         for inner in folder::walk(path, "")? {
             let file = path.join(&inner);
             ensure!(!file.is_symlink(), "{} is a link, which a pack may not hold; copy the file", file.display());

@@ -9,7 +9,7 @@ mod windows;
 
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -90,11 +90,16 @@ impl<'a> Held<'a> {
             use std::os::unix::fs::symlink;
             #[cfg(windows)]
             use std::os::windows::fs::symlink_file as symlink;
-            fs::canonicalize(self.path).and_then(|file| symlink(file, to)).with_context(|| cannot_write(to))?;
+            resolved(self.path).and_then(|file| symlink(file, to)).with_context(|| cannot_write(to))?;
             return self.remove();
         }
         windows::when_free(|| fs::rename(self.path, to)).with_context(|| cannot_write(to))
     }
+}
+
+/// The whole path of something that exists, with links followed. Some drives of Windows cannot follow them.
+pub fn resolved(path: &Path) -> std::io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|error| if path.exists() { std::path::absolute(path) } else { Err(error) })
 }
 
 /// Whether two paths lead to one file.

@@ -153,7 +153,7 @@ mod tests {
             content::hush_panics(false);
             running.reports.clone()
         };
-        fs::write(home.join("a.replay"), "").unwrap();
+        Claim::vacant(&home.join("a.replay")).and_then(|claim| claim.put(b"")).unwrap();
         let starts = [None, Some("expected"), Some("the wheels came off"), None, None].map(play);
         assert_eq!(starts, [vec![], vec![], vec![], vec![home.join("a.crash.txt")], vec![]]);
         let report = fs::read_to_string(home.join("a.crash.txt")).unwrap();

@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use super::wins::Wins;
 use crate::battle;
 use crate::content::{Campaign, Catalogue, Content, Folder, Pack, Request, art, own_files, pack, shipped};
-use crate::files::{Claim, Held};
+use crate::files::{Claim, Held, resolved};
 
 pub struct Installed {
     pub content: Content,
@@ -27,9 +27,8 @@ pub fn make(source: &Path) -> Result<(Content, Vec<u8>)> {
 /// The same with some files that are not in the source, or not so.
 pub fn make_with(source: &Path, files: Vec<(String, Vec<u8>)>) -> Result<(Content, Vec<u8>)> {
     if let Some(campaign) = Folder::Disk(source.into()).campaign().filter(|_| source.is_dir()) {
-        let is_chapter = |it: Campaign| {
-            it.missions.iter().any(|own| own.address().canonicalize().ok() == source.canonicalize().ok())
-        };
+        let is_chapter =
+            |it: Campaign| it.missions.iter().any(|own| resolved(&own.address()).ok() == resolved(source).ok());
         ensure!(
             !Campaign::read(campaign.clone()).is_ok_and(is_chapter),
             "{} is a chapter, and shares its campaign's files; pack {}",

@@ -16,6 +16,7 @@ pub mod watch;
 
 pub use fault::Fault;
 pub use metered::{Metered, Overrun, unmetered};
+pub use native::restart_clock;
 pub use prelude::Prelude;
 pub use prelude::bindings::{charge, word};
 pub use state::{OLD_CODE_MARK, Peek, Renumbering, ScriptState};

@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{REDOUBT, Ran, Sandbox};
+use crate::sandbox::{Ran, Sandbox};
 
 pub const COUNTER: &str = r#"
 local step = 1
@@ -163,7 +163,7 @@ fn a_full_disk_warns_and_the_battle_goes_on_and_no_earlier_save_is_harmed() {
     // No file may grow past `bytes`, just as when the disk is full.
     let with_room = |bytes: usize, arguments: &str| {
         let script = format!("trap '' XFSZ; ulimit -f {}; exec \"$0\" {arguments}", bytes / 512);
-        Ran::from(sandbox.program("sh").args(["-c", &script, REDOUBT]).output().unwrap()).expect(2)
+        Ran::from(sandbox.program("sh").args(["-c", &script, crate::sandbox::REDOUBT]).output().unwrap()).expect(2)
     };
     let ran = with_room(512, &format!("{QUIET} --until 25 --out a.replay"));
     assert!(ran.err.contains("warning: cannot write") && ran.out.contains("count 25"), "{ran:?}");

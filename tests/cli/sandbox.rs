@@ -18,7 +18,7 @@ impl Sandbox {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.0.path().join(name.replace('/', std::path::MAIN_SEPARATOR_STR))
     }
 
     /// Writes a file, and the folders above it.

@@ -1,4 +1,4 @@
-//! Dropping a pack on the window, as a file manager does under X11.
+//! Dropping files on the window, as a file manager does under X11.
 
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
@@ -11,32 +11,40 @@ fn drop_on(game: &Game, uris: &str) -> anyhow::Result<()> {
     let (server, screen) = x11rb::connect(Some(&game.display))?;
     let atom = |name: &str| server.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
     let (root, source) = (server.setup().roots[screen].root, server.generate_id()?);
-    let proxy_of = |&window: &u32| {
-        let reply = server.get_property(false, window, atom("XdndProxy"), AtomEnum::WINDOW, 0, 1).ok()?.reply().ok()?;
-        reply.value32()?.next().filter(|&proxy| proxy != window).map(|proxy| (window, proxy))
+    let number = |window: u32, name: &str| {
+        server.get_property(false, window, atom(name), AtomEnum::ANY, 0, 1).ok()?.reply().ok()?.value32()?.next()
     };
-    let (window, proxy) = server.query_tree(root)?.reply()?.children.iter().find_map(proxy_of).expect("a proxy");
+    let is_shown =
+        |window: u32| server.get_window_attributes(window).unwrap().reply().unwrap().map_state == MapState::VIEWABLE;
+    let windows = server.query_tree(root)?.reply()?.children;
+    let window = windows.into_iter().find(|&it| is_shown(it) && number(it, "XdndAware").is_some()).expect("a window");
+    let proxy = number(window, "XdndProxy").unwrap_or(window);
     server.create_window(0, source, root, 0, 0, 1, 1, 0, WindowClass::INPUT_ONLY, 0, &Default::default())?;
     server.set_selection_owner(source, atom("XdndSelection"), 0_u32)?;
     let tell = |kind, data: [u32; 5]| {
         server.send_event(false, proxy, EventMask::NO_EVENT, ClientMessageEvent::new(32, window, atom(kind), data))
     };
-    let next = || (server.flush().unwrap(), poll(|| server.poll_for_event().unwrap()).expect("an answer")).1;
-    let is_accepted = |event, kind| matches!(event, Event::ClientMessage(it) if it.type_ == atom(kind) && it.data.as_data32()[..2] == [window, 1]);
+    // The list may be asked for at any stage.
+    let is_accepted = |kind| loop {
+        server.flush().unwrap();
+        match poll(|| server.poll_for_event().unwrap()).expect("an answer") {
+            Event::SelectionRequest(SelectionRequestEvent { requestor, selection, target, property, time, .. }) => {
+                assert_eq!(target, atom("text/uri-list"));
+                server.change_property8(PropMode::REPLACE, requestor, property, target, uris.as_bytes()).unwrap();
+                let response_type = SELECTION_NOTIFY_EVENT;
+                let answer =
+                    SelectionNotifyEvent { response_type, sequence: 0, time, requestor, selection, target, property };
+                server.send_event(false, requestor, EventMask::NO_EVENT, answer).unwrap();
+            }
+            Event::ClientMessage(it) => return it.type_ == atom(kind) && it.data.as_data32()[..2] == [window, 1],
+            _ => {}
+        }
+    };
     tell("XdndEnter", [source, 5 << 24, atom("text/uri-list"), 0, 0])?;
     tell("XdndPosition", [source, 0, 100 << 16 | 100, 0, atom("XdndActionCopy")])?;
-    assert!(is_accepted(next(), "XdndStatus"));
+    assert!(is_accepted("XdndStatus"));
     tell("XdndDrop", [source, 0, 0, 0, 0])?;
-    let Event::SelectionRequest(SelectionRequestEvent { requestor, selection, target, property, time, .. }) = next()
-    else {
-        panic!("the list was not asked for");
-    };
-    assert_eq!(target, atom("text/uri-list"));
-    server.change_property8(PropMode::REPLACE, requestor, property, target, uris.as_bytes())?;
-    let response_type = SELECTION_NOTIFY_EVENT;
-    let answer = SelectionNotifyEvent { response_type, sequence: 0, time, requestor, selection, target, property };
-    server.send_event(false, requestor, EventMask::NO_EVENT, answer)?;
-    assert!(is_accepted(next(), "XdndFinished"));
+    assert!(is_accepted("XdndFinished"));
     Ok(())
 }
 
@@ -69,13 +77,15 @@ fn a_record_or_a_pack_opens_when_it_is_dropped_on_a_battle_or_is_the_only_argume
     game.launch(&["gift.redoubt"]);
     assert_eq!(game.until_text("Installed Gift").screen(), "mods");
 
+    let long = format!("{0}/{0}/a.replay", "long".repeat(40));
+    game.output(&["clip", "a.replay", "--out", &long]);
     game.launch(&["play", "duel", "--slot", "2=idle"]);
     for (file, screen, words) in [
         ("counter.lua", "battle", "neither a record nor a pack"),
-        ("a.replay", "viewer", "0:20"),
+        (&long, "viewer", "0:20"),
         ("gift", "mods", "Updated"),
     ] {
-        drop_on(&game, &format!("file://{}/{file}", game.home().display())).unwrap();
+        drop_on(&game, &format!("file://{}/{file}\r\n", game.home().display())).unwrap();
         game.until(file, |frame| frame.screen() == screen && frame.shows(words));
     }
     game.keys("Escape Escape");

@@ -117,6 +117,9 @@ fn a_windows_guest_and_a_linux_host_play_to_one_hash_and_each_continues_the_othe
     let mut lines = lines.map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
     let invite = lines.next().unwrap()["text"].as_str().unwrap().to_owned();
     let guest = run(&sandbox, &format!("join {invite} --headless --json --orders guest.jsonl --out windows.replay"));
+    if guest.status == Some(2) {
+        host.kill().unwrap();
+    }
     let (summary, _) = (lines.last().unwrap(), host.wait());
     assert_eq!((&summary["tick"], guest.lines().pop().as_ref()), (&900.into(), Some(&summary)), "{}", guest.err);
     assert!(sandbox.ok("log linux.replay --kind built --slot 2").out.contains("timber"));

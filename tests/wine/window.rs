@@ -15,22 +15,6 @@ fn watching() -> Game {
 }
 
 #[test]
-fn a_folder_a_pack_and_a_record_at_a_long_path_can_be_dropped() {
-    let mut game = watching();
-    let long = format!("{0}/{0}/битва.replay", "folder with spaces ".repeat(8).trim());
-    game.output(&["clip", "a.replay", "--to", "7", "--out", &long]);
-    game.output(&["new", "mod", "gift"]);
-    game.output(&["pack", "gift"]);
-    for (file, screen, words) in
-        [("gift", "mods", "Installed Gift"), ("gift.redoubt", "mods", "Updated Gift"), (&long, "viewer", "0:07")]
-    {
-        poke(&game, &["drop", &format!("Z:{}/{file}", game.home().display()).replace('/', "\\")]);
-        game.until(file, |frame| frame.screen() == screen && frame.shows(words));
-    }
-    game.quit();
-}
-
-#[test]
 fn a_button_that_is_let_go_outside_the_window_ends_its_drag() {
     let mut game = watching();
     let [left, top, right, bottom] = game.settle().area("Timeline").unwrap();

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::draft::{Draft, MISSION};
 use crate::content::{Files, Folder, home, text};
-use crate::files::{self, Claim, Held, Kind};
+use crate::files::{self, Claim, Held, Kind, resolved};
 
 /// A file that an editor may write over. UTF-16 has zeros in it, but decodes.
 const TOML: Kind = text::SETTINGS_KIND;
@@ -169,7 +169,7 @@ impl Draft {
     }
 
     fn spare_path(&self) -> Result<PathBuf> {
-        let folder = self.folder.canonicalize().or_else(|_| std::path::absolute(&self.folder))?;
+        let folder = resolved(&self.folder).or_else(|_| std::path::absolute(&self.folder))?;
         Ok(home()?.join("unsaved").join(format!("{:016x}", xxh3_64(folder.as_os_str().as_encoded_bytes()))))
     }
 }

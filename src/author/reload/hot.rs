@@ -15,6 +15,7 @@ use crate::author::rerun::Rerun;
 use crate::battle;
 use crate::content::art::Sort;
 use crate::content::{Folder, Request, Setup, Sources};
+use crate::files::resolved;
 use crate::record::Live;
 use crate::sim::Tick;
 
@@ -71,9 +72,9 @@ impl HotReload {
         let files: Vec<&String> = programs.flat_map(|program| program.files.keys()).collect();
         let beside = |script: &PathBuf| -> Vec<PathBuf> {
             let script = Path::new(".").join(script);
-            files.iter().filter_map(|file| script.with_file_name(file).parent()?.canonicalize().ok()).collect()
+            files.iter().filter_map(|file| resolved(script.with_file_name(file).parent()?).ok()).collect()
         };
-        let watched: Vec<PathBuf> = whole.iter().filter_map(|folder| folder.canonicalize().ok()).collect();
+        let watched: Vec<PathBuf> = whole.iter().filter_map(|folder| resolved(folder).ok()).collect();
         let folders: BTreeSet<PathBuf> = scripts.into_iter().flat_map(beside).collect();
         let mut others = folders.iter().filter(|folder| !watched.iter().any(|outer| folder.starts_with(outer)));
         others.try_for_each(|folder| self.watcher.watch(folder, RecursiveMode::NonRecursive))

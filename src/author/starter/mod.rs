@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::reference;
 use crate::content::landscape::Draw;
 use crate::content::{Mission, shipped};
-use crate::files::{Claim, Kind};
+use crate::files::{Claim, Kind, resolved};
 
 /// Hidden, so that `require` never takes the library's copies in it for a mission's own modules.
 const STUBS: &str = ".stubs";
@@ -145,7 +145,7 @@ impl Drafts {
 
 /// `my-first_mission` gives `My first mission`.
 pub fn title(folder: &Path) -> String {
-    let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    let folder = resolved(folder).unwrap_or_else(|_| folder.to_owned());
     let name = folder.file_name().unwrap_or_default().to_string_lossy().replace(['-', '_'], " ");
     let mut letters = name.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()

@@ -15,6 +15,7 @@ use super::document::Document;
 use super::locating::own_folder;
 use super::mission_file::{Requirement, Sharing};
 use super::{Catalogue, Folder, Listed, Mission, Pack, art, file_in, shipped, text};
+use crate::files::resolved;
 use crate::sim::ArtFile;
 
 pub const MANIFEST: &str = "campaign.toml";
@@ -192,7 +193,7 @@ impl Folder {
         let outer = match self {
             Folder::Shipped(_) => return self.used(),
             Folder::Disk(folder) | Folder::Edited(folder, _) => {
-                let outer = Path::new(".").join(folder).canonicalize().ok()?.parent()?.to_owned();
+                let outer = resolved(&Path::new(".").join(folder)).ok()?.parent()?.to_owned();
                 file_in(&outer, MANIFEST).map(|_| Folder::Disk(outer))?
             }
             Folder::Pack(pack) => Folder::Pack(pack.outer.clone()?),

@@ -1,16 +1,16 @@
 //! Carries links over QUIC, on a thread of its own. It knows nothing of what the frames say.
 
 mod carrier;
+mod socket;
 mod tls;
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use carrier::{Carrier, Handle, explain};
-use quinn::{ClientConfig, ConnectionError, Endpoint, EndpointConfig, Incoming, TokioRuntime, TransportErrorCode};
+use quinn::{ClientConfig, ConnectionError, Endpoint, Incoming, TransportErrorCode};
 use tokio::runtime::Runtime;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
@@ -44,7 +44,7 @@ impl Transport {
         let (runtime, (config, fingerprint), bound) = (runtime()?, tls::server()?, socket.local_addr()?);
         let endpoint = {
             let _inside = runtime.enter();
-            Endpoint::new(EndpointConfig::default(), Some(config), socket, Arc::new(TokioRuntime))?
+            socket::endpoint(socket, Some(config))?
         };
         Ok((Self::spawn(runtime, Side::Host(endpoint))?, bound, fingerprint))
     }
@@ -187,7 +187,8 @@ async fn socket_towards(address: &str) -> Result<(Endpoint, SocketAddr)> {
         IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
         IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
     };
-    Ok((Endpoint::client((local, 0).into()).context("cannot open a UDP socket")?, remote))
+    let endpoint = UdpSocket::bind((local, 0)).and_then(|socket| socket::endpoint(socket, None));
+    Ok((endpoint.context("cannot open a UDP socket")?, remote))
 }
 
 fn unanswered(error: ConnectionError, address: &str) -> Farewell {

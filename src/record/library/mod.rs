@@ -89,13 +89,13 @@ impl Library {
 
     /// Gives a record of the library a name, which also takes it out of the budget. Returns its new path.
     pub fn rename(&self, path: &Path, name: &str) -> Result<PathBuf> {
-        let ours = [self.folder.clone(), self.automatic_folder()].map(|folder| fs::canonicalize(folder).ok());
+        let ours = [self.folder.clone(), self.automatic_folder()].map(|folder| files::resolved(&folder).ok());
         let is_ours = |path: &PathBuf| {
-            let parent = path.parent().and_then(|parent| fs::canonicalize(parent).ok());
+            let parent = path.parent().and_then(|parent| files::resolved(parent).ok());
             parent.is_some() && ours.contains(&parent)
         };
         // A link in the library is one of its records, and a link into the library means one.
-        let places = [std::path::absolute(path), fs::canonicalize(path)];
+        let places = [std::path::absolute(path), files::resolved(path)];
         let path = places.into_iter().flatten().find(is_ours).with_context(|| {
             format!("{}: not in the library; to add it, copy it into {}", path.display(), self.folder.display())
         })?;

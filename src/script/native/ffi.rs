@@ -148,6 +148,7 @@ unsafe extern "C" {
     pub fn rd_begin(sandbox: Open, fuel: i64, seconds: f64, memory: usize) -> *const Meter;
     pub fn rd_end(sandbox: Open);
     pub fn rd_tally(sandbox: Open, of_memory: c_int) -> *mut Tally;
+    pub safe fn rd_restart_clock();
     pub fn rd_spend(steps: i64) -> c_int;
     pub fn rd_poll(sandbox: Open, toil: usize) -> c_int;
 

@@ -52,6 +52,11 @@ static void look_at_clock(rd_Sandbox *sandbox) {
   if (sandbox->meter.seconds < 0) rd_halt(sandbox, RD_CLOCK);
 }
 
+/* Forgives the running script the time since the clock was last read. */
+void rd_restart_clock(void) {
+  if (rd_running) rd_running->wall_mark = rd_running->cpu_mark = -1;
+}
+
 /* Garbage does not count against the limit. */
 static int is_over_memory(rd_Sandbox *sandbox) {
   if (sandbox->used > sandbox->meter.memory && !sandbox->inspecting) lua_gc(sandbox->thread, LUA_GCCOLLECT);

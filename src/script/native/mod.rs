@@ -157,6 +157,11 @@ pub fn spend(instructions: u64) -> bool {
     unsafe { ffi::rd_spend(steps(instructions)) != 0 }
 }
 
+/// The script that this thread is running is not to be charged the last stretch of time, which was not its own.
+pub fn restart_clock() {
+    ffi::rd_restart_clock();
+}
+
 fn steps(instructions: u64) -> i64 {
     instructions.min(1 << 48) as i64 * STEPS_PER_INSTRUCTION
 }
