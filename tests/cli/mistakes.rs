@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::missions::mission;
-use crate::sandbox::{Ran, Sandbox};
+use crate::sandbox::{Ran, Sandbox, native};
 
 const IDLE: &str = "--slot 1=idle --slot 2=idle";
 
@@ -141,9 +141,12 @@ fn only_a_name_that_is_near_is_suggested() {
 #[test]
 fn a_name_that_is_both_shipped_and_a_folder_gets_a_warning_of_which_was_taken() {
     let sandbox = Sandbox::new();
-    assert_has(&sandbox.ok("new mission siege").out, &["redoubt play ./siege"]);
+    assert_has(&sandbox.ok("new mission siege").out, &[&native("redoubt play ./siege")]);
     for command in ["check siege --until t1", "run siege --until t1"] {
-        assert_has(&sandbox.ok(command).err, &["siege means the shipped mission; for your own, write ./siege"]);
+        assert_has(
+            &sandbox.ok(command).err,
+            &[&native("siege means the shipped mission; for your own, write ./siege")],
+        );
     }
     assert_eq!(sandbox.ok("check ./siege --until t1").err + &sandbox.ok("check shipped:siege --until t1").err, "");
     assert_has(&sandbox.ok("test siege").err, &["siege means your folder"]);
@@ -190,8 +193,8 @@ fn json_has_a_line_for_each_file_no_raw_control_and_sources_as_text() {
 fn a_suggested_command_has_its_quotes() {
     let sandbox = Sandbox::new();
     let run = |command, last| Ran::from(sandbox.command(command).arg(last).output().unwrap()).out;
-    assert_has(&run("new mission", "my m"), &["redoubt play 'my m'", "redoubt test 'my m'"]);
-    assert_has(&run("new ai", "my ai"), &["--slot 2='my ai/ai.lua'"]);
+    assert_has(&run("new mission", "my m"), &[&native("redoubt play 'my m'"), &native("redoubt test 'my m'")]);
+    assert_has(&run("new ai", "my ai"), &[&native("--slot 2='my ai/ai.lua'")]);
     sandbox.write("my m/test.lua", "test('it', function(t) t.start() error 'no' end)");
-    assert_has(&run("test", "my m"), &["redoubt watch 'my m/failures/1-it.replay' --at m1"]);
+    assert_has(&run("test", "my m"), &[&native("redoubt watch 'my m/failures/1-it.replay' --at m1")]);
 }

@@ -10,6 +10,11 @@ use tempfile::TempDir;
 
 pub const REDOUBT: &str = env!("CARGO_BIN_EXE_redoubt");
 
+/// Paths and quotes as this system's shells have them.
+pub fn native(text: &str) -> String {
+    if cfg!(windows) { text.replace('/', "\\").replace('\'', "\"") } else { text.to_owned() }
+}
+
 pub struct Sandbox(TempDir);
 
 impl Sandbox {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::missions::mission;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, native};
 
 /// Runs one test of a mission, and gives its line of JSON.
 pub fn tested(script: &str, body: &str) -> (Sandbox, Value) {
@@ -59,7 +59,7 @@ fn a_test_walks_tables_and_draws_numbers_the_same_way_every_time() {
 #[test]
 fn the_records_of_failures_that_share_a_folder_are_named_for_their_missions() {
     let (sandbox, _) = tested("", "t.ok(false)");
-    assert_eq!(sandbox.run("test m --out all --json").expect(1).lines()[0]["record"], "all/m-1-a-b.replay");
+    assert_eq!(sandbox.run("test m --out all --json").expect(1).lines()[0]["record"], native("all/m-1-a-b.replay"));
 }
 
 #[test]
