@@ -120,7 +120,8 @@ fn bad_calls_are_refused() {
     let (front, _) = invite.rsplit_once('/').unwrap();
     sandbox.refused(&format!("join {front}/{} --headless", "0".repeat(32)), "secret is wrong");
     sandbox.refused(&format!("join {front} --headless"), "cut short");
-    sandbox.refused(&format!("join {invite} --headless --out host.out"), "is not a record");
+    sandbox.write("notes.txt", "mine");
+    sandbox.refused(&format!("join {invite} --headless --out notes.txt"), "is not a record");
     let taken = UdpSocket::bind("127.0.0.1:0").unwrap();
     sandbox.refused(&format!("host --headless --listen {}", taken.local_addr().unwrap()), "cannot listen on UDP");
     sandbox.refused(&format!("{HOST} --headless --address a/b"), "must be a name or an IP address");

@@ -20,7 +20,7 @@ fn a_failure_gives_its_line_and_both_values_and_a_record_marked_there() {
     let (sandbox, line) =
         tested("function on_tick(tick) data.n = tick end", "battle:run(1)\nt.equal(battle:state('data'), { n = 6 })");
     assert_eq!(line["failure"], "m/test.lua:3: expected { n = 6 }, got { n = 60 }");
-    assert_eq!(line["record"], "m/failures/1-a-b.replay");
+    assert_eq!(line["record"], native("m/failures/1-a-b.replay"));
     assert_eq!(sandbox.json("state m/failures/1-a-b.replay --at m1")["tick"], 60);
     sandbox.ok("verify m/failures/1-a-b.replay");
 }
