@@ -118,7 +118,6 @@ fn a_plan_has_its_records_name_and_not_that_of_the_file() {
 #[cfg(unix)]
 mod unix {
     use std::fs::{self, Permissions};
-    use std::os::unix::ffi::OsStrExt;
     use std::os::unix::fs::{PermissionsExt, symlink};
 
     use super::*;
@@ -174,6 +173,8 @@ mod unix {
     #[cfg(target_os = "linux")]
     #[test]
     fn a_data_folder_may_have_a_name_that_is_not_utf8() {
+        use std::os::unix::ffi::OsStrExt;
+
         let sandbox = Sandbox::new();
         let home = sandbox.path("").join(std::ffi::OsStr::from_bytes(b"caf\xe9"));
         sandbox.ok("new mission home/missions/mine");
