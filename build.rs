@@ -2,6 +2,13 @@
 
 const NATIVE: &str = "src/script/native";
 const SOURCES: [&str; 3] = ["library.c", "limits.c", "trace.c"];
+/// As much as Linux gives a program's first thread.
+const STACK_BYTES: usize = 8 << 20;
+/// miniquad's script takes an address for a signed number.
+const WEB_MEMORY_BYTES: u64 = 1 << 31;
+/// A Lua error jumps by WebAssembly's exceptions. The rest lets the parts of Lua that are never opened compile.
+const WEB_FLAGS: &str = " -Isrc/script/native/wasi -mexception-handling -mllvm -wasm-enable-sjlj \
+    -mllvm -wasm-use-legacy-eh=true -D_WASI_EMULATED_SIGNAL -D_WASI_EMULATED_PROCESS_CLOCKS";
 
 fn main() {
     if std::env::var("PROFILE").as_deref() == Ok("release") {
@@ -12,7 +19,7 @@ fn main() {
         }
     }
     let files = std::fs::read_dir(NATIVE).expect("the package holds its C sources").flatten().map(|entry| entry.path());
-    for file in files.filter(|file| file.extension().is_some_and(|extension| extension != "rs")) {
+    for file in files.filter(|file| file.extension().is_none_or(|extension| extension != "rs")) {
         println!("cargo:rerun-if-changed={}", file.display());
     }
 
@@ -23,6 +30,16 @@ fn main() {
         // A Lua error then jumps as it does elsewhere, without Windows unwinding each frame on the way.
         flags += " -D__USE_MINGW_SETJMP_NON_SEH";
         dress_for_windows();
+    }
+    let is_web = std::env::var("CARGO_CFG_TARGET_OS").as_deref() == Ok("wasi");
+    println!("cargo:rustc-check-cfg=cfg(web)");
+    if is_web {
+        println!("cargo:rustc-cfg=web");
+        flags += WEB_FLAGS;
+        let memory = [format!("-zstack-size={STACK_BYTES}"), format!("--max-memory={WEB_MEMORY_BYTES}")];
+        memory.iter().for_each(|argument| println!("cargo:rustc-link-arg={argument}"));
+        // The page calls back through it, in content/hush.rs.
+        println!("cargo:rustc-link-arg=--export-table");
     }
     if cfg!(feature = "sanitise") {
         flags += " -g -fsanitize=address,undefined -fno-sanitize-recover=all -DLUAI_ASSERT -DLUA_USE_APICHECK";
@@ -37,15 +54,15 @@ fn main() {
     println!("cargo:rustc-link-lib=static:+whole-archive={}", lua.libs()[0]);
     cc::Build::new()
         .files(SOURCES.map(|name| format!("{NATIVE}/{name}")))
+        .files(is_web.then(|| format!("{NATIVE}/wasi/jump.c")))
         .include(lua.include_dir())
         .opt_level(2)
         .link_lib_modifier("+whole-archive")
         .compile("sandbox");
 }
 
-/// The program's icon, description and manifest, and as much stack as Linux gives its first thread.
+/// The program's icon, description, manifest and stack.
 fn dress_for_windows() {
-    const STACK_BYTES: usize = 8 << 20;
     let (icon, manifest) = ("packaging/icon/redoubt.ico", "packaging/redoubt.manifest");
     println!("cargo:rerun-if-changed={icon}\ncargo:rerun-if-changed={manifest}");
     let mut resources = winresource::WindowsResource::new();

@@ -23,11 +23,13 @@
 //! # }
 //! ```
 
-// Much of what the inner layers offer is there for the window.
-#![cfg_attr(not(feature = "view"), allow(dead_code, unused_imports))]
+// Much of what the inner layers offer is there for the window, or for the commands.
+#![cfg_attr(any(web, not(feature = "view")), allow(dead_code, unused_imports))]
 
 // Each layer imports only those declared before it.
 mod sim;
+
+mod tasks;
 
 mod files;
 
@@ -47,6 +49,7 @@ mod debug;
 
 mod balance;
 
+#[cfg(not(web))]
 mod net;
 
 #[cfg(feature = "view")]
@@ -54,9 +57,16 @@ mod view;
 
 mod bench;
 
+#[cfg(not(web))]
 mod cli;
+
+#[cfg(web)]
+mod web;
 
 mod public;
 
+#[cfg(not(web))]
 pub use cli::main;
 pub use public::{Battle, Error, Outcome, Replay, Setup};
+#[cfg(web)]
+pub use web::main;

@@ -10,6 +10,7 @@ use super::fitting::{duel, health_lead, logistic};
 use crate::battle::{Battle, Mode};
 use crate::player::analysis::Monitor;
 use crate::player::analysis::playout::{Method, Position};
+use crate::tasks::Finish;
 
 /// How far through each duel the moments are, in tenths.
 const MOMENTS: [usize; 5] = [1, 3, 5, 7, 9];
@@ -58,7 +59,7 @@ fn forecasts(seed: u64) -> Result<Vec<Forecast>> {
         let (setup, keyframe) = &keyframes[keyframes.len() * tenths / 10];
         let (method, mut battle) = (Method::of(setup)?, Battle::restore(setup.clone(), keyframe, Mode::Playback)?);
         let mut moment = [Position::of(&mut battle, &method)?];
-        method.sample(&mut moment, method.playouts(), &Monitor::default())?;
+        method.sample(&mut moment, method.playouts(), &Monitor::default()).finish()?;
         let from_health = logistic(method.evaluation.health_alone * health_lead(&battle.world()));
         Ok(Forecast { chance: moment[0].estimate(0).mean, from_health, won })
     };

@@ -11,6 +11,7 @@ use crate::debug::{self, Debugger, Listener, Motion, Profile, Thread};
 use crate::record::{Playback, Record};
 use crate::script::watch::{FrameId, Origin, Page, Scope, Spot};
 use crate::sim::{Random, Tick};
+use crate::tasks::Finish;
 
 /// One that the top level sets and nothing touches again, one that changes now and then, and a table that often does.
 const PATHS: [(&str, &str); 3] = [
@@ -40,7 +41,7 @@ pub(super) fn measure(bench: &Bench) -> Result<Vec<Figure>> {
         .at_most(100.0),
     ];
     for (name, path) in PATHS {
-        let time = best_of_three(|| debug::why(record.clone(), path, record.end(), &|| true).map(drop))?;
+        let time = best_of_three(|| debug::why(record.clone(), path, record.end(), &|| true).finish().map(drop))?;
         figures.push(Figure::ratio(&format!("`why` / playing the record, for {name}"), time, playing).at_most(2.0));
     }
     let profiling = best_of_three(|| Profile::of(record.clone(), 0..=record.end(), &|| ()).map(drop))?;

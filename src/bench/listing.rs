@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::{Bench, Figure, Scenario, timed};
 use crate::record::{Library, Live};
+use crate::tasks::Finish;
 
 const RECORDS: usize = 1_000;
 /// About what the window saves. A list reads only a record's closing block, which is mostly this.
@@ -15,7 +16,7 @@ pub(super) fn measure(bench: &Bench) -> Result<Vec<Figure>> {
     let library = Library::at(bench.folder.path());
     let mut live = Live::start(Scenario::Duel.setup()?)?;
     live.set_picture((0..PICTURE_BYTES).map(|index| crate::battle::hash(&index.to_le_bytes()) as u8).collect());
-    let first = live.save_as(&library.named_path("0")?).wait()?;
+    let first = live.save_as(&library.named_path("0")?).done().finish()?;
     for number in 1..RECORDS {
         fs::copy(&first, first.with_file_name(format!("{number}.replay")))?;
     }

@@ -9,6 +9,7 @@ mod growth;
 mod indexing;
 mod listing;
 pub mod mods;
+#[cfg(not(web))]
 pub mod online;
 mod playing;
 mod scaling;
@@ -50,6 +51,7 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "huge", measure: scaling::by_size },
     Section { name: "long", measure: scaling::by_length },
     Section { name: "analysis", measure: analysing::measure },
+    #[cfg(not(web))]
     Section { name: "online", measure: online::measure },
     #[cfg(feature = "view")]
     Section { name: "frame", measure: frame::measure },
@@ -131,6 +133,12 @@ impl Bench {
         ]
         .concat())
     }
+}
+
+/// The figure of `duel` that a browser is held against. The record goes to `path`.
+#[cfg(web)]
+pub fn duel_speed(path: &std::path::Path) -> Result<Figure> {
+    Ok(Recording::make(Scenario::Duel, Scenario::TICKS, path)?.speed())
 }
 
 pub fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {

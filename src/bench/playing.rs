@@ -56,6 +56,10 @@ impl Recording {
             peak_bytes,
         })
     }
+
+    pub(super) fn speed(&self) -> Figure {
+        Figure::new("Ticks a second, scripts included", f64::from(self.record.end()) / self.time.as_secs_f64(), "")
+    }
 }
 
 pub fn resident_bytes() -> Option<f64> {
@@ -77,8 +81,7 @@ pub(super) fn figures(scenario: Scenario, recording: &Recording) -> Result<Vec<F
     let [scalar, simd] = truss_times(&recording.record)?;
     let mut figures = vec![
         Figure::new("Struts, mean", recording.mean_struts, ""),
-        Figure::new("Ticks a second, scripts included", f64::from(ticks) / recording.time.as_secs_f64(), "")
-            .at_least(scenario.pick(20_000.0, 2_500.0)),
+        recording.speed().at_least(scenario.pick(20_000.0, 2_500.0)),
         Figure::ratio("Truss step, scalar / SIMD", scalar, simd).at_least(scenario.pick(1.4, 1.5)),
         Figure::millis("Taking a keyframe, p90", percentile(&recording.keyframe_times, 90))
             .at_most(scenario.pick(3.0, 12.0)),

@@ -9,6 +9,7 @@ use crate::battle;
 use crate::content::Who;
 use crate::record::Live;
 use crate::sim::{Aim, Order, Point, Random, Slot, Vec2, World};
+use crate::tasks::Finish;
 
 const ORDERS: u32 = 500;
 
@@ -27,7 +28,7 @@ pub(super) fn measure(_: &Bench) -> Result<Vec<Figure>> {
         live.step();
         live.take_report();
     }
-    let code = live.close()?.share_code(&|_| ())?;
+    let code = live.close()?.share_code(&|_| ()).finish()?;
     Ok(vec![Figure::new("Share code, 10 minutes with 500 orders", code.len() as f64 / 1e3, "kB").at_most(8.0)])
 }
 

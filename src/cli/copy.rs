@@ -11,6 +11,7 @@ use super::output::{self, Format, size};
 use crate::files::Claim;
 use crate::record::{FILE_KIND, Record};
 use crate::sim::time::clock;
+use crate::tasks::Finish;
 
 /// Copy a stretch of a record into a record of its own
 #[derive(clap::Args)]
@@ -54,7 +55,7 @@ impl Compact {
         let opened = self.file.open()?;
         let claim = opened.claim(&self.out, FILE_KIND)?;
         let bar = output::progress("compacting", opened.record.end() - opened.record.start());
-        let compact = opened.about(opened.record.compact(&|ticks| bar.inc(ticks.into())))?;
+        let compact = opened.about(opened.record.compact(&|ticks| bar.inc(ticks.into())).finish())?;
         drop(bar);
         let kept = compact.keyframes().iter().filter(|keyframe| keyframe.anchor.is_none()).count();
         if kept > 0 {

@@ -8,6 +8,7 @@ use super::arguments::{FileArg, find};
 use super::output::{self, Format};
 use crate::record::{self, Library, Record, Time, moment};
 use crate::sim::limits::TEXT_BYTES;
+use crate::tasks::Finish;
 
 /// Name a record of the library, which keeps it for good
 #[derive(clap::Args)]
@@ -112,7 +113,7 @@ impl Tidy {
     pub fn run(self) -> Result<Verdict> {
         let library = Library::open()?;
         self.budget.into_iter().try_for_each(|megabytes| library.set_budget(megabytes))?;
-        let tidied = library.tidy()?;
+        let tidied = library.tidy().finish()?;
         tidied.warnings.iter().for_each(output::warn);
         let (closed, compacted, removed) = (tidied.closed.len(), tidied.compacted.len(), tidied.removed.len());
         self.format

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::arguments::FileArg;
@@ -12,14 +12,19 @@ use super::output::{self, Format};
 use super::{Verdict, copy};
 use crate::content;
 use crate::files::{Claim, Kind};
-use crate::record::{self, FILE_KIND, Record, limits};
+use crate::player::links::{self, Site};
+use crate::record::{self, FILE_KIND, Record, Time, limits};
+use crate::tasks::Finish;
 
-/// Print a record as a share code: one line of text, without the chat
+/// Print a record as a share code, without the chat; or as a link, once the settings name a site
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  redoubt share latest > code.txt")]
+#[command(after_help = "Examples:\n  redoubt share latest > code.txt\n  redoubt share latest --at 1:30")]
 pub struct Share {
     #[command(flatten)]
     file: FileArg,
+    /// Have the link open at this moment: 90, 1:30, t5400, m1, m1-5 or end
+    #[arg(long, value_name = "TIME")]
+    at: Option<Time>,
     #[command(flatten)]
     format: Format,
 }
@@ -27,21 +32,29 @@ pub struct Share {
 impl Share {
     pub fn run(self) -> Result<Verdict> {
         let opened = self.file.open()?;
+        let moment = self.at.map(|time| opened.about(time.within(&opened.record))).transpose()?;
+        ensure!(
+            moment.is_none() || Site::chosen()?.is_some(),
+            "only a link can name a moment; set `site` in settings.toml, or REDOUBT_SITE, to the game's page"
+        );
         let bar = output::progress("compacting", opened.record.end() - opened.record.start());
-        let code = opened.about(opened.record.share_code(&|ticks| bar.inc(ticks.into())))?;
+        let code = opened.about(opened.record.share_code(&|ticks| bar.inc(ticks.into())).finish())?;
         drop(bar);
-        self.format.print(&json!({"code": code, "text": opened.record.summary().headline()}), &code)?;
+        let (text, trouble) = links::link_or_code(&code, moment);
+        trouble.into_iter().for_each(|trouble| output::warn(format!("{trouble:#}")));
+        let link = Some(&text).filter(|&text| *text != code);
+        self.format.print(&json!({"code": code, "text": opened.record.summary().headline(), "link": link}), &text)?;
         Ok(Verdict::Passed)
     }
 }
 
-/// Turn a share code back into a full record
+/// Turn a share code or a link back into a full record
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   redoubt import \"redoubt2:KLUv/WD...\" --out a.replay
   redoubt import - --out a.replay < code.txt")]
 pub struct Import {
-    /// The code, however it was wrapped; or a file that holds it; or - for standard input
+    /// The code or link, however it was wrapped; or a file that holds it; or - for standard input
     #[arg(required = true)]
     code: Vec<String>,
     /// Write the record here
@@ -61,7 +74,7 @@ impl Import {
         let compact = Record::from_share_code(&text)?;
         let claim = Claim::new(&self.out, FILE_KIND)?;
         let bar = output::progress("expanding", compact.end() - compact.start());
-        let record = compact.expand(&|ticks| bar.inc(ticks.into()))?;
+        let record = compact.expand(&|ticks| bar.inc(ticks.into())).finish()?;
         drop(bar);
         record.flaws().into_iter().for_each(output::warn);
         copy::write(&record, claim, self.format)

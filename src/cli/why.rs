@@ -9,6 +9,7 @@ use super::output::{self, Format};
 use crate::debug::{self, Write};
 use crate::record::{Time, moment};
 use crate::sim::Tick;
+use crate::tasks::Finish;
 
 /// More of a value is left to `--json`.
 const VALUE_CHARS: usize = 500;
@@ -37,7 +38,8 @@ impl Why {
         let found = debug::why(opened.record.clone(), &self.path, tick, &|| {
             bar.inc(1);
             true
-        });
+        })
+        .finish();
         drop(bar);
         let (write, warnings) = found?;
         opened.warn(warnings);

@@ -45,7 +45,7 @@ pub(crate) use document::Document;
 pub use document::put_toml;
 pub use edition::Edition;
 pub use folder::{Files, Folder, file_in};
-pub(crate) use hush::{are_panics_hushed, hush_panics};
+pub(crate) use hush::{are_panics_hushed, hush_panics, unless_it_panics};
 pub use inspection::Inspection;
 #[cfg(any(test, feature = "view"))]
 pub use layout::Layout;

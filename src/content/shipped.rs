@@ -28,8 +28,8 @@ pub const FIRST_MISSIONS: &[&str] = &[
 /// Before a name, it means the shipped mission even where the player has a folder of that name.
 pub(super) const PREFIX: &str = "shipped:";
 
-/// A release build holds the files.
-#[cfg(not(debug_assertions))]
+/// A release build holds the files, as does any for a browser.
+#[cfg(any(web, not(debug_assertions)))]
 mod source {
     use include_dir::{Dir, DirEntry, include_dir};
 
@@ -63,7 +63,7 @@ mod source {
 }
 
 /// A debug build reads them from the checkout, so that an edit there needs no rebuild.
-#[cfg(debug_assertions)]
+#[cfg(all(debug_assertions, not(web)))]
 mod source {
     use std::path::Path;
 

@@ -8,6 +8,8 @@ use std::time::Duration;
 use anyhow::Context;
 use same_file::Handle;
 
+use crate::tasks;
+
 const NAP: Duration = Duration::from_millis(10);
 /// Long enough for another game to mark a record or to keep a result.
 const PATIENT_NAPS: usize = 200;
@@ -18,11 +20,31 @@ const HASTY_NAPS: usize = 20;
 pub(super) fn take(file: &File, path: &Path) -> io::Result<bool> {
     // A Windows lock would shut readers out too. There, `is_busy` goes by the open handle instead.
     // A file system that has no locks can still hold a record.
-    if !cfg!(windows) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+    if !cfg!(windows) && !try_lock(file) {
         return Ok(false);
+    }
+    // In a browser, nothing can have run since it was opened.
+    if cfg!(web) {
+        return Ok(true);
     }
     let own = Handle::from_file(file.try_clone()?)?;
     Ok(Handle::from_path(path).is_ok_and(|named| named == own))
+}
+
+/// False if somebody else has it locked.
+#[cfg(not(web))]
+pub fn try_lock(file: &File) -> bool {
+    !matches!(file.try_lock(), Err(TryLockError::WouldBlock))
+}
+
+/// WASI has no locks, so the page keeps them.
+#[cfg(web)]
+pub fn try_lock(file: &File) -> bool {
+    #[link(wasm_import_module = "page")]
+    unsafe extern "C" {
+        safe fn lock(descriptor: i32) -> bool;
+    }
+    lock(std::os::fd::AsRawFd::as_raw_fd(file))
 }
 
 /// The file at `path`, locked, unless a game is writing it.
@@ -38,7 +60,7 @@ pub(super) fn existing(path: &Path) -> io::Result<Option<File>> {
         if take(&file, path)? {
             return Ok(Some(file));
         }
-        std::thread::sleep(NAP);
+        tasks::sleep(NAP);
     }
     Ok(None)
 }
@@ -49,7 +71,7 @@ pub(super) fn patiently<T, E>(mut attempt: impl FnMut() -> Result<Option<T>, E>)
         if let Some(done) = attempt()? {
             return Ok(Some(done));
         }
-        std::thread::sleep(NAP);
+        tasks::sleep(NAP);
     }
     Ok(None)
 }
@@ -68,9 +90,14 @@ pub(super) fn busy(path: &Path) -> anyhow::Error {
 }
 
 /// Whether some game is writing `path`.
-#[cfg(not(windows))]
+#[cfg(not(any(windows, web)))]
 pub fn is_busy(path: &Path) -> bool {
     File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
+#[cfg(web)]
+pub fn is_busy(path: &Path) -> bool {
+    File::open(path).is_ok_and(|file| !try_lock(&file))
 }
 
 #[cfg(windows)]

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 pub use claim::{Claim, remove_abandoned_drafts};
-pub use lock::{is_busy, lock_file};
+pub use lock::{is_busy, lock_file, try_lock};
 pub use windows::is_device_name;
 
 /// How much of a file is read to tell its kind.
@@ -86,6 +86,8 @@ impl<'a> Held<'a> {
         let _claim = if is_respelt { None } else { Some(Claim::vacant(to)?) };
         if is_link && !is_respelt {
             // A relative link would lead nowhere from another folder.
+            #[cfg(web)]
+            let symlink = |_, _| Err(std::io::Error::from(std::io::ErrorKind::Unsupported));
             #[cfg(unix)]
             use std::os::unix::fs::symlink;
             #[cfg(windows)]
@@ -104,6 +106,10 @@ pub fn resolved(path: &Path) -> std::io::Result<PathBuf> {
 
 /// Whether two paths lead to one file.
 pub fn is_same(one: &Path, other: &Path) -> bool {
+    // A browser's files have one name each.
+    if cfg!(web) {
+        return one.is_file() && resolved(one).ok() == resolved(other).ok();
+    }
     // Opening a pipe would wait for its writer.
     one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
 }

@@ -1,7 +1,8 @@
-//! What a player gets from their battles: wins and progress in campaigns, the analysis, and plans made from forts.
+//! What a player gets from their battles: wins and progress in campaigns, the analysis, links, and plans made from forts.
 
 pub mod analysis;
 pub mod crash;
 pub mod fort_plan;
+pub mod links;
 pub mod packs;
 pub mod wins;

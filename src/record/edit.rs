@@ -12,6 +12,7 @@ use super::verify::play;
 use super::{Anchor, Desync, FILE_KIND, Flaw, Playback, Progress, Record, StoredKeyframe, WorldHash, moment, report};
 use crate::files::Claim;
 use crate::sim::{TICKS_PER_SECOND, Tick};
+use crate::tasks;
 
 const TICKS_PER_MINUTE: Tick = 60 * TICKS_PER_SECOND;
 
@@ -42,10 +43,10 @@ impl Record {
     }
 
     /// Without the keyframes that playing rebuilds exactly, and with one hash a minute and no camera.
-    pub fn compact(&self, progress: Progress) -> Result<Self> {
+    pub async fn compact(&self, progress: Progress<'_>) -> Result<Self> {
         let mut playback = Playback::new(Arc::new(self.clone()))?;
-        play(&mut playback, self.end, progress)?;
-        playback.finish()?;
+        play(&mut playback, self.end, progress).await?;
+        playback.play_out()?;
         let desyncs = playback.desyncs();
         let unmatched = |tick: Tick| {
             let covers = |desync: &Desync| desync.adopted.as_ref().is_none_or(|(until, _)| tick <= *until);
@@ -63,13 +64,23 @@ impl Record {
     }
 
     /// With all its keyframes, hashes and big events again. Fails unless it plays as recorded.
-    pub fn expand(&self, progress: Progress) -> Result<Self> {
+    pub async fn expand(&self, progress: Progress<'_>) -> Result<Self> {
+        self.expand_while(&|ticks| {
+            progress(ticks);
+            Ok(())
+        })
+        .await
+    }
+
+    /// The same, but it stops at an error from `go_on`, which is told of the progress.
+    pub async fn expand_while(&self, go_on: &dyn Fn(Tick) -> Result<()>) -> Result<Self> {
         let mut playback = Playback::new(Arc::new(self.clone()))?;
         let kept: HashSet<Tick> = self.keyframes.iter().map(|keyframe| keyframe.tick).collect();
         let mut full = Self { hashes: Vec::new(), highlights: Vec::new(), is_compact: false, ..self.clone() };
         full.keyframes[0].state = playback.store_to_write()?.state;
         let (_, mut ledger) = Ledger::thin(&full, |_| true);
         while playback.step()? {
+            tasks::pause().await;
             let tick = playback.tick();
             let report = playback.take_report();
             let highlights = report::highlights(&report, &playback.world());
@@ -79,13 +90,13 @@ impl Record {
             }
             if tick.is_multiple_of(TICKS_PER_SECOND) {
                 entries.push(Entry::Hash(WorldHash { tick, hash: playback.battle().world_hash() }));
-                progress(TICKS_PER_SECOND);
+                go_on(TICKS_PER_SECOND)?;
             }
             for entry in entries.into_iter().filter(|entry| ledger.admit(entry)) {
                 full.push(entry);
             }
         }
-        playback.finish()?;
+        playback.play_out()?;
         if let Some(desync) = playback.desyncs().first() {
             bail!("{desync}; it was recorded by Redoubt {}", self.build());
         }

@@ -1,4 +1,4 @@
-//! Extra keyframes, made in memory by a background thread, that shorten a viewer's seeks.
+//! Extra keyframes, made in memory by a background task, that shorten a viewer's seeks.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
@@ -8,8 +8,9 @@ use anyhow::Result;
 use super::stored::Stored;
 use super::{Playback, Record, StoredKeyframe};
 use crate::sim::{TICKS_PER_SECOND, Tick};
+use crate::tasks;
 
-/// A shared handle. The thread ends at the end of the record, or when the last handle is dropped.
+/// A shared handle. The task ends at the end of the record, or when the last handle is dropped.
 #[derive(Clone)]
 pub struct Index(Arc<Mutex<Keyframes>>);
 
@@ -27,7 +28,7 @@ impl Index {
     pub const DEFAULT_BUDGET_BYTES: usize = 128_000_000;
 
     /// Starts at two keyframes a second, and thins them out evenly to stay within `budget_bytes`.
-    /// It shows the thread's cursor to `watch` after each step.
+    /// It shows the task's cursor to `watch` after each step.
     pub(super) fn spawn(
         record: Arc<Record>,
         budget_bytes: usize,
@@ -42,15 +43,15 @@ impl Index {
             is_done: false,
         })));
         let weak = Arc::downgrade(&index.0);
-        std::thread::spawn(move || {
+        tasks::spawn(async move || {
             // The viewer's own playback will meet any error too, and report it.
-            let _ = fill(record, &weak, watch);
+            let _ = fill(record, &weak, watch).await;
             weak.upgrade().into_iter().for_each(|index| Self(index).lock().is_done = true);
         });
         index
     }
 
-    /// How far the thread has played.
+    /// How far the task has played.
     pub fn reached(&self) -> Tick {
         self.lock().reached
     }
@@ -72,7 +73,7 @@ impl Index {
     }
 }
 
-fn fill(record: Arc<Record>, index: &Weak<Mutex<Keyframes>>, mut watch: impl FnMut(&mut Playback)) -> Result<()> {
+async fn fill(record: Arc<Record>, index: &Weak<Mutex<Keyframes>>, mut watch: impl FnMut(&mut Playback)) -> Result<()> {
     let mut playback = Playback::new(record)?;
     while let Some(index) = index.upgrade().map(Index)
         && playback.step()?
@@ -86,6 +87,7 @@ fn fill(record: Arc<Record>, index: &Weak<Mutex<Keyframes>>, mut watch: impl FnM
             index.lock().insert(stored, bytes);
         }
         index.lock().reached = tick;
+        tasks::pause().await;
     }
     Ok(())
 }

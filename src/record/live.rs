@@ -102,7 +102,7 @@ impl Live {
         ledger: Ledger,
     ) -> Result<Self> {
         record.outcome = battle.world().outcome().cloned();
-        let recorder = Recorder::spawn()?;
+        let recorder = Recorder::spawn();
         Ok(Self {
             battle,
             mode,
@@ -405,7 +405,7 @@ fn shortened(text: &str) -> String {
 impl Drop for Live {
     fn drop(&mut self) {
         // After a panic the battle may be half-way through a step; the file stays as a kill would leave it.
-        if self.has_file && !std::thread::panicking() {
+        if self.has_file && !(cfg!(panic = "unwind") && std::thread::panicking()) {
             let _ = self.close();
         }
     }

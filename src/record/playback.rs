@@ -11,6 +11,7 @@ use super::stored::StoredSetup;
 use super::{Index, Input, Record, StoredKeyframe, moment, report};
 use crate::battle::{self, Battle, Mode, Report};
 use crate::sim::{TICKS_PER_SECOND, Tick, World};
+use crate::tasks::{self, Finish};
 
 /// "At tick N" is the battle after N steps, before the orders stamped N.
 pub struct Playback {
@@ -55,12 +56,17 @@ impl Playback {
 
     /// At `tick`, or as near as the record goes.
     pub fn at(record: Arc<Record>, tick: Tick) -> Result<Self> {
+        Self::reach(record, tick).finish()
+    }
+
+    /// The same, for a task.
+    pub async fn reach(record: Arc<Record>, tick: Tick) -> Result<Self> {
         let tick = nearest(&record, tick);
         let mut warnings = Vec::new();
         let (stored, battle) = restore_before(&record, tick, &mut warnings)?;
         let mut playback = Self::from_battle(record.clone(), stored, battle);
         playback.warnings = warnings;
-        playback.step_to(tick)?;
+        playback.play_to(tick).await?;
         Ok(playback)
     }
 
@@ -139,6 +145,11 @@ impl Playback {
     /// Goes to `tick`, or as near as the record goes: a tick that is lost gives the first after it.
     /// The report then holds the last step's events at most.
     pub fn seek(&mut self, tick: Tick) -> Result<()> {
+        self.go_to(tick).finish()
+    }
+
+    /// The same, for a task.
+    pub async fn go_to(&mut self, tick: Tick) -> Result<()> {
         let record = self.record.clone();
         let tick = nearest(&record, tick);
         let stored = record.keyframes[..record.keyframes.partition_point(|at| at.tick <= tick)].last();
@@ -163,14 +174,20 @@ impl Playback {
                 }
             }
         }
-        self.step_to(tick)
+        self.play_to(tick).await
     }
 
     /// Plays on to `tick` without skipping any, and drops what is reported on the way.
     pub fn step_to(&mut self, tick: Tick) -> Result<()> {
+        self.play_to(tick).finish()
+    }
+
+    /// The same, for a task.
+    pub async fn play_to(&mut self, tick: Tick) -> Result<()> {
         let (from, to) = (self.tick(), tick.min(self.record.end));
         let on_seek = self.record.on_seek.clone().filter(|_| to > from + TICKS_PER_SECOND);
         while self.tick() < to {
+            tasks::pause().await;
             self.take_report();
             self.step()?;
             if let Some(on_seek) = &on_seek {
@@ -255,7 +272,7 @@ impl Playback {
     }
 
     /// Plays to the very end, last orders included, and checks the closing hash.
-    pub(super) fn finish(&mut self) -> Result<()> {
+    pub(super) fn play_out(&mut self) -> Result<()> {
         self.step_to(self.record.end)?;
         self.give_orders()?;
         if self.record.final_hash.is_some_and(|hash| hash != self.hash()) {

@@ -1,9 +1,8 @@
-//! The thread that packs keyframes and writes the file, so that neither holds up a frame.
+//! The task that packs keyframes and writes the file, so that neither holds up a frame.
 
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, OnceLock};
-use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
@@ -12,6 +11,7 @@ use super::encoder::{Encoder, Style};
 use super::entry::Entry;
 use super::sink::Sink;
 use super::{Input, Record};
+use crate::tasks::{self, Finish, Task};
 
 /// Each second of battle is written as it ends. This covers a battle that is slow or paused, and paces retries.
 const FLUSH_INTERVAL: Duration = Duration::from_secs(1);
@@ -19,7 +19,7 @@ const SYNC_INTERVAL: Duration = Duration::from_secs(5);
 
 pub(super) struct Recorder {
     jobs: Option<Sender<Job>>,
-    thread: Option<JoinHandle<()>>,
+    task: Option<Task<()>>,
     warnings: Receiver<String>,
     receipt: Option<Receiver<()>>,
     path: Arc<OnceLock<PathBuf>>,
@@ -38,8 +38,8 @@ enum Job {
 pub struct Saving(Receiver<Result<PathBuf>>);
 
 impl Saving {
-    pub fn wait(self) -> Result<PathBuf> {
-        self.0.recv().map_err(|_| stopped())?
+    pub async fn done(self) -> Result<PathBuf> {
+        tasks::receive(&self.0).await.ok_or_else(stopped)?
     }
 }
 
@@ -48,13 +48,13 @@ fn stopped() -> anyhow::Error {
 }
 
 impl Recorder {
-    pub fn spawn() -> Result<Self> {
+    pub fn spawn() -> Self {
         let ((jobs, inbox), (warn, warnings)) = (mpsc::channel(), mpsc::channel());
         let path = Arc::new(OnceLock::new());
         let now = Instant::now();
         let worker = Worker { output: None, warn, path: path.clone(), is_failing: false, flushed: now, synced: now };
-        let thread = thread::Builder::new().name("recorder".into()).spawn(move || worker.run(&inbox))?;
-        Ok(Self { jobs: Some(jobs), thread: Some(thread), warnings, receipt: None, path })
+        let task = tasks::spawn(async move || worker.run(&inbox).await);
+        Self { jobs: Some(jobs), task: Some(task), warnings, receipt: None, path }
     }
 
     /// Starts the file with `record` so far.
@@ -77,13 +77,13 @@ impl Recorder {
     pub fn pace(&mut self) {
         let (receipt, done) = mpsc::channel();
         self.send(Job::Receipt(receipt));
-        let _ = self.receipt.replace(done).map(|previous| previous.recv());
+        let _ = self.receipt.replace(done).map(|previous| tasks::receive(&previous).finish());
     }
 
     pub fn close(&self, record: Record) -> Result<()> {
         let (reply, result) = mpsc::channel();
         self.send(Job::Close(Box::new(record), reply));
-        result.recv().map_err(|_| stopped())?
+        tasks::receive(&result).finish().ok_or_else(stopped)?
     }
 
     pub fn path(&self) -> Option<&PathBuf> {
@@ -95,7 +95,7 @@ impl Recorder {
     }
 
     fn send(&self, job: Job) {
-        // Should the thread be gone, `close` and `Saving` report it.
+        // Should the task be gone, `close` and `Saving` report it.
         let _ = self.jobs.as_ref().map(|jobs| jobs.send(job));
     }
 }
@@ -103,7 +103,7 @@ impl Recorder {
 impl Drop for Recorder {
     fn drop(&mut self) {
         self.jobs = None;
-        let _ = self.thread.take().map(JoinHandle::join);
+        let _ = self.task.take().map(Task::join);
     }
 }
 
@@ -117,9 +117,9 @@ struct Worker {
 }
 
 impl Worker {
-    fn run(mut self, inbox: &Receiver<Job>) {
+    async fn run(mut self, inbox: &Receiver<Job>) {
         loop {
-            match inbox.recv_timeout(FLUSH_INTERVAL.saturating_sub(self.flushed.elapsed())) {
+            match tasks::receive_within(inbox, FLUSH_INTERVAL.saturating_sub(self.flushed.elapsed())).await {
                 Ok(job) => self.work(job),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return self.flush_and_warn(),

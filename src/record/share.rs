@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use bytes::Bytes;
+use percent_encoding::percent_decode_str;
 
 use super::encoder::{Encoder, Style};
 use super::{Progress, Record, StoredKeyframe, block, limits, packing};
@@ -23,22 +24,17 @@ const TOO_LARGE: &str = "send the file instead";
 
 impl Record {
     /// `redoubt2:`, the compact record in base 64, and a full stop. Chat, the camera, the picture and art stay out.
-    pub fn share_code(&self, progress: Progress) -> Result<String> {
+    pub async fn share_code(&self, progress: Progress<'_>) -> Result<String> {
         let number = DICTIONARIES.len();
-        let code = encode(self.compact(progress)?, number, &dictionary(number)?)?;
+        let code = encode(self.compact(progress).await?, number, &dictionary(number)?)?;
         limits::check("the share code", code.len() as u64, limits::SHARE_CODE_CHARS).context(TOO_LARGE)?;
         Ok(code)
     }
 
-    /// What "Copy result" puts on the clipboard: the battle in one line, then its share code.
-    pub fn result_to_paste(&self) -> Result<String> {
-        Ok(format!("{}\n{}", self.summary().headline(), self.share_code(&|_| ())?))
-    }
-
-    /// The compact record in the first share code in `text`, however that was wrapped, quoted or padded.
+    /// The compact record in the first share code in `text`, however that was wrapped, quoted, padded or put in a link.
     pub fn from_share_code(text: &str) -> Result<Self> {
         limits::check("the text", text.len() as u64, 2 * limits::SHARE_CODE_CHARS)?;
-        let (number, frame) = find_code(text)?;
+        let (number, frame) = find_code(&percent_decode_str(text).decode_utf8_lossy())?;
         let size = packing::stated_size(&frame, limits::JOURNAL_BYTES)?;
         let blocks = zstd::bulk::Decompressor::with_dictionary(&dictionary(number)?)?.decompress(&frame, size);
         Self::from_bare(blocks.context("the share code does not fit this game's dictionary")?.into())

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::{Playback, Progress, Record, StoredKeyframe, moment};
 use crate::sim::{TICKS_PER_SECOND, Tick};
+use crate::tasks::Finish;
 
 /// Everything wrong with `record`, in words; nothing if it is whole and plays exactly.
 /// `progress` is told of twice the record's ticks.
@@ -37,8 +38,8 @@ fn describe(faults: Result<Vec<String>>) -> Vec<String> {
 
 fn play_straight(record: &Arc<Record>, progress: Progress) -> Result<Vec<String>> {
     let mut playback = Playback::new(record.clone())?;
-    play(&mut playback, record.end, progress)?;
-    playback.finish()?;
+    play(&mut playback, record.end, progress).finish()?;
+    playback.play_out()?;
     let mut faults: Vec<String> = playback.desyncs().iter().map(ToString::to_string).collect();
     if record.final_hash.is_some() && playback.world().outcome() != record.outcome() {
         faults.push("the battle does not end with the recorded result".to_owned());
@@ -51,17 +52,17 @@ fn play_stretch(record: &Arc<Record>, from: &StoredKeyframe, progress: Progress)
     let place = moment(from.tick);
     ensure!(playback.hash() == from.hash, "the keyframe at {place} changes when it is restored");
     match record.keyframe_after(from.tick) {
-        Some(next) => play(&mut playback, next.tick, progress)?,
-        None => play(&mut playback, record.end, progress).and_then(|()| playback.finish())?,
+        Some(next) => play(&mut playback, next.tick, progress).finish()?,
+        None => play(&mut playback, record.end, progress).finish().and_then(|()| playback.play_out())?,
     }
     Ok(playback.desyncs().iter().map(|desync| format!("from the keyframe at {place}, {desync}")).collect())
 }
 
 /// Steps to `end`, telling `progress` each second.
-pub(super) fn play(playback: &mut Playback, end: Tick, progress: Progress) -> Result<()> {
+pub(super) async fn play(playback: &mut Playback, end: Tick, progress: Progress<'_>) -> Result<()> {
     while playback.tick() < end {
         let before = playback.tick();
-        playback.step_to(end.min(before + TICKS_PER_SECOND))?;
+        playback.play_to(end.min(before + TICKS_PER_SECOND)).await?;
         progress(playback.tick() - before);
     }
     Ok(())

@@ -5,9 +5,10 @@ use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 
 use anyhow::{Result, bail};
-use macroquad::miniquad::conf::Icon;
+use macroquad::miniquad::conf::{Icon, WebGLVersion};
 use macroquad::window::Conf;
 
+use super::browser::{self, Request};
 use crate::content::hush_panics;
 
 /// The game's own window, at a size in the system's points.
@@ -23,6 +24,7 @@ pub fn conf(size: [u16; 2], is_full_screen: bool) -> Conf {
     };
     // By this a desktop knows it for the program of its menu entry.
     conf.platform.linux_wm_class = "redoubt";
+    conf.platform.webgl_version = WebGLVersion::WebGL2;
     conf
 }
 
@@ -59,6 +61,15 @@ fn icon() -> Option<Icon> {
 pub fn run<T: 'static>(conf: Conf, remedy: &str, program: impl Future<Output = T> + 'static) -> Result<Option<T>> {
     let result = Rc::new(Cell::new(None));
     let slot = result.clone();
+    if cfg!(web) {
+        browser::ask(Request::SmoothEdges(conf.sample_count > 1));
+        // This returns at once, and the page calls for each frame. miniquad's hook prints a panic without its words.
+        macroquad::Window::from_config(conf, async move {
+            drop(panic::take_hook());
+            program.await;
+        });
+        return Ok(None);
+    }
     // macroquad has no way to report a missing display but to panic.
     hush_panics(true);
     let ended = panic::catch_unwind(AssertUnwindSafe(|| {

@@ -1,31 +1,38 @@
-//! Work on files, done in order on a thread of its own so that no frame waits for a disk.
+//! Work on files, done in order by a task of its own so that no frame waits for a disk.
 
+use std::pin::Pin;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::JoinHandle;
 
 use anyhow::Result;
 
-type Job<T> = Box<dyn FnOnce() -> Result<T> + Send>;
+use crate::tasks::{self, Finish, Task};
+
+type Job<T> = Box<dyn FnOnce() -> Pin<Box<dyn Future<Output = Result<T>>>> + Send>;
 
 /// Dropping it waits for what has been added, so that closing the window loses nothing.
 pub struct FileWorker<T> {
     queue: Option<Sender<Job<T>>>,
     results: Receiver<Result<T>>,
-    thread: Option<JoinHandle<()>>,
+    task: Option<Task<()>>,
     pending: usize,
 }
 
 impl<T: Send + 'static> Default for FileWorker<T> {
     fn default() -> Self {
         let ((queue, jobs), (report, results)) = (mpsc::channel::<Job<T>>(), mpsc::channel());
-        let thread = std::thread::spawn(move || jobs.iter().for_each(|job| drop(report.send(job()))));
-        Self { queue: Some(queue), results, thread: Some(thread), pending: 0 }
+        let task = tasks::spawn(async move || {
+            while let Some(job) = tasks::receive(&jobs).await {
+                drop(report.send(job().await));
+            }
+        });
+        Self { queue: Some(queue), results, task: Some(task), pending: 0 }
     }
 }
 
-impl<T> FileWorker<T> {
-    pub fn add(&mut self, job: impl FnOnce() -> Result<T> + Send + 'static) {
-        self.pending += usize::from(self.queue.as_ref().is_some_and(|queue| queue.send(Box::new(job)).is_ok()));
+impl<T: 'static> FileWorker<T> {
+    pub fn add(&mut self, job: impl AsyncFnOnce() -> Result<T> + Send + 'static) {
+        let job: Job<T> = Box::new(|| Box::pin(job()));
+        self.pending += usize::from(self.queue.as_ref().is_some_and(|queue| queue.send(job).is_ok()));
     }
 
     /// The results that have come since the last call.
@@ -37,7 +44,7 @@ impl<T> FileWorker<T> {
 
     /// Waits for all the results that are still to come.
     pub fn finish(&mut self) -> Vec<Result<T>> {
-        self.results.iter().take(std::mem::take(&mut self.pending)).collect()
+        (0..std::mem::take(&mut self.pending)).map_while(|_| tasks::receive(&self.results).finish()).collect()
     }
 
     pub fn is_idle(&self) -> bool {
@@ -48,7 +55,11 @@ impl<T> FileWorker<T> {
 impl<T> Drop for FileWorker<T> {
     fn drop(&mut self) {
         self.queue = None;
+        // A page cannot wait, and its tasks go on until it is closed.
+        if cfg!(web) {
+            return;
+        }
         // A job that panicked has already said so.
-        drop(self.thread.take().map(JoinHandle::join));
+        self.task.take().map(Task::join);
     }
 }

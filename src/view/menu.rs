@@ -33,9 +33,14 @@ const ENTRIES: &[Entry] = &[
     Entry { name: "Mods", about: "to change the game", open: |_| Some(Go::push(Mods::new())) },
     Entry { name: "Editor", about: "make a map", open: |_| Some(Go::push(EditorStart::new())) },
     Entry { name: "Replays", about: "every battle so far", open: |_| Some(Go::push(LibraryScreen::replays())) },
-    Entry { name: "Online", about: "with up to eight", open: |_| Some(Go::push(Online::default())) },
+    Entry {
+        name: "Online",
+        about: if cfg!(web) { "in the desktop game" } else { "with up to eight" },
+        open: |_| Some(Go::push(Online::default())),
+    },
     Entry { name: "Manual", about: "tech and counters", open: |_| Some(Go::push(Manual::default())) },
     Entry { name: "Settings", about: "", open: |app| Some(Go::push(SettingsScreen::new(app))) },
+    #[cfg(not(web))]
     Entry { name: "Quit", about: "", open: |_| Some(Go::Quit) },
 ];
 

@@ -3,6 +3,8 @@
 // Each module imports only those declared before it.
 pub mod camera;
 
+mod browser;
+
 mod fonts;
 
 mod pacer;
@@ -38,6 +40,8 @@ pub mod app;
 
 mod camera_input;
 
+mod copying;
+
 mod settings_screen;
 
 mod manual;
@@ -50,9 +54,12 @@ mod screens;
 
 pub mod editor;
 
+#[cfg_attr(web, path = "offline.rs")]
 pub mod online;
 
 mod menu;
+
+mod link;
 
 mod opening;
 

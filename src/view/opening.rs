@@ -6,7 +6,7 @@ use super::screens::Mods;
 use super::viewer::Viewer;
 use super::{App, Go, Screen};
 use crate::content::Pack;
-use crate::record::Record;
+use crate::record::{Library, Record};
 
 /// Installs the packs among them, or else watches the last record. `top` is the screen that they fell on.
 pub fn open(app: &mut App, top: Option<&dyn Screen>, mut paths: Vec<PathBuf>) -> Option<Go> {
@@ -14,7 +14,10 @@ pub fn open(app: &mut App, top: Option<&dyn Screen>, mut paths: Vec<PathBuf>) ->
     // That screen says at length why something is no pack.
     let is_on_mods = top.is_some_and(|screen| screen.name() == "mods");
     for stray in paths.extract_if(.., |path| !(is_on_mods || is_content(path))) {
-        app.warn(format!("{} is neither a record nor a pack", stray.display()));
+        app.warn(format!(
+            "{} is neither a record nor a pack",
+            if cfg!(web) { stray.file_name().unwrap_or_default() } else { stray.as_os_str() }.display()
+        ));
     }
     if !paths.is_empty() {
         let mods = Mods::installing(app, &paths);
@@ -22,6 +25,15 @@ pub fn open(app: &mut App, top: Option<&dyn Screen>, mut paths: Vec<PathBuf>) ->
     }
     let viewer = app.attempt(Viewer::open(&record?))?;
     Some(if top.is_some_and(|screen| screen.name() == viewer.name()) { Go::replace(viewer) } else { Go::push(viewer) })
+}
+
+/// In a browser a file comes as a copy that would not last, so the records among them move into the library.
+pub fn keep_records(app: &mut App, paths: Vec<PathBuf>) -> Vec<PathBuf> {
+    let keep = |path: PathBuf| match Record::is_at(&path) {
+        true => app.attempt(Library::open().and_then(|library| library.take_in(&path))),
+        false => Some(path),
+    };
+    paths.into_iter().filter_map(keep).collect()
 }
 
 fn is_content(path: &Path) -> bool {

@@ -16,7 +16,10 @@ impl Pacer {
 
     /// Waits until the next frame is due, and returns the seconds since the last.
     pub fn wait(&mut self, frames_per_second: u32) -> f32 {
-        std::thread::sleep((Duration::from_secs(1) / frames_per_second).saturating_sub(self.last.elapsed()));
+        // A browser always waits for the monitor.
+        if !cfg!(web) {
+            std::thread::sleep((Duration::from_secs(1) / frames_per_second).saturating_sub(self.last.elapsed()));
+        }
         let last = std::mem::replace(&mut self.last, Instant::now());
         (self.last - last).as_secs_f32().min(Self::LONGEST_FRAME_SECONDS)
     }

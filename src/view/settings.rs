@@ -38,6 +38,8 @@ pub struct Settings {
     pub name: String,
     pub listen: String,
     pub address: String,
+    /// The address of the game's page, as typed. `player::links` reads it from the file.
+    pub site: String,
     pub keys: Keys,
 }
 
@@ -60,6 +62,7 @@ impl Default for Settings {
             name: String::new(),
             listen: String::new(),
             address: String::new(),
+            site: String::new(),
             keys: Keys::default(),
         }
     }

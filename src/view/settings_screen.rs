@@ -2,6 +2,7 @@
 
 use egui::{Context, DragValue, Event, Grid, Key, ScrollArea, Sense, Slider, Ui, vec2};
 
+use crate::player::links::Site;
 use crate::record::Library;
 use crate::view::keys::{Action, COMMAND, Keys};
 use crate::view::settings::Settings;
@@ -45,7 +46,10 @@ impl SettingsScreen {
                 ui.checkbox(&mut app.settings.shot_inset, "Follow my shots in an inset");
                 self.budget.iter_mut().for_each(|budget| budget.show(ui, app));
             });
-            columns[1].vertical(|ui| picture(ui, &mut app.settings));
+            columns[1].vertical(|ui| {
+                picture(ui, &mut app.settings);
+                links(ui, &mut app.settings.site);
+            });
         });
     }
 
@@ -128,8 +132,8 @@ fn section(ui: &mut Ui, title: &str) {
     ui.label(ui::caps(title));
 }
 
-fn sliders<const N: usize>(ui: &mut Ui, rows: [(&str, Slider); N]) {
-    Grid::new(rows[0].0).min_col_width(110.0).spacing([theme::GAP, 6.0]).show(ui, |ui| {
+fn sliders<'a>(ui: &mut Ui, id: &str, rows: impl IntoIterator<Item = (&'a str, Slider<'a>)>) {
+    Grid::new(id).min_col_width(110.0).spacing([theme::GAP, 6.0]).show(ui, |ui| {
         ui.spacing_mut().button_padding.y = 3.0;
         for (name, slider) in rows {
             ui.label(name);
@@ -148,6 +152,7 @@ fn sound(ui: &mut Ui, app: &mut App) {
     let Settings { volume, battle_volume, interface_volume, music_volume, .. } = &mut app.settings;
     sliders(
         ui,
+        "sound",
         [
             ("Everything", percent(volume)),
             ("Battle", percent(battle_volume)),
@@ -165,12 +170,24 @@ fn picture(ui: &mut Ui, settings: &mut Settings) {
     let scale =
         Slider::new(&mut settings.interface_scale, Settings::SCALES).step_by(0.05).fixed_decimals(2).suffix("×");
     let frames = Slider::new(&mut settings.frame_limit, Settings::FRAME_LIMITS).suffix("/s");
-    sliders(ui, [("Interface scale", scale), ("Screen shake", percent(&mut settings.shake)), ("Most frames", frames)]);
+    let rows = [("Interface scale", scale), ("Screen shake", percent(&mut settings.shake)), ("Most frames", frames)];
+    // A browser has its own pace.
+    sliders(ui, "picture", rows.into_iter().take(if cfg!(web) { 2 } else { 3 }));
     if ui::greatest_setting() < settings.interface_scale {
         ui.label(ui::quiet(format!("This window has room for a scale of {:.2}.", ui::greatest_setting())).size(12.0));
     }
     ui.checkbox(&mut settings.full_screen, "Full screen");
     ui.checkbox(&mut settings.smooth_edges, "Smooth edges, from the next launch");
+}
+
+fn links(ui: &mut Ui, site: &mut String) {
+    section(ui, "Links");
+    ui::field(ui, site, if cfg!(web) { "This page" } else { "The address of the game's page" }, 340.0);
+    let words = match site.parse::<Site>() {
+        Err(error) if !site.trim().is_empty() => ui::quiet(ui::sentence(&error.to_string())).color(theme::BAD),
+        _ => ui::quiet("A battle that you share is a link to this site, where anyone can watch it."),
+    };
+    ui.label(words.size(12.0));
 }
 
 impl Budget {

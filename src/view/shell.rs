@@ -8,9 +8,11 @@ use macroquad::input::{is_quit_requested, prevent_quit};
 use macroquad::window::{Conf, next_frame};
 
 use super::app::Probe;
+use super::browser::{self, News};
 use super::drops::Drops;
 use super::editor::PLAY_KEY;
 use super::keys::Action;
+use super::link::Link;
 use super::menu::Menu;
 use super::pacer::Pacer;
 use super::play::BattleScreen;
@@ -31,17 +33,20 @@ pub fn run_while(
     is_wanted: impl Fn() -> bool + 'static,
     first: impl FnOnce(&mut App) -> Result<Go> + 'static,
 ) -> Result<()> {
-    let (settings, trouble) = Settings::load();
+    let (mut settings, trouble) = Settings::load();
+    // A page may not begin so.
+    settings.full_screen &= !cfg!(web);
     let sample_count = if settings.smooth_edges { 4 } else { 1 };
     let conf = Conf { sample_count, ..display::conf(settings.window, settings.full_screen) };
     let ended = display::run(conf, "`redoubt run` plays a battle without one", async move {
         prevent_quit();
-        let running = Running::begin();
+        // A tab is closed without warning, which is no crash.
+        let running = (!cfg!(web)).then(Running::begin);
         display::settle(settings.window, settings.full_screen);
         super::play::tidy_library();
         let mut shell = Shell::new(App::new(settings));
         trouble.into_iter().for_each(|trouble| shell.app.warn(trouble));
-        if let Some(report) = running.reports.last() {
+        if let Some(report) = running.as_ref().and_then(|running| running.reports.last()) {
             shell.app.warn(format!("The game did not close properly last time. Its report is {}", report.display()));
         }
         let go = first(&mut shell.app)?;
@@ -50,6 +55,7 @@ pub fn run_while(
         let drops = Drops::open();
         while !shell.screens.is_empty() {
             shell.take_drop(drops.take());
+            browser::news().into_iter().for_each(|news| shell.hear(news));
             shell.app.seconds = pacer.wait(shell.app.settings.frame_limit);
             shell.frame(&mut bridge);
             if !is_wanted() {
@@ -100,6 +106,21 @@ impl Shell {
         self.app.sound.end_frame();
         if let Some(go) = if is_quit_requested() { Some(Go::Quit) } else { go } {
             self.go(go);
+        }
+    }
+
+    fn hear(&mut self, news: News) {
+        match news {
+            News::Dropped(paths) => {
+                let paths = opening::keep_records(&mut self.app, paths);
+                self.take_drop(paths);
+            }
+            News::Link(text) => {
+                let is_watching = self.screens.last().is_some_and(|top| ["link", "viewer"].contains(&top.name()));
+                self.go(if is_watching { Go::replace(Link::new(text)) } else { Go::push(Link::new(text)) });
+            }
+            News::WasHidden => self.screens.iter_mut().for_each(|screen| screen.was_hidden()),
+            News::FullScreen(is_on) => (self.app.settings.full_screen, self.kept.full_screen) = (is_on, is_on),
         }
     }
 

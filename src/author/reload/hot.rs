@@ -36,10 +36,10 @@ pub struct HotReload {
 }
 
 impl HotReload {
-    /// None if all of the battle's code is shipped.
+    /// None if all of the battle's code is shipped, and in a browser, where no other program can edit it.
     pub fn new(request: &Request, setup: &Setup) -> Result<Option<Self>> {
         let sources = Sources::of(request)?;
-        if sources.mission.is_none() && sources.scripts.is_empty() {
+        if cfg!(web) || sources.mission.is_none() && sources.scripts.is_empty() {
             return Ok(None);
         }
         let (sender, changes) = channel();

@@ -1,14 +1,13 @@
 //! Ogg Vorbis and WAV files.
 
 use std::io::Cursor;
-use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
 
-use crate::content::hush_panics;
+use crate::content::unless_it_panics;
 
 /// The most in one file, which at 48,000 a second is a little over four minutes.
 pub const FRAMES: usize = 12_000_000;
@@ -25,10 +24,7 @@ pub struct Samples {
 
 /// symphonia panics at some damaged Vorbis headers. That is only a refusal.
 pub fn decode(bytes: Arc<[u8]>) -> Result<Samples> {
-    hush_panics(true);
-    let samples = panic::catch_unwind(AssertUnwindSafe(|| read(bytes)));
-    hush_panics(false);
-    samples.ok().context(BROKEN)?
+    unless_it_panics(|| read(bytes)).context(BROKEN)?
 }
 
 fn read(bytes: Arc<[u8]>) -> Result<Samples> {

@@ -37,13 +37,13 @@ impl Quarry<'_> {
 }
 
 impl Inquiry<'_> {
-    pub(super) fn by_comparing(&mut self, scripts: &[Subject], path: &str) -> Result<Option<Write>> {
+    pub(super) async fn by_comparing(&mut self, scripts: &[Subject], path: &str) -> Result<Option<Write>> {
         let steps = path.split(['.', '[', ']']).filter(|step| !step.is_empty()).collect();
         let quarry = Quarry { scripts: scripts.iter().map(Subject::name).collect(), path, steps };
         for stretch in self.replayer.stretches(self.at, &[]) {
-            for spell in self.suspect_spells(&quarry, stretch)?.into_iter().rev() {
-                if let Some(mut write) = self.last_change(&quarry, spell)? {
-                    let stack = self.blame(&write, path)?;
+            for spell in self.suspect_spells(&quarry, stretch).await?.into_iter().rev() {
+                if let Some(mut write) = self.last_change(&quarry, spell).await? {
+                    let stack = self.blame(&write, path).await?;
                     return Ok(Some(Write::new(
                         write.tick,
                         &write.script,
@@ -57,22 +57,28 @@ impl Inquiry<'_> {
     }
 
     /// Those that end with another value than they began with, or write something that has the name of a step.
-    fn suspect_spells(&mut self, quarry: &Quarry, stretch: RangeInclusive<Tick>) -> Result<Vec<RangeInclusive<Tick>>> {
-        let (mut values, mut spells) = (quarry.read(self.before(*stretch.start())?), Vec::new());
+    async fn suspect_spells(
+        &mut self,
+        quarry: &Quarry<'_>,
+        stretch: RangeInclusive<Tick>,
+    ) -> Result<Vec<RangeInclusive<Tick>>> {
+        let (mut values, mut spells) = (quarry.read(self.before(*stretch.start()).await?), Vec::new());
         for first in stretch.clone().step_by(SPELL_TICKS as usize) {
             let spell = first..=(first + SPELL_TICKS - 1).min(*stretch.end());
             let mut lookout = Lookout { quarry, has_seen: false };
-            spell.clone().try_for_each(|tick| self.play(tick, &mut lookout))?;
+            for tick in spell.clone() {
+                self.play(tick, &mut lookout).await?;
+            }
             let before = std::mem::replace(&mut values, quarry.read(Some(self.replayer.playback().battle_mut())));
             spells.extend((lookout.has_seen || before != values).then_some(spell));
         }
         Ok(spells)
     }
 
-    fn last_change(&mut self, quarry: &Quarry, spell: RangeInclusive<Tick>) -> Result<Option<Write>> {
-        let (mut values, mut change) = (quarry.read(self.before(*spell.start())?), None);
+    async fn last_change(&mut self, quarry: &Quarry<'_>, spell: RangeInclusive<Tick>) -> Result<Option<Write>> {
+        let (mut values, mut change) = (quarry.read(self.before(*spell.start()).await?), None);
         for tick in spell {
-            self.play(tick, &mut Lookout { quarry, has_seen: true })?;
+            self.play(tick, &mut Lookout { quarry, has_seen: true }).await?;
             let before = std::mem::replace(&mut values, quarry.read(Some(self.replayer.playback().battle_mut())));
             if let Some(place) = (0..values.len()).find(|&place| before[place] != values[place]) {
                 let both = [before[place].clone(), values[place].clone()];
@@ -83,9 +89,9 @@ impl Inquiry<'_> {
     }
 
     /// The stack of the line that made a change.
-    fn blame(&mut self, change: &Write, path: &str) -> Result<Vec<Function>> {
+    async fn blame(&mut self, change: &Write, path: &str) -> Result<Vec<Function>> {
         let mut suspect = Suspect { change, path, text: change.new.to_string(), write: None, line: None };
-        self.play(change.tick, &mut suspect)?;
+        self.play(change.tick, &mut suspect).await?;
         let Some(at) = suspect.write.or(suspect.line) else { return Ok(Vec::new()) };
         Ok(self
             .replayer

@@ -15,6 +15,7 @@ use crate::battle::{Battle, Probe};
 use crate::record::{Record, moment};
 use crate::script::watch::{Function, Subject, Watcher};
 use crate::sim::Tick;
+use crate::tasks;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Write {
@@ -40,21 +41,26 @@ impl Write {
 }
 
 /// `path` is as `redoubt state` has it. `goes_on` is asked before each tick that is played. Playback's warnings come too.
-pub fn why(record: Arc<Record>, path: &str, at: Tick, goes_on: &dyn Fn() -> bool) -> Result<(Write, Vec<String>)> {
+pub async fn why(
+    record: Arc<Record>,
+    path: &str,
+    at: Tick,
+    goes_on: &dyn Fn() -> bool,
+) -> Result<(Write, Vec<String>)> {
     let mut replayer = Replayer::new(record)?;
-    replayer.playback().seek(at)?;
+    replayer.playback().go_to(at).await?;
     let at = replayer.playback().tick();
     let (scripts, inner) = scripts_meant(replayer.playback().battle_mut(), path.trim())?;
     let address = |script: &Subject| Some((script.name().to_owned(), script.look(|look| look.address(inner))?));
     let mut inquiry = Inquiry { replayer, at, goes_on };
     let found = match scripts.iter().map(address).collect::<Option<Vec<_>>>() {
-        Some(quarries) => inquiry.by_tracking(&quarries)?,
-        None => inquiry.by_comparing(&scripts, inner)?,
+        Some(quarries) => inquiry.by_tracking(&quarries).await?,
+        None => inquiry.by_comparing(&scripts, inner).await?,
     };
     if let Some(write) = found {
         return Ok((write, inquiry.replayer.playback().take_warnings()));
     }
-    inquiry.replayer.playback().seek(at)?;
+    inquiry.replayer.playback().go_to(at).await?;
     Probe::new(path).select(inquiry.replayer.playback().battle_mut())?;
     bail!("no script had written {path:?} by {}; for a value of the world, use `redoubt trace`", moment(at))
 }
@@ -94,15 +100,16 @@ struct Inquiry<'a> {
 }
 
 impl Inquiry<'_> {
-    fn play(&mut self, tick: Tick, watcher: &mut dyn Watcher) -> Result<()> {
+    async fn play(&mut self, tick: Tick, watcher: &mut dyn Watcher) -> Result<()> {
+        tasks::pause().await;
         ensure!((self.goes_on)(), "the search was given up");
         self.replayer.play(tick, watcher).map(drop)
     }
 
     /// The battle before that step, unless it is the first.
-    fn before(&mut self, tick: Tick) -> Result<Option<&mut Battle>> {
+    async fn before(&mut self, tick: Tick) -> Result<Option<&mut Battle>> {
         let is_first = tick == self.replayer.record().start();
-        self.replayer.playback().seek(tick.saturating_sub(1))?;
+        self.replayer.playback().go_to(tick.saturating_sub(1)).await?;
         Ok((!is_first).then(|| self.replayer.playback().battle_mut()))
     }
 }

@@ -16,13 +16,13 @@ enum Found {
 
 impl Inquiry<'_> {
     /// In any of these scripts.
-    pub(super) fn by_tracking(&mut self, quarries: &[(String, Address)]) -> Result<Option<Write>> {
+    pub(super) async fn by_tracking(&mut self, quarries: &[(String, Address)]) -> Result<Option<Write>> {
         let (mut write, mut change) = (None, None);
         for stretch in self.replayer.stretches(self.at, &[]) {
-            let mut scripts = self.before(*stretch.start())?.map(|battle| battle.subjects()).unwrap_or_default();
+            let mut scripts = self.before(*stretch.start()).await?.map(|battle| battle.subjects()).unwrap_or_default();
             let mut hunt = Hunt::new(quarries, None);
             for tick in stretch {
-                self.play(tick, &mut hunt)?;
+                self.play(tick, &mut hunt).await?;
                 let before = std::mem::replace(&mut scripts, self.replayer.playback().battle().subjects());
                 if !matches!(hunt.change, Some(Found::At(at)) if at.tick == tick)
                     && let Some(write) = quarries.iter().find_map(|quarry| across(tick, quarry, [&before, &scripts]))
@@ -36,15 +36,16 @@ impl Inquiry<'_> {
                 break;
             }
         }
-        let change = self.explain(quarries, change.filter(|change| Some(change) != write.as_ref()))?.map(Box::new);
-        Ok(self.explain(quarries, write)?.map(|write| Write { change, ..write }))
+        let change =
+            self.explain(quarries, change.filter(|change| Some(change) != write.as_ref())).await?.map(Box::new);
+        Ok(self.explain(quarries, write).await?.map(|write| Write { change, ..write }))
     }
 
-    fn explain(&mut self, quarries: &[(String, Address)], found: Option<Found>) -> Result<Option<Write>> {
+    async fn explain(&mut self, quarries: &[(String, Address)], found: Option<Found>) -> Result<Option<Write>> {
         Ok(match found {
             Some(Found::At(at)) => {
                 let mut hunt = Hunt::new(quarries, Some(at));
-                self.play(at.tick, &mut hunt)?;
+                self.play(at.tick, &mut hunt).await?;
                 hunt.explained
             }
             Some(Found::Outside(write)) => Some(*write),

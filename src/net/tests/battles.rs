@@ -6,6 +6,7 @@ use super::network::Network;
 use super::*;
 use crate::net::message::{Beat, ToGuest};
 use crate::sim::{Id, TICKS_PER_SECOND};
+use crate::tasks::Finish;
 
 /// Everyone gives about two orders a second. Every peer must end on one hash, with a record that verifies.
 fn play_out(setup: &Setup, spectators: usize, seconds: u32) -> Network {
@@ -173,5 +174,5 @@ fn every_record_has_the_names_chat_joins_and_drops_and_a_share_code_no_chat() {
     assert_eq!(said[2..], ["Cy has joined, to watch", "Bob: good luck", "Bob has left; an AI minds slot 2"]);
     assert_eq!(Vec::from_iter(ada.setup().players.iter().map(|player| player.label())), ["Ada", "Bob"]);
     assert!(verified(network.guest(late)).start() > 0);
-    assert!(Record::from_share_code(&ada.share_code(&|_| ()).unwrap()).unwrap().chat().is_empty());
+    assert!(Record::from_share_code(&ada.share_code(&|_| ()).finish().unwrap()).unwrap().chat().is_empty());
 }

@@ -32,19 +32,19 @@ impl Cache {
     }
 
     /// A cache that cannot be read or written only costs time, so its failures are not reported.
-    pub fn analyse(&self, record: &Arc<Record>, monitor: &Monitor) -> Result<Analysis> {
-        let Some(folder) = &self.folder else { return analyse(record, monitor) };
-        let path = folder.join(format!("{}.json", battle::show_hash(key(record)?)));
+    pub async fn analyse(&self, record: &Arc<Record>, monitor: &Monitor) -> Result<Analysis> {
+        let Some(folder) = &self.folder else { return analyse(record, monitor).await };
+        let path = folder.join(format!("{}.json", battle::show_hash(key(record).await?)));
         if let Some(chart) = std::fs::read(&path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
             return Ok(chart);
         }
-        analyse(record, monitor).inspect(|chart| _ = keep(folder, &path, chart))
+        analyse(record, monitor).await.inspect(|chart| _ = keep(folder, &path, chart))
     }
 }
 
 /// The same for a record that has been renamed, marked or compacted.
-fn key(record: &Arc<Record>) -> Result<u64> {
-    let last = Playback::at(record.clone(), record.end())?.battle_mut().hash();
+async fn key(record: &Arc<Record>) -> Result<u64> {
+    let last = Playback::reach(record.clone(), record.end()).await?.battle_mut().hash();
     let inputs = (record::build(), Evaluation::shipped()?, &**record.setup(), record.start(), last);
     Ok(battle::hash(&rmp_serde::to_vec(&inputs)?))
 }

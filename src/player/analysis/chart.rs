@@ -3,21 +3,20 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use rayon::prelude::*;
 
 use super::losses::losses;
 use super::playout::{Method, Position};
 use super::{Analysis, Monitor, turning};
 use crate::record::Record;
 use crate::sim::{TICKS_PER_SECOND, Tick};
+use crate::tasks;
 
 const MOMENTS: u64 = 24;
 
 /// The result depends on the record alone, and not on the number of threads.
-pub fn analyse(record: &Arc<Record>, monitor: &Monitor) -> Result<Analysis> {
+pub async fn analyse(record: &Arc<Record>, monitor: &Monitor) -> Result<Analysis> {
     let method = Method::of(record.setup())?;
-    let mut moments =
-        spread(record).into_par_iter().map(|tick| Position::at(record, tick, &method)).collect::<Result<Vec<_>>>()?;
+    let mut moments = tasks::each(&spread(record), async |&tick| Position::at(record, tick, &method).await).await?;
     moments.dedup_by_key(|moment| moment.tick());
     monitor.expect_playouts((moments.len() + turning::EXTRA_MOMENTS) * method.playouts());
     let chart = |moments: &[Position]| {
@@ -25,11 +24,14 @@ pub fn analyse(record: &Arc<Record>, monitor: &Monitor) -> Result<Analysis> {
         Analysis { chances, turning_points: Vec::new(), losses: Vec::new(), method: method.describe(), finished: false }
     };
     for count in [1, 4, 8, 16, 24].into_iter().filter(|&count| count <= method.playouts()) {
-        method.sample(&mut moments, count, monitor)?;
+        method.sample(&mut moments, count, monitor).await?;
         monitor.show(chart(&moments));
     }
-    let (turning_points, losses) =
-        rayon::join(|| turning::find(record, &method, &mut moments, monitor), || losses(record, monitor));
+    let (turning_points, losses) = tasks::both(
+        async || turning::find(record, &method, &mut moments, monitor).await,
+        async || losses(record, monitor).await,
+    )
+    .await;
     Ok(Analysis { turning_points: turning_points?, losses: losses?, finished: true, ..chart(&moments) })
 }
 

@@ -1,4 +1,4 @@
-//! Watching an analysis from another thread, and running one in the background.
+//! Watching an analysis from outside, and running one in the background.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -9,6 +9,7 @@ use super::losses::losses;
 use super::{Analysis, Cache, Loss, ShotValue, judge_shot};
 use crate::record::Record;
 use crate::sim::Event;
+use crate::tasks;
 
 /// What an analysis tells while it works, and how it is stopped.
 #[derive(Default)]
@@ -38,7 +39,8 @@ impl Monitor {
         *self.chart.lock().unwrap_or_else(PoisonError::into_inner) = Some(Arc::new(chart));
     }
 
-    pub(super) fn go_on(&self) -> Result<()> {
+    pub(super) async fn go_on(&self) -> Result<()> {
+        tasks::pause().await;
         ensure!(!self.cancelled.load(Relaxed), "the analysis was cancelled");
         Ok(())
     }
@@ -52,7 +54,7 @@ impl Monitor {
     }
 }
 
-/// Work on a background thread. Dropping it cancels it.
+/// Work in the background. Dropping it cancels it.
 pub struct Job<T> {
     monitor: Arc<Monitor>,
     result: Arc<OnceLock<Result<T, String>>>,
@@ -61,28 +63,30 @@ pub struct Job<T> {
 impl Job<Analysis> {
     /// The finished chart is also the last that [`Monitor::chart`] gives.
     pub fn chart(record: Arc<Record>, cache: Cache) -> Self {
-        Self::spawn(move |monitor| cache.analyse(&record, monitor).inspect(|chart| monitor.show(chart.clone())))
+        Self::spawn(async move |monitor| {
+            cache.analyse(&record, monitor).await.inspect(|chart| monitor.show(chart.clone()))
+        })
     }
 }
 
 impl Job<Vec<Loss>> {
     /// They need no playouts, so they are there long before a chart.
     pub fn losses(record: Arc<Record>) -> Self {
-        Self::spawn(move |monitor| losses(&record, monitor))
+        Self::spawn(async move |monitor| losses(&record, monitor).await)
     }
 }
 
 impl Job<ShotValue> {
     pub fn shot(record: Arc<Record>, fired: Event) -> Self {
-        Self::spawn(move |monitor| judge_shot(&record, &fired, monitor))
+        Self::spawn(async move |monitor| judge_shot(&record, &fired, monitor).await)
     }
 }
 
 impl<T: Send + Sync + 'static> Job<T> {
-    fn spawn(work: impl FnOnce(&Monitor) -> Result<T> + Send + 'static) -> Self {
+    fn spawn(work: impl AsyncFnOnce(&Monitor) -> Result<T> + Send + 'static) -> Self {
         let job = Self { monitor: Arc::default(), result: Arc::default() };
         let (monitor, result) = (job.monitor.clone(), job.result.clone());
-        std::thread::spawn(move || _ = result.set(work(&monitor).map_err(|error| format!("{error:#}"))));
+        tasks::spawn(async move || _ = result.set(work(&monitor).await.map_err(|error| format!("{error:#}"))));
         job
     }
 

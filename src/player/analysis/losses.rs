@@ -62,13 +62,13 @@ pub(super) struct Tolls {
 }
 
 /// Those of each team that did not win, the weightiest first. It plays the whole record.
-pub fn losses(record: &Arc<Record>, monitor: &Monitor) -> Result<Vec<Loss>> {
+pub async fn losses(record: &Arc<Record>, monitor: &Monitor) -> Result<Vec<Loss>> {
     let mut playback = Playback::new(record.clone())?;
     let mut tolls = Tolls::default();
     tolls.note(&playback.world(), &[]);
     while playback.tick() < record.end() && playback.step()? {
+        monitor.go_on().await?;
         if playback.tick().is_multiple_of(TICKS_PER_SECOND) || playback.tick() == record.end() {
-            monitor.go_on()?;
             let events = playback.take_report().events;
             tolls.note(&playback.world(), &events);
         }

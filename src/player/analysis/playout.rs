@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use rayon::prelude::*;
 
 use super::sample::Estimate;
 use super::{Chance, Evaluation, Monitor};
@@ -11,6 +10,7 @@ use crate::battle::{self, Battle, Keyframe, Mode};
 use crate::content::{Setup, Who};
 use crate::record::{Playback, Record};
 use crate::sim::{Random, TICKS_PER_SECOND, Team, Tick};
+use crate::tasks;
 
 /// How a battle's playouts are run and scored.
 pub struct Method {
@@ -68,26 +68,23 @@ impl Method {
     }
 
     /// Brings every moment up to `count` playouts, on all cores. Playout number N has the same luck at each moment.
-    pub fn sample(&self, moments: &mut [Position], count: usize, monitor: &Monitor) -> Result<()> {
+    pub async fn sample(&self, moments: &mut [Position], count: usize, monitor: &Monitor) -> Result<()> {
         let wanted: Vec<(usize, usize)> = moments
             .iter()
             .enumerate()
             .flat_map(|(place, moment)| (moment.scores.len()..count).map(move |number| (place, number)))
             .collect();
-        let scores: Vec<_> = wanted
-            .par_iter()
-            .with_max_len(1)
-            .map(|&(place, number)| self.play(&moments[place], number, monitor))
-            .collect::<Result<_>>()?;
+        let scores =
+            tasks::each(&wanted, async |&(place, number)| self.play(&moments[place], number, monitor).await).await?;
         wanted.into_iter().zip(scores).for_each(|((place, _), score)| moments[place].scores.push(score));
         Ok(())
     }
 
-    fn play(&self, moment: &Position, number: usize, monitor: &Monitor) -> Result<Vec<f64>> {
+    async fn play(&self, moment: &Position, number: usize, monitor: &Monitor) -> Result<Vec<f64>> {
         let mut battle = Battle::restore(moment.setup.clone(), &moment.keyframe, Mode::Playback)?;
         battle.reseed(Random::seed_for(self.seed, &format!("playout {number}")));
         while battle.tick() < moment.until && battle.world().outcome().is_none() {
-            monitor.go_on()?;
+            monitor.go_on().await?;
             battle.step();
             battle.take_report();
         }
@@ -107,8 +104,8 @@ pub struct Position {
 }
 
 impl Position {
-    pub fn at(record: &Arc<Record>, tick: Tick, method: &Method) -> Result<Self> {
-        Self::of(Playback::at(record.clone(), tick)?.battle_mut(), method)
+    pub async fn at(record: &Arc<Record>, tick: Tick, method: &Method) -> Result<Self> {
+        Self::of(Playback::reach(record.clone(), tick).await?.battle_mut(), method)
     }
 
     /// It takes the battle's people out of it.

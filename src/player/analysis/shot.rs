@@ -12,6 +12,7 @@ use super::turning::{capitalised, owned};
 use crate::record::{Playback, Record};
 use crate::sim::time::clock;
 use crate::sim::{Event, Id, Slot, Team, Tick, World};
+use crate::tasks;
 
 /// Changes in the chance of the team that fired.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -42,7 +43,7 @@ pub fn find_shot(record: &Arc<Record>, tick: Tick, slot: Option<Slot>) -> Result
 }
 
 /// `fired` is the event of a volley's first round.
-pub fn judge_shot(record: &Arc<Record>, fired: &Event, monitor: &Monitor) -> Result<ShotValue> {
+pub async fn judge_shot(record: &Arc<Record>, fired: &Event, monitor: &Monitor) -> Result<ShotValue> {
     let method = Method::of(record.setup())?;
     let (slot, weapon, what) = fired
         .slot
@@ -50,22 +51,24 @@ pub fn judge_shot(record: &Arc<Record>, fired: &Event, monitor: &Monitor) -> Res
         .zip(fired.what)
         .map(|((slot, id), what)| (slot, id, what))
         .context("that is not a shot")?;
-    let poised = || {
-        let mut playback = Playback::at(record.clone(), fired.tick.saturating_sub(1))?;
+    let poised = async || {
+        let mut playback = Playback::reach(record.clone(), fired.tick.saturating_sub(1)).await?;
         playback.give_orders().map(|_| playback)
     };
-    let (mut held, mut landed) = (poised()?, poised()?);
+    let (mut held, mut landed) = (poised().await?, poised().await?);
     held.battle_mut().withhold(weapon);
-    while landed.step()? && is_in_flight(&landed.world(), weapon) {}
+    while landed.step()? && is_in_flight(&landed.world(), weapon) {
+        tasks::pause().await;
+    }
 
-    let mut moments = [held, poised()?, landed]
+    let mut moments = [held, poised().await?, landed]
         .into_iter()
         .map(|mut playback| Position::of(playback.battle_mut(), &method))
         .collect::<Result<Vec<_>>>()?;
     let until = moments[2].until;
     moments.iter_mut().for_each(|moment| moment.until = until);
     monitor.expect_playouts(6 * method.playouts());
-    method.sample(&mut moments, 2 * method.playouts(), monitor)?;
+    method.sample(&mut moments, 2 * method.playouts(), monitor).await?;
 
     let team = record.setup().player(slot).context("that is not a shot")?.team;
     let place = method.teams.partition_point(|&other| other < team);

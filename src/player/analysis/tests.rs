@@ -7,6 +7,7 @@ use crate::content::{Request, Who};
 use crate::record::{Live, Record};
 use crate::sim::Slot;
 use crate::sim::time::ticks;
+use crate::tasks::Finish;
 
 /// Two idle forts, and a mission script.
 fn record(script: &str, seconds: f32) -> Arc<Record> {
@@ -23,7 +24,7 @@ fn record(script: &str, seconds: f32) -> Arc<Record> {
 
 fn on_threads(threads: usize, record: &Arc<Record>) -> Analysis {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-    pool.install(|| analyse(record, &Monitor::default())).unwrap()
+    pool.install(|| analyse(record, &Monitor::default()).finish()).unwrap()
 }
 
 /// At 1:37, the west gets three cannon and the east's reactor all but dies.
@@ -64,11 +65,11 @@ fn a_chart_is_cached_and_a_job_can_be_cancelled() {
     let (record, folder) = (record("", 3.0), tempfile::tempdir().unwrap());
     let (cache, cancelled) = (Cache { folder: Some(folder.path().into()) }, Monitor::default());
     cancelled.cancel();
-    assert_eq!(cache.analyse(&record, &cancelled).unwrap_err().to_string(), "the analysis was cancelled");
+    assert_eq!(cache.analyse(&record, &cancelled).finish().unwrap_err().to_string(), "the analysis was cancelled");
     let monitor = Monitor::default();
-    let chart = cache.analyse(&record, &monitor).unwrap();
+    let chart = cache.analyse(&record, &monitor).finish().unwrap();
     assert!(chart.finished && !monitor.chart().unwrap().finished);
-    assert_eq!(cache.analyse(&record, &cancelled).unwrap(), chart);
+    assert_eq!(cache.analyse(&record, &cancelled).finish().unwrap(), chart);
 }
 
 #[test]
@@ -81,7 +82,7 @@ fn a_shot_that_cannot_miss_is_all_decision() {
           timer.after(2, function() assert(mission.order(1, "fire", gun, 3)) end)
         end"#;
     let record = record(script, 10.0);
-    let value = judge_shot(&record, &find_shot(&record, 0, None).unwrap(), &Monitor::default()).unwrap();
+    let value = judge_shot(&record, &find_shot(&record, 0, None).unwrap(), &Monitor::default()).finish().unwrap();
     assert!(value.decision.mean > 0.0 && value.luck.mean.abs() < 0.01, "{value:?}");
     assert_eq!((value.tick, value.weapon.as_str()), (121, "cannon"));
 }

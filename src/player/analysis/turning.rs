@@ -10,6 +10,7 @@ use super::sample::{Estimate, threshold};
 use super::{Monitor, TurningPoint};
 use crate::record::{Playback, Record};
 use crate::sim::{Cause, Event, EventKind, Slot, TICKS_PER_SECOND, Team, Tick, What, World};
+use crate::tasks;
 
 /// The moments that narrowing may add, which is about 300 playouts.
 pub(super) const EXTRA_MOMENTS: usize = 12;
@@ -28,7 +29,7 @@ struct Swing {
 }
 
 /// The moments that it adds stay in the list, in order.
-pub(super) fn find(
+pub(super) async fn find(
     record: &Arc<Record>,
     method: &Method,
     moments: &mut Vec<Position>,
@@ -44,8 +45,8 @@ pub(super) fn find(
 
     let mut points = Vec::new();
     for swing in &swings {
-        let [from, to] = narrow(record, method, moments, swing, EXTRA_MOMENTS / swings.len(), monitor)?;
-        let (tick, text) = explain(record, method, swing.team, from, to + FORESIGHT)?;
+        let [from, to] = narrow(record, method, moments, swing, EXTRA_MOMENTS / swings.len(), monitor).await?;
+        let (tick, text) = explain(record, method, swing.team, from, to + FORESIGHT).await?;
         let (team, Estimate { mean: change, error }) = (method.teams[swing.team], swing.gain);
         // Two swings that one event explains are one turning point: the larger.
         if points.iter().all(|point: &TurningPoint| (point.team, point.tick) != (team, tick)) {
@@ -64,7 +65,7 @@ fn swing(pair: &[Position], method: &Method) -> Option<Swing> {
 }
 
 /// Halves the stretch again and again, keeping the half with more of the change.
-fn narrow(
+async fn narrow(
     record: &Arc<Record>,
     method: &Method,
     moments: &mut Vec<Position>,
@@ -78,12 +79,12 @@ fn narrow(
         if to - from <= NARROW_ENOUGH {
             break;
         }
-        let middle = Position::at(record, from.midpoint(to), method)?;
+        let middle = Position::at(record, from.midpoint(to), method).await?;
         if middle.tick() >= to {
             break;
         }
         moments.insert(first + 1, middle);
-        method.sample(&mut moments[first + 1..=first + 1], method.playouts(), monitor)?;
+        method.sample(&mut moments[first + 1..=first + 1], method.playouts(), monitor).await?;
         let [early, late] =
             [first, first + 1].map(|place| moments[place + 1].gain_since(&moments[place], swing.team).mean);
         first += usize::from(late > early);
@@ -93,14 +94,15 @@ fn narrow(
 
 /// Finds the second in which the evaluation of the real battle moved most the team's way, and its weightiest event.
 /// Devices that the other side lost over the whole stretch are named instead, if together they weigh more.
-fn explain(record: &Arc<Record>, method: &Method, team: usize, from: Tick, to: Tick) -> Result<(Tick, String)> {
-    let mut playback = Playback::at(record.clone(), from)?;
+async fn explain(record: &Arc<Record>, method: &Method, team: usize, from: Tick, to: Tick) -> Result<(Tick, String)> {
+    let mut playback = Playback::reach(record.clone(), from).await?;
     let value = |playback: &Playback| method.evaluation.chances(&playback.world(), &method.teams)[team];
     let (mut before, mut best) = (value(&playback), (f64::MIN, from, Vec::new()));
     let mut tolls = Tolls::default();
     playback.take_report();
     while playback.tick() < to.min(record.end()) {
         for _ in 0..TICKS_PER_SECOND {
+            tasks::pause().await;
             playback.step()?;
         }
         let (now, events) = (value(&playback), playback.take_report().events);

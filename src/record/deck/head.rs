@@ -8,9 +8,10 @@ use super::cache::{Cache, batch_length};
 use super::clock::{Prefetch, playable};
 use crate::record::{Playback, Record, moment};
 use crate::sim::{TICKS_PER_SECOND, Tick};
+use crate::tasks;
 
 /// Does one short job: the clock's world, else its recent events, else the worlds to come. `false` if there was none.
-pub(super) fn serve(playback: &mut Playback, cache: &Cache, prefetch: Prefetch) -> Result<bool> {
+pub(super) async fn serve(playback: &mut Playback, cache: &Cache, prefetch: Prefetch) -> Result<bool> {
     let record = playback.record().clone();
     let batch = batch_length(&playback.world()) as Tick;
     // A battle can only be stepped forwards, so in reverse each seek is made to pay for a whole batch.
@@ -22,18 +23,18 @@ pub(super) fn serve(playback: &mut Playback, cache: &Cache, prefetch: Prefetch) 
     };
     match (events, world) {
         (Some((first, last)), _) => {
-            go_to(playback, cache, playable(&record, (first - 1).saturating_sub(run_up), true))?;
+            go_to(playback, cache, playable(&record, (first - 1).saturating_sub(run_up), true)).await?;
             while playback.tick() < last {
-                step(playback, cache)?;
+                step(playback, cache).await?;
             }
         }
         (None, Some(tick)) => {
-            go_to(playback, cache, playable(&record, tick.saturating_sub(run_up), false))?;
+            go_to(playback, cache, playable(&record, tick.saturating_sub(run_up), false)).await?;
             while playback.tick() < tick {
                 if playback.tick().is_multiple_of(prefetch.stride) {
                     keep_world(playback, cache);
                 }
-                step(playback, cache)?;
+                step(playback, cache).await?;
             }
             ensure!(playback.tick() == tick, "the record does not play to {}", moment(tick));
             keep_world(playback, cache);
@@ -58,17 +59,18 @@ fn wanted(record: &Record, prefetch: Prefetch, batch: Tick) -> impl Iterator<Ite
 }
 
 /// A short way forwards is stepped, which also gives its events.
-fn go_to(playback: &mut Playback, cache: &Cache, tick: Tick) -> Result<()> {
+async fn go_to(playback: &mut Playback, cache: &Cache, tick: Tick) -> Result<()> {
     if tick.checked_sub(playback.tick()).is_none_or(|ahead| ahead > TICKS_PER_SECOND / 2) {
-        playback.seek(tick)?;
+        playback.go_to(tick).await?;
     }
     while playback.tick() < tick {
-        step(playback, cache)?;
+        step(playback, cache).await?;
     }
     Ok(())
 }
 
-fn step(playback: &mut Playback, cache: &Cache) -> Result<()> {
+async fn step(playback: &mut Playback, cache: &Cache) -> Result<()> {
+    tasks::pause().await;
     playback.take_report();
     ensure!(playback.step()?, "the record ends at {}", moment(playback.tick()));
     let events = playback.take_report().events;

@@ -1,6 +1,6 @@
 //! What a viewer plays a record on: forwards, backwards or by jumps, without the frame ever waiting.
 //!
-//! The frame moves a [`Clock`], and draws the cached world nearest to it. Threads with cursors of their own fill the
+//! The frame moves a [`Clock`], and draws the cached world nearest to it. Tasks with cursors of their own fill the
 //! cache ahead of the clock, make previews, read the scripts' variables, and scan the whole record once.
 
 mod blow;
@@ -57,7 +57,7 @@ impl Deck {
         Self::open(record, false)
     }
 
-    /// For the whole of one. A thread plays it through, to index it and to fill in [`Self::findings`].
+    /// For the whole of one. A task plays it through, to index it and to fill in [`Self::findings`].
     pub fn scanning(record: Arc<Record>) -> Self {
         Self::open(record, true)
     }
@@ -70,13 +70,13 @@ impl Deck {
         Self {
             head: crew.hire(
                 |prefetch: Prefetch| prefetch.tick,
-                move |playback, prefetch| head::serve(playback, &filled, prefetch),
+                async move |playback, prefetch| head::serve(playback, &filled, prefetch).await,
             ),
-            previews: Query::new(&crew, |playback, tick| {
-                playback.seek(tick)?;
+            previews: Query::new(&crew, async |playback, tick| {
+                playback.go_to(tick).await?;
                 Ok(Arc::new(playback.world().clone()))
             }),
-            variables: Query::new(&crew, |playback, tick| Variables::read(playback, tick).map(Arc::new)),
+            variables: Query::new(&crew, async |playback, tick| Variables::read(playback, tick).await.map(Arc::new)),
             findings: Findings::new(&record),
             clock: Clock::new(record),
             still: None,

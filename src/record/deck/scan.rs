@@ -28,7 +28,7 @@ pub(super) enum Finding {
 
 impl Finding {
     pub fn tell(self, deck: &Sender<Self>) {
-        // With nobody listening the deck has gone, and this thread is about to end.
+        // With nobody listening the deck has gone, and this task is about to end.
         drop(deck.send(self));
     }
 

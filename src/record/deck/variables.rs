@@ -15,12 +15,13 @@ pub struct Variables {
 }
 
 impl Variables {
-    pub(super) fn read(playback: &mut Playback, tick: Tick) -> Result<Self> {
-        let mut earlier = |ticks: Tick| {
-            playback.seek(tick.saturating_sub(ticks))?;
+    pub(super) async fn read(playback: &mut Playback, tick: Tick) -> Result<Self> {
+        let mut earlier = async |ticks: Tick| {
+            playback.go_to(tick.saturating_sub(ticks)).await?;
             anyhow::Ok(playback.battle_mut().variables())
         };
-        let (second_before, tick_before, now) = (earlier(TICKS_PER_SECOND)?, earlier(1)?, earlier(0)?);
+        let (second_before, tick_before, now) =
+            (earlier(TICKS_PER_SECOND).await?, earlier(1).await?, earlier(0).await?);
         Ok(Self { tick: playback.tick(), now, tick_before, second_before })
     }
 }

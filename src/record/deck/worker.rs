@@ -1,4 +1,4 @@
-//! Threads that each own a cursor in the record, and always work on the last thing asked of them.
+//! Tasks that each own a cursor in the record, and always work on the last thing asked of them.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
@@ -8,8 +8,9 @@ use anyhow::Result;
 use super::scan::Finding;
 use crate::record::{Index, Playback, Record};
 use crate::sim::Tick;
+use crate::tasks;
 
-/// What all of a deck's threads start from.
+/// What all of a deck's tasks start from.
 #[derive(Clone)]
 pub(super) struct Crew {
     pub record: Arc<Record>,
@@ -17,7 +18,7 @@ pub(super) struct Crew {
     pub tell: Sender<Finding>,
 }
 
-/// Its thread ends when it is dropped, once the job in hand is done.
+/// Its task ends when it is dropped, once the job in hand is done.
 pub(super) struct Worker<W> {
     wishes: Sender<W>,
     last: Option<W>,
@@ -29,18 +30,23 @@ impl Crew {
     pub fn hire<W: Copy + Send + 'static>(
         &self,
         tick: fn(W) -> Tick,
-        mut serve: impl FnMut(&mut Playback, W) -> Result<bool> + Send + 'static,
+        mut serve: impl AsyncFnMut(&mut Playback, W) -> Result<bool> + Send + 'static,
     ) -> Worker<W> {
         let (crew, (wishes, inbox)) = (self.clone(), mpsc::channel());
-        std::thread::spawn(move || {
+        tasks::spawn(async move || {
             let (mut cursor, mut unfinished) = (None, None);
-            while let Some(prefetch) = latest(&inbox, unfinished) {
-                let served = cursor.take().map_or_else(|| crew.cursor(tick(prefetch)), Ok).and_then(|mut playback| {
-                    let has_more = serve(&mut playback, prefetch)?;
+            while let Some(prefetch) = latest(&inbox, unfinished).await {
+                let served: Result<bool> = async {
+                    let mut playback = match cursor.take() {
+                        Some(playback) => playback,
+                        None => crew.cursor(tick(prefetch)).await?,
+                    };
+                    let has_more = serve(&mut playback, prefetch).await?;
                     Finding::tell_warnings(&mut playback, &crew.tell);
                     cursor = Some(playback);
                     Ok(has_more)
-                });
+                }
+                .await;
                 unfinished = matches!(served, Ok(true)).then_some(prefetch);
                 if let Err(error) = served {
                     Finding::Failure(format!("{error:#}")).tell(&crew.tell);
@@ -50,16 +56,20 @@ impl Crew {
         Worker { wishes, last: None }
     }
 
-    fn cursor(&self, tick: Tick) -> Result<Playback> {
-        let mut playback = Playback::at(self.record.clone(), tick)?;
+    async fn cursor(&self, tick: Tick) -> Result<Playback> {
+        let mut playback = Playback::reach(self.record.clone(), tick).await?;
         self.index.iter().for_each(|index| playback.use_index(index.clone()));
         Ok(playback)
     }
 }
 
 /// Waits for a prefetch only if none is `unfinished`. `None` once the deck has gone.
-fn latest<W>(inbox: &Receiver<W>, unfinished: Option<W>) -> Option<W> {
-    let mut prefetch = unfinished.or_else(|| inbox.recv().ok())?;
+async fn latest<W>(inbox: &Receiver<W>, unfinished: Option<W>) -> Option<W> {
+    tasks::pause().await;
+    let mut prefetch = match unfinished {
+        Some(prefetch) => prefetch,
+        None => tasks::receive(inbox).await?,
+    };
     loop {
         match inbox.try_recv() {
             Ok(newer) => prefetch = newer,
@@ -72,7 +82,7 @@ fn latest<W>(inbox: &Receiver<W>, unfinished: Option<W>) -> Option<W> {
 impl<W: Copy + PartialEq> Worker<W> {
     pub fn ask(&mut self, prefetch: W) {
         if self.last.replace(prefetch) != Some(prefetch) {
-            // The thread outlives its worker, unless it has panicked and said so.
+            // The task outlives its worker, unless it has panicked and said so.
             let _ = self.wishes.send(prefetch);
         }
     }
@@ -86,10 +96,10 @@ pub(super) struct Query<A> {
 }
 
 impl<A: Clone + Send + 'static> Query<A> {
-    pub fn new(crew: &Crew, find: fn(&mut Playback, Tick) -> Result<A>) -> Self {
+    pub fn new(crew: &Crew, find: impl AsyncFn(&mut Playback, Tick) -> Result<A> + Send + 'static) -> Self {
         let (reply, answers) = mpsc::channel();
-        let serve = move |playback: &mut Playback, tick| {
-            drop(reply.send(find(playback, tick)?));
+        let serve = async move |playback: &mut Playback, tick| {
+            drop(reply.send(find(playback, tick).await?));
             Ok(false)
         };
         Self { worker: crew.hire(|tick| tick, serve), answers, answer: None }

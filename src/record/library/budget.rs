@@ -10,6 +10,7 @@ use super::{Library, Listing, Status};
 use crate::content::text;
 use crate::files::{self, Claim, Held};
 use crate::record::{FILE_KIND, Record};
+use crate::tasks;
 
 const MEGABYTE: u64 = 1_000_000;
 
@@ -21,7 +22,8 @@ struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { budget_mb: 300 }
+        // A browser holds them all in memory.
+        Self { budget_mb: if cfg!(web) { 50 } else { 300 } }
     }
 }
 
@@ -69,32 +71,32 @@ impl Library {
     }
 
     /// Closes crashed records; then, while over budget, compacts the oldest, and only after that removes them.
-    /// Compacting plays each battle through, so a game calls this on a thread of its own. It is safe to quit
+    /// Compacting plays each battle through, so a game calls this in a task of its own. It is safe to quit
     /// meanwhile, and it does nothing while another game is at it. A record that a step fails on is left as it is, and
     /// is not counted, so that no other pays for the failure.
-    pub fn tidy(&self) -> Result<Tidied> {
-        self.tidy_within(self.budget(&[])?.limit_bytes)
+    pub async fn tidy(&self) -> Result<Tidied> {
+        self.tidy_within(self.budget(&[])?.limit_bytes).await
     }
 
-    pub(in crate::record) fn tidy_within(&self, limit_bytes: u64) -> Result<Tidied> {
+    pub(in crate::record) async fn tidy_within(&self, limit_bytes: u64) -> Result<Tidied> {
         let mut tidied = Tidied::default();
         let lock = files::lock_file(&self.folder.join(".tidy.lock"))?;
-        if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+        if !files::try_lock(&lock) {
             tidied.warnings.push("another game is tidying the library".to_owned());
             return Ok(tidied);
         }
         files::remove_abandoned_drafts(&self.folder);
         files::remove_abandoned_drafts(&self.automatic_folder());
         for listing in self.list().iter().filter(|listing| listing.is_automatic && listing.status == Status::Cut) {
-            tidied.take(CLOSE, listing);
+            tidied.take(Step::Close, listing).await;
         }
-        self.shrink(limit_bytes, COMPACT, &mut tidied);
-        self.shrink(limit_bytes, REMOVE, &mut tidied);
+        self.shrink(limit_bytes, Step::Compact, &mut tidied).await;
+        self.shrink(limit_bytes, Step::Remove, &mut tidied).await;
         Ok(tidied)
     }
 
     /// Takes `step` on the unprotected records, oldest first, until all fit.
-    fn shrink(&self, limit_bytes: u64, step: Step, tidied: &mut Tidied) {
+    async fn shrink(&self, limit_bytes: u64, step: Step, tidied: &mut Tidied) {
         let is_counted = |listing: &Listing| listing.is_automatic && !tidied.failed.contains(&listing.path);
         let counted: Vec<Listing> = self.list().into_iter().filter(is_counted).collect();
         let mut used_bytes: u64 = counted.iter().map(|listing| listing.bytes).sum();
@@ -103,7 +105,7 @@ impl Library {
                 return;
             }
             used_bytes -= listing.bytes;
-            if tidied.take(step, listing) {
+            if tidied.take(step, listing).await {
                 used_bytes += listing.path.metadata().map_or(0, |metadata| metadata.len());
             }
         }
@@ -111,22 +113,23 @@ impl Library {
 }
 
 #[derive(Clone, Copy)]
-struct Step {
-    /// False if the record turns out to need nothing, or to be spared.
-    act: fn(&Listing) -> Result<bool>,
-    done: fn(&mut Tidied) -> &mut Vec<String>,
+enum Step {
+    Close,
+    Compact,
+    Remove,
 }
-
-const CLOSE: Step =
-    Step { act: |listing| Record::edit(&listing.path, |_| Ok(())).map(|()| true), done: |tidied| &mut tidied.closed };
-const COMPACT: Step = Step { act: compact, done: |tidied| &mut tidied.compacted };
-const REMOVE: Step = Step { act: remove, done: |tidied| &mut tidied.removed };
 
 impl Tidied {
     /// False if it failed.
-    fn take(&mut self, step: Step, listing: &Listing) -> bool {
-        match (step.act)(listing) {
-            Ok(true) => (step.done)(self).push(listing.name.clone()),
+    async fn take(&mut self, step: Step, listing: &Listing) -> bool {
+        tasks::pause().await;
+        let (is_changed, done) = match step {
+            Step::Close => (Record::edit(&listing.path, |_| Ok(())).map(|()| true), &mut self.closed),
+            Step::Compact => (compact(listing).await, &mut self.compacted),
+            Step::Remove => (remove(listing), &mut self.removed),
+        };
+        match is_changed {
+            Ok(true) => done.push(listing.name.clone()),
             Ok(false) => {}
             Err(error) => {
                 self.warnings.push(format!("{error:#}"));
@@ -139,11 +142,12 @@ impl Tidied {
 }
 
 /// The record is locked only once it has been played through, so that it can be marked meanwhile.
-fn compact(listing: &Listing) -> Result<bool> {
+async fn compact(listing: &Listing) -> Result<bool> {
     if listing.summary.as_ref().is_none_or(|summary| summary.compact) || is_spared(listing) {
         return Ok(false);
     }
-    let compact = Record::open_to_change(&listing.path)?.compact(&|_| ()).with_context(|| listing.name.clone())?;
+    let compact =
+        Record::open_to_change(&listing.path)?.compact(&|_| ()).await.with_context(|| listing.name.clone())?;
     let claim = Claim::to_change(&listing.path, FILE_KIND)?;
     if is_spared(listing) {
         return Ok(false);

@@ -20,7 +20,7 @@ pub use listing::{Listing, Status};
 use super::summary::local_date;
 use super::{FILE_KIND, Record};
 use crate::content;
-use crate::files::{self, Held};
+use crate::files::{self, Claim, Held};
 
 pub const EXTENSION: &str = "replay";
 pub const QUICKSAVE: &str = "quicksave";
@@ -107,6 +107,13 @@ impl Library {
         held.rename(&target).map(|()| target)
     }
 
+    /// Moves a record in from elsewhere, under its own name if that is allowed and free. Returns its new path.
+    pub fn take_in(&self, path: &Path) -> Result<PathBuf> {
+        let wanted = self.named_path(&names::of(path)).or_else(|_| self.named_path("Added"))?;
+        let target = Claim::numbered(&wanted)?.path().to_owned();
+        Self::hold(path)?.rename(&target).map(|()| target)
+    }
+
     /// Deletes a record. It refuses one that is being written, and a file that is plainly something else.
     pub fn remove(path: &Path) -> Result<()> {
         Self::hold(path)?.remove()
@@ -121,7 +128,10 @@ impl Library {
     /// Keeps two games from giving out the same name at once.
     fn lock(&self) -> Result<fs::File> {
         let lock = files::lock_file(&self.folder.join(".names.lock"))?;
-        lock.lock().with_context(|| files::cannot_write(&self.folder))?;
+        // Only one tab of a browser has the library.
+        if !cfg!(web) {
+            lock.lock().with_context(|| files::cannot_write(&self.folder))?;
+        }
         Ok(lock)
     }
 }

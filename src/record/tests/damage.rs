@@ -8,6 +8,7 @@ use bytes::Bytes;
 use super::*;
 use crate::record::Flaw;
 use crate::record::block::{self, Block, HEAD_BYTES, Kind, PREAMBLE_BYTES, Stretch};
+use crate::tasks::Finish;
 
 pub(super) fn blocks(file: &[u8]) -> Vec<(Range<usize>, Block)> {
     let file = Bytes::copy_from_slice(file);
@@ -113,7 +114,7 @@ fn after_damaged_orders_playback_picks_up_at_the_next_keyframe() {
     playback.step().unwrap();
     assert_eq!(playback.hash(), PLAYED.hashes[600]);
     // A copy cannot hide the loss.
-    for copy in [record.compact(&|_| ()).unwrap(), Live::resume(&record, 700).unwrap().close().unwrap()] {
+    for copy in [record.compact(&|_| ()).finish().unwrap(), Live::resume(&record, 700).unwrap().close().unwrap()] {
         assert_eq!(verify(&reopen(&copy), &|_| ()), ["0:03 (t180) to 0:10 (t600) is lost"]);
     }
 }

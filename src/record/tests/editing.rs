@@ -3,9 +3,10 @@
 use super::*;
 use crate::record::{Input, Mark, StampedOrder, Time, WorldHash, make_dictionary, share};
 use crate::sim::Id;
+use crate::tasks::Finish;
 
 fn compact(record: &Record) -> Arc<Record> {
-    reopen(&record.compact(&|_| ()).unwrap())
+    reopen(&record.compact(&|_| ()).finish().unwrap())
 }
 
 fn full_hashes(record: &Record) -> Vec<(Tick, u64)> {
@@ -20,9 +21,9 @@ fn a_compact_record_and_a_share_code_expand_to_the_same_hashes() {
         let compact = compact(&original);
         assert_eq!(compact.keyframes().len(), 1);
         assert_whole(&compact);
-        let shared = Record::from_share_code(&original.share_code(&|_| ()).unwrap()).unwrap();
+        let shared = Record::from_share_code(&original.share_code(&|_| ()).finish().unwrap()).unwrap();
         for small in [&*compact, &shared] {
-            let expanded = reopen(&small.expand(&|_| ()).unwrap());
+            let expanded = reopen(&small.expand(&|_| ()).finish().unwrap());
             assert_eq!((full_hashes(&expanded), expanded.hashes()), (full_hashes(&original), original.hashes()));
             assert_eq!((expanded.final_hash, expanded.marks()), (original.final_hash, original.marks()));
         }
@@ -36,7 +37,7 @@ fn compacting_keeps_a_keyframe_that_it_cannot_rebuild() {
     let compact = compact(&record);
     assert_eq!(compact.keyframes().iter().map(|keyframe| keyframe.tick).collect::<Vec<_>>(), [0, 600]);
     assert_eq!(hash_at(&compact, 1210), PLAYED.hashes[1210]);
-    assert_refused(compact.expand(&|_| ()), "parts from the record at 0:04");
+    assert_refused(compact.expand(&|_| ()).finish(), "parts from the record at 0:04");
 }
 
 #[test]
@@ -52,7 +53,7 @@ fn a_clip_keeps_the_clock_and_its_own_marks() {
 
 #[test]
 fn a_share_code_leaves_out_the_chat_and_survives_a_chat_program() {
-    let code = PLAYED.record.share_code(&|_| ()).unwrap();
+    let code = PLAYED.record.share_code(&|_| ()).finish().unwrap();
     let wrap = |width, joint| {
         code.as_bytes().chunks(width).map(|line| str::from_utf8(line).unwrap()).collect::<Vec<_>>().join(joint)
     };

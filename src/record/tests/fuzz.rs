@@ -12,6 +12,7 @@ use crate::record::stored::Label;
 use crate::record::{Camera, Log, packing, report, share, unpack_keyframe};
 use crate::sim::Random;
 use crate::sim::tests::fuzz::random_order;
+use crate::tasks::Finish;
 
 /// Fills in the story, and keeps shots and fire about.
 const RAIDER: &str = r#"
@@ -239,8 +240,8 @@ fn use_record(record: Record, random: &mut Random) {
     let made = match random.below(6) {
         0 => return drop(verify(&record, quiet)),
         1 => return drop(Log::new(record.clone(), tick, record.end(), &[]).map(Iterator::count)),
-        2 => record.compact(quiet),
-        3 => record.expand(quiet),
+        2 => record.compact(quiet).finish(),
+        3 => record.expand(quiet).finish(),
         4 => record.clip(tick, record.end()),
         _ => Live::resume(&record, tick).and_then(|mut live| {
             live.step();

@@ -6,6 +6,7 @@ use super::*;
 use crate::record::limits::{Bulk, ITEM_BYTES, Limits, Usage};
 use crate::record::{Camera, Log};
 use crate::sim::{Random, Refusal};
+use crate::tasks::Finish;
 
 /// Floods the timeline and the log, and keeps ever more of what does not compress.
 const GREEDY: &str = "
@@ -93,7 +94,7 @@ fn whatever_is_written_can_be_read() {
             told.extend(torment(&mut live, &mut random, at + 200));
             live.close()
         });
-        let expanded = record.compact(&|_| ()).and_then(|compact| compact.expand(&|_| ()));
+        let expanded = record.compact(&|_| ()).finish().and_then(|compact| compact.expand(&|_| ()).finish());
         for made in [continued, record.clip(at, record.end()), expanded] {
             match made.and_then(|made| made.write(&copy)) {
                 Ok(()) => drop(assert_reads(std::fs::read(&copy).unwrap(), limits)),

@@ -8,6 +8,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::record::{Library, Mark, Status};
 use crate::sim::Outcome;
+use crate::tasks::Finish;
 
 fn empty() -> (TempDir, Library) {
     let home = tempfile::tempdir().unwrap();
@@ -95,7 +96,8 @@ fn over_budget_the_oldest_are_compacted_first_and_only_then_removed() {
     for (name, age) in [("newest", 1), ("middle", 2), ("oldest", 3)] {
         add(&library, name, age, finished);
     }
-    let tidy = |limit_bytes| library.tidy_within(limit_bytes).map(|done| (done.compacted, done.removed)).unwrap();
+    let tidy =
+        |limit_bytes| library.tidy_within(limit_bytes).finish().map(|done| (done.compacted, done.removed)).unwrap();
     let just = |name: &str| vec![name.to_owned()];
     assert_eq!(tidy(used_bytes(&library)), (vec![], vec![]));
     assert_eq!(tidy(used_bytes(&library) - 1), (just("oldest"), vec![]));
@@ -116,13 +118,13 @@ fn the_budget_spares_what_the_player_cares_for_until_a_mark_is_released() {
     PLAYED.record.clip(0, 5).unwrap().write(&library.named_path("clip").unwrap()).unwrap();
     fs::write(library.folder().join("automatic/unknown.replay"), "from a later release").unwrap();
     library.set_budget(0).unwrap();
-    assert_eq!(library.tidy().unwrap().removed, ["unfinished6"]);
+    assert_eq!(library.tidy().finish().unwrap().removed, ["unfinished6"]);
     let release = |record: &mut Record| {
         record.release_mark(600);
         Ok(())
     };
     Record::edit(&marked, release).unwrap();
-    assert_eq!(library.tidy().unwrap().removed, ["marked"]);
+    assert_eq!(library.tidy().finish().unwrap().removed, ["marked"]);
     assert_eq!(library.list().len(), 8);
 }
 
@@ -132,7 +134,7 @@ fn a_crashed_record_is_offered_to_continue_and_closed_by_tidying() {
     let path = library.folder().join("automatic/crashed.replay");
     fs::write(&path, &PLAYED.bytes[..PLAYED.bytes.len() - 40]).unwrap();
     assert_eq!(library.saves()[0].status, Status::Cut);
-    assert_eq!(library.tidy().unwrap().closed, ["crashed"]);
+    assert_eq!(library.tidy().finish().unwrap().closed, ["crashed"]);
     assert_eq!((&library.saves()[0].status, open(&path).end()), (&Status::Closed, 1260));
     assert_whole(&open(&path));
 }
@@ -145,7 +147,7 @@ fn the_budget_is_read_as_an_editor_saves_it() {
     fs::write(library.folder().join("library.toml"), "\u{feff}\r\nbudget_mb = 5\r\n").unwrap();
     assert_eq!(limit().unwrap(), 5_000_000);
     fs::write(library.folder().join("library.toml"), "budget_mb = lots").unwrap();
-    assert_refused(library.tidy(), "library.toml");
+    assert_refused(library.tidy().finish(), "library.toml");
 }
 
 #[test]
@@ -156,9 +158,9 @@ fn a_record_that_cannot_be_compacted_is_not_removed_and_no_other_is_in_its_place
     }
     // Nothing can be written for a file whose draft's name is taken by a folder.
     fs::create_dir(library.folder().join("automatic/.draft-oldest.replay.part")).unwrap();
-    let tidied = library.tidy_within(used_bytes(&library) * 3 / 4).unwrap();
+    let tidied = library.tidy_within(used_bytes(&library) * 3 / 4).finish().unwrap();
     assert_eq!((tidied.warnings.len(), names(&library).len()), (1, 3));
-    assert_eq!(library.tidy_within(0).unwrap().removed, ["middle"]);
+    assert_eq!(library.tidy_within(0).finish().unwrap().removed, ["middle"]);
 }
 
 #[test]
@@ -174,7 +176,7 @@ fn a_record_that_is_marked_while_tidying_is_under_way_is_not_touched() {
     Record::edit(&oldest, |record| {
         // It lists all three as unmarked, and then has to wait for this one.
         let library = library.clone();
-        tidying = Some(std::thread::spawn(move || library.tidy_within(0).unwrap()));
+        tidying = Some(std::thread::spawn(move || library.tidy_within(0).finish().unwrap()));
         std::thread::sleep(std::time::Duration::from_millis(300));
         Record::edit(&middle, mark).and_then(|()| mark(record))
     })

@@ -8,6 +8,7 @@ use crate::content::Mission;
 use crate::record::Deck;
 use crate::sim::tests::fuzz::random_order;
 use crate::sim::{Art, EventKind, Random};
+use crate::tasks::Finish;
 
 /// With copies of the shipped mods under other names, which are gone by the time it plays.
 pub fn strangers_mods(request: Request) -> Setup {
@@ -98,7 +99,7 @@ fn a_record_holds_its_art_once_and_a_share_code_plays_the_same_without_it() {
     let bytes = live.close().unwrap().to_bytes();
     assert_eq!(bytes.windows(tracks.len()).filter(|window| *window == &*tracks).count(), 1);
 
-    let code = record.share_code(&|_| ()).unwrap();
+    let code = record.share_code(&|_| ()).finish().unwrap();
     let shared = Arc::new(Record::from_share_code(&code).unwrap());
     assert!(art_of(&shared).values().all(|file| file.bytes.is_none()));
     assert!(code.len() < art.values().flat_map(|file| &file.bytes).map(|bytes| bytes.len()).sum::<usize>() / 5);
@@ -108,7 +109,7 @@ fn a_record_holds_its_art_once_and_a_share_code_plays_the_same_without_it() {
 #[test]
 fn a_share_code_finds_the_art_that_came_with_the_game() {
     let setup = battle::prepare(&Request { scripts: vec!["tank".into()], ..Request::new("duel", 1) }).unwrap();
-    let code = Live::start(Arc::new(setup.clone())).unwrap().close().unwrap().share_code(&|_| ()).unwrap();
+    let code = Live::start(Arc::new(setup.clone())).unwrap().close().unwrap().share_code(&|_| ()).finish().unwrap();
     assert!(!setup.art.is_empty() && art_of(&Arc::new(Record::from_share_code(&code).unwrap())) == setup.art);
 }
 

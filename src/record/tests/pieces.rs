@@ -6,6 +6,7 @@ use crate::record::limits::PIECES;
 use crate::record::pieces::{Piece, Recipe, Sharer};
 use crate::record::{Flaw, packing};
 use crate::sim::Random;
+use crate::tasks::Finish;
 
 const STATE_BYTES: usize = 200 * 20_000;
 
@@ -47,7 +48,7 @@ fn continuing_adds_no_copy_and_a_clip_or_a_compact_record_stands_alone() {
     assert!(longer.to_bytes().len() < STATE_BYTES + STATE_BYTES / 10);
     assert_whole(&longer);
     assert_whole(&reopen(&longer.clip(1700, 2450).unwrap()));
-    let expanded = reopen(&longer.compact(&|_| ()).unwrap().expand(&|_| ()).unwrap());
+    let expanded = reopen(&longer.compact(&|_| ()).finish().unwrap().expand(&|_| ()).finish().unwrap());
     assert!(expanded.keyframes().len() == 5 && expanded.to_bytes().len() < STATE_BYTES + STATE_BYTES / 10);
 }
 

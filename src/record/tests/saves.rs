@@ -5,6 +5,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::record::{Library, Listing, Standpoint};
 use crate::sim::Id;
+use crate::tasks::Finish;
 
 fn library() -> (TempDir, Library) {
     let home = tempfile::tempdir().unwrap();
@@ -40,7 +41,7 @@ fn the_four_quicksaves_before_the_last_are_kept() {
     let mut live = start();
     for tick in 1..=7 {
         play(&mut live, tick);
-        let written = live.save_as(&library.new_quicksave_path().unwrap()).wait().unwrap();
+        let written = live.save_as(&library.new_quicksave_path().unwrap()).done().finish().unwrap();
         assert_eq!(Some(library.keep_quicksave(&written).unwrap()), library.quicksave());
     }
     let end = |name| open(&library.find(Path::new(name)).unwrap()).end();
@@ -84,5 +85,5 @@ fn the_standpoint_is_kept_for_the_end_of_a_save_and_is_not_shared() {
     let save = reopen(&live.close().unwrap());
     let resumed = |tick| Live::resume(&save, tick).unwrap().record().standpoint().cloned();
     assert_eq!([20, 19].map(resumed), [Some(standpoint), None]);
-    assert_eq!(Record::from_share_code(&save.share_code(&|_| ()).unwrap()).unwrap().standpoint(), None);
+    assert_eq!(Record::from_share_code(&save.share_code(&|_| ()).finish().unwrap()).unwrap().standpoint(), None);
 }

@@ -5,6 +5,7 @@ use rmpv::Value;
 use super::*;
 use crate::record::stored::Stored;
 use crate::record::{Index, Log, lines};
+use crate::tasks::Finish;
 
 /// The first of `ticks` at which a seek does not give `hashes`.
 fn first_wrong_seek(record: &Arc<Record>, hashes: &[u64], mut ticks: impl Iterator<Item = Tick>) -> Option<Tick> {
@@ -68,7 +69,7 @@ fn with_broken_restore() -> Record {
 fn a_long_seek_reports_its_progress_whatever_it_is_for() {
     let seen = Arc::new(std::sync::Mutex::new(Vec::new()));
     let noted = seen.clone();
-    let compact = PLAYED.record.compact(&|_| ()).unwrap();
+    let compact = PLAYED.record.compact(&|_| ()).finish().unwrap();
     let record = Arc::new(compact.watch_seeks(move |played, length| noted.lock().unwrap().push((played, length))));
     let last = || std::mem::take(&mut *seen.lock().unwrap()).pop();
     Playback::at(record.clone(), 30).unwrap();

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::*;
 use crate::record::{Camera, Flaw, Library, QUICKSAVE, Status, sink};
+use crate::tasks::Finish;
 
 fn wait_for<T>(mut probe: impl FnMut() -> Option<T>) -> T {
     let started = Instant::now();
@@ -82,7 +83,7 @@ fn saves_are_whole_and_in_order_while_the_battle_goes_on() {
     play(&mut live, 70);
     let second = live.save_as(&path);
     play(&mut live, 90);
-    assert_eq!((first.wait().unwrap(), second.wait().unwrap()), (path.clone(), path.clone()));
+    assert_eq!((first.done().finish().unwrap(), second.done().finish().unwrap()), (path.clone(), path.clone()));
     assert_eq!(open(&library.find(Path::new("QuickSave")).unwrap()).end(), 70);
     assert_whole(&open(&path));
     assert_eq!(library.saves()[0].picture().unwrap(), b"a picture");
@@ -98,7 +99,7 @@ fn a_folder_that_cannot_be_written_warns_and_loses_nothing_once_it_can() {
     live.record_in(&library);
     play(&mut live, 200);
     assert!(wait_for(|| live.take_warnings().pop()).contains("waits in memory"));
-    assert_refused(live.save_as(&library.named_path("mine").unwrap()).wait(), "cannot write");
+    assert_refused(live.save_as(&library.named_path("mine").unwrap()).done().finish(), "cannot write");
     fs::remove_file(library.folder()).unwrap();
     assert!(wait_for(|| live.take_warnings().pop()).contains("nothing was lost"));
     play(&mut live, 250);
@@ -137,7 +138,7 @@ fn games_that_begin_in_the_same_second_each_get_a_file() {
     let mut games: Vec<Live> = (0..8).map(|_| start()).collect();
     games.iter_mut().for_each(|live| live.record_in(&library));
     wait_for(|| games.iter().all(|live| live.path().is_some()).then_some(()));
-    assert!(library.tidy().unwrap().removed.is_empty() && library.saves().is_empty());
+    assert!(library.tidy().finish().unwrap().removed.is_empty() && library.saves().is_empty());
     assert!(library.list().iter().all(|listing| listing.status == Status::BeingWritten && listing.is_protected));
     for (live, end) in games.iter_mut().zip(1..) {
         play(live, end);

@@ -35,7 +35,19 @@ static double seconds_on(clockid_t clock) {
 }
 
 static double wall_seconds(void) { return seconds_on(CLOCK_MONOTONIC); }
+
+#if defined(__wasi__)
+/* A browser has no processor clock. A running script reads this one every few milliseconds, so a longer gap is time
+ * in which it was held up, and counts for little. The rest counts at half, as the code is slower there. */
+static double cpu_seconds(void) {
+  static double last, counted;
+  double now = wall_seconds(), gap = now - last;
+  last = now;
+  return counted += (gap < 4 * CPU_READING_SECONDS ? gap : 4 * CPU_READING_SECONDS) / 2;
+}
+#else
 static double cpu_seconds(void) { return seconds_on(CLOCK_THREAD_CPUTIME_ID); }
+#endif
 #endif
 
 /* Only this thread's processor time counts, so a loaded or suspended machine stops nobody. */

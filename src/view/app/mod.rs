@@ -34,6 +34,9 @@ pub trait Screen {
     /// It is being removed, or the window is closing.
     fn leave(&mut self, _app: &mut App) {}
 
+    /// The page was out of sight until now.
+    fn was_hidden(&mut self) {}
+
     /// Battles that it starts come back to it, as others do to the menu.
     fn is_home(&self) -> bool {
         false

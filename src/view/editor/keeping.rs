@@ -10,7 +10,7 @@ use crate::author::editor::{Draft, Spare};
 use crate::view::film::{Size, png};
 use crate::view::screens::gallery;
 use crate::view::ui::{self, theme};
-use crate::view::{App, Go};
+use crate::view::{App, Go, browser};
 
 /// How often the folder is looked at, and unsaved work is copied.
 const WATCH_SECONDS: f32 = 0.5;
@@ -22,7 +22,8 @@ pub enum Dialog {
     /// These files have changed both here and on disk.
     Clash(Vec<String>),
     Recover(Spare),
-    Packed(PathBuf),
+    /// With where to find the pack.
+    Packed(String),
 }
 
 pub struct Keeping {
@@ -91,7 +92,9 @@ impl Editor {
     pub(super) fn save(&mut self, app: &mut App) -> bool {
         self.heed_disk(app);
         let is_saved = self.keeping.dialog.is_none() && app.attempt(self.draft.save()).is_some();
-        if is_saved {
+        if is_saved && cfg!(web) {
+            app.notify("Saved in this browser");
+        } else if is_saved {
             app.notify(format!("Saved in {}", self.draft.folder().components().collect::<PathBuf>().display()));
         }
         is_saved
@@ -101,7 +104,8 @@ impl Editor {
         if self.save(app) {
             self.follow();
             let packed = self.picture(app).and_then(|picture| self.draft.pack(picture));
-            self.keeping.dialog = app.attempt(packed.context("Nothing was packed")).map(Dialog::Packed);
+            self.keeping.dialog =
+                app.attempt(packed.context("Nothing was packed")).map(|path| Dialog::Packed(browser::hand_out(&path)));
         }
     }
 
@@ -141,8 +145,11 @@ impl Editor {
                 let words = format!("The editor was stopped with changes that had not been saved.{since}");
                 ("Recover your work?", words, &["Recover it", "Discard it"])
             }
+            Dialog::Packed(place) if cfg!(web) => {
+                ("Packed", format!("It is in {place}. Anyone can drop it on their Mods screen."), &["Done"])
+            }
             Dialog::Packed(path) => {
-                let words = format!("Anyone can drop this file on their Mods screen:\n{}", path.display());
+                let words = format!("Anyone can drop this file on their Mods screen:\n{path}");
                 ("Packed", words, &["Done", "Copy the path"])
             }
         };
@@ -157,7 +164,7 @@ impl Editor {
             (Dialog::Clash(_), Some(Some(choice))) => drop(app.attempt(self.draft.settle(choice == 0))),
             (Dialog::Recover(spare), Some(Some(0))) => drop(app.attempt(self.draft.recover(&spare))),
             (Dialog::Recover(_), Some(Some(_))) => drop(app.attempt(self.draft.drop_spare())),
-            (Dialog::Packed(path), Some(Some(1))) => ctx.copy_text(path.display().to_string()),
+            (Dialog::Packed(path), Some(Some(1))) => ctx.copy_text(path),
             (Dialog::Leave { .. } | Dialog::Packed(_), None | Some(Some(_))) => {}
             // A stray click or Escape must not decide whose work is lost.
             (dialog, _) => self.keeping.dialog = Some(dialog),

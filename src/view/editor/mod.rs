@@ -11,8 +11,6 @@ mod side;
 mod start;
 mod tables;
 
-use std::thread::JoinHandle;
-
 use anyhow::Result;
 use egui::{Context, Key, Modifiers, Response};
 use serde_json::{Value, json};
@@ -27,6 +25,7 @@ use super::{App, Go, Screen, camera_input, ui};
 use crate::author::editor::{Draft, Handle, Problem, Thing, Yard, problems};
 use crate::content::{Layout, Request, Who};
 use crate::sim::{Id, Rect, Slot, World};
+use crate::tasks::{self, Task};
 use canvas::Canvas;
 use keeping::{Dialog, Keeping};
 
@@ -77,7 +76,7 @@ pub struct Editor {
     side: side::Side,
     problems: Vec<Problem>,
     /// With the revision that it is of.
-    checking: (Option<u64>, Option<JoinHandle<Vec<Problem>>>),
+    checking: (Option<u64>, Option<Task<Vec<Problem>>>),
     keeping: Keeping,
     /// The device that the pointer is on in the list of names.
     pointed_at: Option<Id>,
@@ -121,14 +120,14 @@ impl Editor {
         } else if self.world.as_ref().is_some_and(|(_, shown)| *shown != self.layout) {
             self.rebuild();
         }
-        let (checked, thread) = &mut self.checking;
-        if let Some(found) = thread.take_if(|thread| thread.is_finished()).and_then(|thread| thread.join().ok()) {
+        let (checked, task) = &mut self.checking;
+        if let Some(found) = task.take_if(|task| task.is_finished()).and_then(Task::join) {
             self.problems = found;
         }
-        if thread.is_none() && *checked != self.revision {
+        if task.is_none() && *checked != self.revision {
             let (request, layout) = (self.draft.request(1), self.draft.layout().clone());
             *checked = self.revision;
-            *thread = Some(std::thread::spawn(move || problems(&request, &layout)));
+            *task = Some(tasks::spawn(async move || problems(&request, &layout)));
         }
     }
 

@@ -10,6 +10,7 @@ use super::dialogs::{Choice, Dialog, Offers, Saved};
 use crate::player::fort_plan::{keep_plan, plan_of_fort};
 use crate::sim::time::clock;
 use crate::sim::{Id, Order, Refusal, Spot};
+use crate::view::browser;
 use crate::view::keys::Action;
 use crate::view::settings_screen::SettingsScreen;
 use crate::view::sound::Cue;
@@ -30,7 +31,7 @@ impl BattleScreen {
             Command::LookAt(at) => self.camera.look_at(at),
             Command::Open(dialog) => self.dialog = Some(dialog),
             Command::SaveReport(tick, text) => match self.saves.save_report(self.driver.live_mut(), tick, text) {
-                Ok(path) => app.notify(format!("The report is in {}", path.display())),
+                Ok(path) => app.notify(format!("The report is in {}", browser::hand_out(&path))),
                 Err(error) => app.warn(error),
             },
         }
@@ -162,7 +163,7 @@ impl BattleScreen {
     fn save_plan(&self, app: &mut App, title: &str) -> Option<()> {
         let plan = plan_of_fort(&self.driver.live().world(), self.slot?, title);
         let path = app.attempt(plan.and_then(|plan| keep_plan(&plan)))?;
-        app.notify(format!("The plan is in {}", path.display()));
+        app.notify(format!("The plan is in {}", browser::hand_out(&path)));
         Some(())
     }
 

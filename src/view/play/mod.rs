@@ -244,6 +244,10 @@ impl Screen for BattleScreen {
         self.controls.take(controls::Tool::Build);
     }
 
+    fn was_hidden(&mut self) {
+        self.pace.is_paused = true;
+    }
+
     fn leave(&mut self, app: &mut App) {
         if self.saves.is_open() {
             self.note_standpoint();

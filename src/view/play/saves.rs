@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use crate::player::crash;
 use crate::record::{Library, Live, Mark, Record};
 use crate::sim::{Event, Tick};
+use crate::tasks::{self, Finish};
 use crate::view::App;
 use crate::view::file_worker::FileWorker;
 use crate::view::film::{Size, png};
@@ -17,7 +18,7 @@ const PICTURE: Size = Size(320, 180);
 
 /// Closes crashed records and keeps the budget, in the background. What it cannot do now, it does next time.
 pub fn tidy_library() {
-    std::thread::spawn(|| Library::open().and_then(|library| library.tidy()));
+    tasks::spawn(async || Library::open()?.tidy().await);
 }
 
 pub struct Saves {
@@ -57,7 +58,7 @@ impl Saves {
     pub fn save(&mut self, app: &mut App, live: &mut Live, scene: &mut Scene, events: &[Event], path: &Path) {
         take_picture(app, live, scene, events);
         let saving = live.save_as(path);
-        self.under_way.add(|| saving.wait());
+        self.under_way.add(async || saving.done().await);
     }
 
     pub fn quicksave(&mut self, app: &mut App, live: &mut Live, scene: &mut Scene, events: &[Event]) {
@@ -67,13 +68,13 @@ impl Saves {
         let Some((library, path)) = app.attempt(place) else { return };
         take_picture(app, live, scene, events);
         let saving = live.save_as(&path);
-        self.under_way.add(move || library.keep_quicksave(&saving.wait()?));
+        self.under_way.add(async move || library.keep_quicksave(&saving.done().await?));
     }
 
     /// A record of its own, with a mark on the tick of the error.
     pub fn save_report(&self, live: &mut Live, tick: Tick, text: String) -> Result<PathBuf> {
         let name = format!("report {} t{tick}", live.setup().seed);
-        let path = live.save_as(&self.named_path(&name)?).wait()?;
+        let path = live.save_as(&self.named_path(&name)?).done().finish()?;
         Record::edit(&path, |record| {
             record.add_mark(Mark { tick: tick.max(record.start()), text });
             Ok(())

@@ -69,7 +69,11 @@ impl Missions {
         for why in &self.broken {
             ui.label(ui::quiet(why).size(11.0).color(theme::BAD));
         }
-        if let Ok(folder) = Catalogue::own_folder() {
+        if cfg!(web) {
+            let advice = "Others' missions are installed under Mods. The commands for writing and testing scripts are in \
+                          the desktop game.";
+            ui.label(ui::quiet(advice).size(11.0));
+        } else if let Ok(folder) = Catalogue::own_folder() {
             let advice = format!("Put a mission's or a campaign's folder in {} to see it here.", folder.display());
             ui.label(ui::quiet(advice).size(11.0));
         }

@@ -6,9 +6,10 @@ use egui::{Context, Label, ScrollArea, Sense, Ui, vec2};
 
 use super::gallery::{self, Gallery};
 use super::{CampaignScreen, Skirmish};
-use crate::content::{Catalogue, Content, Listed, Mission, OptionSpec, Request};
+use crate::content::{Catalogue, Content, Listed, Mission, OptionSpec, Request, pack};
 use crate::player::packs;
 use crate::view::app::fresh_seed;
+use crate::view::browser;
 use crate::view::play::BattleScreen;
 use crate::view::ui::question::{self, Reply};
 use crate::view::ui::{self, theme};
@@ -126,21 +127,32 @@ impl Mods {
         let playable = entry.and_then(|entry| entry.content.as_ref().ok());
         let is_played = ui.add_enabled_ui(playable.is_some(), |ui| ui::primary(ui, "Play")).inner.clicked();
         let played = playable.filter(|_| is_played).cloned();
-        if entry.is_some_and(|entry| entry.pack.is_some()) {
+        if let Some(pack) = entry.and_then(|entry| entry.pack.as_ref()) {
             self.is_removing |= ui::button(ui, "Remove").clicked();
+            if cfg!(web) && ui::button(ui, "Download").clicked() {
+                app.notify(format!("It is in {}", browser::hand_out(pack)));
+            }
         }
         ui.add_space(theme::GAP);
+        if cfg!(web) {
+            picker(ui);
+        } else {
+            self.path_field(app, ui);
+        }
+        match played? {
+            Content::Campaign(campaign) => Some(Go::push(CampaignScreen::new(app, campaign))),
+            Content::Mission(added) if added.is_mod() => Skirmish::open_with(app, &added),
+            Content::Mission(mission) => BattleScreen::launch(app, &Request::new(mission.address(), fresh_seed())),
+        }
+    }
+
+    fn path_field(&mut self, app: &mut App, ui: &mut Ui) {
         let has_path = !self.path.trim().is_empty();
         let is_clicked = ui.add_enabled_ui(has_path, |ui| ui::button(ui, "Install")).inner.clicked();
         let field = ui::field(ui, &mut self.path, "Drop a pack here, or paste its path", ui.available_width());
         if has_path && (is_clicked || ui::entered(&field)) {
             // Windows copies a path with quotes round it.
             self.install(app, &PathBuf::from(self.path.trim().trim_matches('"')));
-        }
-        match played? {
-            Content::Campaign(campaign) => Some(Go::push(CampaignScreen::new(app, campaign))),
-            Content::Mission(added) if added.is_mod() => Skirmish::open_with(app, &added),
-            Content::Mission(mission) => BattleScreen::launch(app, &Request::new(mission.address(), fresh_seed())),
         }
     }
 
@@ -172,6 +184,13 @@ impl Mods {
             }
         }
     }
+}
+
+fn picker(ui: &mut Ui) {
+    if ui::button(ui, "Install a pack").clicked() {
+        browser::ask(browser::Request::Pick(&format!(".{}", pack::EXTENSION)));
+    }
+    ui.add(Label::new(ui::quiet("Or drop one here. To write a mod, get the desktop game.").size(12.0)).truncate());
 }
 
 fn credit(ui: &mut Ui, listed: &Listed) {

@@ -8,6 +8,7 @@ use kira::sound::static_sound::{StaticSoundData, StaticSoundSettings};
 
 use crate::content::art::{self, Sort, sound};
 use crate::sim::Art;
+use crate::tasks::{self, Finish};
 
 type Decoded = Mutex<HashMap<u64, StaticSoundData>>;
 
@@ -19,7 +20,7 @@ pub struct Clips {
 }
 
 impl Clips {
-    /// Takes up another battle's sounds. Unless it is to `wait`, they come in one by one from another thread.
+    /// Takes up another battle's sounds. Unless it is to `wait`, they come in one by one from a task.
     pub fn follow(&mut self, art: &Arc<Art>, wait: bool) {
         if Arc::ptr_eq(&self.art, art) {
             return;
@@ -29,9 +30,9 @@ impl Clips {
         *self = Self { art: art.clone(), decoded: Arc::new(Mutex::new(kept)) };
         let (art, decoded) = (art.clone(), self.decoded.clone());
         if wait {
-            decode(&art, &decoded);
+            decode(&art, &decoded).finish();
         } else if !art.is_empty() {
-            std::thread::spawn(move || decode(&art, &decoded));
+            tasks::spawn(async move || decode(&art, &decoded).await);
         }
     }
 
@@ -41,9 +42,10 @@ impl Clips {
 }
 
 /// It stops at the limit on their length, or once nobody else holds `decoded`.
-fn decode(art: &Art, decoded: &Arc<Decoded>) {
+async fn decode(art: &Art, decoded: &Arc<Decoded>) {
     let mut frames: usize = lock(decoded).values().map(|clip| clip.frames.len()).sum();
     for (_, file) in art.iter().filter(|(name, _)| Sort::of(name) == Some(Sort::Sound)) {
+        tasks::pause().await;
         if frames > art::FRAMES || Arc::strong_count(decoded) == 1 {
             return;
         }

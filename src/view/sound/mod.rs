@@ -6,6 +6,8 @@ mod battle;
 mod clips;
 mod cues;
 mod mixer;
+#[cfg(web)]
+mod page;
 mod synth;
 #[cfg(test)]
 mod tests;
@@ -23,7 +25,9 @@ use mixer::{Mixer, Voice};
 
 #[cfg(target_os = "linux")]
 type Device = alsa::Alsa;
-#[cfg(not(target_os = "linux"))]
+#[cfg(web)]
+type Device = page::Page;
+#[cfg(not(any(target_os = "linux", web)))]
 type Device = kira::DefaultBackend;
 
 /// Each from 0 to 1.

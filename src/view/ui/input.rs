@@ -144,8 +144,10 @@ impl Input {
 struct Arrivals {
     /// Each with whether it is the repeat of a held key.
     events: Vec<(Event, bool)>,
-    /// Each plain letter with the place of the key just before it, which on macOS is the key that typed it.
+    /// Each plain letter with the place of the key just before it, which on macOS and in a browser is the key that typed it.
     typed: Vec<(egui::Key, char)>,
+    /// Those of the last key to go down. In a browser, a letter comes without its own.
+    mods: KeyMods,
 }
 
 impl Arrivals {
@@ -177,6 +179,8 @@ impl EventHandler for Arrivals {
     }
 
     fn char_event(&mut self, letter: char, mods: KeyMods, _: bool) {
+        // There, Ctrl does not change a letter.
+        let mods = if cfg!(web) { KeyMods { ctrl: false, ..self.mods } } else { mods };
         if let Some((Event::Key(stroke @ Stroke { pressed: true, .. }), _)) = self.events.last()
             && !(mods.shift || mods.alt || mods.ctrl)
         {
@@ -186,6 +190,7 @@ impl EventHandler for Arrivals {
     }
 
     fn key_down_event(&mut self, code: KeyCode, mods: KeyMods, repeat: bool) {
+        self.mods = mods;
         self.events.push((Event::Key(Stroke { code, scan_code: None, pressed: true, has_ctrl: mods.ctrl }), repeat));
     }
 

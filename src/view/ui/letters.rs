@@ -8,6 +8,7 @@ use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use egui::{Context, FontData};
 
 use super::each_text;
+use crate::tasks;
 use crate::view::fonts::{self, Face};
 
 pub struct Letters {
@@ -19,14 +20,13 @@ pub struct Letters {
 impl Letters {
     pub fn new() -> Self {
         let ((wanted, letters), (report, found)) = (mpsc::channel(), mpsc::channel());
-        std::thread::spawn(move || {
+        tasks::spawn(async move || {
             let own = FontRef::try_from_slice(dejavu::sans::regular()).expect("the game's own font is sound");
-            let missing = letters.iter().filter(|&letter| !fonts::draws(&own, letter));
             let mut sent = HashSet::new();
-            missing
-                .filter_map(fonts::borrow_for)
-                .filter(|face| sent.insert(face.name))
-                .try_for_each(|face| report.send(face).ok())
+            while let Some(letter) = tasks::receive(&letters).await {
+                let borrowed = if fonts::draws(&own, letter) { None } else { fonts::borrow_for(letter) };
+                borrowed.into_iter().filter(|face| sent.insert(face.name)).for_each(|face| drop(report.send(face)));
+            }
         });
         Self { seen: HashSet::new(), wanted, found }
     }

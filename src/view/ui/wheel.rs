@@ -13,6 +13,8 @@ pub struct Wheel {
 impl Wheel {
     pub fn notches(&mut self, delta: Vec2, seconds: f64) -> Vec2 {
         match std::env::consts::OS {
+            // The page counts as Windows does.
+            _ if cfg!(web) => delta / 120.0,
             "windows" => delta / 120.0,
             "macos" => self.of_macos(delta, seconds),
             _ => delta,

@@ -21,8 +21,13 @@ const AFTER_TICKS: Tick = 3 * TICKS_PER_SECOND;
 const KINDS: [(&str, Option<Format>, &str); 3] = [
     ("Replay", None, "A record of its own, in Replays. It can be inspected and played on from."),
     ("GIF", Some(Format::Gif), "640 × 360, silent, through the camera that you have now."),
-    ("MP4", Some(Format::Mp4), "1280 × 720, with sound, through the camera that you have now. It needs ffmpeg."),
+    ("MP4", Some(Format::Mp4), MP4),
 ];
+const MP4: &str = if cfg!(web) {
+    "Only the desktop game makes these. Save a replay here, download it, and open it there."
+} else {
+    "1280 × 720, with sound, through the camera that you have now. It needs ffmpeg."
+};
 
 pub struct ClipDialog {
     name: String,
@@ -87,6 +92,7 @@ impl ClipDialog {
         let (from, to) = (tick(&self.times[0])?, tick(&self.times[1])?);
         ensure!(from < to, "a clip must end after it begins");
         let (label, format, _) = KINDS[self.kind];
+        ensure!(!cfg!(web) || format != Some(Format::Mp4), "a browser cannot make an MP4");
         let mut path = Library::open()?.named_path(&self.name)?;
         if format.is_some() {
             let file = path.with_extension(label.to_lowercase());

@@ -41,6 +41,8 @@ pub enum Command {
     Mark,
     EditMark(Tick),
     Clip,
+    /// Copies a link to this moment, or the share code.
+    Share,
     TakeOver,
     Help,
     Back,
@@ -70,6 +72,7 @@ pub fn from_keys(ctx: &Context, keys: &Keys) -> Vec<Command> {
         Event::Key { key, pressed: true, repeat, modifiers, .. } if !modifiers.command && !is_taken(key) => {
             repeating(key, modifiers.shift).or(single(key).filter(|_| !repeat))
         }
+        Event::Copy => Some(Command::Share),
         _ => None,
     };
     let mut commands: Vec<Command> = ctx.input(|input| input.events.iter().filter_map(own).collect());
@@ -123,6 +126,7 @@ pub fn described(keys: &Keys) -> Vec<(&'static str, Vec<String>)> {
         ("Tenths of the way", fixed(&["0 to 9"])),
         ("Mark, or change a mark", named(&[Action::Mark])),
         ("Save clip", placed(&[Key::X])),
+        ("Copy a link or a code", vec![keys.shortcut(Key::C)]),
         ("Move the camera", named(&STEERING[..4])),
         ("Zoom", named(&STEERING[4..])),
         ("Next fort", named(&[Action::NextFort])),

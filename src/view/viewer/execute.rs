@@ -75,6 +75,12 @@ impl Viewer {
             Command::Mark => return self.execute(app, Command::EditMark(tick)),
             Command::EditMark(tick) => self.dialog = Some(Dialog::Mark(MarkDialog(self.source.mark_at(tick)?.clone()))),
             Command::Clip => self.dialog = Some(Dialog::Clip(ClipDialog::new(&record, tick))),
+            Command::Share if self.copying.is_under_way() => {}
+            Command::Share => {
+                app.notify("Making the share code…");
+                let moment = (tick > record.start()).then_some(tick);
+                self.copying.start(|| Ok(record), moment);
+            }
             Command::TakeOver => self.offer_take_over(app),
             Command::Help => self.dialog = Some(Dialog::Help),
             Command::Back => return Some(Go::Back),
@@ -128,7 +134,7 @@ impl Viewer {
             Clip::Film { path, film } => {
                 self.dialog = app.attempt(Filming::start(film, path)).map(Box::new).map(Dialog::Filming)
             }
-            Clip::Record { path, from, to } => self.source.worker.add(move || {
+            Clip::Record { path, from, to } => self.source.worker.add(async move || {
                 record.clip(from, to)?.write(&path)?;
                 Ok(format!("Saved the clip {:?} in Replays", path.file_stem().unwrap_or_default()))
             }),

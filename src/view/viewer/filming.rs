@@ -8,13 +8,14 @@ use egui::Context;
 
 use crate::files::Claim;
 use crate::view::App;
+use crate::view::browser;
 use crate::view::file_worker::FileWorker;
 use crate::view::film::{Export, Film};
 use crate::view::ui::question::{self, Reply};
 use crate::view::ui::{self, theme};
 
 /// Drawing needs the window's own thread, and has it for this long in each frame.
-const TURN: Duration = Duration::from_millis(80);
+const TURN: Duration = Duration::from_millis(if cfg!(web) { 40 } else { 80 });
 
 pub struct Filming {
     /// Until a job takes them.
@@ -31,10 +32,10 @@ impl Filming {
     pub fn show(&mut self, app: &mut App, ctx: &Context, worker: &mut FileWorker<String>) -> Reply<()> {
         if let Some((export, mut claim)) = self.export.take_if(|(export, _)| export.is_complete()) {
             let (footage, _) = export.end();
-            worker.add(move || {
+            worker.add(async move || {
                 footage.write(claim.file())?;
                 claim.publish()?;
-                Ok(format!("Saved {}", claim.path().display()))
+                Ok(format!("Saved in {}", browser::hand_out(claim.path())))
             });
         }
         let Some((export, _)) = &mut self.export else { return Reply::Given(()) };

@@ -35,7 +35,7 @@ impl Source {
         };
         change(Arc::make_mut(&mut self.record));
         let path = self.path.clone();
-        self.worker.add(move || {
+        self.worker.add(async move || {
             let path = path.context("This battle has no file, so its marks last only until you leave");
             let edit = |record: &mut Record| {
                 change(record);

@@ -32,6 +32,7 @@ pub use analysis::WinChart;
 pub use instant_replay::InstantReplay;
 pub use leader::Leader;
 
+use super::copying::Copying;
 use super::film::Angle;
 use super::scene::Moment;
 use super::ui::theme::GAP;
@@ -65,6 +66,7 @@ pub struct Viewer {
     judgement: Option<Judgement>,
     selected: Option<Id>,
     dialog: Option<Dialog>,
+    copying: Copying,
     warnings_read: usize,
     leader: Option<Leader>,
     /// The log's search had the keyboard, so Escape only leaves that.
@@ -94,6 +96,7 @@ impl Viewer {
             judgement: None,
             selected: None,
             dialog: None,
+            copying: Copying::default(),
             warnings_read: 0,
             leader: None,
             was_typing: false,
@@ -175,6 +178,7 @@ impl Viewer {
     }
 
     fn tell(&mut self, app: &mut App, ctx: &Context) {
+        self.copying.attend(app, ctx);
         for result in self.source.worker.done() {
             app.attempt(result).into_iter().for_each(|words| app.notify(words));
         }
@@ -232,7 +236,6 @@ impl Screen for Viewer {
             "is_playing": clock.is_playing(),
             "is_reversed": clock.is_reversed(),
             "is_settled": self.deck.is_settled() && self.source.worker.is_idle(),
-
             "speed": clock.speed(),
             "camera": self.battlefield.aim().name(),
         })

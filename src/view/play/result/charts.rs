@@ -8,6 +8,7 @@ use egui_plot::{GridMark, Line, Plot, PlotPoints, uniform_grid_spacer};
 use crate::record::Record;
 use crate::sim::time::{clock, seconds, ticks};
 use crate::sim::{Fort, Team, World};
+use crate::tasks;
 use crate::view::scene::{Livery, has_taken_part};
 use crate::view::ui::{self, theme};
 
@@ -24,14 +25,14 @@ const MEASURES: [Measure; 3] = [
 /// For each measure, the seconds and the value at each sample.
 type Curves = [Vec<[f64; 2]>; MEASURES.len()];
 
-/// Filled in by a thread of its own.
+/// Filled in by a task of its own.
 pub struct Charts(Arc<OnceLock<Vec<(Team, Curves)>>>);
 
 impl Charts {
     pub fn new(record: Arc<Record>, last: World) -> Self {
         let teams = Arc::new(OnceLock::new());
         let filled = teams.clone();
-        std::thread::spawn(move || filled.set(sample(&record, last)));
+        tasks::spawn(async move || filled.set(sample(&record, last).await));
         Self(teams)
     }
 
@@ -46,12 +47,13 @@ impl Charts {
     }
 }
 
-fn sample(record: &Record, last: World) -> Vec<(Team, Curves)> {
+async fn sample(record: &Record, last: World) -> Vec<(Team, Curves)> {
     let keyframes = record.keyframes().iter().step_by(record.keyframes().len().div_ceil(MOST_SAMPLES).max(1));
     let worlds = keyframes.filter_map(|stored| stored.keyframe().and_then(|it| it.world(stored.setup())).ok());
     let took_part = |team: &Team| last.forts().iter().any(|fort| fort.team == *team && has_taken_part(fort));
     let mut teams: Vec<(Team, Curves)> = Team::all().filter(took_part).map(|team| (team, Curves::default())).collect();
     for world in worlds.chain([last]) {
+        tasks::pause().await;
         for (team, curves) in &mut teams {
             for (curve, (_, measure)) in curves.iter_mut().zip(MEASURES) {
                 let forts = world.forts().iter().filter(|fort| fort.team == *team);

@@ -4,9 +4,7 @@ mod charts;
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::thread::JoinHandle;
 
-use anyhow::Result;
 use egui::{Align, Align2, Area, Context, Grid, Id, Label, Layout, RichText, ScrollArea, Ui, Vec2};
 
 use crate::content::{Control, Setup};
@@ -16,6 +14,7 @@ use crate::record::{Library, Live, Record};
 use crate::sim::time::clock;
 use crate::sim::{Fort, Slot, Team, World};
 use crate::view::app::fresh_seed;
+use crate::view::copying::Copying;
 use crate::view::keys::Action;
 use crate::view::play::BattleScreen;
 use crate::view::scene::{Livery, Moment, Options, Scene, health_text, overview, reactors_left};
@@ -42,8 +41,7 @@ pub struct ResultScreen {
     charts: Charts,
     /// In place of the other charts, once it is asked for.
     analysis: Option<WinChart>,
-    /// The text for the clipboard, while its share code is being made.
-    copying: Option<JoinHandle<Result<String>>>,
+    copying: Copying,
     /// Played when it is first shown.
     fanfare: Option<Cue>,
     scene: Scene,
@@ -75,7 +73,7 @@ impl ResultScreen {
             win,
             charts,
             analysis: None,
-            copying: None,
+            copying: Copying::default(),
             fanfare: None,
             scene,
         };
@@ -243,18 +241,14 @@ impl ResultScreen {
         go.or((menu.clicked() || ui::escape(ui.ctx())).then_some(Go::Menu))
     }
 
-    /// A share code takes a playing of the whole battle, so it is made in the background.
     fn copy_button(&mut self, app: &mut App, ui: &mut Ui) {
-        let label = if self.copying.is_some() { "Copying…" } else { "Copy result" };
-        if ui.add_enabled_ui(self.copying.is_none(), |ui| ui::button(ui, label)).inner.clicked() {
+        let is_copying = self.copying.is_under_way();
+        let label = if is_copying { "Copying…" } else { "Copy result" };
+        if ui.add_enabled_ui(!is_copying, |ui| ui::button(ui, label)).inner.clicked() {
             let record = self.record.clone();
-            self.copying = Some(std::thread::spawn(move || record.result_to_paste()));
+            self.copying.start(|| Ok(record), None);
         }
-        let made = self.copying.take_if(|thread| thread.is_finished()).and_then(|thread| thread.join().ok());
-        if let Some(text) = made.and_then(|text| app.attempt(text)) {
-            ui.ctx().copy_text(text);
-            app.notify("The result and its share code are on the clipboard");
-        }
+        self.copying.attend(app, ui.ctx());
     }
 }
 

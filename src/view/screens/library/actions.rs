@@ -1,10 +1,13 @@
 //! What can be done to a record from its row, and the dialogs that ask first.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use egui::{Context, Label};
 
 use super::LibraryScreen;
 use crate::record::{Budget, Library, Listing, Record};
+use crate::view::browser;
 use crate::view::keys::COMMAND;
 use crate::view::play::BattleScreen;
 use crate::view::ui::question::{self, Reply};
@@ -19,6 +22,7 @@ pub enum RowAction {
     Continue,
     Rename,
     Share,
+    Download,
     ReleaseMarks,
     Delete,
 }
@@ -47,7 +51,6 @@ pub enum Done {
     Listed(Result<Budget>, Vec<Listing>),
     /// The library has changed, as these words say.
     Changed(String),
-    Shared(String),
 }
 
 impl LibraryScreen {
@@ -66,9 +69,10 @@ impl LibraryScreen {
             RowAction::Delete => self.dialog = Some(Dialog::new(Purpose::Delete(listing))),
             RowAction::Share => {
                 app.notify("Making the share code…");
-                self.worker.add(move || Record::open(&path)?.result_to_paste().map(Done::Shared));
+                self.copying.start(move || Record::open(&path).map(Arc::new), None);
             }
-            RowAction::ReleaseMarks => self.worker.add(move || {
+            RowAction::Download => app.notify(format!("It is in {}", browser::hand_out(&path))),
+            RowAction::ReleaseMarks => self.worker.add(async move || {
                 Record::edit(&path, |record| {
                     record.marks().to_vec().iter().for_each(|mark| record.release_mark(mark.tick));
                     Ok(())
@@ -80,16 +84,13 @@ impl LibraryScreen {
     }
 
     pub(super) fn take_results(&mut self, app: &mut App, ctx: &Context) {
+        self.copying.attend(app, ctx);
         for result in self.worker.done() {
             match app.attempt(result) {
                 Some(Done::Listed(budget, listings)) => self.take_in(app, budget, listings),
                 Some(Done::Changed(words)) => {
                     app.notify(words);
                     self.refresh();
-                }
-                Some(Done::Shared(text)) => {
-                    ctx.copy_text(text);
-                    app.notify("Copied the result and its share code");
                 }
                 None => drop(self.listings.get_or_insert_default()),
             }
@@ -113,8 +114,8 @@ impl LibraryScreen {
             Purpose::Import => {
                 let (compact, library) = (Record::from_share_code(&dialog.text)?, Library::open()?);
                 // It is played through, to rebuild its keyframes.
-                self.worker.add(move || {
-                    let record = compact.expand(&|_| ())?;
+                self.worker.add(async move || {
+                    let record = compact.expand(&|_| ()).await?;
                     let name = |number| format!("Imported {number}");
                     let is_free = |number: &u32| library.named_path(&name(*number)).is_ok_and(|path| !path.exists());
                     let name = name((1..).find(is_free).unwrap_or_default());
@@ -137,7 +138,7 @@ impl Dialog {
     }
 
     fn show(&mut self, ctx: &Context) -> Reply<()> {
-        let paste = format!("Paste it with {COMMAND}+V. Words round it do no harm.");
+        let paste = format!("Paste a code or a link with {COMMAND}+V. Words round it do no harm.");
         let (title, yes, words) = match &self.purpose {
             Purpose::Rename(_) => {
                 ("Name this record", "Rename", "A record with a name is never removed to save space.")

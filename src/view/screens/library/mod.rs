@@ -9,6 +9,8 @@ use egui::{Align, Context, Event, Key, Layout, Modifiers, ScrollArea, Sense, Ui,
 use serde_json::{Value, json};
 
 use crate::record::{Budget, Library, Listing, size_text};
+use crate::view::browser::{self, Request};
+use crate::view::copying::Copying;
 use crate::view::file_worker::FileWorker;
 use crate::view::ui::{self, quiet, theme};
 use crate::view::viewer::widgets::{Segment, segments};
@@ -42,6 +44,7 @@ pub struct LibraryScreen {
     cursor: usize,
     pictures: Pictures,
     worker: FileWorker<Done>,
+    copying: Copying,
     dialog: Option<Dialog>,
 }
 
@@ -61,7 +64,7 @@ impl LibraryScreen {
     }
 
     fn refresh(&mut self) {
-        self.worker.add(|| {
+        self.worker.add(async || {
             let library = Library::open()?;
             let listings = library.list();
             Ok(Done::Listed(library.budget(&listings), listings))
@@ -111,7 +114,12 @@ impl LibraryScreen {
 
     /// Returns whether the list is now another.
     fn head(&mut self, ui: &mut Ui) -> bool {
-        let search = ui::field(ui, &mut self.query, "Search by name, mission, player, result or date", 380.0);
+        let search = ui::field(
+            ui,
+            &mut self.query,
+            "Search by name, mission, player, result or date",
+            if cfg!(web) { 300.0 } else { 380.0 },
+        );
         if self.dialog.is_none() && !ui.ctx().wants_keyboard_input() {
             search.request_focus();
         }
@@ -122,6 +130,9 @@ impl LibraryScreen {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui::button(ui, "Import a share code").clicked() {
                 self.dialog = Some(Dialog::new(Purpose::Import));
+            }
+            if cfg!(web) && ui::button(ui, "Add a file").clicked() {
+                browser::ask(Request::Pick(".replay"));
             }
         });
         search.changed() || filter.is_some()
@@ -213,6 +224,6 @@ impl Screen for LibraryScreen {
 
     fn facts(&self) -> Value {
         let chosen = self.listing(self.cursor).map(|listing| &listing.name);
-        json!({"rows": self.shown.len(), "chosen": chosen, "is_settled": self.worker.is_idle()})
+        json!({"rows": self.shown.len(), "chosen": chosen, "is_settled": self.worker.is_idle() && !self.copying.is_under_way()})
     }
 }

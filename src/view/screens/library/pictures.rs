@@ -41,7 +41,7 @@ impl Pictures {
             self.reading = Some(listing.path.clone());
             self.textures.insert(listing.path.clone(), (None, 0));
             let listing = listing.clone();
-            self.worker.add(move || read(&listing));
+            self.worker.add(async move || read(&listing));
         }
         let (texture, frame) = self.textures.get_mut(&listing.path)?;
         *frame = ctx.cumulative_pass_nr();

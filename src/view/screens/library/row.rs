@@ -136,6 +136,7 @@ impl Row<'_> {
         let entries = [
             ("Rename", "F2", RowAction::Rename, true),
             ("Copy result", "", RowAction::Share, marks.is_some()),
+            ("Download", "", RowAction::Download, cfg!(web)),
             ("Release marks", "", RowAction::ReleaseMarks, marks > Some(0)),
             ("Delete", "Del", RowAction::Delete, true),
         ];

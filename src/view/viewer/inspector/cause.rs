@@ -10,6 +10,7 @@ use super::tree;
 use crate::debug::{self, Write};
 use crate::record::Record;
 use crate::sim::Tick;
+use crate::tasks;
 use crate::view::ui::theme::{NOTICE, SECONDARY};
 use crate::view::ui::{grouped, one_line};
 use crate::view::viewer::command::Command;
@@ -34,8 +35,8 @@ impl Cause {
         }
         let ((reply, answer), handle) = (mpsc::channel(), Arc::new(()));
         let (record, path, wanted) = (record.clone(), format!("scripts.{script}.{path}"), Arc::downgrade(&handle));
-        std::thread::spawn(move || {
-            let found = debug::why(record, &path, tick, &|| wanted.strong_count() > 0);
+        tasks::spawn(async move || {
+            let found = debug::why(record, &path, tick, &|| wanted.strong_count() > 0).await;
             drop(reply.send(found.map(|(write, _)| write.change.clone().map_or(write, |change| *change))));
         });
         *self = Self { asked, search: Some((answer, handle)), answer: None };
