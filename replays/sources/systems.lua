@@ -90,6 +90,8 @@ keep("far sub", function() return ("abcdef"):sub(FAR + 2), ("abcdef"):sub(1, FAR
 keep("far byte", string.byte, "abcdef", FAR + 2)
 keep("far find", string.find, "abcdef", "c", FAR + 2)
 keep("far unpack", string.unpack, "b", "abcdef", FAR + 2)
+keep("far length", string.unpack, "<s8", string.pack("<i8", FAR + 1) .. "x")
+keep("far gmatch", function() return ("abcdef"):gmatch(".", FAR + 2)() end)
 keep("far utf8", utf8.len, "abc", FAR + 1)
 keep("far select", select, FAR + 1, 1, 2)
 keep("far items", function() return table.unpack({ [FAR + 1] = 1, 2 }, FAR + 1, FAR + 2) end)

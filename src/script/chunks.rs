@@ -77,7 +77,7 @@ impl Chunks {
         let index = self.files.len();
         let mut functions = Vec::<Function>::new();
         for (code, parent) in main.family() {
-            heap.stamp(code, source, (index << 32 | functions.len()) as u64);
+            heap.stamp(code, source, (index as u64) << 32 | functions.len() as u64);
             let is_file_level = |outer: Option<usize>| match parent {
                 None | Some((0, _)) => true,
                 Some((parent, _)) => outer.is_some_and(|outer| functions[parent].file_level[outer]),

@@ -104,7 +104,7 @@ impl Argument for Tweak {
 fn ground(call: &mut Call) -> Answer {
     let plot = match call.arguments.front().is_some_and(Value::is_string) {
         true => call.next().map(|name| Plot::Added(call.tag(name, None)))?,
-        false => Plot::First((call.next::<i64>()? as usize).wrapping_sub(1)),
+        false => Plot::First(usize::try_from(call.next::<i64>()?).unwrap_or(0).wrapping_sub(1)),
     };
     let is_given = call.arguments.get(1).is_some_and(|ground| !ground.is_nil());
     let options = call.options(&["points", "buildable"])?;

@@ -134,17 +134,24 @@ int rd_enrol(lua_State *L) {
 
 const void *(lua_topointer)(lua_State *L, int index);
 
+#if defined(__wasi__)
+uint64_t rd_wide_label;
+#define as_address(label) (rd_wide_label = (label), &rd_wide_label)
+#else
+#define as_address(label) ((const void *)(uintptr_t)(label))
+#endif
+
 /* What tostring and %p show in place of an address. `index` counts from the bottom of the stack. */
 const void *rd_label(lua_State *L, int index) {
   rd_Sandbox *sandbox = rd_sandbox(L);
   if (!sandbox) return lua_topointer(L, index);
   const TValue *value = s2v(L->ci->func.p + index);
   if (L->ci->func.p + index >= L->top.p) return NULL;
-  if (ttisstring(value)) return (const void *)(uintptr_t)rd_digest(tsvalue(value));
+  if (ttisstring(value)) return as_address(rd_digest(tsvalue(value)));
   rd_Tag *tag = rd_tag_of(sandbox, value);
   if (!tag) return NULL;
   /* An expression in the debugger must not use a label up. */
-  if (!tag->label && sandbox->journal) return (const void *)(uintptr_t)(2 * RD_FIRST_LABEL + tag->birth);
+  if (!tag->label && sandbox->journal) return as_address(2 * RD_FIRST_LABEL + tag->birth);
   if (!tag->label) tag->label = ++sandbox->labels;
-  return (const void *)(uintptr_t)(RD_FIRST_LABEL + tag->label);
+  return as_address(RD_FIRST_LABEL + tag->label);
 }

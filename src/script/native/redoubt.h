@@ -189,6 +189,10 @@ void *rd_find_byte(const void *, int, size_t);
 #define l_randomizePivot() 0x9e3779b9u /* not from the clock */
 #endif
 
+#if defined(__wasi__)
+#include "words.h"
+#endif
+
 /* `lua-src` does not publish Lua's private headers, so our code that needs them is compiled inside one of its files. */
 #if defined(ldump_c)
 #include "lcode.h"
