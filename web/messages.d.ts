@@ -22,7 +22,7 @@ type Input =
   | { type: "size"; size: Size };
 
 /** `News` in src/view/browser.rs. */
-type News = { link: string } | { dropped: string[] } | { full_screen: boolean } | "was_hidden";
+type News = { link: string } | { dropped: string[] } | { full_screen: boolean } | "was_hidden" | "leaving";
 
 type Play = {
   type: "play";

@@ -111,7 +111,11 @@ impl Mission {
         }
         let options = options::settle(&mission.options, &request.options, true)?;
         let option = |name: &str| options.get(name).filter(|_| mission.options.contains_key(name));
-        let asked = if let Some(&OptionValue::Whole(forts)) = option("forts") { forts.clamp(0, i32::MAX.into()) as usize } else { 0 };
+        let asked = if let Some(&OptionValue::Whole(forts)) = option("forts") {
+            forts.clamp(0, i32::MAX.into()) as usize
+        } else {
+            0
+        };
         let named = request.slots.iter().map(|(slot, _)| slot.index() + 1);
         let forts = named.fold(asked.max(*landscape::FORTS.start()), usize::max);
         let landscape = option("landscape").and_then(|name| name.to_string().parse().ok());

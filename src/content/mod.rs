@@ -40,7 +40,6 @@ use anyhow::{Context, Result};
 pub use assemble::{Discover, assemble, recast};
 pub use campaign::Campaign;
 pub use catalogue::{Catalogue, Content, Listed, own_files};
-#[cfg(feature = "view")]
 pub(crate) use document::Document;
 pub use document::put_toml;
 pub use edition::Edition;

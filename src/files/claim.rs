@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::NamedTempFile;
 
-use super::{Kind, cannot_write, lock, windows};
+use super::{Kind, cannot_write, is_read_only, lock, windows};
 
 const DRAFT_PREFIX: &str = ".draft-";
 const DRAFT_SUFFIX: &str = ".part";
@@ -109,7 +109,7 @@ impl Claim {
         };
         kind.check(&self.shown, &old)?;
         let metadata = old.metadata().with_context(|| cannot_write(&self.shown))?;
-        ensure!(!metadata.permissions().readonly(), "{}: it is read-only, so it is left alone", self.shown.display());
+        ensure!(!is_read_only(&metadata), "{}: it is read-only, so it is left alone", self.shown.display());
         // Only the superuser may give a file away, and a file system may have no permissions to keep.
         #[cfg(unix)]
         {

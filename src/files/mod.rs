@@ -104,6 +104,11 @@ pub fn resolved(path: &Path) -> std::io::Result<PathBuf> {
     fs::canonicalize(path).or_else(|error| if path.exists() { std::path::absolute(path) } else { Err(error) })
 }
 
+/// WASI has no permissions, and so reports that there are none to write.
+pub fn is_read_only(metadata: &fs::Metadata) -> bool {
+    !cfg!(web) && metadata.permissions().readonly()
+}
+
 /// Whether two paths lead to one file.
 pub fn is_same(one: &Path, other: &Path) -> bool {
     // A browser's files have one name each.

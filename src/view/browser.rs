@@ -25,6 +25,8 @@ pub enum News {
     Link(String),
     /// No frames have been drawn since the page went out of sight.
     WasHidden,
+    /// Another tab is to have the files, so each screen must put its work away.
+    Leaving,
     /// The browser has its own ways in and out.
     FullScreen(bool),
 }

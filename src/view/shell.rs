@@ -120,6 +120,7 @@ impl Shell {
                 self.go(if is_watching { Go::replace(Link::new(text)) } else { Go::push(Link::new(text)) });
             }
             News::WasHidden => self.screens.iter_mut().for_each(|screen| screen.was_hidden()),
+            News::Leaving => self.screens.drain(1..).rev().for_each(|mut screen| screen.leave(&mut self.app)),
             News::FullScreen(is_on) => (self.app.settings.full_screen, self.kept.full_screen) = (is_on, is_on),
         }
     }

@@ -136,6 +136,17 @@ fn the_world_uses_nothing_that_differs_between_machines() {
 }
 
 #[test]
+fn what_a_browser_runs_starts_no_thread_and_waits_on_no_channel() {
+    let desktop_only = ["tasks", "net", "bench", "cli", "debug/adapter", "view/drops/x11", "view/sound/alsa"];
+    let calls = ["thread::spawn", "thread::Builder", "thread::scope", ".recv()", ".recv_timeout("];
+    for Source { path, module, code } in sources("") {
+        if !desktop_only.iter().any(|exempt| module.join("/").starts_with(exempt)) {
+            assert_eq!(calls.iter().find(|call| code.contains(*call)), None, "{}", path.display());
+        }
+    }
+}
+
+#[test]
 fn only_one_layer_writes_or_removes_a_file() {
     // These write only in temporary folders of their own, or for a test or the kernel.
     let exempt = ["files", "bench", "view/film/mp4", "view/app/probe"];

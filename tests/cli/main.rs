@@ -15,6 +15,7 @@ mod guide;
 mod layers;
 mod library;
 mod limits;
+mod links;
 mod missions;
 mod mistakes;
 mod mods;

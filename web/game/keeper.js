@@ -29,11 +29,12 @@ export class Keeper {
 
   /**
    * Fills the disk. When another tab wants the storage, `game` is stopped, and goes on only if it cannot all be kept.
-   * @param {{stop(): Promise<void>, goOn(): void}} game
+   * @param {{stop(): void, goOn(): void}} game
    */
   async open(game) {
     const leave = async () => {
-      await game.stop();
+      if (this.isAtRisk()) return false;
+      game.stop();
       await this.underWay;
       await this.keep();
       if (this.isAtRisk()) {

@@ -29,6 +29,7 @@ class Game {
   hasFailed = false;
   isFrameDue = false;
   isWorkDue = false;
+  lastFrame = 0;
   hasSpeaker = false;
   /** A message to oneself is the one way to wait for no time at all. */
   soon = new MessageChannel();
@@ -89,17 +90,19 @@ class Game {
   askForFrame() {
     if (this.isFrameDue) return;
     this.isFrameDue = true;
-    const asked = performance.now();
-    requestAnimationFrame(() => {
+    requestAnimationFrame((now) => {
       this.isFrameDue = false;
       if (!this.isVisible || this.isStopped) return;
+      this.askForFrame();
+      if (this.surface.isBehind()) return;
       // Sounds that nobody can hear yet must pass, or they would all come with the first click.
-      const unheardSeconds = this.hasSpeaker ? 0 : Math.min(0.25, (performance.now() - asked) / 1000);
+      const unheardSeconds = this.hasSpeaker ? 0 : Math.min(0.25, (now - this.lastFrame) / 1000);
+      this.lastFrame = now;
       this.timed("frame", () => {
         this.program.mix(unheardSeconds * this.program.exports.sample_rate());
         this.program.exports.frame();
       });
-      this.askForFrame();
+      this.surface.endFrame();
       this.askForWork();
     });
   }
@@ -119,10 +122,11 @@ class Game {
     this.keeper.keep();
   }
 
-  async stop() {
+  stop() {
     this.isStopped = true;
-    await new Promise((resolve) => setTimeout(resolve, KEEP_MS));
-    // Enough for any save that is under way.
+    this.program.tell("leaving");
+    this.call(() => this.program.exports.frame());
+    // Enough for any file that is being written.
     this.call(() => this.program.exports.work(KEEP_MS));
   }
 
@@ -164,7 +168,7 @@ async function play(play) {
   } catch (error) {
     return tell({
       type: "failed",
-      at: game.surface.isMissing ? "drawing" : "loading",
+      at: game.surface.gl === null ? "drawing" : "loading",
       why: game.program.explain(error),
     });
   }

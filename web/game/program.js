@@ -1,6 +1,7 @@
 // The game's WebAssembly, with the system that it expects around it.
 
 import { ConsoleStdout, Fd, WASI } from "@bjorn3/browser_wasi_shim";
+import { Decompress } from "fzstd";
 
 /**
  * A `Request` of src/view/browser.rs, or else a result or the probe's account of a frame.
@@ -10,20 +11,23 @@ import { ConsoleStdout, Fd, WASI } from "@bjorn3/browser_wasi_shim";
  */
 
 /**
- * It comes packed, so that its size does not depend on the server; and not as gzip, which some servers unpack unasked.
+ * It comes packed by zstd, which is a quarter smaller than gzip, and asks nothing of the server.
  * @param {(share: number) => void} progress
  */
 export async function compile(progress) {
   const response = await fetch(`redoubt-${BUILD}.bin`);
   if (!response.ok || !response.body) throw new Error(`The server answered ${response.status}.`);
   let bytes = 0;
-  const counter = new TransformStream({
-    transform(chunk, stream) {
+  const decoder = new Decompress();
+  const unpacker = new TransformStream({
+    start: (stream) => void (decoder.ondata = (chunk) => stream.enqueue(chunk.slice())),
+    transform(chunk) {
       progress((bytes += chunk.length) / PROGRAM_BYTES);
-      stream.enqueue(chunk);
+      decoder.push(chunk);
     },
+    flush: () => decoder.push(new Uint8Array(), true),
   });
-  const unpacked = response.body.pipeThrough(counter).pipeThrough(new DecompressionStream("deflate"));
+  const unpacked = response.body.pipeThrough(unpacker);
   return WebAssembly.compileStreaming(new Response(unpacked, { headers: { "Content-Type": "application/wasm" } }));
 }
 

@@ -2,9 +2,13 @@
 
 import miniquad from "miniquad";
 
+const FRAMES_UNDER_WAY = 2;
+
 export class Surface {
-  /** The browser has no WebGL 2 to give. */
-  isMissing = false;
+  /** Null if the browser has none to give. @type {WebGL2RenderingContext | null | undefined} */
+  gl;
+  /** One for each frame that the graphics card has yet to finish. @type {WebGLSync[]} */
+  fences = [];
   exports = /** @type {import("./program.js").Exports} */ ({});
 
   /**
@@ -15,7 +19,8 @@ export class Surface {
    */
   constructor(canvas, size, density, tell) {
     this.canvas = Object.assign(canvas, size);
-    this.script = miniquad({ querySelector: () => Object.assign(canvas, { focus() {} }) }, {});
+    // Firefox refuses to be asked for a context twice.
+    this.script = miniquad({ querySelector: () => ({ focus() {}, getContext: () => this.gl }) }, {});
     /** @type {(address: number, length: number) => string} */
     const text = (address, length) =>
       new TextDecoder().decode(new Uint8Array(this.exports.memory.buffer, address, length));
@@ -23,6 +28,8 @@ export class Surface {
     const own = {
       setup_canvas_size() {},
       run_animation_loop() {},
+      canvas_width: () => canvas.width,
+      canvas_height: () => canvas.height,
       dpi_scale: () => density,
       now: () => performance.now() / 1000,
       sapp_set_cursor: (address, length) => tell({ type: "cursor", name: text(address, length) }),
@@ -38,10 +45,24 @@ export class Surface {
     this.script.attach(exports);
   }
 
-  /** The first to ask a canvas decides its settings, so this comes before miniquad does. @param {boolean} antialias */
+  /** Before miniquad starts. @param {boolean} antialias */
   open(antialias) {
-    this.isMissing = !this.canvas.getContext("webgl2", { antialias, alpha: false, depth: false });
-    if (this.isMissing) throw new Error("The canvas gave no context.");
+    this.gl = this.canvas.getContext("webgl2", { antialias, alpha: false, depth: false });
+    if (!this.gl) throw new Error("The canvas gave no context.");
+  }
+
+  /** Frames that wait for a slow graphics card would only make the game answer late. */
+  isBehind() {
+    const { gl, fences } = this;
+    while (gl && fences.length > 0 && gl.getSyncParameter(fences[0], gl.SYNC_STATUS) !== gl.UNSIGNALED) {
+      gl.deleteSync(fences.shift() ?? null);
+    }
+    return fences.length >= FRAMES_UNDER_WAY;
+  }
+
+  endFrame() {
+    const fence = this.gl?.fenceSync(this.gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    if (fence) this.fences.push(fence);
   }
 
   /** @param {Input} input */

@@ -32,7 +32,11 @@ async function holds() {
   const during = async (what, act) => {
     await act();
     const { longestMs } = await tab.settle();
-    add(`${what}: longest task of the page, if over 50 ms`, await tab.page.evaluate(() => window.longestMs), "at most 100");
+    add(
+      `${what}: longest task of the page, if over 50 ms`,
+      await tab.page.evaluate(() => window.longestMs),
+      "at most 100",
+    );
     add(`${what}: longest frame of the game, ms`, longestMs.frame, "at most 100");
     add(`${what}: longest turn of its tasks, ms`, longestMs.work, "at most 100");
   };

@@ -245,7 +245,8 @@ export class Tab {
   stored() {
     const read = (resolve) => {
       indexedDB.open("redoubt").onsuccess = ({ target: { result: database } }) => {
-        database.transaction("files").objectStore("files").getAllKeys().onsuccess = ({ target }) => resolve(target.result);
+        database.transaction("files").objectStore("files").getAllKeys().onsuccess = ({ target }) =>
+          resolve(target.result);
         database.close();
       };
     };
@@ -258,6 +259,7 @@ export class Tab {
 
   async shot(name) {
     if (!process.env.REDOUBT_SHOTS) return;
+    await sleep(1000);
     mkdirSync(process.env.REDOUBT_SHOTS, { recursive: true });
     await this.page.screenshot({ path: join(process.env.REDOUBT_SHOTS, `web-${name}.png`) });
   }

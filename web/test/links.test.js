@@ -22,7 +22,9 @@ test("a cut link says so, and a whole one then plays without a click, however it
 
 test("a link is copied at a moment, pasted into Replays, and taken by the desktop", async (t) => {
   const visit = await Visit.start(t);
-  await visit.browser.defaultBrowserContext().overridePermissions(visit.origin, ["clipboard-read", "clipboard-sanitized-write"]);
+  await visit.browser
+    .defaultBrowserContext()
+    .overridePermissions(visit.origin, ["clipboard-read", "clipboard-sanitized-write"]);
   const tab = await visit.open(visit.link(30, "--at", "12"));
   await tab.screen("viewer");
   await tab.click("Share");

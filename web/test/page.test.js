@@ -9,7 +9,12 @@ import { Visit, site, until } from "./harness.js";
 
 test("the first screen needs at most 6 MB, behind a loading bar", async (t) => {
   const visit = await Visit.start(t);
-  const program = readFileSync(join(site, readdirSync(site).find((name) => name.endsWith(".bin"))));
+  const program = readFileSync(
+    join(
+      site,
+      readdirSync(site).find((name) => name.endsWith(".bin")),
+    ),
+  );
   let finish;
   visit.serve = ({ url }, response) => {
     if (!url.endsWith(".bin")) return false;
@@ -17,7 +22,9 @@ test("the first screen needs at most 6 MB, behind a loading bar", async (t) => {
     return (finish = () => response.end(program.subarray(program.length / 2)));
   };
   const tab = await visit.open();
-  await until("half a bar", () => tab.page.evaluate(() => Math.abs(document.querySelector("progress").value - 0.5) < 0.01));
+  await until("half a bar", () =>
+    tab.page.evaluate(() => Math.abs(document.querySelector("progress").value - 0.5) < 0.01),
+  );
   await tab.shot("loading");
   finish();
   await tab.screen("menu");
@@ -27,7 +34,7 @@ test("the first screen needs at most 6 MB, behind a loading bar", async (t) => {
 });
 
 test("with no WebGL 2, or no program, it says so", async (t) => {
-  const visit = await Visit.start(t, { browser: "firefox", preferences: { "webgl.enable-webgl2": false } });
+  const visit = await Visit.start(t, { flags: ["--disable-3d-apis"] });
   const tab = await visit.open();
   await tab.says("needs WebGL 2");
   await tab.shot("no-webgl");
@@ -56,7 +63,10 @@ test("the tutorial's first steps are played, and heard", async (t) => {
   await tab.drag([-16, 0], [-14, 0]);
   await tab.text("Pull the middle");
   await tab.drag([-23, 4], [-23, 6]);
-  for (const [lesson, tool, at] of [["Take a mine", "Mine", [-31, 0.5]], ["Energy comes from turbines", "Turbine", [-23, 6.3]]]) {
+  for (const [lesson, tool, at] of [
+    ["Take a mine", "Mine", [-31, 0.5]],
+    ["Energy comes from turbines", "Turbine", [-23, 6.3]],
+  ]) {
     await tab.text(lesson);
     await tab.click(tool);
     await tab.put(at);
@@ -101,7 +111,18 @@ test("every screen opens, and says what only the desktop game has", async (t) =>
   const tab = await visit.menu();
   assert.ok(!(await tab.screen("menu")).texts.includes("Quit"));
   const words = { Missions: "desktop game", Mods: "desktop game", Online: "desktop game", Settings: "This page" };
-  for (const entry of ["Continue", "Campaign", "Skirmish", "Missions", "Sandbox", "Mods", "Editor", "Online", "Manual", "Settings"]) {
+  for (const entry of [
+    "Continue",
+    "Campaign",
+    "Skirmish",
+    "Missions",
+    "Sandbox",
+    "Mods",
+    "Editor",
+    "Online",
+    "Manual",
+    "Settings",
+  ]) {
     assert.notEqual((await tab.click(entry)).screen, "menu");
     await tab.text(words[entry] ?? "Back");
     await tab.shot(`screen-${entry}`);
@@ -114,7 +135,7 @@ test("a map is made in the editor, tried, and downloaded as a pack that the desk
   const visit = await Visit.start(t);
   const tab = await visit.menu();
   await tab.click("Editor");
-  await tab.page.keyboard.type("Übung");
+  await tab.page.keyboard.type("Practice");
   await tab.keys("Enter");
   await tab.screen("editor");
   await tab.shot("editor");
@@ -126,7 +147,7 @@ test("a map is made in the editor, tried, and downloaded as a pack that the desk
   await tab.text("your downloads");
   await tab.shot("editor-packed");
   const name = await until("the pack", () => readdirSync(visit.folder).find((name) => name.endsWith(".redoubt")));
-  assert.match(visit.desktop("install", name), /bung/);
+  assert.match(visit.desktop("install", name), /practice/);
 });
 
 test("a battle is analysed as on the desktop, and filmed as a GIF", async (t) => {

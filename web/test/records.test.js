@@ -12,9 +12,15 @@ const goldens = readdirSync(join(root, "replays")).filter((name) => name.endsWit
 for (const browser of ["chromium", "firefox"]) {
   test(`every golden verifies in ${browser}`, async (t) => {
     const visit = await Visit.start(t, { browser });
-    const results = await visit.command(["verify"], goldens.map((name) => join(root, "replays", name)));
+    const results = await visit.command(
+      ["verify"],
+      goldens.map((name) => join(root, "replays", name)),
+    );
     assert.equal(results.length, goldens.length);
-    assert.deepEqual(results.filter((result) => result.faults.length > 0), []);
+    assert.deepEqual(
+      results.filter((result) => result.faults.length > 0),
+      [],
+    );
   });
 
   test(`in ${browser}, a link is sought, taken over, fired in, saved, reloaded and continued`, async (t) => {
@@ -63,6 +69,9 @@ for (const browser of ["chromium", "firefox"]) {
     visit.desktop("verify", file);
     assert.equal(visit.desktop("log", file, "--kind", "fired", "--slot", "1", "--json").split("\n").length, 2);
     const isOwn = (request) => /^GET \/games\/redoubt\/(\?probe|[\w-]+\.\w+)$/.test(request);
-    assert.deepEqual(visit.requests.filter((request) => !isOwn(request)), []);
+    assert.deepEqual(
+      visit.requests.filter((request) => !isOwn(request)),
+      [],
+    );
   });
 }

@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { unzipSync } from "fflate";
+import { unzipSync, zipSync } from "fflate";
 
 import { Visit, root, until } from "./harness.js";
 
@@ -45,7 +45,7 @@ test("a second tab takes over from the first, which pauses, saves and says so", 
   const second = await visit.open();
   await second.says("was open in another tab");
   await second.shot("second-tab");
-  assert.ok((await continueLatest(second)) >= facts.tick);
+  assert.ok((await continueLatest(second)) >= facts.tick, "not a tick is lost");
   await first.page.bringToFront();
   await first.says("now open in another tab");
   await first.shot("first-tab");
@@ -84,6 +84,28 @@ test("where storage is forbidden the game plays, says so, and gives its files", 
   await tab.text("Saved as");
   await tab.shot("storage-forbidden");
   await rescued(visit, tab);
+});
+
+test("a sound at which the decoder panics is refused, and the game goes on", async (t) => {
+  const visit = await Visit.start(t);
+  const sound = readFileSync(join(root, "missions/foundry/art/bolt.ogg"));
+  sound.set([0xd2, 0xfe, 0x5e, 0x15], 80);
+  Object.assign(sound, { 279: 0xff, 2951: 0x5a });
+  const manifest = Buffer.from('title = "Noise"\naddable = true\nedition = 2');
+  writeFileSync(
+    join(visit.folder, "noise.redoubt"),
+    zipSync({ "noise/mission.toml": manifest, "noise/art/bolt.ogg": sound }),
+  );
+  const warnings = [];
+  const tab = await visit.menu((page) => page.on("console", (message) => warnings.push(message.text())));
+  for (let round = 0; round < 2; round++) {
+    await tab.drop(join(visit.folder, "noise.redoubt"));
+    await tab.text("not a whole Ogg Vorbis");
+    await tab.click("Close");
+  }
+  assert.match(warnings.join(), /panicked/);
+  await tab.click("‹ Back");
+  await skirmish(tab);
 });
 
 test("packs and records come in by a picker or a drop, last, and go out as they came", async (t) => {

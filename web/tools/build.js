@@ -1,16 +1,16 @@
 // node build.js WASM GL_JS FOLDER: makes the site from the compiled game and miniquad's script.
 
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { copyFile, mkdir, readFile, readdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { deflateSync } from "node:zlib";
 
 import { build } from "esbuild";
 
 const [wasm, glScript, site] = process.argv.slice(2);
 const source = fileURLToPath(new URL("..", import.meta.url));
-const program = deflateSync(await readFile(wasm), { level: 9 });
+const program = execFileSync("zstd", ["-19", "--stdout", wasm], { maxBuffer: Infinity });
 
 /** @type {import("esbuild").Plugin} */
 const miniquad = {

@@ -163,7 +163,7 @@ fn remove(listing: &Listing) -> Result<bool> {
 /// Whether it has changed since it was listed, as a mark changes it; or is read-only, or a link to a file elsewhere.
 fn is_spared(listing: &Listing) -> bool {
     let is_as_listed = |now: Listing| !now.is_protected && now.bytes == listing.bytes;
-    let is_plain = |metadata: fs::Metadata| metadata.is_file() && !metadata.permissions().readonly();
+    let is_plain = |metadata: fs::Metadata| metadata.is_file() && !files::is_read_only(&metadata);
     !listing.path.symlink_metadata().is_ok_and(is_plain)
         || !Listing::read(listing.path.clone(), true).is_some_and(is_as_listed)
 }

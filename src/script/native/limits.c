@@ -3,6 +3,7 @@
 #if defined(_WIN32)
 #include <windows.h>
 #endif
+#include <math.h>
 #include <string.h>
 #include <time.h>
 
@@ -38,12 +39,16 @@ static double wall_seconds(void) { return seconds_on(CLOCK_MONOTONIC); }
 
 #if defined(__wasi__)
 /* A browser has no processor clock. A running script reads this one every few milliseconds, so a longer gap is time
- * in which it was held up, and counts for little. The rest counts at half, as the code is slower there. */
+ * in which it was held up, and counts for little. The rest counts at half, as the code is slower there. An error
+ * is far slower, and is paid for in instructions, so its time is forgiven. */
 static double cpu_seconds(void) {
+  static const double LONGEST_GAP = 4 * CPU_READING_SECONDS, JUMP_SECONDS = 10e-6;
   static double last, counted;
-  double now = wall_seconds(), gap = now - last;
+  double now = wall_seconds();
+  counted += fmax(0, fmin(now - last, LONGEST_GAP) - rd_jumps * JUMP_SECONDS) / 2;
   last = now;
-  return counted += (gap < 4 * CPU_READING_SECONDS ? gap : 4 * CPU_READING_SECONDS) / 2;
+  rd_jumps = 0;
+  return counted;
 }
 #else
 static double cpu_seconds(void) { return seconds_on(CLOCK_THREAD_CPUTIME_ID); }

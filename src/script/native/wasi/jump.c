@@ -9,6 +9,8 @@ typedef struct {
 } Jump;
 _Static_assert(sizeof(Jump) <= sizeof(jmp_buf), "a jmp_buf holds a Jump");
 
+unsigned rd_jumps;
+
 void __wasm_setjmp(Jump *jump, uint32_t label, void *frame) {
   jump->frame = frame;
   jump->label = label;
@@ -17,6 +19,7 @@ void __wasm_setjmp(Jump *jump, uint32_t label, void *frame) {
 uint32_t __wasm_setjmp_test(Jump *jump, void *frame) { return jump->frame == frame ? jump->label : 0; }
 
 void __wasm_longjmp(Jump *jump, int value) {
+  rd_jumps++;
   jump->thrown.jump = jump;
   jump->thrown.value = value ? value : 1;
   __builtin_wasm_throw(1, &jump->thrown);
