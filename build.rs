@@ -40,6 +40,8 @@ fn main() {
         memory.iter().for_each(|argument| println!("cargo:rustc-link-arg={argument}"));
         // The page calls back through it, in content/hush.rs.
         println!("cargo:rustc-link-arg=--export-table");
+        // Cargo's `strip` leaves the names of functions.
+        println!("cargo:rustc-link-arg=--strip-all");
     }
     if cfg!(feature = "sanitise") {
         flags += " -g -fsanitize=address,undefined -fno-sanitize-recover=all -DLUAI_ASSERT -DLUA_USE_APICHECK";

@@ -16,7 +16,7 @@ impl Screen for Online {
     fn show(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
         app.backdrop();
         let is_read = ui::dialog(ctx, "Online play is in the desktop game", 420.0, |ui| {
-            ui.label("A browser cannot reach other players' machines. The game for Linux and Windows can.");
+            ui.label("A browser cannot reach other players' machines. The desktop game can.");
             ui.label(ui::quiet("Here, send a friend a link to your battle, and let them take over."));
             ui.add_space(theme::GAP);
             ui::primary(ui, "Back").clicked()

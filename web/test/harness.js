@@ -14,7 +14,7 @@ import sirv from "sirv";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const site = join(root, "target/dist/web");
-const DEADLINE_MS = Number(process.env.DL ?? 120_000);
+const DEADLINE_MS = 120_000;
 
 export async function until(what, found, deadlineMs = DEADLINE_MS) {
   for (const began = Date.now(); Date.now() - began < deadlineMs; await sleep(30)) {
@@ -191,7 +191,7 @@ export class Tab {
     return this.settle();
   }
 
-  /** Each such as `Space` or `Control+v`. */
+  /** Each such as `F5` or `Control+v`. */
   async keys(...chords) {
     for (const keys of chords.map((chord) => chord.split("+"))) {
       for (const key of keys) await this.page.keyboard.down(key);
@@ -222,9 +222,9 @@ export class Tab {
 
   /** Runs a paused battle for at least so many ticks, and pauses it again. */
   async runFor(ticks) {
-    const { facts } = await this.keys("Space");
+    const { facts } = await this.keys(" ");
     await this.until("time to pass", (frame) => frame.facts.tick >= facts.tick + ticks);
-    return this.keys("Space");
+    return this.keys(" ");
   }
 
   async choose(button, ...paths) {

@@ -45,7 +45,7 @@ test("a link is copied at a moment, pasted into Replays, and taken by the deskto
 test("a runaway script from a link is stopped, the page goes on, and the record's words stay words", async (t) => {
   const visit = await Visit.start(t);
   const markup = "<img src=x onerror=document.title=1>";
-  const script = `mission.say("${markup}")\ntimer.after(1, function() while true do pcall(error) end end)`;
+  const script = `mission.say("${markup}")\ntimer.after(1, function() for _ = 1, 2e5 do pcall(error) end while true do end end)`;
   visit.desktop("new", "mission", "m");
   writeFileSync(join(visit.folder, "m/mission.lua"), `function on_start()\n${script}\nend`);
   assert.throws(() => visit.desktop("run", "m", "--until", "4", "--out", "a.replay"), { status: 1 });

@@ -34,7 +34,7 @@ test("the first screen needs at most 6 MB, behind a loading bar", async (t) => {
 });
 
 test("with no WebGL 2, or no program, it says so", async (t) => {
-  const visit = await Visit.start(t, { flags: ["--disable-3d-apis"] });
+  const visit = await Visit.start(t, { flags: ["--disable-gpu", "--disable-software-rasterizer"] });
   const tab = await visit.open();
   await tab.says("needs WebGL 2");
   await tab.shot("no-webgl");

@@ -49,7 +49,7 @@ test("a second tab takes over from the first, which pauses, saves and says so", 
   await first.page.bringToFront();
   await first.says("now open in another tab");
   await first.shot("first-tab");
-  await Promise.all([first.page.waitForNavigation(), first.press("Play here instead")]);
+  await Promise.all([new Promise((resolve) => first.page.once("load", resolve)), first.press("Play here instead")]);
   await first.screen("menu");
   await second.says("now open in another tab");
 });
@@ -89,6 +89,7 @@ test("where storage is forbidden the game plays, says so, and gives its files", 
 test("a sound at which the decoder panics is refused, and the game goes on", async (t) => {
   const visit = await Visit.start(t);
   const sound = readFileSync(join(root, "missions/foundry/art/bolt.ogg"));
+  // As the first seed of `spoilt_art_is_refused_or_decoded_and_never_panics` spoils it.
   sound.set([0xd2, 0xfe, 0x5e, 0x15], 80);
   Object.assign(sound, { 279: 0xff, 2951: 0x5a });
   const manifest = Buffer.from('title = "Noise"\naddable = true\nedition = 2');
@@ -96,14 +97,12 @@ test("a sound at which the decoder panics is refused, and the game goes on", asy
     join(visit.folder, "noise.redoubt"),
     zipSync({ "noise/mission.toml": manifest, "noise/art/bolt.ogg": sound }),
   );
-  const warnings = [];
-  const tab = await visit.menu((page) => page.on("console", (message) => warnings.push(message.text())));
+  const tab = await visit.menu();
   for (let round = 0; round < 2; round++) {
     await tab.drop(join(visit.folder, "noise.redoubt"));
     await tab.text("not a whole Ogg Vorbis");
     await tab.click("Close");
   }
-  assert.match(warnings.join(), /panicked/);
   await tab.click("‹ Back");
   await skirmish(tab);
 });

@@ -42,12 +42,12 @@ static double wall_seconds(void) { return seconds_on(CLOCK_MONOTONIC); }
  * in which it was held up, and counts for little. The rest counts at half, as the code is slower there. An error
  * is far slower, and is paid for in instructions, so its time is forgiven. */
 static double cpu_seconds(void) {
-  static const double LONGEST_GAP = 4 * CPU_READING_SECONDS, JUMP_SECONDS = 10e-6;
+  static const double LONGEST_GAP = 4 * CPU_READING_SECONDS;
   static double last, counted;
   double now = wall_seconds();
-  counted += fmax(0, fmin(now - last, LONGEST_GAP) - rd_jumps * JUMP_SECONDS) / 2;
+  counted += fmin(now - last - rd_jumping_seconds, LONGEST_GAP) / 2;
   last = now;
-  rd_jumps = 0;
+  rd_jumping_seconds = 0;
   return counted;
 }
 #else

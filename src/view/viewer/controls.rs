@@ -109,7 +109,6 @@ impl Controls<'_> {
         let buttons = [
             (ui::explained(response, "Take over a fort at this moment", "Enter"), Command::TakeOver),
             (text_button(ui, "Save clip", &self.keys.label(Key::X), false), Command::Clip),
-            (text_button(ui, "Share", "", false), Command::Share),
             (text_button(ui, "Mark", &self.keys.name(Action::Mark), false), Command::Mark),
         ];
         self.commands.extend(buttons.iter().filter(|(button, _)| button.clicked()).map(|(_, command)| command));

@@ -4,6 +4,6 @@
 typedef void *jmp_buf[4];
 int setjmp(jmp_buf) __attribute__((returns_twice));
 _Noreturn void longjmp(jmp_buf, int);
-extern unsigned rd_jumps; /* since the clock was last read */
+extern double rd_jumping_seconds; /* spent between a longjmp and its setjmp */
 #define _setjmp setjmp
 #define _longjmp longjmp
