@@ -43,6 +43,8 @@ mod record;
 
 mod player;
 
+mod music;
+
 mod author;
 
 mod debug;

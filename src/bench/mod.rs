@@ -1,6 +1,7 @@
 //! `redoubt bench`: the game's speed, size and memory, beside their targets. docs/figures.md explains each figure.
 
 mod analysing;
+mod composing;
 mod debugging;
 mod designing;
 #[cfg(feature = "view")]
@@ -51,6 +52,7 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "huge", measure: scaling::by_size },
     Section { name: "long", measure: scaling::by_length },
     Section { name: "analysis", measure: analysing::measure },
+    Section { name: "music", measure: composing::measure },
     #[cfg(not(web))]
     Section { name: "online", measure: online::measure },
     #[cfg(feature = "view")]

@@ -8,7 +8,8 @@ use serde_json::json;
 
 use super::Verdict;
 use super::arguments::{FileArg, Opened, SpanArgs};
-use super::output;
+use super::{music, output};
+use crate::content::music_style::MusicStyle;
 use crate::record::Time;
 use crate::sim::Tick;
 use crate::sim::time::{clock, ticks};
@@ -99,6 +100,9 @@ pub struct Video {
     /// From 0.05, slow motion, to 100
     #[arg(long, value_name = "X", default_value = "1", value_parser = parse_speed)]
     speed: f32,
+    /// For an MP4: the battle's music as its sound, at the speed that keeps time with it [default: chiptune]
+    #[arg(long, value_name = "STYLE", num_args = 0..=1, default_missing_value = MusicStyle::USUAL, conflicts_with = "speed")]
+    music: Option<String>,
     #[command(flatten)]
     look: Look,
 }
@@ -115,6 +119,8 @@ impl Video {
     pub fn run(self) -> Result<Verdict> {
         let format = Format::of(&self.out).filter(|&format| format != Format::Png);
         let format = format.with_context(|| format!("{}: --out must end in .gif or .mp4", self.out.display()))?;
+        ensure!(self.music.is_none() || format == Format::Mp4, "a GIF has no sound; for --music, write an .mp4");
+        let style = self.music.as_deref().map(MusicStyle::open).transpose()?;
         let opened = self.file.open()?;
         let (from, to) = opened.about(SpanArgs { from: self.from, to: self.to }.within(&opened.record))?;
         let usual = if format == Format::Gif { ticks(GIF_SECONDS * self.speed) } else { Tick::MAX };
@@ -125,7 +131,11 @@ impl Video {
         };
         let (size, fps) = if format == Format::Gif { (Size(800, 450), 25) } else { (Size(1280, 720), 30) };
         let film = self.look.film(&opened, format, span, self.size.unwrap_or(size));
-        self.look.make(&opened, Film { frames_a_second: self.fps.unwrap_or(fps), speed: self.speed, ..film }, self.out)
+        let mut film = Film { frames_a_second: self.fps.unwrap_or(fps), speed: self.speed, ..film };
+        if let Some(style) = style {
+            film = film.set_to(music::compose(&opened, style)?);
+        }
+        self.look.make(&opened, film, self.out)
     }
 }
 
@@ -139,7 +149,7 @@ impl Look {
             ..Options::default()
         };
         let (record, angle, hud) = (opened.record.clone(), self.camera, !self.no_hud);
-        Film { record, format, from, to, size, frames_a_second: 1, speed: 1.0, angle, hud, options }
+        Film { record, format, from, to, size, frames_a_second: 1, speed: 1.0, angle, hud, options, music: None }
     }
 
     fn make(&self, opened: &Opened, film: Film, out: PathBuf) -> Result<Verdict> {

@@ -23,6 +23,7 @@ mod interrupt;
 mod library;
 mod list;
 mod log;
+mod music;
 mod new;
 mod online;
 mod opening;
@@ -113,6 +114,7 @@ commands! {
     Shot(film::Shot),
     #[cfg(feature = "view")]
     Video(film::Video),
+    Music(music::Music),
     Plan(plan::Plan),
     Analyse(analyse::Analyse),
     Fit(analyse::Fit),

@@ -115,6 +115,12 @@ impl Catalogue {
         self.visible().filter(|mission| mission.is_mod() || mission.is_packed())
     }
 
+    /// Those of every campaign, mission and mod.
+    pub(super) fn folders(&self) -> Vec<Folder> {
+        let of_campaigns = self.campaigns.iter().map(|campaign| &campaign.folder);
+        self.visible().map(|mission| &mission.folder).chain(of_campaigns).cloned().collect()
+    }
+
     fn visible(&self) -> impl Iterator<Item = &Mission> {
         let is_hidden = |shipped: &Mission| {
             let mut own = self.missions.iter().filter(|other| other.is_own());

@@ -17,6 +17,7 @@ pub mod layout;
 mod locating;
 mod mission;
 mod mission_file;
+pub mod music_style;
 mod options;
 pub mod pack;
 pub mod plans;

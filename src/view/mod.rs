@@ -16,6 +16,8 @@ pub mod display;
 
 mod file_worker;
 
+mod playthrough;
+
 mod drops;
 
 pub mod paint;

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::keys::Keys;
 use super::sound::Volumes;
+use crate::content::music_style::MusicStyle;
 use crate::content::{self, Document, text};
 use crate::files::{Claim, Held};
 
@@ -22,6 +23,8 @@ pub struct Settings {
     pub battle_volume: u8,
     pub interface_volume: u8,
     pub music_volume: u8,
+    pub live_music_volume: u8,
+    pub music_style: String,
     pub full_screen: bool,
     /// The size at which the window opens.
     pub window: [u16; 2],
@@ -50,6 +53,8 @@ impl Default for Settings {
             battle_volume: 100,
             interface_volume: 100,
             music_volume: 70,
+            live_music_volume: 0,
+            music_style: MusicStyle::USUAL.into(),
             full_screen: false,
             window: [1280, 720],
             interface_scale: 1.0,
@@ -87,9 +92,10 @@ impl Settings {
     }
 
     pub fn volumes(&self) -> Volumes {
-        let [master, effects, interface, music] =
-            [self.volume, self.battle_volume, self.interface_volume, self.music_volume].map(share);
-        Volumes { master, effects, interface, music }
+        let [master, effects, interface, music, live_music] =
+            [self.volume, self.battle_volume, self.interface_volume, self.music_volume, self.live_music_volume]
+                .map(share);
+        Volumes { master, effects, interface, music, live_music }
     }
 
     /// For `scene::Options`.
@@ -111,6 +117,7 @@ impl Settings {
         within(&document, "battle_volume", settings.battle_volume, Self::PERCENT)?;
         within(&document, "interface_volume", settings.interface_volume, Self::PERCENT)?;
         within(&document, "music_volume", settings.music_volume, Self::PERCENT)?;
+        within(&document, "live_music_volume", settings.live_music_volume, Self::PERCENT)?;
         within(&document, "shake", settings.shake, Self::PERCENT)?;
         within(&document, "interface_scale", settings.interface_scale, Self::SCALES)?;
         within(&document, "frame_limit", settings.frame_limit, Self::FRAME_LIMITS)?;

@@ -1,7 +1,8 @@
 //! The Settings screen. The shell applies and writes whatever it changes.
 
-use egui::{Context, DragValue, Event, Grid, Key, ScrollArea, Sense, Slider, Ui, vec2};
+use egui::{ComboBox, Context, DragValue, Event, Grid, Key, ScrollArea, Sense, Slider, Ui, vec2};
 
+use crate::content::music_style::MusicStyle;
 use crate::player::links::Site;
 use crate::record::Library;
 use crate::view::keys::{Action, COMMAND, Keys};
@@ -17,6 +18,7 @@ pub struct SettingsScreen {
     /// Waiting for its new key.
     binding: Option<Action>,
     budget: Option<Budget>,
+    styles: Vec<String>,
 }
 
 /// The library keeps this setting itself, since headless commands need it too.
@@ -34,13 +36,13 @@ impl SettingsScreen {
             let kept_mb = (budget.limit_bytes / 1_000_000) as u32;
             Ok(Budget { library, used_mb: budget.used_bytes as f32 / 1e6, wanted_mb: kept_mb, kept_mb })
         });
-        Self { shows_keys: false, binding: None, budget: app.attempt(budget) }
+        Self { shows_keys: false, binding: None, budget: app.attempt(budget), styles: MusicStyle::names() }
     }
 
     fn general(&mut self, app: &mut App, ui: &mut Ui) {
         ui.columns(2, |columns| {
             columns[0].vertical(|ui| {
-                sound(ui, app);
+                sound(ui, app, &self.styles);
                 section(ui, "Controls");
                 ui.checkbox(&mut app.settings.scroll_pans, format!("Scrolling pans, and {COMMAND}+scroll zooms"));
                 ui.checkbox(&mut app.settings.shot_inset, "Follow my shots in an inset");
@@ -147,9 +149,9 @@ fn percent(value: &mut u8) -> Slider<'_> {
     Slider::new(value, Settings::PERCENT).suffix("%")
 }
 
-fn sound(ui: &mut Ui, app: &mut App) {
+fn sound(ui: &mut Ui, app: &mut App, styles: &[String]) {
     section(ui, "Sound");
-    let Settings { volume, battle_volume, interface_volume, music_volume, .. } = &mut app.settings;
+    let Settings { volume, battle_volume, interface_volume, music_volume, live_music_volume, .. } = &mut app.settings;
     sliders(
         ui,
         "sound",
@@ -158,11 +160,25 @@ fn sound(ui: &mut Ui, app: &mut App) {
             ("Battle", percent(battle_volume)),
             ("Interface", percent(interface_volume)),
             ("Music", percent(music_volume)),
+            ("Battle music", percent(live_music_volume)),
         ],
     );
+    ui.horizontal(|ui| {
+        ui.label("A battle's own music is");
+        music_style(ui, &mut app.settings.music_style, styles);
+    });
     if app.sound.is_silent() {
         ui.label(ui::quiet("No sound device was found.").size(12.0));
     }
+}
+
+pub fn music_style(ui: &mut Ui, chosen: &mut String, styles: &[String]) {
+    let shown = |name: &str| ui::title(&ui::one_line(name, 24));
+    ComboBox::from_id_salt("music style").width(110.0).selected_text(shown(chosen)).show_ui(ui, |ui| {
+        for style in styles {
+            ui.selectable_value(chosen, style.clone(), shown(style));
+        }
+    });
 }
 
 fn picture(ui: &mut Ui, settings: &mut Settings) {

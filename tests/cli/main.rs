@@ -19,6 +19,7 @@ mod links;
 mod missions;
 mod mistakes;
 mod mods;
+mod music;
 mod online;
 mod packs;
 mod records;

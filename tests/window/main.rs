@@ -15,6 +15,7 @@ mod harness;
 mod layouts;
 mod missions;
 mod mods;
+mod music;
 mod online;
 mod saves;
 mod screens;

@@ -63,6 +63,29 @@ fn a_copied_result_is_pasted_and_imported_as_the_same_battle() {
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
+fn the_viewer_shares_a_link_to_its_moment_once_settings_names_a_site() {
+    let mut game = with_record();
+    game.launch(&[]);
+    for label in ["Settings", "The address of the game's page"] {
+        game.click(label);
+    }
+    assert!(game.type_text("example.org").shows("begins with https://"));
+    game.keys("Home");
+    assert!(!game.type_text("https://").shows("begins with https://"));
+    game.shot("settings-site");
+    game.quit();
+    game.launch(&["watch", "a.replay", "--at", "2"]);
+    game.click("Share");
+    game.until_text("Copied the result and its link");
+    for label in ["Back", "Replays", "Import a share code"] {
+        game.click(label);
+    }
+    let pasted = game.keys("ctrl+v");
+    assert!(pasted.shows("https://example.org#redoubt2:") && pasted.shows(".&t=0:02"), "{:?}", pasted.texts());
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn a_copied_invite_is_pasted_whole() {
     let mut game = Game::start(&["host", "duel", "--slot", "2=human", "--listen", "127.0.0.1:0"]);
     let invite = game.until_screen("lobby").facts()["invite"].as_str().unwrap().to_owned();

@@ -58,10 +58,10 @@ export class Disk {
     return `/tmp/${path}`;
   }
 
-  /** A film is made only to be downloaded, and the game has no way to remove one. @param {string} path */
+  /** A film or a piece of music is made only to be downloaded, and the game has no way to remove one. @param {string} path */
   handOut(path) {
     const file = /** @type {File} */ (this.root.path_lookup(path.slice(1), 0).inode_obj);
-    if (path.startsWith("/home/videos/")) this.root.path_unlink_file(path.slice(1));
+    if (/^\/home\/(videos|music)\//.test(path)) this.root.path_unlink_file(path.slice(1));
     return { name: path.slice(path.lastIndexOf("/") + 1), bytes: file.data.slice() };
   }
 

@@ -7,6 +7,20 @@ import { test } from "node:test";
 
 import { Visit, site, until } from "./harness.js";
 
+/** Keeps the loudest sample that has gone to the speaker in `window.loudest`. */
+const listen = () => {
+  const connect = AudioNode.prototype.connect;
+  AudioNode.prototype.connect = function (to) {
+    const [ear, samples] = [new AnalyserNode(this.context, { fftSize: 32768 }), new Float32Array(32768)];
+    connect.call(this, ear);
+    setInterval(() => {
+      ear.getFloatTimeDomainData(samples);
+      window.loudest = samples.reduce((most, sample) => Math.max(most, Math.abs(sample)), window.loudest ?? 0);
+    }, 200);
+    return connect.call(this, to);
+  };
+};
+
 test("the first screen needs at most 6 MB, behind a loading bar", async (t) => {
   const visit = await Visit.start(t);
   const program = readFileSync(
@@ -45,18 +59,6 @@ test("with no WebGL 2, or no program, it says so", async (t) => {
 
 test("the tutorial's first steps are played, and heard", async (t) => {
   const visit = await Visit.start(t);
-  const listen = () => {
-    const connect = AudioNode.prototype.connect;
-    AudioNode.prototype.connect = function (to) {
-      const [ear, samples] = [new AnalyserNode(this.context, { fftSize: 32768 }), new Float32Array(32768)];
-      connect.call(this, ear);
-      setInterval(() => {
-        ear.getFloatTimeDomainData(samples);
-        window.loudest = samples.reduce((most, sample) => Math.max(most, Math.abs(sample)), window.loudest ?? 0);
-      }, 200);
-      return connect.call(this, to);
-    };
-  };
   const tab = await visit.open(undefined, (page) => page.evaluateOnNewDocument(listen));
   await tab.click("Play the tutorial");
   await tab.text("Drag from a joint");
@@ -150,7 +152,7 @@ test("a map is made in the editor, tried, and downloaded as a pack that the desk
   assert.match(visit.desktop("install", name), /practice/);
 });
 
-test("a battle is analysed as on the desktop, and filmed as a GIF", async (t) => {
+test("a battle is analysed, and filmed as a GIF", async (t) => {
   const visit = await Visit.start(t);
   const tab = await visit.open(visit.link(6, "--at", "1"));
   await tab.screen("viewer");
@@ -169,4 +171,18 @@ test("a battle is analysed as on the desktop, and filmed as a GIF", async (t) =>
   await tab.text("your downloads");
   const name = await until("the GIF", () => readdirSync(visit.folder).find((name) => name.endsWith(".gif")));
   assert.equal(readFileSync(join(visit.folder, name), "latin1").slice(0, 6), "GIF89a");
+});
+
+test("a link's piece of music is heard, and is the desktop's to the byte", async (t) => {
+  const visit = await Visit.start(t);
+  const tab = await visit.open(visit.link(8, "--at", "1"), (page) => page.evaluateOnNewDocument(listen));
+  await tab.screen("viewer");
+  await tab.keys("m");
+  await tab.until("the timeline to follow", ({ facts }) => facts.is_music_playing && facts.tick > 45);
+  await tab.shot("music");
+  assert.ok((await tab.page.evaluate(() => window.loudest)) > 0.01);
+  await tab.click("Stop", "Save WAV");
+  visit.desktop("music", "duel.replay", "--out", "desktop.wav");
+  const saved = readFileSync(await visit.downloaded("chiptune-sunset-gap.wav"));
+  assert.ok(saved.equals(readFileSync(join(visit.folder, "desktop.wav"))));
 });

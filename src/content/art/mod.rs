@@ -9,6 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::music_style::MusicStyle;
 use super::{Mission, shipped};
 use crate::sim::{Art, ArtFile, Rules};
 
@@ -121,6 +122,7 @@ pub fn faults<'a>(missions: impl IntoIterator<Item = &'a Mission>) -> Vec<String
 fn faults_of(mission: &Mission, known: &mut BTreeMap<u64, usize>) -> Vec<String> {
     let mut art = Art::new();
     let mut faults = gather(mission, &mut art);
+    faults.extend(MusicStyle::faults(mission));
     let mut frames = 0;
     let mut decode = |name: &str, hash: u64, bytes: &Arc<[u8]>| {
         let own = match (known.get(&hash), Sort::of(name)) {

@@ -31,7 +31,7 @@ impl Export {
         let (footage, soundtrack) = match frames.film.format {
             Format::Png => (Footage::Png(Vec::new()), None),
             Format::Gif => (Footage::Gif(Box::new(Gif::start(&mut frames)?)), None),
-            Format::Mp4 => Mp4::start(&frames.film).map(|(mp4, sound)| (Footage::Mp4(mp4), Some(sound)))?,
+            Format::Mp4 => Mp4::start(&frames.film).map(|(mp4, sound)| (Footage::Mp4(mp4), sound))?,
         };
         frames.cut_to(frames.film.from)?;
         Ok(Self { frames, footage, soundtrack, frames_done: 0 })

@@ -18,6 +18,7 @@ pub(super) use export::Export;
 
 use super::scene::Options;
 use crate::files::{Claim, Kind};
+use crate::music::Piece;
 use crate::record::Record;
 use crate::sim::{TICKS_PER_SECOND, Tick};
 
@@ -83,11 +84,22 @@ pub struct Film {
     /// Whether to show the clock and each team's reactors.
     pub hud: bool,
     pub options: Options,
+    /// In place of the battle's sounds.
+    pub music: Option<Arc<Piece>>,
 }
 
 impl Film {
+    /// At the speed at which the piece follows the battle.
+    pub fn set_to(self, piece: Piece) -> Self {
+        Self { speed: piece.speed(), music: Some(Arc::new(piece)), ..self }
+    }
+
+    /// The last picture of a record stays until its music has ended.
     pub fn frame_count(&self) -> u32 {
-        (f64::from(self.to - self.from) / self.ticks_a_frame()) as u32 + 1
+        let closing = self.music.as_ref().filter(|_| self.to == self.record.end());
+        let seconds_after = closing.map_or(0.0, |piece| piece.seconds() - piece.seconds_at(self.to));
+        (f64::from(self.to - self.from) / self.ticks_a_frame() + seconds_after * f64::from(self.frames_a_second)) as u32
+            + 1
     }
 
     fn ticks_a_frame(&self) -> f64 {

@@ -1,13 +1,15 @@
 //! Writes an MP4, with sound, through the user's ffmpeg.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
 use super::{Film, Size};
+use crate::music::{self, Piece};
+use crate::tasks::Finish;
 use crate::view::sound::Soundtrack;
 
 const NO_FFMPEG: &str = "an .mp4 needs ffmpeg, which could not be run; install it, or write a .gif";
@@ -42,10 +44,14 @@ pub struct Mp4 {
 
 impl Mp4 {
     /// Drop the soundtrack before [`Self::finish`].
-    pub fn start(film: &Film) -> Result<(Self, Soundtrack)> {
+    pub fn start(film: &Film) -> Result<(Self, Option<Soundtrack>)> {
         let (Size(width, height), rate) = (film.size, film.frames_a_second);
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
-        let soundtrack = Soundtrack::new(File::create(folder.path().join("sound.raw"))?);
+        let sound = File::create(folder.path().join("sound.raw"))?;
+        let soundtrack = match &film.music {
+            Some(piece) => write_music(film, piece, sound).map(|()| None)?,
+            None => Some(Soundtrack::new(sound)),
+        };
         let input = format!("-f rawvideo -pixel_format rgb0 -video_size {width}x{height} -framerate {rate} -i -");
         let ffmpeg = run(folder.path(), &format!("{input} {COLOURS} {} picture.mp4", codec()?))?;
         Ok((Self { ffmpeg, folder }, soundtrack))
@@ -83,6 +89,28 @@ impl Drop for Mp4 {
         let _ = self.ffmpeg.kill();
         let _ = self.ffmpeg.wait();
     }
+}
+
+/// The stretch of the piece that the film covers, faded in and out so that a cut makes no click.
+fn write_music(film: &Film, piece: &Piece, file: File) -> Result<()> {
+    const _: () = assert!(music::SAMPLE_RATE == Soundtrack::SAMPLE_RATE);
+    const FADE_SECONDS: f64 = 0.05;
+    let from = piece.seconds_at(film.from);
+    let to = from + f64::from(film.frame_count()) / f64::from(film.frames_a_second);
+    let (mut file, mut count) = (BufWriter::new(file), 0_u32);
+    let write = |samples: &[f32]| {
+        for sample in samples {
+            let now = f64::from(count / 2) / f64::from(music::SAMPLE_RATE);
+            let gain = (f64::min(now - from, to - now) / FADE_SECONDS).min(1.0) as f32;
+            if gain >= 0.0 {
+                file.write_all(&(sample * gain).to_le_bytes())?;
+            }
+            count += 1;
+        }
+        Ok(())
+    };
+    music::master(piece, write).finish()?;
+    Ok(file.flush()?)
 }
 
 fn run(folder: &Path, arguments: &str) -> Result<Child> {

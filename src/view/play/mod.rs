@@ -1,5 +1,6 @@
 //! The battle as a person plays it.
 
+mod accompaniment;
 mod camera;
 mod commands;
 mod console;
@@ -36,6 +37,7 @@ use crate::battle::Report;
 use crate::content::{Request, Setup};
 use crate::record::{Library, Live, Record, Standpoint};
 use crate::sim::{Event, Slot, Tick};
+use accompaniment::Accompaniment;
 use camera::BattleCamera;
 use console::Console;
 use controls::Controls;
@@ -63,6 +65,7 @@ pub struct BattleScreen {
     alerts: Alerts,
     inset: Inset,
     console: Console,
+    accompaniment: Accompaniment,
     shows_stress: bool,
     dialog: Option<Dialog>,
     saves: Saves,
@@ -91,6 +94,7 @@ impl BattleScreen {
             alerts: Alerts::default(),
             inset: Inset::default(),
             console: Console::default(),
+            accompaniment: Accompaniment::default(),
             shows_stress: false,
             dialog: None,
             dismissed: Vec::new(),
@@ -188,6 +192,7 @@ impl BattleScreen {
         self.saves.report(app, live);
         if self.is_running() {
             app.sound.hear(&self.driver.live().world(), &events, &self.camera.current);
+            self.accompaniment.follow(app, self.driver.live(), &events);
         }
         events
     }

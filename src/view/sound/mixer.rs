@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use strum::IntoEnumIterator;
 
 use super::Cue;
+use super::band::Band;
 use super::clips::Clips;
 use super::synth::SAMPLE_RATE;
 use crate::sim::World;
@@ -47,15 +48,20 @@ pub struct Mixer<B: Backend> {
     manager: AudioManager<B>,
     cues: Vec<StaticSoundData>,
     pub clips: Clips,
+    pub band: Band,
     music: Option<Music>,
 }
 
 impl<B: Backend> Mixer<B> {
     pub fn open(backend_settings: B::Settings) -> Result<Self, B::Error> {
         let limiter = Box::new(Limiter { peak: CEILING });
+        let band = Band::default();
         let manager = AudioManager::new(AudioManagerSettings {
             capacities: Capacities::default(),
-            main_track_builder: MainTrackBuilder::new().sound_capacity(VOICES).with_built_effect(limiter),
+            main_track_builder: MainTrackBuilder::new()
+                .sound_capacity(VOICES)
+                .with_built_effect(Box::new(band.clone()))
+                .with_built_effect(limiter),
             internal_buffer_size: 128,
             backend_settings,
         })?;
@@ -66,7 +72,7 @@ impl<B: Backend> Mixer<B> {
             slice: None,
         };
         let cues = Vec::from_iter(Cue::iter()).into_par_iter().map(synthesise).collect();
-        Ok(Self { manager, cues, clips: Clips::default(), music: None })
+        Ok(Self { manager, cues, clips: Clips::default(), band, music: None })
     }
 
     pub fn backend(&mut self) -> &mut B {

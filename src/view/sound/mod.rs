@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod alsa;
+mod band;
 mod battle;
 mod clips;
 mod cues;
@@ -13,12 +14,15 @@ mod synth;
 mod tests;
 mod track;
 
+use std::sync::Arc;
 use std::time::Instant;
 
+pub use band::Performance;
 pub use cues::Cue;
 pub use track::Soundtrack;
 
 use super::camera::Camera;
+use crate::content::music_style::MusicStyle;
 use crate::sim::{Event, World};
 use battle::Listener;
 use mixer::{Mixer, Voice};
@@ -38,11 +42,13 @@ pub struct Volumes {
     pub effects: f32,
     pub interface: f32,
     pub music: f32,
+    /// That which is composed during a battle.
+    pub live_music: f32,
 }
 
 impl Default for Volumes {
     fn default() -> Self {
-        Self { master: 0.8, effects: 1.0, interface: 1.0, music: 0.7 }
+        Self { master: 0.8, effects: 1.0, interface: 1.0, music: 0.7, live_music: 0.0 }
     }
 }
 
@@ -95,8 +101,25 @@ impl Sound {
         }
     }
 
+    /// `None` without a device.
+    pub fn perform(&self, style: Arc<MusicStyle>, seconds: f64) -> Option<Performance> {
+        Some(self.mixer.as_ref()?.band.start(style, seconds))
+    }
+
+    /// Call it in each frame in which the performance is to go on.
+    pub fn keep_up(&self, performance: &Performance, volume: f32) {
+        performance.keep_up(loudness(self.volumes.master * volume));
+    }
+
+    pub fn is_audible(&self, volume: f32) -> bool {
+        self.volumes.master * volume > 0.0
+    }
+
     /// Music pauses unless a battle is running.
     pub fn end_frame(&mut self) {
+        if let Some(mixer) = &self.mixer {
+            mixer.band.end_frame();
+        }
         if !std::mem::take(&mut self.has_heard)
             && let Some(mixer) = &mut self.mixer
         {

@@ -10,6 +10,7 @@ use super::mixer::CEILING;
 use super::synth::SAMPLE_RATE;
 use super::track::Capture;
 use super::*;
+use crate::music::Accompanist;
 use crate::view::scene::tests::crossfire::{crossfire, step};
 
 const FRAMES_A_TICK: usize = SAMPLE_RATE as usize / 60;
@@ -115,4 +116,25 @@ fn a_mods_sound_takes_the_place_of_a_cue_unless_it_is_broken_and_its_music_goes_
     };
     assert!(level_after(Some("tank/gun.ogg"), 10) > 0.05);
     assert_eq!(level_after(None, 1), 0.0);
+}
+
+#[test]
+fn a_performance_sounds_and_goes_on_only_while_it_is_kept_up() {
+    let Ok(mut mixer) = Mixer::<Capture>::open(());
+    let style = Arc::new(MusicStyle::open("chiptune").unwrap());
+    let performance = mixer.band.start(style.clone(), 0.0);
+    performance.add(&Accompanist::new(1, style).unwrap().hear(&crossfire(), &[], 0.0));
+    let mut play = |is_kept_up| {
+        if is_kept_up {
+            performance.keep_up(1.0);
+        }
+        mixer.band.end_frame();
+        let samples = mixer.capture(SAMPLE_RATE as usize / 2);
+        (peak(&samples[samples.len() - 2000..]), performance.seconds())
+    };
+    assert_eq!(play(false), (0.0, 0.0));
+    let (loudest, seconds) = play(true);
+    assert!(loudest > 0.02 && (seconds - 0.5).abs() < 0.01, "{loudest} {seconds}");
+    let faded = play(false);
+    assert!(faded.0 == 0.0 && faded.1 < 0.8 && play(false) == faded, "{faded:?}");
 }

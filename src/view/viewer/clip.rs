@@ -113,6 +113,7 @@ impl ClipDialog {
             angle,
             hud: true,
             options,
+            music: None,
         };
         film.check()?;
         Ok(Clip::Film { path, film })

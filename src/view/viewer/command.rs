@@ -36,6 +36,7 @@ pub enum Command {
     Stress,
     Inspector,
     Analysis,
+    Music,
     /// Asks about the last shot of this weapon, or of any.
     Judge(Option<Id>),
     Mark,
@@ -104,6 +105,7 @@ fn single(key: Key) -> Option<Command> {
         Key::O => Command::Overview,
         Key::I => Command::Inspector,
         Key::G => Command::Analysis,
+        Key::M => Command::Music,
         Key::X => Command::Clip,
         Key::Enter => Command::TakeOver,
         _ => Command::Tenth(key.name().parse().ok()?),
@@ -135,6 +137,7 @@ pub fn described(keys: &Keys) -> Vec<(&'static str, Vec<String>)> {
         ("Stress", named(&[Action::Stress])),
         ("Inspector", placed(&[Key::I])),
         ("Analysis", placed(&[Key::G])),
+        ("Music", placed(&[Key::M])),
         ("Play from here", fixed(&["Enter"])),
         ("Back", fixed(&["Esc"])),
     ]

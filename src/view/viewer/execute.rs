@@ -7,6 +7,7 @@ use super::clip::{Clip, ClipDialog};
 use super::command::{self, Command};
 use super::filming::Filming;
 use super::marks::MarkDialog;
+use super::recital::Recital;
 use super::takeover::TakeOver;
 use super::timeline::{LEAD_TICKS, next_stop, previous_stop};
 use super::{Viewer, help};
@@ -65,6 +66,11 @@ impl Viewer {
             Command::Stress => self.battlefield.stress ^= true,
             Command::Inspector => self.is_inspecting ^= true,
             Command::Analysis => self.chart = self.chart.is_none().then(|| WinChart::start(&record)),
+            Command::Music if self.recital.take().is_some() => clock.set_speed(1.0),
+            Command::Music => {
+                clock.pause();
+                self.recital = Some(Recital::start(&record));
+            }
             Command::Judge(weapon) => {
                 self.judgement = Judgement::start(&record, &self.deck.findings.shots, weapon, tick);
                 if self.judgement.is_none() {

@@ -16,6 +16,7 @@ mod instant_replay;
 mod leader;
 mod marks;
 mod overlay;
+mod recital;
 mod selection;
 mod takeover;
 mod timeline;
@@ -46,6 +47,7 @@ use command::Command;
 use execute::Dialog;
 use inspector::Inspector;
 use marks::Source;
+use recital::Recital;
 use selection::Card;
 use timeline::{Preview, Timeline};
 
@@ -67,6 +69,7 @@ pub struct Viewer {
     selected: Option<Id>,
     dialog: Option<Dialog>,
     copying: Copying,
+    recital: Option<Recital>,
     warnings_read: usize,
     leader: Option<Leader>,
     /// The log's search had the keyboard, so Escape only leaves that.
@@ -97,6 +100,7 @@ impl Viewer {
             selected: None,
             dialog: None,
             copying: Copying::default(),
+            recital: None,
             warnings_read: 0,
             leader: None,
             was_typing: false,
@@ -130,6 +134,11 @@ impl Viewer {
         Self { chart, ..self }
     }
 
+    /// It waits for its piece of music, and then plays that.
+    pub fn with_music(self) -> Self {
+        Self { recital: Some(Recital::start(&self.source.record)), ..self }.at(0)
+    }
+
     fn setup(&self) -> Arc<Setup> {
         let later = self.setups.partition_point(|(tick, _)| *tick <= self.deck.clock.tick());
         self.setups[later.saturating_sub(1)].1.clone()
@@ -140,7 +149,11 @@ impl Viewer {
         let field = |ui: &mut egui::Ui| ui.allocate_rect(ui.max_rect(), Sense::CLICK | Sense::DRAG);
         let field = CentralPanel::default().frame(Frame::NONE).show(ctx, field).inner;
         let (setup, record) = (self.setup(), &self.source.record);
-        let switches = overlay::Switches { stress: self.battlefield.stress, inspector: self.is_inspecting };
+        let switches = overlay::Switches {
+            stress: self.battlefield.stress,
+            inspector: self.is_inspecting,
+            music: self.recital.is_some(),
+        };
         let title = overlay::title(ctx, &setup, &app.settings.keys, switches, commands);
         let Some(still) = self.deck.still() else { return };
         let (world, clock) = (&*still.world, &self.deck.clock);
@@ -153,7 +166,8 @@ impl Viewer {
         let card = self.selected.and_then(|id| Card::of(world, id));
         card.iter().for_each(|card| card.frame(app, &camera));
         app.gpu.show(&mut app.painter, camera.viewport);
-        if clock.is_playing() && !clock.is_reversed() && clock.speed() <= FASTEST_HEARD && !self.timeline.is_held {
+        let is_forwards = clock.is_playing() && !clock.is_reversed() && !self.timeline.is_held;
+        if is_forwards && clock.speed() <= FASTEST_HEARD && self.recital.is_none() {
             app.sound.hear(world, heard, &camera);
         }
 
@@ -171,7 +185,7 @@ impl Viewer {
         let room = sides.left() - title.left() - 4.0 * GAP;
         let question = world.story().question.as_ref();
         story::dialogue(ctx, &mut app.icons, world, question, (Align2::LEFT_TOP, vec2(0.0, left)), room, false);
-        if setup.mission.rewind && setup.humans().next().is_none() {
+        if setup.mission.rewind && setup.humans().next().is_none() && self.recital.is_none() {
             overlay::rewind_advice(ctx);
         }
         card.iter().for_each(|card| card.show(app, ctx, world, &camera, commands));
@@ -201,12 +215,19 @@ impl Screen for Viewer {
             self.deck.clock.pause();
             self.deck.clock.seek(tick);
         }
-        let heard = self.deck.advance(if self.timeline.is_held || had_dialog { 0.0 } else { app.seconds });
+        let is_held = self.timeline.is_held || had_dialog;
+        if let Some(recital) = &mut self.recital {
+            recital.lead(app, &mut self.deck.clock, is_held);
+        }
+        let heard = self.deck.advance(if is_held { 0.0 } else { app.seconds });
         let hover = self.bottom_panel(app, ctx, &mut commands);
         if self.is_inspecting {
             self.inspector.show(ctx, &mut self.deck, &mut commands);
         }
         self.show_battlefield(app, ctx, &heard, &mut commands);
+        if let Some(recital) = &mut self.recital {
+            recital.show(app, ctx, &mut self.deck.clock, &mut self.source.worker);
+        }
         if let Some(hover) = hover {
             self.preview.show(
                 app,
@@ -236,6 +257,7 @@ impl Screen for Viewer {
             "is_playing": clock.is_playing(),
             "is_reversed": clock.is_reversed(),
             "is_settled": self.deck.is_settled() && self.source.worker.is_idle(),
+            "is_music_playing": self.recital.as_ref().is_some_and(Recital::is_playing),
             "speed": clock.speed(),
             "camera": self.battlefield.aim().name(),
         })

@@ -18,6 +18,7 @@ const MOST_WARNINGS: usize = 3;
 pub struct Switches {
     pub stress: bool,
     pub inspector: bool,
+    pub music: bool,
 }
 
 /// A panel at a corner of the part of the window that the docks leave free.
@@ -37,7 +38,7 @@ pub fn rewind_advice(ctx: &Context) {
 
 /// Returns where it went.
 pub fn title(ctx: &Context, setup: &Setup, keys: &Keys, switches: Switches, commands: &mut Vec<Command>) -> Rect {
-    let width = (ctx.available_rect().width() - sides_width(ctx) - 230.0).clamp(100.0, 230.0);
+    let width = (ctx.available_rect().width() - sides_width(ctx) - 330.0).clamp(100.0, 230.0);
     corner(ctx, "title", Align2::LEFT_TOP, theme::BORDER, |ui| {
         ui.horizontal(|ui| {
             ui.set_height(36.0);
@@ -57,11 +58,13 @@ pub fn title(ctx: &Context, setup: &Setup, keys: &Keys, switches: Switches, comm
             let buttons = [
                 ("∿", "Stress", keys.name(Action::Stress), switches.stress, Command::Stress),
                 ("{ }", "Inspector", keys.label(Key::I), switches.inspector, Command::Inspector),
+                ("♫", "Music", keys.label(Key::M), switches.music, Command::Music),
                 ("?", "Keys", keys.name(Action::Help), false, Command::Help),
             ];
             for (symbol, name, key, is_on, command) in buttons {
                 commands.extend(ui::symbol_button(ui, symbol, name, &key, is_on).clicked().then_some(command));
             }
+            commands.extend(text_button(ui, "Share", "", false).clicked().then_some(Command::Share));
         });
     })
 }

@@ -217,6 +217,9 @@ impl ResultScreen {
         if ui::button(ui, if self.analysis.is_some() { "Economy" } else { "Analysis" }).clicked() {
             self.analysis = self.analysis.is_none().then(|| WinChart::start(&self.record));
         }
+        if ui::explained(ui::button(ui, "Music"), "This battle as a piece of music", "").clicked() {
+            go = Some(Go::push(self.viewer().with_music()));
+        }
         if self.is_local && ui::button(ui, "Fight again").clicked() {
             go = BattleScreen::rewind_again(app, &self.record).or_else(|| {
                 let again = BattleScreen::start(app, self.setup.rematch(fresh_seed()));
