@@ -73,9 +73,9 @@ impl Cue {
         }
     }
 
-    /// Building alone makes no battle busy.
+    /// Building counts only between stretches that have as much fighting.
     pub fn bustle(&self) -> f32 {
-        self.count as f32 * if self.sort == Sort::Building { 0.1 } else { 1.0 }
+        self.count as f32 * if self.sort == Sort::Building { 0.002 } else { 1.0 }
     }
 }
 
@@ -111,6 +111,8 @@ impl Standing {
 #[derive(Clone)]
 pub struct Chronicle {
     pub(super) seed: u64,
+    /// Of the world at the end. The tunes come from it, so two battles of one seed have different ones.
+    pub(super) hash: u64,
     pub(super) title: String,
     pub(super) start: Tick,
     pub(super) end: Tick,
@@ -145,6 +147,6 @@ impl Chronicle {
         }
         let setup = record.setup();
         let (seed, title, warnings) = (setup.seed, setup.mission.title.clone(), playback.take_warnings());
-        Ok(Self { seed, title, start, end, stretches, standings, warnings })
+        Ok(Self { seed, hash: playback.battle().world_hash(), title, start, end, stretches, standings, warnings })
     }
 }

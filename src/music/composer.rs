@@ -62,12 +62,12 @@ impl Section {
 pub struct Composer {
     pub style: Arc<MusicStyle>,
     pub key: Key,
-    seed: u64,
+    tune_seed: u64,
 }
 
 impl Composer {
-    pub fn new(seed: u64, style: Arc<MusicStyle>) -> Self {
-        Self { style, key: Key::of_seed(seed), seed }
+    pub fn new(key_seed: u64, tune_seed: u64, style: Arc<MusicStyle>) -> Self {
+        Self { style, key: Key::of_seed(key_seed), tune_seed }
     }
 
     /// In order of step.
@@ -162,7 +162,7 @@ impl Page<'_> {
             Section::Bridge(team) => (format!("music theme {}", team.map_or(0, Team::number)), place),
             Section::Coda => ("music theme".into(), [0, 1, 3, 3][place]),
         };
-        for (step, length, degree) in Theme::new(self.composer.seed, &name).bar(place, self.chord) {
+        for (step, length, degree) in Theme::new(self.composer.tune_seed, &name).bar(place, self.chord) {
             self.put(Part::Theme, (step, length), degree, 1.0, None);
         }
     }

@@ -29,7 +29,7 @@ pub struct Piece {
 impl Piece {
     pub fn new(chronicle: &Chronicle, style: Arc<MusicStyle>) -> Self {
         let bars = bars_of(chronicle, phrases(chronicle.end - chronicle.start, &style));
-        let composer = Composer::new(chronicle.seed, style.clone());
+        let composer = Composer::new(chronicle.seed, chronicle.hash, style.clone());
         let notes = bars.iter().flat_map(|bar| composer.write(bar)).collect();
         let Chronicle { start, end, .. } = *chronicle;
         Self { style, title: chronicle.title.clone(), key: composer.key, bars: bars.len(), notes, start, end }
@@ -126,6 +126,10 @@ fn levels(bustles: &[f32]) -> Vec<usize> {
         levels[busiest] = LEVELS - 1;
     }
     ranked.retain(|&phrase| phrase > 0);
+    // With its neighbours, so that the music swells and does not lurch.
+    let around =
+        |phrase: usize| bustles[phrase] + bustles[phrase - 1..bustles.len().min(phrase + 2)].iter().sum::<f32>();
+    ranked.sort_by(|&a, &b| around(a).total_cmp(&around(b)).then(a.cmp(&b)));
     for (rank, &phrase) in ranked.iter().enumerate() {
         levels[phrase] = 1 + rank * (LEVELS - 2) / ranked.len();
     }

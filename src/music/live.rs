@@ -14,7 +14,7 @@ use crate::sim::{Event, World};
 /// A bar is written this long before it is played.
 const AHEAD_SECONDS: f64 = 0.3;
 /// The bustle of a phrase from which each level above the lowest is reached. It stays in the background.
-const BUSTLES: [f32; 2] = [2.0, 20.0];
+const BUSTLES: [f32; 2] = [0.01, 12.0];
 
 pub struct Accompanist {
     composer: Composer,
@@ -35,7 +35,7 @@ impl Accompanist {
             cues: Default::default(),
             follows_a_fall: false,
         };
-        Ok(Self { composer: Composer::new(seed, style), evaluation: Evaluation::shipped()?, bar, bustle: 0.0 })
+        Ok(Self { composer: Composer::new(seed, seed, style), evaluation: Evaluation::shipped()?, bar, bustle: 0.0 })
     }
 
     /// `seconds` is how far its performer has played. Returns the next bar's notes once they are due.

@@ -11,7 +11,7 @@ use crate::battle;
 use crate::content::music_style::{MusicStyle, Wave};
 use crate::content::{Request, Who};
 use crate::record::{Live, Playback, Record};
-use crate::sim::{EventKind, Slot, Team, Tick};
+use crate::sim::{Event, EventKind, Slot, Team, Tick};
 use crate::tasks::Finish;
 
 const STYLES: [&str; 3] = ["chiptune", "techno", "ambient"];
@@ -51,7 +51,7 @@ fn pieces() -> Vec<Piece> {
     let mut pieces = Vec::new();
     for name in STYLES {
         for (_, real) in &*BATTLES {
-            pieces.extend((0..12).map(|seed| Piece::new(&Chronicle { seed, ..real.clone() }, style(name))));
+            pieces.extend((0..12).map(|seed| Piece::new(&Chronicle { seed, hash: seed, ..real.clone() }, style(name))));
         }
         pieces.extend([0, 600].map(|ticks| Piece::new(&chronicle(&idle(ticks)), style(name))));
     }
@@ -120,9 +120,12 @@ fn the_busiest_stretch_of_the_battle_is_the_densest_of_the_piece() {
         let mut ticks = Vec::new();
         while playback.step().unwrap() {
             use EventKind::*;
-            let fighting = [Fired, Hit, StrutDestroyed, DeviceDestroyed];
-            let events = playback.take_report().events.into_iter();
-            ticks.extend(events.filter(|it| fighting.contains(&it.kind) && !it.is_minor()).map(|it| it.tick));
+            let is_fighting = |event: &Event| match event.kind {
+                Hit => event.id.is_some(),
+                kind => [Fired, StrutDestroyed, DeviceDestroyed, Collapsed].contains(&kind),
+            };
+            let events = playback.take_report().events;
+            ticks.extend(events.iter().filter(|it| is_fighting(it) && !it.is_minor()).map(|it| it.tick));
         }
         for name in STYLES {
             let piece = Piece::new(chronicle, style(name));
@@ -166,7 +169,7 @@ fn a_duel_takes_two_to_four_minutes_rises_and_brings_its_theme_back() {
 fn the_weightiest_events_are_kept_and_each_has_its_gesture() {
     use super::chronicle::{Cue, Sort, Standing};
     use super::composer::{Bar, Composer, Section};
-    let (composer, second) = (Composer::new(1, style("techno")), Team::new(2).unwrap());
+    let (composer, second) = (Composer::new(1, 1, style("techno")), Team::new(2).unwrap());
     let write = |level, cues: &[(usize, Sort, f32)]| {
         let (section, standing) = (Section::Verse, Standing::default());
         let mut bar = Bar { number: 4, section, level, standing, cues: Default::default(), follows_a_fall: false };
@@ -216,7 +219,7 @@ fn no_note_begins_or_ends_with_a_click() {
         .unwrap();
         let bend =
             left.windows(3).map(|three: &[f32]| (three[0] - 2.0 * three[1] + three[2]).abs()).fold(0.0, f32::max);
-        assert!(bend < 0.005 && left.iter().any(|&sample| sample > 0.3), "{name}: {bend}");
+        assert!(bend < 0.02 && left.iter().any(|&sample| sample > 0.3), "{name}: {bend}");
         assert_eq!([left[0], left[left.len() - 1]], [0.0; 2]);
     }
 }

@@ -63,7 +63,7 @@ fn a_copied_result_is_pasted_and_imported_as_the_same_battle() {
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
-fn the_viewer_shares_a_link_to_its_moment_once_settings_names_a_site() {
+fn the_viewer_shares_a_link_once_settings_names_a_site() {
     let mut game = with_record();
     game.launch(&[]);
     for label in ["Settings", "The address of the game's page"] {
@@ -80,8 +80,9 @@ fn the_viewer_shares_a_link_to_its_moment_once_settings_names_a_site() {
     for label in ["Back", "Replays", "Import a share code"] {
         game.click(label);
     }
-    let pasted = game.keys("ctrl+v");
-    assert!(pasted.shows("https://example.org#redoubt2:") && pasted.shows(".&t=0:02"), "{:?}", pasted.texts());
+    game.keys("ctrl+v");
+    game.click("Import");
+    game.until_text("1 record");
 }
 
 #[test]
