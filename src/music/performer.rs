@@ -13,7 +13,7 @@ const BLOCK_FRAMES: usize = 64;
 /// Only a style with very long releases has more, and then the new ones are left out.
 const MOST_VOICES: usize = 96;
 /// It leaves the game's styles at about the loudness of a file.
-const GAIN: f32 = 0.5;
+const GAIN: f32 = 0.8;
 /// Keeps a dying echo from numbers that are too small for full precision, which are slow to work with.
 const HUM: f32 = 1e-12;
 

@@ -224,6 +224,22 @@ fn no_note_begins_or_ends_with_a_click() {
     }
 }
 
+/// The viewer plays it with no measuring first.
+#[test]
+fn a_performer_is_about_as_loud_as_a_file() {
+    for name in STYLES {
+        let piece = Piece::new(&BATTLES[0].1, style(name));
+        let mut performer = Performer::new(piece.style.clone(), SAMPLE_RATE, piece.seconds() / 2.0);
+        performer.add(&piece.notes);
+        let mut frames = vec![[0.0; 2]; 10 * SAMPLE_RATE as usize];
+        performer.play(&mut frames);
+        let mut meter = ebur128::EbuR128::new(2, SAMPLE_RATE, ebur128::Mode::I).unwrap();
+        meter.add_frames_f32(frames.as_flattened()).unwrap();
+        let loudness = meter.loudness_global().unwrap();
+        assert!((-19.0..-13.0).contains(&loudness), "{name}: {loudness}");
+    }
+}
+
 #[test]
 fn live_music_writes_each_bar_once_and_in_time_and_answers_the_guns() {
     let mut playback = Playback::new(golden("clip")).unwrap();

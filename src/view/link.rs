@@ -60,7 +60,9 @@ impl Screen for Link {
                 ui.label(ui::sentence(&self.refusal));
             }
             ui.add_space(theme::GAP);
-            ui::button(ui, if progress.is_some() { "Cancel" } else { "Close" }).clicked()
+            let button = ui::button(ui, if progress.is_some() { "Cancel" } else { "Close" });
+            ui::first_focus(&button);
+            button.clicked()
         });
         // A stray tap beside it must not lose the battle, or the reason.
         (is_left == Some(true)).then_some(Go::Back)

@@ -46,10 +46,10 @@ impl SettingsScreen {
                 section(ui, "Controls");
                 ui.checkbox(&mut app.settings.scroll_pans, format!("Scrolling pans, and {COMMAND}+scroll zooms"));
                 ui.checkbox(&mut app.settings.shot_inset, "Follow my shots in an inset");
-                self.budget.iter_mut().for_each(|budget| budget.show(ui, app));
             });
             columns[1].vertical(|ui| {
                 picture(ui, &mut app.settings);
+                self.budget.iter_mut().for_each(|budget| budget.show(ui, app));
                 links(ui, &mut app.settings.site);
             });
         });
@@ -160,11 +160,12 @@ fn sound(ui: &mut Ui, app: &mut App, styles: &[String]) {
             ("Battle", percent(battle_volume)),
             ("Interface", percent(interface_volume)),
             ("Music", percent(music_volume)),
-            ("Battle music", percent(live_music_volume)),
+            ("Live music", percent(live_music_volume)),
         ],
     );
     ui.horizontal(|ui| {
-        ui.label("A battle's own music is");
+        ui.set_height(30.0);
+        ui.label("Style of a battle's music");
         music_style(ui, &mut app.settings.music_style, styles);
     });
     if app.sound.is_silent() {

@@ -34,6 +34,15 @@ fn a_record_always_gives_one_piece_as_does_its_share_code_and_another_record_ano
 }
 
 #[test]
+#[ignore = "plays three hours twice"]
+fn music_of_three_hours_takes_four_minutes_and_little_memory() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("run duel --slot 1=idle --slot 2=idle --until 10800 --out a.replay");
+    let facts = &sandbox.run_capped(200, "music a.replay --out a.wav --json").expect(0).lines()[0];
+    assert!((200.0..=240.0).contains(&facts["seconds"].as_f64().unwrap()), "{facts}");
+}
+
+#[test]
 fn a_mod_adds_a_style_and_a_mistake_in_it_is_named_by_each_command() {
     let sandbox = Sandbox::new();
     sandbox.ok("run duel --until 1 --out a.replay");

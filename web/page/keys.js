@@ -36,8 +36,7 @@ function shortcutOf({ key, code }) {
 
 /** @param {KeyboardEvent} event */
 function isForGame(event) {
-  // Tab is the game's, so F6 is the keyboard's way out of the page.
-  if (["F6", "F12"].includes(event.key) || /^(Audio|Browser|Media|Launch|Print)/.test(event.key)) return false;
+  if (event.key === "F12" || /^(Audio|Browser|Media|Launch|Print)/.test(event.key)) return false;
   if (event.altKey) return letterOf(event) !== undefined;
   if (!event.ctrlKey && !event.metaKey) return true;
   if (/^(Arrow|Backspace|Home|End)/.test(event.key)) return true;

@@ -101,8 +101,8 @@ test("it follows the window, fills the screen, pauses when hidden, and shares th
   await until("full screen at one press, though it was the browser that left it", isFull);
 
   await tab.page.evaluate(() => addEventListener("keydown", (event) => (window.isTaken = event.defaultPrevented)));
-  const games = ["F5", "Tab", "Slash", "Backspace", "Control+z", "Control+1", "Control+s", "F1"];
-  for (const chord of [...games, "F12", "F6", "Control+l", "Control+Equal", "Control+Shift+c", "Control+q"]) {
+  const games = ["F5", "F6", "Tab", "Slash", "Backspace", "Control+z", "Control+1", "Control+s", "F1"];
+  for (const chord of [...games, "F12", "Control+l", "Control+Equal", "Control+Shift+c", "Control+q"]) {
     await tab.keys(chord);
     assert.equal(await tab.page.evaluate(() => window.isTaken), games.includes(chord), chord);
   }
