@@ -125,7 +125,8 @@ fn choice(ui: &mut Ui, name: &str, cell_width: f32, width: f32, choices: Vec<Seg
         return segments(ui, cell, &choices);
     }
     let button = ui::tile(ui, name, vec2(cell_width + 22.0, 30.0), false, Sense::CLICK);
-    let chosen = choices.iter().find(|choice| choice.is_chosen).map_or("", |choice| choice.text);
+    // A piece of music has a speed of its own.
+    let chosen = choices.iter().find(|choice| choice.is_chosen).map_or("♫", |choice| choice.text);
     ui.painter().text(button.rect.center() - vec2(6.0, 0.0), Align2::CENTER_CENTER, chosen, theme::bold(12.5), TEXT);
     ui::arrowhead(ui.painter(), button.rect.right_center() - vec2(10.0, 0.0), vec2(0.0, -3.5), SECONDARY);
     let id = button.id.with("choices");
