@@ -5,13 +5,14 @@ import { Keeper } from "./keeper.js";
 import { Program, compile } from "./program.js";
 import { Surface } from "./surface.js";
 
-const WORK_MS = 4;
+const WORK_MS = { least: 4, most: 50 };
 /** The recorder writes each second, so a closed tab loses about twice this. */
 const KEEP_MS = 1000;
 
 /** @type {(message: ToPage) => void} */
 const tell = (message) => postMessage(message);
 const disk = new Disk();
+/** Since the last line that the game printed. */
 const longestMs = { frame: 0, work: 0 };
 
 /** @type {(words: string[], files: NamedBytes[]) => Promise<void>} */
@@ -29,6 +30,8 @@ class Game {
   hasFailed = false;
   isFrameDue = false;
   isWorkDue = false;
+  /** Set while the tasks have more to do. @type {number | undefined} */
+  waitingSince;
   lastFrame = 0;
   hasSpeaker = false;
   /** A message to oneself is the one way to wait for no time at all. */
@@ -60,7 +63,10 @@ class Game {
     if (line.smooth_edges !== undefined) this.surface.open(line.smooth_edges);
     else if (line.pick) tell({ type: "pick", ending: line.pick });
     else if (line.download) tell({ type: "download", file: disk.handOut(line.download) });
-    else tell({ type: "printed", line, longestMs });
+    else {
+      tell({ type: "printed", line, longestMs });
+      longestMs.frame = longestMs.work = 0;
+    }
   }
 
   /** @param {ToGame} message */
@@ -112,8 +118,14 @@ class Game {
     this.isWorkDue = true;
   }
 
+  /** Tasks get as long as they have had to wait, so that slow frames take no more than half of the time. */
   work() {
-    this.timed("work", () => this.program.exports.work(WORK_MS) && this.askForWork());
+    const waitedMs = this.waitingSince === undefined ? 0 : performance.now() - this.waitingSince;
+    this.timed("work", () => {
+      const hasMore = this.program.exports.work(Math.min(Math.max(waitedMs, WORK_MS.least), WORK_MS.most));
+      this.waitingSince = hasMore ? performance.now() : undefined;
+      if (hasMore) this.askForWork();
+    });
   }
 
   keep() {

@@ -90,7 +90,8 @@ function hear(message) {
     case "download":
       return download(message.file);
     case "printed":
-      return Object.assign(window, { probe: { ...message.line, longestMs: message.longestMs } });
+      Object.assign(window, { probe: message.line });
+      return dispatchEvent(new CustomEvent("probe", { detail: message.longestMs }));
   }
 }
 

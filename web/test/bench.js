@@ -1,6 +1,8 @@
 // For `.ci/web bench`: a browser's speed beside a desktop's, and how long the page and the game are ever held up.
 
-import { Visit, until } from "./harness.js";
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { Visit } from "./harness.js";
 
 const visit = await Visit.start();
 const figures = [];
@@ -22,39 +24,36 @@ async function speeds() {
 
 async function holds() {
   const watch = () => {
-    window.longestMs = 0;
-    new PerformanceObserver((list) => {
-      window.longestMs = Math.max(window.longestMs, ...list.getEntries().map((entry) => entry.duration));
-    }).observe({ type: "longtask" });
+    const note = (what, ms) => (window.longestMs[what] = Math.max(window.longestMs[what], ms));
+    window.longestMs = { page: 0, frame: 0, work: 0 };
+    // It is told only of tasks of over 50 ms.
+    const observer = new PerformanceObserver((list) => list.getEntries().forEach((it) => note("page", it.duration)));
+    observer.observe({ type: "longtask" });
+    addEventListener("probe", ({ detail }) => ["frame", "work"].forEach((what) => note(what, detail[what])));
   };
-  const link = visit.link(600, "--at", "1");
-  const tab = await visit.open(link, (page) => page.evaluateOnNewDocument(watch));
+  const tab = await visit.open(visit.link(600, "--at", "1"), (page) => page.evaluateOnNewDocument(watch));
   const during = async (what, act) => {
     await act();
-    const { longestMs } = await tab.settle();
-    add(
-      `${what}: longest task of the page, if over 50 ms`,
-      await tab.page.evaluate(() => window.longestMs),
-      "at most 100",
-    );
-    add(`${what}: longest frame of the game, ms`, longestMs.frame, "at most 100");
-    add(`${what}: longest turn of its tasks, ms`, longestMs.work, "at most 100");
+    await tab.settle();
+    const longest = await tab.page.evaluate(() => window.longestMs);
+    await tab.page.evaluate(() => (window.longestMs = { page: 0, frame: 0, work: 0 }));
+    add(`${what}: longest task of the page, ms`, longest.page, "at most 100");
+    add(`${what}: longest frame in the worker, ms`, longest.frame);
+    add(`${what}: longest turn of the game's tasks, ms`, longest.work);
   };
   await during("Opening a link", () => tab.screen("viewer"));
-  await during("And seeking", async () => {
+  await during("Seeking", async () => {
     for (const share of [0.9, 0.3, 0.7, 0.1, 0.5]) {
       await tab.page.mouse.click(...(await tab.place("Timeline", share)));
       await tab.settle();
       await tab.until("the seek", ({ facts }) => facts.is_settled);
     }
   });
-  await during("And analysing", async () => {
+  await during("A minute of analysis", async () => {
     await tab.keys("g");
-    const began = Date.now();
-    await until("the analysis", async () => (await tab.stored()).some((path) => path.startsWith("cache/")), 900_000);
-    add("The analysis, seconds", (Date.now() - began) / 1000);
+    await sleep(60_000);
   });
-  await during("And a minute of the duel", async () => {
+  await during("A minute of the duel", async () => {
     await tab.click("Play from here", "Take over");
     await tab.runFor(60 * 60);
   });

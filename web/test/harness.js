@@ -16,8 +16,8 @@ export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const site = join(root, "target/dist/web");
 const DEADLINE_MS = 120_000;
 
-export async function until(what, found, deadlineMs = DEADLINE_MS) {
-  for (const began = Date.now(); Date.now() - began < deadlineMs; await sleep(30)) {
+export async function until(what, found) {
+  for (const began = Date.now(); Date.now() - began < DEADLINE_MS; await sleep(30)) {
     const value = await found();
     if (value) return value;
   }
