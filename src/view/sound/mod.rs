@@ -63,6 +63,7 @@ pub struct Sound {
 
 impl Sound {
     /// Opens the default device. Make one for each run of the game.
+    #[cfg_attr(web, expect(clippy::unit_arg, reason = "other devices have settings"))]
     pub fn open() -> Self {
         let mixer = Mixer::open(Default::default()).inspect_err(|error| eprintln!("note: the game is silent: {error}"));
         Self {
