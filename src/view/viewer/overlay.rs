@@ -38,7 +38,8 @@ pub fn rewind_advice(ctx: &Context) {
 
 /// Returns where it went.
 pub fn title(ctx: &Context, setup: &Setup, keys: &Keys, switches: Switches, commands: &mut Vec<Command>) -> Rect {
-    let width = (ctx.available_rect().width() - sides_width(ctx) - 330.0).clamp(100.0, 230.0);
+    let room = ctx.available_rect().width() - sides_width(ctx) - 330.0;
+    let width = room.clamp(100.0, 230.0);
     corner(ctx, "title", Align2::LEFT_TOP, theme::BORDER, |ui| {
         ui.horizontal(|ui| {
             ui.set_height(36.0);
@@ -64,7 +65,10 @@ pub fn title(ctx: &Context, setup: &Setup, keys: &Keys, switches: Switches, comm
             for (symbol, name, key, is_on, command) in buttons {
                 commands.extend(ui::symbol_button(ui, symbol, name, &key, is_on).clicked().then_some(command));
             }
-            commands.extend(text_button(ui, "Share", "", false).clicked().then_some(Command::Share));
+            // Beside the inspector in a small window, it has only its key.
+            if room >= width {
+                commands.extend(text_button(ui, "Share", "", false).clicked().then_some(Command::Share));
+            }
         });
     })
 }
