@@ -1,5 +1,8 @@
 //! A TOML file, and messages that point at its lines.
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use serde::de::DeserializeOwned;
 use toml::Spanned;
@@ -48,12 +51,19 @@ impl Document {
     }
 
     /// An error about a dotted key such as `slot.0.plan`, on that key's line or else its nearest parent's.
-    pub fn error(&self, key: &str, message: impl std::fmt::Display) -> Error {
+    pub fn error(&self, key: &str, message: impl Display) -> Error {
         // People count a file's tables from 1.
         let part =
             |part: &str| part.parse::<usize>().map_or_else(|_| format!(".{part}"), |index| format!("[{}]", index + 1));
         let shown: String = key.split('.').map(part).collect();
         anyhow!("{}:{}: {}: {message}", self.name, self.line_at(self.offset_of(key)), &shown[1..])
+    }
+
+    /// Refuses the `value` of `key` unless it is in `range`.
+    pub fn within<T: PartialOrd + Display>(&self, key: &str, value: T, range: RangeInclusive<T>) -> Result<()> {
+        let (least, most) = (range.start(), range.end());
+        ensure!(range.contains(&value), self.error(key, format!("must be from {least} to {most}, not {value}")));
+        Ok(())
     }
 
     pub fn fault(&self, fault: RuleFault) -> Error {

@@ -1,6 +1,5 @@
 //! A style of music, as `music/NAME.toml` in the game's scripts or in a mod. docs/music.md describes each key.
 
-use std::ops::RangeInclusive;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
@@ -153,10 +152,10 @@ impl MusicStyle {
 
     fn read(name: &str, document: &Document) -> Result<Self> {
         let style = Self { name: name.into(), ..document.parse()? };
-        within(document, "tempo", style.tempo as f32, 60.0..=180.0)?;
-        within(document, "room", style.room, 0.0..=1.0)?;
-        within(document, "echo_steps", style.echo_steps as f32, 1.0..=16.0)?;
-        within(document, "echo_feedback", style.echo_feedback, 0.0..=0.7)?;
+        document.within("tempo", style.tempo, 60..=180)?;
+        document.within("room", style.room, 0.0..=1.0)?;
+        document.within("echo_steps", style.echo_steps, 1..=16)?;
+        document.within("echo_feedback", style.echo_feedback, 0.0..=0.7)?;
         ensure!((2..=MOST_TEAMS).contains(&style.team.len()), document.error("team", "give from 2 to 8 of these"));
         let drums = style.groove.iter().filter(|groove| groove.hertz.is_some()).count();
         let is_within = drums <= MOST_GROOVES[0] && style.groove.len() - drums <= MOST_GROOVES[1];
@@ -209,7 +208,7 @@ impl Instrument {
             ("reverb", self.reverb, 0.0..=1.0),
         ];
         for (name, value, range) in numbers {
-            within(document, &format!("{key}.{name}"), value, range)?;
+            document.within(&format!("{key}.{name}"), value, range)?;
         }
         let advice = if bars == 0 { "is only for a groove" } else { "give 5, from the opening to the busiest stretch" };
         ensure!(self.bars.len() == bars, document.error(&format!("{key}.bars"), advice));
@@ -226,10 +225,4 @@ fn names_in(folder: &Folder) -> Vec<String> {
     let paths = folder.paths_under(FOLDER).unwrap_or_default();
     let name = |path: &String| Some(path.to_lowercase().strip_prefix(FOLDER)?.strip_suffix(".toml")?.to_owned());
     paths.iter().filter_map(name).filter(|name| !name.contains('/')).collect()
-}
-
-fn within(document: &Document, key: &str, value: f32, range: RangeInclusive<f32>) -> Result<()> {
-    let message = format!("must be from {} to {}, not {value}", range.start(), range.end());
-    ensure!(range.contains(&value), document.error(key, message));
-    Ok(())
 }

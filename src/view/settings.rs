@@ -6,7 +6,7 @@ mod tests;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::keys::Keys;
@@ -113,15 +113,15 @@ impl Settings {
         }
         let document = Document::new(path.display().to_string(), &text::read(path)?);
         let settings: Self = document.parse()?;
-        within(&document, "volume", settings.volume, Self::PERCENT)?;
-        within(&document, "battle_volume", settings.battle_volume, Self::PERCENT)?;
-        within(&document, "interface_volume", settings.interface_volume, Self::PERCENT)?;
-        within(&document, "music_volume", settings.music_volume, Self::PERCENT)?;
-        within(&document, "live_music_volume", settings.live_music_volume, Self::PERCENT)?;
-        within(&document, "shake", settings.shake, Self::PERCENT)?;
-        within(&document, "interface_scale", settings.interface_scale, Self::SCALES)?;
-        within(&document, "frame_limit", settings.frame_limit, Self::FRAME_LIMITS)?;
-        settings.window.iter().try_for_each(|&side| within(&document, "window", side, Self::SIDES))?;
+        document.within("volume", settings.volume, Self::PERCENT)?;
+        document.within("battle_volume", settings.battle_volume, Self::PERCENT)?;
+        document.within("interface_volume", settings.interface_volume, Self::PERCENT)?;
+        document.within("music_volume", settings.music_volume, Self::PERCENT)?;
+        document.within("live_music_volume", settings.live_music_volume, Self::PERCENT)?;
+        document.within("shake", settings.shake, Self::PERCENT)?;
+        document.within("interface_scale", settings.interface_scale, Self::SCALES)?;
+        document.within("frame_limit", settings.frame_limit, Self::FRAME_LIMITS)?;
+        settings.window.iter().try_for_each(|&side| document.within("window", side, Self::SIDES))?;
         Ok(settings)
     }
 
@@ -137,15 +137,4 @@ impl Settings {
 
 fn share(percent: u8) -> f32 {
     f32::from(percent) / 100.0
-}
-
-fn within<T: PartialOrd + std::fmt::Display>(
-    document: &Document,
-    key: &str,
-    value: T,
-    range: RangeInclusive<T>,
-) -> Result<()> {
-    let message = format!("must be from {} to {}, not {value}", range.start(), range.end());
-    ensure!(range.contains(&value), document.error(key, message));
-    Ok(())
 }

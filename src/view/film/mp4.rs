@@ -66,7 +66,7 @@ impl Mp4 {
     /// Joins the sound to the pictures.
     pub fn finish(mut self, file: &mut File) -> Result<()> {
         self.wait()?;
-        let sound = format!("-f f32le -ar {} -ac 2 -i sound.raw", Soundtrack::SAMPLE_RATE);
+        let sound = format!("-f f32le -ar {} -ac 2 -i sound.raw", music::SAMPLE_RATE);
         let joining = format!("-i picture.mp4 {sound} -c:v copy -c:a aac -movflags +faststart film.mp4");
         self.ffmpeg = run(self.folder.path(), &joining)?;
         self.wait()?;
@@ -93,7 +93,6 @@ impl Drop for Mp4 {
 
 /// The stretch of the piece that the film covers, faded in and out so that a cut makes no click.
 fn write_music(film: &Film, piece: &Piece, file: File) -> Result<()> {
-    const _: () = assert!(music::SAMPLE_RATE == Soundtrack::SAMPLE_RATE);
     const FADE_SECONDS: f64 = 0.05;
     let from = piece.seconds_at(film.from);
     let to = from + f64::from(film.frame_count()) / f64::from(film.frames_a_second);

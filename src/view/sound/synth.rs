@@ -2,9 +2,9 @@
 
 use std::f32::consts::{PI, TAU};
 
+pub use crate::music::SAMPLE_RATE;
 use crate::view::scene::ArtRandom;
 
-pub const SAMPLE_RATE: u32 = 44_100;
 const RATE: f32 = SAMPLE_RATE as f32;
 
 #[derive(Clone, Copy)]

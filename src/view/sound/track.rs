@@ -52,8 +52,6 @@ pub struct Soundtrack {
 }
 
 impl Soundtrack {
-    pub const SAMPLE_RATE: u32 = SAMPLE_RATE;
-
     pub fn new(output: File) -> Self {
         let Ok(mixer) = Mixer::open(());
         Self { mixer, listener: Listener::default(), frames_written: 0, output }
