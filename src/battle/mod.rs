@@ -33,7 +33,7 @@ use crate::content::Setup;
 use crate::script::api::{Meter, Onlooker, Refusals};
 use crate::sim::{Giver, Id, Made, Order, Random, Refusal, Slot, TICKS_PER_SECOND, Tick, World};
 
-/// From this many struts on, keyframes come twice as often, so that a seek has half as far to step.
+/// From this many struts on, keyframes come more often, so that a seek has less far to step.
 const LARGE: usize = 1_200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -266,8 +266,12 @@ impl Battle {
         hash(&keyframe::encode(&*self.world()))
     }
 
+    pub fn is_large(&self) -> bool {
+        self.world().size() >= LARGE
+    }
+
     pub fn keyframe_due(&self) -> bool {
-        let seconds = if self.world().size() < LARGE { 10 } else { 5 };
+        let seconds = if self.is_large() { 3 } else { 10 };
         self.tick().is_multiple_of(seconds * TICKS_PER_SECOND)
     }
 

@@ -6,16 +6,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 
 use super::{Bench, Figure, Scenario, scenarios};
-use crate::content::{Request, Who};
 use crate::player::analysis::{Cache, Job};
 use crate::record::Live;
-use crate::sim::Slot;
 
 /// The first duel that lasts for 10 minutes. `Scenario::Duel` will not do, since nobody can win it.
 fn long_duel() -> Result<Live> {
     for seed in 1..=50 {
-        let slots = Slot::all().take(2).map(|slot| (slot, Who::Ai("normal".into()))).collect();
-        let mut live = Live::start(Arc::new(scenarios::prepare(Request { slots, ..Request::new("duel", seed) })?))?;
+        let mut live = Live::start(Arc::new(scenarios::prepare(scenarios::duel(seed))?))?;
         (0..Scenario::TICKS).for_each(|_| _ = (live.step(), live.take_report()));
         if live.tick() == Scenario::TICKS {
             return Ok(live);

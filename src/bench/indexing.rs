@@ -5,12 +5,15 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::playing::Recording;
-use super::{Figure, Scenario, timed};
+use super::{Figure, timed};
 use crate::balance::percentile;
 use crate::record::Deck;
 use crate::sim::{Random, Tick};
 
-pub(super) fn figures(scenario: Scenario, recording: &Recording) -> Result<Vec<Figure>> {
+pub(super) const TIME: &str = "Indexing for the viewer, in the background";
+pub(super) const MEMORY: &str = "Keyframes and events that the viewer then holds";
+
+pub(super) fn figures(recording: &Recording) -> Result<Vec<Figure>> {
     let mut deck = Deck::scanning(recording.record.clone());
     let (scanned, scanning) = timed(|| wait(&mut deck, Duration::from_millis(5), |deck| deck.scanned().is_none()));
     scanned?;
@@ -23,10 +26,9 @@ pub(super) fn figures(scenario: Scenario, recording: &Recording) -> Result<Vec<F
     };
     let seeks = (0..200).map(seek).collect::<Result<Vec<Duration>>>()?;
     Ok(vec![
-        Figure::new("Indexing for the viewer, in the background", scanning.as_secs_f64(), "s"),
-        Figure::new("Keyframes and events that the viewer then holds", bytes as f64 / 1e6, "MB"),
-        Figure::millis("Seek to a random tick once the viewer has indexed, p99", percentile(&seeks, 99))
-            .at_most(scenario.pick(16.0, 65.0)),
+        Figure::new(TIME, scanning.as_secs_f64(), "s"),
+        Figure::new(MEMORY, bytes as f64 / 1e6, "MB"),
+        Figure::millis("Seek to a random tick once the viewer has indexed, p99", percentile(&seeks, 99)).at_most(16.0),
     ])
 }
 

@@ -1,5 +1,7 @@
 //! `redoubt bench`: the game's speed, size and memory, beside their targets. docs/figures.md explains each figure.
 
+#[cfg(not(web))]
+pub mod against;
 mod analysing;
 mod composing;
 mod debugging;
@@ -131,7 +133,7 @@ impl Bench {
         Ok([
             playing::figures(scenario, recording)?,
             seeking::figures(scenario, recording)?,
-            indexing::figures(scenario, recording)?,
+            indexing::figures(recording)?,
         ]
         .concat())
     }

@@ -12,6 +12,8 @@ use crate::record::{Live, Playback, Record};
 use crate::sim::time::seconds;
 use crate::sim::{Solver, TICKS_PER_SECOND, Tick};
 
+pub(super) const RECORD_SIZE: &str = "Record size a minute";
+
 pub struct Recording {
     pub path: PathBuf,
     pub record: Arc<Record>,
@@ -35,8 +37,8 @@ impl Recording {
         for _ in 0..ticks {
             let (_, step) = timed(|| (live.step(), live.take_report()));
             keyframe_steps.extend(live.battle().keyframe_due().then_some(step));
-            // Far from any real keyframe, which would have warmed the caches.
-            if live.tick() % (5 * TICKS_PER_SECOND) == 4 * TICKS_PER_SECOND {
+            // Away from any real keyframe or hash, which would have warmed the caches.
+            if live.tick() % (5 * TICKS_PER_SECOND) == 5 * TICKS_PER_SECOND - 1 {
                 keyframe_times.push(timed(|| live.battle_mut().hash()).1);
             }
             (time, struts) = (time + step, struts + live.world().size());
@@ -86,7 +88,7 @@ pub(super) fn figures(scenario: Scenario, recording: &Recording) -> Result<Vec<F
         Figure::millis("Taking a keyframe, p90", percentile(&recording.keyframe_times, 90))
             .at_most(scenario.pick(3.0, 12.0)),
         Figure::millis("The whole step that takes one, p90", percentile(&recording.keyframe_steps, 90)),
-        Figure::new("Record size a minute", bytes / 1e3 / f64::from(seconds(ticks) / 60.0), "kB")
+        Figure::new(RECORD_SIZE, bytes / 1e3 / f64::from(seconds(ticks) / 60.0), "kB")
             .at_most(scenario.pick(60.0, 800.0)),
     ];
     let memory = |bytes: f64| Figure::new("Peak memory", bytes / 1e6, "MB").at_most(scenario.pick(50.0, 150.0));

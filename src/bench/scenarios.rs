@@ -6,7 +6,12 @@ use anyhow::Result;
 
 use crate::battle;
 use crate::content::{Edition, Request, Setup, Who};
+use crate::record::Record;
 use crate::sim::{Ground, Map, Plan, Rect, Simulation, Site, Slot, Step, TICKS_PER_SECOND, Tick, Vec2};
+
+/// The share codes of two whole battles between `normal` AIs on seed 1, made by the first release.
+pub(super) const FIRST_DUEL: &str = include_str!("duel.txt");
+pub(super) const FIRST_SIEGE: &str = include_str!("siege.txt");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scenario {
@@ -29,18 +34,12 @@ impl Scenario {
         if matches!(self, Scenario::Duel | Scenario::Mods) { duel } else { large }
     }
 
-    /// Reactors cannot be destroyed here, so that the fight lasts as long as it is measured.
+    /// All but `Mods` have the first release's rules, simulation and AI, so every release plays the same battle.
     pub fn setup(self) -> Result<Arc<Setup>> {
-        let slots = Slot::all().take(self.pick(2, 8)).map(|slot| (slot, Who::Ai("normal".into()))).collect();
-        let request = Request { slots, ..Request::new(self.pick("duel", "siege"), 1) };
-        let mut setup = match self {
-            Scenario::Mods => battle::prepare(&super::mods::add_to(request, tempfile::tempdir()?.path())?)?,
-            _ => prepare(request)?,
-        };
-        let rules = Arc::make_mut(&mut setup.rules);
-        rules.battle.reactors_decide = false;
-        rules.battle.rise_per_minute = 0.0;
-        rules.devices.iter_mut().filter(|kind| kind.vital).for_each(|reactor| reactor.takes = Default::default());
+        let mut setup = endless(match self {
+            Scenario::Mods => battle::prepare(&super::mods::add_to(duel(1), tempfile::tempdir()?.path())?)?,
+            _ => Setup::clone(Record::from_share_code(self.pick(FIRST_DUEL, FIRST_SIEGE))?.setup()),
+        });
         match self {
             Scenario::Duel | Scenario::Mods => {}
             Scenario::Large => fill(&mut setup, 12, 13),
@@ -50,8 +49,25 @@ impl Scenario {
     }
 }
 
-/// Every battle that is measured without mods keeps the first edition and simulation, so that figures compare between builds: under
-/// another, a fort may fall sooner or later, and leave less or more to do.
+/// Between two `normal` AIs.
+pub(super) fn duel(seed: u64) -> Request {
+    let slots = Slot::all().take(2).map(|slot| (slot, Who::Ai("normal".into()))).collect();
+    Request { slots, ..Request::new("duel", seed) }
+}
+
+/// No reactor can be destroyed, so that the fight lasts as long as it is measured.
+pub(super) fn endless(mut setup: Setup) -> Setup {
+    let rules = Arc::make_mut(&mut setup.rules);
+    rules.battle.reactors_decide = false;
+    rules.battle.rise_per_minute = 0.0;
+    for reactor in rules.devices.iter_mut().filter(|kind| kind.vital) {
+        reactor.takes = Default::default();
+    }
+    setup
+}
+
+/// With today's scripts, but the first edition and simulation: under another, a fort may fall sooner or later, and
+/// leave less or more to do.
 pub(super) fn prepare(request: Request) -> Result<Setup> {
     let setup = battle::prepare(&Request { edition: Some(Edition::FIRST), ..request })?;
     Ok(Setup { simulation: Simulation::FIRST, ..setup })

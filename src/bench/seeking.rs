@@ -11,14 +11,15 @@ use crate::balance::percentile;
 use crate::record::{Playback, Record};
 use crate::sim::Random;
 
+pub(super) const JUST_OPENED: &str = "Seek to a random tick, file just opened, p99";
+
 pub(super) fn figures(scenario: Scenario, recording: &Recording) -> Result<Vec<Figure>> {
     let (opened, opening) = timed(|| Record::open(&recording.path));
     let seeks = times(&Arc::new(opened?))?;
     Ok(vec![
         Figure::millis("Opening the record", opening),
         Figure::millis("Seek to a random tick, mean", mean(&seeks)),
-        Figure::millis("Seek to a random tick, file just opened, p99", percentile(&seeks, 99))
-            .at_most(scenario.pick(50.0, 200.0)),
+        Figure::millis(JUST_OPENED, percentile(&seeks, 99)).at_most(scenario.pick(50.0, 200.0)),
         Figure::ratio("Mean time to step there from tick 0 / mean seek", time_from_start(recording)?, mean(&seeks))
             .at_least(scenario.pick(20.0, 30.0)),
     ])

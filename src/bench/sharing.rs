@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Bench, Figure, Scenario};
+use super::{Bench, Figure, Scenario, scenarios};
 use crate::battle;
 use crate::content::Who;
 use crate::record::Live;
@@ -14,7 +14,8 @@ use crate::tasks::Finish;
 const ORDERS: u32 = 500;
 
 pub(super) fn measure(_: &Bench) -> Result<Vec<Figure>> {
-    let setup = battle::recast(&*Scenario::Duel.setup()?, &[(Slot::FIRST, Who::Human)])?;
+    let duel = scenarios::endless(scenarios::prepare(scenarios::duel(1))?);
+    let setup = battle::recast(&duel, &[(Slot::FIRST, Who::Human)])?;
     let (mut live, mut random) = (Live::start(Arc::new(setup))?, Random::new(1, "orders"));
     let mut due: Vec<usize> = (0..ORDERS).map(|_| random.below(Scenario::TICKS as usize)).collect();
     due.sort_unstable_by(|a, b| b.cmp(a));

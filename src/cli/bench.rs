@@ -1,21 +1,27 @@
 //! `redoubt bench`
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use serde_json::json;
 
 use super::Verdict;
 use super::output::{self, Format};
+use crate::bench::against::{self, Build};
 use crate::bench::{self, Figure, Section, Target};
 
 /// Measure speed, record size and memory on one core, beside the targets
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  redoubt bench --only duel,large")]
+#[command(after_help = "Examples:\n  redoubt bench --only duel,large\n  redoubt bench --against ../first/redoubt")]
 pub struct Bench {
     /// The sections to run [default: all]
     #[arg(long, value_name = "NAMES", value_delimiter = ',', ignore_case = true)]
     #[arg(value_parser = PossibleValuesParser::new(bench::SECTIONS.iter().map(|section| section.name)))]
     only: Vec<String>,
+    /// Compare with another build of the game, in duel, large and online, which are then the default
+    #[arg(long, value_name = "BINARY")]
+    against: Option<PathBuf>,
     #[command(flatten)]
     format: Format,
 }
@@ -26,11 +32,16 @@ impl Bench {
             output::warn("this is a debug build; the targets are for `cargo run --release`");
         }
         let bench = bench::Bench::new()?;
-        let wanted = |section: &&Section| {
-            self.only.is_empty() || self.only.iter().any(|name| name.eq_ignore_ascii_case(section.name))
+        let other = self.against.as_deref().map(Build::at).transpose()?;
+        let wanted = |section: &&Section| match &self.only[..] {
+            [] => other.is_none() || against::SECTIONS.contains(&section.name),
+            names => names.iter().any(|name| name.eq_ignore_ascii_case(section.name)),
         };
         for section in bench::SECTIONS.iter().filter(wanted).take_while(|_| !output::is_closed()) {
-            let figures = (section.measure)(&bench)?;
+            let mut figures = (section.measure)(&bench)?;
+            if let Some(other) = &other {
+                figures.extend(other.compare(&bench, section.name, &figures)?);
+            }
             let table = output::table(&figures.iter().map(row).collect::<Vec<_>>());
             self.format.print(
                 &json!({ "section": section.name, "figures": figures }),

@@ -3,7 +3,9 @@
 //! Each value goes to the column of its path, such as `world.struts[].health`. Integers are stored as differences
 //! and floats as byte planes. It knows nothing of the types, so a new field needs no change here.
 
-use anyhow::{Context, Result};
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result, ensure};
 use rmp::Marker;
 use rustc_hash::FxHashMap;
 
@@ -49,13 +51,16 @@ pub(super) fn join(shuffled: &[u8], limit: usize) -> Result<Vec<u8>> {
     let mut columns = read_lanes(shuffled).context(MALFORMED)?;
     let values: usize = columns.iter().map(|column| column.lanes[MARKERS].len()).sum();
     limits::check_values(values)?;
-    let (mut walk, mut raw) = (Walk::default(), Vec::new());
+    let (mut walk, mut raw) = (Walk::default(), Vec::with_capacity(shuffled.len()));
     for _ in 0..values {
         let start = raw.len();
-        columns.get_mut(walk.column()).and_then(|column| column.take(&mut raw)).context(MALFORMED)?;
-        walk.advance(&raw[start..]).with_context(|| format!("a block is nested over {} deep", limits::NESTING))?;
-        limits::check("a block", raw.len() as u64, limit)?;
+        ensure!(columns.get_mut(walk.column()).and_then(|column| column.take(&mut raw)).is_some(), MALFORMED);
+        ensure!(walk.advance(&raw[start..]).is_some(), "a block is nested over {} deep", limits::NESTING);
+        if raw.len() > limit {
+            break;
+        }
     }
+    limits::check("a block", raw.len() as u64, limit)?;
     Ok(raw)
 }
 
@@ -173,6 +178,12 @@ enum Content {
 
 impl Shape {
     fn of(marker: u8) -> Option<Self> {
+        static SHAPES: LazyLock<[Option<Shape>; 256]> =
+            LazyLock::new(|| std::array::from_fn(|marker| Shape::work_out(marker as u8)));
+        SHAPES[usize::from(marker)]
+    }
+
+    fn work_out(marker: u8) -> Option<Self> {
         let sized = |length_bytes, short_length, content| Self::Sized { length_bytes, short_length, content };
         Some(match Marker::from_u8(marker) {
             Marker::FixPos(_) | Marker::FixNeg(_) => Self::Integer { bytes: 0 },
@@ -215,6 +226,8 @@ struct Container {
     next: u64,
     /// The hash of the last key, if that was text.
     key: u64,
+    /// The column of its keys, or of its items, once that is known.
+    common: Option<usize>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -226,20 +239,28 @@ enum Place {
 }
 
 impl Walk {
+    #[inline(always)]
     fn column(&mut self) -> usize {
-        let Some(parent) = self.open.last() else { return self.enter(0) };
-        let place = match parent {
+        let Some(parent) = self.open.last_mut() else { return self.enter(0) };
+        let place = match &*parent {
             Container { is_map: true, next, .. } if next % 2 == 0 => Place::Key,
             Container { is_map: true, key, .. } => Place::Field(*key),
             Container { length: ..=TUPLE_LENGTH, next, .. } => Place::TupleItem(*next),
             _ => Place::Item,
         };
+        let is_common = matches!(place, Place::Key | Place::Item);
+        if is_common && let Some(column) = parent.common {
+            return self.enter(column);
+        }
         let (path, fresh) = ((parent.column, place), self.columns.len() + 1);
         let column = match self.columns.get(&path) {
             Some(&column) => column,
             None if fresh < MAX_COLUMNS => *self.columns.entry(path).or_insert(fresh),
             None => 0,
         };
+        if is_common {
+            parent.common = Some(column);
+        }
         self.enter(column)
     }
 
@@ -249,6 +270,7 @@ impl Walk {
     }
 
     /// Steps past `token`, the bytes of one value or container head. `None` when that nests too deeply.
+    #[inline(always)]
     fn advance(&mut self, token: &[u8]) -> Option<()> {
         let shape = Shape::of(token[0])?;
         if let Some(parent) = self.open.last_mut() {
@@ -261,7 +283,7 @@ impl Walk {
         if let Shape::Sized { short_length, content: content @ (Content::Array | Content::Map), .. } = shape {
             let is_map = content == Content::Map;
             let length = big_endian(short_length, &token[1..]) << u32::from(is_map);
-            self.open.push(Container { column: self.current, is_map, length, next: 0, key: 0 });
+            self.open.push(Container { column: self.current, is_map, length, next: 0, key: 0, common: None });
         }
         while self.open.pop_if(|container| container.next == container.length).is_some() {}
         (self.open.len() <= limits::NESTING).then_some(())

@@ -10,6 +10,7 @@ use serde_bytes::ByteBuf;
 use super::block::{self, Block, Kind};
 use super::entry::{CameraSample, Entry};
 use super::limits::{self, Limits, Usage};
+use super::pieces::Chain;
 use super::stored::{Label, Packed, Stored};
 use super::summary::Closing;
 use super::{Chat, Highlight, Input, Mark, Record, StampedOrder, StoredKeyframe, WorldHash, packing};
@@ -206,14 +207,14 @@ impl Encoder {
         match stored.packed() {
             // What came in a share code is not compressed yet.
             Packed::Whole(packed) => (packing::compress(packed.clone()), Vec::new()),
-            Packed::Shared(recipe) => {
-                for piece in &recipe.pieces {
+            Packed::Shared(Chain(pieces)) => {
+                for piece in pieces {
                     if self.written.insert(piece.id) {
                         self.used.entries += 1;
                         self.put(Kind::Piece, tick, piece.packed.clone());
                     }
                 }
-                (recipe.runs.clone(), recipe.pieces.iter().map(|piece| piece.id).collect())
+                (Bytes::new(), pieces.iter().map(|piece| piece.id).collect())
             }
         }
     }

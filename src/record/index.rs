@@ -1,16 +1,21 @@
-//! Extra keyframes, made in memory by a background task, that shorten a viewer's seeks.
+//! Extra keyframes, made in memory by background tasks, that shorten a viewer's seeks.
 
 use std::collections::BTreeMap;
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use anyhow::Result;
 
-use super::stored::Stored;
+use super::stored::{Stored, StoredSetup};
 use super::{Playback, Record, StoredKeyframe};
-use crate::sim::{TICKS_PER_SECOND, Tick};
+use crate::battle::Keyframe;
+use crate::sim::Tick;
 use crate::tasks;
 
-/// A shared handle. The task ends at the end of the record, or when the last handle is dropped.
+/// In a large battle, a restore and this many steps fit in a frame.
+const SPACING_TICKS: Tick = 45;
+
+/// A shared handle. The tasks end at the end of the record, or when the last handle is dropped.
 #[derive(Clone)]
 pub struct Index(Arc<Mutex<Keyframes>>);
 
@@ -27,7 +32,7 @@ struct Keyframes {
 impl Index {
     pub const DEFAULT_BUDGET_BYTES: usize = 128_000_000;
 
-    /// Starts at two keyframes a second, and thins them out evenly to stay within `budget_bytes`.
+    /// Thins its keyframes out evenly to stay within `budget_bytes`.
     /// It shows the task's cursor to `watch` after each step.
     pub(super) fn spawn(
         record: Arc<Record>,
@@ -36,17 +41,19 @@ impl Index {
     ) -> Self {
         let index = Self(Arc::new(Mutex::new(Keyframes {
             by_tick: BTreeMap::new(),
-            spacing_ticks: TICKS_PER_SECOND / 2,
+            spacing_ticks: SPACING_TICKS,
             bytes: 0,
             budget_bytes,
             reached: record.start(),
             is_done: false,
         })));
-        let weak = Arc::downgrade(&index.0);
+        let (captured, to_pack) = mpsc::channel();
+        let (ready, is_ready) = mpsc::channel();
+        let (for_player, for_packer) = (Arc::downgrade(&index.0), Arc::downgrade(&index.0));
+        tasks::spawn(async move || pack(&for_packer, &to_pack, &ready).await);
         tasks::spawn(async move || {
             // The viewer's own playback will meet any error too, and report it.
-            let _ = fill(record, &weak, watch).await;
-            weak.upgrade().into_iter().for_each(|index| Self(index).lock().is_done = true);
+            let _ = play(record, &for_player, watch, &captured, &is_ready).await;
         });
         index
     }
@@ -73,7 +80,16 @@ impl Index {
     }
 }
 
-async fn fill(record: Arc<Record>, index: &Weak<Mutex<Keyframes>>, mut watch: impl FnMut(&mut Playback)) -> Result<()> {
+type Captured = (Keyframe, Arc<StoredSetup>);
+
+/// It waits for the packer before it hands on another keyframe, so they never pile up.
+async fn play(
+    record: Arc<Record>,
+    index: &Weak<Mutex<Keyframes>>,
+    mut watch: impl FnMut(&mut Playback),
+    packer: &Sender<Captured>,
+    is_ready: &Receiver<()>,
+) -> Result<()> {
     let mut playback = Playback::new(record)?;
     while let Some(index) = index.upgrade().map(Index)
         && playback.step()?
@@ -82,14 +98,32 @@ async fn fill(record: Arc<Record>, index: &Weak<Mutex<Keyframes>>, mut watch: im
         playback.take_report();
         let tick = playback.tick();
         if tick.is_multiple_of(index.lock().spacing_ticks) {
-            let stored = playback.store();
-            let bytes = stored.state.as_ref().map_or(0, Stored::shrink);
-            index.lock().insert(stored, bytes);
+            let captured = playback.capture();
+            tasks::receive(is_ready).await;
+            // The packer outlives this task, unless it has panicked and said so.
+            let _ = packer.send(captured);
         }
         index.lock().reached = tick;
         tasks::pause().await;
     }
     Ok(())
+}
+
+/// Encoding and compressing take longer than capturing, and need not hold the playing up.
+async fn pack(index: &Weak<Mutex<Keyframes>>, captured: &Receiver<Captured>, ready: &Sender<()>) {
+    let _ = ready.send(());
+    while let Some((keyframe, setup)) = tasks::receive(captured).await
+        && let Some(index) = index.upgrade().map(Index)
+    {
+        let stored = StoredKeyframe::of(&keyframe, &setup);
+        drop(keyframe);
+        let bytes = stored.state.as_ref().map_or(0, Stored::shrink);
+        index.lock().insert(stored, bytes);
+        let _ = ready.send(());
+    }
+    if let Some(index) = index.upgrade().map(Index) {
+        index.lock().is_done = true;
+    }
 }
 
 impl Keyframes {

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use super::block::HEAD_BYTES;
 use super::entry::Entry;
 use super::limits::{self, Bulk, Limits, Usage};
-use super::pieces::Sharer;
+use super::pieces::Chain;
 use super::report::KeptLine;
 use super::stored::{Packed, Stored, StoredSetup};
 use super::{Input, Record, StoredKeyframe, packing};
@@ -80,7 +80,8 @@ pub(super) struct Ledger {
     known: HashSet<u64>,
     /// Keyframes whose size in the file is not known until they are packed, each with its size before that.
     unpacked: VecDeque<(Stored, usize, Option<Decoration>)>,
-    sharer: Arc<Mutex<Sharer>>,
+    /// That of the last keyframe in pieces.
+    chain: Arc<Mutex<Chain>>,
     /// A keyframe has been too large to keep.
     has_skipped: bool,
     warnings: Vec<String>,
@@ -94,8 +95,8 @@ struct Share {
 
 impl Ledger {
     pub fn new(limits: Limits) -> Self {
-        let (used, shares, setups, known, unpacked, sharer, warnings) = Default::default();
-        Self { limits, used, shares, setups, known, unpacked, sharer, has_skipped: false, warnings }
+        let (used, shares, setups, known, unpacked, chain, warnings) = Default::default();
+        Self { limits, used, shares, setups, known, unpacked, chain, has_skipped: false, warnings }
     }
 
     /// What `keep` accepts of `record`, with its decorations thinned to their shares, and a ledger to go on with.
@@ -103,8 +104,8 @@ impl Ledger {
         let mut ledger = Self::new(record.limits);
         let thinned = record.filtered(|entry| keep(entry) && ledger.admit(entry));
         let last = thinned.keyframes.iter().rfind(|keyframe| keyframe.anchor.is_none());
-        if let Some(Packed::Shared(recipe)) = last.and_then(|last| last.state.as_ref()).map(Stored::packed) {
-            ledger.sharer = Arc::new(Mutex::new(Sharer::after(recipe)));
+        if let Some(Packed::Shared(chain)) = last.and_then(|last| last.state.as_ref()).map(Stored::packed) {
+            ledger.chain = Arc::new(Mutex::new(chain.clone()));
         }
         (thinned, ledger)
     }
@@ -115,7 +116,7 @@ impl Ledger {
         if !self.has_room_for(&Decoration::Keyframes, battle.tick()) {
             return None;
         }
-        let taken = StoredKeyframe::take_within(battle, setup, &self.limits, Some(&self.sharer));
+        let taken = StoredKeyframe::take_within(battle, setup, &self.limits, Some(&self.chain));
         if let Err(error) = &taken
             && !std::mem::replace(&mut self.has_skipped, true)
         {
@@ -208,9 +209,9 @@ impl Ledger {
             let mut usage = Usage::default();
             match state.packed() {
                 Packed::Whole(bytes) => usage.file_bytes = bytes.len(),
-                Packed::Shared(recipe) => {
-                    usage += journal(0, ID_BYTES * recipe.pieces.len() + recipe.runs.len());
-                    for piece in recipe.pieces.iter().filter(|piece| self.known.insert(piece.id)) {
+                Packed::Shared(Chain(pieces)) => {
+                    usage += journal(0, ID_BYTES * pieces.len());
+                    for piece in pieces.iter().filter(|piece| self.known.insert(piece.id)) {
                         usage += Usage { entries: 1, journal_bytes: 0, file_bytes: HEAD_BYTES + piece.packed.len() };
                     }
                 }

@@ -11,8 +11,8 @@ pub const FILE_BYTES: usize = 2_000 * MEGABYTE;
 pub const KEYFRAME_BYTES: usize = 256 * MEGABYTE;
 /// MessagePack values in one keyframe. A value of one byte may take hundreds once it is decoded.
 pub const VALUES: usize = 10_000_000;
-/// The pieces that one keyframe is put together from, and so the blocks that a seek reads besides its own.
-pub const PIECES: usize = 32;
+/// The pieces that one keyframe is unpacked through, and so the blocks that a seek reads besides its own.
+pub const PIECES: usize = 16;
 /// MessagePack values in any block but a keyframe, or in a message.
 pub const BLOCK_VALUES: usize = 1_000_000;
 /// All of a record's Setups together, unpacked. There is one for each set of players and sources.

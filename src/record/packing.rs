@@ -2,10 +2,11 @@
 
 use std::io::Write;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use bytes::Bytes;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use zstd::zstd_safe;
 
 use super::{columns, limits};
 
@@ -19,6 +20,8 @@ const QUICK_LEVEL: i32 = 1;
 const WORTH_COMPRESSING_BYTES: usize = 96;
 /// Below this, so does the table of columns.
 const WORTH_COLUMNS_BYTES: usize = 2_000;
+/// Up to this far back, zstd finds matches without being asked to look far.
+const NEAR_BYTES: usize = 1 << 19;
 
 pub(super) fn encode<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
     rmp_serde::to_vec_named(value).expect("every recorded type has a MessagePack form")
@@ -79,10 +82,30 @@ pub(super) fn compress(packed: Bytes) -> Bytes {
     }
 }
 
+/// A bare zstd frame of what `shuffle` gives, which may refer to any of `prefix`.
+pub(super) fn compress_after(prefix: &[u8], raw: &[u8]) -> Bytes {
+    match in_columns(raw) {
+        Some(mut sections) => {
+            sections[0].insert(0, COLUMNS);
+            write_frame(Vec::new(), prefix, &sections, LEVEL)
+        }
+        None => write_frame(Vec::new(), prefix, &[&[PLAIN], raw], LEVEL),
+    }
+}
+
 fn frame(method: u8, sections: &[impl AsRef<[u8]>], level: i32) -> Bytes {
+    write_frame(vec![method | ZSTD], &[], sections, level)
+}
+
+fn write_frame(head: Vec<u8>, prefix: &[u8], sections: &[impl AsRef<[u8]>], level: i32) -> Bytes {
+    let bytes: usize = sections.iter().map(|section| section.as_ref().len()).sum();
     let write = || {
-        let mut encoder = zstd::Encoder::new(vec![method | ZSTD], level)?;
-        encoder.set_pledged_src_size(Some(sections.iter().map(|section| section.as_ref().len() as u64).sum()))?;
+        let mut encoder = zstd::Encoder::with_ref_prefix(head, level, prefix)?;
+        encoder.set_pledged_src_size(Some(bytes as u64))?;
+        if prefix.len() > NEAR_BYTES {
+            encoder.window_log((prefix.len() + bytes).ilog2() + 1)?;
+            encoder.long_distance_matching(true)?;
+        }
         for section in sections {
             // A zstd block has one table of byte frequencies, and no two lanes are alike in those.
             if section.as_ref().len() >= WORTH_COMPRESSING_BYTES {
@@ -117,7 +140,15 @@ pub(super) fn expand(packed: &[u8], limit: usize) -> Result<Vec<u8>> {
 }
 
 fn decompress(frame: &[u8], limit: usize) -> Result<Vec<u8>> {
-    Ok(zstd::bulk::decompress(frame, stated_size(frame, limit)?)?)
+    decompress_after(&[], frame, limit)
+}
+
+pub(super) fn decompress_after(prefix: &[u8], frame: &[u8], limit: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(stated_size(frame, limit)?);
+    let mut context = zstd_safe::DCtx::create();
+    let outcome = context.ref_prefix(prefix).and_then(|_| context.decompress(&mut bytes, frame));
+    outcome.map_err(|code| anyhow!(zstd_safe::get_error_name(code)))?;
+    Ok(bytes)
 }
 
 /// The size that a zstd frame says it unpacks to, once that is known to be within `limit`.

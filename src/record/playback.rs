@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use super::ledger::Ledger;
 use super::stored::StoredSetup;
 use super::{Index, Input, Record, StoredKeyframe, moment, report};
-use crate::battle::{self, Battle, Mode, Report};
+use crate::battle::{self, Battle, Keyframe, Mode, Report};
 use crate::sim::{TICKS_PER_SECOND, Tick, World};
 use crate::tasks::{self, Finish};
 
@@ -256,6 +256,11 @@ impl Playback {
     /// For use in memory.
     pub(super) fn store(&mut self) -> StoredKeyframe {
         StoredKeyframe::take(&mut self.battle, &self.stored_setup)
+    }
+
+    /// What [`StoredKeyframe::of`] takes, for another task to store.
+    pub(super) fn capture(&mut self) -> (Keyframe, Arc<StoredSetup>) {
+        (self.battle.capture(), self.stored_setup.clone())
     }
 
     /// For a record to begin with.

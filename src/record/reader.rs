@@ -17,7 +17,7 @@ use serde::de::DeserializeOwned;
 use super::block::{self, Block, Kind, PREAMBLE_BYTES, Stretch};
 use super::entry::Entry;
 use super::limits::{Bulk, Limits, Usage};
-use super::pieces::{Piece, Recipe};
+use super::pieces::{Chain, Piece};
 use super::stored::{Label, Packed, Stored, StoredSetup};
 use super::summary::Closing;
 use super::{Anchor, Chat, Flaw, Input, Mark, Record, StoredKeyframe, limits, packing};
@@ -223,7 +223,7 @@ impl Reader {
         };
         let state = match pieces.is_empty() {
             true => (!payload.is_empty()).then_some(Packed::Whole(payload)),
-            false => Some(Packed::Shared(Recipe { pieces, runs: payload })),
+            false => Some(Packed::Shared(Chain(pieces))),
         };
         let state = state.map(Stored::from_packed);
         let stored = StoredKeyframe { tick, hash: label.hash, anchor: label.anchor, stored_setup, state };

@@ -6,14 +6,14 @@ use anyhow::{Context, Result, ensure};
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-use super::pieces::{Recipe, Sharer};
+use super::pieces::Chain;
 use super::report::KeptLine;
 use super::{limits, moment, packing};
 use crate::battle::{self, Battle, Keyframe, Mode};
 use crate::content::Setup;
 use crate::sim::Tick;
 
-/// By `ScriptState::size`. A smaller state is a chunk or two once it is packed, so there is nothing to share.
+/// By `ScriptState::size`. With less, and a small world, a keyframe is kept whole, so that damage to another cannot reach it.
 const WORTH_SHARING: usize = 16_000;
 
 #[derive(Clone)]
@@ -64,34 +64,33 @@ impl StoredSetup {
 
 impl StoredKeyframe {
     pub(super) fn take(battle: &mut Battle, stored_setup: &Arc<StoredSetup>) -> Self {
-        Self::new(battle.tick(), battle.capture().encode(), stored_setup, None)
+        Self::of(&battle.capture(), stored_setup)
     }
 
-    /// The same for one that is to be written, which is refused if no reader would take it. With a `sharer`, large
-    /// states of scripts are kept in pieces. An anchor has none, since play must not depend on any other block.
+    pub(super) fn of(keyframe: &Keyframe, stored_setup: &Arc<StoredSetup>) -> Self {
+        Self::new(keyframe.tick(), keyframe.encode(), stored_setup, None)
+    }
+
+    /// The same for one that is to be written, which is refused if no reader would take it. With a `chain`, a large
+    /// one is added to that. An anchor has none, since play must not depend on any other block.
     pub(super) fn take_within(
         battle: &mut Battle,
         stored_setup: &Arc<StoredSetup>,
         limits: &limits::Limits,
-        sharer: Option<&Arc<Mutex<Sharer>>>,
+        chain: Option<&Arc<Mutex<Chain>>>,
     ) -> Result<Self> {
         let keyframe = battle.capture();
-        let sharer = sharer.filter(|_| keyframe.largest_script().is_some_and(|(_, size)| size >= WORTH_SHARING));
+        let is_large = battle.is_large() || keyframe.largest_script().is_some_and(|(_, size)| size >= WORTH_SHARING);
+        let chain = if is_large { chain } else { None };
         let raw = keyframe.encode();
         drop(keyframe);
         limits.check_keyframe(&raw)?;
-        Ok(Self::new(battle.tick(), raw, stored_setup, sharer))
+        Ok(Self::new(battle.tick(), raw, stored_setup, chain))
     }
 
-    fn new(tick: Tick, raw: Vec<u8>, stored_setup: &Arc<StoredSetup>, sharer: Option<&Arc<Mutex<Sharer>>>) -> Self {
+    fn new(tick: Tick, raw: Vec<u8>, stored_setup: &Arc<StoredSetup>, chain: Option<&Arc<Mutex<Chain>>>) -> Self {
         let hash = battle::hash(&raw);
-        Self {
-            tick,
-            hash,
-            anchor: None,
-            stored_setup: stored_setup.clone(),
-            state: Some(Stored::from_raw(raw, sharer)),
-        }
+        Self { tick, hash, anchor: None, stored_setup: stored_setup.clone(), state: Some(Stored::from_raw(raw, chain)) }
     }
 
     /// Even with no file, this is what keeps a long battle small in memory.
@@ -154,23 +153,23 @@ pub(super) struct Stored(Arc<Forms>);
 struct Forms {
     /// Until they are packed.
     raw: Mutex<Option<Bytes>>,
-    sharer: Option<Weak<Mutex<Sharer>>>,
+    chain: Option<Weak<Mutex<Chain>>>,
     packed: OnceLock<Packed>,
 }
 
 pub(super) enum Packed {
     Whole(Bytes),
-    Shared(Recipe),
+    Shared(Chain),
 }
 
 impl Stored {
-    pub fn from_raw(raw: Vec<u8>, sharer: Option<&Arc<Mutex<Sharer>>>) -> Self {
-        let sharer = sharer.map(Arc::downgrade);
-        Self(Arc::new(Forms { raw: Mutex::new(Some(raw.into())), sharer, packed: OnceLock::new() }))
+    pub fn from_raw(raw: Vec<u8>, chain: Option<&Arc<Mutex<Chain>>>) -> Self {
+        let chain = chain.map(Arc::downgrade);
+        Self(Arc::new(Forms { raw: Mutex::new(Some(raw.into())), chain, packed: OnceLock::new() }))
     }
 
     pub fn from_packed(packed: Packed) -> Self {
-        Self(Arc::new(Forms { raw: Mutex::new(None), sharer: None, packed: packed.into() }))
+        Self(Arc::new(Forms { raw: Mutex::new(None), chain: None, packed: packed.into() }))
     }
 
     pub fn raw(&self) -> Result<Bytes> {
@@ -180,7 +179,7 @@ impl Stored {
         }
         match self.packed() {
             Packed::Whole(packed) => unpack_keyframe(packed),
-            Packed::Shared(recipe) => unpack_keyframe(&recipe.assemble()?),
+            Packed::Shared(chain) => unpack_keyframe(&chain.unpack()?),
         }
         .map(Bytes::from)
     }
@@ -191,8 +190,12 @@ impl Stored {
     }
 
     pub fn packed(&self) -> &Packed {
-        self.pack_with(|raw| match self.0.sharer.as_ref().and_then(Weak::upgrade) {
-            Some(sharer) => Packed::Shared(lock(&sharer).share(&packing::shuffle(raw))),
+        self.pack_with(|raw| match self.0.chain.as_ref().and_then(Weak::upgrade) {
+            Some(chain) => {
+                let mut chain = lock(&chain);
+                chain.add(raw);
+                Packed::Shared(chain.clone())
+            }
             None => Packed::Whole(packing::pack(raw)),
         })
     }
@@ -201,7 +204,7 @@ impl Stored {
     pub fn shrink(&self) -> usize {
         match self.pack_with(|raw| Packed::Whole(packing::pack_quickly(raw))) {
             Packed::Whole(packed) => packed.len(),
-            Packed::Shared(recipe) => recipe.runs.len(),
+            Packed::Shared(_) => 0,
         }
     }
 
@@ -230,7 +233,7 @@ pub(super) struct Label {
     /// The anchor takes its turn among the tick's orders, rather than standing for the step that led to the tick.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub among_orders: bool,
-    /// With any, what follows the label is not the state but its runs in these pieces.
+    /// With any, they give the state, and nothing follows the label.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pieces: Vec<u64>,
 }

@@ -15,6 +15,9 @@ use super::state::{self, Baseline, Edit, Outdated, Peek, Renumbering, Restored, 
 use super::watch::{self, Subject};
 use super::{Fault, Prelude};
 
+/// Collecting is half the work of a seek, so this much is left for the collector to find in its own time.
+const LITTLE_GARBAGE_BYTES: usize = 4 << 20;
+
 /// Where source comes from.
 pub trait Modules {
     /// The decoded text of a file such as `mission.lua` or `ai/build.lua`. The answer for a path must never change.
@@ -238,7 +241,9 @@ impl Vm {
         let shared = &self.executor.shared;
         if shared.has_started.get() {
             shared.state.inspect(|heap| state::rewind(heap, self.baseline()));
-            shared.state.lua().gc_collect()?;
+            if shared.state.lua().used_memory() > LITTLE_GARBAGE_BYTES {
+                shared.state.lua().gc_collect()?;
+            }
         }
         let (outcome, _) = shared.state.run(self.executor.budget.for_restore(), || {
             shared

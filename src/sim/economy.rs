@@ -81,7 +81,7 @@ pub struct Economy {
 
 impl Fort {
     pub fn economy(&self) -> Economy {
-        let shields = self.struts.iter().filter(|strut| self.is_sound(strut));
+        let shields = self.struts.active().filter(|strut| self.is_sound(strut));
         let upkeep = shields.fold(0.0, |sum, strut| sum + self.serving(strut).upkeep * strut.rest);
         let (income, cap) = self.income_and_cap();
         Economy { income, upkeep, cap }

@@ -35,8 +35,7 @@ impl World {
             let least_upright = heading(SLIDING_TILT.max(fort.rules.building.max_tilt + SLIDING_MARGIN)).x;
             let blame = fort.aftermath(Cause::Fall);
             for index in 0..fort.devices.len() {
-                let Mount::Strut { strut, along } = fort.devices[index].mount else { continue };
-                let Some(floor) = fort.strut_index(strut) else { continue };
+                let Some((floor, along)) = fort.floor_of(index) else { continue };
                 let [from, to] = fort.struts[floor].ends.map(|end| fort.joints[end as usize].velocity);
                 let velocity = from + (to - from) * along;
                 let longest_fall = (velocity.y < -SINKING_SPEED).then(|| fort.longest_fall(floor, -velocity.y));

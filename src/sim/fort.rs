@@ -5,22 +5,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::boxes::Run;
 use super::geometry::{Rect, Segment, Vec2, least};
 use super::truss::Truss;
 use super::{
     Blame, Change, Condition, Device, DeviceType, Id, Joint, Mount, Queued, Resources, Rules, Simulation, Slot, Strut,
-    Team, Tether, Tick, is_default,
+    Struts, Team, Tether, Tick, is_default,
 };
-
-/// Struts made one after another lie close together, so one box round each run of them speeds up every search.
-const RUN: usize = 16;
-
-#[derive(Clone, Copy, Debug)]
-struct Run {
-    all: Rect,
-    /// Leaves out debris, or each joint of a falling fort would be tried against most of the others' struts.
-    standing: Rect,
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Fort {
@@ -34,7 +25,7 @@ pub struct Fort {
     pub out: bool,
     pub stock: Resources,
     pub joints: Vec<Joint>,
-    pub struts: Vec<Strut>,
+    pub struts: Struts,
     pub devices: Vec<Device>,
     /// Until its shields have power again.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -62,9 +53,12 @@ pub struct Fort {
     #[serde(skip)]
     pub(super) truss: Option<Arc<Truss>>,
     #[serde(skip)]
-    runs: Vec<Run>,
+    pub(super) runs: Vec<Run>,
     #[serde(skip)]
-    bounds: Rect,
+    pub(super) bounds: Rect,
+    /// By device, the place where its strut was last found, which is tried before a search.
+    #[serde(skip)]
+    last_floors: Vec<usize>,
 }
 
 /// The point that a sniper has picked out for missiles.
@@ -96,7 +90,7 @@ impl Fort {
             out: false,
             stock,
             joints: Vec::new(),
-            struts: Vec::new(),
+            struts: Struts::default(),
             devices: Vec::new(),
             cut_ticks: 0,
             mark: None,
@@ -110,6 +104,7 @@ impl Fort {
             truss: None,
             runs: Vec::new(),
             bounds: Rect::EMPTY,
+            last_floors: Vec::new(),
         }
     }
 
@@ -149,12 +144,6 @@ impl Fort {
             Some(index) => Some(&mut self.struts[index].condition),
             None => self.device_index(id).map(|index| &mut self.devices[index].condition),
         }
-    }
-
-    /// The box round all of its struts and devices.
-    #[inline]
-    pub fn bounds(&self) -> Rect {
-        self.bounds
     }
 
     #[inline]
@@ -213,24 +202,6 @@ impl Fort {
                 && self.simulation.has(Change::ScaffoldingStopsNothing)
         };
         !self.is_sound(strut) && (!self.rules.building.unfinished_stops || is_propped())
-    }
-
-    /// Every strut that touches `area`, in order of id, and some that lie near it.
-    pub fn struts_near(&self, area: Rect) -> impl Iterator<Item = &Strut> {
-        self.runs_near(area, |run| run.all)
-    }
-
-    /// The same, except that it may leave out debris.
-    pub(super) fn standing_near(&self, area: Rect) -> impl Iterator<Item = &Strut> {
-        self.runs_near(area, |run| run.standing)
-    }
-
-    fn runs_near(&self, area: Rect, bounds: impl Fn(&Run) -> Rect) -> impl Iterator<Item = &Strut> {
-        let runs = if self.bounds.touches(area) { &self.runs[..] } else { &[] };
-        runs.iter()
-            .zip(self.struts.chunks(RUN))
-            .filter(move |(run, _)| bounds(run).touches(area))
-            .flat_map(|(_, struts)| struts)
     }
 
     pub fn nearest_joint(&self, point: Vec2, reach: f32) -> Option<&Joint> {
@@ -321,34 +292,26 @@ impl Fort {
         self.measure();
     }
 
+    /// The place of the strut that a device stands on, and how far along it.
+    #[inline]
+    pub(super) fn floor_of(&mut self, device: usize) -> Option<(usize, f32)> {
+        let Mount::Strut { strut, along } = self.devices[device].mount else { return None };
+        self.last_floors.resize(self.devices.len(), 0);
+        if self.struts.get(self.last_floors[device]).is_none_or(|guess| guess.id != strut) {
+            self.last_floors[device] = self.strut_index(strut)?;
+        }
+        Some((self.last_floors[device], along))
+    }
+
     /// Carries each device along with its strut.
     pub(super) fn carry_devices(&mut self) {
         for index in 0..self.devices.len() {
-            if let Mount::Strut { strut, along } = self.devices[index].mount
-                && let Some(line) = self.strut(strut).map(|strut| self.line(strut))
-            {
-                let device = &mut self.devices[index];
-                (device.at, device.up) = (line.at(along), upright(line));
+            if let Some((floor, along)) = self.floor_of(index) {
+                let line = self.line(&self.struts[floor]);
+                self.devices[index].at = line.at(along);
+                self.devices[index].up = upright(line);
             }
         }
-    }
-
-    /// Works out the boxes again, after something has moved.
-    pub(super) fn measure(&mut self) {
-        let mut runs = std::mem::take(&mut self.runs);
-        runs.clear();
-        let add = |Run { all, standing }, strut: &Strut| {
-            let bounds = self.line(strut).bounds();
-            Run { all: all.join(bounds), standing: if self.is_loose(strut) { standing } else { standing.join(bounds) } }
-        };
-        let empty = Run { all: Rect::EMPTY, standing: Rect::EMPTY };
-        runs.extend(self.struts.chunks(RUN).map(|run| run.iter().fold(empty, add)));
-        let devices = self.devices.iter().map(|device| {
-            let kind = &self.rules[device.kind];
-            Rect::around(device.centre(kind), kind.radius)
-        });
-        self.bounds = runs.iter().map(|run| run.all).chain(devices).fold(Rect::EMPTY, Rect::join);
-        self.runs = runs;
     }
 
     fn shift_ends(&mut self, from: u32, shift: impl Fn(u32) -> u32) {

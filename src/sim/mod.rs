@@ -4,6 +4,7 @@
 //! and never iterates over a hash map.
 
 mod art;
+mod boxes;
 mod buttons;
 mod combat;
 mod conversion;
@@ -28,6 +29,7 @@ mod random;
 mod revive;
 mod rules;
 mod story;
+mod struts;
 mod tag;
 mod terrain;
 #[cfg(test)]
@@ -61,6 +63,7 @@ pub use rules::{
     Behaviour, Burst, DeviceType, DeviceTypeId, Material, MaterialId, RuleFault, Rules, Tweak, Versioned, Weapon,
 };
 pub use story::{CameraMove, Countdown, Effect, Hint, HintTarget, Message, Objective, Progress, Question, Story};
+pub use struts::Struts;
 pub use tag::Tag;
 pub use terrain::{Ground, Terrain};
 pub use time::{TICKS_PER_SECOND, Tick};

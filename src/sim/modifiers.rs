@@ -95,7 +95,7 @@ impl Fort {
         {
             return;
         }
-        for strut in &mut self.struts {
+        for strut in self.struts.iter_mut() {
             strut.condition.damage *= rules[strut.material].health / old[strut.material].health;
         }
         for device in &mut self.devices {

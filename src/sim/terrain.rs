@@ -50,6 +50,8 @@ pub struct Terrain {
     area: Rect,
     columns: usize,
     cells: Vec<Vec<u16>>,
+    /// By column, a height above every cell that lists an edge.
+    tops: Vec<f32>,
 }
 
 impl Terrain {
@@ -58,17 +60,20 @@ impl Terrain {
         let edges: Vec<Edge> = grounds.iter().flat_map(outward_edges).collect();
         let area = edges.iter().fold(Rect::default(), |area, edge| area.join(edge.line.bounds())).grown(NEAR);
         let [columns, rows] = (area.size() / CELL).to_array().map(|cells| cells as usize + 1);
-        let mut terrain = Self { grounds: grounds.to_vec(), edges, area, columns, cells: Vec::new() };
+        let mut terrain = Self { grounds: grounds.to_vec(), edges, area, columns, ..Self::default() };
+        let mut tops = vec![f32::NEG_INFINITY; columns];
         let mut cells = vec![Vec::new(); columns * rows];
         for (index, edge) in terrain.edges.iter().enumerate() {
             for cell in terrain.cells_in(edge.line.bounds().grown(NEAR)) {
                 let centre = area.min + (Vec2::new((cell % columns) as f32, (cell / columns) as f32) + 0.5) * CELL;
                 if edge.line.distance(centre) <= NEAR + CELL {
                     cells[cell].push(index as u16);
+                    tops[cell % columns] = tops[cell % columns].max(centre.y + 0.6 * CELL);
                 }
             }
         }
         terrain.cells = cells;
+        terrain.tops = tops;
         terrain
     }
 
@@ -99,8 +104,22 @@ impl Terrain {
         self.cast(drop).map(|(fraction, _)| drop.at(fraction))
     }
 
+    /// A height from which no point of `area` has any `walls`.
+    pub(super) fn clear_height(&self, area: Rect) -> f32 {
+        let ([left, _], [right, _]) = (self.cell_at(area.min), self.cell_at(area.max));
+        let tops = self.tops.iter().take(right.saturating_add(1)).skip(left);
+        tops.fold(f32::NEG_INFINITY, |highest, &top| if top > highest { top } else { highest })
+    }
+
     /// The edges that a joint at `point` could press on within a tick.
-    pub(super) fn walls(&self, point: Vec2, mut found: impl FnMut(&Edge)) {
+    #[inline]
+    pub(super) fn walls(&self, point: Vec2, found: impl FnMut(&Edge)) {
+        if !self.listed_near(point).is_empty() {
+            self.find_walls(point, found);
+        }
+    }
+
+    fn find_walls(&self, point: Vec2, mut found: impl FnMut(&Edge)) {
         const SKIN: f32 = 0.02;
         let mut sunk: Option<(f32, &Edge)> = None;
         let mut outside = false;
@@ -119,13 +138,19 @@ impl Terrain {
     }
 
     fn edges_near(&self, point: Vec2) -> impl Iterator<Item = &Edge> {
-        let cell = self.area.contains(point).then(|| self.cell_at(point));
-        let listed = cell.and_then(|[column, row]| self.cells.get(row * self.columns + column));
-        listed.into_iter().flatten().map(|&index| &self.edges[usize::from(index)])
+        self.listed_near(point).iter().map(|&index| &self.edges[usize::from(index)])
     }
 
+    #[inline]
+    fn listed_near(&self, point: Vec2) -> &[u16] {
+        let cell = self.area.contains(point).then(|| self.cell_at(point));
+        cell.and_then(|[column, row]| self.cells.get(row * self.columns + column)).map_or(&[], Vec::as_slice)
+    }
+
+    #[inline]
     fn cell_at(&self, point: Vec2) -> [usize; 2] {
-        ((point - self.area.min) / CELL).to_array().map(|cells| cells as usize)
+        // A float turns into a u32 in far fewer steps than into a usize.
+        ((point - self.area.min) / CELL).to_array().map(|cells| cells as u32 as usize)
     }
 
     fn cells_in(&self, area: Rect) -> impl Iterator<Item = usize> + use<> {

@@ -31,6 +31,9 @@ impl Fort {
     }
 
     fn remove_props(&mut self) {
+        if self.truss.as_ref().is_some_and(|truss| !truss.has_props) {
+            return;
+        }
         for joint in self.joints.iter_mut().filter(|joint| joint.prop_ticks > 0) {
             if count_down(&mut joint.prop_ticks) {
                 joint.calm_ticks = 0;
@@ -39,10 +42,12 @@ impl Fort {
         }
     }
 
-    /// Returns the energy that its shields draw in a second, which is summed on the way.
+    /// Returns the energy that its shields draw in a second, which is summed on the way. So a shield is never idle.
     fn tend_struts(&mut self, events: &mut Vec<Event>) -> f32 {
         let mut upkeep = 0.0;
-        for index in 0..self.struts.len() {
+        let mut from = 0;
+        while let Some(index) = self.struts.next_active(from) {
+            from = index + 1;
             let strut = &self.struts[index];
             let material = self.serving(strut);
             let condition = &strut.condition;
@@ -52,6 +57,8 @@ impl Fort {
             let timers = condition.build_ticks | condition.pause_ticks | strut.open_ticks | strut.swing_ticks;
             if timers > 0 || condition.repairing || strut.stretch.is_some() {
                 self.tend_strut(index, events);
+            } else if material.upkeep == 0.0 {
+                self.struts.set_idle(index);
             }
         }
         upkeep
@@ -59,11 +66,11 @@ impl Fort {
 
     fn tend_strut(&mut self, index: usize, events: &mut Vec<Event>) {
         self.stretch_on(index);
-        let rules = &*self.rules.clone();
+        let rules = &*self.rules;
         let strut = &self.struts[index];
         let material = &rules[self.old_material(strut).unwrap_or(strut.material)];
         let mut condition = strut.condition.clone();
-        let repair = Repair::of(&condition, rules[strut.material].health, 1.0, material.cost(strut.rest), rules);
+        let repair = Repair::of(&condition, rules[strut.material].health, 1.0, || material.cost(strut.rest), rules);
         let is_paid = self.stock.covers(repair.price).is_ok() || !self.simulation.has(Change::DousingNeedsStock);
         let mut doused = strut.is_burning() && condition.repairing && condition.pause_ticks == 0 && is_paid;
         if doused {
@@ -77,30 +84,43 @@ impl Fort {
             self.struts[index].was = None;
             self.truss = None;
         }
-        for kind in [doused.then_some(EventKind::Extinguished), door, work].into_iter().flatten() {
+        for &kind in [doused.then_some(EventKind::Extinguished), door, work].iter().flatten() {
             events.push(self.strut_event(kind, &self.struts[index]));
         }
     }
 
     fn tend_devices(&mut self, events: &mut Vec<Event>) {
-        let rules = &*self.rules.clone();
         for index in 0..self.devices.len() {
-            let (kind, mut condition) = (&rules[self.devices[index].kind], self.devices[index].condition.clone());
-            let worth = if condition.repairing { rules.worth(self.devices[index].kind) } else { kind.cost() };
-            let repair = Repair::of(&condition, kind.health, kind.mends, worth, rules);
-            let work = self.work_on(&mut condition, repair);
-            let device = &mut self.devices[index];
-            device.condition = condition;
-            device.was.take_if(|_| work == Some(EventKind::Built));
-            if device.shaken > 0.0 {
-                let recovered = kind.casing_share * TICK_SECONDS / kind.casing_seconds.max(TICK_SECONDS);
-                device.shaken = (device.shaken - recovered).max(0.0);
+            let Device { condition, disabled_ticks, shaken, .. } = &self.devices[index];
+            let timers = condition.build_ticks | condition.pause_ticks | disabled_ticks;
+            if timers > 0 || condition.repairing || *shaken > 0.0 {
+                self.tend_device(index, events);
             }
-            let has_started = count_down(&mut self.devices[index].disabled_ticks) || work == Some(EventKind::Built);
-            if has_started && self.devices[index].thrust != Vec2::ZERO {
-                self.wake_under(index);
-            }
-            events.extend(work.map(|kind| self.device_event(kind, &self.devices[index])));
+        }
+    }
+
+    fn tend_device(&mut self, index: usize, events: &mut Vec<Event>) {
+        let id = self.devices[index].kind;
+        let kind = &self.rules[id];
+        let mut condition = self.devices[index].condition.clone();
+        let repair = Repair::of(&condition, kind.health, kind.mends, || self.rules.worth(id), &self.rules);
+        let recovered = kind.casing_share * TICK_SECONDS / kind.casing_seconds.max(TICK_SECONDS);
+        let work = self.work_on(&mut condition, repair);
+        let is_built = work == Some(EventKind::Built);
+        let device = &mut self.devices[index];
+        device.condition = condition;
+        if is_built {
+            device.was = None;
+        }
+        if device.shaken > 0.0 {
+            device.shaken = (device.shaken - recovered).max(0.0);
+        }
+        let has_started = count_down(&mut device.disabled_ticks) || is_built;
+        if has_started && device.thrust != Vec2::ZERO {
+            self.wake_under(index);
+        }
+        if let Some(kind) = work {
+            events.push(self.device_event(kind, &self.devices[index]));
         }
     }
 
@@ -124,17 +144,20 @@ impl Fort {
 }
 
 /// What one tick of repair would do to a piece.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Repair {
     mended: f32,
     price: Resources,
 }
 
 impl Repair {
-    fn of(piece: &Condition, health: f32, mends: f32, cost: Resources, rules: &Rules) -> Self {
+    fn of(piece: &Condition, health: f32, mends: f32, cost: impl FnOnce() -> Resources, rules: &Rules) -> Self {
+        if !piece.repairing {
+            return Self::default();
+        }
         let mended = piece.damage.min(health * mends * TICK_SECONDS / rules.building.repair_seconds);
         let share = if rules.battle.free_building { 0.0 } else { rules.building.repair_share * mended / health };
-        Self { mended, price: cost * share }
+        Self { mended, price: cost() * share }
     }
 }
 

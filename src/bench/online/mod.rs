@@ -18,6 +18,8 @@ use crate::sim::{Order, Random, Slot, TICKS_PER_SECOND, Tick, Vec2};
 const SETTLED: Tick = 10 * TICKS_PER_SECOND;
 const STEADY_TICKS: Tick = 20 * TICKS_PER_SECOND;
 const ORDER_EVERY: Tick = TICKS_PER_SECOND / 2;
+/// The first figure of this name is of rejoining.
+pub(super) const ON_A_BAD_NETWORK: &str = "The same on a bad network";
 
 pub(super) fn measure(_: &Bench) -> Result<Vec<Figure>> {
     let mut large = Setup::clone(&*Scenario::Large.setup()?);
@@ -26,9 +28,9 @@ pub(super) fn measure(_: &Bench) -> Result<Vec<Figure>> {
     let seconds = |name, time: Duration| Figure::new(name, time.as_secs_f64(), "s");
     Ok(vec![
         seconds("A killed guest plays large again", rejoin).at_most(3.0),
-        seconds("The same on a bad network", foul_rejoin),
+        seconds(ON_A_BAD_NETWORK, foul_rejoin),
         seconds("A desync in large heals", heal).at_most(2.0),
-        seconds("The same on a bad network", foul_heal),
+        seconds(ON_A_BAD_NETWORK, foul_heal),
         Figure::new("A guest's traffic on a bad network, most", bytes_per_second()? / 1e3, "kB/s").at_most(5.0),
     ])
 }

@@ -1,6 +1,7 @@
 //! Carries links over QUIC, on a thread of its own. It knows nothing of what the frames say.
 
 mod carrier;
+mod congestion;
 mod socket;
 mod tls;
 

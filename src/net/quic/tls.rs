@@ -12,6 +12,8 @@ use quinn::rustls::{self, CertificateError, DigitallySignedStruct, SignatureSche
 use quinn::{AckFrequencyConfig, ClientConfig, ServerConfig, TransportConfig};
 use ring::digest;
 
+use super::congestion::FlooredCubic;
+
 pub(super) const SERVER_NAME: &str = "redoubt";
 
 /// Also how long a call rings.
@@ -24,6 +26,7 @@ pub(super) fn server() -> Result<(ServerConfig, u128)> {
     let mut config = ServerConfig::with_single_cert(vec![made.cert.der().clone()], key.into())?;
     let mut transport = transport()?;
     transport.max_concurrent_bidi_streams(1u8.into()).stream_receive_window(64_000u32.into());
+    transport.congestion_controller_factory(Arc::new(FlooredCubic));
     config.transport_config(Arc::new(transport));
     Ok((config, fingerprint(made.cert.der())))
 }

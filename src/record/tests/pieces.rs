@@ -3,8 +3,8 @@
 use super::*;
 use crate::record::block::{HEAD_BYTES, Kind};
 use crate::record::limits::PIECES;
-use crate::record::pieces::{Piece, Recipe, Sharer};
-use crate::record::{Flaw, packing};
+use crate::record::pieces::{Chain, Piece};
+use crate::record::{Flaw, packing, unpack_keyframe};
 use crate::sim::Random;
 use crate::tasks::Finish;
 
@@ -67,32 +67,58 @@ fn a_damaged_piece_costs_only_time() {
     }
 }
 
-#[test]
-fn however_bytes_grow_and_change_few_pieces_give_them_back() {
-    let (mut random, mut sharer, mut bytes) = (Random::new(1, "pieces"), Sharer::default(), Vec::new());
+/// How many times over the last of these keyframes is stored, when each is the one before with `gain` bytes of noise.
+fn copies_stored(gains: impl Iterator<Item = usize>) -> f64 {
+    let (mut random, mut chain, mut bytes) = (Random::new(1, "pieces"), Chain::default(), Vec::new());
     let (mut stored, mut most_pieces) = (std::collections::HashMap::new(), 0);
-    for _ in 0..100 {
+    for gain in gains {
         let place = random.below(bytes.len() + 1);
-        bytes.splice(place..bytes.len().min(place + 100), (0..30_000).map(|_| random.below(256) as u8));
-        let recipe = sharer.share(&bytes);
-        assert!(recipe.assemble().unwrap() == bytes);
-        most_pieces = most_pieces.max(recipe.pieces.len());
-        stored.extend(recipe.pieces.iter().map(|piece| (piece.id, piece.packed.len())));
+        bytes.splice(place..bytes.len().min(place + 100), (0..gain).map(|_| random.below(256) as u8));
+        chain.add(&bytes);
+        assert!(unpack_keyframe(&chain.unpack().unwrap()).unwrap() == bytes);
+        most_pieces = most_pieces.max(chain.0.len());
+        stored.extend(chain.0.iter().map(|piece| (piece.id, piece.packed.len())));
     }
     assert_eq!(most_pieces, PIECES);
-    let copies = stored.values().sum::<usize>() as f64 / bytes.len() as f64;
-    assert!(copies < 3.0, "{copies}, where whole keyframes would take 50");
+    stored.values().sum::<usize>() as f64 / bytes.len() as f64
 }
 
 #[test]
-fn runs_that_no_game_wrote_are_refused() {
-    let assemble = |runs: &[[u64; 3]]| {
-        let pieces = vec![Piece::new(packing::plain(b"0123456789"))];
-        Recipe { pieces, runs: packing::plain(&packing::encode(runs)) }.assemble()
-    };
-    assert_eq!(assemble(&[[0, 8, 2], [0, 0, 3]]).unwrap(), b"89012");
-    assert_refused(assemble(&[[1, 0, 1]]), "of no piece");
-    assert_refused(assemble(&[[0, 8, 3]]), "outside its piece");
-    assert_refused(assemble(&[[0, u64::MAX, 1]]), "outside its piece");
-    assert_refused(assemble(&[[0, 0, u64::MAX], [0, 0, 2]]), "limit of 256 MB");
+fn however_bytes_grow_and_change_few_pieces_give_them_back() {
+    let steady = copies_stored(std::iter::repeat_n(15_000, 100));
+    assert!(steady < 3.0, "{steady}, where whole keyframes would take 50");
+    for arrival in [0, 3, 12] {
+        let sudden = copies_stored((0..70).map(|keyframe| if keyframe == arrival { 600_000 } else { 100 }));
+        assert!(sudden < 2.1, "{sudden} for a state that comes with keyframe {arrival}");
+    }
+}
+
+#[test]
+fn pieces_that_no_game_wrote_are_refused_and_not_built_on() {
+    let noise: Vec<u8> = (0..2_000_u32).flat_map(|number| number.wrapping_mul(2_654_435_761).to_le_bytes()).collect();
+    let mut chain = Chain::default();
+    chain.add(&noise);
+    chain.add(&noise);
+    assert!(chain.0[1].packed.len() < 50);
+    let mut headless = Chain(vec![chain.0[1].clone()]);
+    assert_refused(headless.unpack(), "corruption");
+    headless.add(&noise);
+    assert_eq!(headless.0.len(), 1);
+
+    assert_refused(Chain(vec![Piece::new(packing::plain(b"0123456789"))]).unpack(), "does not state its size");
+    let boast = [&[0x28, 0xb5, 0x2f, 0xfd, 0xe0][..], &(1_u64 << 40).to_le_bytes(), &[1, 0, 0]].concat();
+    assert_refused(Chain(vec![Piece::new(boast.into())]).unpack(), "limit of 256 MB");
+}
+
+#[test]
+fn a_large_battle_has_keyframes_every_three_seconds_and_each_is_less_than_half_of_a_whole_one() {
+    let mut live = Live::start(crate::bench::Scenario::Large.setup().unwrap()).unwrap();
+    play(&mut live, 540);
+    let record = reopen(&live.close().unwrap());
+    assert_eq!(record.keyframes().iter().map(|keyframe| keyframe.tick).collect::<Vec<_>>(), [0, 180, 360, 540]);
+    let file = record.to_bytes();
+    let pieces = damage::blocks(&file).into_iter().filter(|(_, block)| block.kind == Kind::Piece);
+    let sizes: Vec<usize> = pieces.map(|(place, _)| place.len()).collect();
+    assert!(sizes.len() == 3 && sizes[1].max(sizes[2]) < sizes[0] / 2, "{sizes:?}");
+    assert_eq!(hash_at(&record, 540), live.battle_mut().hash());
 }

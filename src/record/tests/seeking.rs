@@ -137,7 +137,7 @@ fn an_index_shortens_seeks_within_its_budget_and_changes_nothing() {
     assert_eq!((full.reached(), full.before(550).unwrap().tick), (1270, 540));
     let thin = fill(full.bytes() / 6);
     assert!(thin.bytes() <= full.bytes() / 6);
-    assert_eq!(thin.before(550).unwrap().tick, 480);
+    assert_eq!(thin.before(550).unwrap().tick, 360);
     let mut playback = Playback::new(PLAYED.record.clone()).unwrap();
     playback.use_index(full);
     for tick in [550, 300, 301, 1270, 59, 900, 600, 1200, 610] {

@@ -24,7 +24,7 @@ pub struct Function {
 
 impl Function {
     pub fn name(&self) -> &'static str {
-        self.signature.split('(').next().unwrap_or_default()
+        &self.signature[..self.signature.bytes().position(|byte| byte == b'(').unwrap_or(self.signature.len())]
     }
 }
 
@@ -133,7 +133,7 @@ impl<'a> Call<'a> {
     }
 
     /// The next argument as a table of named values, which may be left out. A key that is not listed is a mistake.
-    pub fn options(&mut self, keys: &[&str]) -> Result<Options, Stop> {
+    pub fn options(&mut self, keys: &[&'static str]) -> Result<Options, Stop> {
         let table = self.next()?;
         Options::of(self, table, keys)
     }
@@ -210,18 +210,18 @@ impl Stop {
     }
 }
 
-pub(super) struct Options(Vec<(String, Value)>);
+pub(super) struct Options(Vec<(&'static str, Value)>);
 
 impl Options {
-    pub fn of(call: &Call, table: Option<Table>, keys: &[&str]) -> Result<Self, Stop> {
+    pub fn of(call: &Call, table: Option<Table>, keys: &[&'static str]) -> Result<Self, Stop> {
         let (mut given, mut strays) = (Vec::new(), Vec::new());
         if let Some(table) = &table {
             table.for_each(|key: Value, value: Value| {
-                let name = key.as_string().map_or_else(|| key.type_name().into(), |name| name.to_string_lossy());
-                if keys.contains(&name.as_str()) {
-                    given.push((name, value))
-                } else {
-                    strays.push(name)
+                let text = key.as_string().map(|name| name.as_bytes());
+                let name = text.as_deref().unwrap_or(key.type_name().as_bytes());
+                match keys.iter().find(|known| known.as_bytes() == name) {
+                    Some(&known) => given.push((known, value)),
+                    None => strays.push(String::from_utf8_lossy(name).into_owned()),
                 }
                 Ok(())
             })?;
@@ -234,7 +234,7 @@ impl Options {
     }
 
     pub fn get<T: Argument>(&self, key: &str, call: &Call) -> Result<T, Stop> {
-        let value = self.0.iter().find(|(name, _)| name == key).map_or(&Value::Nil, |(_, value)| value);
+        let value = self.0.iter().find(|(name, _)| *name == key).map_or(&Value::Nil, |(_, value)| value);
         T::read(value, call).map_err(|stop| stop.within(|| format!("bad `{key}`")))
     }
 }

@@ -1,10 +1,10 @@
 //! The plain tables that the API returns, each field declared once with its manual entry.
 
-use mlua::{IntoLua, Lua, Table, Value};
+use mlua::{Lua, Table, Value};
 
-use super::plain;
+use super::{plain, versions};
 use crate::content::{Edition, Player};
-use crate::script::native::FieldNames;
+use crate::script::native::{FieldNames, IntoField};
 use crate::sim::time::seconds;
 use crate::sim::{
     Aim, Button, Contact, Device, Drawing, Event, Figure, Fort, Hit, Id, Joint, Made, Outcome, Part, Pin, Projectile,
@@ -31,11 +31,17 @@ macro_rules! classes {
             fields: &[$((stringify!($field), $lua_type, concat!($($field_about)?)),)*],
         },)*];
 
+        enum Number {
+            $($class,)*
+        }
+
         $(pub fn $make($lua: &Lua $(, $argument: $type)*) -> mlua::Result<Table> {
             $($($setup)*)?
-            const NAMES: FieldNames = FieldNames::new(concat!($(stringify!($field), "\0"),*));
-            let table = NAMES.table($lua, [$($value.into_lua($lua)?),*])?;
-            super::versions::hide_newer($lua, stringify!($class), table)
+            const NAMES: FieldNames = FieldNames::new(Number::$class as u8, concat!($(stringify!($field), "\0"),*));
+            let mut fields = [$($value.into_field($lua)?),*];
+            let since = const { [$(versions::since(stringify!($class), stringify!($field))),*] };
+            versions::blank_newer($lua, &mut fields, &since);
+            NAMES.table($lua, &fields)
         })*
     };
 }

@@ -4,6 +4,7 @@
 use mlua::{Lua, Table, Value};
 use strum::VariantNames;
 
+use crate::script::native::Field;
 use crate::sim::EventKind;
 
 /// As (version, owner, names), such as `(2, "world", &["part"])`. The owner is a namespace, a class, `_G` for a whole
@@ -41,9 +42,23 @@ pub fn set(lua: &Lua, version: u32) {
     lua.set_app_data(Version(version));
 }
 
+fn of(lua: &Lua) -> u32 {
+    lua.app_data_ref::<Version>().map_or(u32::MAX, |version| version.0)
+}
+
+/// Leaves nothing in the fields that are too new for this script, given the version that added each.
+#[inline]
+pub fn blank_newer(lua: &Lua, fields: &mut [Field], since: &[u32]) {
+    for (field, &since) in fields.iter_mut().zip(since) {
+        if since > 0 && since > of(lua) {
+            *field = Field::Nil;
+        }
+    }
+}
+
 /// Takes from a table that was just made whatever is too new for this script.
 pub fn hide_newer(lua: &Lua, owner: &str, table: Table) -> mlua::Result<Table> {
-    let version = lua.app_data_ref::<Version>().map_or(u32::MAX, |version| version.0);
+    let version = of(lua);
     for (.., names) in ADDITIONS.iter().filter(|added| added.0 > version && added.1 == owner) {
         for &name in *names {
             table.raw_set(name, Value::Nil)?;
@@ -58,5 +73,20 @@ pub fn event_kinds(version: u32) -> Vec<&'static str> {
 }
 
 pub fn is_in(version: u32, owner: &str, name: &str) -> bool {
-    !ADDITIONS.iter().any(|added| added.0 > version && added.1 == owner && added.2.contains(&name))
+    since(owner, name) <= version
+}
+
+/// The version that added a name, or 0. It is `const`, so that no table pays for the search, and so cannot use `==`.
+pub const fn since(owner: &str, name: &str) -> u32 {
+    let mut rows = ADDITIONS;
+    while let &[(version, listed, mut names), ref later @ ..] = rows {
+        while let [first, rest @ ..] = names {
+            if listed.eq_ignore_ascii_case(owner) && first.eq_ignore_ascii_case(name) {
+                return version;
+            }
+            names = rest;
+        }
+        rows = later;
+    }
+    0
 }

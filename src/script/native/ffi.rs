@@ -7,6 +7,7 @@ use mlua::ffi::{lua_State, lua_Writer};
 use strum::FromRepr;
 
 use super::bytecode::Instruction;
+use super::fields::Plain;
 use super::value::{Cell, Closure, Code, Local, Native, Str, Table, Thread, Value};
 
 #[repr(C)]
@@ -166,6 +167,7 @@ unsafe extern "C" {
     pub fn rd_new_table<'h>(sandbox: Open, items: c_uint, fields: c_uint) -> Table<'h>;
     pub fn rd_capacity(table: Table) -> usize;
     pub fn rd_entries<'h>(sandbox: Open, table: Table<'h>, in_order: c_int, out: *mut Value<'h>) -> usize;
+    pub fn rd_holds_only<'h>(sandbox: Open, table: Table<'h>, entries: *const [Value<'h>; 2], count: usize) -> c_int;
     pub fn rd_is_empty(sandbox: Open, table: Table) -> c_int;
     pub fn rd_entry_after<'h>(sandbox: Open, table: Table<'h>, entry: &mut [Value<'h>; 2]) -> c_int;
     pub fn rd_length(table: Table) -> u64;
@@ -239,7 +241,13 @@ unsafe extern "C" {
 }
 
 unsafe extern "C-unwind" {
-    pub fn rd_table_of_fields(state: *mut lua_State) -> c_int;
+    pub fn rd_push_fields(
+        state: *mut lua_State,
+        class: u8,
+        names: *const u8,
+        values: *const Plain,
+        count: u32,
+    ) -> c_int;
 }
 
 /// The system's maths differs in the last bit from one system to the next; the `libm` crate does not.

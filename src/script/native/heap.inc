@@ -150,6 +150,22 @@ size_t rd_entries(rd_Sandbox *sandbox, Table *table, int in_order, rd_Value *sta
   return out - start;
 }
 
+/* Whether a table holds the very same keys and values as these, which go by turns, and no others. */
+int rd_holds_only(rd_Sandbox *sandbox, Table *table, const rd_Value *entries, size_t count) {
+  size_t filled = 0;
+  for (unsigned i = 0, size = luaH_realasize(table); i < size; i++) filled += !isempty(&table->array[i]);
+  for (int i = 0; i < allocsizenode(table); i++) filled += !isempty(gval(gnode(table, i)));
+  if (filled != count) return 0;
+  for (; count > 0; count--, entries += 2) {
+    TValue key = rd_import(sandbox->L, entries[0]);
+    if (ttislngstring(&key)) return 0; /* finding one may take long */
+    rd_Value value = rd_export(luaH_get(table, &key));
+    if (value.kind != entries[1].kind) return 0;
+    if (value.kind >= RD_STR ? value.object != entries[1].object : value.kind >= RD_INT && value.bits != entries[1].bits) return 0;
+  }
+  return 1;
+}
+
 int rd_is_empty(rd_Sandbox *sandbox, Table *table) {
   TValue key = {{NULL}, LUA_VNIL}, value;
   return !rd_next(sandbox->L, table, &key, &value);

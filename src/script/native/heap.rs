@@ -154,6 +154,11 @@ impl<'h> Heap<'h> {
         }
     }
 
+    /// Whether a table surely has these keys and values and no others. It is far quicker than comparing `entries`.
+    pub fn holds_only(self, table: Table<'h>, entries: &[[Value<'h>; 2]]) -> bool {
+        unsafe { ffi::rd_holds_only(self.sandbox(), table, entries.as_ptr(), entries.len()) != 0 }
+    }
+
     pub fn is_empty(self, table: Table<'h>) -> bool {
         unsafe { ffi::rd_is_empty(self.sandbox(), table) != 0 }
     }

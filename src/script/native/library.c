@@ -70,19 +70,6 @@ int rd_get_item(lua_State *L, int table, lua_Integer i) {
   return lua_geti(L, table, i);
 }
 
-/* For fields.rs alone: takes a pointer to names, end to end, and then a value for each. */
-int rd_table_of_fields(lua_State *L) {
-  const char *name = lua_touserdata(L, 1);
-  int last = lua_gettop(L), filled = 0;
-  for (int i = 2; i <= last; i++) filled += !lua_isnil(L, i);
-  lua_createtable(L, 0, filled);
-  for (int i = 2; i <= last; i++, name += strlen(name) + 1) {
-    lua_pushvalue(L, i);
-    lua_setfield(L, -2, name);
-  }
-  return 1;
-}
-
 /* Functions for scripts. */
 
 static int sorted_next(lua_State *L) {
@@ -315,6 +302,7 @@ rd_Sandbox *rd_open(void) {
   sandbox->ceiling = SIZE_MAX / 2;
   lua_State *L = sandbox->L = sandbox->thread = lua_newstate(rd_allocate, sandbox);
   if (!L) {
+    rd_free_spares(sandbox);
     free(sandbox);
     return NULL;
   }
@@ -334,6 +322,7 @@ rd_Sandbox *rd_open(void) {
 
 void rd_close(rd_Sandbox *sandbox) {
   lua_close(sandbox->L);
+  rd_free_spares(sandbox);
   free(sandbox->watch);
   free(sandbox);
 }

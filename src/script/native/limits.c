@@ -9,6 +9,7 @@
 
 #include "lua.h"
 #include "sandbox.h"
+#include "spares.inc"
 
 #define HOOK_INSTRUCTIONS 1000
 #define REVIEW_STEPS (HOOK_INSTRUCTIONS * RD_STEPS_PER_INSTRUCTION)
@@ -175,15 +176,16 @@ void *rd_allocate(void *owner, void *block, size_t old_size, size_t size) {
   rd_Tag *tag = block ? rd_tag(block) : NULL;
   if (!block) old_size = 0; /* Lua passes the kind of object here */
   if (size == 0) {
-    if (tag && tag->birth == RD_INDEXED) free(tag->index);
-    free(tag);
+    if (!tag) return NULL;
+    if (tag->birth == RD_INDEXED) free(tag->index);
+    give_block(sandbox, tag, old_size);
     sandbox->used -= old_size;
     return NULL;
   }
 
   size_t others = sandbox->used - old_size;
   int too_much = size > old_size && !sandbox->inspecting && (others > sandbox->ceiling || size > sandbox->ceiling - others);
-  tag = too_much ? NULL : realloc(tag, sizeof(rd_Tag) + size);
+  tag = too_much ? NULL : resize_block(sandbox, tag, old_size, size);
   rd_toil(tag ? size : REVIEW_TOIL);
   if (!tag) {
     sandbox->refused = size;

@@ -24,7 +24,7 @@ use std::ptr::NonNull;
 
 pub use call_site::CallSite;
 pub use ffi::{Source, Stop};
-pub use fields::FieldNames;
+pub use fields::{Field, FieldNames, IntoField};
 pub use heap::{Bytecode, Heap, Pin, Pins};
 pub use look::{Call, Inside, Refusal, is_evaluating};
 pub use site::Sites;

@@ -78,6 +78,20 @@ int rd_before_instruction(lua_State *L, const Instruction *pc);
   (luai_likely(L->hookcount > 1 && L->hookmask == LUA_MASKCOUNT)      \
        ? (L->hookcount--, ci->u.l.savedpc = (pc) + 1, 1)          \
        : rd_before_instruction(L, pc))
+#if defined(__GNUC__)
+/* Lua takes a hook to be rare, and moves the test of `trap` out of the way. Here there always is one. */
+#undef l_unlikely
+#define l_unlikely(x) __builtin_expect((x) != 0, sizeof #x == sizeof "trap")
+#endif
+#include "ltable.h"
+/* Reading a field is the commonest instruction, and Lua's function for it is in another file. */
+static inline const TValue *rd_field(Table *table, TString *key) {
+  for (const Node *node = gnode(table, lmod(key->hash, sizenode(table)));; node += gnext(node)) {
+    if (keyisshrstr(node) && keystrval(node) == key) return gval(node);
+    if (!gnext(node)) return luaH_getshortstr(table, key);
+  }
+}
+#define luaH_getshortstr rd_field
 #endif
 
 #if defined(ltable_c)
@@ -211,6 +225,7 @@ void *rd_find_byte(const void *, int, size_t);
 #include "index.inc"
 #include "order.inc"
 #include "heap.inc"
+#include "fields.inc"
 #include "coroutine.inc"
 #include "thread.inc"
 #include "watch.inc"

@@ -32,6 +32,7 @@ typedef struct rd_Tag {
     uint64_t label;         /* of an object, what tostring shows; of a string, a digest; of code, its source */
     uint64_t scans;         /* of a table's nodes, how much they have been searched */
     struct rd_Index *index; /* or their sorted order */
+    struct rd_Tag *next_spare;
   };
 } rd_Tag;
 
@@ -62,6 +63,8 @@ typedef struct rd_Tally {
 } rd_Tally;
 
 #define RD_MAX_BUILTINS 256
+/* The sizes of block that are kept for use again. */
+#define RD_GRADES 64
 
 /* A spare bit of a thread's mask of hooks: each of its instructions is watched. */
 #define RD_MASKWATCH (1 << 4)
@@ -82,6 +85,8 @@ typedef struct rd_Sandbox {
   size_t toil;
   double wall_mark, cpu_mark; /* the last readings of each clock in this run; negative before the first */
   size_t used, ceiling, refused;
+  rd_Tag *spares[RD_GRADES];
+  size_t spare_bytes;
   int inspecting; /* while Rust holds pointers into the heap, nothing is collected, refused or paid for */
   unsigned char gcstp, gcstopem; /* how the collector stood before that */
   rd_Tally spent, allocated; /* steps in this tick; bytes ever */
@@ -107,6 +112,7 @@ extern RD_THREAD_LOCAL lua_State *rd_catching;
 
 /* limits.c */
 void *rd_allocate(void *sandbox, void *block, size_t old_size, size_t size);
+void rd_free_spares(rd_Sandbox *sandbox);
 void rd_halt(rd_Sandbox *sandbox, int reason);
 void rd_review(rd_Sandbox *sandbox);
 void rd_sample(rd_Tally *tally, const lua_State *L, uint64_t amount);

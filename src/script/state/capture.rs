@@ -41,9 +41,9 @@ pub fn capture(heap: Heap, baseline: &Baseline, chunks: &Chunks, tick: u32, outd
         cells: FxHashMap::default(),
         functions: FxHashMap::default(),
         loaded_functions: FxHashMap::default(),
-        names: FxHashMap::default(),
-        strings_by_handle: FxHashMap::default(),
-        strings: FxHashMap::default(),
+        names: roomy(),
+        strings_by_handle: roomy(),
+        strings: roomy(),
         entries: Vec::new(),
     };
     writer.state.changes = changes.iter().map(|(node, difference)| writer.change(*node, difference)).collect();
@@ -53,6 +53,11 @@ pub fn capture(heap: Heap, baseline: &Baseline, chunks: &Chunks, tick: u32, outd
         writer.state.objects.push(object);
     }
     writer.state
+}
+
+/// With room for what an AI has, so that it need not grow.
+fn roomy<K, V>() -> FxHashMap<K, V> {
+    FxHashMap::with_capacity_and_hasher(220, Default::default())
 }
 
 /// Everything is numbered in order of first use, so that no address shows in the result.
@@ -123,10 +128,11 @@ impl<'h> Writer<'_, 'h> {
         let mut entries = std::mem::take(&mut self.entries);
         entries.clear();
         self.heap.entries(table, &mut entries);
-        let in_sequence = entries.iter().step_by(2).zip(1..).take_while(|&(&key, i)| key == Value::Int(i)).count();
+        let in_sequence =
+            entries.as_chunks().0.iter().zip(1..).take_while(|&(&[key, _], i)| key == Value::Int(i)).count();
         let (items, fields) = entries.split_at(2 * in_sequence);
         let object = Object::Table {
-            items: items.iter().skip(1).step_by(2).map(|&item| self.value(item)).collect(),
+            items: items.as_chunks().0.iter().map(|&[_, item]| self.value(item)).collect(),
             fields: fields.iter().map(|&value| self.value(value)).collect(),
             metatable: table.metatable().table().map(|metatable| self.value(Value::Table(metatable))),
             label,

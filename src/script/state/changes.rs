@@ -10,7 +10,7 @@ use crate::script::native::{Heap, Pin, Sites, Stack, Str, Value};
 /// Comparing strings longer than this is worth remembering.
 const LONG_STRING_BYTES: usize = 256;
 
-#[derive(Default, PartialEq)]
+#[derive(Default)]
 pub struct Difference<'h> {
     /// Keys and their new values by turns, in order. A key that was removed has the value nil.
     pub fields: Vec<Value<'h>>,
@@ -23,6 +23,11 @@ pub struct Difference<'h> {
 }
 
 impl<'h> Difference<'h> {
+    fn is_empty(&self) -> bool {
+        let Self { fields, metatable, content, stack, label } = self;
+        fields.is_empty() && metatable.is_none() && content.is_none() && stack.is_none() && label.is_none()
+    }
+
     /// Without those of the stack.
     pub fn values(&self) -> impl Iterator<Item = Value<'h>> {
         self.fields.iter().copied().chain(self.metatable).chain(self.content)
@@ -35,13 +40,17 @@ pub fn changes<'h>(heap: Heap<'h>, baseline: &Baseline) -> Vec<(NodeId, Differen
     let mut changes = Vec::new();
     for (id, node) in baseline.nodes().iter().enumerate() {
         let (object, before) = (heap.pinned(node.object), heap.all_pinned(node.contents));
-        let label = Some(heap.label(object)).filter(|&label| label != node.label);
+        // Most nodes are cells, which have no label.
+        let label =
+            (!matches!(object, Value::Cell(_))).then(|| heap.label(object)).filter(|&label| label != node.label);
         let mut difference = Difference { label, ..Difference::default() };
         match (object, before.split_last()) {
             (Value::Table(table), Some((&old_metatable, old_entries))) => {
-                entries.clear();
-                heap.entries(table, &mut entries);
-                difference.fields = comparer.changed_fields(old_entries.as_chunks().0, entries.as_chunks().0);
+                if !heap.holds_only(table, old_entries.as_chunks().0) {
+                    entries.clear();
+                    heap.entries(table, &mut entries);
+                    difference.fields = comparer.changed_fields(old_entries.as_chunks().0, entries.as_chunks().0);
+                }
                 difference.metatable = Some(table.metatable()).filter(|&metatable| metatable != old_metatable);
             }
             (Value::Cell(cell), Some((&old, _))) => {
@@ -53,7 +62,7 @@ pub fn changes<'h>(heap: Heap<'h>, baseline: &Baseline) -> Vec<(NodeId, Differen
             }
             _ => {}
         }
-        if difference != Difference::default() {
+        if !difference.is_empty() {
             changes.push((id, difference));
         }
     }

@@ -14,8 +14,8 @@ const ROOM: f32 = 0.8;
 impl Fort {
     /// Whether a device can stand on it.
     pub fn is_floor(&self, strut: &Strut) -> bool {
-        let level = self.line(strut).direction().y.abs() <= heading(self.rules.building.max_tilt).y;
-        self.rules[strut.material].carries && level && !self.is_loose(strut)
+        let is_level = || self.line(strut).direction().y.abs() <= heading(self.rules.building.max_tilt).y;
+        self.rules[strut.material].carries && !self.is_loose(strut) && is_level()
     }
 }
 

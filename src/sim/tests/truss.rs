@@ -77,11 +77,12 @@ fn the_scalar_and_simd_solvers_agree_bit_for_bit() {
         range.device("cannon", -19.0, 10.0);
         range.strut("rope", at(-18.0, 10.0), at(-10.0, 0.0));
         range.strut("rope", at(-20.0, 10.0), at(-24.0, 11.0));
-        let (mut scalar, mut simd, start) = (range.world.clone(), range.world.clone(), bytes(&range.world));
-        for _ in 0..150 {
-            assert_eq!(scalar.solve_trusses(Solver::Scalar), simd.solve_trusses(Solver::Simd));
-        }
-        assert!(bytes(&scalar) == bytes(&simd) && bytes(&simd) != start, "seed {seed}");
+        let [scalar, portable, simd] = [Solver::Scalar, Solver::Portable, Solver::Simd].map(|solver| {
+            let mut world = range.world.clone();
+            let overloaded: Vec<_> = (0..150).map(|_| world.solve_trusses(solver)).collect();
+            (overloaded, bytes(&world))
+        });
+        assert!(scalar == portable && scalar == simd && simd.1 != bytes(&range.world), "seed {seed}");
     }
 }
 

@@ -2,10 +2,18 @@
 
 use std::ops::Range;
 
-use wide::f32x4;
+use wide::bytemuck::cast;
+use wide::f32x8;
 
+use crate::sim::boxes::RUN;
 use crate::sim::time::TICK_SECONDS;
 use crate::sim::{Fort, Joint, Mount, Rules};
+
+pub(super) const LANES: usize = 8;
+/// Where in a group's entries the pull of each lane goes. Vectors are shuffled most cheaply within their halves.
+const ENTRIES: [usize; LANES] = [0, 1, 4, 5, 2, 3, 6, 7];
+/// For the same reason, which pair of lanes each of four joints has.
+pub(super) const BODIES: [usize; 4] = [0, 2, 1, 3];
 
 #[derive(Debug)]
 pub struct Truss {
@@ -13,6 +21,10 @@ pub struct Truss {
     /// By joint, with the devices that it carries.
     pub masses: Vec<f32>,
     pub branches: Vec<Branch>,
+    pub has_props: bool,
+    /// The joints of each run of struts, end to end, and where each run's begin.
+    run_joints: Vec<u32>,
+    run_starts: Vec<usize>,
 }
 
 /// A strut that is held at one end only: whatever its other end carries is held by nothing else.
@@ -39,30 +51,31 @@ pub struct Structure {
     pub(super) rows: Vec<[u16; 4]>,
 }
 
-/// Four struts side by side. Spare lanes have no stiffness.
+/// Eight struts side by side. Spare lanes have no stiffness.
 #[derive(Debug)]
 pub(super) struct Springs {
-    pub from: [u16; 4],
-    pub to: [u16; 4],
-    pub rest: f32x4,
-    pub stiffness: f32x4,
-    pub damping: f32x4,
+    /// Twice the joints' places, as [`Motions`](super::Motions) takes them.
+    pub from: [u16; LANES],
+    pub to: [u16; LANES],
+    pub rest: f32x8,
+    pub stiffness: f32x8,
+    pub damping: f32x8,
     /// The least tension that it gives: 0 for rope, and no limit for the rest.
-    pub floor: f32x4,
-    pub strength: f32x4,
+    pub floor: f32x8,
+    pub strength: f32x8,
 }
 
-/// Four joints that are next to each other in the structure's list, as two vectors of `[x, y, x, y]`.
+/// Four joints that are next to each other in the structure's list, each with an x and a y, in the order of [`BODIES`].
 /// Lanes that fall on a footing or past the end are all zero, so they stay put.
 #[derive(Debug)]
 pub(super) struct Bodies {
     pub rows: Range<usize>,
     /// The speed gained in a substep from a newton.
-    pub gain: [f32x4; 2],
+    pub gain: f32x8,
     /// The speed gained in a substep from gravity.
-    pub fall: [f32x4; 2],
+    pub fall: f32x8,
     /// The share of speed that drag leaves.
-    pub keep: [f32x4; 2],
+    pub keep: f32x8,
 }
 
 impl Truss {
@@ -79,7 +92,14 @@ impl Truss {
             structure.lay_bodies(fort, rules, &masses, &degrees);
             structure.lay_rows(fort, &places);
         }
-        Self { structures, masses, branches: branches(fort, degrees) }
+        let has_props = fort.joints.iter().any(|joint| joint.prop_ticks > 0);
+        let (run_joints, run_starts) = joints_of_runs(fort);
+        Self { structures, masses, branches: branches(fort, degrees), has_props, run_joints, run_starts }
+    }
+
+    #[inline]
+    pub fn joints_of_run(&self, run: usize) -> &[u32] {
+        &self.run_joints[self.run_starts[run]..self.run_starts[run + 1]]
     }
 
     /// By the joint's place in the fort's list.
@@ -94,15 +114,16 @@ impl Structure {
         self.stands && !self.has_footing
     }
 
-    /// Each group of springs has eight entries: four pulls on `from`, then four on `to`. One more stays zero.
+    /// Each group of springs has an entry for each pull on `from`, and then for each on `to`. One more stays zero.
     pub(super) fn force_entries(&self) -> usize {
-        self.springs.len() * 8 + 1
+        self.springs.len() * 2 * LANES + 1
     }
 
     fn lay_springs(&mut self, fort: &Fort, places: &[u16]) {
-        let springs = self.struts.chunks(4).map(|four| {
-            let struts: [_; 4] = std::array::from_fn(|lane| four.get(lane).map(|&index| &fort.struts[index as usize]));
-            let ends = |end: usize| struts.map(|strut| strut.map_or(0, |strut| places[strut.ends[end] as usize]));
+        let springs = self.struts.chunks(LANES).map(|group| {
+            let struts: [_; LANES] =
+                std::array::from_fn(|lane| group.get(lane).map(|&index| &fort.struts[index as usize]));
+            let ends = |end: usize| struts.map(|strut| strut.map_or(0, |strut| 2 * places[strut.ends[end] as usize]));
             let materials = struts.map(|strut| strut.map(|strut| fort.serving(strut)));
             Springs {
                 from: ends(0),
@@ -127,8 +148,8 @@ impl Structure {
         let free = self.joints.partition_point(|&joint| !fort.joints[joint as usize].footing);
         let mut rows = 0;
         let bodies = self.joints[..free].chunks(4).map(|four| {
-            let (mut gain, mut fall, mut keep) = ([[0.0; 2]; 4], [[0.0; 2]; 4], [[0.0; 2]; 4]);
-            for (lane, &index) in four.iter().enumerate() {
+            let (mut gain, mut fall, mut keep) = ([[0.0_f32; 2]; 4], [[0.0_f32; 2]; 4], [[0.0_f32; 2]; 4]);
+            for (lane, &index) in BODIES.into_iter().zip(four) {
                 let (gravity, drag) = forces_on(&fort.joints[index as usize]);
                 gain[lane] = [seconds / masses[index as usize]; 2];
                 fall[lane] = [0.0, -gravity * seconds];
@@ -136,7 +157,7 @@ impl Structure {
             }
             let first = rows;
             rows += degrees[four[four.len() - 1] as usize];
-            Bodies { rows: first..rows, gain: pairs(gain), fall: pairs(fall), keep: pairs(keep) }
+            Bodies { rows: first..rows, gain: cast(gain), fall: cast(fall), keep: cast(keep) }
         });
         self.bodies = bodies.collect();
         self.rows = vec![[self.force_entries() as u16 - 1; 4]; rows];
@@ -149,17 +170,13 @@ impl Structure {
                 if !fort.joints[end as usize].footing {
                     let place = usize::from(places[end as usize]);
                     let row = self.bodies[place / 4].rows.start + filled[place];
-                    self.rows[row][place % 4] = (order / 4 * 8 + side * 4 + order % 4) as u16;
+                    let entry = (order / LANES * 2 + side) * LANES + ENTRIES[order % LANES];
+                    self.rows[row][BODIES[place % 4]] = entry as u16;
                     filled[place] += 1;
                 }
             }
         }
     }
-}
-
-#[inline]
-pub(super) fn pairs([a, b, c, d]: [[f32; 2]; 4]) -> [f32x4; 2] {
-    [[a[0], a[1], b[0], b[1]].into(), [c[0], c[1], d[0], d[1]].into()]
 }
 
 fn masses(fort: &Fort, rules: &Rules) -> Vec<f32> {
@@ -176,6 +193,23 @@ fn masses(fort: &Fort, rules: &Rules) -> Vec<f32> {
         }
     }
     masses
+}
+
+/// A joint stands where it last comes in its run, since that decides whether a box ends at 0 or at -0.
+fn joints_of_runs(fort: &Fort) -> (Vec<u32>, Vec<usize>) {
+    let mut joints = Vec::with_capacity(2 * fort.struts.len());
+    let mut starts = vec![0];
+    let mut last_run = vec![usize::MAX; fort.joints.len()];
+    for (run, struts) in fort.struts.chunks(RUN).enumerate() {
+        for end in struts.iter().flat_map(|strut| strut.ends).rev() {
+            if std::mem::replace(&mut last_run[end as usize], run) != run {
+                joints.push(end);
+            }
+        }
+        joints[starts[run]..].reverse();
+        starts.push(joints.len());
+    }
+    (joints, starts)
 }
 
 /// Takes away each strut with a free end, until none has one. `degrees` is the number of struts at each joint.

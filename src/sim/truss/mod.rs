@@ -2,14 +2,17 @@
 //!
 //! Each joint sums its struts' forces in strut order, so the scalar and SIMD solvers agree bit for bit.
 
+#[cfg(target_arch = "x86_64")]
+mod avx;
 mod layout;
 mod scalar;
 mod simd;
 
 use std::sync::Arc;
 
-use layout::Structure;
 pub(super) use layout::Truss;
+use layout::{LANES, Structure};
+use wide::bytemuck::cast;
 
 use super::time::TICK_SECONDS;
 use super::{Fort, Id, Mount, Rules, Terrain, Tick, Vec2, World};
@@ -27,20 +30,53 @@ const TINY: f32 = 1e-4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Solver {
+    /// With the widest vectors that this processor has.
     #[default]
     Simd,
-    /// The plain loop that the SIMD solver is tested and measured against.
+    /// What `Simd` is on a processor without AVX.
+    #[cfg(test)]
+    Portable,
+    /// The plain loop that the others are tested and measured against.
     Scalar,
 }
 
 /// `[x, y, vx, vy]`: one load.
 type Motion = [f32; 4];
 
-/// Memory that is reused from structure to structure.
+/// A table in which any `u16` has a place needs no check on an index. Only its start is ever touched.
+const TABLE_PAIRS: usize = u16::MAX as usize + 2;
+type Forces = [[f32; 2]; TABLE_PAIRS];
+
+/// By a joint's place in its structure.
+#[derive(Debug)]
+struct Motions(Box<[[f32; 2]; TABLE_PAIRS]>);
+
+impl Motions {
+    /// Takes twice the place, which a processor can turn into an address in one step.
+    #[inline(always)]
+    fn at(&self, doubled: u16) -> Motion {
+        cast([self.0[usize::from(doubled)], self.0[usize::from(doubled) + 1]])
+    }
+
+    fn first(&mut self, count: usize) -> &mut [Motion] {
+        &mut self.0.as_flattened_mut().as_chunks_mut().0[..count]
+    }
+
+    /// The position and the velocity of each of four joints.
+    #[inline(always)]
+    fn by_fours(&mut self) -> &mut [[[f32; 2]; 8]] {
+        self.0.as_chunks_mut().0
+    }
+}
+
+/// Memory that is reused from structure to structure. A copy of a world has none until it is stepped.
 #[derive(Debug, Default)]
-pub(super) struct Scratch {
-    motions: Vec<Motion>,
-    forces: Vec<[f32; 2]>,
+pub(super) struct Scratch(Option<Tables>);
+
+#[derive(Debug)]
+struct Tables {
+    motions: Motions,
+    forces: Box<Forces>,
     walls: Vec<Wall>,
     /// Joints, each with the speed that thrust or a tether gives it in a substep.
     thrusts: Vec<(usize, Vec2)>,
@@ -64,17 +100,18 @@ impl World {
     /// Moves every fort on by one tick and does nothing else. Returns the struts that are past their strength.
     pub fn solve_trusses(&mut self, solver: Solver) -> Vec<Id> {
         let mut overloaded = Vec::new();
+        let tables = self.scratch.0.get_or_insert_with(Tables::new);
         for fort in &mut self.forts {
             let truss = fort.truss();
             let mut moved = false;
             for structure in &truss.structures {
-                let calm = structure.joints.iter().map(|&joint| fort.joints[joint as usize].calm_ticks).min();
-                if let Some(calm) = calm.filter(|&calm| calm < CALM_TICKS) {
-                    self.scratch.load(fort, structure, self.map.terrain());
-                    self.scratch.load_thrusts(fort, structure, &truss.masses);
-                    self.scratch.run(structure, &fort.rules, solver);
-                    self.scratch.store(fort, structure, calm);
-                    simd::overloaded(structure, &self.scratch.motions, |strut| overloaded.push(fort.struts[strut].id));
+                let calm = fort.calm_ticks(structure);
+                if calm < CALM_TICKS {
+                    tables.load(fort, structure, self.map.terrain());
+                    tables.load_thrusts(fort, structure, &truss.masses);
+                    tables.run(structure, &fort.rules, solver);
+                    tables.store(fort, structure, calm);
+                    tables.find_overloaded(structure, solver, |strut| overloaded.push(fort.struts[strut].id));
                     moved = true;
                 }
             }
@@ -92,23 +129,41 @@ impl Fort {
         let truss = self.truss.take().unwrap_or_else(|| Arc::new(Truss::new(self)));
         self.truss.insert(truss).clone()
     }
+
+    /// The least of any of its joints.
+    fn calm_ticks(&self, structure: &Structure) -> Tick {
+        let mut least = Tick::MAX;
+        for &joint in &structure.joints {
+            least = least.min(self.joints[joint as usize].calm_ticks);
+            if least == 0 {
+                break;
+            }
+        }
+        least
+    }
 }
 
-impl Scratch {
+impl Tables {
+    fn new() -> Self {
+        let table = || vec![[0.0; 2]; TABLE_PAIRS].try_into().expect("it has that length");
+        Self { motions: Motions(table()), forces: table(), walls: Vec::new(), thrusts: Vec::new() }
+    }
+
     fn load(&mut self, fort: &Fort, structure: &Structure, terrain: &Terrain) {
-        self.motions.clear();
-        self.motions.resize(structure.joints.len() + 3, [0.0; 4]);
+        let count = structure.joints.len();
+        let (motions, spare_lanes) = self.motions.first(count + 3).split_at_mut(count);
+        spare_lanes.fill([0.0; 4]);
         self.walls.clear();
-        for (place, &index) in structure.joints.iter().enumerate() {
+        let clear_height = terrain.clear_height(fort.bounds());
+        for (place, (motion, &index)) in motions.iter_mut().zip(&structure.joints).enumerate() {
             let joint = &fort.joints[index as usize];
-            self.motions[place] = [joint.at.x, joint.at.y, joint.velocity.x, joint.velocity.y];
-            if !joint.footing {
+            *motion = [joint.at.x, joint.at.y, joint.velocity.x, joint.velocity.y];
+            if joint.at.y < clear_height && !joint.footing {
                 let wall = |point, normal| Wall { joint: place, point, normal };
                 terrain.walls(joint.at, |edge| self.walls.push(wall(edge.line.from, edge.normal)));
             }
         }
-        self.forces.clear();
-        self.forces.resize(structure.force_entries(), [0.0; 2]);
+        self.forces[structure.force_entries() - 1] = [0.0; 2];
     }
 
     fn load_thrusts(&mut self, fort: &Fort, structure: &Structure, masses: &[f32]) {
@@ -142,25 +197,38 @@ impl Scratch {
     fn run(&mut self, structure: &Structure, rules: &Rules, solver: Solver) {
         let seconds = TICK_SECONDS / rules.physics.substeps as f32;
         for _ in 0..rules.physics.substeps {
+            let motions = self.motions.first(structure.joints.len());
             for &(joint, gain) in &self.thrusts {
-                self.motions[joint][2] += gain.x;
-                self.motions[joint][3] += gain.y;
+                motions[joint][2] += gain.x;
+                motions[joint][3] += gain.y;
             }
-            match solver {
-                Solver::Simd => simd::substep(structure, &mut self.motions, &mut self.forces, seconds),
-                Solver::Scalar => scalar::substep(structure, &mut self.motions, &mut self.forces, seconds),
-            }
+            solver.substep(structure, &mut self.motions, &mut self.forces, seconds);
+            let motions = self.motions.first(structure.joints.len());
             for wall in &self.walls {
-                wall.hold(&mut self.motions[wall.joint], rules.physics.friction);
+                wall.hold(&mut motions[wall.joint], rules.physics.friction);
             }
         }
     }
 
-    fn store(&self, fort: &mut Fort, structure: &Structure, calm_before: Tick) {
+    /// Reports the place in the fort's list of each strut that is past its strength.
+    fn find_overloaded(&self, structure: &Structure, solver: Solver, mut found: impl FnMut(usize)) {
+        if !solver.has_overloaded(structure, &self.motions) {
+            return;
+        }
+        for (springs, struts) in structure.springs.iter().zip(structure.struts.chunks(LANES)) {
+            let lanes = simd::overloaded(springs, &self.motions);
+            for (_, &strut) in struts.iter().enumerate().filter(|(lane, _)| lanes >> lane & 1 == 1) {
+                found(strut as usize);
+            }
+        }
+    }
+
+    fn store(&mut self, fort: &mut Fort, structure: &Structure, calm_before: Tick) {
         let still = fort.rules.physics.sleep_speed * fort.rules.physics.sleep_speed;
-        let is_still = self.motions.iter().all(|[_, _, vx, vy]| vx * vx + vy * vy < still);
+        let motions = self.motions.first(structure.joints.len() + 3);
+        let is_still = motions.iter().all(|[_, _, vx, vy]| vx * vx + vy * vy < still);
         let calm = if is_still && structure.stands { calm_before + 1 } else { 0 };
-        for (&index, &[x, y, vx, vy]) in structure.joints.iter().zip(&self.motions) {
+        for (&index, &[x, y, vx, vy]) in structure.joints.iter().zip(&*motions) {
             let joint = &mut fort.joints[index as usize];
             joint.calm_ticks = calm;
             if !joint.footing {
@@ -169,6 +237,28 @@ impl Scratch {
                     if calm < CALM_TICKS { Vec2::new(vx, vy).clamp_length_max(TOP_SPEED) } else { Vec2::ZERO };
             }
         }
+    }
+}
+
+impl Solver {
+    fn substep(self, structure: &Structure, motions: &mut Motions, forces: &mut Forces, seconds: f32) {
+        #[cfg(target_arch = "x86_64")]
+        if let (Solver::Simd, Some(avx)) = (self, avx::Avx::detect()) {
+            return avx.substep(structure, motions, forces, seconds);
+        }
+        if self == Solver::Scalar {
+            scalar::substep(structure, motions, forces, seconds);
+        } else {
+            simd::substep(structure, motions, forces, seconds);
+        }
+    }
+
+    fn has_overloaded(self, structure: &Structure, motions: &Motions) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        if let (Solver::Simd, Some(avx)) = (self, avx::Avx::detect()) {
+            return avx.has_overloaded(structure, motions);
+        }
+        simd::has_overloaded(structure, motions)
     }
 }
 
