@@ -7,11 +7,13 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use crate::battle::{self, Battle};
-use crate::content::{Request, Who};
+use crate::content::{Request, Who, shipped};
 use crate::player::analysis::Evaluation;
 use crate::player::analysis::evaluation::features;
 use crate::sim::{TICKS_PER_SECOND, Team, Tick, World};
 
+/// The shipped maps for one against one. Seeds take them in turn.
+const MAPS: [&str; 8] = ["duel", "chasm", "cavern", "eyrie", "saddle", "highlands", "quarry", "straits"];
 const SAMPLE_TICKS: Tick = 15 * TICKS_PER_SECOND;
 const LONGEST: Tick = 30 * 60 * TICKS_PER_SECOND;
 /// Pulls weights towards zero. Moments of one duel share its result, so there is less evidence than there are rows.
@@ -20,10 +22,11 @@ const RIDGE: f64 = 0.002;
 /// The differences between the first team's features and the second's, and the first team's share of the win.
 type Row<const N: usize> = ([f64; N], f64);
 
-/// `normal` against `normal` on `duel`, to the end. `visit` sees every tick.
+/// `normal` against `normal`, to the end. `visit` sees every tick.
 /// Returns the first team's share of the win, where a draw or no result is a half.
 pub(super) fn duel(seed: u64, mut visit: impl FnMut(&mut Battle)) -> Result<f64> {
-    let request = Request { stand_in: Some(Who::Ai("normal".into())), ..Request::new("duel", seed) };
+    let map = MAPS[(seed % MAPS.len() as u64) as usize];
+    let request = Request { stand_in: Some(Who::Ai("normal".into())), ..Request::new(shipped::address(map), seed) };
     let mut battle = Battle::start(Arc::new(battle::prepare(&request)?))?;
     while battle.world().outcome().is_none() && battle.tick() < LONGEST {
         visit(&mut battle);

@@ -35,19 +35,18 @@ impl Avx {
 
 #[target_feature(enable = "avx")]
 fn substep(structure: &Structure, motions: &mut Motions, forces: &mut Forces, seconds: f32) {
-    for (springs, entries) in structure.springs.iter().zip(forces.as_chunks_mut::<{ 2 * LANES }>().0) {
-        let [dx, dy, dvx, dvy] = differences(springs, motions);
-        let length = max(sqrt(add(mul(dx, dx), mul(dy, dy))), splat(TINY));
-        let stretch = sub(length, cast(springs.rest));
-        let inverse = div(splat(1.0), length);
-        let parting = mul(add(mul(dvx, dx), mul(dvy, dy)), inverse);
-        let tension = add(mul(cast(springs.stiffness), stretch), mul(cast(springs.damping), parting));
-        let taut = and(is_above(stretch, cast(springs.floor)), is_above(tension, cast(springs.floor)));
-        let pull = and(mul(tension, inverse), taut);
-        let (x, y) = (mul(pull, dx), mul(pull, dy));
-        let (low, high) = (_mm256_unpacklo_ps(x, y), _mm256_unpackhi_ps(x, y));
-        *entries = cast([low, high, _mm256_xor_ps(low, splat(-0.0)), _mm256_xor_ps(high, splat(-0.0))]);
+    // A group's work is one long chain of steps, so the next group is begun before each is finished.
+    let mut groups = structure.springs.iter().zip(forces.as_chunks_mut::<{ 2 * LANES }>().0);
+    let Some((mut springs, mut entries)) = groups.next() else { return };
+    let mut spans = measure(springs, motions);
+    for next in groups {
+        let next_spans = measure(next.0, motions);
+        *entries = pulls(springs, spans);
+        (springs, entries) = next;
+        spans = next_spans;
     }
+    *entries = pulls(springs, spans);
+
     for (bodies, four) in structure.bodies.iter().zip(motions.by_fours()) {
         let (mut low, mut high) = (_mm_setzero_ps(), _mm_setzero_ps());
         for row in &structure.rows[bodies.rows.clone()] {
@@ -60,6 +59,36 @@ fn substep(structure: &Structure, motions: &mut Motions, forces: &mut Forces, se
         let velocity = mul(add(velocity, gained), cast(bodies.keep));
         *four = cast(swap_pairs([add(at, mul(velocity, splat(seconds))), velocity]));
     }
+}
+
+/// How eight struts lie.
+struct Spans {
+    dx: __m256,
+    dy: __m256,
+    length: __m256,
+    inverse: __m256,
+    /// The speed at which the ends part, times the length.
+    parting: __m256,
+}
+
+#[inline]
+#[target_feature(enable = "avx")]
+fn measure(springs: &Springs, motions: &Motions) -> Spans {
+    let [dx, dy, dvx, dvy] = differences(springs, motions);
+    let length = max(sqrt(add(mul(dx, dx), mul(dy, dy))), splat(TINY));
+    Spans { dx, dy, length, inverse: div(splat(1.0), length), parting: add(mul(dvx, dx), mul(dvy, dy)) }
+}
+
+#[inline]
+#[target_feature(enable = "avx")]
+fn pulls(springs: &Springs, Spans { dx, dy, length, inverse, parting }: Spans) -> [[f32; 2]; 2 * LANES] {
+    let stretch = sub(length, cast(springs.rest));
+    let tension = add(mul(cast(springs.stiffness), stretch), mul(cast(springs.damping), mul(parting, inverse)));
+    let taut = and(is_above(stretch, cast(springs.floor)), is_above(tension, cast(springs.floor)));
+    let pull = and(mul(tension, inverse), taut);
+    let (x, y) = (mul(pull, dx), mul(pull, dy));
+    let (low, high) = (_mm256_unpacklo_ps(x, y), _mm256_unpackhi_ps(x, y));
+    cast([low, high, _mm256_xor_ps(low, splat(-0.0)), _mm256_xor_ps(high, splat(-0.0))])
 }
 
 #[target_feature(enable = "avx")]
