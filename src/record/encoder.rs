@@ -179,11 +179,14 @@ impl Encoder {
                 }
             }
             // Left as text in a share code, where the dictionary will know it.
-            let (payload, _) = self.put_pieces(&stored_setup.bytes, stored.tick, packing::plain);
+            let payload = self.pack_whole(&stored_setup.bytes, packing::plain);
             self.put(Kind::Setup, stored.tick, payload);
         }
-        let state = stored.state.as_ref().map(|state| self.put_pieces(state, stored.tick, packing::shuffle));
-        let (state, pieces) = state.unwrap_or_default();
+        let pieces = self.put_pieces(stored);
+        let state = match &stored.state {
+            Some(state) if pieces.is_empty() => self.pack_whole(state, packing::shuffle),
+            _ => Bytes::new(),
+        };
         self.used.entries += stored.anchor.as_ref().map_or(0, |anchor| anchor.lines.len());
         let anchor = stored.anchor.clone();
         let label = self.pack(&Label { hash: stored.hash, setup: stored_setup.id, anchor, among_orders, pieces });
@@ -197,25 +200,33 @@ impl Encoder {
         self.put(if stored.anchor.is_some() { Kind::Anchor } else { Kind::Keyframe }, stored.tick, payload.into());
     }
 
-    /// Writes those of its pieces that are new, if it has any. Returns what is left to write, and the pieces' ids.
-    fn put_pieces(&mut self, stored: &Stored, tick: Tick, for_sharing: fn(&[u8]) -> Bytes) -> (Bytes, Vec<u64>) {
+    /// Writes those of its pieces that are new, and returns the ids of all. There are none if it is to go whole, as
+    /// an anchor must, even one that was in pieces until a reader picked up from it after damage.
+    fn put_pieces(&mut self, stored: &StoredKeyframe) -> Vec<u64> {
+        if self.style == Style::Share || stored.anchor.is_some() {
+            return Vec::new();
+        }
+        let Some(Packed::Shared(Chain(pieces))) = stored.state.as_ref().map(Stored::packed) else { return Vec::new() };
+        for piece in pieces {
+            if self.written.insert(piece.id) {
+                self.used.entries += 1;
+                self.put(Kind::Piece, stored.tick, piece.packed.clone());
+            }
+        }
+        pieces.iter().map(|piece| piece.id).collect()
+    }
+
+    fn pack_whole(&self, stored: &Stored, for_sharing: fn(&[u8]) -> Bytes) -> Bytes {
         if self.style == Style::Share
             && let Ok(raw) = stored.raw()
         {
-            return (for_sharing(&raw), Vec::new());
+            return for_sharing(&raw);
         }
         match stored.packed() {
             // What came in a share code is not compressed yet.
-            Packed::Whole(packed) => (packing::compress(packed.clone()), Vec::new()),
-            Packed::Shared(Chain(pieces)) => {
-                for piece in pieces {
-                    if self.written.insert(piece.id) {
-                        self.used.entries += 1;
-                        self.put(Kind::Piece, tick, piece.packed.clone());
-                    }
-                }
-                (Bytes::new(), pieces.iter().map(|piece| piece.id).collect())
-            }
+            Packed::Whole(packed) => packing::compress(packed.clone()),
+            // Pieces that do not unpack give a state that does not match its hash.
+            Packed::Shared(_) => packing::pack(&stored.raw().unwrap_or_default()),
         }
     }
 

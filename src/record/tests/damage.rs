@@ -118,3 +118,19 @@ fn after_damaged_orders_playback_picks_up_at_the_next_keyframe() {
         assert_eq!(verify(&reopen(&copy), &|_| ()), ["0:03 (t180) to 0:10 (t600) is lost"]);
     }
 }
+
+#[test]
+fn a_copy_of_a_record_that_picks_up_at_a_keyframe_in_pieces_opens() {
+    let mut live = Live::start(setup_in_pieces()).unwrap();
+    play(&mut live, 700);
+    let file = live.close().unwrap().to_bytes();
+    let first = |kind| blocks(&file).into_iter().find(|(_, block)| block.kind == kind).unwrap().0;
+    assert!(first(Kind::Orders).end <= first(Kind::Piece).start);
+    let record = Record::from_bytes(changed(&file, first(Kind::Orders).end - 1).into()).unwrap();
+    let continued = Live::resume(&record, 700).unwrap().close().unwrap();
+    for copy in [record.clip(0, 700).unwrap(), record.compact(&|_| ()).finish().unwrap(), continued] {
+        let copy = reopen(&copy);
+        assert_eq!(copy.flaws(), [Flaw::Lost { from: 0, to: Some(600) }]);
+        assert_eq!(hash_at(&copy, 700), live.battle_mut().hash());
+    }
+}

@@ -54,6 +54,11 @@ fn setup_with(source: &str) -> Arc<Setup> {
     Arc::new(battle::prepare(&Request { slots, scripts: vec![script], ..Request::new("duel", 7) }).unwrap())
 }
 
+/// Its script keeps enough for its keyframes to be in pieces.
+fn setup_in_pieces() -> Arc<Setup> {
+    setup_with(&format!("{COUNTER} function on_tick() data.text = data.text or ('ballast '):rep(2100) end"))
+}
+
 /// The start of a battle whose record takes only so many entries.
 pub fn nearly_full(setup: Arc<Setup>, entries: usize) -> Record {
     let mut limits = super::limits::Limits::default();
