@@ -62,10 +62,11 @@ fn name_kinds(json: &mut Value, rules: &Rules) {
 }
 
 fn name_fields(fields: &mut Map<String, Value>, rules: &Rules) {
+    let is_strut = fields.contains_key("material");
     for (key, value) in fields {
         let name = match (key.as_str(), value.as_u64()) {
-            ("material" | "was", Some(index)) => rules.material_names().nth(index as usize),
-            ("kind" | "weapon" | "device", Some(index)) => rules.device_names().nth(index as usize),
+            ("material" | "was", Some(index)) if is_strut => rules.material_names().nth(index as usize),
+            ("kind" | "weapon" | "device" | "was", Some(index)) => rules.device_names().nth(index as usize),
             _ => None,
         };
         match name {

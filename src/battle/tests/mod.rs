@@ -170,6 +170,21 @@ fn a_difference_is_named_by_a_path_that_selects_it() {
     );
 }
 
+#[test]
+fn the_state_names_what_a_strut_and_a_device_are_being_changed_from() {
+    use crate::sim::tests::{Range, WEST, convert};
+
+    let mut range = Range::new();
+    let mine = range.device("mine", -50.0, 0.0);
+    range.device("workshop", -40.0, 0.0);
+    range.device("factory", -36.0, 0.0);
+    range.order(WEST, &Order::Upgrade { device: mine.into(), to: "deep_mine".into() }).unwrap();
+    let wall = range.wall("timber", -30.0);
+    range.order(WEST, &convert("armour", wall)).unwrap();
+    let fort = &world_json(&range.world)["forts"][0];
+    assert_eq!([&fort["struts"][0]["was"], &fort["devices"][0]["was"]], ["timber", "mine"]);
+}
+
 /// A wall goes up before a laser a tenth of a second into its volley.
 const OWN_WALL: &str = r#"
     local wall, through = nil, 0
