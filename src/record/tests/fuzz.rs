@@ -7,7 +7,9 @@ use bytes::Bytes;
 use super::spoiler::{Spoiler, fuzz, pick, spoil_bytes};
 use super::*;
 use crate::battle::{Battle, Keyframe, Mode};
+use crate::content::art;
 use crate::record::block::{Block, Kind, PREAMBLE_BYTES};
+use crate::record::pieces::{Chain, Piece};
 use crate::record::stored::Label;
 use crate::record::{Camera, Log, packing, report, share, unpack_keyframe};
 use crate::sim::Random;
@@ -169,7 +171,18 @@ impl Parts {
     }
 }
 
-/// The blocks of a short record that has every kind of them, and an anchor of each sort.
+/// The label of a keyframe that is in pieces, which nothing follows.
+fn lone_label(block: &Block) -> Option<Label> {
+    let (length, label) = block.payload.split_first_chunk()?;
+    let is_alone = block.kind == Kind::Keyframe && u32::from_le_bytes(*length) as usize == label.len();
+    is_alone.then(|| packing::decode(&unpack_keyframe(label).unwrap()).unwrap())
+}
+
+fn has_parts(block: &Block) -> bool {
+    !matches!(block.kind, Kind::Tail | Kind::Piece | Kind::Art) && lone_label(block).is_none()
+}
+
+/// The blocks of a short record that has every kind of them that its Setup allows, and an anchor of each sort.
 struct Sample {
     preamble: Vec<u8>,
     blocks: Vec<Block>,
@@ -177,23 +190,26 @@ struct Sample {
 }
 
 impl Sample {
-    fn new() -> Self {
-        let (mut live, mut other) = (start(), start());
-        play(&mut live, 580);
-        play(&mut other, 640);
+    /// It is round the battle's second keyframe, which has two pieces if it has any.
+    fn new(setup: &Arc<Setup>) -> Self {
+        let [mut live, mut other] = [(); 2].map(|()| Live::start(setup.clone()).unwrap());
+        play(&mut live, 1180);
+        play(&mut other, 1240);
         live.mark("here");
         live.chat("Ada", "hello");
         live.sample_camera(Camera { centre: [1.0, 2.0], height: 40.0, pointer: [3.0, 4.0] });
-        play(&mut live, 605);
+        play(&mut live, 1205);
         live.recast(&[(two(), Who::Human)]).unwrap();
         live.replace(other.setup().clone(), &other.battle_mut().capture(), "caught up", Vec::new()).unwrap();
         _ = live.order(two(), &Order::Surrender);
         (0..25).for_each(|_| live.step());
-        let file = live.record().clip(575, live.tick()).unwrap().to_bytes();
+        // Closing waits until the keyframes have been packed, each after the one before.
+        let file = live.close().unwrap().clip(1175, live.tick()).unwrap().to_bytes();
         let blocks = Vec::from_iter(damage::blocks(&file).into_iter().map(|(_, block)| block));
         let mut spoiler = Spoiler::default();
-        let parts = blocks.iter().filter(|block| block.kind != Kind::Tail).flat_map(|block| Parts::of(block).0);
-        parts.for_each(|part| spoiler.learn(&part));
+        for part in blocks.iter().filter(|block| has_parts(block)).flat_map(|block| Parts::of(block).0) {
+            spoiler.learn(&part);
+        }
         Self { preamble: file[..PREAMBLE_BYTES].to_vec(), blocks, spoiler }
     }
 
@@ -202,19 +218,49 @@ impl Sample {
         let (index, other) = (random.below(blocks.len()), random.below(blocks.len()));
         let block = &mut blocks[index];
         match random.below(12) {
-            0 => block.kind = Kind::from_repr(random.below(14) as u8).unwrap(),
+            0 => block.kind = Kind::from_repr(random.below(Kind::Art as usize + 1) as u8).unwrap(),
             1 => block.serial = *pick(&[0, block.serial + 1, u32::MAX], random),
             2 => block.tick = *pick(&[0, block.tick - 1, block.tick + 1, self.blocks[other].tick, u32::MAX], random),
             3 => drop(blocks.remove(index)),
             4 => blocks.insert(other, Block { serial: self.blocks[other].serial, ..self.blocks[index].clone() }),
-            _ if block.kind == Kind::Tail => block.payload = spoil_bytes(&block.payload, random).into(),
             5 => block.payload = spoil_bytes(&block.payload, random).into(),
+            _ if matches!(block.kind, Kind::Tail | Kind::Art) => {
+                block.payload = spoil_bytes(&block.payload, random).into()
+            }
+            _ if !has_parts(block) => self.spoil_pieces(&mut blocks, random),
             6 => block.payload = spoil_bytes(&Parts::of(block).payload(packing::shuffle), random).into(),
             _ => block.payload = self.spoil(Parts::of(block), random).payload(packing::plain),
         }
         let mut file = self.preamble.clone();
         blocks.iter().for_each(|block| write(block, &mut file));
         file
+    }
+
+    /// Changed pieces get a label with their ids, or a reader would only pass over their keyframe.
+    fn spoil_pieces(&self, blocks: &mut [Block], random: &mut Random) {
+        let (place, mut label) =
+            blocks.iter().enumerate().find_map(|(place, it)| Some((place, lone_label(it)?))).unwrap();
+        let [.., first, second, keyframe] = &mut blocks[..=place] else { panic!("its pieces come just before it") };
+        let mut chain = Chain(vec![Piece::new(first.payload.clone()), Piece::new(second.payload.clone())]);
+        let shuffled = chain.unpack().unwrap();
+        let layer = random.below(6);
+        match layer {
+            0 | 1 => chain.0[layer] = Piece::new(spoil_bytes(&chain.0[layer].packed, random).into()),
+            2 => chain.0[1] = Piece::new(zstd::bulk::compress(&spoil_bytes(&shuffled, random), 1).unwrap().into()),
+            3 => {
+                let state = self.spoiler.spoil(&unpack_keyframe(&shuffled).unwrap(), random);
+                label.hash = battle::hash(&state);
+                chain.0.pop();
+                chain.add(&state);
+            }
+            _ => {}
+        }
+        first.payload = chain.0[0].packed.clone();
+        second.payload = chain.0[1].packed.clone();
+        label.pieces = chain.0.iter().map(|piece| piece.id).collect();
+        let label = packing::encode(&label);
+        let label = packing::plain(&if layer > 3 { self.spoiler.spoil(&label, random) } else { label });
+        keyframe.payload = [&(label.len() as u32).to_le_bytes()[..], &label[..]].concat().into();
     }
 
     /// A changed state gets a label with its hash.
@@ -231,7 +277,7 @@ impl Sample {
 /// Does with it what the commands do. Whatever they then write must open.
 fn use_record(record: Record, random: &mut Random) {
     let (record, quiet) = (Arc::new(record), &|_| ());
-    _ = (record.summary().headline(), record.summary().date(), record.flaws(), record.camera_at(590.5));
+    _ = (record.summary().headline(), record.summary().date(), record.flaws(), record.camera_at(1190.5));
     // A record may truly be hours long, which is no fault but takes too long to play.
     if record.end() - record.start() > 1_000 {
         return;
@@ -251,9 +297,7 @@ fn use_record(record: Record, random: &mut Random) {
     made.iter().for_each(|made| drop(reopen(made)));
 }
 
-#[test]
-fn a_file() {
-    let sample = Sample::new();
+fn fuzz_file(sample: &Sample) {
     fuzz(150, |random| {
         let record = Record::from_bytes(sample.spoilt(Block::write, random).into());
         record.map(|record| use_record(record, random)).is_ok()
@@ -261,8 +305,23 @@ fn a_file() {
 }
 
 #[test]
+fn a_file() {
+    fuzz_file(&Sample::new(start().setup()));
+}
+
+#[test]
+fn a_file_with_pieces_and_art() {
+    let mut setup = Setup::clone(&setup_in_pieces());
+    Arc::make_mut(&mut setup.art).insert("counter/hum.wav".into(), art::file(vec![7; 500].into()));
+    let sample = Sample::new(&Arc::new(setup));
+    let count = |kind| sample.blocks.iter().filter(|block| block.kind == kind).count();
+    assert_eq!([Kind::Piece, Kind::Art].map(count), [2, 1]);
+    fuzz_file(&sample);
+}
+
+#[test]
 fn a_share_code() {
-    let mut sample = Sample::new();
+    let mut sample = Sample::new(start().setup());
     sample.blocks.retain(|block| block.kind != Kind::Tail);
     fuzz(100, |random| {
         // The damage goes into the blocks, their framing, the compressed bytes or the text.
