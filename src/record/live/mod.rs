@@ -1,10 +1,13 @@
 //! A battle being played, with its record growing beside it. `run`, the window and online play all step one of these.
 
+mod anchors;
+
 use std::cell::Ref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anchors::take_anchor;
+use anyhow::{Result, anyhow, ensure};
 
 use super::contents::now_ms;
 use super::entry::{CameraSample, Entry};
@@ -14,11 +17,11 @@ use super::recorder::Recorder;
 use super::sink::Sink;
 use super::stored::StoredSetup;
 use super::{
-    Anchor, Camera, Chat, Input, Library, Mark, Playback, Record, Saving, StampedOrder, StoredKeyframe, WorldHash,
-    limits, packing, report,
+    Anchor, Camera, Chat, Input, Library, Mark, Playback, Record, Saving, StampedOrder, WorldHash, limits, packing,
+    report,
 };
-use crate::battle::{self, Battle, Keyframe, Line, Mode, Report};
-use crate::content::{Setup, Who};
+use crate::battle::{Battle, Keyframe, Mode, Report};
+use crate::content::Setup;
 use crate::files::Claim;
 use crate::sim::time::clock;
 use crate::sim::{self, Made, Order, Refusal, Slot, TICKS_PER_SECOND, Tick, World};
@@ -75,7 +78,7 @@ impl Live {
         (record.end, record.picture) = (tick, from.picture.clone());
         record.standpoint = from.standpoint.clone().filter(|_| tick == from.end);
         record.header.after_win = from.holds_a_win();
-        let mut live = Self::new(stored.restore(Mode::Live)?, Mode::Live, stored.stored_setup, record, ledger)?;
+        let mut live = Self::new(stored.restore(Mode::Live)?, Mode::Live, stored.stored_setup, record, ledger);
         live.warnings = playback.take_warnings();
         if !live.warnings.is_empty() {
             live.anchor("continued from a playback that had parted", None, Entry::among_orders);
@@ -89,32 +92,25 @@ impl Live {
         let anchor = Anchor { reason: reason.into(), ..Anchor::default() };
         let stored = take_anchor(&mut battle, &stored_setup, &mut ledger, &mut opening, anchor);
         ledger.admit(&Entry::Keyframe(stored.clone()));
-        let mut live = Self::new(battle, mode, stored_setup, Record::new(stored, limits), ledger)?;
+        let mut live = Self::new(battle, mode, stored_setup, Record::new(stored, limits), ledger);
         live.report = opening;
         Ok(live)
     }
 
-    fn new(
-        battle: Battle,
-        mode: Mode,
-        stored_setup: Arc<StoredSetup>,
-        mut record: Record,
-        ledger: Ledger,
-    ) -> Result<Self> {
+    fn new(battle: Battle, mode: Mode, stored_setup: Arc<StoredSetup>, mut record: Record, ledger: Ledger) -> Self {
         record.outcome = battle.world().outcome().cloned();
-        let recorder = Recorder::spawn();
-        Ok(Self {
+        Self {
             battle,
             mode,
             stored_setup,
             record,
             ledger,
-            recorder,
+            recorder: Recorder::spawn(),
             report: Report::default(),
             warnings: Vec::new(),
             has_file: false,
             is_full: false,
-        })
+        }
     }
 
     /// Writes the record to `path`, from its start and as it grows. Refuses a path that cannot be written.
@@ -229,60 +225,6 @@ impl Live {
         }
     }
 
-    /// Gives slots to other players from now on.
-    pub fn recast(&mut self, players: &[(Slot, Who)]) -> Result<()> {
-        if players.is_empty() {
-            return Ok(());
-        }
-        let setup = Arc::new(battle::recast(self.setup(), players)?);
-        let changes: Vec<String> = players.iter().map(|(slot, who)| format!("slot {slot} is now {who}")).collect();
-        self.adopt(setup, &changes.join(", ")).map(drop)
-    }
-
-    /// Goes on with other players or sources. Returns what could not be carried over.
-    pub fn adopt(&mut self, setup: Arc<Setup>, reason: &str) -> Result<Vec<String>> {
-        let stored_setup = StoredSetup::new(setup.clone())?;
-        if stored_setup.id == self.stored_setup.id {
-            return Ok(Vec::new());
-        }
-        self.ledger.check_room_for(&stored_setup)?;
-        let fits = self.record.limits.check_keyframe(&self.battle.capture().encode());
-        fits.context("the scripts keep too much for players or code to change here")?;
-        let dropped = self.battle.adopt(setup)?;
-        self.stored_setup = stored_setup;
-        self.anchor(reason, None, Entry::among_orders);
-        Ok(dropped)
-    }
-
-    /// Puts another machine's battle in place of this one. On this tick, that mends a desync; on the next, it stands
-    /// for the step; from a later one, the record says that the ticks between are lost.
-    /// `lines` are what the other battle reported on its way there.
-    pub fn replace(&mut self, setup: Arc<Setup>, keyframe: &Keyframe, reason: &str, lines: Vec<Line>) -> Result<()> {
-        let battle = Battle::restore(setup.clone(), keyframe, self.mode)?;
-        let (from, to) = (self.tick(), battle.tick());
-        ensure!((from..=limits::BATTLE_TICKS).contains(&to), "a record cannot go from tick {from} to tick {to}");
-        let stored_setup = StoredSetup::new(setup)?;
-        self.ledger.check_room_for(&stored_setup)?;
-        (self.battle, self.stored_setup) = (battle, stored_setup);
-        self.battle.report(lines);
-        if to == from {
-            self.anchor(reason, None, Entry::among_orders);
-        } else {
-            self.anchor(reason, (to > from + 1).then_some(from), Entry::Keyframe);
-            self.arrive();
-        }
-        Ok(())
-    }
-
-    fn anchor(&mut self, reason: &str, lost_from: Option<Tick>, place: fn(StoredKeyframe) -> Entry) {
-        let mut report = Report::default();
-        report.lines.push(report::line(self.tick(), "record", "anchor", reason));
-        let anchor = Anchor { reason: reason.into(), lines: Vec::new(), lost_from };
-        let stored = take_anchor(&mut self.battle, &self.stored_setup, &mut self.ledger, &mut report, anchor);
-        self.append(place(stored));
-        self.keep(report);
-    }
-
     /// Marks this moment. With no `text`, a mark that is here already keeps its own.
     pub fn mark(&mut self, text: &str) {
         let tick = self.tick();
@@ -374,28 +316,6 @@ impl Live {
         self.record.outcome = self.battle.world().outcome().cloned();
         report::extend(&mut self.report, report);
     }
-}
-
-/// The battle as an anchor, with what it has reported added to `report`. An anchor cannot be left out, so while it is
-/// too large, the script that keeps the most is stopped.
-fn take_anchor(
-    battle: &mut Battle,
-    stored_setup: &Arc<StoredSetup>,
-    ledger: &mut Ledger,
-    report: &mut Report,
-    anchor: Anchor,
-) -> StoredKeyframe {
-    let stored = loop {
-        match StoredKeyframe::take_within(battle, stored_setup, ledger.limits(), None) {
-            Ok(stored) => break stored,
-            Err(error) if battle.stop_largest_script(&error.to_string()) => {}
-            // The limits on a world keep it far below those on a keyframe.
-            Err(_) => break StoredKeyframe::take(battle, stored_setup),
-        }
-    };
-    report::extend(report, battle.take_report());
-    let lines = ledger.thin_lines(report::keep(report, &battle.world()), battle.tick());
-    stored.anchored(Anchor { lines, ..anchor })
 }
 
 fn shortened(text: &str) -> String {
