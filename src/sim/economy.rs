@@ -126,6 +126,11 @@ impl Fort {
 }
 
 impl World {
+    /// What something costs in this battle: nothing, where building is free.
+    pub fn price(&self, cost: Resources) -> Resources {
+        if self.rules.battle.free_building { Resources::default() } else { cost }
+    }
+
     /// One tick's income, less `upkeep` a second.
     pub(super) fn earn(&mut self, fort: usize, upkeep: f32) {
         let (rules, fort) = (&self.rules, &mut self.forts[fort]);

@@ -212,6 +212,15 @@ impl World {
         self.forts.iter().find_map(|fort| Some((fort, fort.device(id)?)))
     }
 
+    /// The places of its fort and of itself.
+    pub(super) fn find_strut(&self, id: Id) -> Option<(usize, usize)> {
+        self.forts.iter().enumerate().find_map(|(place, fort)| Some((place, fort.strut_index(id)?)))
+    }
+
+    pub(super) fn find_device(&self, id: Id) -> Option<(usize, usize)> {
+        self.forts.iter().enumerate().find_map(|(place, fort)| Some((place, fort.device_index(id)?)))
+    }
+
     pub fn device_named(&self, name: &str) -> Option<(&Fort, &Device)> {
         let named = |device: &&Device| device.name.as_deref() == Some(name);
         self.forts.iter().find_map(|fort| Some((fort, fort.devices.iter().find(named)?)))

@@ -129,15 +129,6 @@ impl World {
         of_strut.or_else(|| self.device(id).map(|(fort, device)| fort.device_event(kind, device)))
     }
 
-    /// The places of its fort and of itself.
-    pub(in crate::sim) fn find_strut(&self, id: Id) -> Option<(usize, usize)> {
-        self.forts.iter().enumerate().find_map(|(place, fort)| Some((place, fort.strut_index(id)?)))
-    }
-
-    pub(in crate::sim) fn find_device(&self, id: Id) -> Option<(usize, usize)> {
-        self.forts.iter().enumerate().find_map(|(place, fort)| Some((place, fort.device_index(id)?)))
-    }
-
     fn exposure(&mut self, id: Id, cause: Cause) -> Option<Exposure<'_>> {
         if let Some((fort, index)) = self.find_strut(id) {
             let owner = &mut self.forts[fort];

@@ -4,8 +4,8 @@ use super::Round;
 use crate::sim::geometry::{Vec2, heading};
 use crate::sim::time::{count_down, ticks};
 use crate::sim::{
-    Aim, Behaviour, Blame, Cause, Change, Device, Event, EventKind, Fort, Gun, Id, Mount, Refusal, Resources, Strut,
-    Tick, Weapon, World,
+    Aim, Behaviour, Blame, Cause, Change, Device, Event, EventKind, Fort, Gun, Id, Mount, Refusal, Strut, Tick, Weapon,
+    World,
 };
 
 /// A weapon that could not fire by itself tries again this often.
@@ -187,11 +187,6 @@ impl World {
             fort.push(a as usize, impulse * (1.0 - along));
             fort.push(b as usize, impulse * along);
         }
-    }
-
-    /// What something costs in this battle: nothing, where building is free.
-    pub fn price(&self, cost: Resources) -> Resources {
-        if self.rules.battle.free_building { Resources::default() } else { cost }
     }
 }
 
