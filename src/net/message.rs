@@ -158,7 +158,7 @@ impl State {
 pub(super) fn hashes(live: &Live) -> Option<(u64, Option<u64>)> {
     let (record, tick) = (live.record(), live.tick());
     let whole = record.keyframes().last().filter(|keyframe| keyframe.tick == tick).map(|keyframe| keyframe.hash);
-    record.hashes().last().filter(|checkpoint| checkpoint.tick == tick).map(|checkpoint| (checkpoint.hash, whole))
+    record.hashes().last().filter(|kept| kept.tick == tick).map(|kept| (kept.hash, whole))
 }
 
 pub(super) fn encode(message: &impl Serialize) -> Bytes {

@@ -28,7 +28,7 @@ pub(super) struct Follower {
     pace: Pace,
     played: u64,
     /// Where a hash first failed to match.
-    parted_at: Option<Tick>,
+    desync_at: Option<Tick>,
     /// Steps are of no use until the host's battle comes.
     is_skipping: bool,
     /// The hash that the host ended on.
@@ -71,7 +71,7 @@ impl Follower {
     }
 
     fn is_waiting(&self) -> bool {
-        self.parted_at.is_some() || self.is_skipping
+        self.desync_at.is_some() || self.is_skipping
     }
 
     fn want_state(&mut self) {
@@ -80,9 +80,9 @@ impl Follower {
         }
     }
 
-    fn part(&mut self, tick: Tick) {
+    fn note_desync(&mut self, tick: Tick) {
         self.want_state();
-        self.parted_at.get_or_insert(tick);
+        self.desync_at.get_or_insert(tick);
     }
 
     /// Plays what is due. True once the battle has ended.
@@ -120,7 +120,7 @@ impl Follower {
             Beat::End(hash) => {
                 self.end = Some(hash);
                 if !self.is_skipping && begun(room)?.battle_mut().hash() != hash {
-                    self.part(room.tick());
+                    self.note_desync(room.tick());
                 }
             }
             Beat::Check(..) | Beat::Recast(_) if self.is_skipping => {}
@@ -130,7 +130,7 @@ impl Follower {
                     own_world == world && own_whole.zip(whole).is_none_or(|(own, whole)| own == whole)
                 };
                 if !message::hashes(begun(room)?).is_some_and(agrees) {
-                    self.part(room.tick());
+                    self.note_desync(room.tick());
                 }
             }
             Beat::Recast(players) => room::recast(begun(room)?, players)?,
@@ -147,7 +147,7 @@ impl Follower {
         live.step();
         // The battle has been decided here and not at the host.
         if live.tick() == before {
-            self.part(before);
+            self.note_desync(before);
             self.is_skipping = true;
         }
     }
@@ -172,7 +172,7 @@ impl Follower {
         self.is_skipping = false;
         // The guest's own anchor says why it is there.
         let lines = state.lines.iter().map(KeptLine::line).filter(|line| line.kind != "anchor").collect();
-        let Some(parted_at) = self.parted_at.take() else {
+        let Some(desync_at) = self.desync_at.take() else {
             return live.replace(setup, &keyframe, &plain(&state.reason, limits::CHAT_CHARS), lines);
         };
         let difference = battle::first_difference(
@@ -181,7 +181,7 @@ impl Follower {
         );
         let found = difference.map_or("no difference is left".into(), |difference| difference.to_string());
         let report =
-            plain(&format!("desync at {}, guest against host: {found}", moment(parted_at)), limits::REPORT_CHARS);
+            plain(&format!("desync at {}, guest against host: {found}", moment(desync_at)), limits::REPORT_CHARS);
         live.replace(setup, &keyframe, &report, lines)?;
         room.warn(&report);
         self.requests.push(ToHost::Report(report));

@@ -19,41 +19,41 @@ pub(super) struct Crew {
 }
 
 /// Its task ends when it is dropped, once the job in hand is done.
-pub(super) struct Worker<W> {
-    wishes: Sender<W>,
-    last: Option<W>,
+pub(super) struct Worker<J> {
+    jobs: Sender<J>,
+    last: Option<J>,
 }
 
 impl Crew {
-    /// `serve` is called again and again with the latest prefetch, until it says that nothing is left to do.
-    /// The cursor is made when the first prefetch comes, at its `tick`.
-    pub fn hire<W: Copy + Send + 'static>(
+    /// `serve` is called again and again with the latest job, until it says that nothing is left to do.
+    /// The cursor is made when the first job comes, at its `tick`.
+    pub fn hire<J: Copy + Send + 'static>(
         &self,
-        tick: fn(W) -> Tick,
-        mut serve: impl AsyncFnMut(&mut Playback, W) -> Result<bool> + Send + 'static,
-    ) -> Worker<W> {
-        let (crew, (wishes, inbox)) = (self.clone(), mpsc::channel());
+        tick: fn(J) -> Tick,
+        mut serve: impl AsyncFnMut(&mut Playback, J) -> Result<bool> + Send + 'static,
+    ) -> Worker<J> {
+        let (crew, (jobs, inbox)) = (self.clone(), mpsc::channel());
         tasks::spawn(async move || {
             let (mut cursor, mut unfinished) = (None, None);
-            while let Some(prefetch) = latest(&inbox, unfinished).await {
+            while let Some(job) = latest(&inbox, unfinished).await {
                 let served: Result<bool> = async {
                     let mut playback = match cursor.take() {
                         Some(playback) => playback,
-                        None => crew.cursor(tick(prefetch)).await?,
+                        None => crew.cursor(tick(job)).await?,
                     };
-                    let has_more = serve(&mut playback, prefetch).await?;
+                    let has_more = serve(&mut playback, job).await?;
                     Finding::tell_warnings(&mut playback, &crew.tell);
                     cursor = Some(playback);
                     Ok(has_more)
                 }
                 .await;
-                unfinished = matches!(served, Ok(true)).then_some(prefetch);
+                unfinished = matches!(served, Ok(true)).then_some(job);
                 if let Err(error) = served {
                     Finding::Failure(format!("{error:#}")).tell(&crew.tell);
                 }
             }
         });
-        Worker { wishes, last: None }
+        Worker { jobs, last: None }
     }
 
     async fn cursor(&self, tick: Tick) -> Result<Playback> {
@@ -63,27 +63,27 @@ impl Crew {
     }
 }
 
-/// Waits for a prefetch only if none is `unfinished`. `None` once the deck has gone.
-async fn latest<W>(inbox: &Receiver<W>, unfinished: Option<W>) -> Option<W> {
+/// Waits for a job only if none is `unfinished`. `None` once the deck has gone.
+async fn latest<J>(inbox: &Receiver<J>, unfinished: Option<J>) -> Option<J> {
     tasks::pause().await;
-    let mut prefetch = match unfinished {
-        Some(prefetch) => prefetch,
+    let mut job = match unfinished {
+        Some(job) => job,
         None => tasks::receive(inbox).await?,
     };
     loop {
         match inbox.try_recv() {
-            Ok(newer) => prefetch = newer,
-            Err(TryRecvError::Empty) => return Some(prefetch),
+            Ok(newer) => job = newer,
+            Err(TryRecvError::Empty) => return Some(job),
             Err(TryRecvError::Disconnected) => return None,
         }
     }
 }
 
-impl<W: Copy + PartialEq> Worker<W> {
-    pub fn ask(&mut self, prefetch: W) {
-        if self.last.replace(prefetch) != Some(prefetch) {
+impl<J: Copy + PartialEq> Worker<J> {
+    pub fn ask(&mut self, job: J) {
+        if self.last.replace(job) != Some(job) {
             // The task outlives its worker, unless it has panicked and said so.
-            let _ = self.wishes.send(prefetch);
+            let _ = self.jobs.send(job);
         }
     }
 }
