@@ -17,7 +17,7 @@ use std::cell::{Ref, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, bail, ensure};
 
 pub use difference::{Difference, first_difference};
 pub use keyframe::{Keyframe, hash, show_hash};
@@ -82,20 +82,23 @@ impl Battle {
     /// Restores a keyframe of the same Setup in place, which is quicker. After an error the battle is of no further use.
     pub fn jump_to(&mut self, keyframe: &Keyframe) -> Result<()> {
         let world = keyframe.world(&self.host.setup)?;
-        (self.cast, self.report) = (world.story().ais.clone(), Report::default());
+        self.cast = world.story().ais.clone();
+        self.report = Report::default();
         self.host.world.replace(world);
         self.restore_scripts(keyframe)
     }
 
     fn restore_scripts(&mut self, keyframe: &Keyframe) -> Result<()> {
-        let (roles, mut running) = (roster(&self.host.setup, &self.cast), std::mem::take(&mut self.runners));
+        let roles = roster(&self.host.setup, &self.cast);
+        let mut running = std::mem::take(&mut self.runners);
         let names = keyframe.scripts.iter().map(|saved| &saved.name);
         ensure!(roles.iter().map(|role| &role.name).eq(names), "the keyframe holds other scripts than the battle has");
         for (role, saved) in roles.into_iter().zip(&keyframe.scripts) {
             let used = running.extract_if(.., |runner| runner.role.is_same_player(&role)).next();
             let (runner, lost) = Runner::restore(&self.host, role, saved, used)?;
-            lost.first()
-                .map_or(Ok(()), |lost| Err(anyhow!("the keyframe does not fit the script {}: {lost}", saved.name)))?;
+            if let Some(lost) = lost.first() {
+                bail!("the keyframe does not fit the script {}: {lost}", saved.name);
+            }
             self.runners.push(runner);
         }
         Ok(())
@@ -128,7 +131,8 @@ impl Battle {
         for role in roster(&next.host.setup, &next.cast) {
             let mut before = self.runners.iter().zip(&keyframe.scripts);
             let Some((runner, saved)) = before.find(|(runner, _)| runner.role.is_same_player(&role)) else { continue };
-            let (name, is_edited) = (&saved.name, runner.role.program != role.program);
+            let name = &saved.name;
+            let is_edited = runner.role.program != role.program;
             let went_on = match is_edited {
                 true => runner.carry(&next.host, role, saved)?,
                 false => Some(Runner::restore(&next.host, role, saved, None)?),
@@ -145,14 +149,15 @@ impl Battle {
         }
         next.report = std::mem::take(&mut self.report);
         *self = next;
-        let was_over = self.world().outcome().is_some();
-        for place in reloaded.into_iter().filter(|_| !was_over) {
+        if self.world().outcome().is_some() {
+            self.cast_scripts();
+            return Ok(losses);
+        }
+        for place in reloaded {
             self.runners[place].reload(&self.host, &mut self.report);
         }
         self.cast_scripts();
-        if !was_over {
-            self.end_step();
-        }
+        self.end_step();
         Ok(losses)
     }
 
@@ -278,7 +283,9 @@ impl Battle {
     /// Gives the world and every script a fresh random stream, so that the battle goes on another way.
     pub fn reseed(&mut self, seed: u64) {
         self.host.world.borrow_mut().reseed(seed);
-        self.runners.iter_mut().for_each(|runner| runner.reseed(Random::seed_for(seed, &runner.role.name)));
+        for runner in &mut self.runners {
+            runner.reseed(Random::seed_for(seed, &runner.role.name));
+        }
     }
 
     /// Takes away the rounds that a weapon is about to fire, to learn what they were worth.

@@ -73,7 +73,8 @@ fn discover(finder: &Finder, setup: &Setup, name: &str, slot: Option<Slot>) -> R
 }
 
 fn check_syntax(finder: &Finder) -> Result<()> {
-    let (source, path) = (finder.source(&finder.main)?.unwrap_or_default(), finder.folder.show(&finder.main));
+    let source = finder.source(&finder.main)?.unwrap_or_default();
+    let path = finder.folder.show(&finder.main);
     let lua = Lua::new_with(StdLib::NONE, LuaOptions::default()).map_err(|error| anyhow::anyhow!("{error}"))?;
     match lua.load(source).set_name("=").set_mode(ChunkMode::Text).into_function() {
         Err(mlua::Error::SyntaxError { message, .. }) if message.starts_with(':') => bail!("{path}{message}"),

@@ -43,7 +43,8 @@ pub(super) fn launch(
     mode: Mode,
     renumbering: Renumbering,
 ) -> Result<Vm, Fault> {
-    let (seed, context) = (Random::seed_for(context.setup.seed, &context.name), Rc::new(context));
+    let seed = Random::seed_for(context.setup.seed, &context.name);
+    let context = Rc::new(context);
     let patience = if mode == Mode::Live { 1 } else { 4 };
     let api = |lua: &Lua| api::install(lua, &context);
     let event_kinds = &api::versions::event_kinds(context.api);
@@ -188,7 +189,8 @@ impl Runner {
         report.lines.push(self.line(host, "error", error.text()));
         let is_first_api = self.role.program.api <= 1;
         self.vm.take_if(|vm| !repeatable || is_first_api && encode(&vm.capture()).len() > FIRST_KEPT_STATE_BYTES);
-        (self.error, self.surprised) = (Some(error), !repeatable);
+        self.error = Some(error);
+        self.surprised = !repeatable;
     }
 
     pub fn stop_for_size(&mut self, host: &ScriptHost, why: &str, report: &mut Report) {
@@ -236,6 +238,8 @@ impl Runner {
     }
 
     pub fn reseed(&mut self, seed: u64) {
-        self.vm.iter_mut().for_each(|vm| vm.reseed(seed));
+        if let Some(vm) = &mut self.vm {
+            vm.reseed(seed);
+        }
     }
 }

@@ -137,7 +137,9 @@ impl Room {
 
     pub(super) fn hear(&mut self, name: &str, text: &str) {
         let (name, text) = (plain(name, limits::NAME_CHARS), plain(text, limits::NOTICE_CHARS));
-        self.live.iter_mut().for_each(|live| live.chat(&name, &text));
+        if let Some(live) = &mut self.live {
+            live.chat(&name, &text);
+        }
         if self.talk.len() == KEPT_LINES {
             self.talk.pop_front();
         }

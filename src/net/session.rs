@@ -81,7 +81,9 @@ impl Session {
     }
 
     fn send(&mut self) {
-        self.take_departures().into_iter().for_each(|departure| self.transport.send(departure));
+        for departure in self.take_departures() {
+            self.transport.send(departure);
+        }
     }
 }
 

@@ -78,7 +78,8 @@ impl Block {
 
     pub fn read_bare(bytes: &mut Bytes, serial: u32) -> Option<Self> {
         let kind = Kind::from_repr(bytes.try_get_u8().ok()?).unwrap_or(Kind::Unknown);
-        let (tick, length) = (bytes.try_get_u32_le().ok()?, bytes.try_get_u32_le().ok()? as usize);
+        let tick = bytes.try_get_u32_le().ok()?;
+        let length = bytes.try_get_u32_le().ok()? as usize;
         (length <= bytes.len()).then(|| Self { kind, serial, tick, payload: bytes.split_to(length) })
     }
 }

@@ -150,7 +150,8 @@ impl Ledger {
 
     /// The first time that it has none, it notes a warning.
     fn has_room_for(&mut self, decoration: &Decoration, tick: Tick) -> bool {
-        let (whole, is_open) = (self.limits.whole, self.check_open().is_ok());
+        let whole = self.limits.whole;
+        let is_open = self.check_open().is_ok();
         let allowed = |limit: usize| {
             let half = (limit / decoration.parts() / 2) as u64;
             half + half * u64::from(tick) / u64::from(limits::BATTLE_TICKS)

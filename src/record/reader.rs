@@ -290,7 +290,9 @@ impl Reader {
         record.standpoint = closing.standpoint;
         if self.lost_from.is_none() {
             ensure!(block.tick >= record.end, "it is out of order");
-            (record.end, record.outcome, record.final_hash) = (block.tick, closing.summary.outcome, closing.hash);
+            record.end = block.tick;
+            record.outcome = closing.summary.outcome;
+            record.final_hash = closing.hash;
         }
         Ok(())
     }
@@ -332,7 +334,9 @@ impl Reader {
         record.marks.reverse();
         record.marks.sort_by_key(|mark| mark.tick);
         record.marks.dedup_by_key(|mark| mark.tick);
-        record.marks.iter_mut().for_each(|mark| mark.tick = mark.tick.min(end));
+        for mark in &mut record.marks {
+            mark.tick = mark.tick.min(end);
+        }
         Ok(record)
     }
 }

@@ -49,7 +49,8 @@ fn stopped() -> anyhow::Error {
 
 impl Recorder {
     pub fn spawn() -> Self {
-        let ((jobs, inbox), (warn, warnings)) = (mpsc::channel(), mpsc::channel());
+        let (jobs, inbox) = mpsc::channel();
+        let (warn, warnings) = mpsc::channel();
         let path = Arc::new(OnceLock::new());
         let now = Instant::now();
         let worker = Worker { output: None, warn, path: path.clone(), is_failing: false, flushed: now, synced: now };

@@ -100,7 +100,10 @@ impl Fort {
         let rules = &self.rules;
         let mut income = Resources::default();
         let mut cap = Resources { metal: rules.start.metal_cap, energy: rules.start.energy_cap };
-        for device in self.devices.iter().filter(|_| !self.out) {
+        if self.out {
+            return (income, cap);
+        }
+        for device in &self.devices {
             let Some(kind) = device.standing_as().map(|kind| &rules[kind]) else { continue };
             if device.is_working() {
                 let share = if kind.wind_driven { device.wind } else { 1.0 };

@@ -63,7 +63,9 @@ impl World {
             }
             cleared.sort_unstable();
             self.destroy_struts(fort, &cleared, self.forts[fort].aftermath(Cause::Fall));
-            falling.into_iter().for_each(|(joint, mass)| self.strike_with_joint(fort, joint, mass));
+            for (joint, mass) in falling {
+                self.strike_with_joint(fort, joint, mass);
+            }
         }
     }
 
@@ -107,7 +109,8 @@ impl World {
         let joint = &self.forts[fort].joints[index];
         let (at, velocity) = (joint.at, joint.velocity);
         let physics = &self.forts[fort].rules.physics;
-        let (excess, crush_damage) = (velocity.length() - physics.safe_speed, physics.crush_damage);
+        let excess = velocity.length() - physics.safe_speed;
+        let crush_damage = physics.crush_damage;
         if excess > 0.0
             && let Some(hit) = self.cast(Segment::new(at, at + velocity * TICK_SECONDS), Sight::SHOT)
             && let Some(struck) = hit.contact.id()

@@ -97,7 +97,9 @@ impl World {
             device.fallen += device.at.y - at.y;
         }
         let fallen = if landing.is_some() { std::mem::take(&mut device.fallen) } else { 0.0 };
-        (device.at, device.up, device.mount) = (at, Vec2::Y, mount);
+        device.at = at;
+        device.up = Vec2::Y;
+        device.mount = mount;
         owner.add_device(device);
         if landing.is_some() {
             owner.changed()

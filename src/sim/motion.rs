@@ -50,7 +50,8 @@ impl World {
             inertia += weight * joint.at.distance_squared(centre);
             turning += weight * (joint.at - centre).perp_dot(joint.velocity);
         }
-        let (spin, has_footing) = (turning / inertia.max(f32::EPSILON), structure.has_footing);
+        let spin = turning / inertia.max(f32::EPSILON);
+        let has_footing = structure.has_footing;
         Some((fort, Part { joints, struts, devices, mass, centre, velocity, bounds, inertia, spin, has_footing }))
     }
 

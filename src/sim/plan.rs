@@ -129,7 +129,8 @@ impl World {
     pub fn prebuild(&mut self, giver: Giver, slot: Slot, plan: &Plan, origin: Option<Vec2>) -> Result<(), PlanFault> {
         let site = self.map.sites.get(slot.index()).ok_or(PlanFault { step: 0, refusal: Refusal::NoSuchSlot })?;
         let site = Site { origin: origin.unwrap_or(site.origin), ..site.clone() };
-        let (mut places, events) = (BTreeMap::new(), self.events.len());
+        let mut places = BTreeMap::new();
+        let events = self.events.len();
         let built = plan.steps.iter().enumerate().try_for_each(|(index, step)| {
             let id = self.take_id(giver);
             self.take_step(id, slot, &site, step, &mut places).map_err(|refusal| PlanFault { step: index, refusal })

@@ -213,7 +213,8 @@ fn link(fort: &mut Fort) -> Verdict {
         };
         require(a != b, "a strut from a joint to itself")?;
         fort.struts[index].ends = [a as u32, b as u32];
-        (degrees[a], degrees[b]) = (degrees[a] + 1, degrees[b] + 1);
+        degrees[a] += 1;
+        degrees[b] += 1;
     }
     let joined = degrees.iter().all(|degree| (1..=limits::STRUTS_PER_JOINT).contains(degree));
     require(joined, "a joint with no strut, or with more than the limit")

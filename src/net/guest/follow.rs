@@ -163,7 +163,8 @@ impl Follower {
 
     /// Guests run scripts as playback does, so that only the host stops one for memory or time.
     fn adopt(&mut self, state: &State, room: &mut Room) -> Result<()> {
-        let (setup, keyframe) = (state.setup.open()?, state.keyframe()?);
+        let setup = state.setup.open()?;
+        let keyframe = state.keyframe()?;
         let Some(live) = &mut room.live else {
             room.live = Some(Live::join(setup, &keyframe, Mode::Playback)?);
             self.is_skipping = false;

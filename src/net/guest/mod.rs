@@ -76,14 +76,17 @@ impl Guest {
     }
 
     fn hear(&mut self, now: Duration, link: Link, frame: &[u8]) -> Result<()> {
-        (self.line, self.lost_at, self.room.is_reconnecting) = (Line::Open(link), None, false);
+        self.line = Line::Open(link);
+        self.lost_at = None;
+        self.room.is_reconnecting = false;
         match decode(frame, limits::HOST_MESSAGE_BYTES)? {
             ToGuest::Welcome => {}
             ToGuest::Beats(serial, beats) => self.follower.take(now, serial, beats, frame.len())?,
             ToGuest::Roster { members, vacant, you } => {
                 ensure!(members.len().max(vacant.len()) <= limits::MEMBERS, "the roster is too long");
                 let tidy = |member: Member| Member { name: plain(&member.name, limits::NAME_CHARS), ..member };
-                (self.room.members, self.room.vacant) = (members.into_iter().map(tidy).collect(), vacant);
+                self.room.members = members.into_iter().map(tidy).collect();
+                self.room.vacant = vacant;
                 self.room.my_id = you;
                 let slot = self.room.me().and_then(|me| me.slot);
                 self.room.unconfirmed.retain(|held| Some(held.slot) == slot);
@@ -122,7 +125,9 @@ impl Guest {
         let reason = if let Ending::Refused(reason) = &ending { reason.as_str() } else { "" };
         self.departures.extend(self.link().map(|link| Departure::Close(link, Farewell::for_good(reason))));
         self.line = Line::Closed(ending.clone());
-        (self.room.ending, self.room.fraction, self.room.is_reconnecting) = (Some(ending), 1.0, false);
+        self.room.ending = Some(ending);
+        self.room.fraction = 1.0;
+        self.room.is_reconnecting = false;
         self.room.unconfirmed.clear();
     }
 

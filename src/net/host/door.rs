@@ -124,7 +124,9 @@ impl Host {
         } else if let Some(guest) = self.guests.remove(&link) {
             let name = self.name_of(link);
             let slot = self.member(link).and_then(|member| member.slot).filter(|_| self.is_playing());
-            if let Some(slot) = slot.filter(|_| !farewell.is_final) {
+            if let Some(slot) = slot
+                && !farewell.is_final
+            {
                 self.kept_seats.entry(slot).or_insert(guest.hello.name);
             }
             self.room.members.retain(|member| member.id != link);

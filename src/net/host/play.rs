@@ -30,7 +30,9 @@ impl Host {
             Some(slot) => format!("{} plays slot {slot}", member.name),
             None => format!("{} watches", member.name),
         };
-        Vec::from_iter(self.room.members.iter().map(part)).iter().for_each(|part| self.announce(part));
+        for part in Vec::from_iter(self.room.members.iter().map(part)) {
+            self.announce(&part);
+        }
         self.flush();
         Ok(())
     }
@@ -127,7 +129,8 @@ impl Host {
 
     /// By slot, so that their order does not hang on who joined first.
     fn take_due_orders(&mut self) -> Vec<Held> {
-        let (tick, mut due) = (self.room.tick(), Vec::new());
+        let tick = self.room.tick();
+        let mut due = Vec::new();
         for queue in self.guests.values_mut().map(|guest| &mut guest.orders).chain([&mut self.room.unconfirmed]) {
             due.extend(std::iter::from_fn(|| queue.pop_front_if(|held| held.at <= tick)));
         }
@@ -142,7 +145,9 @@ impl Host {
         if let Some(live) = &mut self.room.live {
             self.feed.push(Beat::End(live.battle_mut().hash()));
         }
-        (self.room.ending, self.room.fraction, self.step_at) = (Some(Ending::Finished), 1.0, self.now);
+        self.room.ending = Some(Ending::Finished);
+        self.room.fraction = 1.0;
+        self.step_at = self.now;
         self.room.unconfirmed.clear();
     }
 }

@@ -33,11 +33,9 @@ pub(super) struct Carrier {
 
 impl Carrier {
     pub fn new(link: Link, arrivals: mpsc::Sender<Arrival>) -> (Self, Handle) {
-        let (frames, farewell) = (mpsc::channel(WAITING_FRAMES), oneshot::channel());
-        (
-            Self { link, arrivals, frames: frames.1, farewell: farewell.1 },
-            Handle { frames: frames.0, farewell: farewell.0 },
-        )
+        let (send_frame, frames) = mpsc::channel(WAITING_FRAMES);
+        let (say_farewell, farewell) = oneshot::channel();
+        (Self { link, arrivals, frames, farewell }, Handle { frames: send_frame, farewell: say_farewell })
     }
 
     /// Waits for `opening`, then carries frames both ways until either side closes the link.

@@ -42,7 +42,9 @@ impl Transport {
     pub fn listen(address: SocketAddr) -> Result<(Self, SocketAddr, u128)> {
         let socket = UdpSocket::bind(address)
             .with_context(|| format!("cannot listen on UDP {address}; choose another address or port"))?;
-        let (runtime, (config, fingerprint), bound) = (runtime()?, tls::server()?, socket.local_addr()?);
+        let runtime = runtime()?;
+        let (config, fingerprint) = tls::server()?;
+        let bound = socket.local_addr()?;
         let endpoint = {
             let _inside = runtime.enter();
             socket::endpoint(socket, Some(config))?
@@ -56,14 +58,15 @@ impl Transport {
     }
 
     fn spawn(runtime: Runtime, side: Side) -> Result<Self> {
-        let (arrivals, departures) = (mpsc::channel(WAITING_ARRIVALS), mpsc::unbounded_channel());
+        let (arrive, arrivals) = mpsc::channel(WAITING_ARRIVALS);
+        let (depart, departures) = mpsc::unbounded_channel();
         let (is_running, running) = std::sync::mpsc::channel();
-        let exchange = Exchange { side, arrivals: arrivals.0, links: HashMap::new(), last: 0, tasks: JoinSet::new() };
+        let exchange = Exchange { side, arrivals: arrive, links: HashMap::new(), last: 0, tasks: JoinSet::new() };
         std::thread::Builder::new().name("network".into()).spawn(move || {
-            runtime.block_on(exchange.run(departures.1));
+            runtime.block_on(exchange.run(departures));
             drop((runtime, is_running));
         })?;
-        Ok(Self { arrivals: arrivals.1, departures: Some(departures.0), running })
+        Ok(Self { arrivals, departures: Some(depart), running })
     }
 
     /// What has come, up to a bound, so that a flood cannot keep the caller here.

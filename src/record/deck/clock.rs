@@ -69,12 +69,14 @@ impl Clock {
         if self.tick() == last {
             self.position = first.into();
         }
-        (self.is_playing, self.is_reversed) = (true, is_reversed);
+        self.is_playing = true;
+        self.is_reversed = is_reversed;
     }
 
     pub fn pause(&mut self) {
         self.position = self.tick().into();
-        (self.is_playing, self.is_reversed) = (false, false);
+        self.is_playing = false;
+        self.is_reversed = false;
     }
 
     pub fn set_speed(&mut self, speed: f32) {
@@ -99,7 +101,8 @@ impl Clock {
             self.position = playable(&self.record, tick, self.is_reversed).into();
         }
         if self.position == if self.is_reversed { start } else { end } {
-            (self.is_playing, self.is_reversed) = (false, false);
+            self.is_playing = false;
+            self.is_reversed = false;
         }
     }
 

@@ -63,7 +63,8 @@ impl Deck {
     }
 
     fn open(record: Arc<Record>, is_scanned: bool) -> Self {
-        let (cache, (tell, news)) = (Cache::default(), mpsc::channel());
+        let cache = Cache::default();
+        let (tell, news) = mpsc::channel();
         let index = is_scanned.then(|| scan::spawn(&record, cache.clone(), tell.clone()));
         let crew = Crew { record: record.clone(), index: index.clone(), tell };
         let filled = cache.clone();

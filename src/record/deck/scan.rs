@@ -34,7 +34,9 @@ impl Finding {
 
     pub fn tell_warnings(playback: &mut Playback, deck: &Sender<Self>) {
         for warning in playback.take_warnings() {
-            playback.desyncs().iter().for_each(|desync| Self::Desync(desync.tick).tell(deck));
+            for desync in playback.desyncs() {
+                Self::Desync(desync.tick).tell(deck);
+            }
             Self::Warning(warning).tell(deck);
         }
     }
@@ -86,7 +88,8 @@ impl Findings {
 pub(super) fn spawn(record: &Arc<Record>, cache: Cache, tell: Sender<Finding>) -> Index {
     let mut scan = Scan { notes: report::notes(record), ..Scan::default() };
     Index::spawn(record.clone(), Index::DEFAULT_BUDGET_BYTES, move |playback| {
-        let (report, tick) = (playback.take_report(), playback.tick());
+        let report = playback.take_report();
+        let tick = playback.tick();
         let world = playback.world();
         for event in report.events.iter().filter(|event| scan.is_news(event, &world)) {
             Finding::Highlight(report::highlight(event, &world)).tell(&tell);

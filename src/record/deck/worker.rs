@@ -32,7 +32,8 @@ impl Crew {
         tick: fn(J) -> Tick,
         mut serve: impl AsyncFnMut(&mut Playback, J) -> Result<bool> + Send + 'static,
     ) -> Worker<J> {
-        let (crew, (jobs, inbox)) = (self.clone(), mpsc::channel());
+        let crew = self.clone();
+        let (jobs, inbox) = mpsc::channel();
         tasks::spawn(async move || {
             let (mut cursor, mut unfinished) = (None, None);
             while let Some(job) = latest(&inbox, unfinished).await {
@@ -58,7 +59,9 @@ impl Crew {
 
     async fn cursor(&self, tick: Tick) -> Result<Playback> {
         let mut playback = Playback::reach(self.record.clone(), tick).await?;
-        self.index.iter().for_each(|index| playback.use_index(index.clone()));
+        if let Some(index) = &self.index {
+            playback.use_index(index.clone());
+        }
         Ok(playback)
     }
 }

@@ -48,7 +48,8 @@ impl Live {
         ensure!((from..=limits::BATTLE_TICKS).contains(&to), "a record cannot go from tick {from} to tick {to}");
         let stored_setup = StoredSetup::new(setup)?;
         self.ledger.check_room_for(&stored_setup)?;
-        (self.battle, self.stored_setup) = (battle, stored_setup);
+        self.battle = battle;
+        self.stored_setup = stored_setup;
         self.battle.report(lines);
         if to == from {
             self.anchor(reason, None, Entry::among_orders);

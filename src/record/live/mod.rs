@@ -75,7 +75,8 @@ impl Live {
         if playback.world().outcome().is_none() {
             ledger.check_open().map_err(|full| anyhow!("{full}; {GO_ON}"))?;
         }
-        (record.end, record.picture) = (tick, from.picture.clone());
+        record.end = tick;
+        record.picture = from.picture.clone();
         record.standpoint = from.standpoint.clone().filter(|_| tick == from.end);
         record.header.after_win = from.holds_a_win();
         let mut live = Self::new(stored.restore(Mode::Live)?, Mode::Live, stored.stored_setup, record, ledger);
@@ -312,7 +313,9 @@ impl Live {
 
     fn keep(&mut self, report: Report) {
         let highlights = report::highlights(&report, &self.world());
-        highlights.into_iter().for_each(|highlight| self.append(Entry::Highlight(highlight)));
+        for highlight in highlights {
+            self.append(Entry::Highlight(highlight));
+        }
         self.record.outcome = self.battle.world().outcome().cloned();
         report::extend(&mut self.report, report);
     }

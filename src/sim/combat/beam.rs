@@ -12,16 +12,19 @@ impl World {
         let rules = self.rules_behind(blame).clone();
         let weapon = rules.weapon(kind);
         let mut shot = Projectile::new(Id::default(), weapon, round);
-        let (range, mut start) = ((weapon.speed * weapon.flight_seconds).min(1_000.0), from);
+        let range = (weapon.speed * weapon.flight_seconds).min(1_000.0);
+        let mut start = from;
         // The first leg is the stretch in which it passes through its own fort.
         let mut leg = self.leaving_reach(kind).min(range);
         for _ in 0..=MOST_BOUNCES + 1 {
-            let (to, turned_by) = (shot.at + shot.velocity.normalize_or_zero() * leg, shot.turned_by);
+            let to = shot.at + shot.velocity.normalize_or_zero() * leg;
+            let turned_by = shot.turned_by;
             let path = Segment::new(shot.at, to);
             let smoke = self.smoke_on(path).map(|fraction| path.at(fraction));
             let passes = self.sweep(&mut shot, weapon, smoke.unwrap_or(to));
             let goes_on = passes && (smoke.is_none() || shot.turned_by != turned_by);
-            let (first_leg, turned) = (shot.leaving.take().is_some(), shot.turned_by != turned_by);
+            let first_leg = shot.leaving.take().is_some();
+            let turned = shot.turned_by != turned_by;
             if goes_on && first_leg {
                 leg = range - leg;
                 continue;
@@ -31,7 +34,8 @@ impl World {
             if !(goes_on && turned) {
                 break;
             }
-            (start, leg) = (shot.at, range);
+            start = shot.at;
+            leg = range;
         }
     }
 }

@@ -58,14 +58,16 @@ impl World {
             self.make_smoke(blast.at, burst.radius, ticks(burst.smoke_seconds));
         }
         // Smoke alone drops no shield.
-        for victim in victims.iter().filter(|_| burst.damage > 0.0 || burst.smoke_seconds == 0.0) {
-            let cover = cover(&victims, victim, blast.at);
-            if cover > 0.5 && victim.at.distance(blast.at) < burst.fire_radius {
-                self.ignite(victim.id, blast.blame);
+        if burst.damage > 0.0 || burst.smoke_seconds == 0.0 {
+            for victim in &victims {
+                let cover = cover(&victims, victim, blast.at);
+                if cover > 0.5 && victim.at.distance(blast.at) < burst.fire_radius {
+                    self.ignite(victim.id, blast.blame);
+                }
+                self.drop_shield(victim.id, blast.blame);
+                self.shock(victim, burst.disable_seconds, blast.blame);
+                self.damage(victim.id, burst.damage * fade(victim.at) * cover, blast.blame);
             }
-            self.drop_shield(victim.id, blast.blame);
-            self.shock(victim, burst.disable_seconds, blast.blame);
-            self.damage(victim.id, burst.damage * fade(victim.at) * cover, blast.blame);
         }
         for fort in self.forts.iter_mut().filter(|fort| fort.bounds().touches(Rect::around(blast.at, burst.radius))) {
             for joint in 0..fort.joints.len() {
@@ -86,7 +88,8 @@ impl World {
     }
 
     fn victims(&self, centre: Vec2, radius: f32) -> Vec<Victim> {
-        let (area, mut victims) = (Rect::around(centre, radius), Vec::new());
+        let area = Rect::around(centre, radius);
+        let mut victims = Vec::new();
         for fort in self.forts.iter().filter(|fort| fort.bounds().touches(area)) {
             victims.extend(fort.struts_near(area).map(|strut| {
                 let passes = if fort.blocks(strut) { fort.serving(strut).passes_blast } else { 1.0 };

@@ -10,11 +10,13 @@ impl World {
     /// Sets a strut alight, if it is one that burns.
     pub(in crate::sim) fn ignite(&mut self, id: Id, blame: Blame) {
         let Some((fort, index)) = self.find_strut(id) else { return };
-        let (fort, blame) = (&mut self.forts[fort], blame.through(Cause::Fire));
+        let fort = &mut self.forts[fort];
+        let blame = blame.through(Cause::Fire);
         let burns = fort.serving(&fort.struts[index]).burns;
         let strut = &mut fort.struts[index];
         if burns && !strut.is_burning() {
-            (strut.fire_ticks, strut.lit_by) = (ticks(fort.rules.fire.burn_seconds).max(1), Some(blame));
+            strut.fire_ticks = ticks(fort.rules.fire.burn_seconds).max(1);
+            strut.lit_by = Some(blame);
             let event = fort.strut_event(EventKind::Ignited, &fort.struts[index]);
             self.raise(event.blaming(blame));
         }
@@ -24,13 +26,16 @@ impl World {
         if self.tick.is_multiple_of(BEAT_TICKS) {
             let struts = self.forts.iter().flat_map(|fort| &fort.struts);
             let fires: Vec<(Id, Blame)> = struts.filter_map(|strut| Some((strut.id, strut.lit_by?))).collect();
-            fires.into_iter().for_each(|(id, blame)| self.burn_strut(id, blame));
+            for (id, blame) in fires {
+                self.burn_strut(id, blame);
+            }
         }
     }
 
     fn burn_strut(&mut self, id: Id, blame: Blame) {
         let Some((fort, index)) = self.find_strut(id) else { return };
-        let (beat, owner) = (seconds(BEAT_TICKS), &self.forts[fort]);
+        let beat = seconds(BEAT_TICKS);
+        let owner = &self.forts[fort];
         if owner.wards(owner.line(&owner.struts[index]).at(0.5), |kind| kind.douses) {
             self.forts[fort].struts[index].douse();
             return self.announce(EventKind::Extinguished, id);

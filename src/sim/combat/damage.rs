@@ -32,12 +32,15 @@ impl World {
         let wears = self.simulation.has(Change::RefundsAreFair);
         let Exposure { fort, rules, condition, health, takes, scale, is_sound, casing } =
             self.exposure(id, blame.cause)?;
-        let (unfinished, pause) = (rules.building.unfinished_damage, ticks(rules.building.repair_pause_seconds));
+        let unfinished = rules.building.unfinished_damage;
+        let pause = ticks(rules.building.repair_pause_seconds);
         let factor = takes * rising * if is_sound { scale } else { unfinished };
         let left = health - condition.damage;
         let mut felt = amount * factor;
         let is_wrecked = blame.cause == Cause::Fall && felt >= health;
-        if let Some((shaken, most)) = casing.filter(|_| !is_wrecked) {
+        if let Some((shaken, most)) = casing
+            && !is_wrecked
+        {
             felt = felt.min((most * rising - *shaken).max(0.0) * health);
             *shaken += felt / health;
         }

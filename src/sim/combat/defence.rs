@@ -54,10 +54,12 @@ impl World {
         let shot = &mut self.projectiles[index];
         shot.health -= amount;
         if shot.health <= 0.0 {
-            (shot.health, shot.spent) = (0.0, true);
+            shot.health = 0.0;
+            shot.spent = true;
             let event =
                 Event::new(EventKind::Intercepted, shot.blame.by, shot.at).about(shot.id, What::Device(shot.kind));
-            let (id, event) = (shot.id, event.towards(shot.velocity));
+            let id = shot.id;
+            let event = event.towards(shot.velocity);
             self.raise(Event { shot: self.shot_id(id), ..event.blaming(blame) });
         }
     }

@@ -75,7 +75,9 @@ impl World {
         }
         fort.tally.volleys = fort.tally.volleys.saturating_add(1);
         let gun = fort.gun_mut(device);
-        (gun.rounds, gun.wait_ticks, gun.reload_ticks) = (weapon.rounds, wait, ticks(weapon.reload_seconds));
+        gun.rounds = weapon.rounds;
+        gun.wait_ticks = wait;
+        gun.reload_ticks = ticks(weapon.reload_seconds);
     }
 
     /// A weapon need not wait for a conversion, but the old wall has to go before it can fire.
@@ -92,8 +94,10 @@ impl World {
 
     /// Takes away the rounds that a weapon is about to fire. It reloads as if it had fired them.
     pub fn withhold(&mut self, weapon: Id) {
-        if let Some((fort, index)) = self.find_device(weapon) {
-            self.forts[fort].devices[index].gun.iter_mut().for_each(|gun| gun.rounds = 0);
+        if let Some((fort, index)) = self.find_device(weapon)
+            && let Some(gun) = &mut self.forts[fort].devices[index].gun
+        {
+            gun.rounds = 0;
         }
     }
 
@@ -144,7 +148,8 @@ impl World {
         let weapon = rules.weapon(device.kind);
         let gun = self.forts[fort].gun_mut(index);
         gun.guarding = clear_aim.or(gun.guarding);
-        (gun.rounds, gun.wait_ticks) = (gun.rounds - 1, weapon.round_ticks());
+        gun.rounds -= 1;
+        gun.wait_ticks = weapon.round_ticks();
         let aim = gun.pointing();
         let number = weapon.rounds.saturating_sub(gun.rounds);
 

@@ -208,7 +208,8 @@ impl World {
         let normal = fort.line(shield).direction().perp();
         let event = Event { at: hit.at, ..fort.strut_event(EventKind::Reflected, shield) }.blaming(shot.blame);
         shot.velocity -= normal * (2.0 * shot.velocity.dot(normal));
-        (shot.turned_by, shot.leaving) = (Some(shield.id), None);
+        shot.turned_by = Some(shield.id);
+        shot.leaving = None;
         if self.simulation.has(Change::BlameNamesOwner) {
             shot.blame.owner = shot.blame.owner.or(shot.blame.by);
         }
@@ -248,13 +249,15 @@ impl World {
             }
             return false;
         };
-        (shot.punch, shot.pierced) = (left, shot.pierced.saturating_add(1));
+        shot.punch = left;
+        shot.pierced = shot.pierced.saturating_add(1);
         shot.pierced <= weapon.pierces
     }
 
     fn mark(&mut self, blame: Blame, at: Vec2) {
         let Some((fort, sniper)) = blame.source.and_then(|id| self.device(id)) else { return };
-        let (index, event) = (fort.slot.index(), fort.device_event(EventKind::Marked, sniper));
+        let index = fort.slot.index();
+        let event = fort.device_event(EventKind::Marked, sniper);
         let until = self.tick + ticks(self.rules.battle.mark_seconds);
         self.forts[index].mark = Some(TargetMark { at, sniper: sniper.id, until });
         self.raise(Event { at, ..event });
@@ -262,7 +265,8 @@ impl World {
 
     fn burst(&mut self, shot: Id, at: Vec2, blame: Blame) {
         if blame.weapon.is_some_and(|kind| self.rules_behind(blame).weapon(kind).blast.radius > 0.0) {
-            let (shot, blame) = (self.shot_id(shot), blame.through(Cause::Blast));
+            let shot = self.shot_id(shot);
+            let blame = blame.through(Cause::Blast);
             self.blasts.push(Blast { at, kind: blame.weapon, of_shot: true, blame, shot, burst: None });
         }
     }

@@ -64,7 +64,11 @@ impl World {
     /// Returns whether a shot goes on through this strut, whatever it does to it. Rigging takes nothing from its drill.
     pub(super) fn drill(&self, shot: &mut Projectile, weapon: &Weapon, hit: Hit) -> bool {
         let Contact::Strut(_, id) = hit.contact else { return false };
-        let Some((fort, strut)) = self.strut(id).filter(|_| weapon.drills > 0.0 || weapon.cuts) else { return false };
+        let can_drill = weapon.drills > 0.0 || weapon.cuts;
+        if !can_drill {
+            return false;
+        }
+        let Some((fort, strut)) = self.strut(id) else { return false };
         let depth = shot.drilled + if fort.is_rigging(strut) { 0.0 } else { fort.serving(strut).health };
         let goes_on = depth <= weapon.drills && shot.passed.len() < limits::DRILLED;
         if goes_on {

@@ -144,7 +144,8 @@ impl Judge<'_> {
 
     /// A floor may lie along the surface and graze a bump, but not tunnel.
     fn is_buried(self, line: Segment) -> bool {
-        let (terrain, samples) = (self.world.map.terrain(), (line.length() / 0.5) as u32 + 2);
+        let terrain = self.world.map.terrain();
+        let samples = (line.length() / 0.5) as u32 + 2;
         let mut points = (1..samples).map(|sample| line.at(sample as f32 / samples as f32));
         points.any(|point| terrain.surface_near(point, 0.3).is_none() && terrain.contains(point))
     }

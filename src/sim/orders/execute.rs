@@ -189,7 +189,8 @@ impl World {
 
     fn lay(&mut self, fort: usize, device: usize, aim: Aim) {
         let gun = self.forts[fort].gun_mut(device);
-        (gun.aim, gun.guarding) = (aim, None);
+        gun.aim = aim;
+        gun.guarding = None;
     }
 
     fn start_repairs(&mut self, fort: usize, pieces: &[Id]) {

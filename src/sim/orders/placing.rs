@@ -36,7 +36,8 @@ impl Judge<'_> {
 
     /// A mission may pass over the types in between.
     pub(super) fn upgrade(self, device: Spot, to: &str) -> Result<Action, Refusal> {
-        let (rules, id) = (&self.fort.rules, self.device_type(to)?);
+        let rules = &self.fort.rules;
+        let id = self.device_type(to)?;
         let kind = &rules[id];
         self.unlocked("place")?;
         Refusal::Locked.unless(self.right == Right::Mission || kind.buildable)?;

@@ -204,7 +204,8 @@ impl World {
             Power::Prebuild { slot, plan, origin } => {
                 let devices =
                     |world: &Self| Vec::from_iter(world.fort(slot).iter().flat_map(|it| &it.devices).map(|it| it.id));
-                let (before, stopped) = (devices(self), self.prebuild(giver, slot, &plan, origin).err());
+                let before = devices(self);
+                let stopped = self.prebuild(giver, slot, &plan, origin).err();
                 self.announce_spawns(devices(self).into_iter().filter(|id| before.binary_search(id).is_err()));
                 return Ok(Made { stopped, ..Made::default() });
             }
@@ -214,19 +215,18 @@ impl World {
             }
             Power::Move { device, to } => self.move_device(device, to)?,
             Power::Volley { weapon, from, at, count, by } => self.volley(&weapon, from, at, count, by)?,
-            Power::Ignite(strut) => self.existing(strut).map(|strut| self.ignite(strut, by_script))?,
-            Power::Damage { piece, amount } => {
-                _ = self.existing(piece).map(|piece| self.damage(piece, amount, by_script))?
-            }
-            Power::Destroy(piece) => self.existing(piece).map(|piece| self.destroy(piece, by_script))?,
+            Power::Ignite(strut) => self.ignite(self.existing(strut)?, by_script),
+            Power::Damage { piece, amount } => _ = self.damage(self.existing(piece)?, amount, by_script),
+            Power::Destroy(piece) => self.destroy(self.existing(piece)?, by_script),
             Power::Heal { piece, amount } => self.heal(piece, amount)?,
             Power::Disable { device, seconds } => self.disable(device, seconds, None)?,
             Power::Launch(launch) => return Ok(Made { shot: self.launch_one(id, &launch)?, ..Made::default() }),
             Power::Steer { shot, velocity } => {
-                self.find_shot(shot).map(|index| self.projectiles[index].velocity = velocity)?
+                let index = self.find_shot(shot)?;
+                self.projectiles[index].velocity = velocity;
             }
             Power::DamageShot { shot, amount } => self.damage_shot(shot, amount, by_script)?,
-            Power::DropShot(shot) => _ = self.find_shot(shot).map(|index| self.projectiles.remove(index))?,
+            Power::DropShot(shot) => _ = self.projectiles.remove(self.find_shot(shot)?),
             Power::Explode { at, burst, by, source } => self.explode(at, burst, by, source)?,
             Power::Push(pushes) => self.push_joints(&pushes)?,
             Power::Thrust { device, force } => self.set_thrust(device, force)?,
@@ -256,7 +256,9 @@ impl World {
 
     fn announce_spawns(&mut self, devices: impl IntoIterator<Item = Id>) {
         if self.simulation.has(Change::SpawnsAreAnnounced) {
-            devices.into_iter().for_each(|device| self.announce(EventKind::Spawned, device));
+            for device in devices {
+                self.announce(EventKind::Spawned, device);
+            }
         }
     }
 
