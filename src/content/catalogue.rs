@@ -61,11 +61,14 @@ impl Catalogue {
     /// It reads every mission.toml, so keep it for as long as a screen is open.
     pub fn read() -> Self {
         let mut catalogue = Self::default();
-        for name in shipped::missions() {
-            catalogue.add(Mission::open(shipped::address(&name)).map(Content::Mission));
-        }
         for campaign in Campaign::shipped() {
             catalogue.add(campaign.map(Content::Campaign));
+        }
+        for name in shipped::missions() {
+            let mut chapters = catalogue.campaigns.iter().flat_map(|campaign| &campaign.missions);
+            let chapter = chapters.find(|chapter| chapter.name == name).cloned();
+            let mission = chapter.map_or_else(|| Mission::open(shipped::address(&name)), Ok);
+            catalogue.add(mission.map(Content::Mission));
         }
         for path in Self::own_paths() {
             catalogue.add(Content::open(&path));
