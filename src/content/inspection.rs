@@ -172,14 +172,11 @@ fn check_listed(mission: &Mission, index: usize, name: &str, rules: &Rules) -> R
     let unknown = || mission.document.error(&format!("plans.{index}"), plans::unknown(name));
     let (plan, document) =
         plans::named(name, mission, rules)?.zip(plans::document(name, mission)?).ok_or_else(unknown)?;
-    let mut places = BTreeMap::new();
+    let places = plans::places(&plan);
+    let place = |label: &Option<String>| places.get(label.as_ref()?).copied();
     for (index, step) in plan.steps.iter().enumerate() {
-        let place = |label: &Option<String>| label.as_ref().and_then(|label| places.get(label)).copied();
-        let from: Option<Vec2> = place(&step.from);
-        let to = step.offset.zip(from).map(|(offset, from)| from + offset).or(place(&step.to));
-        places.extend(step.joint.clone().zip(step.at).or(step.to.clone().zip(to)));
         let material = step.strut.as_deref().and_then(|name| rules.material_named(name));
-        let Some(((from, to), material)) = from.zip(to).zip(material) else { continue };
+        let Some(((from, to), material)) = place(&step.from).zip(place(&step.to)).zip(material) else { continue };
         // Either end may snap to a joint that is there already.
         let (length, longest) = (from.distance(to), rules[material].max_link);
         if length - 2.0 * rules.building.snap > longest {
@@ -194,11 +191,11 @@ fn check_listed(mission: &Mission, index: usize, name: &str, rules: &Rules) -> R
 /// The first step that only a mission's powers could take: outside the zone, or before the device that it needs.
 fn beyond_a_player(world: &World, slot: Slot, plan: &Plan) -> Option<PlanFault> {
     let (rules, fort) = (world.rules(), world.fort(slot)?);
-    let (site, mut places) = (world.site(fort), BTreeMap::new());
+    let site = world.site(fort);
+    let places = plans::places(plan);
     let mut devices: Vec<&str> = fort.devices.iter().map(|device| rules[device.kind].name.as_str()).collect();
     plan.steps.iter().enumerate().find_map(|(index, step)| {
-        let reached = step.offset.and_then(|offset| Some(*places.get(step.from.as_ref()?)? + offset));
-        places.extend(step.joint.as_ref().zip(step.at).or(step.to.as_ref().zip(reached)));
+        let reached = step.offset.and_then(|_| places.get(step.to.as_ref()?).copied());
         let kind = step.device.as_deref().and_then(|name| rules.device_named(name)).map(|kind| &rules[kind]);
         let lacks_tech = kind.is_some_and(|kind| !kind.needs.is_empty() && !devices.contains(&kind.needs.as_str()));
         devices.extend(step.device.as_deref());

@@ -1,5 +1,6 @@
 //! Finding and reading plans: a mission's own, the shipped ones, and the player's.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -7,7 +8,7 @@ use anyhow::{Result, bail};
 use super::document::Document;
 use super::{Folder, Mission, STYLES, file_in, home, shipped, text};
 use crate::files::Kind;
-use crate::sim::{Plan, RuleFault, Rules};
+use crate::sim::{Plan, RuleFault, Rules, Vec2};
 
 /// Where "Save as AI plan" writes.
 pub fn player_folder() -> Result<PathBuf> {
@@ -77,6 +78,16 @@ pub(super) fn style(choice: &Path, mission: &Mission) -> Result<Option<String>> 
 
 pub(super) fn unknown(name: &str) -> String {
     text::unknown("plan", name, shipped_names().iter().map(String::as_str))
+}
+
+/// Where each label of a checked plan would be if nothing sagged, measured as the plan is.
+pub fn places(plan: &Plan) -> BTreeMap<String, Vec2> {
+    let mut places = BTreeMap::<String, Vec2>::new();
+    for step in &plan.steps {
+        let reached = step.offset.and_then(|offset| Some(*places.get(step.from.as_ref()?)? + offset));
+        places.extend(step.joint.clone().zip(step.at).or(step.to.clone().zip(reached)));
+    }
+    places
 }
 
 /// A file that has the form of a plan, under whatever rules.

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Result, ensure};
 
 use super::{Planner, rounded};
+use crate::content::plans;
 use crate::sim::geometry::least;
 use crate::sim::{Device, Fort, Giver, Id, Joint, Plan, Slot, Step, Vec2, World};
 
@@ -55,11 +56,7 @@ struct Revision<'a> {
 impl<'a> Revision<'a> {
     fn new(mut planner: Planner<'a>, plan: &Plan, before: Fort) -> Self {
         planner.is_exact = true;
-        let mut places = BTreeMap::new();
-        for step in &plan.steps {
-            let reached = step.offset.and_then(|offset| Some(rounded(*places.get(step.from.as_ref()?)? + offset)));
-            places.extend(step.joint.clone().zip(step.at).or(step.to.clone().zip(reached)));
-        }
+        let places = plans::places(plan);
         planner.reserved = places.keys().cloned().collect();
         Self { planner, before, places, reached: BTreeSet::new(), traced: BTreeSet::new(), has_lost_a_mine: false }
     }
