@@ -7,8 +7,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::document::Document;
-use super::{Pack, pack, shipped, text};
+use super::pack::{self, Pack, PackedFile};
+use super::{art, shipped, text};
 use crate::files::resolved;
+use crate::sim::ArtFile;
 
 /// How many files and folders are looked at in one walk.
 const WALK_ENTRIES: usize = 20_000;
@@ -30,11 +32,15 @@ impl Folder {
     /// Reads a file by a path such as `modules/late.lua`, in any letter case. A path that would leave the folder
     /// finds nothing.
     pub fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
-        self.read_within(path, text::FILE_BYTES)
+        Ok(self.read_as_spelt(path, text::FILE_BYTES)?.map(|(bytes, _)| bytes))
     }
 
-    pub(super) fn read_within(&self, path: &str, limit: usize) -> Result<Option<Vec<u8>>> {
-        Ok(self.read_as_spelt(path, limit)?.map(|(bytes, _)| bytes))
+    /// The same for a picture or a sound.
+    pub(super) fn art_file(&self, path: &str) -> Result<Option<ArtFile>> {
+        match self {
+            Folder::Pack(pack) => Ok(pack.file(path).map(PackedFile::as_art)),
+            _ => Ok(self.read_as_spelt(path, art::FILE_BYTES)?.map(|(bytes, _)| art::file(bytes.into()))),
+        }
     }
 
     /// Also says whether the file's name has the very letter case of `path`.
@@ -52,7 +58,7 @@ impl Folder {
                 let file = in_any_case(folder, Path::new(path))?.filter(|file| file.is_file());
                 file.map(|file| Ok((text::read_within(&file, limit)?, file.ends_with(path)))).transpose()
             }
-            Folder::Pack(pack) => Ok(pack.file(path).map(|(spelt, bytes)| (bytes.clone(), spelt == path))),
+            Folder::Pack(pack) => Ok(pack.file(path).map(|file| (file.bytes.to_vec(), file.path == path))),
         }
     }
 

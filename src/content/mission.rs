@@ -150,8 +150,7 @@ impl Mission {
     /// The file of its `picture`.
     pub fn picture_file(&self) -> Option<ArtFile> {
         let (_, path) = self.picture.as_ref()?.split_once('/')?;
-        let bytes = self.folder.read_within(&format!("art/{path}"), art::FILE_BYTES).ok()??;
-        Some(art::file(bytes.into()))
+        self.folder.art_file(&format!("art/{path}")).ok()?
     }
 
     pub(super) fn script(&self) -> Finder {

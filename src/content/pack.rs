@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use xxhash_rust::xxh3::xxh3_64;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::{art, campaign, folder, text};
 use crate::files::{Kind, resolved};
+use crate::sim::ArtFile;
 use crate::sim::limits::NAME_BYTES;
 
 pub const EXTENSION: &str = "redoubt";
@@ -31,8 +33,23 @@ pub struct Pack {
     pub name: String,
     /// The pack that it is a folder of, as a chapter is of its campaign.
     pub outer: Option<Arc<Pack>>,
-    /// By their paths in lower case, each with its path as it was spelt.
-    files: BTreeMap<String, (String, Vec<u8>)>,
+    /// By their paths in lower case.
+    files: BTreeMap<String, PackedFile>,
+}
+
+/// Every chapter of a campaign has all of its art, so a file is hashed once and its bytes are shared.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct PackedFile {
+    /// As it was spelt.
+    pub path: String,
+    hash: u64,
+    pub bytes: Arc<[u8]>,
+}
+
+impl PackedFile {
+    pub fn as_art(&self) -> ArtFile {
+        ArtFile { hash: self.hash, bytes: Some(self.bytes.clone()) }
+    }
 }
 
 impl std::fmt::Debug for Pack {
@@ -122,10 +139,10 @@ impl Pack {
     pub(super) fn within(outer: &Arc<Pack>, folder: &str) -> Self {
         let prefix = format!("{}/", folder.to_lowercase());
         let (mut name, mut files) = (folder, BTreeMap::new());
-        for (lower, (spelt, bytes)) in &outer.files {
-            if let Some((lower, (folder, path))) = lower.strip_prefix(&prefix).zip(spelt.split_once('/')) {
+        for (lower, file) in &outer.files {
+            if let Some((lower, (folder, path))) = lower.strip_prefix(&prefix).zip(file.path.split_once('/')) {
                 name = folder;
-                files.insert(lower.into(), (path.into(), bytes.clone()));
+                files.insert(lower.into(), PackedFile { path: path.into(), ..file.clone() });
             }
         }
         Self { path: outer.path.join(name), name: name.into(), outer: Some(outer.clone()), files }
@@ -137,10 +154,10 @@ impl Pack {
             if lower.ends_with(".lua") || lower.ends_with(".toml") { text::FILE_BYTES } else { art::FILE_BYTES };
         ensure!(bytes.len() <= limit, "{path:?} is past the limit of {} MB a file", limit >> 20);
         ensure!(self.files.len() < FILES, "it is past the limit of {FILES} files");
-        let total = bytes.len() + self.files.values().map(|(_, bytes)| bytes.len()).sum::<usize>();
+        let total = bytes.len() + self.files.values().map(|file| file.bytes.len()).sum::<usize>();
         ensure!(total <= BYTES, "unzipped, it is past the limit of {} MB", BYTES >> 20);
-        match self.files.insert(lower, (path.into(), bytes)) {
-            Some((other, _)) => bail!("{other:?} and {path:?} are one name, but for letter case; rename one"),
+        match self.files.insert(lower, PackedFile { path: path.into(), hash: xxh3_64(&bytes), bytes: bytes.into() }) {
+            Some(other) => bail!("{:?} and {path:?} are one name, but for letter case; rename one", other.path),
             None => Ok(()),
         }
     }
@@ -153,11 +170,11 @@ impl Pack {
 
     /// Each path as it is spelt, and its bytes.
     pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        self.files.values().map(|(path, bytes)| (path.as_str(), bytes.as_slice()))
+        self.files.values().map(|file| (file.path.as_str(), &*file.bytes))
     }
 
     /// In any letter case.
-    pub(super) fn file(&self, path: &str) -> Option<&(String, Vec<u8>)> {
+    pub(super) fn file(&self, path: &str) -> Option<&PackedFile> {
         self.files.get(&path.to_lowercase())
     }
 

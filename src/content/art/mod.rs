@@ -86,9 +86,9 @@ pub(super) fn gather(mission: &Mission, art: &mut Art) -> Vec<String> {
             let name = name(&mission.name, path);
             ensure!(!art.contains_key(&name), "another file differs from it only in letter case");
             ensure!(art.len() < FILES, "the art is past the limit of {FILES} files");
-            let bytes = folder.read_within(path, FILE_BYTES)?.context("it cannot be read")?;
-            tally.admit(&name, &bytes)?;
-            art.insert(name, file(bytes.into()));
+            let file = folder.art_file(path)?.context("it cannot be read")?;
+            tally.admit(&name, file.bytes.as_deref().unwrap_or_default())?;
+            art.insert(name, file);
             Ok(())
         };
         let wanted = paths.iter().filter(|path| Sort::of(path).is_some() && !own.contains(&path.to_lowercase()));
@@ -104,8 +104,8 @@ pub fn fill(art: &mut Art, find: impl Fn(u64) -> Option<Arc<[u8]>>) {
     for (name, wanted) in art {
         let shipped = || {
             let (owner, path) = name.split_once('/')?;
-            let read = |folder: super::Folder| folder.read(&format!("{FOLDER}{path}")).ok()?;
-            let own = file(shipped::folder(owner)?.with_shared().find_map(read)?.into());
+            let read = |folder: super::Folder| folder.art_file(&format!("{FOLDER}{path}")).ok()?;
+            let own = shipped::folder(owner)?.with_shared().find_map(read)?;
             own.bytes.filter(|_| own.hash == wanted.hash)
         };
         wanted.bytes = find(wanted.hash).or_else(shipped).filter(|bytes| tally.admit(name, bytes).is_ok());

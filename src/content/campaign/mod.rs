@@ -111,8 +111,8 @@ impl Campaign {
 
     /// A picture that the manifest names.
     pub fn picture(&self, path: &str) -> Result<ArtFile> {
-        let bytes = self.folder.read_within(&path.trim().replace('\\', "/"), art::FILE_BYTES)?;
-        Ok(art::file(bytes.with_context(|| format!("there is no {}", self.folder.show(path)))?.into()))
+        let file = self.folder.art_file(&path.trim().replace('\\', "/"))?;
+        file.with_context(|| format!("there is no {}", self.folder.show(path)))
     }
 
     /// The first picture of the manifest that is missing or broken.
