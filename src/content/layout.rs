@@ -9,7 +9,7 @@ use toml::{Table, Value};
 
 use super::document::Document;
 use super::landscape::Draw;
-use super::mission_file::{Laid, MissionFile, Requirement};
+use super::mission_file::{Laid, MissionFile};
 use super::{Edition, MissionSlot, rules, text};
 use crate::sim::{Ground, Map, Rect, Site, Vec2};
 
@@ -40,9 +40,7 @@ impl Layout {
     /// `name` is how messages name the file.
     pub fn read(name: &str, bytes: &[u8]) -> Result<Self> {
         let document = Document::new(name.into(), bytes);
-        document.parse::<Requirement>()?.check(&document)?;
-        let file: MissionFile = document.parse()?;
-        file.check_lists(&document)?;
+        let file = MissionFile::read(&document)?;
         let Laid { map, slots, overrides } = file.laid(&document, file.edition, file.draw(Draw::default()))?;
         let mut rules = Table::new();
         for (_, changes) in &overrides {

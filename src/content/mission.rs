@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::document::Document;
 use super::landscape::{self, Draw};
 use super::locating::{locate, own_folder};
-use super::mission_file::{Laid, MissionFile, Requirement};
+use super::mission_file::{Laid, MissionFile};
 use super::{
     Edition, Finder, Folder, OptionSpec, OptionValue, Request, Who, art, campaign, options, rules, shipped, text,
 };
@@ -168,12 +168,10 @@ impl Mission {
             _ => folder.document("mission.toml")?,
         };
         let document = document.with_context(missing)?;
-        document.parse::<Requirement>()?.check(&document)?;
-        let mut file: MissionFile = document.parse()?;
+        let mut file = MissionFile::read(&document)?;
         rules::name_art(&mut file.rules, &name);
         let own_edition = file.edition;
         let edition = edition.unwrap_or(own_edition);
-        file.check_lists(&document)?;
         let draw = file.draw(draw);
         let Laid { map, slots, overrides } = file.laid(&document, edition, draw)?;
         // The mission's own ground comes first, so that the check's keys are those of its file.

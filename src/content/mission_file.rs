@@ -21,7 +21,7 @@ pub(super) struct MissionFile {
     map: Option<String>,
     pub author: Option<String>,
     pub version: Option<String>,
-    /// It is read first, as [`Requirement`].
+    /// It is read first, by [`check_requirement`].
     #[serde(rename = "requires")]
     _requires: Option<String>,
     pub picture: Option<String>,
@@ -59,30 +59,26 @@ pub(super) struct Sharing {
     pub uses: Option<String>,
 }
 
-/// The one key that must be understood even in a file that has keys from a later game.
-#[derive(Deserialize)]
-pub(super) struct Requirement {
-    requires: Option<String>,
-}
-
-impl Requirement {
-    pub fn check(&self, document: &Document) -> Result<()> {
-        const GAME: &str = env!("CARGO_PKG_VERSION");
-        let Some(wanted) = self.requires.as_deref().map(str::trim) else { return Ok(()) };
-        let numbers = |version: &str| {
-            let mut numbers = version.split('.').map(str::parse).collect::<Result<Vec<u64>, _>>().ok()?;
-            numbers.resize(numbers.len().max(3), 0);
-            <[u64; 3]>::try_from(numbers).ok()
-        };
-        match numbers(wanted) {
-            None => Err(document.error("requires", format!("write a version of the game, such as {GAME:?}"))),
-            least if least > numbers(GAME) => {
-                Err(document
-                    .error("requires", format!("it needs Redoubt {wanted}, and this is {GAME}; update the game")))
-            }
-            Some(_) => Ok(()),
-        }
+/// `requires` is the one key that must be understood even in a file that has keys from a later game.
+pub(super) fn check_requirement(document: &Document) -> Result<()> {
+    const GAME: &str = env!("CARGO_PKG_VERSION");
+    #[derive(Deserialize)]
+    struct Requirement {
+        requires: Option<String>,
     }
+    let Requirement { requires } = document.parse()?;
+    let Some(wanted) = requires.as_deref().map(str::trim) else { return Ok(()) };
+    let numbers = |version: &str| {
+        let mut numbers = version.split('.').map(str::parse).collect::<Result<Vec<u64>, _>>().ok()?;
+        numbers.resize(numbers.len().max(3), 0);
+        <[u64; 3]>::try_from(numbers).ok()
+    };
+    let refusal = match numbers(wanted) {
+        None => format!("write a version of the game, such as {GAME:?}"),
+        least if least > numbers(GAME) => format!("it needs Redoubt {wanted}, and this is {GAME}; update the game"),
+        Some(_) => return Ok(()),
+    };
+    Err(document.error("requires", refusal))
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -122,8 +118,15 @@ struct SlotFile {
 }
 
 impl MissionFile {
+    pub fn read(document: &Document) -> Result<Self> {
+        check_requirement(document)?;
+        let file: Self = document.parse()?;
+        file.check_lists(document)?;
+        Ok(file)
+    }
+
     /// Before anything that they name is read or run.
-    pub fn check_lists(&self, document: &Document) -> Result<()> {
+    fn check_lists(&self, document: &Document) -> Result<()> {
         let lists = [("plans", self.plans.len()), ("ais", self.ais.len()), ("options", self.options.len())];
         let strategies =
             self.slot.iter().enumerate().map(|(index, slot)| {

@@ -109,8 +109,12 @@ pub fn missions() -> Vec<String> {
 
 /// The shipped mission of this name or address, in any letter case.
 pub fn mission_named(name: &str) -> Option<String> {
+    named(missions(), name)
+}
+
+fn named(known: Vec<String>, name: &str) -> Option<String> {
     let name = name.trim();
-    missions().into_iter().find(|known| known.eq_ignore_ascii_case(name.strip_prefix(PREFIX).unwrap_or(name)))
+    known.into_iter().find(|known| known.eq_ignore_ascii_case(name.strip_prefix(PREFIX).unwrap_or(name)))
 }
 
 /// The folder of the shipped mission of this name, in any letter case.
@@ -124,8 +128,7 @@ pub fn campaigns() -> Vec<String> {
 
 /// The shipped campaign of this name or address, in any letter case.
 pub fn campaign_named(name: &str) -> Option<String> {
-    let name = name.trim();
-    campaigns().into_iter().find(|known| known.eq_ignore_ascii_case(name.strip_prefix(PREFIX).unwrap_or(name)))
+    named(campaigns(), name)
 }
 
 /// What a Request calls a shipped mission so as to get no other.

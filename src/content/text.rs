@@ -56,6 +56,11 @@ pub fn slug(text: &str) -> String {
     words.join("-").to_lowercase().chars().take(SLUG_CHARS).collect()
 }
 
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// The name most like `wrong`, and whether it is near enough to be a slip of the hand.
 pub fn nearest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Option<(&'a str, bool)> {
     let wrong: String = wrong.chars().take(100).flat_map(char::to_lowercase).collect();

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::reference;
 use crate::content::landscape::Draw;
+use crate::content::text::capitalised;
 use crate::content::{Mission, shipped};
 use crate::files::{Claim, Kind, resolved};
 
@@ -146,9 +147,7 @@ impl Drafts {
 /// `my-first_mission` gives `My first mission`.
 pub fn title(folder: &Path) -> String {
     let folder = resolved(folder).unwrap_or_else(|_| folder.to_owned());
-    let name = folder.file_name().unwrap_or_default().to_string_lossy().replace(['-', '_'], " ");
-    let mut letters = name.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    capitalised(&folder.file_name().unwrap_or_default().to_string_lossy().replace(['-', '_'], " "))
 }
 
 /// `My first mod` gives `my_first_mod_`, which can begin a name in Lua and in the rules.

@@ -13,7 +13,7 @@ pub use manifest::{Chapter, Manifest, Speech};
 
 use super::document::Document;
 use super::locating::own_folder;
-use super::mission_file::{Requirement, Sharing};
+use super::mission_file::{Sharing, check_requirement};
 use super::{Catalogue, Folder, Listed, Mission, Pack, art, file_in, shipped, text};
 use crate::files::resolved;
 use crate::sim::ArtFile;
@@ -61,7 +61,7 @@ impl Campaign {
 
     pub fn read(folder: Folder) -> Result<Self> {
         let document = folder.document(MANIFEST)?.with_context(|| format!("{} is missing", folder.show(MANIFEST)))?;
-        document.parse::<Requirement>()?.check(&document)?;
+        check_requirement(&document)?;
         let manifest = Manifest::read(&document)?;
         let name = folder.name()?;
         let title = manifest.title.clone().unwrap_or_else(|| name.clone());

@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::Monitor;
-use super::turning::capitalised;
+use crate::content::text::capitalised;
 use crate::record::{Playback, Record};
 use crate::sim::time::clock;
 use crate::sim::{

@@ -8,6 +8,7 @@ use super::losses::{Tolls, culprit};
 use super::playout::{Method, Position};
 use super::sample::{Estimate, threshold};
 use super::{Monitor, TurningPoint};
+use crate::content::text::capitalised;
 use crate::record::{Playback, Record};
 use crate::sim::{Cause, Event, EventKind, Slot, TICKS_PER_SECOND, Team, Tick, What, World};
 use crate::tasks;
@@ -169,9 +170,4 @@ fn tell(world: &World, event: &Event, team: Team) -> Option<(f32, String)> {
 pub(super) fn owned(slot: Option<Slot>, kind: &str) -> String {
     let kind = kind.replace('_', " ");
     slot.map_or_else(|| format!("a {kind}"), |slot| format!("slot {slot}'s {kind}"))
-}
-
-pub(super) fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
