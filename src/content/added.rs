@@ -204,7 +204,7 @@ pub(super) fn names_a_mod(path: &Path) -> bool {
         return Pack::is_at(path) || path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("mission.toml"));
     }
     let is_known =
-        shipped::mission_named(&path.to_string_lossy()).is_some() || super::locating::own_folder(path).is_some();
+        shipped::mission_named(&path.to_string_lossy()).is_some() || super::locating::find_own(path).is_some();
     is_known || path.extension().is_none()
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::Serialize;
 
-use super::locating::{is_content, locate, own_folder};
+use super::locating::{find_own, is_content, locate};
 use super::{About, Campaign, Folder, LEVELS, Mission, home, plans, shipped};
 
 #[derive(Default)]
@@ -191,7 +191,7 @@ pub enum Content {
 
 impl Content {
     pub fn open(name: &Path) -> Result<Self> {
-        Self::of_folder(locate(name, own_folder(name), shipped::FIRST_MISSIONS)?)
+        Self::of_folder(locate(name, find_own(name), shipped::FIRST_MISSIONS)?)
     }
 
     pub fn of_folder(folder: Folder) -> Result<Self> {
@@ -251,14 +251,5 @@ impl Mission {
 
     fn is_packed(&self) -> bool {
         matches!(self.folder, Folder::Pack(_))
-    }
-
-    pub fn is_own(&self) -> bool {
-        !matches!(self.folder, Folder::Shipped(_))
-    }
-
-    /// What a [`Request`](super::Request) calls it, as its mission or as an added script.
-    pub fn address(&self) -> PathBuf {
-        self.folder.address()
     }
 }

@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 use super::folder::in_any_case;
-use super::{Campaign, Folder, Mission, Pack, campaign, file_in, home, pack, shipped, text};
+use super::{Campaign, Catalogue, Folder, Mission, Pack, campaign, file_in, pack, shipped, text};
 
 impl Mission {
     /// The folder of the mission that a name means, without reading it. None if the name is free for a new one.
     #[cfg(feature = "view")]
     pub fn folder_of(name: &Path) -> Result<Option<Folder>> {
-        let own = own_folder(name);
+        let own = find_own(name);
         anyhow::ensure!(
             own.is_some() || !name.is_file(),
             "{} is neither a mission's folder nor a pack",
@@ -20,7 +20,7 @@ impl Mission {
         );
         let is_pack = own.as_deref().is_some_and(Path::is_file);
         match locate(name, own, shipped::FIRST_MISSIONS) {
-            Ok(folder) if folder.is_campaign() => Err(campaign::not_a_mission(name, folder)),
+            Ok(folder) if folder.is_campaign() => Err(not_a_mission(name, folder)),
             Ok(folder) => Ok(folder.read("mission.toml")?.map(|_| folder)),
             Err(error) if is_pack => Err(error),
             Err(_) => Ok(None),
@@ -31,7 +31,7 @@ impl Mission {
     pub fn passed_over(name: impl AsRef<Path>) -> Option<String> {
         let name = name.as_ref();
         let shipped = shipped::mission_named(&name.to_string_lossy())?;
-        let own = own_folder(name).filter(|own| is_content(own))?;
+        let own = find_own(name).filter(|own| is_content(own))?;
         let path = Path::new(".").join(&own);
         Some(match locate(name, Some(own), shipped::FIRST_MISSIONS).ok()? {
             Folder::Shipped(_) => {
@@ -47,13 +47,13 @@ impl Mission {
 }
 
 /// The folder or the pack on disk that a name may mean.
-pub(super) fn own_folder(path: &Path) -> Option<PathBuf> {
+pub(super) fn find_own(path: &Path) -> Option<PathBuf> {
     if path.is_dir() || Pack::is_at(path) {
         Some(path.to_owned())
     } else if path.is_file() && path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("mission.toml")) {
         Some(path.with_file_name("."))
     } else {
-        let own = |path: &Path| in_any_case(&home().ok()?.join("missions"), path).ok()?;
+        let own = |path: &Path| in_any_case(&Catalogue::own_folder().ok()?, path).ok()?;
         own(path).filter(|folder| folder.is_dir()).or_else(|| own(&path.with_added_extension(pack::EXTENSION)))
     }
 }
@@ -75,13 +75,45 @@ pub(super) fn locate(name: &Path, own: Option<PathBuf>, first: &[&str]) -> Resul
         (_, Some(folder)) => Ok(Folder::Disk(folder)),
         (_, None) => {
             let given = Path::new(&*name);
-            if let Some(folder) =
-                Campaign::locate(given)?.map_or_else(|| campaign::find_chapter(given), |it| Ok(Some(it)))?
-            {
+            if let Some(folder) = Campaign::locate(given)?.map_or_else(|| find_chapter(given), |it| Ok(Some(it)))? {
                 return Ok(folder);
             }
             let known = shipped::missions();
             bail!("{} (or give a mission's folder)", text::unknown("mission", &name, known.iter().map(String::as_str)))
         }
     }
+}
+
+/// A chapter by its campaign's name or pack and its own, as in `saga.redoubt/landing`; or by its own alone, among the
+/// player's campaigns.
+fn find_chapter(name: &Path) -> Result<Option<Folder>> {
+    let chapter = name.file_name().unwrap_or_default().to_string_lossy();
+    let named_campaign = name.parent().filter(|parent| *parent != Path::new(""));
+    let places = named_campaign.map_or_else(Catalogue::own_paths, |campaign| vec![campaign.into()]);
+    let campaigns = places.iter().filter_map(|place| Campaign::locate(place).ok()?);
+    let mut found = Vec::new();
+    for campaign in campaigns {
+        let folder = campaign.inner(&chapter)?.or_else(|| shipped::folder(&chapter));
+        if folder.is_none() && named_campaign.is_some() {
+            let campaign = Campaign::read(campaign)?;
+            let names = campaign.missions.iter().map(|mission| mission.name.as_str());
+            bail!("in {}, {}", campaign.name, text::unknown("chapter", &chapter, names));
+        }
+        found.extend(folder.map(|folder| (campaign, folder)));
+    }
+    if let [(one, _), (other, _), ..] = &found[..] {
+        bail!("two campaigns have such a chapter; write {}/{chapter} or {}/{chapter}", one.name()?, other.name()?);
+    }
+    Ok(found.pop().map(|(_, folder)| folder))
+}
+
+/// Why a campaign will not do where one mission is wanted.
+pub(super) fn not_a_mission(name: &Path, folder: Folder) -> anyhow::Error {
+    let campaign = match Campaign::read(folder) {
+        Ok(campaign) => campaign,
+        Err(error) => return error,
+    };
+    let first = name.join(&campaign.missions[0].name);
+    let names = Vec::from_iter(campaign.missions.iter().map(|mission| mission.name.as_str())).join(", ");
+    anyhow!("{} is a campaign; name a chapter, as in {}. It has {names}", name.display(), first.display())
 }

@@ -1,17 +1,15 @@
 //! Reading a mission: a map, its slots, and what the mission adds to them.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use super::document::Document;
 use super::landscape::{self, Draw};
-use super::locating::{locate, own_folder};
+use super::locating::{find_own, locate, not_a_mission};
 use super::mission_file::{Laid, MissionFile};
-use super::{
-    Edition, Finder, Folder, OptionSpec, OptionValue, Request, Who, art, campaign, options, rules, shipped, text,
-};
+use super::{Edition, Finder, Folder, OptionSpec, OptionValue, Request, Who, art, options, rules, shipped, text};
 use crate::sim::{ArtFile, Map, Rules, Team};
 
 /// A mission that has been read and checked. A skirmish map is one without a script.
@@ -90,9 +88,9 @@ impl Mission {
     /// The same, under another edition than its own if one is given.
     pub fn open_in(name: impl AsRef<Path>, edition: Option<Edition>) -> Result<Self> {
         let given = name.as_ref();
-        let folder = locate(given, own_folder(given), shipped::FIRST_MISSIONS)?;
+        let folder = locate(given, find_own(given), shipped::FIRST_MISSIONS)?;
         if folder.is_campaign() {
-            return Err(campaign::not_a_mission(given, folder));
+            return Err(not_a_mission(given, folder));
         }
         Self::of_folder(folder, edition)
     }
@@ -136,6 +134,15 @@ impl Mission {
             self.document.error(key, text::unknown("mod", name, names.iter().map(String::as_str)))
         };
         Self::of_folder(own.or_else(|| shipped::folder(name)).ok_or_else(unknown)?, Some(self.edition))
+    }
+
+    pub fn is_own(&self) -> bool {
+        !matches!(self.folder, Folder::Shipped(_))
+    }
+
+    /// What a [`Request`] calls it, as its mission or as an added script.
+    pub fn address(&self) -> PathBuf {
+        self.folder.address()
     }
 
     pub fn is_mod(&self) -> bool {

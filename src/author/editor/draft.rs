@@ -48,6 +48,11 @@ impl Draft {
         &self.layout
     }
 
+    /// The names of its own plans.
+    pub fn plans(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().filter_map(|path| path.strip_prefix("plans/")?.strip_suffix(".toml"))
+    }
+
     /// It is another number after each change.
     pub fn revision(&self) -> u64 {
         self.revision

@@ -175,10 +175,3 @@ fn free_name(draft: &Draft, layout: &Layout, slot: Slot) -> String {
     let is_file = |name: &String| [&*draft.files, &draft.saved].iter().any(|files| files.contains_key(&path_of(name)));
     names.find(|name| !is_file(name) && !is_named(name)).unwrap_or_default()
 }
-
-impl Draft {
-    /// The names of its own plans.
-    pub fn plans(&self) -> impl Iterator<Item = &str> {
-        self.files.keys().filter_map(|path| path.strip_prefix("plans/")?.strip_suffix(".toml"))
-    }
-}

@@ -47,7 +47,7 @@ impl Watch {
             let records = [recorded.record().clone(), Arc::new(live.record().clone())];
             return self.trace_back(&records, First::new(tick, difference)).map(Some);
         }
-        let (values, paths) = survey(&then["scripts"][script]);
+        let (values, paths) = count_and_outermost_paths(&then["scripts"][script]);
         let wait = if values <= SMALL_VALUES { 0 } else { values / VALUES_PER_TICK };
         (self.agreed_at, self.due_at, self.paths) = (Some(tick), tick + wait as Tick, paths);
         Ok(None)
@@ -71,7 +71,7 @@ impl Watch {
 }
 
 /// How many values there are, and the paths of the outermost that hold no others.
-fn survey(variables: &Value) -> (usize, Vec<String>) {
+fn count_and_outermost_paths(variables: &Value) -> (usize, Vec<String>) {
     let (mut count, mut paths) = (0, Vec::new());
     let mut pending = VecDeque::from([(Some(String::new()), variables)]);
     while let Some((path, value)) = pending.pop_front() {

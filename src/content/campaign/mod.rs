@@ -4,7 +4,7 @@ mod manifest;
 
 use std::collections::BTreeMap;
 use std::iter::{once, once_with};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
@@ -12,9 +12,9 @@ use anyhow::{Context, Result, bail};
 pub use manifest::{Chapter, Manifest, Speech};
 
 use super::document::Document;
-use super::locating::own_folder;
+use super::locating::{find_own, is_content};
 use super::mission_file::{Sharing, check_requirement};
-use super::{Catalogue, Folder, Listed, Mission, Pack, art, file_in, shipped, text};
+use super::{Folder, Listed, Mission, Pack, art, file_in, shipped};
 use crate::files::resolved;
 use crate::sim::ArtFile;
 
@@ -41,10 +41,10 @@ impl Campaign {
             return Ok(None);
         }
         let is_manifest = name.is_file() && name.file_name().is_some_and(|file| file.eq_ignore_ascii_case(MANIFEST));
-        let own = if is_manifest { Some(name.with_file_name(".")) } else { own_folder(name) };
+        let own = if is_manifest { Some(name.with_file_name(".")) } else { find_own(name) };
         let folder = match own {
             Some(file) if file.is_file() => Folder::Pack(Arc::new(Pack::open(&file)?)),
-            Some(folder) if super::locating::is_content(&folder) => Folder::Disk(folder),
+            Some(folder) if is_content(&folder) => Folder::Disk(folder),
             _ => return Ok(shipped::campaign_named(&name.to_string_lossy()).map(|name| of_shipped(&name))),
         };
         Ok(folder.is_campaign().then_some(folder))
@@ -200,45 +200,4 @@ impl Folder {
         };
         outer.is_campaign().then_some(outer)
     }
-}
-
-/// A chapter by its campaign's name or pack and its own, as in `saga.redoubt/landing`; or by its own alone, among the
-/// player's campaigns.
-pub(super) fn find_chapter(name: &Path) -> Result<Option<Folder>> {
-    let chapter = name.file_name().unwrap_or_default().to_string_lossy();
-    let places: Vec<PathBuf> = match name.parent().filter(|parent| *parent != Path::new("")) {
-        Some(campaign) => vec![campaign.into()],
-        None => Catalogue::own_paths(),
-    };
-    let campaigns = places.iter().filter_map(|place| Campaign::locate(place).ok()?);
-    let mut found = Vec::new();
-    for campaign in campaigns {
-        let folder = campaign.inner(&chapter)?.or_else(|| shipped::folder(&chapter));
-        if folder.is_none() && name.parent().is_some_and(|parent| parent != Path::new("")) {
-            let campaign = Campaign::read(campaign)?;
-            let names = campaign.missions.iter().map(|mission| mission.name.as_str());
-            bail!("in {}, {}", campaign.name, text::unknown("chapter", &chapter, names));
-        }
-        found.extend(folder.map(|folder| (campaign, folder)));
-    }
-    if let [(one, _), (other, _), ..] = &found[..] {
-        bail!("two campaigns have such a chapter; write {}/{chapter} or {}/{chapter}", one.name()?, other.name()?);
-    }
-    Ok(found.pop().map(|(_, folder)| folder))
-}
-
-/// Why a campaign will not do where one mission is wanted.
-pub(super) fn not_a_mission(name: &Path, folder: Folder) -> anyhow::Error {
-    Campaign::read(folder).map_or_else(
-        |error| error,
-        |campaign| {
-            let first = name.join(&campaign.missions[0].name);
-            let names = Vec::from_iter(campaign.missions.iter().map(|mission| mission.name.as_str())).join(", ");
-            anyhow::anyhow!(
-                "{} is a campaign; name a chapter, as in {}. It has {names}",
-                name.display(),
-                first.display()
-            )
-        },
-    )
 }
