@@ -18,6 +18,8 @@ const SAMPLE_TICKS: Tick = 15 * TICKS_PER_SECOND;
 const LONGEST: Tick = 30 * 60 * TICKS_PER_SECOND;
 /// Pulls weights towards zero. Moments of one duel share its result, so there is less evidence than there are rows.
 const RIDGE: f64 = 0.002;
+/// How often each weight is stepped.
+const ROUNDS: usize = 400;
 
 /// The differences between the first team's features and the second's, and the first team's share of the win.
 type Row<const N: usize> = ([f64; N], f64);
@@ -70,14 +72,16 @@ pub fn fit(seeds: RangeInclusive<u64>, played: &(dyn Fn() + Sync)) -> Result<Eva
 /// curves by at most a quarter of a feature's mean square.
 pub(super) fn regress<const N: usize>(rows: &[Row<N>]) -> [f64; N] {
     let (mut weights, mut scores, count) = ([0.0; N], vec![0.0; rows.len()], rows.len() as f64);
-    for (_, index) in (0..400).flat_map(|round| (0..N).map(move |index| (round, index))) {
+    for index in (0..N).cycle().take(ROUNDS * N) {
         let (mut slope, mut curve) = (RIDGE * weights[index], RIDGE);
         for ((features, won), &score) in rows.iter().zip(&scores) {
             slope += (logistic(score) - won) * features[index] / count;
             curve += features[index] * features[index] / 4.0 / count;
         }
         weights[index] -= slope / curve;
-        scores.iter_mut().zip(rows).for_each(|(score, (features, _))| *score -= slope / curve * features[index]);
+        for (score, (features, _)) in scores.iter_mut().zip(rows) {
+            *score -= slope / curve * features[index];
+        }
     }
     weights
 }

@@ -48,8 +48,13 @@ impl Inspection {
             World::new(Simulation::NEWEST, Arc::new(mission.rules.clone()), Arc::new(mission.map.clone()), &seats, 0);
         for (slot, spec) in Slot::all().zip(&mission.slots) {
             let site = Site { mission, slot };
-            let start = site.start(bare.clone(), spec, &mut inspection);
-            let Some(start) = start.map_err(|fault| inspection.add_fault(fault, &site)).ok() else { continue };
+            let start = match site.start(bare.clone(), spec, &mut inspection) {
+                Ok(start) => start,
+                Err(fault) => {
+                    inspection.add_fault(fault, &site);
+                    continue;
+                }
+            };
             let listed = spec
                 .strategies
                 .iter()
@@ -61,8 +66,9 @@ impl Inspection {
                 if key.is_none() && plans::style(name, mission)?.is_some() {
                     continue;
                 }
-                let built = site.build(start.clone(), name, key.as_deref(), &mut inspection);
-                built.err().into_iter().for_each(|fault| inspection.add_fault(fault, &site));
+                if let Err(fault) = site.build(start.clone(), name, key.as_deref(), &mut inspection) {
+                    inspection.add_fault(fault, &site);
+                }
             }
         }
         Ok(inspection)
@@ -126,7 +132,9 @@ impl Site<'_> {
             return Err(error);
         }
         let mut settled = world.clone();
-        (0..ticks(SETTLING_SECONDS)).for_each(|_| settled.step());
+        for _ in 0..ticks(SETTLING_SECONDS) {
+            settled.step();
+        }
         let lost = self.fort(&settled).tally.pieces_lost;
         let warning =
             format!("the plan {name:?} does not stand in slot {slot}: {lost} of its pieces break or fall at once");
@@ -156,6 +164,9 @@ impl Site<'_> {
 
 /// A file such as `misson.lua` or `mission.lua.txt`, in a mission that has no script.
 fn misnamed_script(mission: &Mission) -> Option<String> {
+    if mission.has_script {
+        return None;
+    }
     let (Folder::Disk(folder) | Folder::Edited(folder, _)) = &mission.folder else { return None };
     let names = folder.read_dir().ok()?.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
     let is_like = |name: &String| {
@@ -163,7 +174,7 @@ fn misnamed_script(mission: &Mission) -> Option<String> {
         name.to_lowercase().contains(".lua")
             && text::nearest(stem, ["mission", "missions"]).is_some_and(|(_, is_near)| is_near)
     };
-    let name = names.filter(is_like).min().filter(|_| !mission.has_script)?;
+    let name = names.filter(is_like).min()?;
     Some(format!("{} never runs; a mission's script is called mission.lua", mission.folder.show(&name)))
 }
 

@@ -163,7 +163,12 @@ impl Assembly<'_> {
             Arc::make_mut(&mut self.setup.map).regions.entry(name.clone()).or_insert(added.map.regions[name]);
         }
         self.add_spares(added)?;
-        names.iter().filter(|_| added.has_script).try_for_each(|name| self.set_script(name, &added.script()))
+        if added.has_script {
+            for name in &names {
+                self.set_script(name, &added.script())?;
+            }
+        }
+        Ok(())
     }
 
     fn left_behind(&self, mission: &Mission) -> Option<String> {
@@ -212,8 +217,9 @@ impl Assembly<'_> {
                 ais.join(", ")
             )
         } else if let Some(&(_, slot)) = seats.iter().find(|(name, _)| *name == stem) {
-            self.add_ai(&finder, &ai_name(path), slot)
-                .map(|name| self.setup.players[slot.index()].control = Control::Ai(name))
+            let name = self.add_ai(&finder, &ai_name(path), slot)?;
+            self.setup.players[slot.index()].control = Control::Ai(name);
+            Ok(())
         } else {
             let files = self.setup.ais.keys().filter_map(|name| name.strip_suffix(".lua"));
             let names = self.setup.scripts.iter().map(|script| script.name.as_str()).chain(files);

@@ -58,20 +58,19 @@ impl Request {
     }
 
     pub fn new(mission: impl Into<PathBuf>, seed: u64) -> Self {
-        let (slots, teams, strategies, scripts, options) = Default::default();
         Self {
             mission: mission.into(),
             folder: None,
             edition: None,
-            slots,
+            slots: Vec::new(),
             stand_in: None,
-            teams,
-            strategies,
-            scripts,
+            teams: Vec::new(),
+            strategies: Vec::new(),
+            scripts: Vec::new(),
             commanders: Vec::new(),
             campaign: None,
             carried: None,
-            options,
+            options: Vec::new(),
             sandbox: false,
             contest: Contest::default(),
             seed,

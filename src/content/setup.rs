@@ -233,11 +233,9 @@ impl Setup {
         for script in &self.scripts {
             ensure!(names.insert(script.name.clone()), "the script name {:?} is taken; rename the file", script.name);
         }
-        self.scripts
-            .iter()
-            .map(|script| &script.program)
-            .chain(self.ais.values())
-            .try_for_each(|program| program.check())?;
+        for program in self.scripts.iter().map(|script| &script.program).chain(self.ais.values()) {
+            program.check()?;
+        }
         for (name, plan) in &self.plans {
             plan.check(&self.rules).with_context(|| format!("bad plan {name:?}"))?;
         }

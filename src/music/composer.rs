@@ -12,7 +12,7 @@ use crate::sim::Team;
 /// How many notes a bar has for its events, at each level.
 pub const EVENT_NOTES: [usize; LEVELS] = [4, 6, 9, 12, 16];
 /// From here on a battle is tense.
-pub const TENSE: f32 = 0.5;
+const TENSE: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Section {

@@ -118,13 +118,12 @@ impl<'a> Trial<'a> {
             progress(1);
         }
         self.remarks.finish(&mut self.battle);
-        let (tick, hash, errors) = (self.battle.tick(), self.battle.hash(), std::mem::take(&mut self.errors));
         Findings {
-            tick,
-            hash,
+            tick: self.battle.tick(),
+            hash: self.battle.hash(),
             outcome: self.battle.world().outcome().cloned(),
             restores: self.restores,
-            errors,
+            errors: std::mem::take(&mut self.errors),
             desync,
             remarks: std::mem::take(&mut self.remarks),
         }
@@ -141,7 +140,9 @@ impl<'a> Trial<'a> {
         for line in &report.lines {
             self.remarks.hear(line);
         }
-        report.events.iter().for_each(|event| self.remarks.see(event));
+        for event in &report.events {
+            self.remarks.see(event);
+        }
         // A stop for memory or time cannot be played again. A record holds an anchor there, and the twins take it too.
         let is_anchor = self.battle.needs_anchor();
         let is_keyframe = is_anchor || self.check.every_tick || self.battle.keyframe_due() || self.is_over();

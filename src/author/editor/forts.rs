@@ -68,8 +68,10 @@ impl Yard {
     /// Without the `names` of mission.toml, which are no part of a plan.
     fn with_forts(&self, mut world: World) -> World {
         for (slot, plan) in Slot::all().take(world.forts().len()).zip(&self.forts) {
-            // A step that fails is among the draft's problems.
-            let _ = plan.as_ref().map(|plan| world.prebuild(Giver::Start(slot), slot, plan, None));
+            if let Some(plan) = plan {
+                // A step that fails is among the draft's problems.
+                let _ = world.prebuild(Giver::Start(slot), slot, plan, None);
+            }
         }
         world
     }
@@ -83,15 +85,16 @@ impl Yard {
                 Build { .. } | Box { .. } | Convert { .. } | Place { .. } | Sell { .. } | Upgrade { .. } | Move { .. }
             )
         };
-        if !orders.iter().any(|order| builds(&order)) {
+        let orders: Vec<&Order> = orders.iter().filter(builds).collect();
+        if orders.is_empty() {
             return Ok(());
         }
-        let (layout, sells) = (draft.layout().clone(), orders.iter().any(|order| matches!(order, Sell { .. })));
+        let layout = draft.layout().clone();
+        let sells = orders.iter().any(|order| matches!(order, Sell { .. }));
         self.revise(draft, layout, slot, mirror, sells, |world| {
-            orders
-                .iter()
-                .filter(builds)
-                .try_for_each(|order| world.order(Giver::Player(slot), slot, order).map(drop))?;
+            for order in orders {
+                world.order(Giver::Player(slot), slot, order)?;
+            }
             Ok(())
         })
     }
@@ -127,8 +130,7 @@ impl Yard {
         let old = stage.forts[slot.index()].clone();
         ensure!(old.is_some() || old_name.is_none(), "this fort's plan cannot be read; mend it, or choose another");
         let old = old.unwrap_or_default();
-        let fault = bare.clone().prebuild(Giver::Start(slot), slot, &old, None).err();
-        if let Some(fault) = fault {
+        if let Err(fault) = bare.clone().prebuild(Giver::Start(slot), slot, &old, None) {
             anyhow::bail!("this fort does not fit where it stands, at {fault}; move it, or choose another");
         }
         change(&mut world)?;

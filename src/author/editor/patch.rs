@@ -93,7 +93,9 @@ fn patch_value(value: &mut toml_edit::Value, old: &Value, new: &Value) {
             for change in changes(old, new) {
                 match change {
                     Change::Alter(at, old, new) => {
-                        items.get_mut(at).into_iter().for_each(|it| patch_value(it, old, new))
+                        if let Some(item) = items.get_mut(at) {
+                            patch_value(item, old, new);
+                        }
                     }
                     Change::Remove(at) => remove_item(items, at),
                     Change::Insert(at, new) => insert_item(items, at, new),
@@ -117,7 +119,9 @@ fn patch_tables(tables: &mut ArrayOfTables, old: &[Value], new: &[Value]) {
     for change in changes(old, new) {
         match change {
             Change::Alter(at, Value::Table(old), Value::Table(new)) => {
-                tables.get_mut(at).into_iter().for_each(|table| patch_table(table, old, new, Place::Section));
+                if let Some(table) = tables.get_mut(at) {
+                    patch_table(table, old, new, Place::Section);
+                }
             }
             Change::Remove(at) => drop(tables.remove(at)),
             Change::Insert(at, Value::Table(new)) => tables.insert(at, section(new)),
@@ -241,7 +245,9 @@ fn inline(value: &Value) -> toml_edit::Value {
             let mut array = Array::from_iter(items.iter().map(inline));
             let a_line = if items.iter().any(Value::is_table) { 1 } else { POINTS_A_LINE };
             if items.len() > a_line {
-                array.iter_mut().step_by(a_line).for_each(|item| item.decor_mut().set_prefix(INDENT));
+                for item in array.iter_mut().step_by(a_line) {
+                    item.decor_mut().set_prefix(INDENT);
+                }
                 array.set_trailing("\n");
                 array.set_trailing_comma(true);
             }

@@ -93,8 +93,12 @@ fn levelled(ground: &Ground, corner: usize, origin: Vec2) -> Option<Ground> {
     let place = [start, origin - Vec2::X * onwards * LEVEL_METRES, origin + Vec2::X * onwards * LEVEL_METRES, end];
     let mut new = Vec::new();
     for (index, &point) in points.iter().enumerate() {
-        new.extend((!behind.contains(&index) && !ahead.contains(&index)).then_some(point));
-        new.extend(place.into_iter().map(tidy).filter(|_| index == corner));
+        if !behind.contains(&index) && !ahead.contains(&index) {
+            new.push(point);
+        }
+        if index == corner {
+            new.extend(place.map(tidy));
+        }
     }
     new.dedup_by(|one, other| one.distance(*other) < STANDS_METRES);
     Some(Ground { points: new, ..ground.clone() }).filter(Ground::is_sound)

@@ -42,7 +42,10 @@ fn take(live: &mut Live, Reloaded { setup, mut notes }: Reloaded) -> Result<Swap
     let has_new_art = setup.art != live.setup().art;
     if live.tick() == 0 && !edited.is_empty() {
         let mut fresh = Live::start(setup)?;
-        live.record().orders().for_each(|stamped| drop(fresh.order(stamped.slot, &stamped.order)));
+        for stamped in live.record().orders() {
+            // A refusal is a line of the log.
+            let _ = fresh.order(stamped.slot, &stamped.order);
+        }
         *live = fresh;
         return Ok(Swap { edited, has_new_art, notes, is_restart: true, again_from: None });
     }

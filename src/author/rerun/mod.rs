@@ -78,7 +78,9 @@ impl Rerun {
             }
             self.compare(until)?;
             let tick = self.live.tick();
-            record.marks().iter().filter(|mark| mark.tick == tick).for_each(|mark| self.live.mark(&mark.text));
+            for mark in record.marks().iter().filter(|mark| mark.tick == tick) {
+                self.live.mark(&mark.text);
+            }
             while let Some(input) = record.inputs().get(self.next_input).filter(|input| input.tick() <= tick) {
                 self.give(input)?;
                 self.next_input += 1;
@@ -107,9 +109,9 @@ impl Rerun {
     fn give(&mut self, input: &Input) -> Result<()> {
         match input {
             Input::Order(stamped) => {
-                let refusal = self.live.order(stamped.slot, &stamped.order).err();
-                if let Some(refusal) =
-                    refusal.filter(|_| self.findings.refused.len() < LISTED && self.was_carried_out())
+                if let Err(refusal) = self.live.order(stamped.slot, &stamped.order)
+                    && self.findings.refused.len() < LISTED
+                    && self.was_carried_out()
                 {
                     let StampedOrder { tick, slot, order } = stamped.clone();
                     self.findings.refused.push(Refused { tick, slot, order, reason: refusal.name() });
@@ -133,11 +135,18 @@ impl Rerun {
 
     /// Whether the next input was carried out when it was recorded. Playback has yet to give this tick's orders.
     fn was_carried_out(&self) -> bool {
-        let (inputs, mut world) = (&self.recorded.record().inputs()[..=self.next_input], self.recorded.world().clone());
-        let this_tick = &inputs[inputs.partition_point(|input| input.tick() < world.tick())..];
-        this_tick.iter().fold(false, |_, input| match input {
-            Input::Order(StampedOrder { slot, order, .. }) => world.order(Giver::Player(*slot), *slot, order).is_ok(),
-            Input::Anchor(_) => false,
-        })
+        let inputs = &self.recorded.record().inputs()[..=self.next_input];
+        let mut world = self.recorded.world().clone();
+        let first_of_tick = inputs.partition_point(|input| input.tick() < world.tick());
+        let mut is_carried_out = false;
+        for input in &inputs[first_of_tick..] {
+            is_carried_out = match input {
+                Input::Order(StampedOrder { slot, order, .. }) => {
+                    world.order(Giver::Player(*slot), *slot, order).is_ok()
+                }
+                Input::Anchor(_) => false,
+            };
+        }
+        is_carried_out
     }
 }

@@ -54,9 +54,9 @@ fn bindings(lua: &Lua, suite: &Suite, products: &Rc<RefCell<Products>>) -> mlua:
     };
     let print = move |_: &Lua, line: mlua::LuaString| {
         let output = &mut printed.borrow_mut().output;
-        output.extend(
-            (output.len() < PRINTED_LINES).then(|| line.to_string_lossy().chars().take(PRINTED_CHARS).collect()),
-        );
+        if output.len() < PRINTED_LINES {
+            output.push(line.to_string_lossy().chars().take(PRINTED_CHARS).collect());
+        }
         Ok(())
     };
     let (suite, products) = (suite.clone(), products.clone());

@@ -149,7 +149,9 @@ impl Bout {
         let mut battle = Battle::start(setup.clone())?;
         while battle.world().outcome().is_none() && !scorer.finds_forfeit(&battle) && battle.tick() < until {
             battle.step();
-            battle.take_report().events.iter().for_each(|event| scorer.note(&battle.world(), event));
+            for event in battle.take_report().events {
+                scorer.note(&battle.world(), &event);
+            }
             if battle.tick().is_multiple_of(TICKS_PER_SECOND) {
                 for (slot, _) in setup.slots().filter(|(_, player)| player.control.ai().is_some()) {
                     scorer.count_second(&battle.world(), slot.index());

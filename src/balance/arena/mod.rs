@@ -111,7 +111,9 @@ impl Arena {
         for batch in fixtures.chunks(8 * rayon::current_num_threads()) {
             let bouts: Vec<_> =
                 batch.par_iter().with_max_len(1).map(|fixture| self.play_one(&mission, fixture, &unloaded)).collect();
-            bouts.into_iter().try_for_each(|bout| played(bout?))?;
+            for bout in bouts {
+                played(bout?)?;
+            }
         }
         Ok(())
     }

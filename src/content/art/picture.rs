@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use png::{ColorType, Decoder, Reader, Transformations};
 
 /// The most pixels across or down.
-pub const SIDE: u32 = 2_048;
+const SIDE: u32 = 2_048;
 const BROKEN: &str = "it is not a whole PNG picture";
 
 pub struct Pixels {

@@ -17,7 +17,7 @@ pub struct Method {
     pub evaluation: Evaluation,
     pub teams: Vec<Team>,
     /// A script can end the battle by a rule of its own, of which the evaluation knows nothing.
-    pub has_own_rule: bool,
+    has_own_rule: bool,
     seed: u64,
 }
 
@@ -76,7 +76,9 @@ impl Method {
             .collect();
         let scores =
             tasks::each(&wanted, async |&(place, number)| self.play(&moments[place], number, monitor).await).await?;
-        wanted.into_iter().zip(scores).for_each(|((place, _), score)| moments[place].scores.push(score));
+        for ((place, _), score) in wanted.into_iter().zip(scores) {
+            moments[place].scores.push(score);
+        }
         Ok(())
     }
 

@@ -46,12 +46,9 @@ pub fn find_shot(record: &Arc<Record>, tick: Tick, slot: Option<Slot>) -> Result
 /// `fired` is the event of a volley's first round.
 pub async fn judge_shot(record: &Arc<Record>, fired: &Event, monitor: &Monitor) -> Result<ShotValue> {
     let method = Method::of(record.setup())?;
-    let (slot, weapon, what) = fired
-        .slot
-        .zip(fired.id)
-        .zip(fired.what)
-        .map(|((slot, id), what)| (slot, id, what))
-        .context("that is not a shot")?;
+    let (Some(slot), Some(weapon), Some(what)) = (fired.slot, fired.id, fired.what) else {
+        bail!("that is not a shot")
+    };
     let poised = async || {
         let mut playback = Playback::reach(record.clone(), fired.tick.saturating_sub(1)).await?;
         playback.give_orders().map(|_| playback)
@@ -67,7 +64,9 @@ pub async fn judge_shot(record: &Arc<Record>, fired: &Event, monitor: &Monitor) 
         .map(|mut playback| Position::of(playback.battle_mut(), &method))
         .collect::<Result<Vec<_>>>()?;
     let until = moments[2].until;
-    moments.iter_mut().for_each(|moment| moment.until = until);
+    for moment in &mut moments {
+        moment.until = until;
+    }
     monitor.expect_playouts(6 * method.playouts());
     method.sample(&mut moments, 2 * method.playouts(), monitor).await?;
 

@@ -131,10 +131,8 @@ fn tell(world: &World, event: &Event, team: Team) -> Option<(f32, String)> {
     if event.kind == EventKind::Decided {
         return Some((400.0, event.name.clone()?));
     }
-    let (slot, kind) = (
-        event.slot?,
-        event.what.and_then(|what| if let What::Device(kind) = what { Some(&rules[kind]) } else { None }),
-    );
+    let slot = event.slot?;
+    let kind = if let Some(What::Device(kind)) = event.what { Some(&rules[kind]) } else { None };
     let thing = kind.map_or_else(String::new, |kind| owned(Some(slot), &kind.name));
     // One more turbine or store never turns a battle.
     let is_major =

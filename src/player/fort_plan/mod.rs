@@ -121,7 +121,10 @@ impl<'a> Planner<'a> {
             Piece::Strut(strut) => (strut.id, self.strut(strut)),
             Piece::Device(device) => (device.id, self.device(device)),
         };
-        step.map(|step| (self.steps.push(step), self.done.insert(id))).is_some()
+        let Some(step) = step else { return false };
+        self.steps.push(step);
+        self.done.insert(id);
+        true
     }
 
     fn strut(&mut self, strut: &Strut) -> Option<Step> {
