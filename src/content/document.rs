@@ -53,8 +53,9 @@ impl Document {
     /// An error about a dotted key such as `slot.0.plan`, on that key's line or else its nearest parent's.
     pub fn error(&self, key: &str, message: impl Display) -> Error {
         // People count a file's tables from 1.
-        let part =
-            |part: &str| part.parse::<usize>().map_or_else(|_| format!(".{part}"), |index| format!("[{}]", index + 1));
+        let part = |part: &str| {
+            part.parse::<usize>().map_or_else(|_| format!(".{part}"), |index| format!("[{}]", index.saturating_add(1)))
+        };
         let shown: String = key.split('.').map(part).collect();
         anyhow!("{}:{}: {}: {message}", self.name, self.line_at(self.offset_of(key)), &shown[1..])
     }

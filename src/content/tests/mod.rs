@@ -157,3 +157,8 @@ fn a_request_is_checked_against_its_mission() {
     assert_refused(seat(1, "hrad"), r#"there is no player "hrad"; did you mean "hard"?"#);
     assert_refused(prepare(&Request::new("dule", 1)), r#"there is no mission "dule"; did you mean "duel"?"#);
 }
+
+#[test]
+fn a_key_that_is_the_largest_number_is_refused_as_any_other() {
+    assert_refused(open(&format!("options.{} = {{ default = 0, min = 1 }}", usize::MAX)), "must be at least 1");
+}
