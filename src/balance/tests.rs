@@ -1,7 +1,8 @@
-use super::arena::{Arena, Share, Standings};
+use super::arena::{Arena, Bout, Share, Standings};
 use super::calibration::{Bin, Calibration, Forecast};
 use super::fitting;
 use crate::content::Request;
+use crate::content::tests::spoil::{fuzz, spoil_data};
 use crate::sim::Random;
 
 #[test]
@@ -52,4 +53,23 @@ fn a_calibration_adds_up() {
     assert_eq!((calibration.brier, calibration.brier_from_health), ((0.25 + 0.25 + 0.5625) / 5.0, 0.25));
     assert_eq!(calibration.tenths[5], Bin { forecasts: 2, predicted: 0.5, real: 0.5 });
     assert_eq!((calibration.tenths[9].forecasts, calibration.overall.real), (1, 0.6));
+}
+
+const BOUT: &str = r#"{
+  "mission": "duel", "seed": "4", "sides": ["easy", "hard"], "plans": ["rush", "tower"],
+  "outcome": "win", "winning_side": 2, "tick": 9000,
+  "damage": { "mortar": 1200.0 }, "built": { "mortar": [2, 600], "timber": [40, 30] },
+  "stall_seconds": [3, 70], "self_ruined": [0, 5], "errors": []
+}"#;
+
+/// `arena --join` reads the battles of earlier runs.
+#[test]
+fn a_spoilt_bout_is_refused_or_else_counted() {
+    let sound: Bout = serde_json::from_str(BOUT).unwrap();
+    fuzz(["refused", "counted"], |random| {
+        let Ok(bout) = serde_json::from_slice::<Bout>(&spoil_data(BOUT, random)) else { return "refused" };
+        let standings = Standings::of(&[sound.clone(), bout.clone(), bout]);
+        assert!(standings.standings.iter().all(|row| row.rating.is_finite()));
+        "counted"
+    });
 }

@@ -9,7 +9,9 @@ use super::score::{BAR, PHRASE_BARS, Part};
 use super::*;
 use crate::battle;
 use crate::content::music_style::{MusicStyle, Wave};
-use crate::content::{Request, Who};
+use crate::content::tests::spoil::{fuzz, refusal, spoil_data};
+use crate::content::{Request, Who, shipped, text};
+use crate::files::Claim;
 use crate::record::{Live, Playback, Record};
 use crate::sim::{Event, EventKind, Slot, Team, Tick};
 use crate::tasks::Finish;
@@ -255,4 +257,28 @@ fn live_music_writes_each_bar_once_and_in_time_and_answers_the_guns() {
     let bars = Vec::from_iter(notes.chunk_by(|a, b| a.step / BAR == b.step / BAR).map(|bar| bar[0].step / BAR));
     assert_eq!(bars, Vec::from_iter(0..17));
     assert!(notes.iter().any(|note| [Part::LightGun, Part::HeavyGun].contains(&note.part)));
+}
+
+#[test]
+fn a_spoilt_style_is_refused_at_a_line_or_else_played_and_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let [path, midi] = ["mine.toml", "mine.mid"].map(|name| folder.path().join(name));
+    let sources = STYLES.map(|name| text::decode(&shipped::file(&format!("scripts/music/{name}.toml")).unwrap()));
+    let chronicle = chronicle(&golden("clip"));
+    fuzz(["refused", "played"], |random| {
+        let source = &sources[random.below(sources.len())];
+        std::fs::write(&path, spoil_data(source, random)).unwrap();
+        let piece = match MusicStyle::open(path.to_str().unwrap()) {
+            Ok(style) => Piece::new(&chronicle, Arc::new(style)),
+            Err(error) => return refusal(&error, "mine.toml:"),
+        };
+        let from = piece.seconds() * f64::from(random.unit());
+        let mut performer = Performer::new(piece.style.clone(), SAMPLE_RATE, from);
+        performer.add(&piece.notes);
+        let mut frames = vec![[0.0; 2]; SAMPLE_RATE as usize / 4];
+        performer.play(&mut frames);
+        assert!(frames.as_flattened().iter().all(|sample| sample.is_finite()));
+        Format::Midi.write(&piece, Claim::to_change(&midi, Format::Midi.kind()).unwrap()).finish().unwrap();
+        "played"
+    });
 }

@@ -40,6 +40,14 @@ pub struct Spare {
     files: BTreeMap<String, (Option<u64>, ByteBuf)>,
 }
 
+impl Spare {
+    /// None if it is damaged, or names a file that is not a draft's.
+    pub(super) fn decode(bytes: &[u8]) -> Option<Self> {
+        let spare: Self = rmp_serde::from_slice(bytes).ok()?;
+        spare.files.keys().all(|name| name == MISSION || is_plan(name)).then_some(spare)
+    }
+}
+
 impl Draft {
     /// The files that saving would write or remove.
     fn unsaved(&self) -> impl Iterator<Item = &String> {
@@ -125,13 +133,17 @@ impl Draft {
         xxh3_64(format!("{paths:?} {:?}", Vec::from_iter(paths.iter().map(written))).as_bytes())
     }
 
-    /// Copies unsaved work to the data folder, or removes the copy if there is none.
-    pub fn keep_spare(&self) -> Result<()> {
+    pub(super) fn unsaved_work(&self) -> Spare {
         let entry = |name: &String| {
             let replaced = self.saved.get(name).map(|bytes| xxh3_64(bytes));
             Some((name.clone(), (replaced, ByteBuf::from(&**self.files.get(name)?))))
         };
-        let spare = Spare { files: self.unsaved().filter_map(entry).collect() };
+        Spare { files: self.unsaved().filter_map(entry).collect() }
+    }
+
+    /// Copies unsaved work to the data folder, or removes the copy if there is none.
+    pub fn keep_spare(&self) -> Result<()> {
+        let spare = self.unsaved_work();
         if spare.files.is_empty() {
             return self.drop_spare();
         }
@@ -148,8 +160,7 @@ impl Draft {
     /// The work that an earlier sitting left unsaved, if any.
     pub fn spare(&self) -> Result<Option<Spare>> {
         let Some(path) = self.spare_path().ok().filter(|path| path.exists()) else { return Ok(None) };
-        let spare = rmp_serde::from_slice::<Spare>(&text::read_within(&path, SPARE_BYTES)?).ok();
-        let spare = spare.filter(|spare| spare.files.keys().all(|name| name == MISSION || is_plan(name)));
+        let spare = Spare::decode(&text::read_within(&path, SPARE_BYTES)?);
         let spare = spare.with_context(|| format!("the unsaved work in {} is damaged", path.display()))?;
         let is_news =
             spare.files.iter().any(|(name, (_, bytes))| self.files.get(name).is_none_or(|it| **it != **bytes));

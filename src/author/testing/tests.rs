@@ -1,5 +1,8 @@
 use super::Suite;
 use super::declared::{BATTLE, PLAYER, TEST};
+use crate::battle::tests::folder;
+use crate::content::tests::spoil::spoil_data;
+use crate::record::tests::spoiler::fuzz;
 use crate::script::api::ORDERS;
 use crate::script::api::declared::{EVENTS, Group, TIMER};
 
@@ -36,4 +39,29 @@ fn what_is_written_in_lua_has_just_the_functions_that_are_declared() {
     let mut declared = [EVENTS, TIMER, TEST, BATTLE].map(|group| names(&group, &[])).to_vec();
     declared.push(names(&PLAYER, &orders));
     assert_eq!(Suite::find(folder.path()).unwrap()[0].run(0).unwrap().output, declared);
+}
+
+const SOUND_TEST: &str = "-- It starts 1 battle, and makes 2 checks.
+test('idle', function(t)
+  local battle = t.start {
+    mission = 'duel',
+    edition = 2,
+    seed = 3,
+    slots = { [1] = 'human', [2] = 'idle' },
+    carry = { gold = 4, way = { 5, 6 } },
+  }
+  battle:slot(1):try('place', 'mine', { x = 7, y = 0 })
+  t.near(8, 8.5, 1)
+  t.ok(battle:log('log'), 'check 2')
+end)";
+
+#[test]
+fn a_spoilt_test_fails_or_passes_and_never_panics() {
+    let folder = folder(&[("test.lua", SOUND_TEST)]);
+    let suite = Suite::find(folder.path()).unwrap().remove(0);
+    assert_eq!(suite.run(0).unwrap().failure, None);
+    fuzz(100, |random| {
+        std::fs::write(folder.path().join("test.lua"), spoil_data(SOUND_TEST, random)).unwrap();
+        suite.names().is_ok() && suite.run(0).is_ok_and(|trial| trial.failure.is_none())
+    });
 }

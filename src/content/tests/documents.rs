@@ -1,13 +1,12 @@
-//! Fuzzes mission.toml, plans and rules: whatever is not refused must play, and be the same after a restore.
+//! Fuzzes mission.toml, mods, plans and rules: whatever is not refused must play, and be the same after a restore.
 
-use crate::content::{Mission, put_toml, text};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::spoil::{fuzz, pick, refusal, spoil_data};
+use super::spoil::{fuzz, pick, quoting_refusal, refusal, spoil_data};
 use crate::battle::prepare;
 use crate::battle::tests::folder;
-use crate::content::{Inspection, Request, Setup, shipped};
+use crate::content::{Inspection, Mission, Request, Setup, put_toml, shipped, text};
 use crate::sim::tests::fuzz::random_order;
 use crate::sim::tests::{bytes, restored};
 use crate::sim::{Giver, Power, Random, Rect, Slot, World};
@@ -110,6 +109,39 @@ fn a_spoilt_mission_toml_is_refused_at_a_line_or_else_played() {
 #[test]
 fn a_spoilt_plan_is_refused_at_a_line_or_else_built() {
     fuzz_mission(|random| [MISSION.into(), spoil_data(PLAN, random)]);
+}
+
+const MOD: &str = r#"title = "Gift"
+version = "1.0"
+requires = "0.1"
+addable = true
+commander = false
+picture = "cover.png"
+plans = ["hut"]
+regions.sky = { x = [3, 8], y = [20, 25] }
+options.shells = { default = 4, min = 1, max = 9 }
+rules.materials.stone = { like = "timber", health = 400 }
+rules.weapons.mortar = { reload_seconds = 5 }
+rules.devices.beacon = { like = "store", image = "beacon.png", key = "Shift+M", metal = 120 }
+"#;
+
+/// It clashes with its mission in a region, an option and a kind.
+#[test]
+fn a_spoilt_mod_is_refused_at_a_line_or_else_played() {
+    let folder = folder(&[("plans/post.toml", ""), ("gift/mission.toml", "")]);
+    let mission = format!("mods = ['gift']\n{MISSION}");
+    let open_with = |manifest: &[u8]| {
+        std::fs::write(folder.path().join("gift/mission.toml"), manifest).unwrap();
+        open(folder.path(), mission.as_bytes(), PLAN.as_bytes())
+    };
+    open_with(MOD.as_bytes()).unwrap();
+    fuzz(["refused", "played"], |random| match open_with(&spoil_data(MOD, random)) {
+        Ok(setup) => {
+            Request::new(folder.path(), 1).warnings().unwrap();
+            assert_plays_and_restores(&setup, random)
+        }
+        Err(error) => quoting_refusal(&error, ".toml:"),
+    });
 }
 
 /// The dotted key of each number in a table.

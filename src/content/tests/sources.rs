@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use mlua::Lua;
 
-use super::spoil::{fuzz, refusal, spoil_bytes};
+use super::spoil::{fuzz, refusal, spoil_bytes, spoil_data};
 use super::{assert_refused, open_with};
 use crate::author::lint::lint;
 use crate::battle::tests::folder;
 use crate::battle::{Battle, Keyframe, Mode, first_difference, prepare, reload};
 use crate::content::tokens::{Token, line_at, tokens};
-use crate::content::{Finder, Request, Setup, Sources, Who};
+use crate::content::{Finder, Request, Setup, Sources, Who, text};
 use crate::sim::Slot;
 
 fn with_script(source: &str, modules: &[&str]) -> anyhow::Result<Setup> {
@@ -116,5 +116,27 @@ fn spoilt_source_is_refused_in_one_line_or_else_linted_played_and_restored() {
             }
             Err(error) => refusal(&error, "s.lua:"),
         }
+    });
+}
+
+const CARRIED: &str = r#"{
+  "way": "coast",
+  "metal": 120.5,
+  "fort": [{ "device": "mine", "at": [-17, 0] }, { "joint": "a", "at": [2, 0] }],
+  "flags": { "won": true, "lost": null, "count": 3 },
+  "days": 4
+}"#;
+
+#[test]
+fn spoilt_carried_data_is_refused_or_else_given_to_a_script_and_restored() {
+    let script = "function on_start() data.given = mission.carried mission.carry(mission.carried) end";
+    let sound = with_script(script, &[]).unwrap();
+    fuzz(["refused", "played"], |random| {
+        let setup = Setup { carried: Some(text::decode(&spoil_data(CARRIED, random))), ..sound.clone() };
+        if let Err(error) = setup.validate() {
+            return refusal(&error, "what is carried");
+        }
+        assert_plays_and_restores(Arc::new(setup));
+        "played"
     });
 }

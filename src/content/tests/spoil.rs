@@ -28,6 +28,14 @@ pub fn refusal(error: &anyhow::Error, place: &str) -> &'static str {
     "refused"
 }
 
+/// The same for a message that may quote a name as it was written, with any length and any lines.
+#[track_caller]
+pub fn quoting_refusal(error: &anyhow::Error, place: &str) -> &'static str {
+    let message = format!("{error:#}");
+    assert!(message.contains(place), "{message:?}");
+    "refused"
+}
+
 pub fn pick<T: Copy>(items: &[T], random: &mut Random) -> T {
     items[random.below(items.len())]
 }
@@ -68,6 +76,7 @@ const NUMBERS: &[&str] = &[
 ];
 
 /// Spoils TOML or JSON, mostly so that it still parses: with other numbers, its own words swapped, or lines moved.
+/// It needs numbers on at least two lines.
 pub fn spoil_data(source: &str, random: &mut Random) -> Vec<u8> {
     if random.below(4) == 0 {
         return spoil_bytes(source, PIECES, random);

@@ -82,8 +82,12 @@ impl Wins {
         if !path.exists() {
             return Ok(Self::default());
         }
-        let parsed = toml::from_str(&text::decode(&text::read(&path)?));
-        parsed.ok().with_context(|| format!("{} is damaged; mend it, or remove it to start afresh", path.display()))
+        Self::parse(&text::read(&path)?)
+            .with_context(|| format!("{} is damaged; mend it, or remove it to start afresh", path.display()))
+    }
+
+    fn parse(bytes: &[u8]) -> Option<Self> {
+        toml::from_str(&text::decode(bytes)).ok()
     }
 
     pub fn best(&self, mission: &Mission) -> Option<&Best> {

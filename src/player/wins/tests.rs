@@ -1,8 +1,10 @@
 use std::sync::Arc;
 
 use super::*;
+use crate::battle::tests::folder;
 use crate::battle::{Battle, prepare};
-use crate::content::{Request, Who};
+use crate::content::tests::spoil::{fuzz, quoting_refusal, spoil_data};
+use crate::content::{Folder, Request, Who};
 use crate::record::Record;
 use crate::sim::{Giver, Objective, Order, Power};
 
@@ -182,4 +184,96 @@ fn the_first_releases_progress_opens_whole() {
     let outpost =
         Best { ticks: 273, wins: 1, bonuses: names(&["bell"]), offered: names(&["bell", "thrift"]), ..Best::default() };
     assert_eq!(campaign.own["outpost"], outpost);
+}
+
+const MANIFEST: &str = r#"title = "Saga"
+version = "1.0"
+requires = "0.1"
+difficulties = ["easy", "normal"]
+cast.captain = { name = "The Captain", portrait = "captain.png" }
+[[chapter]]
+mission = "one"
+briefing = [{ who = "captain", say = "Hold for 2 days." }]
+[[chapter]]
+mission = "two"
+after = ["one"]
+when = { gold = 3, share = 0.5, way = "coast" }
+[[chapter]]
+mission = "three"
+after_any = ["one", "two"]
+debriefing = [{ say = "All 3 are won." }]
+"#;
+
+const PROGRESS: &str = r#"[shipped.needle]
+ticks = 500
+wins = 1
+[own."saga/one"]
+ticks = 273
+wins = 2
+turn = 3
+difficulty = "easy"
+times = { easy = 273, normal = 900 }
+bonuses = ["bell"]
+offered = ["bell", "thrift"]
+[own."saga/gone"]
+wins = 1
+carried = "a1"
+"#;
+
+/// A folder with the campaign `saga` in it.
+fn saga() -> tempfile::TempDir {
+    let chapter = "options.difficulty = { default = 'normal', choices = ['easy', 'normal'] }";
+    folder(&[
+        ("saga/campaign.toml", MANIFEST),
+        ("saga/one/mission.toml", chapter),
+        ("saga/two/mission.toml", ""),
+        ("saga/three/mission.toml", ""),
+    ])
+}
+
+/// Asks all that a campaign's page does.
+fn assert_is_shown(campaign: Campaign, wins: &Wins) {
+    let journey = Journey::new(campaign, wins);
+    let (won, on_the_way) = journey.tally();
+    assert!(won <= on_the_way && journey.legs.len() == journey.campaign.missions.len());
+    if let Some(place) = journey.next(0) {
+        // What it was carried may be missing.
+        let _ = journey.request(place, journey.difficulty(), 1);
+    }
+}
+
+#[test]
+fn a_spoilt_campaign_toml_is_refused_at_a_line_or_else_shown() {
+    let root = saga();
+    let folder = root.path().join("saga");
+    let wins = Wins::parse(PROGRESS.as_bytes()).unwrap();
+    Campaign::read(Folder::Disk(folder.clone())).unwrap();
+    fuzz(["refused", "shown"], |random| {
+        std::fs::write(folder.join("campaign.toml"), spoil_data(MANIFEST, random)).unwrap();
+        let campaign = match Campaign::read(Folder::Disk(folder.clone())) {
+            Ok(campaign) => campaign,
+            Err(error) => return quoting_refusal(&error, "campaign.toml:"),
+        };
+        if let Some(fault) = campaign.art_fault() {
+            quoting_refusal(&fault, "campaign.toml:");
+        }
+        assert!(campaign.unlisted().len() <= 3);
+        assert_is_shown(campaign, &wins);
+        "shown"
+    });
+}
+
+#[test]
+fn spoilt_progress_is_refused_or_else_shown_added_to_and_written() {
+    let root = saga();
+    let campaign = Campaign::read(Folder::Disk(root.path().join("saga"))).unwrap();
+    let setup = needle_on("easy");
+    let world = won_after(10, Progress::Done);
+    fuzz(["refused", "written"], |random| {
+        let Some(mut wins) = Wins::parse(&spoil_data(PROGRESS, random)) else { return "refused" };
+        assert_is_shown(campaign.clone(), &wins);
+        wins.add(&campaign.missions[0], &setup, &world, None);
+        assert_eq!(Wins::parse(toml::to_string(&wins).unwrap().as_bytes()), Some(wins));
+        "written"
+    });
 }

@@ -1,6 +1,7 @@
 mod files;
 mod forts;
 mod runs;
+mod spoilt;
 
 use std::fs;
 use std::path::PathBuf;
