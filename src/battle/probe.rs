@@ -40,13 +40,25 @@ impl<'a> Probe<'a> {
             return select(&part, self.path).ok().cloned();
         }
         let value = match (&self.last, &found[..]) {
-            (Some((before, value)), _) if *before == found => value.clone(),
+            (Some((before, value)), _) if are_same(before, &found) => value.clone(),
             // A direct reading that has agreed with the whole state once is trusted from then on.
             (Some((before, value)), [now]) if before[..] == [value.clone()] => now.clone(),
             _ => self.select(battle).ok()?,
         };
         self.last = Some((found, value.clone()));
         Some(value)
+    }
+
+    /// Whether two readings are written alike. Unlike `==`, it tells 0.0 from -0.0, as a script can.
+    pub fn is_same(one: &Value, other: &Value) -> bool {
+        match (one, other) {
+            (Value::Array(one), Value::Array(other)) => are_same(one, other),
+            (Value::Object(one), Value::Object(other)) => {
+                one.len() == other.len()
+                    && one.iter().all(|(key, value)| other.get(key).is_some_and(|other| Self::is_same(value, other)))
+            }
+            _ => one == other && one.as_f64().map(f64::to_bits) == other.as_f64().map(f64::to_bits),
+        }
     }
 
     /// The slow and sure way. Its error says what there is instead.
@@ -76,6 +88,10 @@ impl<'a> Probe<'a> {
         }
         Some(found)
     }
+}
+
+fn are_same(one: &[Value], other: &[Value]) -> bool {
+    one.len() == other.len() && one.iter().zip(other).all(|(one, other)| Probe::is_same(one, other))
 }
 
 impl Part {

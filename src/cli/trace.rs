@@ -36,7 +36,11 @@ impl Trace {
         let mut probe = Probe::new(&self.path);
         loop {
             let found = probe.read(playback.battle_mut());
-            if found != last {
+            let is_same = match (&last, &found) {
+                (Some(last), Some(found)) => Probe::is_same(last, found),
+                _ => last == found,
+            };
+            if !is_same {
                 (last, has_existed) = (found, true);
                 bar.suspend(|| self.print(playback.tick(), last.as_ref()))?;
             }

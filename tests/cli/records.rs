@@ -124,6 +124,23 @@ fn trace_gives_each_tick_on_which_a_value_changed() {
 }
 
 #[test]
+fn trace_sees_a_zero_change_its_sign() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "zero.lua",
+        "function on_start() data.list = { 0.0 } end
+        function on_tick(tick) if tick % 20 == 0 then data.list[1] = -data.list[1] end end",
+    );
+    sandbox.ok("run --slot 1=idle --slot 2=idle --script zero.lua --until t50 --out a.replay");
+    let traced = |path: &str| {
+        let changes = sandbox.ok(&format!("trace a.replay --path {path} --json")).lines();
+        Vec::from_iter(changes.iter().map(|change| format!("t{} {}", change["tick"], change["value"])))
+    };
+    assert_eq!(traced("data.list[1]"), ["t0 0.0", "t20 -0.0", "t40 0.0"]);
+    assert_eq!(traced("scripts.zero.data.list"), ["t0 [0.0]", "t20 [-0.0]", "t40 [0.0]"]);
+}
+
+#[test]
 fn a_script_error_is_status_1_and_the_record_goes_on() {
     let sandbox = Sandbox::new();
     sandbox.write("bad.lua", "function on_tick(tick)\n  if tick == 30 then error('\\27[2Jboom') end\nend");

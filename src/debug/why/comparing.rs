@@ -8,7 +8,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::{Inquiry, Write};
-use crate::battle::{Battle, select};
+use crate::battle::{Battle, Probe, select};
 use crate::script::watch::{Function, Position, Sight, Sort, Subject, Wanted, Watcher};
 use crate::sim::{TICKS_PER_SECOND, Tick};
 
@@ -70,7 +70,9 @@ impl Inquiry<'_> {
                 self.play(tick, &mut lookout).await?;
             }
             let before = std::mem::replace(&mut values, quarry.read(Some(self.replayer.playback().battle_mut())));
-            spells.extend((lookout.has_seen || before != values).then_some(spell));
+            if lookout.has_seen || first_changed(&before, &values).is_some() {
+                spells.push(spell);
+            }
         }
         Ok(spells)
     }
@@ -80,7 +82,7 @@ impl Inquiry<'_> {
         for tick in spell {
             self.play(tick, &mut Lookout { quarry, has_seen: true }).await?;
             let before = std::mem::replace(&mut values, quarry.read(Some(self.replayer.playback().battle_mut())));
-            if let Some(place) = (0..values.len()).find(|&place| before[place] != values[place]) {
+            if let Some(place) = first_changed(&before, &values) {
                 let both = [before[place].clone(), values[place].clone()];
                 change = Some(Write::new(tick, quarry.scripts[place], both, Vec::new()));
             }
@@ -98,6 +100,10 @@ impl Inquiry<'_> {
             .halt(at, |halt| Some(halt.script(&change.script)?.look(|look| look.stack())))?
             .unwrap_or_default())
     }
+}
+
+fn first_changed(before: &[Value], after: &[Value]) -> Option<usize> {
+    before.iter().zip(after).position(|(old, new)| !Probe::is_same(old, new))
 }
 
 struct Lookout<'a> {

@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::{Inquiry, Write};
+use crate::battle::Probe;
 use crate::script::watch::{Address, Position, Sight, Subject, Tracker, Wanted, Watcher};
 use crate::sim::Tick;
 
@@ -61,7 +62,7 @@ fn across(tick: Tick, (name, address): &(String, Address), sides: [&[Subject]; 2
         return None;
     }
     let values = sides.map(|script| script.map_or(Value::Null, |script| script.look(|look| look.read(address))));
-    (values[0] != values[1]).then(|| Write::new(tick, name, values, Vec::new()))
+    (!Probe::is_same(&values[0], &values[1])).then(|| Write::new(tick, name, values, Vec::new()))
 }
 
 /// Notes the last write, and the last that changed the variable.

@@ -93,6 +93,20 @@ fn it_looks_past_an_edit_and_says_when_no_line_is_to_blame() {
 }
 
 #[test]
+fn it_sees_a_coroutines_zero_change_its_sign() {
+    let script = "local task = require 'task'
+        local function story()
+          local zero = 0.0
+          task.wait(1)
+          zero = -zero
+          task.wait(99)
+        end
+        function on_start() task.spawn(story) end";
+    let write = recorded(script).json("why a.replay --path $coroutines.story.locals.zero --at 2");
+    assert_eq!(format!("{} to {}", write["old"], write["new"]), "0.0 to -0.0");
+}
+
+#[test]
 fn of_a_long_value_it_prints_the_part_that_changed() {
     let sandbox = recorded("for i = 1, 900 do data[i] = 0 end\ntimer.after(1, function() data[700] = 77 end)");
     let text = sandbox.ok("why a.replay --path data").out;
