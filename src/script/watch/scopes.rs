@@ -8,6 +8,8 @@ use crate::script::state::is_identifier;
 /// A table is shown in pages once it has more items than this.
 const FEW_ITEMS: usize = 100;
 const MOST_VARIABLES: usize = 2_000;
+/// A key may hold dots, so following a path costs the cube of its steps.
+const MOST_PATH_BYTES: usize = 500;
 /// The globals that a script is given, other than functions and `data`.
 #[rustfmt::skip]
 const LIBRARIES: [&str; 16] = [
@@ -141,7 +143,6 @@ impl<'h> Look<'_, 'h> {
     /// Of a local or an upvalue of a frame, or else of a path as `redoubt state` has it.
     pub fn address_named(self, frame: &FrameId, name: &str) -> Option<Address> {
         let in_scope = |scope| self.address_in(&Spot::new(frame.clone(), Origin::Scope(scope)), name);
-        let is_path = name.chars().all(|letter| letter.is_alphanumeric() || "_.[]/:$-".contains(letter));
         if let Some(address) = in_scope(Scope::Locals).or_else(|| in_scope(Scope::Upvalues)) {
             return Some(address);
         }
@@ -151,7 +152,9 @@ impl<'h> Look<'_, 'h> {
             let key = Some(key.as_bytes()).filter(|key| is_identifier(key))?;
             Some(self.address_of_field(table, Value::Str(self.inside.new_string(key))))
         });
-        of_field.unwrap_or_else(|| self.address(name).filter(|_| is_path))
+        let is_path = name.len() <= MOST_PATH_BYTES
+            && name.chars().all(|letter| letter.is_alphanumeric() || "_.[]/:$-".contains(letter));
+        of_field.unwrap_or_else(|| if is_path { self.address(name) } else { None })
     }
 
     fn variable_at(self, spot: Spot, name: String, value: Value<'h>) -> Variable {

@@ -45,6 +45,7 @@ fn broken_messages_and_unknown_requests() {
     for (command, arguments, cause) in refused {
         assert_error(editor.ask(command, arguments), cause);
     }
+    assert!(editor.ok("dataBreakpointInfo", json!({ "name": "a.".repeat(100_000) + "a" }))["dataId"].is_null());
     assert_eq!(tick(&editor.go("continue")), 120);
 }
 
