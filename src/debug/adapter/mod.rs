@@ -4,6 +4,8 @@ mod client;
 mod inspecting;
 mod placing;
 mod session;
+#[cfg(test)]
+mod tests;
 mod wire;
 mod world;
 

@@ -3,7 +3,10 @@
 mod looking;
 mod stepping;
 
+use std::path::Path;
 use std::sync::Arc;
+
+use tempfile::TempDir;
 
 use super::breakpoints::{Breakpoint, Trigger};
 use super::sources::Sources;
@@ -14,7 +17,7 @@ use crate::record::{Live, Record};
 use crate::sim::{Slot, Tick};
 
 /// It runs a few lines on most ticks, in coroutines of every sort, under metamethods and library calls, and past errors.
-const TANGLE: &str = r#"local task = require "task"
+pub(super) const TANGLE: &str = r#"local task = require "task"
 local count, Money = 0, {}
 Money.__add = function(a, b)
   return setmetatable({ amount = a.amount + b }, Money)
@@ -64,13 +67,25 @@ end)
 
 /// With an AI in the first slot.
 fn record(script: &str, ticks: Tick) -> Arc<Record> {
-    let folder = folder(&[("mission.toml", "edition = 2\nmap = 'duel'"), ("mission.lua", script)]);
-    let slots = Slot::all().zip([Who::Ai("easy".into()), Who::Idle]).collect();
-    let request = Request { slots, ..Request::new(folder.path(), 1) };
-    let mut live = Live::start(Arc::new(battle::prepare(&request).unwrap())).unwrap();
-    (0..ticks).for_each(|_| live.step());
+    let folder = mission(script);
+    let mut live = play(folder.path(), Who::Ai("easy".into()), ticks);
     assert_eq!(live.battle().errors().next(), None);
     Arc::new(live.close().unwrap())
+}
+
+pub(super) fn mission(script: &str) -> TempDir {
+    folder(&[("mission.toml", "edition = 2\nmap = 'duel'"), ("mission.lua", script)])
+}
+
+/// The second slot is idle.
+pub(super) fn play(mission: &Path, first: Who, ticks: Tick) -> Live {
+    let slots = Slot::all().zip([first, Who::Idle]).collect();
+    let request = Request { slots, ..Request::new(mission, 1) };
+    let mut live = Live::start(Arc::new(battle::prepare(&request).unwrap())).unwrap();
+    for _ in 0..ticks {
+        live.step();
+    }
+    live
 }
 
 fn breakpoint(debugger: &Debugger, lines: impl IntoIterator<Item = u32>) -> Breakpoint {
