@@ -11,7 +11,7 @@ use super::output;
 use crate::battle;
 use crate::content::{Edition, Request, Setup, Who};
 use crate::files::{self, Claim, Kind};
-use crate::record::{Library, Playback, Record, Time, moment};
+use crate::record::{FILE_KIND, Library, Playback, Record, Time, moment};
 use crate::sim::{Slot, Team, Tick};
 
 /// `[MISSION] [--slot N=WHO]... [--mod NAME|PATH]... [--option KEY=VALUE]... [--seed N]`
@@ -69,6 +69,11 @@ impl SetupArgs {
             options: self.options.clone(),
             ..Request::new(self.mission.clone().unwrap_or("duel".into()), self.seed.unwrap_or(default_seed))
         })
+    }
+
+    /// Those of the files and folders that it names which an output must not overwrite.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.scripts.iter().chain(&self.carry)
     }
 
     /// The Setup for a headless battle: `normal` plays any slot left to a human, unless `has_orders`.
@@ -163,6 +168,15 @@ impl SpanArgs {
         ensure!(from <= to, "--from {} is after --to {}", moment(from), moment(to));
         Ok((from.max(record.start()), to.min(record.end())))
     }
+}
+
+/// The right to write the record of `--out`, if there is one, unless it would overwrite one of `inputs`.
+pub fn claim_record<'a>(out: Option<&Path>, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<Option<Claim>> {
+    let Some(out) = out else { return Ok(None) };
+    for input in inputs {
+        files::check_distinct(input, out)?;
+    }
+    Claim::new(out, FILE_KIND).map(Some)
 }
 
 /// The path that a FILE means.

@@ -7,14 +7,13 @@ use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 
 use super::Verdict;
-use super::arguments::{Opened, SetupArgs, stand_in};
+use super::arguments::{Opened, SetupArgs, claim_record, stand_in};
 use super::interrupt::Interrupt;
 use super::orders::Orders;
 use super::output::{self, Format};
 use super::rerun::update_scripts;
 use super::transcript::Transcript;
-use crate::files::{self, Claim};
-use crate::record::{FILE_KIND, Live, Playback, Time, limits, moment};
+use crate::record::{Live, Playback, Time, limits, moment};
 use crate::sim::{TICKS_PER_SECOND, Tick};
 
 pub const DEFAULT_TICKS: Tick = 30 * 60 * TICKS_PER_SECOND;
@@ -55,7 +54,8 @@ pub struct Run {
 impl Run {
     pub fn run(self) -> Result<Verdict> {
         let from = self.from.as_deref().map(Opened::new).transpose()?;
-        let claim = self.claim_out(from.as_ref())?;
+        let inputs = self.orders.iter().chain(self.setup.inputs()).chain(from.iter().map(|from| &from.path));
+        let claim = claim_record(self.out.as_deref(), inputs)?;
         let (mut live, until) = match &from {
             Some(from) => self.resume(from)?,
             None => {
@@ -79,16 +79,6 @@ impl Run {
             _ => live.battle_mut().hash(),
         };
         transcript.finish(record.end(), hash, record.outcome()).map(|verdict| interrupt.or(verdict))
-    }
-
-    fn claim_out(&self, from: Option<&Opened>) -> Result<Option<Claim>> {
-        let Some(out) = &self.out else { return Ok(None) };
-        for input in
-            self.orders.iter().chain(&self.setup.scripts).chain(&self.setup.carry).chain(from.map(|from| &from.path))
-        {
-            files::check_distinct(input, out)?;
-        }
-        Claim::new(out, FILE_KIND).map(Some)
     }
 
     /// The battle with its new players, and the tick to stop at.

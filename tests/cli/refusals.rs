@@ -66,6 +66,10 @@ fn no_command_overwrites_its_input_or_a_file_that_is_no_record() {
         sandbox.refused(&format!("{command} a.replay --out folder/../a.replay"), "overwrite the input");
     }
     sandbox.refused(&format!("{QUIET} --out orders.jsonl"), "overwrite the input");
+    for command in ["run", "host --headless --listen 127.0.0.1:0"] {
+        let call = format!("{command} --slot 1=idle --slot 2=idle --until 1 --carry a.replay --out a.replay");
+        sandbox.refused(&call, "overwrite the input");
+    }
     sandbox.refused("compact a.replay --out counter.lua", "is not a record");
     sandbox.refused(&format!("{QUIET} --out folder"), "not a plain file");
     sandbox.refused(&format!("{QUIET} --out counter.lua/b.replay"), "cannot write");

@@ -6,14 +6,14 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail};
 
 use crate::cli::Verdict;
-use crate::cli::arguments::Opened;
+use crate::cli::arguments::claim_record;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::orders::Orders;
 use crate::cli::output::{self, Format};
 use crate::cli::transcript::{Transcript, print_line};
 use crate::files::Claim;
 use crate::net::{Ending, Session};
-use crate::record::{FILE_KIND, Time};
+use crate::record::Time;
 use crate::sim::{Slot, TICKS_PER_SECOND, Tick};
 
 const NAP: Duration = Duration::from_millis(8);
@@ -44,10 +44,9 @@ impl Headless {
         self.orders.is_some()
     }
 
-    /// Takes `--out` before anyone has waited for the battle. `from` is the record that it goes on from.
-    pub fn claim_out(&self, from: Option<&Opened>) -> Result<Option<Claim>> {
-        let claim = |out: &PathBuf| from.map_or_else(|| Claim::new(out, FILE_KIND), |from| from.claim(out, FILE_KIND));
-        self.out.as_ref().map(claim).transpose()
+    /// Takes `--out` before anyone has waited for the battle. `inputs` are what that is made from.
+    pub fn claim_out<'a>(&'a self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<Option<Claim>> {
+        claim_record(self.out.as_deref(), self.orders.iter().chain(inputs))
     }
 
     pub fn read_orders(&self, slots: &[Slot]) -> Result<Orders> {

@@ -48,7 +48,7 @@ pub struct Host {
 impl Host {
     pub fn run(self) -> Result<Verdict> {
         let from = self.from.as_deref().map(Opened::new).transpose()?;
-        let claim = self.headless.claim_out(from.as_ref())?;
+        let claim = self.headless.claim_out(self.setup.inputs().chain(from.iter().map(|from| &from.path)))?;
         let (opening, until) = self.opening(from)?;
         let mut orders = self.headless.read_orders(&Vec::from_iter(opening.setup().humans()))?;
         orders.skip_to(opening.tick(), opening.orders_given());
