@@ -1,6 +1,9 @@
-//! The arguments that many commands share: SETUP, FILE and a span of time. TIME is `record::Time`, which clap parses as it is.
+//! The arguments that commands share, such as SETUP, FILE and a span of time.
+//!
+//! TIME is `record::Time`, which clap parses as it is.
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
@@ -8,11 +11,16 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::output;
+use crate::author::reload;
 use crate::battle;
-use crate::content::{Edition, Request, Setup, Who};
+use crate::content::{Edition, Mission, Request, Setup, Sources, Who};
 use crate::files::{self, Claim, Kind};
-use crate::record::{FILE_KIND, Library, Playback, Record, Time, moment};
-use crate::sim::{Slot, Team, Tick};
+use crate::record::{FILE_KIND, Library, Live, Playback, Record, Time, moment};
+use crate::sim::{Slot, TICKS_PER_SECOND, Team, Tick};
+
+/// How long a headless battle lasts when there is no `--until`.
+pub const DEFAULT_TICKS: Tick = 30 * 60 * TICKS_PER_SECOND;
+const MOST_SEEDS: u64 = 100_000;
 
 /// `[MISSION] [--slot N=WHO]... [--mod NAME|PATH]... [--option KEY=VALUE]... [--seed N]`
 #[derive(clap::Args)]
@@ -97,13 +105,21 @@ pub fn prepare(request: &Request) -> Result<Setup> {
     Ok(setup)
 }
 
+/// `--update-scripts`: gives a continued battle today's code, and warns of what could not be carried into it.
+pub fn update_scripts(live: &mut Live, mission: Option<PathBuf>, scripts: Vec<PathBuf>) -> Result<()> {
+    mission.iter().filter_map(Mission::passed_over).for_each(output::warn);
+    let swap = reload::swap(live, &Sources { mission, scripts, shipped: true, edited: None })?;
+    output::note(swap.headline());
+    swap.notes.into_iter().for_each(output::warn);
+    Ok(())
+}
+
 /// Who plays for a human in a headless battle.
 pub fn stand_in() -> Who {
     Who::Ai("normal".into())
 }
 
-/// `N=WHO`
-pub fn parse_player(text: &str) -> Result<(Slot, Who)> {
+fn parse_player(text: &str) -> Result<(Slot, Who)> {
     for_slot(text, "N=WHO, such as 2=hard")
 }
 
@@ -129,6 +145,14 @@ pub fn parse_option(text: &str) -> Result<(String, String)> {
     let (key, value) = text.split_once('=').context("write KEY=VALUE, such as shells=5")?;
     ensure!(!key.trim().is_empty(), "the option's name is missing before `=`");
     Ok((key.trim().to_owned(), value.trim().to_owned()))
+}
+
+pub fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>> {
+    let (first, last) = text.split_once('-').or(text.split_once("..")).unwrap_or((text, text));
+    let seeds = first.trim().parse().ok().zip(last.trim().parse().ok()).filter(|(first, last)| first <= last);
+    let (first, last): (u64, u64) = seeds.context("write the first seed and the last, such as 1-50")?;
+    ensure!(last - first < MOST_SEEDS, "one run takes at most {MOST_SEEDS} seeds");
+    Ok(first..=last)
 }
 
 /// The positional FILE.

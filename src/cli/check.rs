@@ -6,10 +6,9 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::Verdict;
-use super::arguments::SetupArgs;
+use super::arguments::{DEFAULT_TICKS, SetupArgs};
 use super::orders::Orders;
 use super::output::{self, Format};
-use super::run::DEFAULT_TICKS;
 use super::transcript::{outcome_json, print_line, result_with_reason};
 use crate::author::check::{self, Findings, Step, Waiting};
 use crate::author::lint::lint;

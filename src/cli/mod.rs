@@ -15,6 +15,7 @@ mod copy;
 mod debug;
 #[cfg(feature = "view")]
 mod edit;
+mod evaluation;
 mod export;
 #[cfg(feature = "view")]
 mod film;
@@ -117,8 +118,8 @@ commands! {
     Music(music::Music),
     Plan(plan::Plan),
     Analyse(analyse::Analyse),
-    Fit(analyse::Fit),
-    Calibrate(analyse::Calibrate),
+    Fit(evaluation::Fit),
+    Calibrate(evaluation::Calibrate),
     Arena(arena::Arena),
     Bench(bench::Bench),
     Dictionary(share::Dictionary),

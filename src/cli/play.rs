@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::Verdict;
-use super::arguments::{FileArg, SetupArgs, prepare, stand_in};
-use super::rerun::update_scripts;
+use super::arguments::{FileArg, SetupArgs, prepare, stand_in, update_scripts};
 use crate::content::{Setup, Who};
 use crate::record::{Library, Live, Time, moment};
 use crate::sim::Slot;

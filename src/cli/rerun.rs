@@ -1,4 +1,4 @@
-//! `redoubt rerun`, and the arguments that give a recorded battle new code.
+//! `redoubt rerun`: a recorded battle, played on in edited scripts.
 
 use std::path::PathBuf;
 
@@ -9,10 +9,9 @@ use super::Verdict;
 use super::arguments::FileArg;
 use super::output::{self, Format};
 use super::transcript::{line_json, outcome_json, print_line, result_with_reason};
-use crate::author::reload;
 use crate::author::rerun::{self, Findings, First};
 use crate::content::{Mission, Sources};
-use crate::record::{FILE_KIND, Live, Record, Time, moment};
+use crate::record::{FILE_KIND, Record, Time, moment};
 use crate::sim::Tick;
 
 /// How many refused orders and new lines the text lists. JSON has more.
@@ -117,13 +116,4 @@ fn as_json(findings: &Findings, at: Tick, record: &Record) -> Value {
         "not_carried": swap.notes, "refused": refused, "logged": Vec::from_iter(new_lines.iter().map(line_json)),
         "outcome": outcome, "winner": winner,
     })
-}
-
-/// `--update-scripts`: gives a continued battle today's code, and warns of what could not be carried into it.
-pub fn update_scripts(live: &mut Live, mission: Option<PathBuf>, scripts: Vec<PathBuf>) -> Result<()> {
-    mission.iter().filter_map(Mission::passed_over).for_each(output::warn);
-    let swap = reload::swap(live, &Sources { mission, scripts, shipped: true, edited: None })?;
-    output::note(swap.headline());
-    swap.notes.into_iter().for_each(output::warn);
-    Ok(())
 }

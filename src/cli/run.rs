@@ -7,16 +7,13 @@ use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 
 use super::Verdict;
-use super::arguments::{Opened, SetupArgs, claim_record, stand_in};
+use super::arguments::{DEFAULT_TICKS, Opened, SetupArgs, claim_record, stand_in, update_scripts};
 use super::interrupt::Interrupt;
 use super::orders::Orders;
 use super::output::{self, Format};
-use super::rerun::update_scripts;
 use super::transcript::Transcript;
 use crate::record::{Live, Playback, Time, limits, moment};
-use crate::sim::{TICKS_PER_SECOND, Tick};
-
-pub const DEFAULT_TICKS: Tick = 30 * 60 * TICKS_PER_SECOND;
+use crate::sim::Tick;
 
 /// Play a battle headless, or continue a recorded one
 #[derive(clap::Args)]

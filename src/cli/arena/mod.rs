@@ -10,13 +10,11 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::Verdict;
-use super::arguments::parse_option;
+use super::arguments::{parse_option, parse_seeds};
 use super::output::{self, Format};
 use crate::balance::arena::{self, Bout, Chosen, Entrant, Keep, Standings};
 use crate::content::{Contest, Edition, Mission, Request, text};
 use crate::record::Time;
-
-const MOST_SEEDS: u64 = 100_000;
 
 /// Play AIs or plans against each other over many seeds, with sides swapped
 #[derive(clap::Args)]
@@ -178,12 +176,4 @@ fn read(path: &Path) -> Result<Vec<Bout>> {
         }
     }
     Ok(bouts)
-}
-
-pub fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>> {
-    let (first, last) = text.split_once('-').or(text.split_once("..")).unwrap_or((text, text));
-    let seeds = first.trim().parse().ok().zip(last.trim().parse().ok()).filter(|(first, last)| first <= last);
-    let (first, last): (u64, u64) = seeds.context("write the first seed and the last, such as 1-50")?;
-    ensure!(last - first < MOST_SEEDS, "one run takes at most {MOST_SEEDS} seeds");
-    Ok(first..=last)
 }
