@@ -101,16 +101,16 @@ fn carried(file: &Path) -> Result<Option<String>> {
 /// The Setup, after a warning of whatever in the request is passed over.
 pub fn prepare(request: &Request) -> Result<Setup> {
     let setup = battle::prepare(request)?;
-    request.warnings()?.into_iter().for_each(output::warn);
+    output::warn_each(request.warnings()?);
     Ok(setup)
 }
 
 /// `--update-scripts`: gives a continued battle today's code, and warns of what could not be carried into it.
 pub fn update_scripts(live: &mut Live, mission: Option<PathBuf>, scripts: Vec<PathBuf>) -> Result<()> {
-    mission.iter().filter_map(Mission::passed_over).for_each(output::warn);
+    output::warn_each(mission.iter().filter_map(Mission::passed_over));
     let swap = reload::swap(live, &Sources { mission, scripts, shipped: true, edited: None })?;
     output::note(swap.headline());
-    swap.notes.into_iter().for_each(output::warn);
+    output::warn_each(swap.notes);
     Ok(())
 }
 
@@ -225,7 +225,7 @@ impl Opened {
 
     /// Prints each warning after the file's name.
     pub fn warn(&self, warnings: Vec<impl Display>) {
-        warnings.iter().for_each(|warning| output::warn(format!("{}: {warning}", self.path.display())));
+        output::warn_each(warnings.iter().map(|warning| format!("{}: {warning}", self.path.display())));
     }
 
     /// Puts the file's name before an error.

@@ -56,7 +56,7 @@ impl Check {
             campaign.unlisted().into_iter().map(|name| format!("{name} is no [[chapter]], so it is never played"));
         let warnings =
             Vec::from_iter(campaign.art_fault().map(|fault| format!("{fault:#}")).into_iter().chain(unlisted));
-        warnings.iter().for_each(output::warn);
+        output::warn_each(&warnings);
         let mut failed = Vec::new();
         for mission in &campaign.missions {
             self.setup.mission = Some(mission.address());
@@ -85,7 +85,7 @@ impl Check {
         let told = request.warnings()?;
         warnings.extend(art_faults.into_iter().filter(|fault| !told.contains(fault)));
         warnings.extend(lint(&setup));
-        warnings.iter().for_each(output::warn);
+        output::warn_each(&warnings);
         warnings.splice(..0, told);
         let is_playable = faults.is_empty();
         let faults: Vec<String> = faults.iter().chain(&script_faults).map(|fault| format!("{fault:#}")).collect();

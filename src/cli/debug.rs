@@ -113,13 +113,11 @@ fn test(mission: &Path, wanted: &str) -> Result<(Record, Vec<String>)> {
                 match (trial.failure, trial.record) {
                     (Some(why), Some(record)) => return Ok((record, vec![format!("the test {name:?} fails: {why}")])),
                     (Some(why), None) => bail!("the test {name:?} fails before it starts a battle: {why}"),
-                    (None, record) => {
-                        passed = record
-                            .map(|it| {
-                                (it, vec![format!("no test fails; this is the battle of {name:?}, which passes")])
-                            })
-                            .or(passed)
+                    (None, Some(record)) => {
+                        let note = format!("no test fails; this is the battle of {name:?}, which passes");
+                        passed = Some((record, vec![note]));
                     }
+                    (None, None) => {}
                 }
             }
             names.push(name);

@@ -112,9 +112,11 @@ pub struct Tidy {
 impl Tidy {
     pub fn run(self) -> Result<Verdict> {
         let library = Library::open()?;
-        self.budget.into_iter().try_for_each(|megabytes| library.set_budget(megabytes))?;
+        if let Some(megabytes) = self.budget {
+            library.set_budget(megabytes)?;
+        }
         let tidied = library.tidy().finish()?;
-        tidied.warnings.iter().for_each(output::warn);
+        output::warn_each(&tidied.warnings);
         let (closed, compacted, removed) = (tidied.closed.len(), tidied.compacted.len(), tidied.removed.len());
         self.format
             .print(&tidied, format!("closed {closed} after a crash, compacted {compacted}, removed {removed}"))?;

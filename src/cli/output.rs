@@ -89,6 +89,12 @@ pub fn warn(text: impl Display) {
     complain("warning", text);
 }
 
+pub fn warn_each(texts: impl IntoIterator<Item: Display>) {
+    for text in texts {
+        warn(text);
+    }
+}
+
 pub fn refuse(error: &anyhow::Error) -> Verdict {
     complain("error", format!("{error:#}"));
     #[cfg(windows)]

@@ -35,7 +35,7 @@ impl Pack {
         files::check_distinct(&self.folder, &out)?;
         let claim = Claim::new(&out, pack::FILE_KIND)?;
         for request in packs::trials(&content, &self.folder) {
-            lint(&prepare(&request)?).iter().for_each(output::warn);
+            output::warn_each(lint(&prepare(&request)?));
         }
         claim.put(&bytes)?;
         let mut json = json!(listed);
@@ -59,7 +59,7 @@ pub struct Install {
 impl Install {
     pub fn run(self) -> Result<Verdict> {
         let Installed { content, path, is_update, warning } = packs::install(&self.file)?;
-        warning.iter().for_each(output::warn);
+        output::warn_each(&warning);
         let listed = content.listed();
         let mut json = json!(listed);
         json["file"] = path.display().to_string().into();
@@ -108,7 +108,7 @@ pub struct Catalogue {
 impl Catalogue {
     pub fn run(self) -> Result<Verdict> {
         let catalogue = content::Catalogue::read();
-        catalogue.broken.iter().for_each(output::warn);
+        output::warn_each(&catalogue.broken);
         let listed = catalogue.listed();
         if self.format.json {
             return listed.iter().try_for_each(output::json).map(|()| Verdict::Passed);

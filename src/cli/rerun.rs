@@ -50,14 +50,14 @@ impl Rerun {
         let claim = self.out.as_ref().map(|out| opened.claim(out, FILE_KIND)).transpose()?;
         let at = opened.about(self.at.within(&opened.record))?;
         let until = opened.about(self.until.unwrap_or(Time::End).tick(&opened.record))?;
-        self.mission.iter().filter_map(Mission::passed_over).for_each(output::warn);
+        output::warn_each(self.mission.iter().filter_map(Mission::passed_over));
         let sources = Sources { mission: self.mission.clone(), scripts: self.scripts.clone(), ..Sources::default() };
         let mut rerun = rerun::Rerun::new(opened.record.clone(), at, sources)?;
         let bar = output::progress("rerunning", until.saturating_sub(at));
         let findings = rerun.run(until, &|ticks| bar.inc(ticks.into()))?;
         drop(bar);
         let record = rerun.live.close()?;
-        rerun.live.take_warnings().into_iter().for_each(output::warn);
+        output::warn_each(rerun.live.take_warnings());
         if let Some(claim) = claim {
             record.write_to(claim)?;
         }
@@ -78,7 +78,9 @@ impl Rerun {
         for (sort, first) in
             [("event", &divergences.event), ("variable", &divergences.variable), ("world", &divergences.world)]
         {
-            first.iter().try_for_each(|first| output::say(describe(sort, first)))?;
+            if let Some(first) = first {
+                output::say(describe(sort, first))?;
+            }
         }
         swap.notes.iter().try_for_each(|note| output::say(format!("not carried over: {note}")))?;
         for rerun::Refused { tick, slot, order, reason } in refused.iter().take(SHOWN) {
@@ -107,8 +109,8 @@ fn describe(sort: &str, First { tick, path, recorded, now }: &First) -> String {
 }
 
 fn as_json(findings: &Findings, at: Tick, record: &Record) -> Value {
-    let (Findings { swap, divergences, refused, new_lines, .. }, (outcome, winner)) =
-        (findings, outcome_json(record.outcome()));
+    let Findings { swap, divergences, refused, new_lines, .. } = findings;
+    let (outcome, winner) = outcome_json(record.outcome());
     json!({
         "result": if divergences.tick().is_some() { "parts" } else { "exact" },
         "tick": divergences.tick(), "from": at, "to": record.end(), "edited": swap.edited,

@@ -69,7 +69,7 @@ impl Run {
         let mut transcript = Transcript::new(self.format);
         self.play(&mut live, until, orders, &mut transcript, &interrupt)?;
         let record = live.close()?;
-        live.take_warnings().into_iter().for_each(output::warn);
+        output::warn_each(live.take_warnings());
         let hash = match record.inputs().last() {
             // The battle at a tick is what it was before that tick's orders, here as in `state`.
             Some(input) if input.tick() == record.end() => Playback::at(record.clone().into(), record.end())?.hash(),

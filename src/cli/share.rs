@@ -41,7 +41,9 @@ impl Share {
         let code = opened.about(opened.record.share_code(&|ticks| bar.inc(ticks.into())).finish())?;
         drop(bar);
         let (text, trouble) = links::link_or_code(&code, moment);
-        trouble.into_iter().for_each(|trouble| output::warn(format!("{trouble:#}")));
+        if let Some(trouble) = trouble {
+            output::warn(format!("{trouble:#}"));
+        }
         let link = Some(&text).filter(|&text| *text != code);
         self.format.print(&json!({"code": code, "text": opened.record.summary().headline(), "link": link}), &text)?;
         Ok(Verdict::Passed)
@@ -76,7 +78,7 @@ impl Import {
         let bar = output::progress("expanding", compact.end() - compact.start());
         let record = compact.expand(&|ticks| bar.inc(ticks.into())).finish()?;
         drop(bar);
-        record.flaws().into_iter().for_each(output::warn);
+        output::warn_each(record.flaws());
         copy::write(&record, claim, self.format)
     }
 }

@@ -41,7 +41,7 @@ impl Test {
     pub fn run(self) -> Result<Verdict> {
         let found = self.paths.iter().map(|path| Suite::find(path)).collect::<Result<Vec<_>>>()?;
         for path in &self.paths {
-            Suite::passed_over(path).into_iter().for_each(output::warn);
+            output::warn_each(Suite::passed_over(path));
         }
         let suites = if found.is_empty() { Suite::shipped() } else { found.concat() };
         let cases = self.cases(&suites)?;

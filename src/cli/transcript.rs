@@ -23,7 +23,7 @@ impl Transcript {
 
     /// Prints what `live` has reported since the last call. Call it after every step.
     pub fn follow(&mut self, live: &mut Live) -> Result<()> {
-        live.take_warnings().into_iter().for_each(output::warn);
+        output::warn_each(live.take_warnings());
         let report = live.take_report();
         for line in record::lines(&report, &live.world()) {
             self.has_error |= line.kind == "error";

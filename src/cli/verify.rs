@@ -47,8 +47,8 @@ impl Verify {
         let bar = output::progress("verifying", 2 * ticks);
         let faults = record::verify(&record, &|ticks| bar.inc(ticks.into()));
         drop(bar);
-        let (keyframes, hashes) =
-            (output::count(record.keyframes().len(), "keyframe"), output::count(record.hashes().len(), "hash"));
+        let keyframes = output::count(record.keyframes().len(), "keyframe");
+        let hashes = output::count(record.hashes().len(), "hash");
         let text = match &faults[..] {
             [] => format!("{name}: ok, {} with {keyframes} and {hashes}", clock(ticks)),
             faults => format!("{name}: failed\n  {}", faults.join("\n  ")),

@@ -111,7 +111,7 @@ impl Arena {
             until: self.until.deadline()?,
             keep: self.keep()?,
         };
-        Mission::passed_over(&self.map).into_iter().for_each(output::warn);
+        output::warn_each(Mission::passed_over(&self.map));
         let (fixtures, mut bouts) = (arena.fixtures(), Vec::new());
         let mut told = BTreeSet::new();
         let bar = output::progress("Playing", fixtures.len() as u64);

@@ -57,14 +57,12 @@ pub(super) fn describe(standings: &Standings) -> String {
     let branches = choices("Branch", &standings.branches);
     let commanders = choices("Commander", &standings.commanders);
     let all_damage = standings.kinds.values().map(|used| used.damage).sum::<f64>().max(1.0);
-    let (mut kinds, each) = (
-        vec![row(&["Kind", "Built in", "Pieces a battle", "First, median", "Damage a battle", "Of all"])],
-        standings.battles as f64,
-    );
+    let battles = standings.battles as f64;
+    let mut kinds = vec![row(&["Kind", "Built in", "Pieces a battle", "First, median", "Damage a battle", "Of all"])];
     kinds.extend(standings.kinds.iter().map(|(kind, used)| {
-        let (share, pieces) =
-            (format!("{:.0}%", used.battles as f64 / each * 100.0), format!("{:.1}", used.pieces as f64 / each));
-        let damage = format!("{:.0}", used.damage / each);
+        let share = format!("{:.0}%", used.battles as f64 / battles * 100.0);
+        let pieces = format!("{:.1}", used.pieces as f64 / battles);
+        let damage = format!("{:.0}", used.damage / battles);
         let of_all = format!("{:.0}%", used.damage / all_damage * 100.0);
         vec![kind.clone(), share, pieces, clock(used.median_first_tick), damage, of_all]
     }));

@@ -60,18 +60,21 @@ impl Headless {
             std::thread::sleep(NAP);
             session.pump();
             let is_full = session.room().live.is_none() && session.room().vacant.is_empty();
-            session
-                .as_host()
-                .filter(|host| is_full && host.is_everyone_ready())
-                .map(|host| host.start())
-                .transpose()?;
+            if is_full
+                && let Some(host) = session.as_host()
+                && host.is_everyone_ready()
+            {
+                host.start()?;
+            }
             let room = session.room_mut();
-            room.take_warnings().into_iter().for_each(output::warn);
+            output::warn_each(room.take_warnings());
             room.talk_since(said).try_for_each(|chat| print_line(self.format, &chat.line()))?;
             said = room.said();
             let Some(live) = &mut room.live else { continue };
             if !std::mem::replace(&mut has_begun, true) {
-                claim.take().map_or(Ok(()), |claim| live.record_to_claim(claim))?;
+                if let Some(claim) = claim.take() {
+                    live.record_to_claim(claim)?;
+                }
                 orders.skip_to(live.record().start(), std::iter::empty());
             }
             transcript.follow(live)?;
@@ -98,7 +101,7 @@ fn finish(mut session: Session, transcript: Transcript) -> Result<Verdict> {
     let mut verdict = Verdict::Passed;
     if let Some(live) = &mut room.live {
         let record = live.close()?;
-        live.take_warnings().into_iter().for_each(output::warn);
+        output::warn_each(live.take_warnings());
         verdict = transcript.finish(record.end(), live.battle_mut().hash(), record.outcome())?;
     }
     match &room.ending {

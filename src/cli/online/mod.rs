@@ -52,20 +52,25 @@ impl Host {
         let (opening, until) = self.opening(from)?;
         let mut orders = self.headless.read_orders(&Vec::from_iter(opening.setup().humans()))?;
         orders.skip_to(opening.tick(), opening.orders_given());
-        let first_seat = self.headless.has_orders().then(|| opening.setup().humans().next()).flatten();
-        let own_slots = Some(orders.slots()).filter(|slots| !slots.is_empty()).unwrap_or(Vec::from_iter(first_seat));
+        let mut own_slots = orders.slots();
+        if own_slots.is_empty() && self.headless.has_orders() {
+            own_slots.extend(opening.setup().humans().next());
+        }
         let mut session = Session::host(opening, self.listen, self.address.as_deref().unwrap_or_default())?;
         let invite = session.invite().to_string();
         self.headless.format.print(&json!({"kind": "invite", "text": invite}), &invite)?;
         if !self.headless.is_on {
             return windowed::open(self.name, |name| {
-                session.as_host().into_iter().for_each(|host| host.attend(name, SeatRequest::Play));
+                if let Some(host) = session.as_host() {
+                    host.attend(name, SeatRequest::Play);
+                }
                 Ok(session)
             });
         }
-        for slot in own_slots {
-            let name = self.name.as_deref().unwrap_or_default();
-            session.as_host().into_iter().for_each(|host| host.attend(name, SeatRequest::Slot(slot)));
+        if let Some(host) = session.as_host() {
+            for slot in own_slots {
+                host.attend(self.name.as_deref().unwrap_or_default(), SeatRequest::Slot(slot));
+            }
         }
         if !session.room().vacant.is_empty() {
             output::note(format!("waiting for {}", output::count(session.room().vacant.len(), "player")));
@@ -80,7 +85,7 @@ impl Host {
         let Some(from) = from else {
             let seed = if self.headless.is_on { SetupArgs::HEADLESS_SEED } else { windowed::seed()? };
             let request = self.setup.request(seed)?;
-            request.warnings()?.into_iter().for_each(output::warn);
+            output::warn_each(request.warnings()?);
             return Ok((Opening::of(request)?, until));
         };
         let at = from.about(self.at.unwrap_or(Time::End).within(&from.record))?;
@@ -125,7 +130,9 @@ impl Join {
             return windowed::open(self.name, call);
         }
         let mut session = call(self.name.as_deref().unwrap_or_default())?;
-        until.into_iter().for_each(|until| session.stop_at(until));
+        if let Some(until) = until {
+            session.stop_at(until);
+        }
         self.headless.play(session, orders, claim)
     }
 }
