@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::sources::Source;
-use crate::script::watch::{Address, Look};
+use crate::script::watch::Address;
 
 #[derive(Default)]
 pub struct Breakpoints {
@@ -76,14 +76,14 @@ impl FromStr for Hits {
 }
 
 /// A log message with its expressions filled in. `word` gives the value of one.
-pub fn fill_in(message: &str, look: Look, mut word: impl FnMut(Look, &str) -> String) -> String {
+pub fn fill_in(message: &str, mut word: impl FnMut(&str) -> String) -> String {
     let (mut text, mut depth, mut start) = (String::new(), 0, 0);
     for (place, letter) in message.char_indices() {
         match (letter, depth) {
             ('{', 0) => (depth, start) = (1, place),
             ('{', _) => depth += 1,
             ('}', 1) => {
-                text += &word(look, &message[start + 1..place]);
+                text += &word(&message[start + 1..place]);
                 depth = 0;
             }
             ('}', 2..) => depth -= 1,

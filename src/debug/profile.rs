@@ -46,6 +46,7 @@ pub struct DearTick {
 /// A function, as called by way of some others. The root of a script's has neither.
 pub(super) struct Stack {
     pub script: usize,
+    /// The places of its caller's stack and of its function.
     pub inner: Option<(usize, usize)>,
     steps: u64,
 }
@@ -93,8 +94,8 @@ impl Profile {
 #[derive(Default)]
 struct Profiler {
     profile: Profile,
-    /// For each script: its VM, the places of that VM's functions, and the root of its stacks.
-    known: Vec<(Subject, FxHashMap<FunctionKey, usize>, usize)>,
+    /// In the order of the profile's scripts.
+    known: Vec<KnownScript>,
     places: FxHashMap<(usize, Function), usize>,
     /// By a caller's stack and a function.
     stacks: FxHashMap<(usize, usize), usize>,
@@ -105,6 +106,13 @@ struct Profiler {
     stack: usize,
     /// What the callback had left at its first instruction, and at the last switch.
     left: Option<(i64, i64)>,
+}
+
+struct KnownScript {
+    vm: Subject,
+    /// Of that VM's functions.
+    places: FxHashMap<FunctionKey, usize>,
+    root_stack: usize,
 }
 
 impl Profiler {
@@ -118,7 +126,7 @@ impl Profiler {
 
     /// The place of the function that is so deep in the running thread.
     fn function(&mut self, look: Look, key: FunctionKey, depth: usize) -> Option<usize> {
-        if let Some(&place) = self.known[self.script].1.get(&key) {
+        if let Some(&place) = self.known[self.script].places.get(&key) {
             return Some(place);
         }
         let function = look.function(depth)?;
@@ -129,12 +137,12 @@ impl Profiler {
             self.profile.functions.push(cost);
             self.steps.push(0);
         }
-        self.known[self.script].1.insert(key, place);
+        self.known[self.script].places.insert(key, place);
         Some(place)
     }
 
     fn stack(&mut self, outer: usize, function: usize) -> usize {
-        let (root, stacks) = (self.known[self.script].2, &mut self.profile.stacks);
+        let (root, stacks) = (self.known[self.script].root_stack, &mut self.profile.stacks);
         let is_full = stacks.len() >= MOST_STACKS && !self.stacks.contains_key(&(outer, function));
         let inner = (if is_full { root } else { outer }, function);
         *self.stacks.entry(inner).or_insert_with(|| {
@@ -168,16 +176,18 @@ impl Watcher for Profiler {
     fn begin(&mut self, script: &Subject, _: Position) -> Wanted {
         let Profile { scripts, stacks, .. } = &mut self.profile;
         self.script = scripts.iter().position(|name| name == script.name()).unwrap_or_else(|| {
-            self.known.push((script.clone(), FxHashMap::default(), stacks.len()));
+            self.known.push(KnownScript { vm: script.clone(), places: FxHashMap::default(), root_stack: stacks.len() });
             stacks.push(Stack { script: scripts.len(), inner: None, steps: 0 });
             scripts.push(script.name().into());
             scripts.len() - 1
         });
-        let (subject, places, root) = &mut self.known[self.script];
-        if !std::mem::replace(subject, script.clone()).is_same(script) {
-            places.clear();
+        let known = &mut self.known[self.script];
+        if !known.vm.is_same(script) {
+            known.vm = script.clone();
+            known.places.clear();
         }
-        (self.stack, self.left) = (*root, None);
+        self.stack = known.root_stack;
+        self.left = None;
         Wanted::of(&[Sort::Switch])
     }
 
@@ -188,7 +198,7 @@ impl Watcher for Profiler {
         self.left = Some((first, left));
 
         let keys: Vec<_> = sight.look.function_keys().take(MOST_DEPTH).collect();
-        self.stack = self.known[self.script].2;
+        self.stack = self.known[self.script].root_stack;
         for (depth, key) in keys.into_iter().enumerate().rev() {
             if let Some(function) = key.and_then(|key| self.function(sight.look, key, depth)) {
                 self.stack = self.stack(self.stack, function);

@@ -117,7 +117,8 @@ impl Replayer {
     }
 }
 
-struct Blind;
+/// Wants to see nothing.
+pub struct Blind;
 
 impl Watcher for Blind {
     fn begin(&mut self, _: &Subject, _: Position) -> Wanted {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::breakpoints::{Breakpoints, Trigger, fill_in};
 use crate::battle::Line;
-use crate::script::watch::{Look, Position, Sight, Sort, Subject, Tracker, Trouble, Wanted, Watcher};
+use crate::script::watch::{Position, Sight, Sort, Subject, Tracker, Trouble, Wanted, Watcher};
 use crate::sim::Tick;
 
 /// A breakpoint that logs in a hot loop must not fill the memory.
@@ -67,8 +67,18 @@ impl<'a> Search<'a> {
             Trigger::Lines(_) => None,
         };
         let trackers = breakpoints.all.iter().map(|breakpoint| tracker(&breakpoint.trigger)).collect();
-        let (counts, overrun, throws, output) = Default::default();
-        Self { breakpoints, goal, span, keeps_last, trackers, counts, overrun, throws, output, found: None }
+        Self {
+            breakpoints,
+            goal,
+            span,
+            keeps_last,
+            trackers,
+            counts: Vec::new(),
+            overrun: HashMap::new(),
+            throws: HashMap::new(),
+            output: Vec::new(),
+            found: None,
+        }
     }
 
     /// `place` counts ticks from the record's first. The hits before it must be known.
@@ -127,7 +137,9 @@ impl<'a> Search<'a> {
             return Err(why.clone());
         }
         run().map_err(|trouble| {
-            self.overrun.extend(trouble.is_overrun.then(|| (text.into(), trouble.to_string())));
+            if trouble.is_overrun {
+                self.overrun.insert(text.into(), trouble.to_string());
+            }
             trouble.to_string()
         })
     }
@@ -152,10 +164,10 @@ impl<'a> Search<'a> {
         match (message, &self.trackers[place]) {
             (Some(_), _) if self.keeps_last || self.output.len() > MOST_LINES_A_TICK => {}
             (Some(message), _) => {
-                let word = |look: Look, text: &str| {
+                let word = |text: &str| {
                     self.evaluate(text, || look.word(text)).unwrap_or_else(|why| format!("<error: {why}>"))
                 };
-                let text = fill_in(&message, look, word);
+                let text = fill_in(&message, word);
                 self.print(at, text);
             }
             (None, Some(tracker)) => self.offer(at, script, Cause::Change(id, tracker.describe(sight))),
@@ -187,8 +199,13 @@ impl<'a> Search<'a> {
 
 impl Watcher for Search<'_> {
     fn begin(&mut self, script: &Subject, _: Position) -> Wanted {
-        let mut sorts = Vec::from_iter(self.has_goal_in(script.name()).then_some(Sort::Line));
-        sorts.extend((self.breakpoints.on_failure || self.breakpoints.on_any_error).then_some(Sort::Error));
+        let mut sorts = Vec::new();
+        if self.has_goal_in(script.name()) {
+            sorts.push(Sort::Line);
+        }
+        if self.breakpoints.on_failure || self.breakpoints.on_any_error {
+            sorts.push(Sort::Error);
+        }
         for (breakpoint, tracker) in self.breakpoints.all.iter().zip(&mut self.trackers) {
             match (&breakpoint.trigger, tracker) {
                 (Trigger::Change(name, _), Some(tracker)) if name == script.name() => {

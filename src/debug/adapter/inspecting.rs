@@ -83,9 +83,12 @@ impl Session {
             Some(look.frames(&thread.coroutine)).filter(|it| !it.is_empty()).or(look.whole().map(|it| vec![it]))
         };
         let frames = self.debugger.look(|halt| halt.script(&thread.script)?.look(frames))?.unwrap_or_default();
-        let (total, mut shown, mut described) = (frames.len().max(1), Vec::new(), Vec::<(usize, Value)>::new());
-        for depth in (0..total).skip(of.start_frame.unwrap_or(0)).take(of.levels.filter(|&it| it > 0).unwrap_or(total))
-        {
+        let total = frames.len().max(1);
+        let levels = of.levels.filter(|&it| it > 0).unwrap_or(total);
+        let mut shown = Vec::new();
+        // Describing a source reads the editor's files, and most frames have that of the one before.
+        let mut described: Option<(usize, Value)> = None;
+        for depth in (0..total).skip(of.start_frame.unwrap_or(0)).take(levels) {
             let id = FrameId { thread: thread.coroutine.clone(), depth };
             let id = number_of(&mut self.frames, (thread.script.clone(), id));
             let Some(frame) = frames.get(depth) else {
@@ -94,11 +97,11 @@ impl Session {
             };
             let name = if frame.place.is_anonymous() { "(anonymous)" } else { &frame.place.name };
             let source = self.sources.find(&frame.place.file, &frame.text);
-            if described.last().is_none_or(|(number, _)| *number != source.number) {
-                described.push((source.number, self.describe(&source, client)));
+            if described.as_ref().is_none_or(|(number, _)| *number != source.number) {
+                described = Some((source.number, self.describe(&source, client)));
             }
             shown.push(json!({
-                "id": id, "name": name, "source": described.last().map(|(_, source)| source),
+                "id": id, "name": name, "source": described.as_ref().map(|(_, source)| source),
                 "line": (frame.place.line + client.first_line).saturating_sub(1), "column": client.first_column,
             }));
         }
@@ -155,7 +158,9 @@ impl Session {
     /// In the console, `@TIME` goes to that moment.
     pub fn evaluate(&mut self, of: Evaluate, client: &mut Client) -> Result<Value> {
         let text = of.expression.trim();
-        if let Some(time) = text.strip_prefix('@').filter(|_| of.context.as_deref() == Some("repl")) {
+        if of.context.as_deref() == Some("repl")
+            && let Some(time) = text.strip_prefix('@')
+        {
             let tick = Given::Text(time.into()).within(self.debugger.record())?;
             self.debugger.jump(tick);
             self.announce(client);

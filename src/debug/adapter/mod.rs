@@ -192,10 +192,13 @@ impl Adapter<'_> {
         let (record, notes) = self.host.open(&launch)?;
         let at = launch.at.as_ref().map(|at| at.within(&record)).transpose()?;
         let session = self.session.insert(Session::new(record.clone(), &launch, at)?);
-        let window = launch.window.then(|| self.host.show(record.clone(), session.tick.clone()).err()).flatten();
-        let flaws = record.flaws().into_iter().map(|flaw| flaw.to_string());
-        for note in notes.into_iter().chain(flaws).chain(window.map(|error| format!("{error:#}"))) {
+        for note in notes.into_iter().chain(record.flaws().iter().map(ToString::to_string)) {
             self.client.warn(&note);
+        }
+        if launch.window
+            && let Err(error) = self.host.show(record, session.tick.clone())
+        {
+            self.client.warn(&format!("{error:#}"));
         }
         session.compare_sources(&mut self.client);
         self.placing.apply(session, &mut self.client);
@@ -237,9 +240,11 @@ impl Adapter<'_> {
         let went = session.debugger.go(&motion, &mut journey);
         let request = journey.request;
         session.forget_references();
-        for warning in session.debugger.take_warnings().into_iter().chain(went.err().map(|error| format!("{error:#}")))
-        {
+        for warning in session.debugger.take_warnings() {
             self.client.warn(&warning);
+        }
+        if let Err(error) = went {
+            self.client.warn(&format!("{error:#}"));
         }
         match request {
             Some(_) => self.motion = Some(motion),

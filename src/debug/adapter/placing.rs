@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -114,10 +114,12 @@ impl Placing {
 
     pub fn set_errors(&mut self, set: SetErrors, session: Option<&mut Session>) -> Result<()> {
         if let Some(stray) = set.filters.iter().find(|filter| ![FAILURES, ALL_ERRORS].contains(&filter.as_str())) {
-            anyhow::bail!(text::unknown("filter", stray, [FAILURES, ALL_ERRORS]));
+            bail!(text::unknown("filter", stray, [FAILURES, ALL_ERRORS]));
         }
         self.filters = set.filters;
-        session.into_iter().for_each(|session| self.apply_filters(session));
+        if let Some(session) = session {
+            self.apply_filters(session);
+        }
         Ok(())
     }
 
@@ -173,7 +175,9 @@ fn place(file: &File, wishes: &[Wish], mut session: Option<&mut Session>, client
     let note = pairing
         .differs()
         .then_some("this file differs from the record's; the breakpoint is on the matching line there");
-    if let Some(session) = session.as_deref_mut().filter(|_| !wishes.is_empty()) {
+    if !wishes.is_empty()
+        && let Some(session) = &mut session
+    {
         session.compare_sources(client);
     }
     let versions =
@@ -187,12 +191,9 @@ fn place(file: &File, wishes: &[Wish], mut session: Option<&mut Session>, client
             places.push((Arc::clone(source), next));
             moved = next - line;
         }
-        match note {
-            _ if !places.is_empty() => {}
-            Some(_) => anyhow::bail!("this file differs from the record's, which has no such line"),
-            None => anyhow::bail!(
-                "there is no code here or below that can be stopped at; the debugger looks past libraries"
-            ),
+        if places.is_empty() {
+            ensure!(note.is_none(), "this file differs from the record's, which has no such line");
+            bail!("there is no code here or below that can be stopped at; the debugger looks past libraries");
         }
         let breakpoint = wish.breakpoint(Trigger::Lines(places))?;
         if let Some(session) = &mut session {

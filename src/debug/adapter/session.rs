@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::Launch;
 use super::client::Client;
 use super::inspecting::Reference;
-use crate::content::text;
+use crate::content::{Setup, text};
 use crate::debug::debugger::{Debugger, Thread};
 use crate::debug::search::{Cause, Stop};
 use crate::debug::sources::{Source, Sources};
@@ -71,21 +71,22 @@ impl Session {
             !names.is_empty() || debugger.record().anchors().iter().any(|it| has_scripts(it.setup())),
             "this battle has no script to debug"
         );
-        if let Some(tick) = at.filter(|_| !launch.no_debug) {
+        if !launch.no_debug
+            && let Some(tick) = at
+        {
             debugger.jump(tick);
         }
         debugger.index_in_background();
-        let (watchable, reported, frames, references) = Default::default();
         Ok(Self {
             tick: Arc::new(debugger.stop().at.tick.into()),
             debugger,
             sources,
             is_free_running: launch.no_debug,
             threads: names.into_iter().map(|script| Thread { script, coroutine: String::new() }).collect(),
-            watchable,
-            reported,
-            frames,
-            references,
+            watchable: Vec::new(),
+            reported: HashSet::new(),
+            frames: Vec::new(),
+            references: Vec::new(),
             world: None,
             stopped: None,
         })
@@ -159,7 +160,9 @@ impl Session {
                 None,
             ),
         };
-        if let Some(text) = text.as_ref().filter(|_| reason != "exception") {
+        if reason != "exception"
+            && let Some(text) = &text
+        {
             client.warn(&format!("t{}: {text}", at.tick));
         }
         let body = json!({
@@ -187,7 +190,9 @@ impl Session {
             Some((file, true)) => json!({ "name": name, "path": file.to_string_lossy() }),
             twin => {
                 let path = twin.map(|(file, _)| file.to_string_lossy().into_owned());
-                if let Some(path) = path.as_ref().filter(|_| self.reported.insert(source.number)) {
+                if let Some(path) = &path
+                    && self.reported.insert(source.number)
+                {
                     client.warn(&format!(
                         "{path} differs from the record's {}, which is what runs and is shown",
                         source.path
@@ -228,6 +233,6 @@ impl Session {
     }
 }
 
-fn has_scripts(setup: &crate::content::Setup) -> bool {
+fn has_scripts(setup: &Setup) -> bool {
     !setup.scripts.is_empty() || setup.players.iter().any(|player| player.control.ai().is_some())
 }

@@ -28,7 +28,9 @@ pub fn at(halt: &Halt) -> Option<Value> {
 
 pub fn entries(world: &Value, steps: &[usize], page: Page) -> Vec<Entry> {
     let holder = steps.iter().fold(world, |holder, &step| children(holder).swap_remove(step).1);
-    let is_asked_for = page.items.is_none_or(|items| items == holder.is_array());
+    if page.items.is_some_and(|items| items != holder.is_array()) {
+        return Vec::new();
+    }
     let entry = |(place, (name, value)): (usize, (String, &Value))| {
         let (text, count) = match value {
             Value::Array(items) => (format!("list of {}", items.len()), items.len()),
@@ -42,7 +44,7 @@ pub fn entries(world: &Value, steps: &[usize], page: Page) -> Vec<Entry> {
         let items = Some(count).filter(|&count| value.is_array() && count > FEW_ITEMS);
         Entry { name, value: text, steps: (count > 0).then(|| [steps, &[place]].concat()), items }
     };
-    let all = children(holder).into_iter().enumerate().filter(|_| is_asked_for);
+    let all = children(holder).into_iter().enumerate();
     all.skip(page.start).take(page.count.unwrap_or(usize::MAX)).map(entry).collect()
 }
 

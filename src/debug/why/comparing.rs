@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::{Inquiry, Write};
 use crate::battle::{Battle, Probe, select};
+use crate::debug::replayer::Blind;
 use crate::script::watch::{Function, Position, Sight, Sort, Subject, Wanted, Watcher};
 use crate::sim::{TICKS_PER_SECOND, Tick};
 
@@ -42,14 +43,9 @@ impl Inquiry<'_> {
         let quarry = Quarry { scripts: scripts.iter().map(Subject::name).collect(), path, steps };
         for stretch in self.replayer.stretches(self.at, &[]) {
             for spell in self.suspect_spells(&quarry, stretch).await?.into_iter().rev() {
-                if let Some(mut write) = self.last_change(&quarry, spell).await? {
+                if let Some(write) = self.last_change(&quarry, spell).await? {
                     let stack = self.blame(&write, path).await?;
-                    return Ok(Some(Write::new(
-                        write.tick,
-                        &write.script,
-                        [write.old.take(), write.new.take()],
-                        stack,
-                    )));
+                    return Ok(Some(Write::new(write.tick, &write.script, [write.old, write.new], stack)));
                 }
             }
         }
@@ -80,7 +76,7 @@ impl Inquiry<'_> {
     async fn last_change(&mut self, quarry: &Quarry<'_>, spell: RangeInclusive<Tick>) -> Result<Option<Write>> {
         let (mut values, mut change) = (quarry.read(self.before(*spell.start()).await?), None);
         for tick in spell {
-            self.play(tick, &mut Lookout { quarry, has_seen: true }).await?;
+            self.play(tick, &mut Blind).await?;
             let before = std::mem::replace(&mut values, quarry.read(Some(self.replayer.playback().battle_mut())));
             if let Some(place) = first_changed(&before, &values) {
                 let both = [before[place].clone(), values[place].clone()];
