@@ -6,6 +6,7 @@ use std::hash::Hasher;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::paths;
 use super::saved::Step;
 use crate::script::chunks::Chunks;
 use crate::script::native::{Code, Heap, Pin, Pins, Sites, Stack, Value};
@@ -174,6 +175,16 @@ impl Baseline {
         std::iter::successors(Some(node), |&node| self.nodes[node].parent)
     }
 
+    /// Its path as an author would write it, with the file of any local.
+    pub fn show(&self, heap: Heap, node: NodeId) -> String {
+        paths::show(self.path(node).map(|node| self.step(heap, node)), |_| false)
+    }
+
+    /// Whether its path leads through one of the top level's timers or handlers.
+    pub fn is_under_schedule(&self, node: NodeId) -> bool {
+        self.path(node).any(|node| self.is_schedule(node))
+    }
+
     /// Whether it is a table of the top level's timers or handlers, by their handles.
     pub fn is_schedule(&self, node: NodeId) -> bool {
         Some(node) == self.root("$waiting")
@@ -187,6 +198,11 @@ impl Baseline {
 
     pub fn root(&self, name: &str) -> Option<NodeId> {
         self.roots.get(name).copied()
+    }
+
+    /// Nil if there is no such root.
+    pub fn root_object<'h>(&self, heap: Heap<'h>, name: &str) -> Value<'h> {
+        self.root(name).map_or(Value::Nil, |node| self.object(heap, node))
     }
 
     /// Those whose names begin so, in order.

@@ -10,7 +10,6 @@ use super::baseline::{Baseline, NodeId};
 use super::census::Census;
 use super::changes::{Difference, changes};
 use super::old_code::{self, Leftovers, Outdated};
-use super::paths;
 use super::saved::{Change, Function, Name, NameId, Nesting, Object, Origin, Saved, ScriptState, StringId};
 use crate::script::chunks::Chunks;
 use crate::script::native::{Cell, Closure, Code, Heap, Role, Stack, Str, Table, Value};
@@ -23,10 +22,8 @@ pub fn capture(heap: Heap, baseline: &Baseline, chunks: &Chunks, tick: u32, outd
     if !outdated.codes.is_empty() {
         let stacks = changes.iter().filter_map(|(_, difference)| difference.stack.as_ref());
         old = Leftovers::find(heap, (baseline, chunks), outdated, stacks.chain(census.stacks.values()));
-        let note = |(node, _)| {
-            let name = paths::show(baseline.path(node).map(|node| baseline.step(heap, node)), |_| false);
-            format!("{name} is gone, so only the old code has what play did to it")
-        };
+        let note =
+            |(node, _)| format!("{} is gone, so only the old code has what play did to it", baseline.show(heap, node));
         outdated.notes = changes.extract_if(.., |&mut (node, _)| old.adopts(node)).map(note).collect();
         census = Census::take(heap, baseline, &changes, &old);
     }

@@ -3,7 +3,6 @@
 use super::baseline::Baseline;
 use super::edit::Edit;
 use super::old_code::{file_of, former_file};
-use super::paths;
 use crate::script::chunks::Chunks;
 use crate::script::native::{Closure, Frame, Heap, Stack, Value};
 use crate::sim::time::clock;
@@ -34,7 +33,7 @@ pub fn notes<'h>(
             continue;
         }
         for node in looped_over(frame, closure).filter_map(|value| baseline.find(value)) {
-            let list = paths::show(baseline.path(node).map(|node| baseline.step(heap, node)), |_| false);
+            let list = baseline.show(heap, node);
             if edit.relisted.contains(&list) {
                 let what = "whose items the edit added to, removed or moved; it goes on by position";
                 notes.push(format!("{}: a coroutine waits here in a loop beside {list}, {what}", place()));

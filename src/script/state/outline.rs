@@ -109,8 +109,8 @@ impl<'h> Surveyor<'_, 'h> {
         let function = body.unwrap_or_else(|| self.heap.field(entry, "fn"));
         let settings =
             arguments.unwrap_or_else(|| ["ticks", "args", "filter"].map(|key| heap.field(entry, key)).into());
-        let is_own = |&node: &NodeId| !baseline.path(node).any(|node| baseline.is_schedule(node));
-        let name = baseline.find(function).filter(is_own).map(|node| self.path(node));
+        let name =
+            baseline.find(function).filter(|&node| !baseline.is_under_schedule(node)).map(|node| self.path(node));
         let name = name.or_else(|| self.declared_name(body?));
         let place = [function].into_iter().chain(self.arguments(entry)).find_map(|value| self.written_at(value));
         let code = match function {
@@ -167,10 +167,9 @@ impl<'h> Surveyor<'_, 'h> {
     fn list(&self, node: NodeId) -> Option<(String, u64)> {
         let contents = self.heap.all_pinned(self.baseline.nodes()[node].contents);
         let entries: &[[Value; 2]] = contents.as_chunks().0;
-        self.baseline
-            .object(self.heap, node)
-            .table()
-            .filter(|_| entries.first().is_some_and(|[key, _]| *key == Value::Int(1)))?;
+        if self.baseline.object(self.heap, node).table().is_none() || entries.first()?[0] != Value::Int(1) {
+            return None;
+        }
         let mut hasher = Xxh3Default::new();
         for &[_, item] in entries.iter().take_while(|[key, _]| matches!(key, Value::Int(_))) {
             let named = self.baseline.find(item).filter(|&item| self.baseline.nodes()[item].parent != Some(node));
@@ -205,13 +204,13 @@ impl<'h> Surveyor<'_, 'h> {
     }
 
     fn path(&self, node: NodeId) -> String {
-        paths::show(self.baseline.path(node).map(|node| self.baseline.step(self.heap, node)), |_| false)
+        self.baseline.show(self.heap, node)
     }
 
     /// The value of a local of the prelude's schedule.
     fn local(&self, name: &str) -> Value<'h> {
-        match self.baseline.root(&format!("[schedule]:{name}")).map(|node| self.baseline.object(self.heap, node)) {
-            Some(Value::Cell(cell)) => cell.value(),
+        match self.baseline.root_object(self.heap, &format!("[schedule]:{name}")) {
+            Value::Cell(cell) => cell.value(),
             _ => Value::Nil,
         }
     }

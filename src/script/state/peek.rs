@@ -23,7 +23,10 @@ pub struct Route<'h> {
 }
 
 pub fn peek(context: Context, path: &str) -> Peek {
-    match route(context, path).filter(|_| !path.contains('$')).map(|route| route.value) {
+    if path.contains('$') {
+        return Peek::Unknown;
+    }
+    match route(context, path).map(|route| route.value) {
         None => Peek::Unknown,
         Some(Value::Nil) => Peek::Absent,
         Some(value) => Peek::Found(json::render_one(context, path, value)),
@@ -61,11 +64,10 @@ pub fn route<'h>(context: Context<'_, 'h>, path: &str) -> Option<Route<'h>> {
 
 /// The variable of a name that `variables` gives.
 fn start<'h>(Context { heap, baseline, main, .. }: Context<'_, 'h>, name: &str) -> Option<Route<'h>> {
-    let root = |name: &str| baseline.root(name).map(|node| baseline.object(heap, node));
     let global = |names: &[&str]| Route {
         local: None,
         keys: names.iter().map(|name| Value::Str(heap.new_string(name.as_bytes()))).collect(),
-        value: names.iter().fold(root("_G").unwrap_or(Value::Nil), |holder, name| heap.field(holder, name)),
+        value: names.iter().fold(baseline.root_object(heap, "_G"), |holder, name| heap.field(holder, name)),
     };
     if let Some(module) = name.strip_prefix("$module:") {
         return Some(global(&["package", "loaded", &module.replace('/', ".")]));
@@ -74,8 +76,8 @@ fn start<'h>(Context { heap, baseline, main, .. }: Context<'_, 'h>, name: &str) 
         Some((file, local)) => (format!("{}.lua", file.trim_start_matches('$')), local),
         None => (main.to_owned(), name),
     };
-    match (global(&[name]), root(&format!("{file}:{local}"))) {
-        (Route { value: Value::Nil, .. }, Some(Value::Cell(cell))) => {
+    match (global(&[name]), baseline.root_object(heap, &format!("{file}:{local}"))) {
+        (Route { value: Value::Nil, .. }, Value::Cell(cell)) => {
             Some(Route { local: Some((file, local.into())), keys: Vec::new(), value: cell.value() })
         }
         _ if matches!(name, "true" | "false") || name.contains(['$', '"']) => None,

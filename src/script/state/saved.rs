@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_bytes::ByteBuf;
 
 use crate::script::native::{Stack, Value};
+use crate::sim::is_default;
 
 /// An index into `ScriptState::strings`.
 pub type StringId = u32;
@@ -21,7 +22,7 @@ pub struct ScriptState {
     pub(super) tick: u32,
     pub(super) random: [u64; 4],
     /// How many objects `tostring` has numbered.
-    #[serde(default, skip_serializing_if = "is_zero")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub(super) labels: u64,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) strings: Vec<ByteBuf>,
@@ -38,7 +39,7 @@ pub struct ScriptState {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) changes: Vec<Change>,
     /// What its top level must be launched with.
-    #[serde(default, skip_serializing_if = "crate::sim::is_default")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub renumbering: Renumbering,
 }
 
@@ -182,7 +183,7 @@ pub enum Object {
         fields: Vec<Saved>,
         #[serde(rename = "m", default, skip_serializing_if = "Option::is_none")]
         metatable: Option<Saved>,
-        #[serde(default, skip_serializing_if = "is_zero")]
+        #[serde(default, skip_serializing_if = "is_default")]
         label: u64,
     },
     #[serde(rename = "c")]
@@ -191,14 +192,14 @@ pub enum Object {
         function: u32,
         #[serde(rename = "c")]
         cells: Vec<Saved>,
-        #[serde(default, skip_serializing_if = "is_zero")]
+        #[serde(default, skip_serializing_if = "is_default")]
         label: u64,
     },
     #[serde(rename = "o")]
     Coroutine {
         #[serde(rename = "s")]
         stack: Stack<Saved>,
-        #[serde(default, skip_serializing_if = "is_zero")]
+        #[serde(default, skip_serializing_if = "is_default")]
         label: u64,
     },
     /// What `coroutine.wrap` made.
@@ -206,7 +207,7 @@ pub enum Object {
     Wrapper {
         #[serde(rename = "o")]
         coroutine: Saved,
-        #[serde(default, skip_serializing_if = "is_zero")]
+        #[serde(default, skip_serializing_if = "is_default")]
         label: u64,
     },
 }
@@ -231,12 +232,8 @@ pub struct Change {
     /// The whole new stack of a coroutine.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stack: Option<Stack<Saved>>,
-    #[serde(default, skip_serializing_if = "is_zero")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub label: u64,
-}
-
-fn is_zero(number: &u64) -> bool {
-    *number == 0
 }
 
 impl Step<Value<'_>> {

@@ -23,7 +23,7 @@ pub(super) struct Starting {
 
 impl Starting {
     pub fn find(heap: Heap, baseline: &Baseline, chunks: &Chunks) -> Self {
-        let root = |name| baseline.root(name).map_or(Value::Nil, |node| baseline.object(heap, node));
+        let root = |name| baseline.root_object(heap, name);
         let of_start = heap.field(root("$handlers"), "start");
         let [by_kind, handlers] = [root("$handlers"), of_start].map(|table| {
             let mut entries = Vec::new();

@@ -90,12 +90,8 @@ impl<'a, 'h> Reader<'a, 'h> {
 
     /// A path through a timer or a handler says less than a line does.
     fn own_name(&self, object: Value<'h>) -> Option<String> {
-        let is_own = !self
-            .context
-            .baseline
-            .path(self.context.baseline.find(object)?)
-            .any(|node| self.context.baseline.is_schedule(node));
-        self.context.name(object).filter(|_| is_own)
+        let baseline = self.context.baseline;
+        if baseline.is_under_schedule(baseline.find(object)?) { None } else { self.context.name(object) }
     }
 
     fn function_name(&mut self, closure: Closure<'h>) -> String {

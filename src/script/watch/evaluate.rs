@@ -104,8 +104,8 @@ impl<'h> Look<'_, 'h> {
     }
 
     pub(super) fn file_local(self, file: &str, name: &str) -> Option<Value<'h>> {
-        let node = self.baseline().root(&format!("{file}:{name}"))?;
-        let Value::Cell(cell) = self.baseline().object(*self.inside, node) else { return None };
+        let local = self.baseline().root_object(*self.inside, &format!("{file}:{name}"));
+        let Value::Cell(cell) = local else { return None };
         Some(cell.value())
     }
 }
