@@ -260,7 +260,7 @@ impl Vm {
     /// `data`, and every other variable that has changed, as JSON.
     pub fn variables(&mut self) -> serde_json::Value {
         let shared = &self.executor.shared;
-        shared.state.inspect(|heap| state::variables(heap, self.baseline(), &shared.chunks.borrow(), &shared.main))
+        shared.state.inspect(|heap| shared.with_context(heap, state::variables))
     }
 
     /// One value, whether or not it has changed, by a path such as `data.targets[2]`.

@@ -7,11 +7,10 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value as Json, json};
 
-use super::baseline::Baseline;
+use super::context::Context;
 use super::paths;
 use super::waiting::{Call, Reader};
-use crate::script::chunks::Chunks;
-use crate::script::native::{Closure, Heap, Sites, Stack, Table, Thread, Value};
+use crate::script::native::{Closure, Sites, Stack, Table, Thread, Value};
 
 /// Readers of JSON limit its depth, so what lies deeper goes on under `$deep`.
 const MAX_DEPTH: usize = 24;
@@ -22,22 +21,6 @@ const MAX_PATH_BYTES: usize = 400;
 const MAX_EXACT_INTEGER: u64 = 1 << 53;
 /// The place of the whole document.
 const TOP: usize = 0;
-
-#[derive(Clone, Copy)]
-pub struct Context<'a, 'h> {
-    pub heap: Heap<'h>,
-    pub baseline: &'a Baseline,
-    pub chunks: &'a Chunks,
-    pub main: &'a str,
-}
-
-impl<'h> Context<'_, 'h> {
-    /// The path by which the top level left it.
-    pub fn name(self, object: Value<'h>) -> Option<String> {
-        let path = self.baseline.path(self.baseline.find(object)?);
-        Some(paths::show(path.map(|node| self.baseline.step(self.heap, node)), |file| file == self.main))
-    }
-}
 
 pub fn render<'h>(context: Context<'_, 'h>, variables: impl Iterator<Item = (String, Value<'h>)>) -> Json {
     let (places, homes, queue, coroutines) = Default::default();

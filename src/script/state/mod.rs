@@ -7,6 +7,7 @@ mod baseline;
 mod capture;
 mod census;
 mod changes;
+mod context;
 mod disturbed;
 mod edit;
 mod json;
@@ -24,8 +25,9 @@ mod waiting;
 
 pub use baseline::Baseline;
 pub use capture::capture;
+pub use context::Context;
 pub use edit::Edit;
-pub use json::{Context, key as json_key, render_one};
+pub use json::{key as json_key, render_one};
 pub use old_code::{MARK as OLD_CODE_MARK, Outdated};
 pub use outline::outline;
 pub use paths::is_identifier;

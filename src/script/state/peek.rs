@@ -2,7 +2,8 @@
 
 use serde_json::Value as Json;
 
-use super::json::{self, Context};
+use super::context::Context;
+use super::json;
 use crate::script::native::Value;
 
 #[derive(Clone, Debug, PartialEq)]

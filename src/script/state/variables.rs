@@ -6,16 +6,18 @@ use rustc_hash::FxHashSet;
 
 use super::baseline::{Baseline, NodeId};
 use super::changes::changes;
-use super::json::{self, Context};
+use super::context::Context;
+use super::json;
 use super::paths;
 use super::saved::Step;
 use crate::script::chunks::Chunks;
-use crate::script::native::{Heap, Value};
+use crate::script::native::Value;
 
 /// Tables whose fields are each a variable, and what is put before the field's name.
 const NAMESPACES: [(&str, &str); 3] = [("_G", ""), ("$modules", "$module:"), ("$handlers", "$handlers:")];
 
-pub fn variables(heap: Heap, baseline: &Baseline, chunks: &Chunks, main: &str) -> serde_json::Value {
+pub fn variables(context: Context) -> serde_json::Value {
+    let Context { heap, baseline, chunks, main } = context;
     let namespaces = NAMESPACES.map(|(root, prefix)| (baseline.root(root).expect("the prelude names it"), prefix));
     let prefix = |node| namespaces.iter().find(|(namespace, _)| *namespace == node).map(|(_, prefix)| *prefix);
     let get = |node, key| baseline.object(heap, node).table().map_or(Value::Nil, |table| heap.get(table, key));
@@ -47,7 +49,7 @@ pub fn variables(heap: Heap, baseline: &Baseline, chunks: &Chunks, main: &str) -
     chosen.remove("data");
     let data = ("data".to_owned(), global("data"));
     let (internal, own): (Vec<_>, Vec<_>) = chosen.into_iter().partition(|(name, _)| name.starts_with('$'));
-    json::render(Context { heap, baseline, chunks, main }, [data].into_iter().chain(own).chain(internal))
+    json::render(context, [data].into_iter().chain(own).chain(internal))
 }
 
 /// The root, or the field of a namespace, on a node's path. Gives nothing if that has been found before.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use super::json::Context;
+use super::context::Context;
 use super::{old_code, paths};
 use crate::script::native::{Closure, Code, Family, Frame, Stack, Str, Thread, Value};
 
