@@ -90,7 +90,7 @@ impl<'a> Call<'a> {
                 "the top level runs again at every restore, so it cannot use the world; do this in on_start",
             ));
         };
-        charge(lua, CALL_COST)?;
+        charge(CALL_COST)?;
         let mut call = Call { lua, context, world, space, name, arguments, taken: 0, ordered: None };
         match work(&mut call) {
             Ok(value) => value.into_lua_multi(lua),
@@ -160,7 +160,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn charge(&self, instructions: usize) -> Result<(), Stop> {
-        Ok(charge(self.lua, instructions as u64)?)
+        Ok(charge(instructions as u64)?)
     }
 
     pub fn answer(&self, value: impl IntoLua) -> Answer {

@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 use std::sync::LazyLock;
 
-use mlua::{Error, Function, IntoLuaMulti, Lua, LuaString};
+use mlua::{Error, Function, IntoLuaMulti, LuaString};
 
 use super::Prelude;
 use crate::content::{Finder, text};
@@ -45,7 +45,7 @@ impl Shared {
 
 /// Lets a costly function of the game's API pay from the running script's budget. The amount must depend only on the
 /// battle's state. Return the error as it is: the script has been stopped.
-pub fn charge(_lua: &Lua, instructions: u64) -> mlua::Result<()> {
+pub fn charge(instructions: u64) -> mlua::Result<()> {
     if native::spend(instructions) { Ok(()) } else { Err(Error::runtime("the script was stopped")) }
 }
 
@@ -126,7 +126,7 @@ fn compile(
     (text, name, environment): (LuaString, LuaString, mlua::Value),
 ) -> mlua::Result<mlua::MultiValue> {
     let lua = shared.state.lua();
-    charge(lua, 100 + (text.as_bytes().len() + name.as_bytes().len() / 16) as u64)?;
+    charge(100 + (text.as_bytes().len() + name.as_bytes().len() / 16) as u64)?;
     shared.state.inspect(|heap| {
         let Value::Str(text) = heap.import(text)? else { return ().into_lua_multi(lua) };
         match heap.compile_loaded(text, &name.as_bytes()) {
@@ -145,7 +145,7 @@ fn open_module(shared: &Rc<Shared>, name: LuaString) -> mlua::Result<(Function, 
     }
     for path in &paths {
         if let Some((chunk, source_bytes)) = main_chunk(shared, path)? {
-            charge(shared.state.lua(), (source_bytes / MODULE_BYTES_PER_INSTRUCTION) as u64)?;
+            charge((source_bytes / MODULE_BYTES_PER_INSTRUCTION) as u64)?;
             return Ok((chunk, path.clone()));
         }
     }

@@ -42,7 +42,7 @@ fn script(main: &str) -> Script {
 fn api(lua: &Lua) -> mlua::Result<mlua::Table> {
     let world = lua.create_table()?;
     world.set("joint", lua.create_function(|lua, id: i64| lua.create_table_from([("id", id), ("x", 2 * id)]))?)?;
-    world.set("costly", lua.create_function(|lua, cost: u64| charge(lua, cost))?)?;
+    world.set("costly", lua.create_function(|_, cost: u64| charge(cost))?)?;
     world.set("refuse", lua.create_function(|_, ()| Err::<(), _>(mlua::Error::runtime("not now")))?)?;
     world.set("crash", lua.create_function(|_, ()| -> mlua::Result<()> { panic!("on purpose") })?)?;
     world.set("options", lua.create_table_from([("shells", 3)])?)?;
