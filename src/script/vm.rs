@@ -61,10 +61,15 @@ struct Entries {
 impl Vm {
     /// Runs the script's top level, and names everything that it made.
     pub fn launch(launch: Launch) -> Result<Vm, Fault> {
-        let chunks = Chunks::new(launch.prelude, launch.modules).into();
-        let (log, has_started, baseline) = Default::default();
-        let (renumbering, main) = (launch.renumbering, launch.main.to_owned());
-        let shared = Rc::new(Shared { state: State::open(), chunks, log, has_started, renumbering, main, baseline });
+        let shared = Rc::new(Shared {
+            state: State::open(),
+            chunks: Chunks::new(launch.prelude, launch.modules).into(),
+            log: Default::default(),
+            has_started: false.into(),
+            renumbering: launch.renumbering,
+            main: launch.main.to_owned(),
+            baseline: Default::default(),
+        });
         let native = (launch.api)(shared.state.lua())
             .and_then(|api| bindings::table(&shared, launch.prelude, api, launch.event_kinds))?;
         let mut executor = Executor::new(shared, launch.prelude, native.get("attempt")?, launch.patience);
@@ -204,7 +209,8 @@ impl Vm {
         if edit.renumbering != Renumbering::default() {
             next = launch(edit.renumbering.clone())?;
         }
-        let (mut outdated, mut restored) = (Outdated::default(), next.restore_after(&edit, saved)?);
+        let mut outdated = Outdated::default();
+        let mut restored = next.restore_after(&edit, saved)?;
         let mut notes = loop {
             match restored {
                 Restored::Done(notes) => break notes,
@@ -219,7 +225,9 @@ impl Vm {
         };
         notes.append(&mut outdated.notes);
         notes.retain(|note| !edit.has_explained(note));
-        if let Some(place) = edit.starting_code.filter(|_| !next.listens("reload")) {
+        if let Some(place) = edit.starting_code
+            && !next.listens("reload")
+        {
             let advice = "to set up what it adds, use events.on(\"reload\", ...)";
             notes.push(format!("{place}: what on_start does was edited, but it does not run again; {advice}"));
         }

@@ -92,12 +92,18 @@ impl Baseline {
     /// Appends the objects that a node held at the baseline.
     fn edges<'h>(&self, heap: Heap<'h>, node: NodeId, out: &mut Vec<(Step<Value<'h>>, Value<'h>)>) {
         let contents = heap.all_pinned(self.nodes[node].contents);
-        let mut add = |step, to: Value<'h>| out.extend(to.is_object().then_some((step, to)));
+        let mut add = |step, to: Value<'h>| {
+            if to.is_object() {
+                out.push((step, to));
+            }
+        };
         match self.object(heap, node) {
             Value::Table(_) => {
                 let (entries, metatable) = contents.as_chunks();
                 let (plain, by_object) = entries.split_at(entries.partition_point(|[key, _]| !key.is_object()));
-                plain.iter().for_each(|&[key, value]| add(Step::Field(key), value));
+                for &[key, value] in plain {
+                    add(Step::Field(key), value);
+                }
                 add(Step::Metatable, metatable[0]);
                 for (index, &[key, value]) in (0..).zip(by_object) {
                     add(Step::Key(index), key);
@@ -110,7 +116,11 @@ impl Baseline {
                 }
             }
             Value::Cell(_) => add(Step::Content, contents[0]),
-            _ => (0..).zip(contents.iter()).for_each(|(index, &value)| add(step_to_held(index, value), value)),
+            _ => {
+                for (index, &value) in (0..).zip(contents.iter()) {
+                    add(step_to_held(index, value), value);
+                }
+            }
         }
     }
 

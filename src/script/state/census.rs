@@ -24,7 +24,9 @@ impl<'h> Census<'h> {
         let mut pending = Vec::new();
         for (_, difference) in changes {
             pending.extend(difference.values());
-            difference.stack.iter().for_each(|stack| old.add_held(stack, &mut pending));
+            if let Some(stack) = &difference.stack {
+                old.add_held(stack, &mut pending);
+            }
         }
         let (mut seen, mut sites) = (FxHashSet::default(), Sites::default());
         let (mut made, mut stacks) = (Vec::new(), FxHashMap::default());

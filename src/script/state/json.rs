@@ -23,9 +23,16 @@ const MAX_EXACT_INTEGER: u64 = 1 << 53;
 const TOP: usize = 0;
 
 pub fn render<'h>(context: Context<'_, 'h>, variables: impl Iterator<Item = (String, Value<'h>)>) -> Json {
-    let (places, homes, queue, coroutines) = Default::default();
-    let mut tree =
-        Tree { context, places, homes, queue, deep: None, deep_count: 0, coroutines, reader: Reader::new(context) };
+    let mut tree = Tree {
+        context,
+        places: Vec::new(),
+        homes: FxHashMap::default(),
+        queue: VecDeque::new(),
+        deep: None,
+        deep_count: 0,
+        coroutines: Coroutines::default(),
+        reader: Reader::new(context),
+    };
     tree.add(None, String::new(), json!({}));
     // One variable at a time, so that all of `data` is written under `data`.
     for (name, value) in variables {
@@ -200,7 +207,9 @@ impl<'h> Tree<'_, 'h> {
         self.add(Some(place), "in".into(), name.into());
         self.add(Some(place), "at".into(), at.into());
         let list = self.add(Some(place), "locals".into(), json!({}));
-        locals.into_iter().for_each(|(name, value)| self.put(list, name, value));
+        for (name, value) in locals {
+            self.put(list, name, value);
+        }
     }
 
     fn expand(&mut self, place: usize, object: Value<'h>) {

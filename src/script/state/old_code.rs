@@ -57,7 +57,9 @@ impl Outdated {
                     (None, _) => None,
                 };
                 found.insert(node, now);
-                self.gone.extend(now.is_none().then_some(node));
+                if now.is_none() {
+                    self.gone.insert(node);
+                }
             }
         }
     }
@@ -130,7 +132,11 @@ impl<'h> Leftovers<'h> {
     pub fn add_held(&self, stack: &Stack<Value<'h>>, out: &mut Vec<Value<'h>>) {
         match stack.frames() {
             [] => out.extend(stack.values()),
-            frames => frames.iter().for_each(|frame| add_held(frame, self.outdated(frame.function, frame.hash), out)),
+            frames => {
+                for frame in frames {
+                    add_held(frame, self.outdated(frame.function, frame.hash), out);
+                }
+            }
         }
         out.extend(stack.note());
     }

@@ -50,8 +50,14 @@ struct Link<'h> {
 impl<'a, 'h> Links<'a, 'h> {
     /// Looks up every name. The heap must still be as the top level left it.
     pub fn new(heap: Heap<'h>, baseline: &'a Baseline, state: &ScriptState, edit: &Edit) -> Result<Self, RestoreError> {
-        let (strings, names, texts, reports) = Default::default();
-        let mut links = Links { heap, baseline, strings, names, texts, reports };
+        let mut links = Links {
+            heap,
+            baseline,
+            strings: Vec::new(),
+            names: Vec::new(),
+            texts: FxHashMap::default(),
+            reports: BTreeSet::new(),
+        };
         for note in &edit.notes {
             links.report(|_| note.clone());
         }

@@ -24,9 +24,16 @@ pub fn restore(
     state: &ScriptState,
     edit: &Edit,
 ) -> Result<Restored, RestoreError> {
-    let links = Links::new(heap, baseline, state, edit)?;
-    let (objects, cells, orphaned_cells, stacks, sites, outdated) = Default::default();
-    let mut builder = Builder { links, edit, objects, cells, orphaned_cells, stacks, sites, outdated };
+    let mut builder = Builder {
+        links: Links::new(heap, baseline, state, edit)?,
+        edit,
+        objects: Vec::new(),
+        cells: Vec::new(),
+        orphaned_cells: FxHashMap::default(),
+        stacks: Vec::new(),
+        sites: Sites::default(),
+        outdated: FxHashSet::default(),
+    };
     let functions = state.functions.iter().map(|function| builder.function(chunks, function));
     let functions = functions.collect::<Result<Vec<_>, _>>()?;
 
@@ -157,8 +164,9 @@ impl<'a, 'h> Builder<'a, 'h> {
         self.links.check_limits()?;
         let Err(misfit) = outcome else {
             if self.edit.is_real {
-                let notes = disturbed::notes(self.links.heap, (self.links.baseline, chunks), self.edit, &stack);
-                notes.into_iter().for_each(|note| self.links.report(|_| note));
+                for note in disturbed::notes(self.links.heap, (self.links.baseline, chunks), self.edit, &stack) {
+                    self.links.report(|_| note);
+                }
             }
             return Ok(());
         };
@@ -239,10 +247,11 @@ impl<'a, 'h> Builder<'a, 'h> {
 
     fn set_fields(&self, table: Table<'h>, fields: &[Value<'h>]) -> Result<(), RestoreError> {
         let (entries, []) = fields.as_chunks() else { return Err(RestoreError::Damaged("a key has no value")) };
-        entries.iter().try_for_each(|&[key, value]| {
+        for &[key, value] in entries {
             self.links.heap.set(table, key, value);
-            self.links.check_limits()
-        })
+            self.links.check_limits()?;
+        }
+        Ok(())
     }
 
     fn apply(&mut self, change: &'a Change) -> Result<(), RestoreError> {
@@ -250,7 +259,9 @@ impl<'a, 'h> Builder<'a, 'h> {
         let target = self.named(name)?.or_else(|| self.orphaned_cells.get(&name).map(|&cell| Value::Cell(cell)));
         let fields = self.values(&change.fields)?;
         let changes_table = !fields.is_empty() || change.metatable.is_some();
-        if let Some(target) = target.filter(|_| change.label != 0) {
+        if change.label != 0
+            && let Some(target) = target
+        {
             heap.set_label(target, change.label);
         }
         match (target, change.content) {

@@ -13,15 +13,20 @@ pub fn rewind(heap: Heap, baseline: &Baseline) {
         heap.set_label(object, node.label);
         match (object, before.split_last()) {
             (Value::Table(table), Some((metatable, entries))) => {
-                difference.fields.iter().step_by(2).for_each(|&key| heap.set(table, key, Value::Nil));
-                entries.as_chunks().0.iter().for_each(|&[key, value]| heap.set(table, key, value));
+                for &key in difference.fields.iter().step_by(2) {
+                    heap.set(table, key, Value::Nil);
+                }
+                for &[key, value] in entries.as_chunks().0 {
+                    heap.set(table, key, value);
+                }
                 heap.set_metatable(table, metatable.table());
             }
             (Value::Cell(cell), Some((&content, _))) => heap.set_cell(cell, content),
             (Value::Thread(thread), _) => {
-                let stack = node.stack.iter().map(|stack| stack.map(|pin, _| heap.pinned(pin)));
-                // It fits, unless a forged state has put one of its variables in another coroutine.
-                stack.for_each(|stack| _ = heap.set_stack(thread, &stack, &mut sites));
+                if let Some(stack) = &node.stack {
+                    // It fits, unless a forged state has put one of its variables in another coroutine.
+                    _ = heap.set_stack(thread, &stack.map(|pin, _| heap.pinned(pin)), &mut sites);
+                }
             }
             _ => {}
         }

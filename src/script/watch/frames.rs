@@ -34,8 +34,11 @@ pub struct FunctionKey(u64, Option<u32>);
 
 /// Those that a breakpoint can stop at. There are none in a library, or in a text that does not compile.
 pub fn lines_with_code(text: &[u8]) -> BTreeSet<u32> {
+    if is_library(text) {
+        return BTreeSet::new();
+    }
     State::open().inspect(|heap| {
-        let family = heap.compile(text, b"").ok().filter(|_| !is_library(text)).map(Code::family);
+        let family = heap.compile(text, b"").map(Code::family);
         family.into_iter().flatten().flat_map(|(code, _)| code.lines()).map(|line| line as u32).collect()
     })
 }

@@ -53,13 +53,14 @@ impl Tracker {
         if self.is_stale && self.within.contains(&table) {
             self.relink(look, 0, look.root(&self.address));
         }
-        self.within.contains(&table).then(|| {
-            self.is_stale |= event.old.table().is_some();
-            if event.key != Value::Nil {
-                self.gather(look, event.new);
-            }
-            !is_same(event.old, event.new)
-        })
+        if !self.within.contains(&table) {
+            return None;
+        }
+        self.is_stale |= event.old.table().is_some();
+        if event.key != Value::Nil {
+            self.gather(look, event.new);
+        }
+        Some(!is_same(event.old, event.new))
     }
 
     /// The variable before and after a write that `see` has just found.
@@ -129,7 +130,9 @@ impl Tracker {
     fn gather<'h>(&mut self, look: Look<'_, 'h>, value: Value<'h>) {
         let Value::Table(_) = value else { return };
         let (mut found, mut next) = (vec![value], 0);
-        while let Some(&value) = found.get(next).filter(|_| self.within.len() < MOST_TABLES) {
+        while self.within.len() < MOST_TABLES
+            && let Some(&value) = found.get(next)
+        {
             next += 1;
             if let Some((table, address)) = value.table().zip(value.address())
                 && value != look.inside.globals()
