@@ -1,4 +1,4 @@
-//! Work in the background that plays a record through, behind a progress bar. Dropping it stops the work.
+//! Work in the background that plays a record through. Once it is dropped, its `Progress` tells the work to stop.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
@@ -26,8 +26,12 @@ impl Progress {
 
     pub fn go_on(&self, ticks: Tick) -> Result<()> {
         self.0[0].fetch_add(ticks, Relaxed);
-        ensure!(Arc::strong_count(&self.0) > 1, "nobody is waiting for it");
+        ensure!(self.is_wanted(), "nobody is waiting for it");
         Ok(())
+    }
+
+    pub fn is_wanted(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
     }
 }
 

@@ -1,7 +1,6 @@
 //! Goes to the moment at which a value last changed, and says which line changed it.
 
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
 
 use anyhow::Result;
 use egui::{Label, RichText, Ui};
@@ -10,7 +9,7 @@ use super::tree;
 use crate::debug::{self, Write};
 use crate::record::Record;
 use crate::sim::Tick;
-use crate::tasks;
+use crate::view::playthrough::Playthrough;
 use crate::view::ui::theme::{NOTICE, SECONDARY};
 use crate::view::ui::{grouped, one_line};
 use crate::view::viewer::command::Command;
@@ -21,8 +20,7 @@ const WORD_CHARS: usize = 300;
 pub struct Cause {
     /// The script and the path.
     asked: (String, String),
-    /// The search goes on for as long as its handle is here.
-    search: Option<(Receiver<Result<Write>>, Arc<()>)>,
+    search: Option<Playthrough<Write>>,
     answer: Option<Result<Write>>,
 }
 
@@ -33,18 +31,18 @@ impl Cause {
         if self.asked == asked && matches!(&self.answer, Some(Ok(write)) if write.tick == tick) {
             tick = tick.saturating_sub(1).max(record.start());
         }
-        let ((reply, answer), handle) = (mpsc::channel(), Arc::new(()));
-        let (record, path, wanted) = (record.clone(), format!("scripts.{script}.{path}"), Arc::downgrade(&handle));
-        tasks::spawn(async move || {
-            let found = debug::why(record, &path, tick, &|| wanted.strong_count() > 0).await;
-            drop(reply.send(found.map(|(write, _)| write.change.clone().map_or(write, |change| *change))));
+        let record = record.clone();
+        let path = format!("scripts.{script}.{path}");
+        let search = Playthrough::start(async move |progress| {
+            let (write, _) = debug::why(record, &path, tick, &|| progress.is_wanted()).await?;
+            Ok(write.change.clone().map_or(write, |change| *change))
         });
-        *self = Self { asked, search: Some((answer, handle)), answer: None };
+        *self = Self { asked, search: Some(search), answer: None };
     }
 
     /// It always takes one line, so that the rows below stay under the pointer.
     pub fn show(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        if let Some(answer) = self.search.as_ref().and_then(|(answer, _)| answer.try_recv().ok()) {
+        if let Some(answer) = self.search.as_mut().and_then(Playthrough::take) {
             commands.extend(answer.iter().flat_map(|write| [Command::Pause, Command::Seek(write.tick)]));
             (self.search, self.answer) = (None, Some(answer));
         }
