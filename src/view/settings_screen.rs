@@ -18,8 +18,12 @@ pub struct SettingsScreen {
     /// Waiting for its new key.
     binding: Option<Action>,
     budget: Option<Budget>,
-    styles: Vec<String>,
+    styles: MusicStyles,
 }
+
+/// A list to choose a style of music from. Filling it reads the whole catalogue, so that waits until it is opened.
+#[derive(Default)]
+pub struct MusicStyles(Option<Vec<String>>);
 
 /// The library keeps this setting itself, since headless commands need it too.
 struct Budget {
@@ -36,13 +40,13 @@ impl SettingsScreen {
             let kept_mb = (budget.limit_bytes / 1_000_000) as u32;
             Ok(Budget { library, used_mb: budget.used_bytes as f32 / 1e6, wanted_mb: kept_mb, kept_mb })
         });
-        Self { shows_keys: false, binding: None, budget: app.attempt(budget), styles: MusicStyle::names() }
+        Self { shows_keys: false, binding: None, budget: app.attempt(budget), styles: MusicStyles::default() }
     }
 
     fn general(&mut self, app: &mut App, ui: &mut Ui) {
         ui.columns(2, |columns| {
             columns[0].vertical(|ui| {
-                sound(ui, app, &self.styles);
+                sound(ui, app, &mut self.styles);
                 section(ui, "Controls");
                 ui.checkbox(&mut app.settings.scroll_pans, format!("Scrolling pans, and {COMMAND}+scroll zooms"));
                 ui.checkbox(&mut app.settings.shot_inset, "Follow my shots in an inset");
@@ -149,7 +153,7 @@ fn percent(value: &mut u8) -> Slider<'_> {
     Slider::new(value, Settings::PERCENT).suffix("%")
 }
 
-fn sound(ui: &mut Ui, app: &mut App, styles: &[String]) {
+fn sound(ui: &mut Ui, app: &mut App, styles: &mut MusicStyles) {
     section(ui, "Sound");
     let Settings { volume, battle_volume, interface_volume, music_volume, live_music_volume, .. } = &mut app.settings;
     sliders(
@@ -166,20 +170,22 @@ fn sound(ui: &mut Ui, app: &mut App, styles: &[String]) {
     ui.horizontal(|ui| {
         ui.set_height(30.0);
         ui.label("Style of a battle's music");
-        music_style(ui, &mut app.settings.music_style, styles);
+        styles.show(ui, &mut app.settings.music_style);
     });
     if app.sound.is_silent() {
         ui.label(ui::quiet("No sound device was found.").size(12.0));
     }
 }
 
-pub fn music_style(ui: &mut Ui, chosen: &mut String, styles: &[String]) {
-    let shown = |name: &str| ui::title(&ui::one_line(name, 24));
-    ComboBox::from_id_salt("music style").width(110.0).selected_text(shown(chosen)).show_ui(ui, |ui| {
-        for style in styles {
-            ui.selectable_value(chosen, style.clone(), shown(style));
-        }
-    });
+impl MusicStyles {
+    pub fn show(&mut self, ui: &mut Ui, chosen: &mut String) {
+        let shown = |name: &str| ui::title(&ui::one_line(name, 24));
+        ComboBox::from_id_salt("music style").width(110.0).selected_text(shown(chosen)).show_ui(ui, |ui| {
+            for style in self.0.get_or_insert_with(MusicStyle::names).iter() {
+                ui.selectable_value(chosen, style.clone(), shown(style));
+            }
+        });
+    }
 }
 
 fn picture(ui: &mut Ui, settings: &mut Settings) {

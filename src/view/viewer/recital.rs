@@ -17,9 +17,10 @@ use crate::sim::Tick;
 use crate::sim::time::{clock, ticks};
 use crate::view::file_worker::FileWorker;
 use crate::view::playthrough::Playthrough;
+use crate::view::settings_screen::MusicStyles;
 use crate::view::sound::Performance;
 use crate::view::ui::{self, theme};
-use crate::view::{App, browser, settings_screen};
+use crate::view::{App, browser};
 
 /// Of the piece. The picture is brought back to the music once it is this far off.
 const DRIFT_SECONDS: f64 = 0.25;
@@ -27,7 +28,7 @@ const DRIFT_SECONDS: f64 = 0.25;
 pub struct Recital {
     listening: Playthrough<Chronicle>,
     chronicle: Option<Chronicle>,
-    styles: Vec<String>,
+    styles: MusicStyles,
     /// That which was last asked for, even if it would not open.
     style: Option<String>,
     piece: Option<Arc<Piece>>,
@@ -51,7 +52,7 @@ impl Recital {
                 Chronicle::of(&record, &|ticks| progress.go_on(ticks)).await
             }),
             chronicle: None,
-            styles: MusicStyle::names(),
+            styles: MusicStyles::default(),
             style: None,
             piece: None,
             playing: None,
@@ -127,7 +128,7 @@ impl Recital {
                     ui.label("Composing");
                     return ui::progress(ui, 200.0, share);
                 }
-                settings_screen::music_style(ui, &mut app.settings.music_style, &self.styles);
+                self.styles.show(ui, &mut app.settings.music_style);
                 self.buttons(app, ui, clock, worker);
             });
         });
