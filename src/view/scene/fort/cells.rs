@@ -1,5 +1,5 @@
 //! Finds the cells that a fort's struts enclose, and decides how each is walled. It is worked out again only when
-//! a piece is added, finished or lost. Also finds a place for the flag.
+//! a piece is added, finished or lost.
 
 use std::hash::{Hash, Hasher};
 
@@ -8,12 +8,10 @@ use rustc_hash::FxHasher;
 
 use super::depth::hanging;
 use crate::sim::geometry::least;
-use crate::sim::{Device, Fort, Joint, Rules, Strut, World};
+use crate::sim::{Device, Fort, Rules, Strut, World};
 use crate::view::scene::MaterialLook;
 use crate::view::scene::random::scatter;
 
-/// A flag looks for a place among this many of the highest joints.
-const ROOF_JOINTS: usize = 32;
 const MOST_CORNERS: usize = 12;
 /// In square metres. Anything larger is a courtyard, not a room.
 const LARGEST_CELL: f32 = 30.0;
@@ -49,8 +47,7 @@ pub struct Interior {
     /// For each strut.
     pub hangs: Vec<bool>,
     /// For each joint, whether two struts of the frame meet there.
-    framed: Vec<bool>,
-    pub flag_joint: Option<usize>,
+    pub framed: Vec<bool>,
 }
 
 /// A strut as seen from one of its joints.
@@ -62,12 +59,6 @@ struct Link {
 
 impl Interior {
     pub fn update(&mut self, world: &World, fort: &Fort, looks: &[MaterialLook]) {
-        self.update_cells(world, fort, looks);
-        // This goes by where the joints are now, which the hash does not follow.
-        self.flag_joint = flag_joint(world, fort, &self.framed);
-    }
-
-    fn update_cells(&mut self, world: &World, fort: &Fort, looks: &[MaterialLook]) {
         let (rules, facing) = (fort.rules(), world.site(fort).facing());
         let mut hasher = FxHasher::default();
         fort.struts
@@ -216,28 +207,4 @@ fn furnish(cells: &mut [Cell], fort: &Fort, rules: &Rules, device: &Device) -> b
         }
     }
     indoors
-}
-
-/// The highest joint, towards the back, where a flag would be clear of devices and of rock.
-fn flag_joint(world: &World, fort: &Fort, framed: &[bool]) -> Option<usize> {
-    let (rules, facing) = (fort.rules(), world.site(fort).facing());
-    let is_free = |&index: &usize| {
-        let joint = &fort.joints[index];
-        let crowds = |device: &Device| {
-            let reach = Vec2::new(0.65 + 2.0 * rules[device.kind].radius, 1.25);
-            (device.at - joint.at - Vec2::X * 0.7).abs().cmplt(reach).all()
-        };
-        let covers = |other: &Joint| other.at.y > joint.at.y + 1.25 && (other.at.x - joint.at.x - 0.9).abs() < 1.3;
-        framed[index]
-            && joint.loose_ticks == 0
-            && !world.map().terrain().contains(joint.at + Vec2::Y * 2.9)
-            && !fort.joints.iter().any(covers)
-            && !fort.devices.iter().any(crowds)
-    };
-    // In whole metres, and the bounds above are off the grid, so that it does not hop about as the fort sways.
-    let rank =
-        |index: usize| (fort.joints[index].at - world.site(fort).origin).round().dot(Vec2::new(0.1 * facing, -1.0));
-    let mut candidates: Vec<usize> = (0..fort.joints.len()).collect();
-    candidates.sort_by(|&a, &b| rank(a).total_cmp(&rank(b)));
-    candidates.into_iter().take(ROOF_JOINTS).find(is_free)
 }

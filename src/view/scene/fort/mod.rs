@@ -3,6 +3,7 @@
 mod cells;
 mod depth;
 mod devices;
+mod flagpole;
 mod walls;
 
 use glam::Vec2;
@@ -17,7 +18,7 @@ use super::effects::{Fire, repair_sparkle};
 use super::palette::{INK, Palette};
 use super::random::scatter;
 use super::{Livery, MaterialLook, Moment, Piece, draw_joint, images};
-use crate::sim::geometry::least;
+
 use crate::sim::time::seconds;
 use crate::sim::{Fort, Rules, Strut};
 use crate::view::camera::Camera;
@@ -140,18 +141,6 @@ impl<'a> FortView<'a> {
             painter.line(from, to, width + 0.2, INK);
             painter.line(from, to, width, stress_colour(stress));
         }
-    }
-
-    /// On the roof, or on the ground behind the fort when the roof is full.
-    fn flagpole(&self) -> Option<Vec2> {
-        let on_the_ground = || {
-            let footings =
-                self.fort.joints.iter().filter(|joint| joint.footing && self.fort.struts_at(joint).nth(1).is_some());
-            let (_, rear) = least(footings.map(|joint| (joint.at.x * self.facing, joint.at)))?;
-            let beside = rear + Vec2::X * if self.facing > 0.0 { -2.8 } else { 0.9 };
-            Some(self.moment.world.map().terrain().surface_near(beside, 0.5)?.0)
-        };
-        self.interior.flag_joint.map(|joint| self.joints[joint]).or_else(on_the_ground).filter(|_| !self.fort.out)
     }
 
     /// The depth of the parabola that takes up a rope's slack, as far as the ground lets it hang.
