@@ -15,7 +15,9 @@ fn a_crash_leaves_a_report_beside_the_save_and_only_the_next_start_says_where() 
 
     game.launch(&[]);
     let report = save.with_extension("crash.txt");
-    game.until_seen("the notice", |frame| frame.shows(report.file_name().unwrap().to_str().unwrap()));
+    let menu = game.until_seen("the notice", |frame| frame.shows(report.file_name().unwrap().to_str().unwrap()));
+    let notice = menu.texts().into_iter().find(|text| text.contains("did not close")).unwrap();
+    assert!(menu.area(notice).unwrap()[0] > menu.area("a saved battle").unwrap()[2], "it is clear of the menu");
     game.shot("crash-notice");
     assert!(std::fs::read_to_string(report).unwrap().contains(save.file_name().unwrap().to_str().unwrap()));
     game.quit();

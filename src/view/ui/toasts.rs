@@ -6,6 +6,9 @@ use super::theme;
 
 const MOST_SHOWN: usize = 4;
 const FADE_SECONDS: f32 = 0.4;
+const WIDEST: f32 = 520.0;
+/// Left free at each side of a small window, where the menu stands.
+const SIDE: f32 = 304.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tone {
@@ -34,10 +37,11 @@ impl Toasts {
     pub fn show(&mut self, ctx: &Context, seconds: f32) {
         self.0.iter_mut().for_each(|toast| toast.seconds_left -= seconds);
         self.0.retain(|toast| toast.seconds_left > 0.0);
+        let width = (ctx.screen_rect().width() - 2.0 * SIDE).min(WIDEST);
         let mut top = 128.0;
         for toast in &self.0 {
             let area = Area::new(Id::new(("toast", &toast.text))).order(Order::Tooltip).interactable(false);
-            let shown = area.anchor(Align2::CENTER_TOP, vec2(0.0, top)).default_width(520.0).show(ctx, |ui| {
+            let shown = area.anchor(Align2::CENTER_TOP, vec2(0.0, top)).default_width(width).show(ctx, |ui| {
                 ui.multiply_opacity((toast.seconds_left / FADE_SECONDS).min(1.0));
                 let rim = if toast.tone == Tone::Bad { Stroke::new(1.0, theme::BAD) } else { theme::BORDER };
                 theme::panel().fill(theme::SHEET).stroke(rim).show(ui, |ui| ui.label(RichText::new(&toast.text)));
