@@ -7,7 +7,6 @@ use super::{Editor, Tool};
 use crate::author::editor::{Handle, Thing};
 use crate::sim::Rect;
 use crate::view::camera::Camera;
-use crate::view::scene::Livery;
 use crate::view::ui::{self, theme};
 
 /// Of the things that the tool in hand does not work on.
@@ -93,7 +92,7 @@ impl Editor {
             Thing::Ground(_) | Thing::Ore(_) => {}
             Thing::Slot(index) => {
                 let (_, slot) = &self.layout.slots[*index];
-                let colour = theme::colour(Livery::of(slot.team.number()).colour);
+                let colour = theme::team_colour(slot.team);
                 pen.outline(&corners, width, colour.gamma_multiply(strength));
                 let name = slot.name.clone().unwrap_or_else(|| ui::title(&slot.player.to_string()));
                 pen.tag(top_left, Align2::LEFT_TOP, &format!("{} {name}", index + 1), colour);

@@ -11,7 +11,6 @@ use crate::author::editor::{Handle, Thing};
 use crate::content::{Catalogue, Mission, MissionSlot, PALETTES, STYLES, Who, plans};
 use crate::sim::{Id, Slot, Team, What};
 use crate::view::App;
-use crate::view::scene::Livery;
 use crate::view::ui::{self, theme};
 
 pub const WIDTH: f32 = 220.0;
@@ -171,7 +170,7 @@ impl Editor {
         if row(ui, "Name", |ui| ui::field(ui, &mut name, "Its name", ui.available_width())).changed() {
             slot.name = Some(name).filter(|name| !name.is_empty());
         }
-        let teams = Team::all().map(|team| (team, Livery::of(team.number()).name.into()));
+        let teams = Team::all().map(|team| (team, ui::team_name(team).into()));
         pick(ui, "Team", &mut slot.team, teams.collect(), String::new());
         let players = Who::words().filter_map(|word| Some((word.parse().ok()?, ui::title(word))));
         let script = slot.player.to_string();

@@ -29,7 +29,7 @@ impl Banner {
     pub fn new(record: &Record) -> Self {
         let players = record.summary().players;
         let named = |team: Team| {
-            let (members, livery) = (players.iter().filter(|player| player.team == team), Livery::of(team.number()));
+            let (members, livery) = (players.iter().filter(|player| player.team == team), Livery::of(team));
             match Vec::from_iter(members)[..] {
                 [] => None,
                 [only] => Some((team, format!("{} · {}", livery.name, only.name).chars().take(NAME_CHARS).collect())),
@@ -60,7 +60,7 @@ impl Banner {
             for (index, (team, name)) in self.teams.iter().enumerate() {
                 let left = index as f32 * CARD_WIDTH + if index < before_clock { 0.0 } else { CLOCK_WIDTH };
                 let forts = world.forts().iter().filter(|fort| fort.team == *team && has_taken_part(fort));
-                let (livery, health) = (Livery::of(team.number()), reactors_left(forts));
+                let (livery, health) = (Livery::of(*team), reactors_left(forts));
                 painter.at((left, 0.0), 0.0, |painter| card(painter, livery, health));
                 label(
                     name.clone(),

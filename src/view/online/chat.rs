@@ -5,7 +5,6 @@ use egui::{Color32, Key, Modifiers, Response, ScrollArea, TextFormat, Ui};
 
 use crate::net::{Room, Session, limits};
 use crate::record::Chat;
-use crate::view::scene::Livery;
 use crate::view::ui::{self, theme};
 
 /// A speaker's name is in their team's colour, and a notice is grey, so that neither can pass for the other.
@@ -22,7 +21,7 @@ pub fn line(ui: &mut Ui, room: &Room, chat: &Chat) {
 fn colour(room: &Room, name: &str) -> Color32 {
     let slot = room.members.iter().find(|member| member.name == name).and_then(|member| member.slot);
     let player = slot.and_then(|slot| room.cast()?.player(slot));
-    player.map_or(theme::TEXT, |player| theme::colour(Livery::of(player.team.number()).colour))
+    player.map_or(theme::TEXT, |player| theme::team_colour(player.team))
 }
 
 /// All that has been said, scrolled to the last line.

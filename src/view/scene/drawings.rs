@@ -25,7 +25,7 @@ impl Audience {
 }
 
 pub fn livery_of(style: &Style) -> Option<Livery> {
-    style.team.map(|team| Livery::of(team.number()))
+    style.team.map(Livery::of)
 }
 
 /// Its own colour, or else its team's.

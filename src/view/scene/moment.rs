@@ -53,7 +53,7 @@ impl<'a> Moment<'a> {
 
     /// The livery of a slot's team. What a mission fires wears the last one.
     pub(super) fn livery(&self, slot: Option<Slot>) -> Livery {
-        slot.and_then(|slot| self.world.fort(slot)).map_or(Livery::ALL[7], |fort| Livery::of(fort.team.number()))
+        slot.and_then(|slot| self.world.fort(slot)).map_or(Livery::ALL[7], |fort| Livery::of(fort.team))
     }
 }
 

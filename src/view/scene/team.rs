@@ -35,7 +35,7 @@ const fn livery(name: &'static str, colour: u32, glow: u32, emblem: Emblem) -> L
 impl Livery {
     /// The window calls teams by their colours: `Team 2` becomes `Amber`.
     pub fn name_teams(text: &str) -> String {
-        Team::all().fold(text.into(), |text, team| text.replace(&format!("Team {team}"), Self::of(team.number()).name))
+        Team::all().fold(text.into(), |text, team| text.replace(&format!("Team {team}"), Self::of(team).name))
     }
 
     pub const ALL: [Self; 8] = [
@@ -49,9 +49,8 @@ impl Livery {
         livery("Sage", 0xb8d2b8, 0x90e080, Emblem::Ring),
     ];
 
-    /// The livery of a team, by its number from 1.
-    pub fn of(team: u8) -> Self {
-        Self::ALL[usize::from(team.saturating_sub(1)) % Self::ALL.len()]
+    pub fn of(team: Team) -> Self {
+        Self::ALL[usize::from(team.number().saturating_sub(1)) % Self::ALL.len()]
     }
 
     /// Paints the emblem, in a frame whose y is up.

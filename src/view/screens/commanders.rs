@@ -78,7 +78,7 @@ impl Commanders {
 
 impl Commander {
     fn portrait(&self, team: Team) -> Option<Arc<Image>> {
-        images::of_file(self.portrait.as_ref()?, Some(Livery::of(team.number())))
+        images::of_file(self.portrait.as_ref()?, Some(Livery::of(team)))
     }
 
     fn paint(&self, app: &mut App, ui: &Ui, area: Rect, team: Team) {

@@ -10,7 +10,7 @@ use crate::battle;
 use crate::content::landscape::Draw;
 use crate::content::{Campaign, Content, Mission, OptionSpec, OptionValue, Request, Who};
 use crate::player::wins::Best;
-use crate::sim::{ArtFile, World};
+use crate::sim::{ArtFile, Team, World};
 use crate::view::App;
 use crate::view::camera::Camera;
 use crate::view::paint::Picture;
@@ -139,7 +139,7 @@ pub fn fill(ui: &Ui, texture: Option<&TextureHandle>, area: Rect) {
 }
 
 fn decoded(file: &ArtFile) -> Option<ColorImage> {
-    let image = images::of_file(file, Some(Livery::of(1)))?;
+    let image = images::of_file(file, Some(Livery::of(Team::FIRST)))?;
     Some(ColorImage::from_rgba_premultiplied(image.size().to_array().map(|side| side as usize), image.rgba()))
 }
 

@@ -8,7 +8,6 @@ use super::Commanders;
 use crate::content::{self, LEVELS, Mission, Request, STYLES, Who, own_files, plans};
 use crate::sim::{Slot, Team};
 use crate::view::App;
-use crate::view::scene::Livery;
 use crate::view::ui::{self, Icon, theme};
 
 /// Room for the styles, a map's plans and a few of the player's own.
@@ -78,7 +77,7 @@ impl Seats {
     }
 
     pub fn show(&mut self, app: &mut App, ui: &mut Ui, commanders: &Commanders) {
-        let teams: Vec<Entry<Team>> = Team::all().map(|team| (team, Livery::of(team.number()).name.into())).collect();
+        let teams: Vec<Entry<Team>> = Team::all().map(|team| (team, ui::team_name(team).into())).collect();
         let width = (ui.available_width() - 170.0) / 3.0;
         ui.spacing_mut().button_padding.y = 3.0;
         ui.spacing_mut().interact_size.y = 24.0;

@@ -30,7 +30,7 @@ impl Icon {
     }
 
     pub fn of_kind(rules: &Rules, art: &Art, what: What, team: Team) -> Self {
-        let livery = Livery::of(team.number());
+        let livery = Livery::of(team);
         let image = |name: &str| images::named(art, name, Some(livery)).map(Self::Image);
         match what {
             What::Material(material) => {
@@ -48,7 +48,7 @@ impl Icon {
     /// Only an image is ever other than square.
     fn paint(&self, painter: &mut Painter, size: Vec2) {
         let side = size.min_element();
-        let livery = |team: &Team| Livery::of(team.number());
+        let livery = |team: &Team| Livery::of(*team);
         match self {
             Self::Material(look, team) => MaterialLook::named(look).icon(painter, livery(team), Vec2::ONE, side - 2.0),
             Self::Device(look, team) => DeviceLook::named(look).icon(painter, livery(team), Vec2::ONE, side - 2.0),

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use egui::style::{HandleShape, ScrollStyle, Selection, WidgetVisuals};
 use egui::{Color32, Context, FontData, FontDefinitions, FontFamily, FontId, Frame, Shadow, Stroke, TextStyle, vec2};
 
+use crate::sim::Team;
 use crate::view::paint::Colour;
+use crate::view::scene::Livery;
 
 pub const TEXT: Color32 = colour(Colour::hex(0xf3f0f7));
 pub const SECONDARY: Color32 = colour(Colour::hex(0xa5a6c0));
@@ -36,6 +38,10 @@ pub const RADIUS: u8 = 8;
 pub const fn colour(colour: Colour) -> Color32 {
     let [red, green, blue, alpha] = colour.bytes();
     Color32::from_rgba_premultiplied(red, green, blue, alpha)
+}
+
+pub fn team_colour(team: Team) -> Color32 {
+    colour(Livery::of(team).colour)
 }
 
 pub fn regular(size: f32) -> FontId {

@@ -1,7 +1,8 @@
 //! Names and numbers as a player reads them.
 
 use crate::content::{Control, Setup};
-use crate::sim::{Fort, Rules, Slot, What};
+use crate::sim::{Fort, Rules, Slot, Team, What};
+use crate::view::scene::Livery;
 
 const TITLE_LETTERS: usize = 40;
 
@@ -13,6 +14,10 @@ pub fn title(name: &str) -> String {
 /// That of a material or a device.
 pub fn kind_title(rules: &Rules, what: What) -> String {
     what.title(rules).map_or_else(|| title(what.name(rules)), |given| one_line(given, TITLE_LETTERS))
+}
+
+pub fn team_name(team: Team) -> &'static str {
+    Livery::of(team).name
 }
 
 /// With a capital first letter.

@@ -3,7 +3,7 @@
 use egui::{Align, Align2, Area, Context, Id, Key, Layout, Rect, RichText, Sense, Stroke, Ui, vec2};
 
 use super::command::Command;
-use super::widgets::{team_colour, team_name, text_button, veil};
+use super::widgets::{text_button, veil};
 use crate::content::{Control, Setup};
 use crate::sim::{Fort, World};
 use crate::view::App;
@@ -106,7 +106,7 @@ fn side(app: &mut App, ui: &mut Ui, fort: &Fort, player: &str, width: f32) -> bo
         painter.text(from_right(0.0), Align2::RIGHT_CENTER, "out", theme::regular(12.5), SECONDARY);
     } else {
         let bar = Rect::from_center_size(from_right(148.0), vec2(34.0, 5.0));
-        health.into_iter().for_each(|health| ui::bar(painter, bar, health, team_colour(fort.team)));
+        health.into_iter().for_each(|health| ui::bar(painter, bar, health, theme::team_colour(fort.team)));
         ui::ingot(painter, from_right(117.0), 13.0, METAL);
         painter.text(from_right(68.0), Align2::RIGHT_CENTER, grouped(fort.stock.metal), theme::regular(12.5), TEXT);
         ui::bolt(painter, from_right(52.0), 14.0, GOOD);
@@ -115,7 +115,7 @@ fn side(app: &mut App, ui: &mut Ui, fort: &Fort, player: &str, width: f32) -> bo
     let details = |ui: &mut Ui| {
         let economy = fort.economy();
         let (income, cap) = (economy.income, economy.cap);
-        ui.label(strong(format!("Slot {name}, of team {}", team_name(fort.team)), 12.5));
+        ui.label(strong(format!("Slot {name}, of team {}", ui::team_name(fort.team)), 12.5));
         ui.label(health.map_or("No reactor".into(), |health| format!("Reactor: {:.0}%", health * 100.0)));
         ui.label(format!("Metal: {:+.0} a second, up to {}", income.metal, grouped(cap.metal)));
         ui.label(format!("Energy: {:+.0} a second, up to {}", income.energy - economy.upkeep, grouped(cap.energy)));

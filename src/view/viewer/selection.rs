@@ -4,7 +4,7 @@ use egui::{Align, Align2, Area, Context, Id as PanelId, Layout, Sense, Ui, vec2}
 use glam::Vec2;
 
 use super::command::Command;
-use super::widgets::{team_colour, team_of, text_button};
+use super::widgets::text_button;
 use crate::sim::geometry::{degrees, least};
 use crate::sim::time::seconds;
 use crate::sim::{Condition, Device, Fort, Id, Joint, Projectile, Rect, Slot, Strut, What, World};
@@ -160,7 +160,7 @@ impl Card {
     }
 
     fn heading(&self, app: &mut App, ui: &mut Ui, world: &World) {
-        let team = team_of(world, self.slot);
+        let team = self.slot.and_then(|slot| world.fort(slot)).map(|fort| fort.team);
         ui.horizontal(|ui| {
             if let Some(team) = team {
                 ui.add(app.icons.image(ui.ctx(), Icon::Badge(team), 15.0));
@@ -175,7 +175,7 @@ impl Card {
         });
         if let Some((left, whole)) = self.health {
             let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), 9.0), Sense::hover());
-            ui::bar(ui.painter(), area.shrink2(vec2(0.0, 2.0)), left / whole, team.map_or(TEXT, team_colour));
+            ui::bar(ui.painter(), area.shrink2(vec2(0.0, 2.0)), left / whole, team.map_or(TEXT, theme::team_colour));
         }
     }
 }

@@ -2,8 +2,6 @@
 
 use egui::{Align2, Color32, Painter, Rect, Response, Sense, Ui, Vec2, vec2};
 
-use crate::sim::{Slot, Team, World};
-use crate::view::scene::Livery;
 use crate::view::ui::theme::{self, FAINT, SECONDARY, TEXT, TILE};
 use crate::view::ui::{self, put};
 
@@ -16,18 +14,6 @@ const PICKED: Color32 = Color32::from_rgb(0x3b, 0x45, 0x6b);
 
 pub fn veil(opacity: f32) -> Color32 {
     Color32::WHITE.gamma_multiply(opacity)
-}
-
-pub fn team_colour(team: Team) -> Color32 {
-    theme::colour(Livery::of(team.number()).colour)
-}
-
-pub fn team_name(team: Team) -> &'static str {
-    Livery::of(team.number()).name
-}
-
-pub fn team_of(world: &World, slot: Option<Slot>) -> Option<Team> {
-    Some(world.fort(slot?)?.team)
 }
 
 /// One choice of a [`segments`] row.

@@ -219,6 +219,6 @@ impl Ghost<'_> {
     }
 
     fn livery(&self) -> Livery {
-        Livery::of(self.own.fort.team.number())
+        Livery::of(self.own.fort.team)
     }
 }

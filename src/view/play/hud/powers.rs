@@ -129,7 +129,7 @@ fn paint(frame: &mut Frame, ui: &Ui, own: Own, button: &Button, response: &Respo
     let (is_named, team) = (area.width() >= TILE.x, own.fort.team);
     let icon = button.icon.as_ref().and_then(|name| match own.rules().named(name) {
         Some(what) => Some(Icon::of(own.world, what, team)),
-        None => images::named(own.world.art(), name, Some(Livery::of(team.number()))).map(Icon::Image),
+        None => images::named(own.world.art(), name, Some(Livery::of(team))).map(Icon::Image),
     });
     let ink = dim(if is_short { theme::BAD } else { theme::TEXT });
     let (side, centre) =

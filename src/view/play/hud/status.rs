@@ -6,7 +6,7 @@ use crate::content::{Control, Setup};
 use crate::sim::time::clock;
 use crate::sim::{Fort, Slot, Team, World};
 use crate::view::App;
-use crate::view::scene::{Livery, health_text, reactors_left};
+use crate::view::scene::{health_text, reactors_left};
 use crate::view::ui::{self, Icon, theme};
 
 const GAUGE: Vec2 = vec2(172.0, 38.0);
@@ -82,7 +82,7 @@ pub fn teams(
             let corner = area.min + vec2(if is_right { width - side_width } else { 0.0 }, row as f32 * row_height);
             let name = match forts[..] {
                 [fort] => ui::fort_name(setup, fort, you),
-                _ => Livery::of(forts[0].team.number()).name.into(),
+                _ => ui::team_name(forts[0].team).into(),
             };
             let side = Side { forts, name, is_right, area: Rect::from_min_size(corner, vec2(side_width, row_height)) };
             side.show(app, ui);
@@ -121,7 +121,7 @@ impl Side<'_> {
         let (words, bar) = rest.split_top_bottom_at_y(rest.bottom() - badge / 4.0);
         let words = words.translate(vec2(0.0, -3.0));
         let health = reactors_left(self.forts.iter().copied());
-        let colour = theme::colour(Livery::of(team.number()).colour);
+        let colour = theme::team_colour(team);
         let words = if health.is_some() { words } else { rest };
         let share = health.map_or(String::new(), health_text);
         let share = painter.text(inner.pos_in_rect(&words), inner, share, theme::bold(13.0), colour);

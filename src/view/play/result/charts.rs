@@ -96,7 +96,7 @@ fn chart(ui: &mut Ui, index: usize, teams: &[(Team, Curves)], height: f32) {
         .label_formatter(|name, at| format!("{name} {} at {}", ui::grouped(at.y as f32), time(at.x)))
         .show(ui, |plot| {
             for (team, curves) in teams {
-                let (livery, points) = (Livery::of(team.number()), PlotPoints::from(curves[index].clone()));
+                let (livery, points) = (Livery::of(*team), PlotPoints::from(curves[index].clone()));
                 plot.line(Line::new(livery.name, points).color(theme::colour(livery.colour)).width(2.0));
             }
         });

@@ -94,7 +94,7 @@ impl ResultScreen {
     }
 
     fn heading(&self, ui: &mut Ui) {
-        let (verdict, colour) = match (self.has_won(), self.winner().map(|team| Livery::of(team.number()))) {
+        let (verdict, colour) = match (self.has_won(), self.winner().map(Livery::of)) {
             (Some(true), _) => ("Victory".into(), theme::GOOD),
             (Some(false), _) => ("Defeat".into(), theme::BAD),
             (None, Some(livery)) => (format!("{} wins", livery.name), theme::colour(livery.colour)),
@@ -169,7 +169,7 @@ impl ResultScreen {
         let Some(Ok(losses)) = self.losses.result() else { return None };
         let own = self.you.and_then(|slot| self.world.fort(slot)).map(|fort| fort.team);
         let team = losses.iter().find(|loss| Some(loss.team) == own).or(losses.first())?.team;
-        let who = if Some(team) == own { "you" } else { Livery::of(team.number()).name };
+        let who = if Some(team) == own { "you" } else { ui::team_name(team) };
         let is_beaten = self.winner().is_some();
         ui.spacing_mut().item_spacing.y = 3.0;
         ui.label(ui::caps(&format!("{} {who} lost", if is_beaten { "Why" } else { "What" })));

@@ -71,7 +71,7 @@ impl<'a> FortView<'a> {
         };
         let mut struts: Vec<_> = fort.struts.iter().zip(&interior.hangs).filter_map(in_view).collect();
         struts.sort_by_key(|&(layer, ..)| layer);
-        let livery = Livery::of(fort.team.number());
+        let livery = Livery::of(fort.team);
         Some(Self {
             fort,
             rules,

@@ -8,7 +8,7 @@ use crate::sim::time::clock;
 use crate::view::App;
 use crate::view::ui::theme::{self, BAD, FAINT, INK, NOTICE, SECONDARY, TEXT};
 use crate::view::ui::{self, Icon, put};
-use crate::view::viewer::widgets::{MARK, team_colour, team_name, text_button};
+use crate::view::viewer::widgets::{MARK, text_button};
 
 pub const HEIGHT: f32 = 84.0;
 const PICTURE: egui::Vec2 = vec2(128.0, 72.0);
@@ -88,7 +88,7 @@ impl Row<'_> {
 
     fn result(&self, ui: &Ui, area: Rect, summary: &Summary) {
         let (result, colour) = match (summary.outcome.as_ref().map(|outcome| outcome.winner), &self.listing.status) {
-            (Some(Some(team)), _) => (format!("{} wins", team_name(team)), team_colour(team)),
+            (Some(Some(team)), _) => (format!("{} wins", ui::team_name(team)), theme::team_colour(team)),
             (Some(None), _) => ("Draw".into(), TEXT),
             (None, Status::BeingWritten) => ("Being played".into(), BAD),
             (None, _) if self.listing.is_superseded => ("Earlier try".into(), SECONDARY),

@@ -4,9 +4,10 @@ use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, pos2, vec2
 
 use crate::player::analysis::{Analysis, Chance};
 use crate::sim::{Team, Tick};
+use crate::view::ui;
 use crate::view::ui::theme::{self, TEXT};
 use crate::view::viewer::timeline::Scale;
-use crate::view::viewer::widgets::{team_colour, team_name, veil};
+use crate::view::viewer::widgets::veil;
 
 /// The band reaches this many standard errors to each side.
 const SPREAD: f64 = 2.0;
@@ -52,7 +53,7 @@ impl<'a> Curves<'a> {
     pub fn paint(&self, painter: &Painter) {
         let [upper, lower] = self.teams()[..] else {
             for team in self.teams() {
-                self.curve(painter, team, team_colour(team));
+                self.curve(painter, team, theme::team_colour(team));
             }
             let (corner, words) = (self.area.left_top() + vec2(6.0, 3.0), format!("{:.0}%", 100.0 * self.ceiling));
             painter.text(corner, Align2::LEFT_TOP, words, theme::regular(10.5), theme::SECONDARY);
@@ -64,8 +65,8 @@ impl<'a> Curves<'a> {
         self.curve(painter, upper, TEXT);
         for (team, corner) in [(upper, Align2::LEFT_TOP), (lower, Align2::LEFT_BOTTOM)] {
             let (at, words) =
-                (corner.pos_in_rect(&self.area.shrink2(vec2(6.0, 3.0))), format!("{} ahead", team_name(team)));
-            painter.text(at, corner, words, theme::regular(10.5), team_colour(team).lerp_to_gamma(TEXT, 0.55));
+                (corner.pos_in_rect(&self.area.shrink2(vec2(6.0, 3.0))), format!("{} ahead", ui::team_name(team)));
+            painter.text(at, corner, words, theme::regular(10.5), theme::team_colour(team).lerp_to_gamma(TEXT, 0.55));
         }
     }
 
@@ -117,7 +118,7 @@ impl<'a> Curves<'a> {
             let crosses = (from.y - even) * (to.y - even) < 0.0;
             let middle = if crosses { from.lerp(to, (even - from.y) / (to.y - from.y)) } else { from.lerp(to, 0.5) };
             for [a, b] in [[from, middle], [middle, to]] {
-                let colour = team_colour(if a.y + b.y < 2.0 * even { upper } else { lower });
+                let colour = theme::team_colour(if a.y + b.y < 2.0 * even { upper } else { lower });
                 let shade = |at: Pos2| (at, colour.gamma_multiply(0.25 + (at.y - even).abs() / self.area.height()));
                 quad(&mut mesh, [a, pos2(a.x, even), b, pos2(b.x, even)].map(shade));
             }

@@ -12,7 +12,7 @@ use egui::{Align, Align2, CursorIcon, Label, Layout, Pos2, Rect, Sense, Stroke, 
 pub use shot::Judgement;
 
 use super::timeline::Scale;
-use super::widgets::{team_colour, team_name, veil};
+use super::widgets::veil;
 use crate::player::analysis::{Analysis, Cache, Job, TurningPoint};
 use crate::record::Record;
 use crate::sim::Tick;
@@ -51,7 +51,7 @@ impl WinChart {
             ui.painter().vline(scale.x(tick), area.y_range(), Stroke::new(1.0, veil(0.5)));
             let teams = chance_at(&chart, tick).into_iter();
             let teams: Vec<_> =
-                teams.map(|(team, chance, _)| format!("{} {:.0}%", team_name(team), chance * 100.0)).collect();
+                teams.map(|(team, chance, _)| format!("{} {:.0}%", ui::team_name(team), chance * 100.0)).collect();
             response.clone().on_hover_text_at_pointer(format!(
                 "{}: {}. Click to watch.",
                 clock(tick),
@@ -104,7 +104,7 @@ impl WinChart {
             app.icons.image(ui.ctx(), Icon::Badge(team), 14.0).paint_at(ui, badge);
             let (chance, font) = (format!("{:.0}%", chance * 100.0), theme::bold(15.0));
             let chance =
-                ui.painter().text(left + vec2(19.0, 0.0), Align2::LEFT_CENTER, chance, font, team_colour(team));
+                ui.painter().text(left + vec2(19.0, 0.0), Align2::LEFT_CENTER, chance, font, theme::team_colour(team));
             let after = chance.right_center() + vec2(4.0, 1.0);
             let error = if is_rough(&chart) { "±?".into() } else { format!("±{:.0}", error * 100.0) };
             ui.painter().text(after, Align2::LEFT_CENTER, error, theme::regular(11.0), SECONDARY);
@@ -141,7 +141,7 @@ pub(super) fn row(area: Rect) -> UiBuilder {
 
 /// On whichever side of `at` has more room. Returns whether it was clicked.
 fn callout(ui: &Ui, area: Rect, point: &TurningPoint, at: Pos2) -> bool {
-    let (time, text, team) = (clock(point.tick), ui::one_line(&point.text, 120), team_name(point.team));
+    let (time, text, team) = (clock(point.tick), ui::one_line(&point.text, 120), ui::team_name(point.team));
     let words = format!("{time}  {text}  {team} {:+.0}%", point.change * 100.0);
     let (side, room) = if at.x > area.center().x { (-1.0, at.x - area.left()) } else { (1.0, area.right() - at.x) };
     let words = ui::fitted(ui.painter(), &words, theme::bold(11.5), INK, room - 50.0);

@@ -12,7 +12,7 @@ use crate::view::ui::theme::{self, BAD, GOOD, SECONDARY};
 use crate::view::ui::{self, quiet};
 use crate::view::viewer::command::Command;
 use crate::view::viewer::overlay::corner;
-use crate::view::viewer::widgets::{team_name, text_button, veil};
+use crate::view::viewer::widgets::{text_button, veil};
 
 /// The change in a chance that fills half of a gauge.
 const FULL_SCALE: f64 = 0.25;
@@ -69,5 +69,5 @@ fn verdict(ui: &mut Ui, value: &ShotValue) {
         painter.rect_filled(Rect::from_two_pos(gauge.center_top(), tip), 0, if part.mean < 0.0 { BAD } else { GOOD });
         painter.vline(gauge.center().x, row.y_range().shrink(2.0), Stroke::new(1.0, SECONDARY));
     }
-    ui.label(quiet(format!("In points of {}'s chance, ± one standard error.", team_name(value.team))).small());
+    ui.label(quiet(format!("In points of {}'s chance, ± one standard error.", ui::team_name(value.team))).small());
 }

@@ -10,7 +10,7 @@ use crate::sim::time::clock;
 use crate::view::ui::theme::{self, ACCENT, BAD, INK, TEXT};
 use crate::view::ui::{self, caps, put, quiet};
 use crate::view::viewer::command::Command;
-use crate::view::viewer::widgets::{FIGURE, MARK, Segment, band, segments, team_colour, veil};
+use crate::view::viewer::widgets::{FIGURE, MARK, Segment, band, segments, veil};
 
 const LOSS: Color32 = Color32::from_rgb(0xff, 0xb0, 0xa0);
 /// What happens every few seconds, and would bury the rest.
@@ -146,7 +146,7 @@ fn show_line(
     if let Some(player) = line.slot.and_then(|slot| setup.player(slot)).filter(|_| line.source == "world") {
         let badge = Rect::from_center_size(left + vec2(7.0, 0.0), vec2(14.0, 14.0));
         let slot = line.slot.map_or(String::new(), |slot| slot.to_string());
-        painter.rect_filled(badge, 4, team_colour(player.team).gamma_multiply(opacity));
+        painter.rect_filled(badge, 4, theme::team_colour(player.team).gamma_multiply(opacity));
         painter.text(badge.center(), Align2::CENTER_CENTER, slot, theme::bold(10.0), INK);
         left.x += 20.0;
     }

@@ -11,7 +11,7 @@ use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align, Align2, Context, Frame, Layout, Margin, ScrollArea, Sense, SidePanel, Stroke, TextFormat, Ui, vec2};
 
 use super::command::Command;
-use super::widgets::{DOCK, FIGURE, MARK, Segment, band, segments, team_colour, veil};
+use super::widgets::{DOCK, FIGURE, MARK, Segment, band, segments, veil};
 use crate::record::{Deck, Record, Variables};
 use crate::sim::Slot;
 use crate::view::ui::theme::{self, GOOD, NOTICE, SECONDARY, TEXT};
@@ -77,7 +77,10 @@ impl Inspector {
         for row in names.chunks(columns) {
             let tabs = row.iter().map(|&name| {
                 let player = slot_of(name).and_then(|slot| record.setup().player(slot));
-                Segment { colour: player.map(|player| team_colour(player.team)), ..Segment::new(name, name == shown) }
+                Segment {
+                    colour: player.map(|player| theme::team_colour(player.team)),
+                    ..Segment::new(name, name == shown)
+                }
             });
             if let Some(place) = segments(ui, cell, &tabs.collect::<Vec<_>>()) {
                 self.script = Some(row[place].clone());

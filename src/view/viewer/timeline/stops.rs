@@ -9,8 +9,7 @@ use super::{Hover, Scale, paint_pennant};
 use crate::record::{Deck, Highlight, Record};
 use crate::sim::{Slot, TICKS_PER_SECOND, Tick};
 use crate::view::ui;
-use crate::view::ui::theme::{INK, TEXT};
-use crate::view::viewer::widgets::team_colour;
+use crate::view::ui::theme::{self, INK, TEXT};
 
 /// While playing, a jump to an event lands this long before it, to show it happen.
 pub const LEAD_TICKS: Tick = 2 * TICKS_PER_SECOND;
@@ -95,7 +94,7 @@ impl Stop<'_> {
         }
         ui::name_area(ui, self.text, self.area);
         let player = self.slot.and_then(|slot| record.setup().player(slot));
-        let colour = player.map_or(TEXT, |player| team_colour(player.team));
+        let colour = player.map_or(TEXT, |player| theme::team_colour(player.team));
         let is_solid = is_pointed || self.sign == Sign::Out;
         let fill = if is_solid { colour } else { colour.lerp_to_gamma(INK, 0.76) };
         painter.circle(centre, RADIUS - 0.5, fill, Stroke::new(1.0, colour.gamma_multiply(0.7)));
