@@ -72,14 +72,8 @@ impl EditorStart {
 
     /// Whether a folder was double-clicked.
     fn list(&mut self, app: &mut App, ui: &mut Ui) -> bool {
-        let plain = |ui: &mut Ui, title: &str, note, is_chosen| {
-            let tile = ui::tile(ui, title, vec2(ui.available_width(), 50.0), is_chosen, Sense::click());
-            ui::captioned(ui.painter(), tile.rect.shrink(10.0), title, note);
-            tile
-        };
-        if plain(ui, "New map", ("From nothing, a copy or at random", theme::SECONDARY), self.chosen.is_none())
-            .clicked()
-        {
+        let note = ("From nothing, a copy or at random", theme::SECONDARY);
+        if gallery::plain_row(ui, "New map", note, self.chosen.is_none()).clicked() {
             self.chosen = None;
         }
         let mut is_opened = false;
@@ -88,7 +82,7 @@ impl EditorStart {
                 (folder.file_name().unwrap_or_default().to_string_lossy(), self.chosen == Some(place));
             let row = match mission {
                 Some(mission) => self.gallery.row(app, ui, mission, (&name, theme::SECONDARY), is_chosen),
-                None => plain(ui, &name, ("It has a mistake", theme::BAD), is_chosen),
+                None => gallery::plain_row(ui, &name, ("It has a mistake", theme::BAD), is_chosen),
             };
             is_opened |= row.double_clicked();
             if row.clicked() {

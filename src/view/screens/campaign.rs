@@ -4,7 +4,7 @@ use egui::{Context, Label, RichText, ScrollArea, Sense, Ui, Vec2, vec2};
 use serde_json::{Value, json};
 
 use super::Missions;
-use super::gallery::{self, Gallery, stars};
+use super::gallery::{self, Gallery};
 use crate::content::campaign::{DIFFICULTY, Speech};
 use crate::content::{Campaign, Catalogue, Setup};
 use crate::player::wins::{Journey, Standing, Wins};
@@ -73,15 +73,13 @@ impl CampaignScreen {
         for place in 0..self.journey.legs.len() {
             let (mission, leg) = (&self.journey.campaign.missions[place], &self.journey.legs[place]);
             let (note, colour) = match (&leg.best, leg.standing) {
-                (Some(best), _) => (format!("✔ Best {}  {}", clock(best.ticks), stars(best)), theme::GOOD),
+                (Some(best), _) => gallery::best_note(best),
                 (None, Standing::Locked) => ("Locked".into(), theme::FAINT),
                 (None, Standing::Bypassed) => ("The way not taken".into(), theme::FAINT),
                 (None, _) => ("Next".into(), theme::NOTICE),
             };
             let is_chosen = place == self.chosen;
-            let tile = ui::tile(ui, &mission.title, vec2(ui.available_width(), 50.0), is_chosen, Sense::click());
-            let (picture, words) = gallery::row_parts(tile.rect);
-            ui::captioned(ui.painter(), words, &mission.title, (&note, colour));
+            let (tile, picture) = gallery::pictured_row(ui, &mission.title, (&note, colour), is_chosen);
             self.paint(app, ui, place, picture);
             if is_chosen && self.is_new {
                 tile.scroll_to_me(Some(egui::Align::Center));

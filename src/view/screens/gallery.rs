@@ -1,15 +1,16 @@
-//! What the screens that choose a battle share: pictures of maps, the list to pick from, and a mission's options.
+//! What the screens that choose a battle share: pictures of maps, and the list to pick from.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use egui::{Align, ColorImage, ComboBox, DragValue, Image, Label, Layout, Rect, Response, Sense};
+use egui::{Align, Color32, ColorImage, Image, Label, Layout, Rect, Response, Sense};
 use egui::{TextureHandle, TextureOptions, Ui, UiBuilder, pos2, vec2};
 use macroquad::math::Rect as Viewport;
 
 use crate::battle;
 use crate::content::landscape::Draw;
-use crate::content::{Campaign, Content, Mission, OptionSpec, OptionValue, Request, Who};
+use crate::content::{Campaign, Content, Mission, Request, Who};
 use crate::player::wins::Best;
+use crate::sim::time::clock;
 use crate::sim::{ArtFile, Team, World};
 use crate::view::App;
 use crate::view::camera::Camera;
@@ -21,6 +22,7 @@ const PICTURE: [u16; 2] = [880, 300];
 /// A shorter one would cut the forts off, and is left out.
 const SHORTEST_PICTURE: f32 = 90.0;
 const LIST_WIDTH: f32 = 270.0;
+const ROW_HEIGHT: f32 = 50.0;
 
 /// Each mission's own picture, or else its forts and ground as the battle opens. One that cannot start has no picture.
 #[derive(Default)]
@@ -50,13 +52,11 @@ impl Gallery {
         app: &mut App,
         ui: &mut Ui,
         mission: &Mission,
-        note: (&str, egui::Color32),
+        note: (&str, Color32),
         chosen: bool,
     ) -> Response {
-        let tile = ui::tile(ui, &mission.title, vec2(ui.available_width(), 50.0), chosen, Sense::click());
-        let (picture, words) = row_parts(tile.rect);
+        let (tile, picture) = pictured_row(ui, &mission.title, note, chosen);
         self.paint(app, ui, mission, picture);
-        ui::captioned(ui.painter(), words, &mission.title, note);
         tile
     }
 
@@ -66,17 +66,15 @@ impl Gallery {
         app: &mut App,
         ui: &mut Ui,
         content: &Content,
-        note: (&str, egui::Color32),
+        note: (&str, Color32),
         chosen: bool,
     ) -> Response {
         let campaign = match content {
             Content::Mission(mission) => return self.row(app, ui, mission, note, chosen),
             Content::Campaign(campaign) => campaign,
         };
-        let tile = ui::tile(ui, &campaign.title, vec2(ui.available_width(), 50.0), chosen, Sense::click());
-        let (picture, words) = row_parts(tile.rect);
+        let (tile, picture) = pictured_row(ui, &campaign.title, note, chosen);
         self.paint_cover(app, ui, campaign, picture);
-        ui::captioned(ui.painter(), words, &campaign.title, note);
         tile
     }
 
@@ -117,15 +115,24 @@ impl Gallery {
     }
 }
 
-/// Where a row of a list has its picture, and its words.
-pub fn row_parts(row: Rect) -> (Rect, Rect) {
-    let (picture, words) = row.shrink(5.0).split_left_right_at_x(row.left() + 81.0);
-    (picture, words.with_min_x(words.left() + 10.0))
+/// A row of the list, and where its picture is to go.
+pub fn pictured_row(ui: &mut Ui, title: &str, note: (&str, Color32), chosen: bool) -> (Response, Rect) {
+    let tile = ui::tile(ui, title, vec2(ui.available_width(), ROW_HEIGHT), chosen, Sense::click());
+    let (picture, words) = tile.rect.shrink(5.0).split_left_right_at_x(tile.rect.left() + 81.0);
+    ui::captioned(ui.painter(), words.with_min_x(words.left() + 10.0), title, note);
+    (tile, picture)
 }
 
-/// One for each optional objective, filled if it has been done.
-pub fn stars(best: &Best) -> String {
-    "★".repeat(best.bonuses.len()) + &"☆".repeat(best.offered.len().saturating_sub(best.bonuses.len()))
+pub fn plain_row(ui: &mut Ui, title: &str, note: (&str, Color32), chosen: bool) -> Response {
+    let tile = ui::tile(ui, title, vec2(ui.available_width(), ROW_HEIGHT), chosen, Sense::click());
+    ui::captioned(ui.painter(), tile.rect.shrink(10.0), title, note);
+    tile
+}
+
+/// The note of a mission that has been won, with a star for each optional objective, filled if it has been done.
+pub fn best_note(best: &Best) -> (String, Color32) {
+    let stars = "★".repeat(best.bonuses.len()) + &"☆".repeat(best.offered.len().saturating_sub(best.bonuses.len()));
+    (format!("✔ Best {}  {stars}", clock(best.ticks)), theme::GOOD)
 }
 
 /// Fills `area` with the middle of a picture, or leaves it dark.
@@ -186,55 +193,4 @@ pub fn parts(ui: &mut Ui) -> [Ui; 3] {
     let areas =
         [("list", list, down), ("details", details.with_max_y(details.bottom() - 10.0), down), ("foot", foot, across)];
     areas.map(|(id, area, layout)| ui.new_child(UiBuilder::new().id_salt(id).max_rect(area).layout(layout)))
-}
-
-/// The options that the player has changed.
-#[derive(Default)]
-pub struct Choices(BTreeMap<String, OptionValue>);
-
-impl Choices {
-    pub fn show(&mut self, ui: &mut Ui, mission: &Mission) {
-        for (key, spec) in &mission.options {
-            let mut value = self.0.get(key).unwrap_or(&spec.default).clone();
-            ui.horizontal(|ui| {
-                ui.spacing_mut().button_padding.y = 3.0;
-                ui.label(option_title(key, spec));
-                edit(ui, key, spec, &mut value);
-                ui.add(Label::new(ui::quiet(&spec.about).size(12.0)).truncate());
-            });
-            if value == spec.default {
-                self.0.remove(key)
-            } else {
-                self.0.insert(key.clone(), value)
-            };
-        }
-    }
-
-    /// Those of this mission, as a request takes them.
-    pub fn of(&self, mission: &Mission) -> Vec<(String, String)> {
-        let own = self.0.iter().filter(|(key, _)| mission.options.contains_key(*key));
-        own.map(|(key, value)| (key.clone(), value.to_string())).collect()
-    }
-}
-
-pub fn option_title(key: &str, spec: &OptionSpec) -> String {
-    spec.title.as_ref().map_or_else(|| ui::title(key), |title| ui::one_line(title, 40))
-}
-
-fn edit(ui: &mut Ui, key: &str, spec: &OptionSpec, value: &mut OptionValue) -> Response {
-    let range = spec.min.unwrap_or(f64::NEG_INFINITY)..=spec.max.unwrap_or(f64::INFINITY);
-    match value {
-        OptionValue::Flag(flag) => ui.checkbox(flag, ""),
-        OptionValue::Whole(number) => ui.add(DragValue::new(number).range(range)),
-        OptionValue::Number(number) => ui.add(DragValue::new(number).range(range).speed(0.05)),
-        OptionValue::Text(text) if spec.choices.is_empty() => ui::field(ui, text, key, 160.0),
-        OptionValue::Text(text) => {
-            let list = ComboBox::from_id_salt(key).selected_text(text.as_str()).show_ui(ui, |ui| {
-                for choice in &spec.choices {
-                    ui.selectable_value(text, choice.clone(), choice);
-                }
-            });
-            list.response
-        }
-    }
 }

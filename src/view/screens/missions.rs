@@ -3,7 +3,8 @@
 use egui::{Color32, Context, Label, ScrollArea, Ui, vec2};
 
 use super::CampaignScreen;
-use super::gallery::{self, Choices, Gallery, stars};
+use super::choices::Choices;
+use super::gallery::{self, Gallery};
 use crate::content::{Catalogue, Content, Mission, Request};
 use crate::player::wins::{Best, Journey, Wins};
 use crate::sim::time::clock;
@@ -83,7 +84,7 @@ impl Missions {
 
 fn standing(mission: &Mission, best: Option<&Best>) -> (String, Color32) {
     match (best, mission.chapter) {
-        (Some(best), _) => (format!("✔ Best {}  {}", clock(best.ticks), stars(best)), theme::GOOD),
+        (Some(best), _) => gallery::best_note(best),
         (None, Some(0)) => ("Start here".into(), theme::SECONDARY),
         (None, Some(chapter)) => (format!("Chapter {chapter}"), theme::SECONDARY),
         (None, None) => ("Not won yet".into(), theme::SECONDARY),

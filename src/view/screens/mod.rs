@@ -1,6 +1,7 @@
 //! The screens that choose what to play or watch.
 
 mod campaign;
+mod choices;
 mod commanders;
 pub mod gallery;
 mod library;

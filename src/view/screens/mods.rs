@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Context, Label, ScrollArea, Sense, Ui, vec2};
+use egui::{Context, Label, ScrollArea, Ui, vec2};
 
+use super::choices::option_title;
 use super::gallery::{self, Gallery};
 use super::{CampaignScreen, Skirmish};
 use crate::content::{Catalogue, Content, Listed, Mission, OptionSpec, Request, pack};
@@ -85,11 +86,7 @@ impl Mods {
                 Ok(content) => {
                     self.gallery.content_row(app, ui, content, (&origin(entry, content), theme::SECONDARY), is_chosen)
                 }
-                Err(_) => {
-                    let tile = ui::tile(ui, &entry.name, vec2(ui.available_width(), 50.0), is_chosen, Sense::click());
-                    ui::captioned(ui.painter(), tile.rect.shrink(10.0), &entry.name, ("It does not open", theme::BAD));
-                    tile
-                }
+                Err(_) => gallery::plain_row(ui, &entry.name, ("It does not open", theme::BAD), is_chosen),
             };
             if row.clicked() {
                 self.chosen = place;
@@ -116,7 +113,7 @@ impl Mods {
         }
         for (key, spec @ OptionSpec { default, about, .. }) in &mission.options {
             ui.horizontal_wrapped(|ui| {
-                ui.label(format!("{}: {default}", gallery::option_title(key, spec)));
+                ui.label(format!("{}: {default}", option_title(key, spec)));
                 ui.label(ui::quiet(about).size(12.0));
             });
         }

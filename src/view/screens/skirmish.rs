@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use egui::{Context, Label, ScrollArea, Ui, vec2};
 
 use super::Commanders;
-use super::gallery::{self, Choices, Gallery};
+use super::choices::Choices;
+use super::gallery::{self, Gallery};
 use super::seats::Seats;
 use crate::content::{Catalogue, Mission, Request, own_files};
 use crate::sim::Team;
