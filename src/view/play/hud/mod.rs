@@ -1,6 +1,7 @@
 //! The panels round the edge of a battle.
 
 mod alerts;
+mod banners;
 mod buttons;
 mod cutscene;
 mod guns;
@@ -13,7 +14,8 @@ mod toolbar;
 pub(super) mod tooltips;
 
 pub(super) use alerts::Alerts;
-pub(super) use buttons::{Pace, banner, clock_buttons, plan_button, script_errors, tool_buttons};
+pub(super) use banners::{banner, script_errors};
+pub(super) use buttons::{Pace, clock_buttons, plan_button, tool_buttons};
 pub(super) use cutscene::cutscene;
 pub(super) use hints::hint;
 pub(super) use powers::Powers;
