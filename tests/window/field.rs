@@ -37,6 +37,12 @@ impl Game {
         self.mouse(&[(field.pixel(at), then)])
     }
 
+    /// Takes the tool that has this key, and clicks there.
+    pub fn place(&mut self, key: &str, at: Place) {
+        self.keys(key);
+        self.on_field(at, "click 1");
+    }
+
     /// Runs a paused battle for at least so many ticks, and pauses it again.
     pub fn run_for(&mut self, ticks: u64) -> Frame {
         let until = self.field().count("tick") + ticks;

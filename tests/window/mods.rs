@@ -24,11 +24,6 @@ fn hold(game: &mut Game, keys: &str, ticks: u64) {
     game.xdotool(&["keyup", keys]);
 }
 
-fn place(game: &mut Game, key: &str, at: [f64; 2]) {
-    game.keys(key);
-    game.on_field(at, "click 1");
-}
-
 /// Quits, and returns where slot 1's first device of a kind ended up.
 fn last_place(game: &mut Game, kind: &str) -> [f64; 2] {
     game.quit();
@@ -47,7 +42,7 @@ fn has_logged(game: &Game, kind: &str, words: &str) -> bool {
 fn a_tank_is_bought_driven_and_fired() {
     let mut game = with_mod("tank", &["tank_seconds=1"]);
     wait(&mut game, 60);
-    place(&mut game, "F2", [-25.0, 1.0]);
+    game.place("F2", [-25.0, 1.0]);
     game.until_text("Drive right");
     game.drag_on_field([-24.0, 1.8], [-19.0, 4.0]);
     hold(&mut game, "Right", 100);
@@ -61,7 +56,7 @@ fn a_tank_is_bought_driven_and_fired() {
 fn a_fort_casts_off_and_flies() {
     let mut game = with_mod("airships", &[]);
     for (key, at) in [("shift+b", [-35.0, 4.3]), ("shift+b", [-29.0, 4.3]), ("shift+e", [-35.0, 2.3])] {
-        place(&mut game, key, at);
+        game.place(key, at);
     }
     game.until_text("Cast off");
     wait(&mut game, 20);
@@ -95,8 +90,8 @@ fn an_air_strike_is_called_by_its_button() {
 #[ignore = "needs Xvfb and xdotool"]
 fn a_foundry_sends_a_crawler_and_is_halted() {
     let mut game = with_mod("foundry", &["foundry_seconds=5"]);
-    place(&mut game, "i", [-29.0, 0.3]);
-    place(&mut game, "shift+f", [-35.0, 0.3]);
+    game.place("i", [-29.0, 0.3]);
+    game.place("shift+f", [-35.0, 0.3]);
     game.until_text("Halt");
     game.keys("bracketright bracketright");
     wait(&mut game, 420);
@@ -111,10 +106,10 @@ fn a_foundry_sends_a_crawler_and_is_halted() {
 #[ignore = "needs Xvfb and xdotool"]
 fn a_mortar_is_loaded_with_a_cluster_shell_and_fired() {
     let mut game = with_mod("ammunition", &[]);
-    place(&mut game, "i", [-35.0, 0.3]);
-    place(&mut game, "h", [-29.0, 4.3]);
+    game.place("i", [-35.0, 0.3]);
+    game.place("h", [-29.0, 4.3]);
     game.until_text("Cluster");
-    place(&mut game, "shift+3", [-29.0, 4.65]);
+    game.place("shift+3", [-29.0, 4.65]);
     game.drag_on_field([-29.0, 4.65], [-26.0, 7.65]);
     game.shot("mod-ammunition");
     game.keys("bracketright bracketright");
@@ -128,8 +123,8 @@ fn a_mortar_is_loaded_with_a_cluster_shell_and_fired() {
 fn a_storm_shows_its_score_and_a_rod_is_built() {
     let mut game = with_mod("weather", &["weather_first=thunderstorm"]);
     assert!(game.until_text("Thunderstorm").shows("Team 1: 0 / 700"));
-    place(&mut game, "shift+l", [-35.0, 4.3]);
-    place(&mut game, "e", [-29.0, 4.3]);
+    game.place("shift+l", [-35.0, 4.3]);
+    game.place("e", [-29.0, 4.3]);
     game.until("a point", |frame| !frame.shows("Team 1: 0 / 700"));
     game.shot("mod-weather");
     assert!(last_place(&mut game, "lightning_rod")[1] > 3.0);
@@ -164,7 +159,7 @@ fn a_pack_is_installed_on_the_mods_screen_played_from_skirmish_and_removed() {
     game.until_screen("skirmish");
     game.shot("mods-skirmish");
     game.click("Fight");
-    place(&mut game, "shift+m", [-35.0, 4.3]);
+    game.place("shift+m", [-35.0, 4.3]);
     game.shot("mods-beacon");
     game.quit();
 

@@ -4,11 +4,6 @@ use std::fs;
 
 use crate::harness::Game;
 
-fn place(game: &mut Game, key: &str, at: [f64; 2]) {
-    game.keys(key);
-    game.on_field(at, "click 1");
-}
-
 fn select(game: &mut Game, from: [f64; 2], to: [f64; 2]) {
     game.xdotool(&["keydown", "ctrl"]);
     game.drag_on_field(from, to);
@@ -20,8 +15,8 @@ fn select(game: &mut Game, from: [f64; 2], to: [f64; 2]) {
 fn many_are_upgraded_at_once_and_then_stamped_and_one_is_moved() {
     let mut game = Game::start(&["play", "sandbox"]);
     let struts = game.field().count("struts");
-    place(&mut game, "h", [-35.0, 4.3]);
-    place(&mut game, "h", [-29.0, 4.3]);
+    game.place("h", [-35.0, 4.3]);
+    game.place("h", [-29.0, 4.3]);
     select(&mut game, [-38.0, 7.0], [-26.0, 3.0]);
     game.shot("tech-selection");
     game.click("↑ Howitzer ×2");
@@ -49,12 +44,12 @@ fn a_queue_is_kept_by_a_save_and_built_when_it_is_paid_for() {
     let mut game = Game::start(&["play", "duel", "--slot", "2=idle"]);
     game.field();
     game.keys("space");
-    place(&mut game, "i", [-35.0, 4.3]);
+    game.place("i", [-35.0, 4.3]);
     for at in [[-29.0, 4.3], [-35.0, 2.3], [-29.0, 2.3]] {
-        place(&mut game, "y", at);
+        game.place("y", at);
     }
     for at in [[-33.0, 4.3], [-31.0, 4.3]] {
-        place(&mut game, "t", at);
+        game.place("t", at);
     }
     game.until_text("2 queued");
     game.shot("tech-queue");

@@ -19,6 +19,7 @@ pub use start::EditorStart;
 
 use super::app::fresh_seed;
 use super::camera::Camera;
+use super::keys::{Action, DIGITS};
 use super::play::{BattleScreen, Workbench};
 use super::scene::{Moment, Options, Scene, fort_view};
 use super::{App, Go, Screen, camera_input, ui};
@@ -145,8 +146,6 @@ impl Editor {
     }
 
     fn read_keys(&mut self, app: &App, ctx: &Context, commands: &mut Vec<Command>) {
-        const DIGITS: [Key; 8] =
-            [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8];
         let mut keys = vec![(Modifiers::COMMAND, Key::S, Command::Save), (Modifiers::NONE, PLAY_KEY, Command::Play)];
         if !ctx.wants_keyboard_input() {
             keys.push((Modifiers::COMMAND | Modifiers::SHIFT, Key::Z, Command::Redo));
@@ -154,7 +153,7 @@ impl Editor {
             keys.push((Modifiers::COMMAND, Key::Y, Command::Redo));
             let tools = DIGITS.into_iter().zip(<Tool as strum::VariantArray>::VARIANTS);
             keys.extend(tools.map(|(key, &tool)| (Modifiers::NONE, key, Command::Take(tool))));
-            if self.tool != Tool::Build && app.settings.keys.pressed(ctx, super::keys::Action::Sell) {
+            if self.tool != Tool::Build && app.settings.keys.pressed(ctx, Action::Sell) {
                 commands.push(Command::Remove);
             }
         }

@@ -19,6 +19,10 @@ use crate::content::text;
 /// The key that shortcuts are made with.
 pub const COMMAND: &str = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
 
+/// From 1 to 9.
+pub const DIGITS: [Key; 9] =
+    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
+
 /// A key as settings.toml has it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Binding {
@@ -117,7 +121,7 @@ impl Keys {
 
     /// Escape always backs out, and the digits always select guns.
     pub fn can_bind(key: Key) -> bool {
-        key != Key::Escape && !(Key::Num1..=Key::Num9).contains(&key)
+        key != Key::Escape && !DIGITS.contains(&key)
     }
 
     pub fn bind(&mut self, action: Action, key: Key) {

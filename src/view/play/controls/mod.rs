@@ -31,7 +31,7 @@ pub use undo::Change;
 
 use super::commands::{Command, Frame};
 use crate::sim::{Aim, Device, DeviceTypeId, Id, MaterialId, Order, Refusal, Tag, What};
-use crate::view::keys::Action;
+use crate::view::keys::{Action, DIGITS};
 use crate::view::sound::Cue;
 use crate::view::ui;
 use building::Grip;
@@ -214,8 +214,6 @@ impl Controls {
     }
 
     fn read_digits(&mut self, frame: &mut Frame, own: Own) {
-        const DIGITS: [Key; 9] =
-            [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
         let pressed = (1..).zip(DIGITS).find(|&(_, key)| frame.ctx.input(|input| input.key_pressed(key)));
         let Some((digit, _)) = pressed else { return };
         if frame.ctx.input(|input| input.modifiers.command) {

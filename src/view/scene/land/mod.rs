@@ -5,6 +5,7 @@ mod surface;
 
 use glam::Vec2;
 
+use super::drawings::triangles;
 use super::palette::Palette;
 use crate::sim::geometry::Segment;
 use crate::sim::{Ground, Map, Rect};
@@ -105,9 +106,8 @@ impl Land {
     fn plain(map: &Map, palette: &Palette) -> Self {
         let dressing = Mesh::new(MESH_SCALE, |painter| {
             for Ground { points, .. } in &map.grounds {
-                let flat: Vec<f32> = points.iter().flat_map(Vec2::to_array).collect();
-                for corners in earcutr::earcut(&flat, &[], 2).unwrap_or_default().chunks_exact(3) {
-                    painter.polygon(&[points[corners[0]], points[corners[1]], points[corners[2]]], palette.rock);
+                for triangle in triangles(points) {
+                    painter.polygon(&triangle, palette.rock);
                 }
                 edges(points).for_each(|(from, to)| painter.line(from, to, 0.12, palette.turf));
             }
