@@ -92,3 +92,13 @@ pub fn reactors_left<'a>(forts: impl Iterator<Item = &'a Fort> + Clone) -> Optio
 pub fn health_text(health: f32) -> String {
     format!("{:.0}%", (100.0 * health).ceil())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reactor_that_stands_never_reads_nothing() {
+        assert_eq!([0.0, 0.001, 1.0].map(health_text), ["0%", "1%", "100%"]);
+    }
+}

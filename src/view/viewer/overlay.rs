@@ -8,7 +8,7 @@ use crate::content::{Control, Setup};
 use crate::sim::{Fort, World};
 use crate::view::App;
 use crate::view::keys::{Action, Keys};
-use crate::view::scene::reactors_left;
+use crate::view::scene::{health_text, reactors_left};
 use crate::view::ui::theme::{self, BAD, FAINT, GOOD, MARGIN, METAL, SECONDARY, TEXT};
 use crate::view::ui::{self, Icon, caps, grouped, put, quiet, strong};
 
@@ -116,7 +116,7 @@ fn side(app: &mut App, ui: &mut Ui, fort: &Fort, player: &str, width: f32) -> bo
         let economy = fort.economy();
         let (income, cap) = (economy.income, economy.cap);
         ui.label(strong(format!("Slot {name}, of team {}", ui::team_name(fort.team)), 12.5));
-        ui.label(health.map_or("No reactor".into(), |health| format!("Reactor: {:.0}%", health * 100.0)));
+        ui.label(health.map_or("No reactor".into(), |health| format!("Reactor: {}", health_text(health))));
         ui.label(format!("Metal: {:+.0} a second, up to {}", income.metal, grouped(cap.metal)));
         ui.label(format!("Energy: {:+.0} a second, up to {}", income.energy - economy.upkeep, grouped(cap.energy)));
         ui.label(format!("{} struts, {} devices", fort.struts.len(), fort.devices.len()));
