@@ -83,7 +83,7 @@ impl Editor {
     }
 
     pub(super) fn is_checked(&self) -> bool {
-        self.checking.0 == Some(self.draft.revision()) && self.checking.1.is_none()
+        self.checked == Some(self.draft.revision()) && self.checking.is_none()
     }
 
     /// A click on one looks at its place.
@@ -96,7 +96,7 @@ impl Editor {
                 let text = RichText::new(ui::one_line(text, 240)).size(12.0).color(colour);
                 ui.add(Label::new(text).wrap().selectable(false).sense(Sense::CLICK))
             };
-            if let Some(trouble) = &self.keeping.trouble {
+            if let Some(trouble) = &self.saving.trouble {
                 add(&format!("On disk, {}", trouble.replace(&folder, "")), theme::BAD);
             } else if self.problems.is_empty() {
                 add(if self.is_checked() { "✔ No problems" } else { "Checking…" }, theme::GOOD);

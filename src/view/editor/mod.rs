@@ -5,8 +5,8 @@
 
 mod bar;
 mod canvas;
-mod keeping;
 mod marks;
+mod saving;
 mod side;
 mod start;
 mod tables;
@@ -28,7 +28,7 @@ use crate::content::{Layout, Request, Who};
 use crate::sim::{Id, Rect, Slot, World};
 use crate::tasks::{self, Task};
 use canvas::Canvas;
-use keeping::{Dialog, Keeping};
+use saving::{Dialog, Saving};
 
 /// It plays the draft, and comes back.
 pub const PLAY_KEY: Key = Key::F10;
@@ -76,9 +76,10 @@ pub struct Editor {
     slot: Slot,
     side: side::Side,
     problems: Vec<Problem>,
-    /// With the revision that it is of.
-    checking: (Option<u64>, Option<Task<Vec<Problem>>>),
-    keeping: Keeping,
+    /// The revision whose problems were last asked for.
+    checked: Option<u64>,
+    checking: Option<Task<Vec<Problem>>>,
+    saving: Saving,
     /// The device that the pointer is on in the list of names.
     pointed_at: Option<Id>,
 }
@@ -87,7 +88,7 @@ impl Editor {
     pub fn new(app: &mut App, draft: Draft) -> Self {
         Self {
             layout: draft.layout().clone(),
-            keeping: Keeping::new(app, &draft),
+            saving: Saving::new(app, &draft),
             draft,
             revision: None,
             yard: Yard::default(),
@@ -100,7 +101,8 @@ impl Editor {
             slot: Slot::FIRST,
             side: side::Side::default(),
             problems: Vec::new(),
-            checking: (None, None),
+            checked: None,
+            checking: None,
             pointed_at: None,
         }
     }
@@ -121,14 +123,13 @@ impl Editor {
         } else if self.world.as_ref().is_some_and(|(_, shown)| *shown != self.layout) {
             self.rebuild();
         }
-        let (checked, task) = &mut self.checking;
-        if let Some(found) = task.take_if(|task| task.is_finished()).and_then(Task::join) {
+        if let Some(found) = self.checking.take_if(|task| task.is_finished()).and_then(Task::join) {
             self.problems = found;
         }
-        if task.is_none() && *checked != self.revision {
+        if self.checking.is_none() && self.checked != self.revision {
             let (request, layout) = (self.draft.request(1), self.draft.layout().clone());
-            *checked = self.revision;
-            *task = Some(tasks::spawn(async move || problems(&request, &layout)));
+            self.checked = self.revision;
+            self.checking = Some(tasks::spawn(async move || problems(&request, &layout)));
         }
     }
 
@@ -234,7 +235,7 @@ impl Editor {
             Command::Save => drop(self.save(app)),
             Command::Pack => self.pack(app),
             Command::Close if self.draft.is_saved() => return Some(Go::Back),
-            Command::Close => self.keeping.dialog = Some(Dialog::Leave { quits: false }),
+            Command::Close => self.saving.dialog = Some(Dialog::Leave { quits: false }),
         }
         None
     }
@@ -291,7 +292,7 @@ impl Screen for Editor {
     fn show(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
         self.follow();
         let mut commands = Vec::new();
-        let is_free = self.keeping.dialog.is_none();
+        let is_free = self.saving.dialog.is_none();
         let was_listing = ctx.memory(|memory| memory.any_popup_open());
         let was_typing = std::mem::take(&mut self.side.is_typing);
         let field = camera_input::field(ctx);
@@ -304,7 +305,7 @@ impl Screen for Editor {
         self.show_side(app, ctx, (top, lift), &mut commands);
         self.show_problems(ctx, lift);
         self.side.is_typing = ctx.wants_keyboard_input();
-        let go = self.show_dialog(app, ctx);
+        let mut go = self.show_dialog(app, ctx);
         if is_free && !was_typing && !was_listing && ui::escape(ctx) && !self.cancel() {
             commands.push(Command::Close);
         }
@@ -317,7 +318,7 @@ impl Screen for Editor {
             self.commit(app);
         }
         self.watch_disk(app, is_busy);
-        let mut go = go;
+
         for command in commands {
             self.follow();
             go = self.execute(app, command).or(go);
@@ -332,9 +333,9 @@ impl Screen for Editor {
     fn may_quit(&mut self, app: &mut App) -> bool {
         self.follow();
         self.commit(app);
-        let may_quit = self.draft.is_saved() || self.keeping.is_abandoned;
+        let may_quit = self.draft.is_saved() || self.saving.is_abandoned;
         if !may_quit {
-            self.keeping.dialog = Some(Dialog::Leave { quits: true });
+            self.saving.dialog = Some(Dialog::Leave { quits: true });
         }
         may_quit
     }

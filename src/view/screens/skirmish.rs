@@ -36,8 +36,10 @@ pub struct Skirmish {
     seats: Seats,
     commanders: Commanders,
     extras: Vec<Extra>,
-    /// Where those that are on clash, and the map and mods that this was found for.
-    clashes: (Vec<String>, Vec<PathBuf>),
+    /// Where those that are on clash.
+    clashes: Vec<String>,
+    /// The mods and the map that `clashes` was found for.
+    clashes_of: Vec<PathBuf>,
     choices: Choices,
     /// As typed. With none, each battle gets a fresh one.
     seed: String,
@@ -97,7 +99,8 @@ impl Skirmish {
             maps,
             chosen: 0,
             extras: extras.map(|(path, title, mission)| Extra { path, title, mission, is_on: false }).collect(),
-            clashes: Default::default(),
+            clashes: Vec::new(),
+            clashes_of: Vec::new(),
             choices: Choices::default(),
             seed: String::new(),
             shown_seed: fresh_seed(),
@@ -182,11 +185,12 @@ impl Skirmish {
         let scripts: Vec<PathBuf> = self.extras.iter().filter(|extra| extra.is_on).map(|it| it.path.clone()).collect();
         let map = self.maps[self.chosen].address();
         let chosen = [&scripts[..], std::slice::from_ref(&map)].concat();
-        if self.clashes.1 != chosen {
+        if self.clashes_of != chosen {
             let warnings = Request { scripts, ..Request::new(map, 1) }.warnings();
-            self.clashes = (warnings.unwrap_or_else(|error| vec![format!("{error:#}")]), chosen);
+            self.clashes = warnings.unwrap_or_else(|error| vec![format!("{error:#}")]);
+            self.clashes_of = chosen;
         }
-        for clash in self.clashes.0.iter().take(SHOWN_CLASHES) {
+        for clash in self.clashes.iter().take(SHOWN_CLASHES) {
             ui.label(ui::quiet(ui::one_line(clash, 400)).color(theme::NOTICE).size(12.0));
         }
     }

@@ -61,7 +61,7 @@ impl Battlefield {
         self.angle.or(self.camera.map(fixed)).unwrap_or(Angle::All)
     }
 
-    pub fn aim(&self) -> CameraMode {
+    pub fn mode(&self) -> CameraMode {
         match self.angle {
             Some(Angle::Follow) => CameraMode::Follow,
             Some(Angle::Recorded) => CameraMode::Recorded,
@@ -69,17 +69,17 @@ impl Battlefield {
         }
     }
 
-    pub fn set_aim(&mut self, aim: CameraMode) {
-        self.point(match aim {
+    pub fn set_mode(&mut self, mode: CameraMode) {
+        self.point(match mode {
             CameraMode::Free => None,
             CameraMode::Recorded => Some(Angle::Recorded),
             CameraMode::Follow => Some(Angle::Follow),
         });
     }
 
-    pub fn next_aim(&mut self, record: &Record) {
-        let others = CameraMode::ALL.into_iter().cycle().skip_while(|&aim| aim != self.aim()).skip(1);
-        self.set_aim(others.take(CameraMode::ALL.len()).find(|aim| aim.suits(record)).unwrap_or(CameraMode::Free));
+    pub fn next_mode(&mut self, record: &Record) {
+        let others = CameraMode::ALL.into_iter().cycle().skip_while(|&mode| mode != self.mode()).skip(1);
+        self.set_mode(others.take(CameraMode::ALL.len()).find(|mode| mode.suits(record)).unwrap_or(CameraMode::Free));
     }
 
     pub fn point(&mut self, angle: Option<Angle>) {

@@ -25,7 +25,7 @@ impl Viewer {
         let shown = panel.show(ctx, |ui| {
             let whole = ui.max_rect().shrink2(vec2(MARGIN, 0.0));
             let (upper, buttons) = whole.split_top_bottom_at_y(whole.bottom() - controls::HEIGHT);
-            Controls { clock: &self.deck.clock, aim: self.battlefield.aim(), keys: &app.settings.keys, commands }
+            Controls { clock: &self.deck.clock, mode: self.battlefield.mode(), keys: &app.settings.keys, commands }
                 .show(&mut ui.new_child(row(buttons)));
             self.charted_timeline(app, ui, upper, chart_height, commands)
         });

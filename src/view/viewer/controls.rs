@@ -19,7 +19,7 @@ const WIDE: f32 = 1460.0;
 
 pub struct Controls<'a> {
     pub clock: &'a Clock,
-    pub aim: CameraMode,
+    pub mode: CameraMode,
     pub keys: &'a Keys,
     pub commands: &'a mut Vec<Command>,
 }
@@ -37,12 +37,12 @@ impl Controls<'_> {
         let speed = choice(ui, "Speed", if width >= WIDE { 42.0 } else { 35.0 }, width, speeds.collect());
         self.commands.extend(speed.map(|place| Command::Speed(SPEEDS[place])));
         ui.add_space(space);
-        let aims = CameraMode::ALL.iter().map(|&aim| Segment {
-            is_enabled: aim.suits(self.clock.record()),
-            ..Segment::new(aim.name(), aim == self.aim)
+        let modes = CameraMode::ALL.iter().map(|&mode| Segment {
+            is_enabled: mode.suits(self.clock.record()),
+            ..Segment::new(mode.name(), mode == self.mode)
         });
-        let aim = choice(ui, "Camera", if width >= WIDE { 82.0 } else { 72.0 }, width, aims.collect());
-        self.commands.extend(aim.map(|place| Command::CameraMode(CameraMode::ALL[place])));
+        let mode = choice(ui, "Camera", if width >= WIDE { 82.0 } else { 72.0 }, width, modes.collect());
+        self.commands.extend(mode.map(|place| Command::CameraMode(CameraMode::ALL[place])));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.actions(ui));
     }
 

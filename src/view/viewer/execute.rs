@@ -7,7 +7,7 @@ use super::clip::{Clip, ClipDialog};
 use super::command::{self, Command};
 use super::filming::Filming;
 use super::marks::MarkDialog;
-use super::recital::Recital;
+use super::music::Music;
 use super::takeover::TakeOver;
 use super::timeline::{LEAD_TICKS, next_stop, previous_stop};
 use super::{Viewer, help};
@@ -58,18 +58,18 @@ impl Viewer {
             },
             Command::Speed(speed) => clock.set_speed(speed),
             Command::ShiftSpeed(steps) => clock.shift_speed(steps),
-            Command::CameraMode(aim) => self.battlefield.set_aim(aim),
-            Command::NextAim => self.battlefield.next_aim(&record),
+            Command::CameraMode(mode) => self.battlefield.set_mode(mode),
+            Command::NextCameraMode => self.battlefield.next_mode(&record),
             Command::Look(slot) => self.battlefield.point(Some(Angle::Fort(slot))),
             Command::NextFort => self.battlefield.next_fort(&self.deck.still()?.world),
             Command::Overview => self.battlefield.point(Some(Angle::All)),
             Command::Stress => self.battlefield.stress ^= true,
             Command::Inspector => self.is_inspecting ^= true,
             Command::Analysis => self.chart = self.chart.is_none().then(|| WinChart::start(&record)),
-            Command::Music if self.recital.take().is_some() => clock.set_speed(1.0),
+            Command::Music if self.music.take().is_some() => clock.set_speed(1.0),
             Command::Music => {
                 clock.pause();
-                self.recital = Some(Recital::start(&record));
+                self.music = Some(Music::start(&record));
             }
             Command::Judge(weapon) => {
                 self.judgement = Judgement::start(&record, &self.deck.findings.shots, weapon, tick);

@@ -15,8 +15,8 @@ mod inspector;
 mod instant_replay;
 mod leader;
 mod marks;
+mod music;
 mod overlay;
-mod recital;
 mod selection;
 mod takeover;
 mod timeline;
@@ -47,7 +47,7 @@ use command::Command;
 use execute::Dialog;
 use inspector::Inspector;
 use marks::Source;
-use recital::Recital;
+use music::Music;
 use selection::Card;
 use timeline::{Preview, Timeline};
 
@@ -69,7 +69,7 @@ pub struct Viewer {
     selected: Option<Id>,
     dialog: Option<Dialog>,
     copying: Copying,
-    recital: Option<Recital>,
+    music: Option<Music>,
     warnings_read: usize,
     leader: Option<Leader>,
     /// The log's search had the keyboard, so Escape only leaves that.
@@ -100,7 +100,7 @@ impl Viewer {
             selected: None,
             dialog: None,
             copying: Copying::default(),
-            recital: None,
+            music: None,
             warnings_read: 0,
             leader: None,
             was_typing: false,
@@ -136,7 +136,7 @@ impl Viewer {
 
     /// It waits for its piece of music, and then plays that.
     pub fn with_music(self) -> Self {
-        Self { recital: Some(Recital::start(&self.source.record)), ..self }.at(0)
+        Self { music: Some(Music::start(&self.source.record)), ..self }.at(0)
     }
 
     fn setup(&self) -> Arc<Setup> {
@@ -152,7 +152,7 @@ impl Viewer {
         let switches = overlay::Switches {
             stress: self.battlefield.stress,
             inspector: self.is_inspecting,
-            music: self.recital.is_some(),
+            music: self.music.is_some(),
         };
         let title = overlay::title(ctx, &setup, &app.settings.keys, switches, commands);
         let Some(still) = self.deck.still() else { return };
@@ -167,7 +167,7 @@ impl Viewer {
         card.iter().for_each(|card| card.frame(app, &camera));
         app.gpu.show(&mut app.painter, camera.viewport);
         let is_forwards = clock.is_playing() && !clock.is_reversed() && !self.timeline.is_held;
-        if is_forwards && clock.speed() <= FASTEST_HEARD && self.recital.is_none() {
+        if is_forwards && clock.speed() <= FASTEST_HEARD && self.music.is_none() {
             app.sound.hear(world, heard, &camera);
         }
 
@@ -185,7 +185,7 @@ impl Viewer {
         let room = sides.left() - title.left() - 4.0 * GAP;
         let question = world.story().question.as_ref();
         story::dialogue(ctx, &mut app.icons, world, question, (Align2::LEFT_TOP, vec2(0.0, left)), room, false);
-        if setup.mission.rewind && setup.humans().next().is_none() && self.recital.is_none() {
+        if setup.mission.rewind && setup.humans().next().is_none() && self.music.is_none() {
             overlay::rewind_advice(ctx);
         }
         card.iter().for_each(|card| card.show(app, ctx, world, &camera, commands));
@@ -216,8 +216,8 @@ impl Screen for Viewer {
             self.deck.clock.seek(tick);
         }
         let is_held = self.timeline.is_held || had_dialog;
-        if let Some(recital) = &mut self.recital {
-            recital.lead(app, &mut self.deck.clock, is_held);
+        if let Some(music) = &mut self.music {
+            music.lead(app, &mut self.deck.clock, is_held);
         }
         let heard = self.deck.advance(if is_held { 0.0 } else { app.seconds });
         let hover = self.bottom_panel(app, ctx, &mut commands);
@@ -225,8 +225,8 @@ impl Screen for Viewer {
             self.inspector.show(ctx, &mut self.deck, &mut commands);
         }
         self.show_battlefield(app, ctx, &heard, &mut commands);
-        if let Some(recital) = &mut self.recital {
-            recital.show(app, ctx, &mut self.deck.clock, &mut self.source.worker);
+        if let Some(music) = &mut self.music {
+            music.show(app, ctx, &mut self.deck.clock, &mut self.source.worker);
         }
         if let Some(hover) = hover {
             self.preview.show(
@@ -257,9 +257,9 @@ impl Screen for Viewer {
             "is_playing": clock.is_playing(),
             "is_reversed": clock.is_reversed(),
             "is_settled": self.deck.is_settled() && self.source.worker.is_idle(),
-            "is_music_playing": self.recital.as_ref().is_some_and(Recital::is_playing),
+            "is_music_playing": self.music.as_ref().is_some_and(Music::is_playing),
             "speed": clock.speed(),
-            "camera": self.battlefield.aim().name(),
+            "camera": self.battlefield.mode().name(),
         })
     }
 }

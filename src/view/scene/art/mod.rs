@@ -2,10 +2,10 @@
 
 mod devices;
 mod gun_parts;
-mod later_devices;
 mod materials;
 mod parts;
 mod skins;
+mod special_devices;
 mod special_weapons;
 mod weapons;
 
@@ -134,16 +134,16 @@ impl DeviceLook {
             Self::Missiles => weapons::missiles,
             Self::Cannon => weapons::cannon,
             Self::Laser => weapons::laser,
-            Self::Laboratory => later_devices::laboratory,
-            Self::Pump => later_devices::pump,
-            Self::Fan => later_devices::fan,
-            Self::EarthingCoil => later_devices::earthing_coil,
-            Self::DeepMine => later_devices::deep_mine,
-            Self::Smelter => later_devices::smelter,
-            Self::GreatTurbine => later_devices::great_turbine,
-            Self::Dynamo => later_devices::dynamo,
-            Self::Arsenal => later_devices::arsenal,
-            Self::Institute => later_devices::institute,
+            Self::Laboratory => special_devices::laboratory,
+            Self::Pump => special_devices::pump,
+            Self::Fan => special_devices::fan,
+            Self::EarthingCoil => special_devices::earthing_coil,
+            Self::DeepMine => special_devices::deep_mine,
+            Self::Smelter => special_devices::smelter,
+            Self::GreatTurbine => special_devices::great_turbine,
+            Self::Dynamo => special_devices::dynamo,
+            Self::Arsenal => special_devices::arsenal,
+            Self::Institute => special_devices::institute,
             Self::ChainShot => special_weapons::chain_shot,
             Self::Smoke => special_weapons::smoke,
             Self::Bouncer => special_weapons::bouncer,

@@ -26,7 +26,7 @@ pub enum Dialog {
     Packed(String),
 }
 
-pub struct Keeping {
+pub struct Saving {
     pub dialog: Option<Dialog>,
     /// Why the files on disk cannot be taken as they are.
     pub trouble: Option<String>,
@@ -39,7 +39,7 @@ pub struct Keeping {
     stamp: u64,
 }
 
-impl Keeping {
+impl Saving {
     pub fn new(app: &mut App, draft: &Draft) -> Self {
         let dialog = app.attempt(draft.spare()).flatten().map(Dialog::Recover);
         Self {
@@ -64,26 +64,26 @@ fn choices(ui: &mut Ui, words: &str, labels: &[&str]) -> Option<usize> {
 impl Editor {
     /// Nothing is taken from the disk in the middle of an edit.
     pub(super) fn watch_disk(&mut self, app: &mut App, is_busy: bool) {
-        if std::mem::replace(&mut self.keeping.spared, self.draft.revision()) != self.draft.revision() {
+        if std::mem::replace(&mut self.saving.spared, self.draft.revision()) != self.draft.revision() {
             app.attempt(self.draft.keep_spare());
         }
-        self.keeping.seconds_unwatched += app.seconds;
-        if self.keeping.seconds_unwatched > WATCH_SECONDS && !is_busy && self.keeping.dialog.is_none() {
-            self.keeping.seconds_unwatched = 0.0;
+        self.saving.seconds_unwatched += app.seconds;
+        if self.saving.seconds_unwatched > WATCH_SECONDS && !is_busy && self.saving.dialog.is_none() {
+            self.saving.seconds_unwatched = 0.0;
             self.heed_disk(app);
             let stamp = self.draft.stamp();
-            if std::mem::replace(&mut self.keeping.stamp, stamp) != stamp {
-                self.checking.0 = None;
+            if std::mem::replace(&mut self.saving.stamp, stamp) != stamp {
+                self.checked = None;
             }
         }
     }
 
     fn heed_disk(&mut self, app: &mut App) {
         let followed = self.draft.follow_disk();
-        self.keeping.trouble = followed.as_ref().err().map(|error| format!("{error:#}"));
+        self.saving.trouble = followed.as_ref().err().map(|error| format!("{error:#}"));
         match followed {
             Ok(Ok(true)) => app.notify("The files have changed on disk, and are shown as they now are"),
-            Ok(Err(names)) => self.keeping.dialog = Some(Dialog::Clash(names)),
+            Ok(Err(names)) => self.saving.dialog = Some(Dialog::Clash(names)),
             Ok(Ok(false)) | Err(_) => {}
         }
     }
@@ -91,7 +91,7 @@ impl Editor {
     /// False if it is still unsaved.
     pub(super) fn save(&mut self, app: &mut App) -> bool {
         self.heed_disk(app);
-        let is_saved = self.keeping.dialog.is_none() && app.attempt(self.draft.save()).is_some();
+        let is_saved = self.saving.dialog.is_none() && app.attempt(self.draft.save()).is_some();
         if is_saved && cfg!(web) {
             app.notify("Saved in this browser");
         } else if is_saved {
@@ -104,7 +104,7 @@ impl Editor {
         if self.save(app) {
             self.follow();
             let packed = self.picture(app).and_then(|picture| self.draft.pack(picture));
-            self.keeping.dialog =
+            self.saving.dialog =
                 app.attempt(packed.context("Nothing was packed")).map(|path| Dialog::Packed(browser::hand_out(&path)));
         }
     }
@@ -118,15 +118,15 @@ impl Editor {
 
     /// As the editor closes, the copy of unsaved work goes if the author has let it go.
     pub(super) fn settle_spare(&mut self, app: &mut App) {
-        if self.keeping.is_abandoned {
+        if self.saving.is_abandoned {
             app.attempt(self.draft.drop_spare());
-        } else if !matches!(self.keeping.dialog, Some(Dialog::Recover(_))) && self.draft.revision() > 0 {
+        } else if !matches!(self.saving.dialog, Some(Dialog::Recover(_))) && self.draft.revision() > 0 {
             app.attempt(self.draft.keep_spare());
         }
     }
 
     pub(super) fn show_dialog(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
-        let dialog = self.keeping.dialog.take()?;
+        let dialog = self.saving.dialog.take()?;
         let (title, words, labels): (_, String, &[&str]) = match &dialog {
             Dialog::Leave { .. } => (
                 "Save your work?",
@@ -158,7 +158,7 @@ impl Editor {
         match (dialog, shown) {
             (Dialog::Leave { quits }, Some(Some(0))) => return self.save(app).then(|| way_out(quits)),
             (Dialog::Leave { quits }, Some(Some(1))) => {
-                self.keeping.is_abandoned = true;
+                self.saving.is_abandoned = true;
                 return Some(way_out(quits));
             }
             (Dialog::Clash(_), Some(Some(choice))) => drop(app.attempt(self.draft.settle(choice == 0))),
@@ -167,7 +167,7 @@ impl Editor {
             (Dialog::Packed(path), Some(Some(1))) => ctx.copy_text(path),
             (Dialog::Leave { .. } | Dialog::Packed(_), None | Some(Some(_))) => {}
             // A stray click or Escape must not decide whose work is lost.
-            (dialog, _) => self.keeping.dialog = Some(dialog),
+            (dialog, _) => self.saving.dialog = Some(dialog),
         }
         None
     }

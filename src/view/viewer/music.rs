@@ -25,7 +25,7 @@ use crate::view::{App, browser};
 /// Of the piece. The picture is brought back to the music once it is this far off.
 const DRIFT_SECONDS: f64 = 0.25;
 
-pub struct Recital {
+pub struct Music {
     listening: Playthrough<Chronicle>,
     chronicle: Option<Chronicle>,
     styles: MusicStyles,
@@ -43,7 +43,7 @@ struct Playing {
     performance: Option<Performance>,
 }
 
-impl Recital {
+impl Music {
     pub fn start(record: &Arc<Record>) -> Self {
         let record = record.clone();
         Self {
