@@ -29,7 +29,9 @@ pub fn steer(camera: &mut Camera, app: &App, field: &Response, world: &World, le
     }
     if let Some(pointer) = pointer {
         ctx.input(|input| {
-            input.events.iter().for_each(|event| scroll(camera, event, pointer, app.settings.scroll_pans))
+            for event in &input.events {
+                scroll(camera, event, pointer, app.settings.scroll_pans);
+            }
         });
     }
     let axis = |less, more| f32::from(keys.held(ctx, more)) - f32::from(keys.held(ctx, less));

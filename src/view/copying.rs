@@ -40,6 +40,8 @@ impl Copying {
         let (text, trouble) = links::link_or_code(&code, moment);
         ctx.copy_text(format!("{headline}\n{text}"));
         app.notify(format!("Copied the result and its {}", if text == code { "share code" } else { "link" }));
-        trouble.into_iter().for_each(|trouble| app.warn(trouble));
+        if let Some(trouble) = trouble {
+            app.warn(trouble);
+        }
     }
 }

@@ -111,6 +111,8 @@ fn shade(ctx: &Context) {
     let area = Rect::from_min_max(pos2(0.0, 0.0), pos2(2.2 * WIDTH, ctx.screen_rect().bottom()));
     let mut mesh = Mesh::default();
     mesh.add_colored_rect(area, theme::INK.gamma_multiply(0.85));
-    mesh.vertices.iter_mut().filter(|vertex| vertex.pos.x > 0.0).for_each(|vertex| vertex.color = Color32::TRANSPARENT);
+    for vertex in mesh.vertices.iter_mut().filter(|vertex| vertex.pos.x > 0.0) {
+        vertex.color = Color32::TRANSPARENT;
+    }
     ctx.layer_painter(LayerId::background()).add(mesh);
 }

@@ -53,7 +53,9 @@ impl SettingsScreen {
             });
             columns[1].vertical(|ui| {
                 picture(ui, &mut app.settings);
-                self.budget.iter_mut().for_each(|budget| budget.show(ui, app));
+                if let Some(budget) = &mut self.budget {
+                    budget.show(ui, app);
+                }
                 links(ui, &mut app.settings.site);
             });
         });
@@ -80,7 +82,9 @@ impl SettingsScreen {
         ui.columns(KEY_COLUMNS, |columns| {
             for (ui, actions) in columns.iter_mut().zip(actions.chunks(rows)) {
                 ui.spacing_mut().item_spacing.y = 3.0;
-                actions.iter().for_each(|&action| self.key(keys, ui, action));
+                for &action in actions {
+                    self.key(keys, ui, action);
+                }
             }
         });
         ui.add_space(4.0);

@@ -45,7 +45,9 @@ pub fn run_while(
         display::settle(settings.window, settings.full_screen);
         super::play::tidy_library();
         let mut shell = Shell::new(App::new(settings));
-        trouble.into_iter().for_each(|trouble| shell.app.warn(trouble));
+        if let Some(trouble) = trouble {
+            shell.app.warn(trouble);
+        }
         if let Some(report) = running.as_ref().and_then(|running| running.reports.last()) {
             shell.app.warn(format!("The game did not close properly last time. Its report is {}", report.display()));
         }
@@ -55,7 +57,9 @@ pub fn run_while(
         let drops = Drops::open();
         while !shell.screens.is_empty() {
             shell.take_drop(drops.take());
-            browser::news().into_iter().for_each(|news| shell.hear(news));
+            for news in browser::news() {
+                shell.hear(news);
+            }
             shell.app.seconds = pacer.wait(shell.app.settings.frame_limit);
             shell.frame(&mut bridge);
             if !is_wanted() {
@@ -178,7 +182,9 @@ impl Shell {
                 (unwilling.map_or(0, |place| place + 1), None)
             }
         };
-        self.screens.drain(keep..).rev().for_each(|mut screen| screen.leave(&mut self.app));
+        for mut screen in self.screens.drain(keep..).rev() {
+            screen.leave(&mut self.app);
+        }
         match (next, self.screens.last_mut()) {
             (Some(next), _) => self.screens.push(next),
             (None, Some(top)) => top.uncovered(&mut self.app),

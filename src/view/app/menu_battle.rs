@@ -85,7 +85,9 @@ impl Show {
             }
         }
         self.owed += seconds / TICK_SECONDS;
-        (0..self.owed as Tick).for_each(|_| self.step());
+        for _ in 0..self.owed as Tick {
+            self.step();
+        }
         self.owed = self.owed.fract();
     }
 

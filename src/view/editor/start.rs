@@ -169,7 +169,9 @@ impl Screen for EditorStart {
             match self.chosen.map(|place| &self.own[place]) {
                 None => is_opened |= self.new_map(app, &mut details),
                 Some((folder, mission)) => {
-                    mission.iter().for_each(|mission| self.gallery.introduce(app, &mut details, mission, 200.0));
+                    if let Some(mission) = mission {
+                        self.gallery.introduce(app, &mut details, mission, 200.0);
+                    }
                     details.label(ui::quiet(folder.display().to_string()).size(11.0));
                 }
             }

@@ -39,7 +39,9 @@ impl Banner {
         let mut teams: Vec<(Team, String)> = Team::all().filter_map(named).collect();
         let lettering = Lettering::new(teams.iter().flat_map(|(_, name)| name.chars()));
         let room = BAR.w / NAME_SIZE - lettering.width(" 100%");
-        teams.iter_mut().for_each(|(_, name)| *name = lettering.fitted(name, room));
+        for (_, name) in &mut teams {
+            *name = lettering.fitted(name, room);
+        }
         Self { lettering, teams }
     }
 
@@ -79,7 +81,9 @@ impl Banner {
 
     /// Onto RGBA `pixels` in rows of `width`.
     pub fn write(&self, labels: &[Label], pixels: &mut [u8], width: usize) {
-        labels.iter().for_each(|label| self.lettering.write(label, pixels, width));
+        for label in labels {
+            self.lettering.write(label, pixels, width);
+        }
     }
 }
 

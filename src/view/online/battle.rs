@@ -40,7 +40,9 @@ impl Shared {
 
     fn listen(&mut self, app: &mut App, now: f64) {
         let room = self.session.room_mut();
-        room.take_warnings().into_iter().for_each(|warning| app.warn(ui::sentence(&warning)));
+        for warning in room.take_warnings() {
+            app.warn(ui::sentence(&warning));
+        }
         if room.said() > self.said {
             app.sound.play(Cue::Notice);
         }
@@ -79,7 +81,9 @@ impl Shared {
                 theme::panel().show(ui, |ui| {
                     ui.set_width(WIDTH - 80.0);
                     ui.spacing_mut().item_spacing.y = 3.0;
-                    room.talk_since(self.said - self.recent.len()).for_each(|chat| chat::line(ui, room, chat));
+                    for chat in room.talk_since(self.said - self.recent.len()) {
+                        chat::line(ui, room, chat);
+                    }
                     if room.is_reconnecting {
                         ui.colored_label(theme::NOTICE, "The connection is lost. Calling the host again…");
                     }

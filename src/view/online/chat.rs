@@ -29,7 +29,9 @@ pub fn history(ui: &mut Ui, room: &Room, height: f32) {
     let scroll = ScrollArea::vertical().id_salt("chat").auto_shrink(false).max_height(height).stick_to_bottom(true);
     scroll.show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
-        room.talk_since(0).for_each(|chat| line(ui, room, chat));
+        for chat in room.talk_since(0) {
+            line(ui, room, chat);
+        }
     });
 }
 

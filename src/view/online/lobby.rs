@@ -54,7 +54,9 @@ impl Screen for Lobby {
     fn show(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
         let session = self.session.as_mut()?;
         session.pump();
-        session.room_mut().take_warnings().into_iter().for_each(|warning| app.warn(ui::sentence(&warning)));
+        for warning in session.room_mut().take_warnings() {
+            app.warn(ui::sentence(&warning));
+        }
         if session.room().live.is_some() {
             app.backdrop();
             let shared = Shared::new(self.session.take()?);

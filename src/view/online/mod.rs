@@ -62,7 +62,9 @@ fn open_lobby(app: &App) -> Result<Lobby> {
     let opening = Opening::of(Request { slots, ..Request::new("duel", fresh_seed()) })?;
     let listen = net::listening_address(&app.settings.listen)?;
     let mut session = Session::host(opening, listen, &app.settings.address)?;
-    session.as_host().into_iter().for_each(|host| host.attend(&app.settings.name, SeatRequest::Play));
+    if let Some(host) = session.as_host() {
+        host.attend(&app.settings.name, SeatRequest::Play);
+    }
     Ok(Lobby::new(session))
 }
 

@@ -32,7 +32,9 @@ pub fn show(app: &mut App, ui: &mut Ui, session: &mut Session) {
         ui.add_space(theme::GAP);
         ui.label(ui::caps("Watching"));
     }
-    spectators.iter().for_each(|member| row(ui, |ui| person(ui, session, member)));
+    for member in &spectators {
+        row(ui, |ui| person(ui, session, member));
+    }
 }
 
 fn row(ui: &mut Ui, body: impl FnOnce(&mut Ui)) {

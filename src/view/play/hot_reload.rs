@@ -38,7 +38,9 @@ impl BattleScreen {
             self.dismissed.clear();
         }
         app.notify(format!("Reloaded: {}", swap.headline()));
-        swap.notes.iter().take(SHOWN_NOTES).for_each(|note| app.warn(note));
+        for note in swap.notes.iter().take(SHOWN_NOTES) {
+            app.warn(note);
+        }
         if swap.notes.len() > SHOWN_NOTES {
             app.warn(format!("And {} more, which `redoubt rerun` lists", swap.notes.len() - SHOWN_NOTES));
         }

@@ -131,7 +131,9 @@ impl BattleScreen {
     pub fn launch(app: &mut App, request: &Request) -> Option<Go> {
         let go = crate::battle::prepare(request).and_then(|setup| Self::begin(app, request, setup));
         let go = app.attempt(go)?;
-        request.warnings().into_iter().flatten().for_each(|warning| app.warn(warning));
+        for warning in request.warnings().into_iter().flatten() {
+            app.warn(warning);
+        }
         Some(go)
     }
 
@@ -159,7 +161,9 @@ impl BattleScreen {
     /// Continues a save from its end.
     pub fn open(app: &mut App, path: &Path) -> Result<Self> {
         let record = Record::open(path)?;
-        record.flaws().into_iter().for_each(|flaw| app.notify(flaw));
+        for flaw in record.flaws() {
+            app.notify(flaw);
+        }
         let mut live = Live::resume(&record, record.end())?;
         if let Ok(library) = Library::open() {
             library.go_on_in(path, &record, &mut live);

@@ -30,7 +30,9 @@ pub struct Saves {
 impl Saves {
     pub fn new(app: &mut App, live: &mut Live) -> Self {
         let library = app.attempt(Library::open().context("The battle is not being recorded"));
-        library.iter().for_each(|library| live.record_in(library));
+        if let Some(library) = &library {
+            live.record_in(library);
+        }
         Self { library, under_way: FileWorker::default(), is_open: true }
     }
 
@@ -40,8 +42,12 @@ impl Saves {
 
     /// Passes on the recorder's warnings, and how each save went.
     pub fn report(&mut self, app: &mut App, live: &mut Live) {
-        live.path().into_iter().for_each(crash::note_battle);
-        live.take_warnings().into_iter().for_each(|warning| app.warn(warning));
+        if let Some(path) = live.path() {
+            crash::note_battle(path);
+        }
+        for warning in live.take_warnings() {
+            app.warn(warning);
+        }
         for saved in self.under_way.done() {
             announce(app, saved);
         }
@@ -123,5 +129,7 @@ fn take_picture(app: &mut App, live: &mut Live, scene: &mut Scene, events: &[Eve
     scene.draw(&mut app.painter, &camera, &Moment::new(&world, events), &Options::default());
     drop(world);
     app.gpu.render(&mut app.painter, &picture);
-    png(&picture.pixels(), PICTURE).into_iter().for_each(|png| live.set_picture(png));
+    if let Ok(png) = png(&picture.pixels(), PICTURE) {
+        live.set_picture(png);
+    }
 }

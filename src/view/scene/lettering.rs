@@ -61,7 +61,9 @@ impl Lettering {
                 let (x, y) = (corner.x + x as f32, corner.y + y as f32);
                 if (0.0..width as f32).contains(&x) && y >= 0.0 {
                     let pixel = pixels.chunks_exact_mut(4).nth(y as usize * width + x as usize);
-                    pixel.into_iter().for_each(|pixel| blend(pixel, label.colour, coverage.min(1.0)));
+                    if let Some(pixel) = pixel {
+                        blend(pixel, label.colour, coverage.min(1.0));
+                    }
                 }
             });
         }

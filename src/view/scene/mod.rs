@@ -101,11 +101,17 @@ impl Scene {
         painter.within(camera.transform(), |painter| {
             scenery.land.draw(painter, camera);
             drawings::draw(painter, moment, options.audience, true);
-            forts.iter().for_each(|fort| fort.smoke(painter));
+            for fort in &forts {
+                fort.smoke(painter);
+            }
             effects::trails(painter, moment, camera, palette);
             let dimmed = Tint::wash(palette.depths, if options.stress { 0.5 } else { 0.0 });
             painter.tinted(dimmed, |painter| forts.iter().for_each(|fort| fort.draw(painter)));
-            forts.iter().filter(|_| options.stress).for_each(|fort| fort.stress(painter));
+            if options.stress {
+                for fort in &forts {
+                    fort.stress(painter);
+                }
+            }
             effects::draw(painter, moment, camera, palette);
             drawings::draw(painter, moment, options.audience, false);
         });

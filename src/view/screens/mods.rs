@@ -73,7 +73,9 @@ impl Mods {
                 self.chosen = self.entries.iter().position(|it| it.pack.as_ref() == Some(&installed.path)).unwrap_or(0);
                 let verb = if installed.is_update { "Updated" } else { "Installed" };
                 app.notify(format!("{verb} {}", ui::one_line(&installed.content.listed().title, 80)));
-                installed.warning.into_iter().for_each(|warning| app.warn(warning));
+                if let Some(warning) = installed.warning {
+                    app.warn(warning);
+                }
             }
             Err(error) => self.refusal = Some(format!("{error:#}")),
         }

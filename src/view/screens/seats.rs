@@ -82,9 +82,9 @@ impl Seats {
         ui.spacing_mut().button_padding.y = 3.0;
         ui.spacing_mut().interact_size.y = 24.0;
         Grid::new("seats").min_col_width(20.0).spacing([theme::GAP, 4.0]).show(ui, |ui| {
-            ["Slot", "Team", "Player", "Commander", "Fort"]
-                .iter()
-                .for_each(|heading| drop(ui.label(ui::caps(heading))));
+            for heading in ["Slot", "Team", "Player", "Commander", "Fort"] {
+                ui.label(ui::caps(heading));
+            }
             ui.end_row();
             for seat in &mut self.seats {
                 ui.horizontal(|ui| {

@@ -84,7 +84,9 @@ impl Skirmish {
         let mut maps: Vec<Mission> = catalogue.maps().cloned().collect();
         maps.sort_by_key(|map| (map.is_own(), map.name != "duel", map.draw.is_none()));
         let Some(first) = maps.first() else {
-            catalogue.broken.iter().for_each(|why| app.warn(why));
+            for why in &catalogue.broken {
+                app.warn(why);
+            }
             return None;
         };
         let added = |mission: &Mission| (mission.address(), mission.title.clone(), Some(mission.clone()));
@@ -177,7 +179,9 @@ impl Skirmish {
             }
         });
         let added = self.extras.iter().filter(|extra| extra.is_on).filter_map(|extra| extra.mission.as_ref());
-        added.for_each(|mission| self.choices.show(ui, mission));
+        for mission in added {
+            self.choices.show(ui, mission);
+        }
         self.show_clashes(ui);
     }
 

@@ -37,7 +37,9 @@ fn every_cue_is_audible_within_range_and_ends_without_a_click() {
 fn a_salvo_does_not_clip() {
     let Ok(mut mixer) = Mixer::<Capture>::open(());
     assert_eq!(peak(&mixer.capture(FRAMES_A_TICK)), 0.0);
-    (0..40).for_each(|_| mixer.play(Voice { clip: None, cue: Some(Cue::Cannon), gain: 1.0, pan: -0.8, rate: 1.0 }));
+    for _ in 0..40 {
+        mixer.play(Voice { clip: None, cue: Some(Cue::Cannon), gain: 1.0, pan: -0.8, rate: 1.0 });
+    }
     let loudest = peak(&mixer.capture(30 * FRAMES_A_TICK));
     assert!((0.8..=CEILING + 1e-4).contains(&loudest), "{loudest}");
 }

@@ -25,7 +25,11 @@ impl Letters {
             let mut sent = HashSet::new();
             while let Some(letter) = tasks::receive(&letters).await {
                 let borrowed = if fonts::draws(&own, letter) { None } else { fonts::borrow_for(letter) };
-                borrowed.into_iter().filter(|face| sent.insert(face.name)).for_each(|face| drop(report.send(face)));
+                if let Some(face) = borrowed
+                    && sent.insert(face.name)
+                {
+                    drop(report.send(face));
+                }
             }
         });
         Self { seen: HashSet::new(), wanted, found }
@@ -35,7 +39,9 @@ impl Letters {
     pub fn watch(&mut self, ctx: &Context) {
         each_text(ctx, |text, _| {
             let fresh = text.galley.text().chars().filter(|&letter| !letter.is_ascii() && self.seen.insert(letter));
-            fresh.for_each(|letter| _ = self.wanted.send(letter));
+            for letter in fresh {
+                _ = self.wanted.send(letter);
+            }
         });
         for face in self.found.try_iter() {
             let last_of = |family| InsertFontFamily { family, priority: FontPriority::Lowest };

@@ -35,7 +35,9 @@ impl Toasts {
     }
 
     pub fn show(&mut self, ctx: &Context, seconds: f32) {
-        self.0.iter_mut().for_each(|toast| toast.seconds_left -= seconds);
+        for toast in &mut self.0 {
+            toast.seconds_left -= seconds;
+        }
         self.0.retain(|toast| toast.seconds_left > 0.0);
         let width = (ctx.screen_rect().width() - 2.0 * SIDE).min(WIDEST);
         let mut top = 128.0;

@@ -77,7 +77,9 @@ impl Controls<'_> {
             Command::PreviousEvent | Command::NextEvent => (&[-5.5, 2.0], 5.0, Some(8.0)),
             _ => (&[0.0], 6.5, None),
         };
-        heads.iter().for_each(|&offset| ui::arrowhead(painter, at(offset), along * size, TEXT));
+        for &offset in heads {
+            ui::arrowhead(painter, at(offset), along * size, TEXT);
+        }
         if let Some(offset) = bar {
             painter.rect_filled(Rect::from_center_size(at(offset), vec2(2.0, 12.0)), 0, TEXT);
         }

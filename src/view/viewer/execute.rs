@@ -96,7 +96,9 @@ impl Viewer {
 
     fn visit(&mut self, event: Option<Tick>) {
         let lead = if self.deck.clock.is_playing() && !self.deck.clock.is_reversed() { LEAD_TICKS } else { 0 };
-        event.into_iter().for_each(|tick| self.deck.clock.seek(tick.saturating_sub(lead)));
+        if let Some(tick) = event {
+            self.deck.clock.seek(tick.saturating_sub(lead));
+        }
     }
 
     fn offer_take_over(&mut self, app: &mut App) {

@@ -164,7 +164,9 @@ impl Viewer {
         }
         self.battlefield.paint(app, ctx, record, &moment, &camera);
         let card = self.selected.and_then(|id| Card::of(world, id));
-        card.iter().for_each(|card| card.frame(app, &camera));
+        if let Some(card) = &card {
+            card.frame(app, &camera);
+        }
         app.gpu.show(&mut app.painter, camera.viewport);
         let is_forwards = clock.is_playing() && !clock.is_reversed() && !self.timeline.is_held;
         if is_forwards && clock.speed() <= FASTEST_HEARD && self.music.is_none() {
@@ -188,13 +190,17 @@ impl Viewer {
         if setup.mission.rewind && setup.humans().next().is_none() && self.music.is_none() {
             overlay::rewind_advice(ctx);
         }
-        card.iter().for_each(|card| card.show(app, ctx, world, &camera, commands));
+        if let Some(card) = &card {
+            card.show(app, ctx, world, &camera, commands);
+        }
     }
 
     fn tell(&mut self, app: &mut App, ctx: &Context) {
         self.copying.attend(app, ctx);
         for result in self.source.worker.done() {
-            app.attempt(result).into_iter().for_each(|words| app.notify(words));
+            if let Some(words) = app.attempt(result) {
+                app.notify(words);
+            }
         }
         let unread = &self.deck.findings.warnings[self.warnings_read..];
         if !unread.is_empty() && overlay::warnings(ctx, unread) {

@@ -77,7 +77,9 @@ impl Music {
         if is_running && !is_held && self.playing.is_none() {
             let seconds = piece.seconds_at(clock.tick());
             let performance = app.sound.perform(piece.style.clone(), seconds);
-            performance.iter().for_each(|performance| performance.add(&piece.notes));
+            if let Some(performance) = &performance {
+                performance.add(&piece.notes);
+            }
             self.playing = Some(Playing { seconds, performance });
         }
         let Some(playing) = &mut self.playing else { return };

@@ -106,7 +106,9 @@ fn side(app: &mut App, ui: &mut Ui, fort: &Fort, player: &str, width: f32) -> bo
         painter.text(from_right(0.0), Align2::RIGHT_CENTER, "out", theme::regular(12.5), SECONDARY);
     } else {
         let bar = Rect::from_center_size(from_right(148.0), vec2(34.0, 5.0));
-        health.into_iter().for_each(|health| ui::bar(painter, bar, health, theme::team_colour(fort.team)));
+        if let Some(health) = health {
+            ui::bar(painter, bar, health, theme::team_colour(fort.team));
+        }
         ui::ingot(painter, from_right(117.0), 13.0, METAL);
         painter.text(from_right(68.0), Align2::RIGHT_CENTER, grouped(fort.stock.metal), theme::regular(12.5), TEXT);
         ui::bolt(painter, from_right(52.0), 14.0, GOOD);

@@ -56,7 +56,9 @@ impl TakeOver {
             ui.add_space(4.0);
             let taken = self.seats.iter_mut().filter_map(|seat| seat.show(app, ui).then_some(seat.slot)).last();
             if let Some(taken) = taken {
-                self.seats.iter_mut().for_each(|seat| seat.is_mine = seat.slot == taken);
+                for seat in &mut self.seats {
+                    seat.is_mine = seat.slot == taken;
+                }
             }
             let yes = if self.slot().is_some() { "Take over" } else { "Watch them play" };
             question::buttons(ui, yes, question::is_entered(ui), |_| ())

@@ -35,9 +35,13 @@ pub fn draw(frame: &mut Frame, own: Own, tool: Tool, proposal: &Proposal, pointe
         if matches!(tool, Tool::Build | Tool::Place(_) | Tool::Move(_) | Tool::Stamp) {
             ghost.zone();
         }
-        proposal.works.iter().for_each(|work| ghost.work(work));
+        for work in &proposal.works {
+            ghost.work(work);
+        }
         if proposal.works.is_empty() || tool == Tool::Stamp {
-            proposal.sketch.iter().for_each(|&line| ghost.dashes(line));
+            for &line in &proposal.sketch {
+                ghost.dashes(line);
+            }
         }
         let held = match tool {
             Tool::Place(kind) => Some(kind),
@@ -91,7 +95,11 @@ pub fn hover(frame: &mut Frame, own: Own, pointer: Pointer) {
     overlay(frame, |painter, point| match (weapon, grip) {
         (Some(weapon), _) => outline(painter, point, own, weapon.id, Colour::WHITE.alpha(0.7)),
         (_, Some(Grip::Strut(id, _))) => outline(painter, point, own, id, Colour::WHITE.alpha(0.5)),
-        (_, Some(grip)) => own.place_of(grip).into_iter().for_each(|at| knob(painter, point, at, Colour::WHITE)),
+        (_, Some(grip)) => {
+            if let Some(at) = own.place_of(grip) {
+                knob(painter, point, at, Colour::WHITE);
+            }
+        }
         _ => {}
     });
 }
@@ -131,7 +139,9 @@ impl Ghost<'_> {
         match work {
             Work::Build(draft) => self.draft(draft),
             &Work::Convert { strut, material } => {
-                own.line_of(strut).into_iter().for_each(|line| self.strut(material, line))
+                if let Some(line) = own.line_of(strut) {
+                    self.strut(material, line);
+                }
             }
             &Work::Place { kind, at, up, .. } => {
                 self.device(kind, at, up);
@@ -167,7 +177,9 @@ impl Ghost<'_> {
         if let [a, b, c, d] = draft.ends[..] {
             self.painter.polygon(&[a.at, b.at, d.at, c.at], self.colour.alpha(0.2));
         }
-        draft.struts.iter().for_each(|&(material, pair)| self.strut(material, draft.line(pair)));
+        for &(material, pair) in &draft.struts {
+            self.strut(material, draft.line(pair));
+        }
         for end in &draft.ends {
             knob(self.painter, self.point, end.at, if end.joint.is_some() { self.colour } else { Colour::WHITE });
         }

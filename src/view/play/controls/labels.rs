@@ -50,7 +50,9 @@ pub fn proposal(frame: &Frame, own: Own, proposal: &Proposal) {
         if proposal.waits && proposal.refusal.is_none() && own.fort.stock.covers(proposal.cost).is_err() {
             ui.label(small("Queued until you can pay").color(theme::NOTICE));
         }
-        proposal.refusal.into_iter().for_each(|why| refusal(ui, why));
+        if let Some(why) = proposal.refusal {
+            refusal(ui, why);
+        }
     });
 }
 
@@ -81,8 +83,12 @@ pub fn inspect(frame: &Frame, own: Own, pointer: Pointer) {
     let mut forts = frame.world.forts().iter().map(|fort| Own { world: frame.world, fort });
     let Some((owner, id)) = forts.find_map(|owner| Some((owner, owner.piece_at(pointer)?))) else { return };
     card(frame.ctx, |ui| {
-        owner.fort.strut(id).into_iter().for_each(|it| strut(ui, owner, it));
-        owner.fort.device(id).into_iter().for_each(|it| device(ui, owner, it));
+        if let Some(it) = owner.fort.strut(id) {
+            strut(ui, owner, it);
+        }
+        if let Some(it) = owner.fort.device(id) {
+            device(ui, owner, it);
+        }
         if own.fort.device(id).is_some_and(|device| own.rules().upgrades_of(device.kind).next().is_some()) {
             ui.label(small("Right-click to upgrade").color(theme::ACCENT));
         }

@@ -140,7 +140,9 @@ fn only_unfinished_work_is_taken_back() {
     for (x, ticks) in [(-35.0, 600), (-29.0, 1)] {
         let made = bench.give(&bench.drag("timber", vec2(x, 4.0), pointer(vec2(x, 6.0))).orders);
         history.add(made.struts.into_iter().map(Change::Made).collect());
-        (0..ticks).for_each(|_| bench.0.step());
+        for _ in 0..ticks {
+            bench.0.step();
+        }
     }
     assert_eq!(history.take_back(bench.own()).len(), 4);
     assert_eq!(history.take_back(bench.own()), []);
@@ -286,7 +288,9 @@ fn a_box_of_pieces_is_upgraded_at_once_and_stamped_elsewhere() {
     for (x, y, shared) in [(-43.8, 0.3, 0), (-32.2, 4.2, 1)] {
         let before = bench.own().fort.struts.len();
         bench.give(&stamp(&bench, x, y).orders);
-        (0..600).for_each(|_| bench.0.step());
+        for _ in 0..600 {
+            bench.0.step();
+        }
         assert_eq!(bench.own().fort.struts.len() - before, tower.len() - 1 - shared);
     }
     assert_eq!(bench.own().guns().filter(|gun| gun.kind == howitzer).count(), 4);

@@ -52,7 +52,9 @@ fn chip(frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Controls, batte
         painter.rect_filled(Rect::from_center_size(centre + offset, vec2(17.0, 14.0)), 4, theme::TRACK);
         painter.text(centre + offset, Align2::CENTER_CENTER, text, theme::bold(10.0), theme::TEXT);
     };
-    battery.digit.iter().for_each(|digit| badge(vec2(0.0, RING + 1.0), digit.to_string()));
+    if let Some(digit) = battery.digit {
+        badge(vec2(0.0, RING + 1.0), digit.to_string());
+    }
     if battery.devices.len() > 1 {
         badge(vec2(17.0, -17.0), format!("×{}", battery.devices.len()));
     }
@@ -61,12 +63,16 @@ fn chip(frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Controls, batte
         draw_last_aims(frame, own, &battery.ids());
     }
     frame.buttons.push(("fire".into(), area));
-    battery.digit.iter().for_each(|digit| ui::name_area(ui, &format!("Gun {digit}"), area));
+    if let Some(digit) = battery.digit {
+        ui::name_area(ui, &format!("Gun {digit}"), area);
+    }
     let response = ui::tip(response, |ui| tooltip(frame, ui, &ui::kind_title(own.rules(), What::Device(lead.kind))));
     if response.secondary_clicked() {
         frame.give(toggle_keep_firing(&own.last_aims(&battery.ids())));
     } else if response.clicked() && ui.input(|input| input.modifiers.shift) {
-        battery.ids().into_iter().for_each(|id| controls.guns.toggle(id));
+        for id in battery.ids() {
+            controls.guns.toggle(id);
+        }
     } else if response.clicked() {
         controls.arm(frame, own, battery);
     }

@@ -127,7 +127,9 @@ impl Side<'_> {
         let share = painter.text(inner.pos_in_rect(&words), inner, share, theme::bold(13.0), colour);
         let name = ui::fitted(painter, &self.name, theme::bold(13.0), theme::TEXT, words.width() - share.width() - 4.0);
         ui::put(painter, outer.pos_in_rect(&words), outer, name);
-        health.into_iter().for_each(|health| self.segments(painter, bar, health, colour));
+        if let Some(health) = health {
+            self.segments(painter, bar, health, colour);
+        }
     }
 
     /// It empties towards the outside of the panel.

@@ -142,11 +142,9 @@ impl ResultScreen {
         let width = (ui.available_width() - 200.0) / (COLUMNS.len() + 1) as f32 - 2.0;
         Grid::new("slots").striped(true).spacing([2.0, 3.0]).show(ui, |ui| {
             ui.label(ui::caps("Player"));
-            COLUMNS
-                .iter()
-                .map(|column| column.0)
-                .chain(["Reactor"])
-                .for_each(|name| cell(ui, width, ui::caps(name).extra_letter_spacing(0.0)));
+            for name in COLUMNS.iter().map(|column| column.0).chain(["Reactor"]) {
+                cell(ui, width, ui::caps(name).extra_letter_spacing(0.0));
+            }
             ui.end_row();
             let seats = self.world.forts().iter().zip(&self.setup.players);
             for (fort, _) in seats.filter(|(_, player)| player.control != Control::Empty) {
@@ -155,7 +153,9 @@ impl ResultScreen {
                     ui.add(app.icons.image(ui.ctx(), Icon::Badge(fort.team), 20.0));
                     ui.add(Label::new(ui::strong(ui::fort_name(&self.setup, fort, self.you), 13.0)).truncate());
                 });
-                COLUMNS.iter().for_each(|(_, value)| cell(ui, width, ui::grouped(value(fort)).into()));
+                for (_, value) in &COLUMNS {
+                    cell(ui, width, ui::grouped(value(fort)).into());
+                }
                 let health = reactors_left([fort].into_iter());
                 let health = health.map_or("none".into(), health_text);
                 cell(ui, width, if fort.out { RichText::new("out").color(theme::BAD) } else { health.into() });
@@ -261,7 +261,9 @@ impl Screen for ResultScreen {
     }
 
     fn show(&mut self, app: &mut App, ctx: &Context) -> Option<Go> {
-        self.fanfare.take().into_iter().for_each(|cue| app.sound.play(cue));
+        if let Some(cue) = self.fanfare.take() {
+            app.sound.play(cue);
+        }
         let camera = overview(&self.world, ui::viewport());
         self.scene.draw(&mut app.painter, &camera, &Moment::new(&self.world, &[]), &Options::default());
         app.gpu.show(&mut app.painter, camera.viewport);
@@ -276,7 +278,9 @@ impl Screen for ResultScreen {
                     self.heading(ui);
                     ui.add_space(4.0);
                     let charted = ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
-                        self.world.story().objectives.iter().for_each(|objective| story::objective(ui, objective));
+                        for objective in &self.world.story().objectives {
+                            story::objective(ui, objective);
+                        }
                         self.table(app, ui);
                         ui.add_space(theme::GAP);
                         let why = ui.scope(|ui| self.why(ui)).inner;

@@ -61,10 +61,12 @@ impl Interior {
     pub fn update(&mut self, world: &World, fort: &Fort, looks: &[MaterialLook]) {
         let (rules, facing) = (fort.rules(), world.site(fort).facing());
         let mut hasher = FxHasher::default();
-        fort.struts
-            .iter()
-            .for_each(|strut| (strut.id, strut.ends, strut.material.0, is_framed(rules, strut)).hash(&mut hasher));
-        fort.devices.iter().for_each(|device| (device.id, device.is_working()).hash(&mut hasher));
+        for strut in &fort.struts {
+            (strut.id, strut.ends, strut.material.0, is_framed(rules, strut)).hash(&mut hasher);
+        }
+        for device in &fort.devices {
+            (device.id, device.is_working()).hash(&mut hasher);
+        }
         (fort.joints.len(), facing < 0.0).hash(&mut hasher);
         if std::mem::replace(&mut self.pieces, hasher.finish()) == self.pieces {
             return;

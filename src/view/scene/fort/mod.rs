@@ -113,19 +113,25 @@ impl<'a> FortView<'a> {
                 self.devices(painter, true);
             }
             if painter.scale() >= JOINT_SCALE {
-                self.joints.iter().filter(|&&at| self.camera.sees(at, 0.3)).for_each(|&at| draw_joint(painter, at));
+                for &at in self.joints.iter().filter(|&&at| self.camera.sees(at, 0.3)) {
+                    draw_joint(painter, at);
+                }
             }
         });
         for &(.., strut) in self.struts.iter().filter(|(.., strut)| strut.condition.repairing) {
             repair_sparkle(painter, self.ends(strut), strut.id.0, self.moment.seconds());
         }
-        self.fires().for_each(|fire| fire.flames(painter, self.palette));
+        for fire in self.fires() {
+            fire.flames(painter, self.palette);
+        }
         self.gauges(painter);
     }
 
     /// The smoke that rises behind the fort.
     pub fn smoke(&self, painter: &mut Painter) {
-        self.fires().for_each(|fire| fire.smoke(painter, self.palette));
+        for fire in self.fires() {
+            fire.smoke(painter, self.palette);
+        }
         if self.fort.out && self.fort.tally.damage_taken > 0.0 {
             for (seed, side) in [(1, -1.5), (2, 0.0), (3, 1.5)] {
                 let ends = [self.origin + Vec2::new(side, -1.0); 2];

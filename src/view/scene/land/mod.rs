@@ -86,18 +86,32 @@ impl Land {
         };
         let rock = [5.0, 1.5].map(|slab_width| {
             Mesh::new(MESH_SCALE, |painter| {
-                ground().filter(is_wild).for_each(|face| dresser.tree(painter, face));
-                rocks.iter().for_each(|rock| strata::fill(painter, palette, &rock.points, &faces, slab_width));
+                for face in ground().filter(is_wild) {
+                    dresser.tree(painter, face);
+                }
+                for rock in &rocks {
+                    strata::fill(painter, palette, &rock.points, &faces, slab_width);
+                }
             })
         });
         let detail = Mesh::new(MESH_SCALE, |painter| {
-            ground().for_each(|face| dresser.stones(painter, face));
-            ground().filter(|face| face.buildable).for_each(|face| dresser.grass(painter, face));
+            for face in ground() {
+                dresser.stones(painter, face);
+            }
+            for face in ground().filter(|face| face.buildable) {
+                dresser.grass(painter, face);
+            }
         });
         let dressing = Mesh::new(MESH_SCALE, |painter| {
-            faces.iter().filter(|face| !face.is_ground()).for_each(|face| dresser.cliff(painter, face));
-            ground().for_each(|face| dresser.ground(painter, face));
-            map.ore.iter().for_each(|&spot| surface::ore(painter, palette, spot));
+            for face in faces.iter().filter(|face| !face.is_ground()) {
+                dresser.cliff(painter, face);
+            }
+            for face in ground() {
+                dresser.ground(painter, face);
+            }
+            for &spot in &map.ore {
+                surface::ore(painter, palette, spot);
+            }
         });
         Self { rock, detail, dressing }
     }
@@ -109,7 +123,9 @@ impl Land {
                 for triangle in triangles(points) {
                     painter.polygon(&triangle, palette.rock);
                 }
-                edges(points).for_each(|(from, to)| painter.line(from, to, 0.12, palette.turf));
+                for (from, to) in edges(points) {
+                    painter.line(from, to, 0.12, palette.turf);
+                }
             }
         });
         Self { rock: Default::default(), detail: Mesh::default(), dressing }

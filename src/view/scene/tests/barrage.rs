@@ -9,7 +9,9 @@ fn one_trail_or_effect_too_many_is_not_drawn() {
     let mortar = world.rules().device_named("mortar").map(What::Device);
     let (kind, at, to) = (EventKind::Intercepted, vec2(0.0, 10.0), Some(vec2(20.0, 0.0)));
     let shot_down = Event { kind, tick: 20, what: mortar, slot: None, at, to, ..events[0].clone() };
-    (0..22).for_each(|_| world.step());
+    for _ in 0..22 {
+        world.step();
+    }
     let mut scene = Scene::default();
     let mut quads = |count| paint(&mut scene, &world, &vec![shot_down.clone(); count]).quad_count();
     let [first, last_trail, only_effect, last_effect, nothing] =

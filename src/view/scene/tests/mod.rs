@@ -148,11 +148,12 @@ fn the_most_intricate_ground_allowed_is_drawn_in_few_quads() {
 #[test]
 fn every_shipped_material_and_device_has_a_drawing_of_its_own() {
     let rules = crossfire().rules().clone();
-    rules
-        .materials
-        .iter()
-        .for_each(|material| assert!(material.look.parse::<MaterialLook>().is_ok(), "{}", material.look));
-    rules.devices.iter().for_each(|device| assert!(device.look.parse::<DeviceLook>().is_ok(), "{}", device.look));
+    for material in &rules.materials {
+        assert!(material.look.parse::<MaterialLook>().is_ok(), "{}", material.look);
+    }
+    for device in &rules.devices {
+        assert!(device.look.parse::<DeviceLook>().is_ok(), "{}", device.look);
+    }
 }
 
 #[test]

@@ -74,7 +74,9 @@ impl LibraryScreen {
             RowAction::Download => app.notify(format!("It is in {}", browser::hand_out(&path))),
             RowAction::ReleaseMarks => self.worker.add(async move || {
                 Record::edit(&path, |record| {
-                    record.marks().to_vec().iter().for_each(|mark| record.release_mark(mark.tick));
+                    for tick in Vec::from_iter(record.marks().iter().map(|mark| mark.tick)) {
+                        record.release_mark(tick);
+                    }
                     Ok(())
                 })?;
                 Ok(Done::Changed("Released its marks".into()))

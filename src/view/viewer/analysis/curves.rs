@@ -130,7 +130,9 @@ impl<'a> Curves<'a> {
 /// Its corners go down one side and then down the other.
 fn quad(mesh: &mut Mesh, corners: [(Pos2, Color32); 4]) {
     let first = mesh.vertices.len() as u32;
-    corners.into_iter().for_each(|(at, colour)| mesh.colored_vertex(at, colour));
+    for (at, colour) in corners {
+        mesh.colored_vertex(at, colour);
+    }
     mesh.add_triangle(first, first + 1, first + 2);
     mesh.add_triangle(first + 1, first + 2, first + 3);
 }

@@ -130,7 +130,9 @@ fn show_row(ui: &mut Ui, row: &Row) -> bool {
         band(painter, inner, NOTICE, if is_fresh { 1.0 } else { 0.55 });
     }
     let guide = |depth: usize| area.left() + 13.0 + INDENT * depth.min(10) as f32;
-    (0..row.depth).for_each(|depth| _ = painter.vline(guide(depth), area.y_range(), Stroke::new(1.0, veil(0.1))));
+    for depth in 0..row.depth {
+        painter.vline(guide(depth), area.y_range(), Stroke::new(1.0, veil(0.1)));
+    }
     let start = egui::pos2(guide(row.depth), area.center().y);
     match row.kind {
         Kind::Open => ui::arrowhead(painter, start, vec2(0.0, 4.0), SECONDARY),
