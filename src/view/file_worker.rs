@@ -19,7 +19,8 @@ pub struct FileWorker<T> {
 
 impl<T: Send + 'static> Default for FileWorker<T> {
     fn default() -> Self {
-        let ((queue, jobs), (report, results)) = (mpsc::channel::<Job<T>>(), mpsc::channel());
+        let (queue, jobs) = mpsc::channel::<Job<T>>();
+        let (report, results) = mpsc::channel();
         let task = tasks::spawn(async move || {
             while let Some(job) = tasks::receive(&jobs).await {
                 drop(report.send(job().await));

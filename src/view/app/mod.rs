@@ -5,6 +5,7 @@ mod page;
 mod probe;
 
 use std::fmt::Display;
+use std::sync::Arc;
 
 use anyhow::Result;
 use serde_json::Value;
@@ -16,6 +17,7 @@ use super::paint::{Gpu, Painter};
 use super::settings::Settings;
 use super::sound::{Cue, Sound};
 use super::ui::{Icons, Toasts, Tone};
+use crate::content::Setup;
 use crate::record::Live;
 use crate::sim::Slot;
 use menu_battle::MenuBattle;
@@ -68,7 +70,7 @@ pub enum Go {
     /// To a battle under way, with only the menu behind it. The player takes that slot.
     Resume(Box<Live>, Option<Slot>),
     /// To the page of the campaign that this battle was in, which says whether it was won.
-    Campaign(std::sync::Arc<crate::content::Setup>, bool),
+    Campaign(Arc<Setup>, bool),
     /// To the quicksave, if there is one.
     QuickLoad,
     Back,

@@ -68,11 +68,11 @@ impl Editor {
         }
         self.draw_names(&pen);
         self.draw_ghost(&pen);
-        for (number, problem) in (1..).zip(&self.problems).collect::<Vec<_>>().into_iter().rev() {
+        for (place, problem) in self.problems.iter().enumerate().rev() {
             let Some(at) = problem.at.map(|at| pen.point(at)) else { continue };
             let colour = if problem.is_fault { theme::BAD } else { theme::NOTICE };
             pen.painter.circle_stroke(at, 13.0, Stroke::new(2.5, colour));
-            pen.tag(at + vec2(0.0, -16.0), Align2::CENTER_BOTTOM, &number.to_string(), colour);
+            pen.tag(at + vec2(0.0, -16.0), Align2::CENTER_BOTTOM, &(place + 1).to_string(), colour);
         }
     }
 
@@ -106,8 +106,11 @@ impl Editor {
     }
 
     fn draw_names(&self, pen: &Pen) {
+        if self.tool != Tool::Build {
+            return;
+        }
         let devices = self.world.iter().flat_map(|(world, _)| world.forts()).flat_map(|fort| &fort.devices);
-        for device in devices.filter(|_| self.tool == Tool::Build) {
+        for device in devices {
             if let Some(name) = &device.name {
                 pen.tag(pen.point(device.at), Align2::CENTER_TOP, name, theme::NOTICE);
             }

@@ -300,7 +300,7 @@ impl Screen for Editor {
             ui::unfocus(ctx);
             self.read_keys(app, ctx, &mut commands);
         }
-        let lift = self.show_field(app, ctx, Some(&field).filter(|_| is_free));
+        let lift = self.show_field(app, ctx, is_free.then_some(&field));
         let top = self.show_bar(app, ctx, &mut commands);
         self.show_side(app, ctx, (top, lift), &mut commands);
         self.show_problems(ctx, lift);

@@ -224,8 +224,8 @@ impl Editor {
         let mut named: Option<(Id, String)> = None;
         for device in &fort.devices {
             let kind = ui::kind_title(world.rules(), What::Device(device.kind));
-            let (hint, name) =
-                (format!("Name the {}", kind.to_lowercase()), device.name.as_deref().unwrap_or_default());
+            let hint = format!("Name the {}", kind.to_lowercase());
+            let name = device.name.as_deref().unwrap_or_default();
             let line = ui.push_id(device.id, |ui| row(ui, &kind, |ui| self.side.name_field(ui, &hint, name)));
             named = line.inner.map(|name| (device.id, name)).or(named);
             self.pointed_at = ui.rect_contains_pointer(line.response.rect).then_some(device.id).or(self.pointed_at);

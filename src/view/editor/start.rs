@@ -78,8 +78,8 @@ impl EditorStart {
         }
         let mut is_opened = false;
         for (place, (folder, mission)) in self.own.iter().enumerate() {
-            let (name, is_chosen) =
-                (folder.file_name().unwrap_or_default().to_string_lossy(), self.chosen == Some(place));
+            let name = folder.file_name().unwrap_or_default().to_string_lossy();
+            let is_chosen = self.chosen == Some(place);
             let row = match mission {
                 Some(mission) => self.gallery.row(app, ui, mission, (&name, theme::SECONDARY), is_chosen),
                 None => gallery::plain_row(ui, &name, ("It has a mistake", theme::BAD), is_chosen),
@@ -104,7 +104,10 @@ impl EditorStart {
             }
         });
         let shown = match self.begin {
-            Begin::Nothing => return (ui.label(ui::quiet("Level ground, with two forts on it.")), is_entered).1,
+            Begin::Nothing => {
+                ui.label(ui::quiet("Level ground, with two forts on it."));
+                None
+            }
             Begin::Copy => {
                 let title =
                     |place: usize| self.originals.get(place).map_or(String::new(), |it| ui::one_line(&it.title, 60));

@@ -93,7 +93,7 @@ fn edit(ui: &mut Ui, key: &str, value: &Value, is_fractional: bool) -> Option<Va
             let response = ui.add(DragValue::new(&mut number).speed(speed));
             let is_whole = value.is_integer() && number.fract() == 0.0;
             new = if is_whole { (number as i64).into() } else { number.into() };
-            Some(response).filter(|_| number.is_finite())?
+            number.is_finite().then_some(response)?
         }
         Value::String(text) => ui::field(ui, text, "", VALUE_WIDTH),
         Value::Array(items) => {

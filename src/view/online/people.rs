@@ -56,7 +56,8 @@ fn person(ui: &mut Ui, session: &mut Session, member: &Member) {
         if is_me && member.slot.is_some() && ui.button("Watch").on_hover_text("Give up this slot").clicked() {
             session.sit(None);
         }
-        if let Some(host) = session.as_host().filter(|_| !is_me)
+        if !is_me
+            && let Some(host) = session.as_host()
             && ui.button("Remove").clicked()
         {
             host.remove(member.id);

@@ -39,8 +39,8 @@ impl Painter {
     pub fn mesh(&mut self, mesh: &Mesh, viewport: Rect) {
         let (transform, magnification) = (self.transform, self.scale / mesh.scale);
         let inverse = transform.inverse();
-        let (a, b) =
-            (inverse.transform_point2(viewport.point()), inverse.transform_point2(viewport.point() + viewport.size()));
+        let a = inverse.transform_point2(viewport.point());
+        let b = inverse.transform_point2(viewport.point() + viewport.size());
         let (seen_min, seen_max) = (a.min(b), a.max(b));
         let place = |vertex: &Vertex| {
             let mut placed = Vertex { position: transform.transform_point2(vertex.position), ..*vertex };

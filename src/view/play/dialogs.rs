@@ -104,7 +104,8 @@ fn naming(ui: &mut Ui, what: Saved, name: &mut String, is_taken: &mut bool) -> O
         ui.label(ui::quiet("Skirmish will offer it: for an AI to build, or to have built for you."));
     }
     let field = ui::field(ui, name, "Name", 340.0);
-    let (is_entered, has_name) = (ui::entered(&field) && !name.trim().is_empty(), !name.trim().is_empty());
+    let has_name = !name.trim().is_empty();
+    let is_entered = has_name && ui::entered(&field);
     if !ui.ctx().wants_keyboard_input() {
         field.request_focus();
     }

@@ -79,7 +79,7 @@ impl BattleScreen {
             ui.label(ui::quiet("Save the file, and the battle goes on."));
             ui::button(ui, "Play on without it").clicked()
         });
-        if let Some(hot_reload) = self.hot_reload.as_mut().filter(|_| is_waived) {
+        if is_waived && let Some(hot_reload) = &mut self.hot_reload {
             hot_reload.waive(self.driver.live());
         }
     }

@@ -79,7 +79,7 @@ impl BattleScreen {
 
     /// Those of mods come first, since they win over the game's own.
     fn read_keys(&mut self, frame: &mut Frame, own: Option<Own>, is_free: bool) {
-        if let Some(own) = own.filter(|_| is_free) {
+        if is_free && let Some(own) = own {
             self.powers.read_keys(frame, own, &mut self.controls);
             self.controls.read_chords(frame, own);
         }

@@ -146,8 +146,8 @@ fn aurora(painter: &mut Painter, seconds: f32) {
             (foot, colour.light(0.26 * strength))
         };
         for step in -62..62 {
-            let ((left, left_light), (right, right_light)) =
-                (column(step as f32 * STEP), column((step + 1) as f32 * STEP));
+            let (left, left_light) = column(step as f32 * STEP);
+            let (right, right_light) = column((step + 1) as f32 * STEP);
             for rise in [vec2(30.0, 170.0), vec2(-3.0, -18.0)] {
                 painter.shaded(
                     [left, right, right + rise, left + rise],
@@ -166,8 +166,8 @@ fn clouds(painter: &mut Painter, palette: &Palette, seed: u64) {
             vec2(bank as f32 * 190.0 + random.spread(80.0), 180.0 + 260.0 * (bank as f32 * 0.382).rem_euclid(1.0));
         let lowness = (440.0 - centre.y) / 260.0;
         let opacity = (0.14 + 0.26 * lowness) * if palette.weather == Weather::Moonlit { 0.5 } else { 1.0 };
-        let (lit, crown) =
-            (palette.cloud.mix(palette.sun, lowness * 0.55).alpha(opacity * 1.3), palette.cloud.alpha(opacity * 0.45));
+        let lit = palette.cloud.mix(palette.sun, lowness * 0.55).alpha(opacity * 1.3);
+        let crown = palette.cloud.alpha(opacity * 0.45);
         for wisp in 0..4 {
             let middle = centre + vec2(random.spread(90.0), wisp as f32 * -6.0);
             let (half, height, phase) = (random.range(85.0, 185.0), random.range(5.0, 12.0), random.range(0.0, 99.0));
@@ -268,10 +268,8 @@ impl Ridge {
             let (near, far) = (crest(step as f32 * STEP), crest((step + 1) as f32 * STEP));
             while next_tree < (step + 1) as f32 * STEP {
                 if wave(seed, next_tree / 60.0 + 40.0) > -0.5 {
-                    let (foot, height) = (
-                        crest(next_tree),
-                        self.tree_height * random.range(0.6, 1.3) * (0.45 + next_tree / 160.0).min(1.0),
-                    );
+                    let foot = crest(next_tree);
+                    let height = self.tree_height * random.range(0.6, 1.3) * (0.45 + next_tree / 160.0).min(1.0);
                     let frame = Affine2::from_scale_angle_translation(
                         Vec2::splat(height),
                         0.0,

@@ -119,8 +119,8 @@ impl Screen for Missions {
                 ui.add_space(theme::GAP);
                 self.choices.show(ui, mission);
             });
-            let (is_launched, options) =
-                (ui::primary(&mut foot, "Play").clicked() || is_launched, self.choices.of(mission));
+            let is_launched = ui::primary(&mut foot, "Play").clicked() || is_launched;
+            let options = self.choices.of(mission);
             if !options.is_empty() {
                 foot.add(Label::new(ui::quiet("A win with changed options is not kept.")).truncate());
             }

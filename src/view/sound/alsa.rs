@@ -52,8 +52,8 @@ impl Device {
         unsafe {
             let library = Library::new("libasound.so.2").context("libasound.so.2 is not installed")?;
             library.get::<unsafe extern "C" fn(Report) -> c_int>("snd_lib_error_set_handler")?(ignore_report);
-            let (open, set_params) =
-                (*library.get::<Open>("snd_pcm_open")?, *library.get::<SetParams>("snd_pcm_set_params")?);
+            let open = *library.get::<Open>("snd_pcm_open")?;
+            let set_params = *library.get::<SetParams>("snd_pcm_set_params")?;
             let (write, recover) = (*library.get("snd_pcm_writei")?, *library.get("snd_pcm_recover")?);
             let (close, mut handle) = (*library.get("snd_pcm_close")?, std::ptr::null_mut());
             ensure!(open(&raw mut handle, name.as_ptr(), PLAYBACK, 0) >= 0, "no sound device was found");

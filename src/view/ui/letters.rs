@@ -19,7 +19,8 @@ pub struct Letters {
 
 impl Letters {
     pub fn new() -> Self {
-        let ((wanted, letters), (report, found)) = (mpsc::channel(), mpsc::channel());
+        let (wanted, letters) = mpsc::channel();
+        let (report, found) = mpsc::channel();
         tasks::spawn(async move || {
             let own = FontRef::try_from_slice(dejavu::sans::regular()).expect("the game's own font is sound");
             let mut sent = HashSet::new();

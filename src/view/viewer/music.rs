@@ -84,8 +84,8 @@ impl Music {
         }
         let Some(playing) = &mut self.playing else { return };
         playing.seconds += f64::from(app.seconds);
-        if let Some(performance) =
-            playing.performance.as_ref().filter(|_| app.sound.is_audible(app.sound.volumes.music))
+        if let Some(performance) = &playing.performance
+            && app.sound.is_audible(app.sound.volumes.music)
         {
             app.sound.keep_up(performance, app.sound.volumes.music);
             playing.seconds = performance.seconds();

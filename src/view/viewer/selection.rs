@@ -74,7 +74,7 @@ impl Card {
             (device.disabled_ticks > 0).then(|| ("Disabled", format!("{:.1} s", seconds(device.disabled_ticks)))),
         );
         if let Some(gun) = &device.gun {
-            card.weapon = Some(device.id).filter(|_| world.rules().weapon(device.kind).guards == 0.0);
+            card.weapon = (world.rules().weapon(device.kind).guards == 0.0).then_some(device.id);
             let aim = gun.pointing();
             card.facts.push(("Aim", format!("{:.1}°, {:.0}%", aim.angle as f32 / 100.0, aim.power as f32 / 100.0)));
             card.facts.push(match (gun.rounds, gun.reload_ticks) {

@@ -84,7 +84,7 @@ impl Own<'_> {
         let near = self.fort.struts_near(path.bounds().grown(LANE));
         let struts: Vec<_> = near.filter(|strut| covers(self.fort.line(strut))).collect();
         let starts_on_one = struts.iter().any(|strut| self.fort.line(strut).distance(path.from) < 0.1);
-        struts.iter().filter(|_| starts_on_one).map(|strut| strut.id).collect()
+        if starts_on_one { struts.iter().map(|strut| strut.id).collect() } else { Vec::new() }
     }
 
     fn strut(self, material: MaterialId, from: Spot, path: Segment, pointer: Pointer) -> Proposal {

@@ -186,8 +186,8 @@ impl Ghost<'_> {
     }
 
     fn strut(&mut self, material: MaterialId, line: Segment) {
-        let (look, piece) =
-            (MaterialLook::named(&self.own.rules()[material].look), Piece::new(line.from, line.to, self.livery()));
+        let look = MaterialLook::named(&self.own.rules()[material].look);
+        let piece = Piece::new(line.from, line.to, self.livery());
         let tint = Tint { colour: self.colour, amount: 0.45, opacity: 0.7 };
         self.painter.tinted(tint, |painter| look.draw(painter, &piece));
         self.dashes(line);

@@ -105,12 +105,15 @@ impl Guns {
 
     /// Makes the selection the whole of that group.
     pub fn regroup(&self, own: Own, digit: u8) -> Vec<Order> {
+        if self.selected.is_empty() {
+            return Vec::new();
+        }
         let change = |device: &Device| match (self.selected.contains(&device.id), group(device) == Some(digit)) {
             (true, false) => Some(Order::Group { weapon: device.id.into(), group: digit }),
             (false, true) => Some(Order::Group { weapon: device.id.into(), group: 0 }),
             _ => None,
         };
-        own.guns().filter(|_| !self.selected.is_empty()).filter_map(change).collect()
+        own.guns().filter_map(change).collect()
     }
 
     /// Fires each weapon that can, and lays the rest. Also returns the first refusal that waiting will not mend.

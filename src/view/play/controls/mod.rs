@@ -93,12 +93,11 @@ pub struct Controls {
 
 impl Default for Controls {
     fn default() -> Self {
-        let (tool, guns, history) = Default::default();
         Self {
-            tool,
+            tool: Tool::default(),
             material: MaterialId(0),
-            guns,
-            history,
+            guns: Guns::default(),
+            history: History::default(),
             snaps: true,
             just_picked: None,
             button: None,
@@ -293,7 +292,9 @@ impl Controls {
 
     fn release_aim(&mut self, frame: &mut Frame, own: Own, pointer: Pointer, field: &Response) {
         // A click on a weapon takes aim with it, for a hand that would rather not drag.
-        if let Some(lead) = own.weapon_at(pointer).filter(|_| field.clicked()) {
+        if field.clicked()
+            && let Some(lead) = own.weapon_at(pointer)
+        {
             self.tool = Tool::Aim;
             if field.double_clicked() {
                 self.guns.select_with(own, lead, |device| device.kind == lead.kind);
@@ -367,7 +368,9 @@ fn repair_and_sell(frame: &mut Frame, own: Own, pointer: Pointer) {
             frame.give(vec![order]);
         }
     }
-    if let Some(piece) = own.piece_at(pointer).filter(|_| frame.is_asked(Action::Sell)) {
+    if frame.is_asked(Action::Sell)
+        && let Some(piece) = own.piece_at(pointer)
+    {
         commit(frame, own.sell(piece));
     }
 }

@@ -46,7 +46,8 @@ impl Controls {
             }
             Some(popup @ Popup::Selection(at)) => {
                 let body = |frame: &mut Frame, ui: &mut Ui| self.selection_menu(frame, ui, own);
-                Some(popup).filter(|_| !panel(frame, frame.point(at), Align2::LEFT_TOP, body))
+                let is_chosen = panel(frame, frame.point(at), Align2::LEFT_TOP, body);
+                (!is_chosen).then_some(popup)
             }
             Some(popup @ Popup::Blocked(id, aim)) => offer(frame, own, id, aim).then_some(popup),
             None => None,

@@ -69,12 +69,12 @@ impl Controls {
         let struts: Vec<Id> = pieces.iter().copied().filter(|&id| own.fort.strut(id).is_some()).collect();
         let devices = pieces.iter().filter(|&&id| own.fort.device(id).is_some()).count();
         ui.label(ui::caps(&format!("Struts: {} · Devices: {devices}", struts.len())));
-        let for_each = |title: &str, order: fn(Id) -> Order| {
+        let to_all = |title: &str, order: fn(Id) -> Order| {
             own.propose(title.into(), pieces.iter().copied().map(order).collect())
         };
         let mut rows = vec![
-            for_each("Repair all", |id| Order::Repair { target: id.into() }),
-            for_each("Sell all", |id| Order::Sell { target: id.into() }),
+            to_all("Repair all", |id| Order::Repair { target: id.into() }),
+            to_all("Sell all", |id| Order::Sell { target: id.into() }),
         ];
         let materials = (0..).map(MaterialId).take(own.rules().materials.len());
         rows.extend(materials.map(|material| own.convert(material, &struts)).filter(|it| !it.orders.is_empty()));

@@ -36,8 +36,8 @@ impl Bench {
     }
 
     fn drag(&self, material: &str, from: Vec2, to: Pointer) -> Proposal {
-        let (material, grip) =
-            (self.0.rules().material_named(material).unwrap(), self.own().grip(pointer(from)).unwrap());
+        let material = self.0.rules().material_named(material).unwrap();
+        let grip = self.own().grip(pointer(from)).unwrap();
         self.own().drag(material, grip, to).unwrap()
     }
 

@@ -88,8 +88,8 @@ impl Powers {
     }
 
     fn tile(&mut self, frame: &mut Frame, ui: &mut Ui, own: Own, controls: &mut Controls, button: &Button, size: Vec2) {
-        let (label, is_lit) =
-            (ui::one_line(&button.label, 40), button.held || button.chosen || controls.is_targeting(&button.tag));
+        let label = ui::one_line(&button.label, 40);
+        let is_lit = button.held || button.chosen || controls.is_targeting(&button.tag);
         let response = ui::tile(ui, &label, size, is_lit, Sense::CLICK | Sense::DRAG);
         frame.buttons.push(("press".into(), response.rect));
         let chord = button.key.as_deref().and_then(Chord::named).filter(|_| key_holder(own, button).is_none());

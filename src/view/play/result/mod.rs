@@ -60,7 +60,7 @@ impl ResultScreen {
         let (setup, world) = (live.setup().clone(), live.world().clone());
         let win =
             you.filter(|_| !app.is_trying_out).and_then(|slot| app.attempt(Wins::keep_result(live, slot))).flatten();
-        let (charts, scene) = (Charts::new(record.clone(), world.clone()), Scene::default());
+        let charts = Charts::new(record.clone(), world.clone());
         let screen = Self {
             losses: Job::losses(record.clone()),
             record,
@@ -75,7 +75,7 @@ impl ResultScreen {
             analysis: None,
             copying: Copying::default(),
             fanfare: None,
-            scene,
+            scene: Scene::default(),
         };
         Self { fanfare: screen.has_won().map(|has_won| if has_won { Cue::Victory } else { Cue::Defeat }), ..screen }
     }

@@ -19,8 +19,8 @@ pub fn draw(painter: &mut Painter, moment: &Moment, camera: &Camera) {
     for shot in moment.world.projectiles().iter().filter(|shot| camera.sees(shot.at, 16.0)) {
         let (kind, speed) = (&rules[shot.kind], shot.velocity.length().max(0.01));
         let (weapon, livery) = (rules.weapon(shot.kind), moment.livery(shot.blame.by));
-        let (place, heading) =
-            (shot.at - shot.velocity * moment.lag(), shot.velocity.try_normalize().unwrap_or(Vec2::X));
+        let place = shot.at - shot.velocity * moment.lag();
+        let heading = shot.velocity.try_normalize().unwrap_or(Vec2::X);
         if let Some(image) = images::named(moment.world.art(), &weapon.shot_image, Some(livery)) {
             painter.along(place, heading, |painter| draw_shot(painter, &image, weapon, heading.x < 0.0, size));
             continue;

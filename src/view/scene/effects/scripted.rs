@@ -25,8 +25,10 @@ impl Effect<'_> {
 
     fn lightning(&self, painter: &mut Painter, to: Vec2, stray: f32) {
         let strength = self.arc(painter, to, stray);
-        for end in [self.at, to].into_iter().filter(|_| strength > 0.0) {
-            painter.soft(end, 3.0 + 2.0 * stray, BOLT.light(0.6 * strength));
+        if strength > 0.0 {
+            for end in [self.at, to] {
+                painter.soft(end, 3.0 + 2.0 * stray, BOLT.light(0.6 * strength));
+            }
         }
     }
 

@@ -159,11 +159,9 @@ fn scaffold(painter: &mut Painter, kind: &DeviceType) {
         painter.line((side, 0.0), (side, height + 0.15), 0.07, SCAFFOLD);
     }
     for lift in 0..lifts as usize {
-        let (low, high, side) = (
-            height * lift as f32 / lifts,
-            height * (lift + 1) as f32 / lifts,
-            if lift % 2 == 0 { half } else { -half },
-        );
+        let low = height * lift as f32 / lifts;
+        let high = height * (lift + 1) as f32 / lifts;
+        let side = if lift % 2 == 0 { half } else { -half };
         painter.line((-half, high), (half, high), 0.06, SCAFFOLD);
         painter.line((-side, low), (side, high), 0.04, SCAFFOLD.alpha(0.7));
     }

@@ -151,8 +151,8 @@ impl<'a> FortView<'a> {
 
     /// The depth of the parabola that takes up a rope's slack, as far as the ground lets it hang.
     fn sag(&self, rest: f32, [from, to]: [Vec2; 2]) -> f32 {
-        let (sag, middle) =
-            ((0.375 * rest * (rest - from.distance(to)).max(0.0)).sqrt() + 0.008 * rest, (from + to) / 2.0);
+        let sag = (0.375 * rest * (rest - from.distance(to)).max(0.0)).sqrt() + 0.008 * rest;
+        let middle = (from + to) / 2.0;
         let ground = (sag > 0.3).then(|| self.moment.world.map().terrain().below(middle + Vec2::Y * 0.3)).flatten();
         ground.map_or(sag, |ground| sag.min(0.6 * (middle.y - ground.y)))
     }

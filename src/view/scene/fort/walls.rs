@@ -85,8 +85,10 @@ fn window(painter: &mut Painter, centre: Vec2, along: Vec2, lit: bool) {
             painter.soft(Vec2::ZERO, 0.9, Colour::hex(0xffa94d).light(0.35));
         }
         painter.line((-0.23, 0.0), (0.23, 0.0), 0.54, FRAME);
-        for pane in [-0.09, 0.09].into_iter().filter(|_| lit) {
-            painter.line((pane, -0.2), (pane, 0.2), 0.14, LAMPLIGHT);
+        if lit {
+            for pane in [-0.09, 0.09] {
+                painter.line((pane, -0.2), (pane, 0.2), 0.14, LAMPLIGHT);
+            }
         }
     });
 }

@@ -19,7 +19,8 @@ pub fn chance_at(chart: &Analysis, tick: Tick) -> Vec<(Team, f64, f64)> {
     let after = chart.chances.get(next).unwrap_or(before);
     let share = f64::from(tick.saturating_sub(before.tick)) / f64::from((after.tick - before.tick).max(1));
     let between = |&team: &Team| {
-        let ([from, to], share) = ([before, after].map(|moment| reading(moment, team)), share.min(1.0));
+        let [from, to] = [before, after].map(|moment| reading(moment, team));
+        let share = share.min(1.0);
         (team, from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share)
     };
     before.teams.keys().map(between).collect()
@@ -64,8 +65,8 @@ impl<'a> Curves<'a> {
         painter.extend(Shape::dashed_line(&even, Stroke::new(1.0, veil(0.3)), 4.0, 3.0));
         self.curve(painter, upper, TEXT);
         for (team, corner) in [(upper, Align2::LEFT_TOP), (lower, Align2::LEFT_BOTTOM)] {
-            let (at, words) =
-                (corner.pos_in_rect(&self.area.shrink2(vec2(6.0, 3.0))), format!("{} ahead", ui::team_name(team)));
+            let at = corner.pos_in_rect(&self.area.shrink2(vec2(6.0, 3.0)));
+            let words = format!("{} ahead", ui::team_name(team));
             painter.text(at, corner, words, theme::regular(10.5), theme::team_colour(team).lerp_to_gamma(TEXT, 0.55));
         }
     }
