@@ -12,8 +12,8 @@ local sites = require "ai.sites"
 local skill = require "ai.skill"
 
 local MOST_FLAK <const> = 4
----So much from above is a barrage, which comes before its own heavy weapons and is answered faster.
-local BARRAGE <const> = 4
+---From this many `shells`, as `threats` counts them, guards come before its own heavy weapons and are added faster.
+local URGENT_SHELLS <const> = 4
 local MOST_SHIELDS <const> = 6
 ---It answers a kind of weapon at this volley, and again after every so many more, with this many struts.
 local FIRST_ANSWER <const>, VOLLEYS_AN_ANSWER <const>, STRUTS_AN_ANSWER <const> = 1, 16, 4
@@ -129,8 +129,9 @@ function answer.act()
   if beam and reactor and fortify.shield(beam, reactor) then
     data.goal = "shield the reactor"
   end
-  if build.is_arming and shells < (skill.thrift and BARRAGE - 1 or BARRAGE) then return 3 end
-  local guard = world.time() > guarded_at + GUARD_SECONDS / (shells < BARRAGE and 1 or 4) and guard_wanted(shells)
+  if build.is_arming and shells < (skill.thrift and URGENT_SHELLS - 1 or URGENT_SHELLS) then return 3 end
+  local wait = GUARD_SECONDS / (shells < URGENT_SHELLS and 1 or 4)
+  local guard = world.time() > guarded_at + wait and guard_wanted(shells)
   if guard then
     local before = catalog.owned(guard)
     if improvise.add(guard) and catalog.owned(guard) > before then guarded_at = world.time() end

@@ -23,8 +23,10 @@ local SPREAD_METRES <const> = 5.5
 
 ---What a sniper is worth besides, for each launcher of missiles in its fort.
 local MARK_WORTH <const> = 20
----From this many lobs on, their turbines are worth so many times as much.
-local BARRAGE <const>, STARVES <const> = 5, 6
+---A fort with this many lobs fires a barrage.
+local BARRAGE_LOBS <const> = 5
+---The turbines of a fort that it means to starve of energy are worth so many times as much.
+local STARVES <const> = 6
 
 ---From then on it wants more and more to end the battle.
 local PATIENCE_SECONDS <const> = 420
@@ -59,7 +61,7 @@ end
 function targets.list(slot, role)
   local list, launchers = {}, skill.answers and catalog.armed("missile", slot) or 0
   -- A barrage runs on energy, as heavy guns do, and both are better hidden than their turbines.
-  local is_barrage = skill.answers and catalog.armed("lob", slot) >= BARRAGE
+  local is_barrage = skill.answers and catalog.armed("lob", slot) >= BARRAGE_LOBS
   local is_all_guns, is_light = skill.answers and enemy.is_all_guns(slot), role ~= "gun" and role ~= "beam"
   local starves = (is_barrage or is_all_guns and is_light) and STARVES or is_light and skill.starves or 1
   -- A beam is too dear to spend on guns, unless the enemy has nothing else.

@@ -7,7 +7,7 @@ local skill = require "ai.skill"
 
 local LOSSES_A_CHANGE <const> = 2
 ---So many of an enemy's lobs would leave it no turbines.
-local BARRAGE <const> = 3
+local LOBS_AGAINST_TURBINES <const> = 3
 
 local armoury = {
   ---`main` and `second` are heavy, and of one branch. `sheltered` is one whose branch also makes energy behind walls.
@@ -90,7 +90,7 @@ end
 function armoury.review()
   local arms, foe = armoury.arms, enemy.slots()[1]
   local is_free = skill.answers and foe and arms.sheltered and catalog.lacks(arms.main)
-  if not is_free or catalog.armed("lob", foe) < BARRAGE then return end
+  if not is_free or catalog.armed("lob", foe) < LOBS_AGAINST_TURBINES then return end
   if catalog.is_second_branch(catalog.of(arms.sheltered).needs --[[@as string]]) then return end
   arms.main, arms.second, arms.sheltered = arms.sheltered, nil, nil
 end
