@@ -162,6 +162,14 @@ function catalog.is(kind, base)
   return kind ~= nil
 end
 
+---The kind that is placed first and then upgraded to this one, or itself if it is no upgrade.
+---@param kind string
+---@return string
+function catalog.root(kind)
+  local base = catalog.of(kind).base
+  return base and catalog.root(base) or kind
+end
+
 ---How many of a kind and of its upgrades the fort has, finished or not.
 ---@param kind string
 ---@return integer

@@ -14,7 +14,8 @@ local upgrading = require "ai.upgrading"
 ---A kind that could not be had is not asked for again for this long.
 local SHELF_SECONDS <const> = 30
 ---Each loss of a kind adds that wait again, up to this many times; fewer for what the fort cannot do without.
-local MOST_SHELVES <const>, PATIENCE <const> = 4, { heavy = 0.3, ore = 1, guard = 1, power = 0.4 }
+local MOST_SHELVES <const> = 4
+local PATIENCE <const> = { heavy = 0.3, ore = 1, guard = 1, power = 0.4 }
 ---Until then, ore is left to the plan.
 local OPENING_SECONDS <const> = 60
 ---With the plan built, more than this is there to be spent.
@@ -51,8 +52,7 @@ local losses = {} -- kind -> how many have been destroyed
 
 -- One that is replaced at once tends to go the same way, and the small things would take all the metal.
 events.on("device_destroyed", { slot = fort.slot }, function(event)
-  local kind = event.what --[[@as string]]
-  while catalog.of(kind).base do kind = catalog.of(kind).base --[[@as string]] end
+  local kind = catalog.root(event.what --[[@as string]])
   losses[kind] = math.min((losses[kind] or 0) + 1, PATIENCE[catalog.of(kind).use] or MOST_SHELVES)
   shelved[event.what] = world.time() + SHELF_SECONDS * losses[kind]
   shelved[kind] = shelved[event.what]
@@ -75,19 +75,22 @@ local function try(kind, depth)
   if world.time() < BRANCH_SECONDS and catalog.is_second_branch(kind) then return nil, "other_branch" end
   local needs, base = catalog.lacks(kind), catalog.of(kind).base
   if needs and build.is_idle() then return try(needs, depth + 1) end
-  if base then
-    local device, holder = upgrading.candidate(kind), holder_for(kind)
-    local first = not device and base or holder
-    if first and world.count { slot = fort.slot, kind = first, finished = false } > 0 then return nil, "no_tech" end
-    if first and blueprint.plan and not build.is_through() then return nil, "no_tech" end
-    if first then return try(first, depth + 1) end
-    local id, refusal = upgrading.start(device --[[@as Device]].id, kind)
-    return id ~= nil, refusal
-  end
+  local device = base and upgrading.candidate(kind)
   local holder = holder_for(kind)
-  if holder and holder ~= kind and not blueprint.plan then
-    if world.count { slot = fort.slot, kind = holder, finished = false } > 0 then return nil, "no_tech" end
-    return try(holder, depth + 1)
+  local first -- what it must build before this kind
+  if base then
+    first = not device and base or holder
+  elseif holder ~= kind and not blueprint.plan then
+    first = holder
+  end
+  if first then
+    if world.count { slot = fort.slot, kind = first, finished = false } > 0 then return nil, "no_tech" end
+    if blueprint.plan and not build.is_through() then return nil, "no_tech" end
+    return try(first, depth + 1)
+  end
+  if device then
+    local id, refusal = upgrading.start(device.id, kind)
+    return id ~= nil, refusal
   end
   -- The architect has a floor built meanwhile.
   if not sites.designer and world.resources(fort.slot).metal < catalog.of(kind).metal then return nil, "no_metal" end

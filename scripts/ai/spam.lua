@@ -10,19 +10,17 @@ local MOST <const> = 10
 
 ---@param kind string
 ---@return boolean
-local function needs_sky(kind)
-  local role = catalog.of(kind).role
-  return role == "lob" or role == "missile" or role == "guard"
-end
+local function needs_sky(kind) return catalog.of(kind).need == "sky" end
 
 ---What a plan's device becomes: another weapon gives its place to this one if that suits, and other tech to its tech.
 ---@param device string
 ---@param kind string
 ---@return string
 local function in_place_of(device, kind)
-  local role, root, tech = catalog.of(device).role, kind, catalog.of(kind).needs
-  while catalog.of(root).base do root = catalog.of(root).base --[[@as string]] end
-  while tech and catalog.of(tech).base do tech = catalog.of(tech).base end
+  local role = catalog.of(device).role
+  local root = catalog.root(kind)
+  local needs = catalog.of(kind).needs
+  local tech = needs and catalog.root(needs)
   if catalog.is_tech(device) and catalog.of(device).needs then
     return tech and catalog.of(tech).needs and tech or "sandbags"
   end

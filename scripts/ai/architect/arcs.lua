@@ -10,6 +10,7 @@ local PIECES <const> = 8
 local OWN_METRES <const>, STEP_METRES <const>, CLEARANCE_DEGREES <const> = 22, 0.6, 2.5
 ---A shot that meets the ground this near its target has arrived.
 local NEAR_METRES <const> = 7
+---How far a missile flies before it turns, as in aim.lua.
 local CLIMB_METRES <const> = 30
 
 local arcs = {}

@@ -9,9 +9,7 @@ local DEAR_METAL <const> = 150
 events.on("damaged", { slot = fort.slot }, function(event)
   local device = event.amount > 20 and world.device(event.id)
   if not device or device.health > HURT or device.disabled or catalog.of(device.kind).metal < DEAR_METAL then return end
-  local kind = device.kind
-  while catalog.of(kind).base do kind = catalog.of(kind).base --[[@as string]] end
-  local at, floor = sites.find(kind)
+  local at, floor = sites.find(catalog.root(device.kind))
   if at and fort.check("move", device.id, at, floor) then
     fort.move(device.id, at, floor)
   elseif device.health < HURT / 3 and fort.check("sell", device.id) then
