@@ -58,7 +58,9 @@ end
 ---@return string? refusal
 function aim.solve(weapon, target)
   local role = catalog.of(weapon.kind).role
-  local left, best, best_hit, least, reason = role == "lob" and ARCS_COMPARED or 1, nil, nil, math.huge, nil
+  local arcs_left = role == "lob" and ARCS_COMPARED or 1
+  local least = math.huge
+  local best, best_hit, reason
   for _, elevation in ipairs(ELEVATIONS[role]) do
     local laid = world.aim(weapon.id, target, elevation and { elevation = elevation } or nil)
     local hit, refusal = nil, "out_of_reach" ---@type Hit?, string?
@@ -66,8 +68,8 @@ function aim.solve(weapon, target)
     if not refusal then
       local short = hit and math.abs(hit.x - target.x) + math.abs(hit.y - target.y) or 0
       if short < least - NEAR_ENOUGH then best, best_hit, least = laid, hit, short end
-      left = left - 1
-      if left == 0 or least < NEAR_ENOUGH then break end
+      arcs_left = arcs_left - 1
+      if arcs_left == 0 or least < NEAR_ENOUGH then break end
     end
     reason = reason == "blocked" and reason or refusal
   end

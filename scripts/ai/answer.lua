@@ -31,7 +31,8 @@ local guarded_at = GUARD_SECONDS -- a plan gets the first chance
 local function threats()
   local shells, beam = 0, nil
   for rank, slot in ipairs(enemy.slots()) do
-    for _, weapon in ipairs(rank <= 2 and world.devices { slot = slot, kind = "weapon" } or {}) do
+    if rank > 2 then break end
+    for _, weapon in ipairs(world.devices { slot = slot, kind = "weapon" }) do
       local entry = catalog.of(weapon.kind)
       local role = entry.role
       shells = shells + (role == "lob" and 1 or role == "missile" and 3 or 0)
@@ -71,7 +72,8 @@ local function pieces_against(counter, weapon)
     local is_better_guard = entry.role == "guard" and entry.base
     return is_better_guard and math.min(world.count { kind = weapon }, MOST_FLAK) or entry.wards and 1 or 0
   end
-  local is_bracing, is_roof = not (rules.solid or rules.slack), rules.solid and catalog.of(weapon).role == "lob"
+  local is_bracing = not (rules.solid or rules.slack)
+  local is_roof = rules.solid and catalog.of(weapon).role == "lob"
   return (is_bracing or is_roof) and STRUTS_AN_ANSWER or 0
 end
 
@@ -113,8 +115,8 @@ local function add_counter(counter)
     if not busy and catalog.of(counter).role == "guard" then make_room(counter) end
     return busy
   end
-  local done = rules.solid and fortify.roof(counter, rules.smothers and 0 or 3)
-    or not rules.solid and fortify.brace(counter)
+  local done
+  if rules.solid then done = fortify.roof(counter, rules.smothers and 0 or 3) else done = fortify.brace(counter) end
   if done then wanted[counter] = wanted[counter] > 1 and wanted[counter] - 1 or nil end
   return done
 end

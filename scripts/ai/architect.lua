@@ -125,7 +125,8 @@ function architect.equip()
   end
   if build.saving_until and not build.is_arming then return 1 end
   local goal = programme.act(style)
-  local is_busy, is_between = goal ~= nil, goal == "waiting" or goal == "upkeep"
+  local is_busy = goal ~= nil
+  local is_between = goal == "waiting" or goal == "upkeep"
   build.is_equipping = is_busy
   if not is_between then build.is_arming = (goal == "tech" or goal == "main") and world.time() > ECONOMY_SECONDS end
   local main = armoury.arms.main

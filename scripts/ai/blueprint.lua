@@ -149,7 +149,9 @@ end
 function blueprint.take_over(plan)
   local claimed, strays, whole = blueprint.adopt(plan)
   if strays > MOST_STRAYS and (whole or world.tick() > 0) then
-    blueprint.plan, blueprint.length, blueprint.made, blueprint.joints, claimed = nil, 0, {}, {}, {}
+    blueprint.plan, blueprint.length = nil, 0
+    blueprint.made, blueprint.joints = {}, {}
+    claimed = {}
   end
   local planned = blueprint.made
   written, blueprint.made = survey.take(claimed, blueprint.joints)

@@ -40,7 +40,8 @@ local build = {
 ---@param delay number seconds
 ---@return Job
 function build.reopen(number, device, delay)
-  local job, index = { step = number, device = device, due = world.time() + delay, tries = 0 }, #build.jobs + 1
+  local job = { step = number, device = device, due = world.time() + delay, tries = 0 }
+  local index = #build.jobs + 1
   while index > 1 and build.jobs[index - 1].step > number do index = index - 1 end
   table.insert(build.jobs, index, job)
   blueprint.made[number] = false
@@ -103,7 +104,10 @@ local function call_for_tech(kind)
   if not needs then return true end
   build.lacks = needs
   for _, job in ipairs(build.jobs) do
-    if catalog.is(job.device, needs) then job.due, build.lacks = job.due == math.huge and 0 or job.due, nil end
+    if catalog.is(job.device, needs) then
+      if job.due == math.huge then job.due = 0 end
+      build.lacks = nil
+    end
   end
   return false
 end

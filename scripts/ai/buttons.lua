@@ -19,8 +19,10 @@ end
 
 ---@return Target?
 local function best_target()
-  local foe, best = enemy.slots()[1], nil
-  for _, target in ipairs(foe and targets.list(foe, "lob") or {}) do
+  local foe = enemy.slots()[1]
+  if not foe then return nil end
+  local best
+  for _, target in ipairs(targets.list(foe, "lob")) do
     target.worth = target.worth * (0.25 + math.random())
     if not best or target.worth > best.worth then best = target end
   end

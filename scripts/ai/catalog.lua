@@ -38,8 +38,8 @@ local DEEPEST_TECH <const> = 8
 local catalog = {}
 
 local known = {}
----By kind: the names of its upgrades, and whether others need it.
-local upgrades, is_tech = nil, {} ---@type table<string, string[]>?, table<string, true>
+local upgrades = nil ---@type table<string, string[]>? by the kind that they are made from
+local is_tech = {} ---@type table<string, true> the kinds that others need
 
 ---@param weapon table
 ---@return Role
@@ -224,7 +224,8 @@ end
 ---@return boolean
 function catalog.is_second_branch(kind)
   local needs = catalog.is_tech(kind) and catalog.of(kind).needs
-  for other in pairs(needs and is_tech or {}) do
+  if not needs then return false end
+  for other in pairs(is_tech) do
     if other ~= kind and catalog.of(other).needs == needs and catalog.owned(other) > 0 then return true end
   end
   return false

@@ -102,7 +102,8 @@ end
 ---@param most integer of each
 ---@return boolean busy
 local function arm(most)
-  local before, is_outgunned = 0, not blueprint.plan and enemy.is_all_guns(enemy.slots()[1])
+  local before = 0 -- how many it had of the kind that it goes for
+  local is_outgunned = not blueprint.plan and enemy.is_all_guns(enemy.slots()[1])
   local kind = pursue(wishes.weapons, function(kind)
     before = world.count { slot = fort.slot, kind = kind }
     local entry = catalog.of(kind)

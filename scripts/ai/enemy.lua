@@ -16,17 +16,21 @@ local function review()
   -- On the same beat for every ally.
   local beat = world.time() // REVIEW_SECONDS
   if beat == reviewed then return end
-  local slots, middle, count, place, metres = world.slots(), 0, 0, 0, {}
+  local slots = world.slots()
+  local sum_of_x, count = 0, 0 -- of the team's forts that are still in
+  local place = 0 -- of this one among them
   ranked, friends, reviewed = {}, {}, beat
   for _, slot in ipairs(slots) do
     friends[slot.slot] = slot.team == slots[fort.slot].team
-    if friends[slot.slot] and not slot.out then middle, count = middle + slot.origin.x, count + 1 end
+    if friends[slot.slot] and not slot.out then sum_of_x, count = sum_of_x + slot.origin.x, count + 1 end
     if slot.slot == fort.slot then place = count end
   end
+  local middle = sum_of_x / math.max(count, 1)
+  local metres = {}
   for _, slot in ipairs(slots) do
     if not (friends[slot.slot] or slot.out) then
       ranked[#ranked + 1] = slot.slot
-      metres[slot.slot] = math.abs(slot.origin.x - middle / math.max(count, 1)) + WOUND_METRES * slot.health
+      metres[slot.slot] = math.abs(slot.origin.x - middle) + WOUND_METRES * slot.health
     end
   end
   table.sort(ranked, function(a, b) return metres[a] < metres[b] or metres[a] == metres[b] and a < b end)

@@ -83,8 +83,10 @@ end
 ---@param material string
 ---@return boolean done
 function fortify.brace(material)
-  local brace, worst = kinds.material("brace"), nil
-  for _, strut in ipairs(brace and world.struts { slot = fort.slot, kind = brace } or {}) do
+  local brace = kinds.material("brace")
+  if not brace then return false end
+  local worst
+  for _, strut in ipairs(world.struts { slot = fort.slot, kind = brace }) do
     if not worst or math.abs(strut.stress) > math.abs(worst.stress) then worst = strut end
   end
   return worst ~= nil and hands.give("convert", material, worst.id) ~= nil

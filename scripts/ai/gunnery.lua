@@ -46,7 +46,8 @@ local function make_way(weapon)
   local foe, opening = enemy.slots()[1], locks.opening()
   local laid = foe and opening and world.aim(weapon.id, world.slot(foe).origin)
   local walls = laid and world.in_the_way(weapon.id, laid.angle, laid.power) or {}
-  for index = 1, #walls <= 2 and #walls or 0 do hands.give("convert", opening, walls[index]) end
+  if #walls > 2 then return end
+  for _, wall in ipairs(walls) do hands.give("convert", opening, wall) end
 end
 
 ---@param battery Battery
@@ -110,9 +111,12 @@ local function work(battery)
   local salvo = skill.salvos and catalog.of(kind).role ~= "sniper"
   if #ready == 0 or salvo and soonest < SALVO_SECONDS then return math.min(soonest + skill.reaction, 5) end
   local allowed, reason = can_pay(kind, salvo and #ready or 1)
+  if not allowed then
+    hands.stuck("fire " .. kind, reason)
+    return 1
+  end
   local fired, target = false, nil
-  for index = 1, allowed and #ready or 0 do
-    local weapon = ready[index]
+  for _, weapon in ipairs(ready) do
     local laid
     laid, target, reason = lay(battery, weapon, target)
     if laid then laid, reason = hands.give("fire", weapon.id, laid.angle, laid.power) end
@@ -123,7 +127,7 @@ local function work(battery)
   end
   if fired then return skill.reaction * (0.5 + math.random()) end
   hands.stuck("fire " .. kind, reason)
-  return allowed and reason ~= "no_mark" and IDLE_SECONDS or 1
+  return reason == "no_mark" and 1 or IDLE_SECONDS
 end
 
 ---@type Duty

@@ -74,7 +74,7 @@ end
 local function floors_for(kind, own)
   local floors, score = {}, {}
   for _, floor in ipairs(world.struts { slot = fort.slot, floor = true }) do
-    floors[#floors + 1] = not (sites.is_designed and sites.is_designed(floor)) and floor or nil
+    if not (sites.is_designed and sites.is_designed(floor)) then floors[#floors + 1] = floor end
   end
   local forward, wards = catalog.of(kind).need == "line" and 1 or -1, catalog.of(kind).wards
   for _, floor in ipairs(floors) do
@@ -117,9 +117,11 @@ end
 local function lay_floor(direction)
   local last
   for _, floor in ipairs(world.struts { slot = fort.slot, floor = true }) do
-    for _, id in ipairs((not last or (floor.x - last.x) * direction > -CELL) and { floor.from, floor.to } or {}) do
-      local joint = world.joint(id)
-      if joint and joint.footing and (not last or (joint.x - last.x) * direction > 0) then last = joint end
+    if not last or (floor.x - last.x) * direction > -CELL then
+      for _, id in ipairs { floor.from, floor.to } do
+        local joint = world.joint(id)
+        if joint and joint.footing and (not last or (joint.x - last.x) * direction > 0) then last = joint end
+      end
     end
   end
   local ground = last and world.ground { x = last.x + direction * CELL, y = last.y + 0.5 }

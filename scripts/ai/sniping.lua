@@ -25,7 +25,8 @@ local held_until = 0
 ---@return Point? mark once there is one worth firing at
 function sniping.mark()
   local now, mark = world.time(), world.slot(fort.slot).mark
-  wanted_since, wanted_until = now < wanted_until and wanted_since or now, now + HOLD_SECONDS
+  if now >= wanted_until then wanted_since = now end
+  wanted_until = now + HOLD_SECONDS
   local age = now - marked_at -- the bullet takes up to a second to get there
   local worthwhile = age >= 1 and (age < HOLD_SECONDS or now - wanted_since >= PATIENCE_SECONDS)
   if not (mark and worthwhile) then return nil end
@@ -47,7 +48,10 @@ function sniping.choose(weapon)
   if now < held_until then return nil, "holding_the_mark" end
   if now < wanted_until then
     local target, reason = targets.choose(weapon, "missile")
-    if target then marked_at, held_until, target.y = now, now + HOLD_SECONDS, target.y + LEAD_METRES end
+    if target then
+      marked_at, held_until = now, now + HOLD_SECONDS
+      target.y = target.y + LEAD_METRES
+    end
     return target, reason
   end
   local target, reason = targets.choose(weapon, "sniper")
@@ -63,7 +67,8 @@ end
 local function fire_into(slot, door, x, y)
   if world.time() < held_until or not hands.are_free() then return end
   local behind = world.devices { slot = slot, kind = "weapon", region = { x = { x - 3, x + 3 }, y = { y - 1, y + 1 } } }
-  for _, weapon in ipairs(behind[1] and world.devices { slot = fort.slot, kind = "weapon" } or {}) do
+  if not behind[1] then return end
+  for _, weapon in ipairs(world.devices { slot = fort.slot, kind = "weapon" }) do
     local laid = weapon.ready and catalog.of(weapon.kind).use == "sniper" and aim.take(weapon, behind[1])
     local hit = laid and world.trace(weapon.id, laid.angle)
     local clear = hit and (hit.id == door or hit.id == behind[1].id)

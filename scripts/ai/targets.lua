@@ -59,10 +59,12 @@ end
 ---@param role Role
 ---@return Target[]
 function targets.list(slot, role)
-  local list, launchers = {}, skill.answers and catalog.armed("missile", slot) or 0
+  local list = {}
+  local launchers = skill.answers and catalog.armed("missile", slot) or 0
   -- A barrage runs on energy, as heavy guns do, and both are better hidden than their turbines.
   local is_barrage = skill.answers and catalog.armed("lob", slot) >= BARRAGE_LOBS
-  local is_all_guns, is_light = skill.answers and enemy.is_all_guns(slot), role ~= "gun" and role ~= "beam"
+  local is_all_guns = skill.answers and enemy.is_all_guns(slot)
+  local is_light = role ~= "gun" and role ~= "beam"
   local starves = (is_barrage or is_all_guns and is_light) and STARVES or is_light and skill.starves or 1
   -- A beam is too dear to spend on guns, unless the enemy has nothing else.
   local silences = role == "gun" or role == "beam" and is_all_guns

@@ -163,8 +163,8 @@ local function bend_rules(slot, fort, changes, for_materials)
   for key, change in pairs(changes) do all[key] = change end
   for _, name in ipairs(fort.kinds) do is_used[name] = true end
   for _, name in ipairs(world.rules().materials) do
-    for key, change in pairs(is_used[name] and for_materials or {}) do
-      all[("materials.%s.%s"):format(name, key)] = change
+    if is_used[name] then
+      for key, change in pairs(for_materials) do all[("materials.%s.%s"):format(name, key)] = change end
     end
   end
   local _ = mission.modify("layout", slot, all)

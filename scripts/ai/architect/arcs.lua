@@ -84,7 +84,9 @@ end
 ---@param slot integer an enemy
 ---@return boolean
 function arcs.reach(kind, floor, slot)
-  local entry, weapon, origin = catalog.of(kind), world.rules(kind, fort.slot).weapon, world.slot(slot).origin
+  local entry = catalog.of(kind)
+  local weapon = world.rules(kind, fort.slot).weapon
+  local origin = world.slot(slot).origin
   local from = { x = floor.x, y = floor.y + entry.height }
   local to = { x = origin.x, y = origin.y + (entry.need == "line" and 4 or 3) }
   for _, elevation in ipairs(aim.ELEVATIONS[entry.role]) do

@@ -56,7 +56,8 @@ end
 ---@param tech string?
 ---@return boolean unlocks it unlocks something that makes energy with no need of wind
 local function powers_indoors(tech)
-  for _, kind in ipairs(tech and world.rules().devices or {}) do
+  if not tech then return false end
+  for _, kind in ipairs(world.rules().devices) do
     local entry = catalog.of(kind)
     if entry.needs == tech and entry.powers and entry.need == "shelter" then return true end
   end

@@ -55,7 +55,8 @@ local function berth_on(cell, side)
   local ore = world.free_ore(fort.slot, berth)
   local overhead = world.ray({ berth.x, berth.y + 0.4 }, { berth.x, berth.y + 1.4 }, fort.slot)
   if overhead or ore and grid.distance(ore, berth) < 1.8 then return nil end
-  local row, outwards = cell.row + (side == "roof" and 1 or 0), outline.shape.is_double and cell.column < 0 and -1 or 1
+  local row = cell.row + (side == "roof" and 1 or 0)
+  local outwards = outline.shape.is_double and cell.column < 0 and -1 or 1
   for away = 1, 12 do
     if outline.cell(cell.column + away * outwards, row) then berth.cover = berth.cover + 1 end
     if outline.cell(cell.column, row + away) then berth.cover = berth.cover + 0.5 end
@@ -124,12 +125,12 @@ local function from_reactor(berth) return grid.distance(berth, grid.point(0, 0.6
 
 ---@param berth Berth
 ---@param entry Entry
----@param is_armed table<Berth, Device> what stands in each berth
+---@param taken table<Berth, Device> what stands in each berth
 ---@return number|false|nil score
-local function score_inside(berth, entry, is_armed)
+local function score_inside(berth, entry, taken)
   local cell = berth.cell
   if entry.use == "screen" then
-    if berth.screens then return is_armed[berth.screens] and 20 end
+    if berth.screens then return taken[berth.screens] and 20 end
     local is_before = (cell.column > 0 or outline.shape.is_double) and (cell.row == 0 or cell.row == 1)
     return is_before and not berth.doors and 10 - from_reactor(berth) + 0.3 * cell.row
   end
@@ -187,7 +188,9 @@ end
 ---@param kind string
 ---@return Berth[] free the best first
 local function ranked(kind)
-  local entry, taken, free, scores = catalog.of(kind), occupants(), {}, {}
+  local entry = catalog.of(kind)
+  local taken = occupants()
+  local free, scores = {}, {}
   for index, berth in ipairs(all) do
     local is_free = not taken[berth] and not (berth.reaches and berth.reaches[kind] == false)
     local score = is_free and (berth.side == "roof" and score_on_deck or score_inside)(berth, entry, taken)
@@ -255,7 +258,8 @@ end
 function berths.hang_a_door()
   local door = locks.opening()
   local mirror = skill.answers and foe and catalog.armed("beam", foe) > 0 and kinds.material("mirror")
-  for berth, device in pairs(door and occupants() or {}) do
+  if not door then return false end
+  for berth, device in pairs(occupants()) do
     for index, cell in ipairs(catalog.of(device.kind).need == "line" and berth.doors or {}) do
       local wall = framing.wall(cell, berth.facing)
       local is_sheltered = index == #berth.doors and not device.finished and catalog.is_heavy(device.kind)
@@ -267,7 +271,8 @@ function berths.hang_a_door()
 end
 
 events.on("device_destroyed", { slot = fort.slot }, function(event)
-  for _, berth in ipairs(event.cause ~= "sold" and all or {}) do
+  if event.cause == "sold" then return end
+  for _, berth in ipairs(all) do
     local is_here = math.abs(berth.x - event.x) < 1 and math.abs(berth.y + catalog.of(event.what).height - event.y) < 1
     if is_here then berth.losses = (berth.losses or 0) + 1 end
   end

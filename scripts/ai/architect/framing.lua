@@ -83,7 +83,8 @@ local function put_in_order(corners, edges, is_made)
   local ordered, is_done = {}, {}
   ---@param edge Edge
   local function take(edge)
-    ordered[#ordered + 1], is_done[key_of(edge[1], edge[2])] = edge, true
+    ordered[#ordered + 1] = edge
+    is_done[key_of(edge[1], edge[2])] = true
     is_made[edge[1]], is_made[edge[2]] = true, true
   end
   for _, edge in ipairs(edges) do
@@ -155,10 +156,11 @@ end
 ---@return boolean given
 function framing.cross(cell)
   local corners, frame = cell.corners, kinds.material("frame")
-  for first = 1, frame and cell.step and not cell.is_open and 2 or 0 do
+  if not (frame and cell.step) or cell.is_open then return false end
+  for first = 1, 2 do
     local a, b = corners[first], corners[first + 2]
     if a and b and a.made and b.made and not is_there(a, b) and grid.can_join(a, b, true) then
-      give(frame --[[@as string]], a, b)
+      give(frame, a, b)
       return true
     end
   end

@@ -32,10 +32,13 @@ function grid.key(column, row) return (column + 128) * 256 + row + 128 end
 ---Lays it through the floor of the reactor, to fit this material.
 ---@param material string
 function grid.lay(material)
-  local own, rules, foe = world.slot(fort.slot), world.rules(material, fort.slot), enemy.slots()[1]
+  local own = world.slot(fort.slot)
+  local rules = world.rules(material, fort.slot)
+  local foe = enemy.slots()[1]
   local reactor = kinds.reactor(fort.slot)
   local floor = reactor and reactor.strut and world.strut(reactor.strut)
-  grid.frame, shortest = material, world.rules("building", fort.slot).min_length + MARGIN
+  grid.frame = material
+  shortest = world.rules("building", fort.slot).min_length + MARGIN
   longest, longest_link = rules.max_length - MARGIN, rules.max_link - MARGIN
   grid.pitch = math.max(math.min(LARGEST_PITCH, longest, longest_link / 1.42), 1)
   grid.side = not foe and own.facing or world.slot(foe).origin.x > own.origin.x and 1 or -1

@@ -44,8 +44,9 @@ end
 ---@return integer row the lowest from which a gun would see the enemy's fort, or 0 if none within reason would
 local function sight_line()
   local foe = enemy.slots()[1]
-  for row = 0, foe and HIGHEST_SILL or -1 do
-    local origin = world.slot(foe).origin
+  if not foe then return 0 end
+  local origin = world.slot(foe).origin
+  for row = 0, HIGHEST_SILL do
     local hit = world.ray(grid.point(3, row + 0.3), { origin.x, origin.y + 6 }, fort.slot)
     if not hit or hit.kind ~= "ground" then return row end
   end
@@ -79,10 +80,12 @@ local function trim(shape)
   end
   for _, device in ipairs(world.devices { slot = fort.slot }) do
     local entry = catalog.of(device.kind)
-    local column, row = grid.cell_at(device.x, device.y - entry.height + 0.5)
-    for ahead = 0, entry.need ~= "shelter" and shape.last - column or -1 do
-      local height = shape.height[column + ahead]
-      shape.height[column + ahead] = height and math.min(height, row + (entry.need == "line" and 0 or ahead))
+    if entry.need ~= "shelter" then
+      local column, row = grid.cell_at(device.x, device.y - entry.height + 0.5)
+      for ahead = 0, shape.last - column do
+        local height = shape.height[column + ahead]
+        shape.height[column + ahead] = height and math.min(height, row + (entry.need == "line" and 0 or ahead))
+      end
     end
   end
 end
@@ -91,14 +94,18 @@ end
 ---@param size number 1 for a fort of the usual size
 ---@return Profile
 function profile.draw(style, size)
-  local scale, sill = size * (0.9 + 0.25 * math.random()), math.max(style.sill, sight_line())
-  local is_double, is_hanging = has_enemies_behind(), not (ground_row(0) or ground_row(-1))
+  local scale = size * (0.9 + 0.25 * math.random())
+  local sill = math.max(style.sill, sight_line())
+  local is_double = has_enemies_behind()
+  local is_hanging = not (ground_row(0) or ground_row(-1))
   local front, back = vary(style.front, scale), vary(style.back, scale)
   if skill.galleries then table.insert(front, 3, front[3]) end
   if is_double then back = table.move(front, 1, #front, 1, {}) end
   local lift = math.max(sill + 3 - math.max(table.unpack(front)), 0)
   local shape = { height = {}, depth = {}, sill = is_hanging and -DEEPEST or sill, is_double = is_double }
-  shape.first, shape.spare, shape.last = -#back - (is_double and 0 or YARD_COLUMNS), -#back, #front - 1
+  shape.last = #front - 1
+  shape.spare = -#back
+  shape.first = shape.spare - (is_double and 0 or YARD_COLUMNS)
   for column = shape.first, shape.last do
     local height = column >= 0 and front[column + 1] or back[-column] or 1
     if column >= 0 and height > 2 then height = height + lift * math.min(column + 1, 4) // 4 end

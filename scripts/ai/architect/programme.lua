@@ -58,7 +58,8 @@ local function upkeep()
   for _, weapon in ipairs(world.devices { slot = fort.slot, kind = "weapon" }) do
     local entry = catalog.of(weapon.kind)
     local shot = entry.shot --[[@as Cost]]
-    demand, dearest = demand + (entry.role == "guard" and 0.2 or 1) * entry.draw, math.max(dearest, shot.energy)
+    demand = demand + (entry.role == "guard" and 0.2 or 1) * entry.draw
+    dearest = math.max(dearest, shot.energy)
   end
   local marker = armoury.arms.sniper
   if marker and catalog.armed("missile") > 0 and catalog.owned(marker) == 0 then return marker, 1 end

@@ -9,9 +9,11 @@ local sketch = {}
 ---Runs in a coroutine.
 function sketch.cells()
   for index, cell in ipairs(outline.cells) do
-    local corners = {}
-    for _, node in ipairs(cell.corners) do corners[#corners + 1] = node and { node.x, node.y } or nil end
     if not (cell.step or cell.is_spare) then
+      local corners = {}
+      for _, node in ipairs(cell.corners) do
+        if node then corners[#corners + 1] = { node.x, node.y } end
+      end
       local drawing = { polygon = corners, width = 0.08, colour = CHALK, behind = true }
       fort.show("cell" .. grid.key(cell.column, cell.row), drawing)
     end

@@ -28,8 +28,8 @@ local function block(shot, hit)
     pieces[#pieces + 1] = fort.check("place", "sandbags", floor) and fort.place("sandbags", floor) or nil
   end
   local joint = world.joint_near(fort.slot, hit, 2.5)
-  for share = 1.2, joint and 2.4 or 0, 0.6 do
-    ---@cast joint -nil
+  if not joint then return pieces end
+  for share = 1.2, 2.4, 0.6 do
     local across = { x = joint.x + (before.x - joint.x) * share, y = joint.y + (before.y - joint.y) * share }
     local made = fort.check("build", "armour", joint.id, across) and fort.build("armour", joint.id, across)
     pieces[#pieces + 1] = made and made.struts[1] or nil
