@@ -1,4 +1,4 @@
--- What the chapters share: who speaks, how hard it is, and what one hands to the next.
+-- What the chapters share: who speaks, how hard it is, waits and objectives, and what one hands to the next.
 local cue = require "cue"
 local task = require "task"
 
@@ -48,6 +48,43 @@ end
 ---@param seconds number? by default 1
 function story.await(condition, seconds)
   while not condition() do task.wait(seconds or 1) end
+end
+
+---Waits, with a clock on view.
+---@param seconds number
+---@param label string
+function story.count_down(seconds, label)
+  mission.countdown(seconds, label)
+  task.wait(seconds)
+  mission.countdown()
+end
+
+---Points at a tool, unless the player has one, until one is begun.
+---@param tool string
+---@param text string
+---@param seconds number the longest that it waits
+function story.suggest(tool, text, seconds)
+  if world.count { slot = 1, kind = tool } > 0 then return end
+  mission.hint { tool = tool, text = text }
+  task.event("started", { slot = 1, what = tool }, seconds)
+  mission.hint()
+end
+
+---Removes every shot in flight, so that none lands during a scene.
+function story.clear_shots()
+  for _, shot in ipairs(world.projectiles()) do mission.destroy(shot.id) end
+end
+
+---@param ... string objectives
+function story.complete_if_open(...)
+  for _, objective in ipairs { ... } do
+    if world.objective(objective) == "open" then mission.complete(objective) end
+  end
+end
+
+---@param objective string
+function story.fail_if_open(objective)
+  if world.objective(objective) == "open" then mission.fail(objective) end
 end
 
 ---@param objective string

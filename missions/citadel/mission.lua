@@ -14,14 +14,6 @@ local SUPPLIES = { metal = story.by_difficulty(700, 450, 350), energy = 2500 }
 local HEART_HEALTH = story.by_difficulty(0.7, 1, 1.4)
 local HINT_SECONDS = 40
 
----@param seconds number
----@param label string
-local function count_down(seconds, label)
-  mission.countdown(seconds, label)
-  task.wait(seconds)
-  mission.countdown()
-end
-
 ---Sets an objective, and waits until the citadel has no device of a kind left.
 ---@param name string
 ---@param text string
@@ -69,11 +61,7 @@ local function teach_missiles()
   task.wait(12)
   story.say("brannoch", "Missiles, too. Hit something with a sniper, and they fly to that very spot.")
   for _, tool in ipairs { "sniper", "missiles" } do
-    if world.count { slot = 1, kind = tool } == 0 then
-      mission.hint { tool = tool, text = "A sniper marks, and missiles follow" }
-      task.event("started", { slot = 1, what = tool }, HINT_SECONDS)
-      mission.hint()
-    end
+    story.suggest(tool, "A sniper marks, and missiles follow", HINT_SECONDS)
   end
 end
 
@@ -83,7 +71,7 @@ end
 
 local function escape()
   log("scene: escape")
-  for _, shell in ipairs(world.projectiles()) do mission.destroy(shell.id) end
+  story.clear_shots()
   cutscene.play {
     { camera = { 53, 12 }, width = 44, seconds = 3 },
     story.line("veck", "Nine years' work. Nobody would ever have burned a town here again. Do you understand that?"),
@@ -103,7 +91,7 @@ local function siege()
   mission.camera("field", 135)
   mission.prebuild(CITADEL, "gatehouse", "gate")
   post_guard { x = 11, y = 4 }
-  count_down(30 * PACE, "Their guns open")
+  story.count_down(30 * PACE, "Their guns open")
   story.say("veck", "You have come a long way to be cold, Engineer. Gatehouse, you may begin.")
   help.send()
   local mortars = task.spawn(crew, { kind = "mortar", spread = 4, most = 1 })
@@ -120,7 +108,7 @@ local function siege()
   story.say("pim", "The reactor is coming up, and so is the beam. A shield in its way will send it back.", 20)
   open_donjon()
   help.send()
-  count_down(20 * PACE, "The beam fires")
+  story.count_down(20 * PACE, "The beam fires")
   local beam = task.spawn(crew, { kind = "laser", spread = 2 })
   mission.hint { thing = "heart" }
   destroy_all("donjon", "Destroy the reactor", "great_reactor")
@@ -129,7 +117,7 @@ local function siege()
   task.cancel(mortars)
   help.cancel()
 
-  if world.objective("swift") == "open" then mission.complete("swift") end
+  story.complete_if_open("swift")
   escape()
   mission.win(mission.team, "The citadel has fallen")
 end

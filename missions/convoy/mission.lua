@@ -62,10 +62,7 @@ end
 ---Sinks a barge that lingers. It never returns.
 ---@param minutes number
 local function long_guns(minutes)
-  local seconds = minutes * story.by_difficulty(90, 60, 45)
-  mission.countdown(seconds, "Long guns open")
-  task.wait(seconds)
-  mission.countdown()
+  story.count_down(minutes * story.by_difficulty(90, 60, 45), "Long guns open")
   story.say("pim", "Her long guns have our range! We have to get off this stretch, now!")
   while true do
     enemy.bombard()
@@ -118,8 +115,8 @@ local function chapter()
   if world.result() then return end
   mission.ask()
   mission.complete("afloat")
-  if world.objective("rivets") == "open" then mission.complete("rivets") end
-  if barge.health() >= SOUND_HULL then mission.complete("dry") else mission.fail("dry") end
+  story.complete_if_open("rivets")
+  story.settle("dry", barge.health() >= SOUND_HULL)
   closing()
   mission.win(mission.team, "The river is open")
 end

@@ -82,8 +82,7 @@ local wagon_waits, wagon_rolls = crossing("wagon", "The wagon weighs two.")
 local engine_waits, engine_rolls = crossing("engine", "The engine weighs four. Is anything red in the stress overlay?")
 
 local function count_metal()
-  local thrifty = world.resources(1).metal >= METAL_FOR_BONUS and data.spares == SPARES
-  if thrifty then mission.complete("thrift") else mission.fail("thrift") end
+  story.settle("thrift", world.resources(1).metal >= METAL_FOR_BONUS and data.spares == SPARES)
 end
 
 local function blow_bridge()

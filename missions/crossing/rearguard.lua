@@ -23,7 +23,7 @@ end
 local function does_squall_blow()
   if not task.till(function() return world.shown("squall") end, FLIGHT_SECONDS) then return false end
   task.till(function() return not world.shown("squall") end)
-  for _, shell in ipairs(world.projectiles()) do mission.destroy(shell.id) end
+  story.clear_shots()
   return true
 end
 

@@ -70,7 +70,7 @@ local function try(span)
     task.wait(0.5)
   until is_still()
   if span.name == "village" and not world.stands("granary") then
-    cue.play({ fail = "granary" }, false)
+    story.fail_if_open("granary")
     return story.line("adeyemi", "That was the granary. Brannoch will mend it, and you will explain it.")
   elseif data.was_held then
     return story.line("pim", "A rope held it! And here come her riggers, putting it all back.")
@@ -87,7 +87,7 @@ local function keep_trying(span)
     if not fault then return end
     if data.failures == SPARE_TRIES then return "The harpoon's line is worn through" end
     data.failures = data.failures + 1
-    if data.failures > FEW_FAILURES then cue.play({ fail = "sure" }, false) end
+    if data.failures > FEW_FAILURES then story.fail_if_open("sure") end
     show_tries()
     cue.play(fault, true)
     task.wait(5)
@@ -137,7 +137,7 @@ end
 local function closing()
   log("scene: closing")
   mission.objective("tries")
-  for _, name in ipairs { "granary", "sure" } do cue.play({ complete = name }, false) end
+  story.complete_if_open("granary", "sure")
   mission.effect("fireball", { 177, 2 }, { size = 14 })
   mission.sound("meltdown")
   cutscene.play {

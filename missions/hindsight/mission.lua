@@ -49,7 +49,7 @@ end
 
 local function outlast()
   wait_until(FIRE_OVER)
-  while not is_saved() do task.wait(1) end
+  story.await(is_saved)
 end
 
 local function win()

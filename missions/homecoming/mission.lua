@@ -129,10 +129,8 @@ local function closing()
   log("scene: bell")
   mission.countdown()
   mission.hint()
-  for _, star in ipairs { "families", "swift" } do
-    if world.objective(star) == "open" then mission.complete(star) end
-  end
-  for _, shot in ipairs(world.projectiles()) do mission.destroy(shot.id) end
+  story.complete_if_open("families", "swift")
+  story.clear_shots()
   for _, strut in ipairs(world.struts { slot = 1, burning = true }) do mission.grant(1, "repair", strut.id) end
   cutscene.play {
     story.line("pim", "Both hills are quiet. They're coming out of the houses. Someone's started cheering.",
@@ -162,9 +160,7 @@ events.on("intercepted", { what = "foundry_crawler", team = 2 }, function()
   if data.wrecks <= WRECKS then show_wrecks() end
 end)
 
-events.on("device_destroyed", { what = "hearth" }, function()
-  if world.objective("families") == "open" then mission.fail("families") end
-end)
+events.on("device_destroyed", { what = "hearth" }, function() story.fail_if_open("families") end)
 
 function on_start()
   data.wrecks = 0

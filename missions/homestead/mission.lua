@@ -22,12 +22,12 @@ local TOOLS <const> = {
 ---@param hint table
 local function guide(clause, hint)
   mission.hint(hint)
-  while not charter.is_met(clause) do task.wait(1) end
+  story.await(function() return charter.is_met(clause) end)
   mission.hint()
 end
 
 local function wait_for_charter()
-  while not charter.is_met() do task.wait(1) end
+  story.await(charter.is_met)
 end
 
 ---@param stage string
@@ -140,7 +140,7 @@ local function closing()
   mission.countdown()
   mission.show("bell line")
   mission.show("bell label")
-  if world.objective("families") == "open" then mission.complete("families") end
+  story.complete_if_open("families")
   -- Nobody can put out a fire during a scene, and the town is to be remembered whole.
   for _, strut in ipairs(world.struts { slot = 1, burning = true }) do mission.grant(1, "repair", strut.id) end
   data.home = layout.of(1)
@@ -164,7 +164,7 @@ end)
 trigger("out", { on = { "slot_out", slot = 1 }, lose = "The lantern has gone out" })
 
 events.on("device_destroyed", { what = "hearth" }, function(event)
-  if event.cause ~= "sold" and world.objective("families") == "open" then mission.fail("families") end
+  if event.cause ~= "sold" then story.fail_if_open("families") end
 end)
 
 function on_start()

@@ -159,7 +159,7 @@ end
 local function closing()
   log("scene: closing")
   mission.objective("mirrors")
-  for _, name in ipairs { "lanterns", "unscorched", "tidy" } do cue.play({ complete = name }, false) end
+  story.complete_if_open("lanterns", "unscorched", "tidy")
   cutscene.play {
     story.line("veck", "Thank you. A trial is meant to find faults, and you found four. The real one will have none."),
     story.line("adeyemi", "She always did take correction well. Get those lanterns on a cart.",

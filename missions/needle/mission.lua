@@ -36,7 +36,7 @@ end
 local function score()
   mission.objective("shells")
   mission.complete("spare")
-  if data.fired <= 3 then mission.complete("perfect") else mission.fail("perfect") end
+  story.settle("perfect", data.fired <= 3)
 end
 
 local function parley()

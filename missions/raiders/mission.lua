@@ -31,24 +31,6 @@ local function silenced()
   return world.count { slot = RAIDERS, kind = "weapon" } == 0
 end
 
----@param seconds number
----@param label string
-local function count_down(seconds, label)
-  mission.countdown(seconds, label)
-  task.wait(seconds)
-  mission.countdown()
-end
-
----Points at a tool, unless the player has one, until one is begun.
----@param tool string
----@param text string
-local function suggest(tool, text)
-  if world.count { slot = 1, kind = tool } > 0 then return end
-  mission.hint { tool = tool, text = text }
-  task.event("started", { slot = 1, what = tool }, HINT_SECONDS)
-  mission.hint()
-end
-
 ---@param number integer
 local function raid(number)
   local wave = WAVES[number]
@@ -57,17 +39,19 @@ local function raid(number)
   mission.objective("waves", ("Silence the raiders' guns: wave %d of %d"):format(number, #WAVES))
   for region, plan in pairs(wave.outposts) do mission.prebuild(RAIDERS, plan, region) end
   if wave.guard and mission.options.difficulty == "hard" then mission.spawn(RAIDERS, "machine_gun", wave.guard) end
-  if wave.outposts.near then task.spawn(suggest, "sniper", "A sniper kills a light gun with one bullet") end
+  if wave.outposts.near then
+    task.spawn(story.suggest, "sniper", "A sniper kills a light gun with one bullet", HINT_SECONDS)
+  end
   local seconds = wave.seconds and wave.seconds * PACE
   if seconds then mission.countdown(seconds, "Next wave") end
-  if not task.till(silenced, seconds) and world.objective("swift") == "open" then mission.fail("swift") end
+  if not task.till(silenced, seconds) then story.fail_if_open("swift") end
   mission.countdown()
 end
 
 local function dawn()
   log("scene: dawn")
   mission.hint()
-  for _, shell in ipairs(world.projectiles()) do mission.destroy(shell.id) end
+  story.clear_shots()
   cutscene.play {
     story.line("pim", "They ran! One dropped a satchel. It is all lists: our lantern, and six more, with dates.", {
       camera = "step", width = 44,
@@ -82,13 +66,13 @@ end
 local function night()
   story.say("pim", "Torches in the valley! I am Pim, I ran all the way. Dig the ore and get mortars up. "
     .. "Every gun you wreck pays salvage.", 25)
-  task.spawn(suggest, "mortar", "A mortar lobs shells over cover")
-  count_down(25 * PACE, "First wave")
+  task.spawn(story.suggest, "mortar", "A mortar lobs shells over cover", HINT_SECONDS)
+  story.count_down(25 * PACE, "First wave")
   for number = 1, #WAVES do
-    if number > 1 then count_down(15 * PACE, "Next wave") end
+    if number > 1 then story.count_down(15 * PACE, "Next wave") end
     raid(number)
   end
-  if world.objective("swift") == "open" then mission.complete("swift") end
+  story.complete_if_open("swift")
   mission.complete("waves")
   dawn()
   mission.win(mission.team, "The raiders have fled")

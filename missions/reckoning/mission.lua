@@ -105,9 +105,7 @@ local function win()
   mission.lock(PLAYER, "fire")
   mission.countdown()
   mission.hint()
-  for _, objective in ipairs { "veck", "swift", "sound" } do
-    if world.objective(objective) == "open" then mission.complete(objective) end
-  end
+  story.complete_if_open("veck", "swift", "sound")
   task.wait(2)
   scenes.close()
   mission.win(mission.team, "The lanterns go home")

@@ -75,7 +75,7 @@ local function solve(post)
   if ending == 3 then return "Veck's relief has reached the fork" end
   mission.lock(1, "fire")
   mission.complete(post.name)
-  if data.tries == 1 and world.objective("first") == "open" then mission.complete("first") end
+  if data.tries == 1 then story.complete_if_open("first") end
   task.wait(3)
 end
 
@@ -91,8 +91,8 @@ end
 
 local function score()
   mission.objective("bombs")
-  if world.objective("thrifty") == "open" then mission.complete("thrifty") end
-  if world.objective("first") == "open" then mission.fail("first") end
+  story.complete_if_open("thrifty")
+  story.fail_if_open("first")
 end
 
 task.spawn(function()

@@ -61,7 +61,7 @@ local function begin()
 end
 
 local function answer_the_guns()
-  for _, shell in ipairs(world.projectiles()) do mission.destroy(shell.id) end
+  story.clear_shots()
   mission.volley { weapon = "mortar", slot = 1, from = RELIEF_ROAD, at = { x = { 56, 66 }, y = { 9, 11 } }, count = 8 }
 end
 

@@ -80,7 +80,7 @@ local function closing()
   mission.countdown()
   mission.complete("harvest")
   mission.hint()
-  for _, shot in ipairs(world.projectiles()) do mission.destroy(shot.id) end
+  story.clear_shots()
   cutscene.play {
     story.line("pim", "The station's down, and the whole sky is ours.", { camera = "station", width = 56 }),
     story.line("adeyemi", "Then light the lanterns, and let these people get warm.", { camera = "camp", width = 56 }),

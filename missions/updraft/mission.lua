@@ -53,8 +53,8 @@ local function chapter()
   end
   task.cancel(clock)
   mission.countdown()
-  if world.objective("silk") == "open" then mission.complete("silk") end
-  if world.objective("goat") == "open" then mission.fail("goat") end
+  story.complete_if_open("silk")
+  story.fail_if_open("goat")
   closing()
   mission.win(mission.team, "Over the top")
 end
