@@ -1,5 +1,6 @@
 -- Veck's crews: how they shoot, drive and give up.
 local barge = require "barge"
+local forces = require "forces"
 local story = require "story"
 local task = require "task"
 
@@ -55,24 +56,7 @@ end
 ---Clears away all that a slot has, so that the road is open.
 ---@param slot integer
 function enemy.scrap(slot)
-  for _, device in ipairs(world.devices { slot = slot }) do
-    mission.effect("fireball", device, { size = 4 })
-    local _ = mission.destroy(device.id)
-  end
-  for _, strut in ipairs(world.struts { slot = slot }) do
-    local _ = mission.destroy(strut.id)
-  end
-end
-
----Works the tank mod's buttons, as a player would.
----@param slot integer
----@param button string?
-local function hold(slot, button)
-  for _, it in ipairs(world.buttons(slot)) do
-    if it.hold and it.held ~= (it.name == button) then
-      local _ = mission.order(slot, it.held and "release" or "press", it.name)
-    end
-  end
+  forces.scrap({ slot = slot }, 4)
 end
 
 ---Sends in a tank, and returns once it is beaten.
@@ -87,10 +71,10 @@ function enemy.drive(slot, plan, x, heart, station)
   mission.uproot(id)
   while world.stands(id) do
     local gap = station() - assert(world.device(id)).x
-    hold(slot, gap > RANGE_SLACK and "tank_right" or gap < -RANGE_SLACK and "tank_left" or nil)
+    forces.hold(slot, { tank_right = gap > RANGE_SLACK, tank_left = gap < -RANGE_SLACK })
     task.wait(0.5)
   end
-  hold(slot, nil)
+  forces.hold(slot, {})
   enemy.scrap(slot)
 end
 

@@ -1,4 +1,5 @@
 -- Veck's works on the two hills. The foundry mod makes and drives their crawlers; this only pitches and supplies them.
+local forces = require "forces"
 local gunners = require "gunners"
 local story = require "story"
 
@@ -26,16 +27,10 @@ local function install(slot, device, forwards, up)
 end
 
 ---@param slot integer
-local function clear(slot)
-  for _, device in ipairs(world.devices { slot = slot }) do local _ = mission.destroy(device.id) end
-  for _, strut in ipairs(world.struts { slot = slot }) do local _ = mission.destroy(strut.id) end
-end
-
----@param slot integer
 ---@param plan string
 ---@param foundries integer
 local function pitch(slot, plan, foundries)
-  clear(slot)
+  forces.scrap { slot = slot }
   assert(mission.prebuild(slot, plan))
   for bay = 1, foundries do install(slot, "foundry", BAYS[bay], 0) end
   mission.effect("smoke", world.slot(slot).origin, { size = 12 })

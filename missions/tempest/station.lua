@@ -1,4 +1,5 @@
 -- Veck's side: a station that the shipped AI plays, and masts that her wagons raise behind it.
+local forces = require "forces"
 local story = require "story"
 local task = require "task"
 
@@ -57,8 +58,7 @@ end
 
 local function raise_mast()
   log("station: mast")
-  for _, device in ipairs(world.devices(on_shelf())) do local _ = mission.destroy(device.id) end
-  for _, strut in ipairs(world.struts(on_shelf())) do local _ = mission.destroy(strut.id) end
+  forces.scrap(on_shelf())
   -- What has fallen off the last one may be in the way, and then this one is the poorer.
   local _ = mission.prebuild(station.SLOT, "mast", "shelf")
   mission.give(station.SLOT, WAGON)

@@ -1,4 +1,5 @@
 -- Veck's pickets in the pass, and her airship on the summit.
+local forces = require "forces"
 local ship = require "ship"
 local story = require "story"
 local task = require "task"
@@ -31,7 +32,7 @@ function pickets.shoot()
       local miss = (2 * math.random() - 1) * story.by_difficulty(3.5, 2.5, 2)
       local aim = world.aim(weapon.id, weapon.kind == "sniper" and { target.x, target.y + miss }
         or { target.x + 4 * miss, target.y })
-      local _ = aim and mission.grant(SLOT, "fire", weapon.id, aim.angle, aim.power)
+      if aim then local _ = mission.grant(SLOT, "fire", weapon.id, aim.angle, aim.power) end
     end
   end
 end
@@ -51,16 +52,6 @@ function pickets.dig_in()
   for _, post in ipairs(POSTS) do assert(mission.prebuild(SLOT, post.plan, { x = post.x, y = PASS_HEIGHT })) end
 end
 
----Works the airship mod's buttons, as a player would.
----@param wanted table<string, boolean>
-local function hold(wanted)
-  for _, button in ipairs(world.buttons(SLOT)) do
-    if button.hold and button.held ~= (wanted[button.name] or false) then
-      local _ = mission.order(SLOT, button.held and "release" or "press", button.name)
-    end
-  end
-end
-
 function pickets.launch_auditor()
   assert(mission.prebuild(SLOT, "auditor", MOORING))
   for _, offset in ipairs { -3, 0.2, 3.4 } do
@@ -75,24 +66,18 @@ function pickets.patrol()
   while pickets.count("airship_balloon") > 1 do
     local here = world.devices({ slot = SLOT, kind = "airship_balloon" })[1]
     local goal = PATROL[math.floor(world.time() / story.by_difficulty(24, 18, 14)) % #PATROL + 1]
-    hold {
+    forces.hold(SLOT, {
       airship_up = goal.y > here.y + PATROL_SLACK, airship_down = goal.y < here.y - PATROL_SLACK,
       airship_right = goal.x > here.x + PATROL_SLACK, airship_left = goal.x < here.x - PATROL_SLACK,
-    }
+    })
     task.wait(0.5)
   end
-  hold {}
+  forces.hold(SLOT, {})
 end
 
 ---Clears away all that is left of her forces.
 function pickets.scrap()
-  for _, device in ipairs(world.devices { slot = SLOT }) do
-    mission.effect("fireball", device, { size = 5 })
-    local _ = mission.destroy(device.id)
-  end
-  for _, strut in ipairs(world.struts { slot = SLOT }) do
-    local _ = mission.destroy(strut.id)
-  end
+  forces.scrap({ slot = SLOT }, 5)
 end
 
 return pickets

@@ -1,7 +1,7 @@
 -- The stages of the flight. Each is a function that returns when it is done.
 local cutscene = require "cutscene"
-local pickets = require "pickets"
 local ice = require "ice"
+local pickets = require "pickets"
 local ship = require "ship"
 local story = require "story"
 local task = require "task"
