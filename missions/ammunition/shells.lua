@@ -90,12 +90,13 @@ local function split(shot, count)
   mission.sound("cluster.ogg", { at = at })
 end
 
--- Splitting by distance, not by time, gives the same spread at any range.
+---Splitting by distance, not by time, gives the same spread at any range.
 ---@param shot Projectile
 local function fuse(shot)
   local gun = world.rules(shot.weapon, shot.slot).weapon
   local gravity = world.rules("physics").gravity * gun.gravity
   local count = gun.damage + gun.blast.damage > HEAVY_DAMAGE and 11 or 5
+  ---@param id integer
   local function look(id)
     local now = world.projectile(id)
     if not now then return end

@@ -31,6 +31,7 @@ end
 local function highest_near(x)
   local column = { region = { x = { x - SEEK_METRES, x + SEEK_METRES }, y = { -250, 250 } } }
   local best = surface(x)
+  ---@param point Point
   local function consider(point)
     if (not best or point.y > best.y) and is_in_the_open(point) then best = { x = point.x, y = point.y } end
   end
