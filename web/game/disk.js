@@ -5,7 +5,8 @@ import { Directory, File, OpenFile, PreopenDirectory } from "@bjorn3/browser_was
 // The library copies a whole file to add to it, and changes one in place otherwise. This leaves room at the end, and
 // gives `data` a new identity at each write, by which a change is known.
 OpenFile.prototype.fd_write = function (/** @type {Uint8Array} */ bytes) {
-  const [old, start] = [this.file.data, Number(this.file_pos)];
+  const old = this.file.data;
+  const start = Number(this.file_pos);
   const length = Math.max(old.length, start + bytes.length);
   const hasRoom = length <= old.buffer.byteLength;
   this.file.data = new Uint8Array(hasRoom ? old.buffer : new ArrayBuffer(Math.max(length, 2 * old.length)), 0, length);

@@ -94,7 +94,8 @@ export class Keeper {
     const gone = Array.from(this.kept).filter(([path]) => !now.has(path));
     try {
       await this.write(gone, this.changes(now));
-      [this.kept, this.trouble] = [now, undefined];
+      this.kept = now;
+      this.trouble = undefined;
     } catch (error) {
       this.trouble = error instanceof DOMException && error.name === "QuotaExceededError" ? "full" : "forbidden";
       // What the player deletes must make room even so. A file that was renamed is not let go.

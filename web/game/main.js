@@ -170,11 +170,11 @@ class Game {
   }
 }
 
-/** @param {Play} play */
-async function play(play) {
+/** @param {Play} request */
+async function play(request) {
   const early = /** @type {ToGame[]} */ ([]);
   onmessage = (event) => early.push(event.data);
-  const game = new Game(play);
+  const game = new Game(request);
   try {
     await game.start();
   } catch (error) {
@@ -185,7 +185,7 @@ async function play(play) {
     });
   }
   onmessage = (event) => game.hear(event.data);
-  early.forEach((message) => game.hear(message));
+  for (const message of early) game.hear(message);
   game.call(() => game.program.exports.frame());
   if (game.hasFailed) return;
   tell({ type: "running", sampleRate: game.program.exports.sample_rate() });

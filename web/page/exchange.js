@@ -10,19 +10,19 @@ const LARGEST_FILE_MB = 256;
 /** @type {(files: FileList | null | undefined, take: Take) => Promise<void>} */
 async function read(files, take) {
   withdraw("files");
-  const read = [];
+  const loaded = [];
   for (const file of Array.from(files ?? [])) {
     if (file.size > LARGEST_FILE_MB * 1e6) {
       notice("files", `${file.name} is past a browser's limit of ${LARGEST_FILE_MB} MB. The desktop game takes more.`);
       continue;
     }
     try {
-      read.push({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) });
+      loaded.push({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) });
     } catch {
       notice("files", `${file.name} cannot be read. If it is a folder, make a pack of it in the desktop game.`);
     }
   }
-  take(read);
+  take(loaded);
 }
 
 /** @param {Take} take */

@@ -7,6 +7,7 @@ const MODIFIERS =
     ["ControlLeft", 2, (event) => event.ctrlKey || event.metaKey],
     ["AltLeft", 4, (event) => event.altKey],
   ]);
+const MODIFIER_KEY = /^(Shift|Control|Alt|Meta)/;
 let modifiers = 0;
 
 /**
@@ -52,7 +53,7 @@ export function listenToKeys(canvas, send) {
   const release = (code) => send({ type: "key", code, modifiers, isDown: false });
   canvas.addEventListener("keydown", (event) => {
     followModifiers(event, send);
-    if (/^(Shift|Control|Alt|Meta)/.test(event.key) || !isForGame(event)) return;
+    if (MODIFIER_KEY.test(event.key) || !isForGame(event)) return;
     const { code, repeat: isRepeat } = event;
     /** @type {Input} */
     const press = { type: "key", code, letter: letterOf(event), modifiers, isDown: true, isRepeat };
@@ -69,7 +70,7 @@ export function listenToKeys(canvas, send) {
     followModifiers(event, send);
     // It would open a menu.
     if (event.key === "Alt") event.preventDefault();
-    if (!/^(Shift|Control|Alt|Meta)/.test(event.key)) release(event.code);
+    if (!MODIFIER_KEY.test(event.key)) release(event.code);
   });
   addEventListener("paste", (event) => {
     send({ type: "paste", text: event.clipboardData?.getData("text/plain") ?? "" });
