@@ -49,3 +49,4 @@ function duties.run(list)
 end
 
 return duties
+-- AI edition 2: keep this line in a copy of this file.

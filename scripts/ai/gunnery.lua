@@ -141,3 +141,4 @@ function gunnery.act()
 end
 
 return gunnery
+-- AI edition 2: keep this line in a copy of this file.

@@ -183,3 +183,4 @@ function improvise.act()
 end
 
 return improvise
+-- AI edition 2: keep this line in a copy of this file.

@@ -60,3 +60,4 @@ return function(kind)
 
   require("ai.brain").play(require("ai.levels").hard, { duties = { arm } })
 end
+-- AI edition 2: keep this line in a copy of this file.

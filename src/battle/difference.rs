@@ -5,8 +5,8 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Battle;
 use super::state::world_json;
+use super::{Battle, Probe};
 
 /// How many characters of a value a message shows.
 const SHOWN: usize = 160;
@@ -28,18 +28,19 @@ impl Difference {
             path += &step;
         }
         let path = path.trim_start_matches('.').into();
-        (left != right).then(|| Self { path, left: left.clone(), right: right.clone() })
+        (!Probe::is_same(left, right)).then(|| Self { path, left: left.clone(), right: right.clone() })
     }
 }
 
 fn first_unequal<'a>(left: &'a Value, right: &'a Value) -> Option<(String, &'a Value, &'a Value)> {
     match (left, right) {
         (Value::Object(ours), Value::Object(theirs)) => {
-            let key = ours.keys().chain(theirs.keys()).find(|&key| left[key] != right[key])?;
+            let key = ours.keys().chain(theirs.keys()).find(|&key| !Probe::is_same(&left[key], &right[key]))?;
             Some((if key.starts_with('[') { key.clone() } else { format!(".{key}") }, &left[key], &right[key]))
         }
         (Value::Array(ours), Value::Array(theirs)) => {
-            let index = (0..ours.len().max(theirs.len())).find(|&index| left[index] != right[index])?;
+            let index =
+                (0..ours.len().max(theirs.len())).find(|&index| !Probe::is_same(&left[index], &right[index]))?;
             Some((format!("[{}]", index + 1), &left[index], &right[index]))
         }
         _ => None,

@@ -81,8 +81,9 @@ fn tabulate(calibration: &Calibration) -> String {
     }));
     let moments: Vec<String> = calibration.brier_by_moment.iter().map(|brier| format!("{brier:.3}")).collect();
     let Calibration { duels, brier, brier_from_health, .. } = calibration;
+    let plural = if *duels == 1 { "" } else { "s" };
     format!(
-        "{}\n\nBrier score over {duels} duels: {brier:.3} (by moment: {}). From reactor health alone: {brier_from_health:.3}.",
+        "{}\n\nBrier score over {duels} duel{plural}: {brier:.3} (by moment: {}). From reactor health alone: {brier_from_health:.3}.",
         output::table(&rows),
         moments.join(", "),
     )

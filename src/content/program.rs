@@ -8,8 +8,9 @@ use anyhow::{Context, Error, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+use super::folder::in_any_case;
 use super::tokens::{Token, tokens};
-use super::{Folder, text};
+use super::{Edition, Folder, shipped, text};
 use crate::sim::Simulation;
 
 /// The version of the Lua API that source is read for. `script::api::versions` lists what each one added.
@@ -18,6 +19,8 @@ pub const API_VERSION: u32 = Simulation::NEWEST.0;
 /// The size and the number of one script's files together.
 const PROGRAM_BYTES: usize = 4 << 20;
 const PROGRAM_FILES: usize = 512;
+/// Each module of today's AI ends with a comment that begins so.
+const AI_MARK: &str = "-- AI edition 2";
 /// How far past the word `require` its literal may end.
 const REQUIRE_BYTES: usize = 500;
 /// Lua quotes the whole of a bad token, which may be the rest of the file.
@@ -78,13 +81,37 @@ impl Finder {
         let mut found = self.folder.with_shared().map(|folder| folder.read_as_spelt(path, text::FILE_BYTES));
         let own = found.find_map(Result::transpose).transpose()?;
         if !matches!(own, Some((_, true))) {
-            for folder in ["scripts/lib", "scripts"] {
-                if let Some(bytes) = Folder::Shipped(folder.into()).read(path)? {
+            let edition = if path.starts_with("ai/") { self.edition_of_ai()? } else { Edition::PRESENT };
+            for folder in [Folder::Shipped("scripts/lib".into()), edition.holder("scripts", path)] {
+                if let Some(bytes) = folder.read(path)? {
                     return Ok(Some(as_lua(bytes)));
                 }
             }
         }
         Ok(own.map(|(bytes, _)| as_lua(bytes)))
+    }
+
+    /// The AI's modules fit only those of their own release. So a script that replaces one gets the first release's for
+    /// the rest, unless its file has the mark that a copy of today's has.
+    fn edition_of_ai(&self) -> Result<Edition> {
+        let is_marked = |source: &[u8]| text::decode(source).contains(AI_MARK);
+        for folder in self.folder.with_shared() {
+            let may_replace = match &folder {
+                Folder::Shipped(_) => false,
+                Folder::Disk(path) | Folder::Edited(path, _) => in_any_case(path, Path::new("ai"))?.is_some(),
+                Folder::Pack(_) => !folder.paths_under("ai/")?.is_empty(),
+            };
+            if !may_replace {
+                continue;
+            }
+            for path in shipped::names("scripts/ai/", "").iter().map(|name| format!("ai/{name}")) {
+                let is_module = shipped::file(&format!("scripts/{path}")).is_some_and(|source| is_marked(&source));
+                if is_module && path != self.main && folder.read(&path)?.is_some_and(|own| !is_marked(&own)) {
+                    return Ok(Edition::FIRST);
+                }
+            }
+        }
+        Ok(Edition::PRESENT)
     }
 
     /// The files that `require(name)` may mean, in the order that it tries them.

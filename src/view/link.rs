@@ -8,6 +8,7 @@ use super::playthrough::Playthrough;
 use super::ui::{self, theme};
 use super::viewer::Viewer;
 use super::{App, Go, Screen};
+use crate::content::text::capitalised;
 use crate::player::links;
 use crate::record::Record;
 
@@ -57,7 +58,7 @@ impl Screen for Link {
             if let Some(share) = progress {
                 ui::progress(ui, ui.available_width(), share);
             } else {
-                ui.label(ui::sentence(&self.refusal));
+                ui.label(capitalised(&self.refusal));
             }
             ui.add_space(theme::GAP);
             let button = ui::button(ui, if progress.is_some() { "Cancel" } else { "Close" });

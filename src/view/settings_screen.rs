@@ -3,6 +3,7 @@
 use egui::{ComboBox, Context, DragValue, Event, Grid, Key, ScrollArea, Sense, Slider, Ui, vec2};
 
 use crate::content::music_style::MusicStyle;
+use crate::content::text::capitalised;
 use crate::player::links::Site;
 use crate::record::Library;
 use crate::view::keys::{Action, COMMAND, Keys};
@@ -211,7 +212,7 @@ fn links(ui: &mut Ui, site: &mut String) {
     section(ui, "Links");
     ui::field(ui, site, if cfg!(web) { "This page" } else { "The address of the game's page" }, 340.0);
     let words = match site.parse::<Site>() {
-        Err(error) if !site.trim().is_empty() => ui::quiet(ui::sentence(&error.to_string())).color(theme::BAD),
+        Err(error) if !site.trim().is_empty() => ui::quiet(capitalised(&error.to_string())).color(theme::BAD),
         _ => ui::quiet("A battle that you share is a link to this site, where anyone can watch it."),
     };
     ui.label(words.size(12.0));

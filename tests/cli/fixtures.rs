@@ -181,6 +181,23 @@ fn old_missions_and_ais_pass_their_checks_and_tests() {
 }
 
 #[test]
+fn an_ai_that_replaces_a_module_gets_the_others_of_that_modules_release() {
+    for (folder, is_old) in [("editions/1/scripts/ai", true), ("scripts/ai", false)] {
+        for module in ["aim", "catalog", "improvise"] {
+            let sandbox = Sandbox::new();
+            let source = fs::read(in_repository(&format!("{folder}/{module}.lua"))).unwrap();
+            sandbox.write(&format!("rival/ai/{module}.lua"), source);
+            let script = "require('ai.brain').play(require('ai.levels').hard)
+                events.on('start', function() log(require('ai.levels').master and 'today' or 'first') end)";
+            sandbox.write("rival/ai.lua", script);
+            let log = sandbox.ok("run duel --slot 1=rival/ai.lua --slot 2=idle --until 40").out;
+            assert!(log.contains(if is_old { "first" } else { "today" }), "{folder}/{module}: {log}");
+            assert!(log.contains("slot 1's mine built"), "{folder}/{module}: {log}");
+        }
+    }
+}
+
+#[test]
 fn an_old_library_keeps_its_budget_and_its_records() {
     let sandbox = first_release();
     let list = sandbox.json("list");

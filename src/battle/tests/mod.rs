@@ -171,6 +171,12 @@ fn a_difference_is_named_by_a_path_that_selects_it() {
 }
 
 #[test]
+fn a_difference_tells_zero_from_minus_zero() {
+    let [left, right] = [0.0, -0.0].map(|zero| serde_json::json!({ "list": [1, zero] }));
+    assert_eq!(Difference::between(&left, &right).unwrap().to_string(), "list[2] is 0.0 in one and -0.0 in the other");
+}
+
+#[test]
 fn the_state_names_what_a_strut_and_a_device_are_being_changed_from() {
     use crate::sim::tests::{Range, WEST, convert};
 

@@ -9,12 +9,18 @@ use crate::record::Record;
 const FROZEN: &str = "editions/1/";
 
 #[test]
-fn the_first_edition_has_the_first_releases_rules_maps_and_plans() {
+fn the_first_edition_has_the_first_releases_rules_maps_plans_and_ai() {
     let released = Record::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("replays/duel.replay")).unwrap();
     let ours = open("").unwrap();
     assert_eq!(rules::as_of(&*ours.rules, 1), rules::as_of(&*released.setup().rules, 1));
 
-    let paths = shipped::paths().into_iter().filter(|path| path.starts_with(FROZEN) && !path.ends_with("rules.toml"));
+    let released_ai = &released.setup().ais["hard"].files;
+    for (path, source) in released_ai {
+        assert!(shipped::file(&format!("{FROZEN}scripts/{path}")).unwrap() == source.as_slice(), "{path}");
+    }
+
+    let is_data = |path: &String| !path.contains("/ai/") && !path.ends_with("rules.toml");
+    let paths = shipped::paths().into_iter().filter(|path| path.starts_with(FROZEN) && is_data(path));
     let files: Vec<u8> = paths.flat_map(|path| shipped::file(&path).unwrap().into_owned()).collect();
     assert_eq!(
         hash(&files),

@@ -100,9 +100,11 @@ macro_rules! into_field {
 
 into_field! {
     bool => |flag, _| Field::Flag(flag);
-    u8, u32, i64 => |number, _| Field::Whole(number.into());
+    u8, u32 => |number, _| Field::Whole(number.into());
+    i64 => |number, _| Field::Whole(number);
     u64 => |number, _| i64::try_from(number).map_or(Field::Real(number as f64), Field::Whole);
-    f32, f64 => |number, _| Field::Real(number.into());
+    f32 => |number, _| Field::Real(number.into());
+    f64 => |number, _| Field::Real(number);
     &'a str => |text, _| Field::Text(text);
     Value, Table, [f32; 2], Vec<u64>, Vec<Table> => |value, lua| Field::Made(value.into_lua(lua)?);
 }

@@ -73,7 +73,7 @@ fn a_harpoon_topples_a_tower_and_is_countered_by_girders_and_by_losing_its_gun()
         let mut range = Range::new();
         let gun = range.device("harpoon", -20.0, 0.0);
         let floors = range.tower(20.0, 2);
-        for strut in range.fort(east()).struts.clone().into_iter().filter(|_| material != "timber") {
+        for strut in Vec::clone(&range.fort(east()).struts).into_iter().filter(|_| material != "timber") {
             let is_struck = range.fort(east()).line(&strut).at(0.5).distance(at(20.0, 1.0)) < 0.1;
             range.wield(Power::Spawn {
                 slot: east(),

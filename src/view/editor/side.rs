@@ -8,6 +8,7 @@ use super::bar::switch;
 use super::tables::Tables;
 use super::{Command, Editor, Tool};
 use crate::author::editor::{Handle, Thing};
+use crate::content::text::capitalised;
 use crate::content::{Catalogue, Mission, MissionSlot, PALETTES, STYLES, Who, plans};
 use crate::sim::{Id, Slot, Team, What};
 use crate::view::App;
@@ -270,7 +271,7 @@ fn designs(ui: &mut Ui, slot: &mut MissionSlot) {
         ui.spacing_mut().item_spacing.x = 3.0;
         for (style, about) in STYLES {
             let is_on = slot.styles.iter().any(|listed| listed == style);
-            if ui::explained(switch(ui, &ui::title(style), is_on), &ui::sentence(about), "").clicked() {
+            if ui::explained(switch(ui, &ui::title(style), is_on), &capitalised(about), "").clicked() {
                 slot.styles.retain(|listed| listed != style);
                 slot.styles.extend((!is_on).then(|| style.into()));
             }

@@ -40,7 +40,9 @@ impl Tables {
         ui.add_space(6.0);
         ui.label(ui::caps("Options"));
         let whole = layout.options.clone();
-        rows(ui, &mut layout.options, &|path| path[1] != "default" || !whole[&path[0]]["default"].is_integer());
+        rows(ui, &mut layout.options, &|path| {
+            path.get(1).is_none_or(|key| key != "default") || !whole[&path[0]]["default"].is_integer()
+        });
         layout.options.retain(|_, option| option.get("default").is_some());
         ui.horizontal(|ui| {
             ui::field(ui, &mut self.option, "A new option's name", 170.0);

@@ -6,6 +6,7 @@ use egui::{Align2, Area, Context, Id, ScrollArea, Ui, Vec2, vec2};
 
 use super::lobby::farewell;
 use super::{chat, people};
+use crate::content::text::capitalised;
 use crate::net::{Ending, Session};
 use crate::record::Live;
 use crate::sim::{Giver, Made, Order, Refusal, Slot, World};
@@ -41,7 +42,7 @@ impl Shared {
     fn listen(&mut self, app: &mut App, now: f64) {
         let room = self.session.room_mut();
         for warning in room.take_warnings() {
-            app.warn(ui::sentence(&warning));
+            app.warn(capitalised(&warning));
         }
         if room.said() > self.said {
             app.sound.play(Cue::Notice);

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::battle::Shared;
 use super::saves::Saves;
 use super::{chat, people};
+use crate::content::text::capitalised;
 use crate::content::{Catalogue, Setup};
 use crate::net::{Ending, Opening, Session};
 use crate::view::play::BattleScreen;
@@ -55,7 +56,7 @@ impl Screen for Lobby {
         let session = self.session.as_mut()?;
         session.pump();
         for warning in session.room_mut().take_warnings() {
-            app.warn(ui::sentence(&warning));
+            app.warn(capitalised(&warning));
         }
         if session.room().live.is_some() {
             app.backdrop();
@@ -90,7 +91,7 @@ impl Screen for Lobby {
 /// A message with one way out. True once that is taken.
 pub(super) fn farewell(ctx: &Context, title: &str, text: &str, way_out: &str) -> bool {
     let body = |ui: &mut Ui| {
-        ui.label(ui::sentence(text));
+        ui.label(capitalised(text));
         ui.add_space(theme::GAP);
         ui::primary(ui, way_out).clicked()
     };

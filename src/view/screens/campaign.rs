@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::Missions;
 use super::gallery::{self, Gallery};
 use crate::content::campaign::{DIFFICULTY, Speech};
+use crate::content::text::capitalised;
 use crate::content::{Campaign, Catalogue, Setup};
 use crate::player::wins::{Journey, Standing, Wins};
 use crate::sim::time::clock;
@@ -107,7 +108,7 @@ impl CampaignScreen {
 
     fn details(&mut self, app: &mut App, ui: &mut Ui, picture_height: f32) {
         for note in &self.journey.notes {
-            ui.colored_label(theme::NOTICE, ui::one_line(&ui::sentence(note), 600));
+            ui.colored_label(theme::NOTICE, ui::one_line(&capitalised(note), 600));
         }
         let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), picture_height), Sense::hover());
         self.paint(app, ui, self.chosen, area);

@@ -1,5 +1,6 @@
 //! Names and numbers as a player reads them.
 
+use crate::content::text::capitalised;
 use crate::content::{Control, Setup};
 use crate::sim::{Fort, Rules, Slot, Team, What};
 use crate::view::scene::Livery;
@@ -8,7 +9,7 @@ const TITLE_LETTERS: usize = 40;
 
 /// `machine_gun` as `Machine gun`.
 pub fn title(name: &str) -> String {
-    sentence(&name.replace('_', " "))
+    capitalised(&name.replace('_', " "))
 }
 
 /// That of a material or a device.
@@ -18,12 +19,6 @@ pub fn kind_title(rules: &Rules, what: What) -> String {
 
 pub fn team_name(team: Team) -> &'static str {
     Livery::of(team).name
-}
-
-/// With a capital first letter.
-pub fn sentence(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// A whole number with commas: `3,180`.
@@ -67,7 +62,7 @@ pub fn fort_name(setup: &Setup, fort: &Fort, you: Option<Slot>) -> String {
 
 /// A message or an event's words, which are written to follow a colon, as a line of their own.
 pub fn short_sentence(text: &str) -> String {
-    one_line(&sentence(text), 300)
+    one_line(&capitalised(text), 300)
 }
 
 /// The start of someone else's text, on one line, short enough to lay out each frame.
