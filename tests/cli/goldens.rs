@@ -31,7 +31,7 @@ fn every_golden_record_verifies() {
 }
 
 #[test]
-fn the_first_releases_records_give_the_logs_that_they_gave() {
+fn released_records_give_the_logs_that_they_gave() {
     let kinds = fs::read_to_string(in_repository("replays/sources/kinds.txt")).unwrap();
     let logs: Vec<_> = in_repository("replays/logs").read_dir().unwrap().map(Result::unwrap).collect();
     assert!(logs.len() > 20);
@@ -54,7 +54,7 @@ fn the_first_releases_records_give_the_logs_that_they_gave() {
 
 /// An import plays the battle, and fails unless it goes as recorded.
 #[test]
-fn the_first_releases_share_codes_start_their_battles_alike() {
+fn released_share_codes_start_their_battles_alike() {
     let codes: Vec<_> = in_repository("replays/codes").read_dir().unwrap().map(Result::unwrap).collect();
     assert!(codes.len() > 6);
     for code in codes {

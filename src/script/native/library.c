@@ -302,7 +302,7 @@ rd_Sandbox *rd_open(void) {
   sandbox->ceiling = SIZE_MAX / 2;
   lua_State *L = sandbox->L = sandbox->thread = lua_newstate(rd_allocate, sandbox);
   if (!L) {
-    rd_free_spares(sandbox);
+    rd_free_spares(&sandbox->spares);
     free(sandbox);
     return NULL;
   }
@@ -322,7 +322,7 @@ rd_Sandbox *rd_open(void) {
 
 void rd_close(rd_Sandbox *sandbox) {
   lua_close(sandbox->L);
-  rd_free_spares(sandbox);
+  rd_free_spares(&sandbox->spares);
   free(sandbox->watch);
   free(sandbox);
 }

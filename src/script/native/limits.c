@@ -178,14 +178,14 @@ void *rd_allocate(void *owner, void *block, size_t old_size, size_t size) {
   if (size == 0) {
     if (!tag) return NULL;
     if (tag->birth == RD_INDEXED) free(tag->index);
-    give_block(sandbox, tag, old_size);
+    give_block(&sandbox->spares, tag, old_size);
     sandbox->used -= old_size;
     return NULL;
   }
 
   size_t others = sandbox->used - old_size;
   int too_much = size > old_size && !sandbox->inspecting && (others > sandbox->ceiling || size > sandbox->ceiling - others);
-  tag = too_much ? NULL : resize_block(sandbox, tag, old_size, size);
+  tag = too_much ? NULL : resize_block(&sandbox->spares, tag, old_size, size);
   rd_toil(tag ? size : REVIEW_TOIL);
   if (!tag) {
     sandbox->refused = size;

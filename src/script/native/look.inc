@@ -128,6 +128,7 @@ int rd_evaluate(rd_Sandbox *sandbox, rd_Value *values, int count, int room, int6
   /* A stopped collector forgets what it is owed. */
   luaE_setdebt(g, debt + (l_mem)(sandbox->used - before.used));
   before.used = sandbox->used;
+  before.spares = sandbox->spares;
   before.births = sandbox->births;
   before.pin_count = sandbox->pin_count;
   before.wall_mark = before.cpu_mark = -1; /* the script's clock did not run meanwhile */

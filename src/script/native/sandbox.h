@@ -63,8 +63,14 @@ typedef struct rd_Tally {
 } rd_Tally;
 
 #define RD_MAX_BUILTINS 256
-/* The sizes of block that are kept for use again. */
+
 #define RD_GRADES 64
+
+/* Freed blocks that are kept for use again: a list for each size. */
+typedef struct rd_Spares {
+  rd_Tag *first[RD_GRADES];
+  size_t bytes;
+} rd_Spares;
 
 /* A spare bit of a thread's mask of hooks: each of its instructions is watched. */
 #define RD_MASKWATCH (1 << 4)
@@ -72,6 +78,7 @@ typedef struct rd_Tally {
 typedef struct rd_Watch rd_Watch;
 typedef struct rd_Journal rd_Journal;
 
+/* rd_evaluate puts all of this back after an expression, but for the fields that it names. */
 typedef struct rd_Sandbox {
   lua_State *L;
   lua_State *thread; /* the one that is running: L, or a coroutine */
@@ -85,8 +92,7 @@ typedef struct rd_Sandbox {
   size_t toil;
   double wall_mark, cpu_mark; /* the last readings of each clock in this run; negative before the first */
   size_t used, ceiling, refused;
-  rd_Tag *spares[RD_GRADES];
-  size_t spare_bytes;
+  rd_Spares spares;
   int inspecting; /* while Rust holds pointers into the heap, nothing is collected, refused or paid for */
   unsigned char gcstp, gcstopem; /* how the collector stood before that */
   rd_Tally spent, allocated; /* steps in this tick; bytes ever */
@@ -112,7 +118,7 @@ extern RD_THREAD_LOCAL lua_State *rd_catching;
 
 /* limits.c */
 void *rd_allocate(void *sandbox, void *block, size_t old_size, size_t size);
-void rd_free_spares(rd_Sandbox *sandbox);
+void rd_free_spares(rd_Spares *spares);
 void rd_halt(rd_Sandbox *sandbox, int reason);
 void rd_review(rd_Sandbox *sandbox);
 void rd_sample(rd_Tally *tally, const lua_State *L, uint64_t amount);

@@ -10,43 +10,43 @@
 /* A block of a grade has 16 bytes for each, and 8 more: the sizes that malloc gives without waste. */
 static inline size_t grade_of(size_t size) { return MOST_SPARE_BYTES ? (sizeof(rd_Tag) + size + 7) / 16 : RD_GRADES; }
 
-static inline rd_Tag *take_block(rd_Sandbox *sandbox, size_t size) {
+static inline rd_Tag *take_block(rd_Spares *spares, size_t size) {
   size_t grade = grade_of(size);
   if (grade >= RD_GRADES) return malloc(sizeof(rd_Tag) + size);
-  rd_Tag *block = sandbox->spares[grade];
+  rd_Tag *block = spares->first[grade];
   if (!block) return malloc(16 * grade + 8);
-  sandbox->spares[grade] = block->next_spare;
-  sandbox->spare_bytes -= 16 * grade;
+  spares->first[grade] = block->next_spare;
+  spares->bytes -= 16 * grade;
 #if defined(__GNUC__)
   __builtin_prefetch(block->next_spare);
 #endif
   return block;
 }
 
-static inline void give_block(rd_Sandbox *sandbox, rd_Tag *block, size_t size) {
+static inline void give_block(rd_Spares *spares, rd_Tag *block, size_t size) {
   size_t grade = grade_of(size);
-  if (grade >= RD_GRADES || sandbox->spare_bytes >= MOST_SPARE_BYTES) {
+  if (grade >= RD_GRADES || spares->bytes >= MOST_SPARE_BYTES) {
     free(block);
     return;
   }
-  block->next_spare = sandbox->spares[grade];
-  sandbox->spares[grade] = block;
-  sandbox->spare_bytes += 16 * grade;
+  block->next_spare = spares->first[grade];
+  spares->first[grade] = block;
+  spares->bytes += 16 * grade;
 }
 
 /* As realloc, for a block that has a tag before its bytes. */
-static inline rd_Tag *resize_block(rd_Sandbox *sandbox, rd_Tag *block, size_t old_size, size_t size) {
-  if (!block) return take_block(sandbox, size);
+static inline rd_Tag *resize_block(rd_Spares *spares, rd_Tag *block, size_t old_size, size_t size) {
+  if (!block) return take_block(spares, size);
   if (grade_of(size) >= RD_GRADES) return realloc(block, sizeof(rd_Tag) + size);
-  rd_Tag *moved = take_block(sandbox, size);
+  rd_Tag *moved = take_block(spares, size);
   if (!moved) return NULL;
   memcpy(moved, block, sizeof(rd_Tag) + (size < old_size ? size : old_size));
-  give_block(sandbox, block, old_size);
+  give_block(spares, block, old_size);
   return moved;
 }
 
-void rd_free_spares(rd_Sandbox *sandbox) {
+void rd_free_spares(rd_Spares *spares) {
   for (int grade = 0; grade < RD_GRADES; grade++) {
-    for (rd_Tag *block; (block = sandbox->spares[grade]); free(block)) sandbox->spares[grade] = block->next_spare;
+    for (rd_Tag *block; (block = spares->first[grade]); free(block)) spares->first[grade] = block->next_spare;
   }
 }

@@ -115,18 +115,20 @@ const SURVEY: &str = r#"
     end"#;
 
 #[test]
-fn the_first_version_has_the_names_that_it_was_released_with() {
-    let mut lines = logged(&mut Battle::start(Arc::new(setup(1, SURVEY))).unwrap());
-    for class in CLASSES.iter().filter(|class| versions::is_in(1, "class", class.name)) {
-        let fields = class.fields.iter().map(|field| field.0).filter(|name| versions::is_in(1, class.name, name));
-        lines.push(format!("{}: {}", class.name, Vec::from_iter(fields).join(" ")));
+fn each_version_has_the_names_that_it_was_released_with() {
+    for (api, released) in [(1, include_str!("api-1.txt")), (2, include_str!("api-2.txt"))] {
+        let mut lines = logged(&mut Battle::start(Arc::new(setup(api, SURVEY))).unwrap());
+        for class in CLASSES.iter().filter(|class| versions::is_in(api, "class", class.name)) {
+            let fields = class.fields.iter().map(|field| field.0).filter(|name| versions::is_in(api, class.name, name));
+            lines.push(format!("{}: {}", class.name, Vec::from_iter(fields).join(" ")));
+        }
+        lines.push(format!("EventKind: {}", versions::event_kinds(api).join(" ")));
+        assert!(
+            released.lines().eq(&lines),
+            "Version {api} now has other names than api-{api}.txt has. List each new one in api/versions.rs.\n{}",
+            lines.join("\n")
+        );
     }
-    lines.push(format!("EventKind: {}", versions::event_kinds(1).join(" ")));
-    assert!(
-        include_str!("api-1.txt").lines().eq(&lines),
-        "Old records would see other names than api-1.txt has. List each new one in api/versions.rs.\n{}",
-        lines.join("\n")
-    );
 }
 
 #[test]
@@ -138,13 +140,15 @@ fn a_key_of_the_rules_is_hidden_from_a_script_that_is_older() {
 }
 
 #[test]
-fn the_first_prelude_is_as_it_was_released() {
-    let text: String = Prelude::of(1).files.iter().flat_map(|&(path, text)| [path, text]).collect();
-    assert_eq!(
-        hash(text.as_bytes()),
-        0x5712_5995_deca_9cbf,
-        "Keyframes name this code. Give the newest API a copy, and change that."
-    );
+fn each_prelude_is_as_it_was_released() {
+    for (api, released) in [(1, 0x5712_5995_deca_9cbf), (2, 0xe8c1_0221_a5bd_65a2)] {
+        let text: String = Prelude::of(api).files.iter().flat_map(|&(path, text)| [path, text]).collect();
+        assert_eq!(
+            hash(text.as_bytes()),
+            released,
+            "Keyframes name this code. Give a new API a copy, and change that."
+        );
+    }
 }
 
 #[test]
