@@ -31,6 +31,10 @@ fn main() {
         flags += " -D__USE_MINGW_SETJMP_NON_SEH";
         dress_for_windows();
     }
+    if std::env::var("CARGO_CFG_TARGET_OS").as_deref() == Ok("linux") {
+        // Lua is linked in whole, so its calls and our variables need none of the detours of a shared library.
+        flags += " -fno-semantic-interposition -fno-plt -ftls-model=initial-exec";
+    }
     let is_web = std::env::var("CARGO_CFG_TARGET_OS").as_deref() == Ok("wasi");
     println!("cargo:rustc-check-cfg=cfg(web)");
     if is_web {

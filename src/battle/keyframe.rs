@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::ScriptError;
+use super::encoding::encode;
 use crate::content::Setup;
 use crate::script::ScriptState;
 use crate::script::api::Meter;
@@ -60,10 +61,6 @@ impl Keyframe {
         let world = self.world.clone().with_art(setup.art.clone());
         world.revive(setup.simulation, setup.rules.clone(), setup.map.clone()).map_err(anyhow::Error::msg)
     }
-}
-
-pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
-    rmp_serde::to_vec_named(value).expect("a battle's state is plain data")
 }
 
 pub fn hash(encoded: &[u8]) -> u64 {

@@ -2,6 +2,7 @@
 //! [`Battle::order`] and [`Battle::step`], so nothing below here can tell them apart.
 
 mod difference;
+mod encoding;
 mod keyframe;
 mod path;
 mod prepare;
@@ -32,6 +33,7 @@ pub use state::world_json;
 use crate::content::Setup;
 use crate::script::api::{Meter, Onlooker, Refusals};
 use crate::sim::{Giver, Id, Made, Order, Random, Refusal, Slot, TICKS_PER_SECOND, Tick, World};
+use crate::tasks;
 
 /// From this many struts on, keyframes come more often, so that a seek has less far to step.
 const LARGE: usize = 1_200;
@@ -76,6 +78,19 @@ impl Battle {
     pub fn restore(setup: Arc<Setup>, keyframe: &Keyframe, mode: Mode) -> Result<Self> {
         let mut battle = Self::without_scripts(keyframe.world(&setup)?, setup, mode);
         battle.restore_scripts(keyframe)?;
+        Ok(battle)
+    }
+
+    /// The same, where `read` takes a while: the scripts' top levels run meanwhile.
+    pub fn restore_from(setup: Arc<Setup>, read: impl FnOnce() -> Result<Keyframe> + Send, mode: Mode) -> Result<Self> {
+        let (keyframe, mut battle) = tasks::beside(read, || {
+            let nowhere = World::new(setup.simulation, setup.rules.clone(), setup.map.clone(), &[], setup.seed);
+            let mut battle = Self::without_scripts(nowhere, setup, mode);
+            let roles = roster(&battle.host.setup, &[]);
+            battle.runners = roles.into_iter().map(|role| Runner::launched(&battle.host, role)).collect();
+            battle
+        });
+        battle.jump_to(&keyframe?)?;
         Ok(battle)
     }
 
@@ -268,7 +283,7 @@ impl Battle {
 
     /// The cheaper hash that is kept each second.
     pub fn world_hash(&self) -> u64 {
-        hash(&keyframe::encode(&*self.world()))
+        hash(&encoding::encode(&*self.world()))
     }
 
     pub fn is_large(&self) -> bool {

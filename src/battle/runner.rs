@@ -7,7 +7,8 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use mlua::{IntoLua, Lua, Value};
 
-use super::keyframe::{SavedScript, encode};
+use super::encoding::encode;
+use super::keyframe::SavedScript;
 use super::roster::Role;
 use super::{Line, Mode, Report, ScriptError, ScriptHost};
 use crate::content::{Contest, Program};
@@ -92,6 +93,13 @@ impl Runner {
         }
         runner.run(host, report, |vm| vm.start(tick));
         runner
+    }
+
+    /// One that has run only its top level, for [`Self::restore`] to use. That meets any error again, and reports it.
+    pub fn launched(host: &ScriptHost, role: Role) -> Self {
+        let meter = Rc::default();
+        let vm = watch::unwatched(|| role.launch(host, &meter, Renumbering::default())).ok();
+        Self { role, vm, error: None, surprised: false, meter }
     }
 
     /// Also returns what did not fit, which is nothing if the state is this script's own.

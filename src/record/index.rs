@@ -1,21 +1,19 @@
 //! Extra keyframes, made in memory by background tasks, that shorten a viewer's seeks.
 
 use std::collections::BTreeMap;
-use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use anyhow::Result;
 
-use super::stored::{Stored, StoredSetup};
+use super::stored::Stored;
 use super::{Playback, Record, StoredKeyframe};
-use crate::battle::Keyframe;
 use crate::sim::Tick;
 use crate::tasks;
 
 /// In a large battle, a restore and this many steps fit in a frame.
 const SPACING_TICKS: Tick = 45;
 
-/// A shared handle. The tasks end at the end of the record, or when the last handle is dropped.
+/// A shared handle. The tasks end with the record, or when the last handle is dropped.
 #[derive(Clone)]
 pub struct Index(Arc<Mutex<Keyframes>>);
 
@@ -25,46 +23,44 @@ struct Keyframes {
     spacing_ticks: Tick,
     bytes: usize,
     budget_bytes: usize,
-    reached: Tick,
-    is_done: bool,
+    /// How far each task that is under way has played, by the tick that it began at.
+    reached: BTreeMap<Tick, Tick>,
 }
 
 impl Index {
     pub const DEFAULT_BUDGET_BYTES: usize = 128_000_000;
 
-    /// Thins its keyframes out evenly to stay within `budget_bytes`.
-    /// It shows the task's cursor to `watch` after each step.
-    pub(super) fn spawn(
+    /// Plays each half of the record in a task, and thins its keyframes out evenly to stay within `budget_bytes`.
+    /// `watcher` is given each task's first tick in turn. What it makes is shown that task's cursor after each step.
+    pub(super) fn spawn<W: FnMut(&mut Playback) + Send + 'static>(
         record: Arc<Record>,
         budget_bytes: usize,
-        watch: impl FnMut(&mut Playback) + Send + 'static,
+        mut watcher: impl FnMut(Tick) -> W,
     ) -> Self {
+        let stretches = halves(&record);
         let index = Self(Arc::new(Mutex::new(Keyframes {
             by_tick: BTreeMap::new(),
             spacing_ticks: SPACING_TICKS,
             bytes: 0,
             budget_bytes,
-            reached: record.start(),
-            is_done: false,
+            reached: stretches.iter().map(|&(from, _)| (from, from)).collect(),
         })));
-        let (captured, to_pack) = mpsc::channel();
-        let (ready, is_ready) = mpsc::channel();
-        let (for_player, for_packer) = (Arc::downgrade(&index.0), Arc::downgrade(&index.0));
-        tasks::spawn(async move || pack(&for_packer, &to_pack, &ready).await);
-        tasks::spawn(async move || {
-            // The viewer's own playback will meet any error too, and report it.
-            let _ = play(record, &for_player, watch, &captured, &is_ready).await;
-        });
+        for (from, to) in stretches {
+            let (record, weak, watch) = (record.clone(), Arc::downgrade(&index.0), watcher(from));
+            tasks::spawn(async move || {
+                // The viewer's own playback will meet any error too, and report it.
+                let _ = fill(record, (from, to), &weak, watch).await;
+                if let Some(index) = weak.upgrade().map(Self) {
+                    index.lock().reached.remove(&from);
+                }
+            });
+        }
         index
     }
 
-    /// How far the task has played.
-    pub fn reached(&self) -> Tick {
-        self.lock().reached
-    }
-
-    pub fn is_done(&self) -> bool {
-        self.lock().is_done
+    /// The tick up to which all has been played, until all of the record has.
+    pub fn reached(&self) -> Option<Tick> {
+        self.lock().reached.values().next().copied()
     }
 
     pub fn bytes(&self) -> usize {
@@ -80,50 +76,42 @@ impl Index {
     }
 }
 
-type Captured = (Keyframe, Arc<StoredSetup>);
+/// They meet at a keyframe. With none to meet at, there is one stretch.
+fn halves(record: &Record) -> Vec<(Tick, Tick)> {
+    let (start, end) = (record.start(), record.end());
+    match record.keyframe_after(start.midpoint(end)) {
+        Some(middle) if middle.tick < end => vec![(start, middle.tick), (middle.tick, end)],
+        _ => vec![(start, end)],
+    }
+}
 
-/// It waits for the packer before it hands on another keyframe, so they never pile up.
-async fn play(
+async fn fill(
     record: Arc<Record>,
+    (from, to): (Tick, Tick),
     index: &Weak<Mutex<Keyframes>>,
     mut watch: impl FnMut(&mut Playback),
-    packer: &Sender<Captured>,
-    is_ready: &Receiver<()>,
 ) -> Result<()> {
-    let mut playback = Playback::new(record)?;
+    let mut playback = Playback::reach(record, from).await?;
+    if from > playback.record().start() {
+        // The task before this one sees that.
+        playback.take_report();
+    }
     while let Some(index) = index.upgrade().map(Index)
+        && playback.tick() < to
         && playback.step()?
     {
         watch(&mut playback);
         playback.take_report();
         let tick = playback.tick();
         if tick.is_multiple_of(index.lock().spacing_ticks) {
-            let captured = playback.capture();
-            tasks::receive(is_ready).await;
-            // The packer outlives this task, unless it has panicked and said so.
-            let _ = packer.send(captured);
+            let stored = playback.store();
+            let bytes = stored.state.as_ref().map_or(0, Stored::shrink);
+            index.lock().insert(stored, bytes);
         }
-        index.lock().reached = tick;
+        index.lock().reached.insert(from, tick);
         tasks::pause().await;
     }
     Ok(())
-}
-
-/// Encoding and compressing take longer than capturing, and need not hold the playing up.
-async fn pack(index: &Weak<Mutex<Keyframes>>, captured: &Receiver<Captured>, ready: &Sender<()>) {
-    let _ = ready.send(());
-    while let Some((keyframe, setup)) = tasks::receive(captured).await
-        && let Some(index) = index.upgrade().map(Index)
-    {
-        let stored = StoredKeyframe::of(&keyframe, &setup);
-        drop(keyframe);
-        let bytes = stored.state.as_ref().map_or(0, Stored::shrink);
-        index.lock().insert(stored, bytes);
-        let _ = ready.send(());
-    }
-    if let Some(index) = index.upgrade().map(Index) {
-        index.lock().is_done = true;
-    }
 }
 
 impl Keyframes {

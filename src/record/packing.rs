@@ -140,14 +140,20 @@ pub(super) fn expand(packed: &[u8], limit: usize) -> Result<Vec<u8>> {
 }
 
 fn decompress(frame: &[u8], limit: usize) -> Result<Vec<u8>> {
-    decompress_after(&[], frame, limit)
+    decompress_in_turn([frame], limit)
 }
 
-pub(super) fn decompress_after(prefix: &[u8], frame: &[u8], limit: usize) -> Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(stated_size(frame, limit)?);
-    let mut context = zstd_safe::DCtx::create();
-    let outcome = context.ref_prefix(prefix).and_then(|_| context.decompress(&mut bytes, frame));
-    outcome.map_err(|code| anyhow!(zstd_safe::get_error_name(code)))?;
+/// What the last frame holds, where each may refer to what the one before it holds.
+pub(super) fn decompress_in_turn<'a>(frames: impl IntoIterator<Item = &'a [u8]>, limit: usize) -> Result<Vec<u8>> {
+    let (mut before, mut bytes) = (Vec::new(), Vec::new());
+    for frame in frames {
+        std::mem::swap(&mut before, &mut bytes);
+        bytes.clear();
+        bytes.reserve_exact(stated_size(frame, limit)?);
+        let mut context = zstd_safe::DCtx::create();
+        let outcome = context.ref_prefix(&before).and_then(|_| context.decompress(&mut bytes, frame));
+        outcome.map_err(|code| anyhow!(zstd_safe::get_error_name(code)))?;
+    }
     Ok(bytes)
 }
 

@@ -32,8 +32,8 @@ pub(super) struct Chain(pub Vec<Arc<Piece>>);
 impl Chain {
     /// The keyframe, packed but not compressed.
     pub fn unpack(&self) -> Result<Vec<u8>> {
-        let limit = limits::KEYFRAME_BYTES + HEADING_BYTES;
-        self.0.iter().try_fold(Vec::new(), |before, piece| packing::decompress_after(&before, &piece.packed, limit))
+        let frames = self.0.iter().map(|piece| &piece.packed[..]);
+        packing::decompress_in_turn(frames, limits::KEYFRAME_BYTES + HEADING_BYTES)
     }
 
     /// Makes it that of the next keyframe.

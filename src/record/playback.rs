@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use super::ledger::Ledger;
 use super::stored::StoredSetup;
 use super::{Index, Input, Record, StoredKeyframe, moment, report};
-use crate::battle::{self, Battle, Keyframe, Mode, Report};
+use crate::battle::{self, Battle, Mode, Report};
 use crate::sim::{TICKS_PER_SECOND, Tick, World};
 use crate::tasks::{self, Finish};
 
@@ -109,9 +109,9 @@ impl Playback {
         self.index = Some(index);
     }
 
-    /// The same with an index of its own, which a thread begins to make.
+    /// The same with an index of its own, which tasks begin to make.
     pub fn index_in_background(&mut self) {
-        self.use_index(Index::spawn(self.record.clone(), Index::DEFAULT_BUDGET_BYTES, |_| ()));
+        self.use_index(Index::spawn(self.record.clone(), Index::DEFAULT_BUDGET_BYTES, |_| |_: &mut Playback| ()));
     }
 
     /// Makes seeks to this tick, and just after, quick until the next call. No order of this tick may have been given.
@@ -256,11 +256,6 @@ impl Playback {
     /// For use in memory.
     pub(super) fn store(&mut self) -> StoredKeyframe {
         StoredKeyframe::take(&mut self.battle, &self.stored_setup)
-    }
-
-    /// What [`StoredKeyframe::of`] takes, for another task to store.
-    pub(super) fn capture(&mut self) -> (Keyframe, Arc<StoredSetup>) {
-        (self.battle.capture(), self.stored_setup.clone())
     }
 
     /// For a record to begin with.

@@ -64,11 +64,7 @@ impl StoredSetup {
 
 impl StoredKeyframe {
     pub(super) fn take(battle: &mut Battle, stored_setup: &Arc<StoredSetup>) -> Self {
-        Self::of(&battle.capture(), stored_setup)
-    }
-
-    pub(super) fn of(keyframe: &Keyframe, stored_setup: &Arc<StoredSetup>) -> Self {
-        Self::new(keyframe.tick(), keyframe.encode(), stored_setup, None)
+        Self::new(battle.tick(), battle.capture().encode(), stored_setup, None)
     }
 
     /// The same for one that is to be written, which is refused if no reader would take it. With a `chain`, a large
@@ -123,7 +119,7 @@ impl StoredKeyframe {
 
     pub fn restore(&self, mode: Mode) -> Result<Battle> {
         let restore = || {
-            let battle = Battle::restore(self.setup().clone(), &self.keyframe()?, mode)?;
+            let battle = Battle::restore_from(self.setup().clone(), || self.keyframe(), mode)?;
             ensure!(battle.tick() == self.tick, "it holds tick {}", battle.tick());
             Ok(battle)
         };

@@ -14,7 +14,7 @@ use threads as system;
 #[cfg(web)]
 use turns as system;
 
-pub use system::{Task, both, each, pause, receive, receive_within, sleep, spawn};
+pub use system::{Task, beside, both, each, pause, receive, receive_within, sleep, spawn};
 #[cfg(web)]
 pub use turns::take_turns;
 

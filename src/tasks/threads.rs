@@ -58,3 +58,12 @@ pub async fn both<A: Send, B: Send>(
 ) -> (A, B) {
     rayon::join(|| finish(one()), || finish(other()))
 }
+
+/// Does `there` on a thread of its own while this one does `here`. It never waits for a busy pool, as [`both`] may.
+pub fn beside<A: Send, B>(there: impl FnOnce() -> A + Send, here: impl FnOnce() -> B) -> (A, B) {
+    thread::scope(|scope| {
+        let there = scope.spawn(there);
+        let here = here();
+        (there.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), here)
+    })
+}

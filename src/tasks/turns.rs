@@ -130,6 +130,10 @@ pub async fn both<A: Send, B: Send>(
     (one().await, other().await)
 }
 
+pub fn beside<A: Send, B>(there: impl FnOnce() -> A + Send, here: impl FnOnce() -> B) -> (A, B) {
+    (there(), here())
+}
+
 #[cfg(test)]
 mod tests {
     use std::sync::Arc;

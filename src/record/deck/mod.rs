@@ -11,8 +11,9 @@ mod scan;
 mod variables;
 mod worker;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
 
 pub use blow::Blow;
 pub use clock::{Clock, SPEEDS};
@@ -45,6 +46,8 @@ pub struct Deck {
     cache: Cache,
     index: Option<Index>,
     news: Receiver<Finding>,
+    /// Of the stretches of the scan that have not been read to their ends.
+    scans: VecDeque<Receiver<Finding>>,
     head: Worker<Prefetch>,
     previews: Query<Arc<World>>,
     variables: Query<Arc<Variables>>,
@@ -57,7 +60,7 @@ impl Deck {
         Self::open(record, false)
     }
 
-    /// For the whole of one. A task plays it through, to index it and to fill in [`Self::findings`].
+    /// For the whole of one. Tasks play it through, to index it and to fill in [`Self::findings`].
     pub fn scanning(record: Arc<Record>) -> Self {
         Self::open(record, true)
     }
@@ -65,7 +68,7 @@ impl Deck {
     fn open(record: Arc<Record>, is_scanned: bool) -> Self {
         let cache = Cache::default();
         let (tell, news) = mpsc::channel();
-        let index = is_scanned.then(|| scan::spawn(&record, cache.clone(), tell.clone()));
+        let (index, scans) = is_scanned.then(|| scan::spawn(&record, &cache)).unzip();
         let crew = Crew { record: record.clone(), index: index.clone(), tell };
         let filled = cache.clone();
         Self {
@@ -84,6 +87,7 @@ impl Deck {
             cache,
             index,
             news,
+            scans: scans.unwrap_or_default(),
         }
     }
 
@@ -95,6 +99,13 @@ impl Deck {
                 self.clock.pause();
             }
             self.findings.add(finding);
+        }
+        while let Some(scan) = self.scans.front() {
+            match scan.try_recv() {
+                Ok(finding) => self.findings.add(finding),
+                Err(TryRecvError::Disconnected) => drop(self.scans.pop_front()),
+                Err(TryRecvError::Empty) => break,
+            }
         }
         let from = self.clock.tick();
         if self.cache.lock().has_world(from) {
@@ -142,7 +153,7 @@ impl Deck {
 
     /// The tick that the scan has reached, while it is under way.
     pub fn scanned(&self) -> Option<Tick> {
-        self.index.as_ref().filter(|index| !index.is_done()).map(Index::reached)
+        self.index.as_ref()?.reached()
     }
 
     /// What the index and the cache hold.

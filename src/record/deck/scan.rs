@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{self, Receiver, Sender};
 
 use super::cache::Cache;
 use crate::battle::Line;
@@ -18,12 +18,19 @@ pub(super) enum Finding {
     Lines(Vec<Line>),
     /// The log leaves lines out from this tick on.
     LogFull(Tick),
-    Highlight(Highlight),
+    /// It is news only if it is the first of its sort, which no one task can tell.
+    Perhaps(Novelty, Highlight),
     Shot(Event),
     Desync(Tick),
     Warning(String),
     /// Something could not be played at all.
     Failure(String),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Novelty {
+    Weapon(DeviceTypeId),
+    Fire,
 }
 
 impl Finding {
@@ -57,6 +64,9 @@ pub struct Findings {
     pub desyncs: Vec<Tick>,
     /// Each once: the record's flaws, desyncs, and what could not be played.
     pub warnings: Vec<String>,
+    room: LogRoom,
+    weapons: Vec<(Option<Slot>, DeviceTypeId)>,
+    last_fires: HashMap<Option<Slot>, Tick>,
 }
 
 impl Findings {
@@ -68,9 +78,15 @@ impl Findings {
 
     pub(super) fn add(&mut self, finding: Finding) {
         match finding {
-            Finding::Lines(lines) => self.lines.extend(lines),
-            Finding::LogFull(tick) => self.log_full = Some(tick),
-            Finding::Highlight(highlight) => {
+            Finding::Lines(mut lines) => {
+                self.log_full = self.log_full.or(self.room.fit(&mut lines));
+                self.lines.extend(lines);
+            }
+            Finding::LogFull(tick) => self.log_full = self.log_full.or(Some(tick)),
+            Finding::Perhaps(novelty, highlight) => {
+                if !self.is_news(novelty, &highlight) {
+                    return;
+                }
                 let place = self.highlights.partition_point(|other| other.tick <= highlight.tick);
                 self.highlights.insert(place, highlight);
             }
@@ -82,68 +98,104 @@ impl Findings {
             _ => {}
         }
     }
+
+    fn is_news(&mut self, novelty: Novelty, &Highlight { slot, tick, .. }: &Highlight) -> bool {
+        match novelty {
+            Novelty::Weapon(kind) => {
+                let is_first = !self.weapons.contains(&(slot, kind));
+                self.weapons.extend(is_first.then_some((slot, kind)));
+                is_first
+            }
+            Novelty::Fire => self.last_fires.insert(slot, tick).is_none_or(|last| tick > last + FIRE_PAUSE_TICKS),
+        }
+    }
 }
 
-/// Starts the index, and looks over its shoulder, so that the record is played through only once.
-pub(super) fn spawn(record: &Arc<Record>, cache: Cache, tell: Sender<Finding>) -> Index {
-    let mut scan = Scan { notes: report::notes(record), ..Scan::default() };
-    Index::spawn(record.clone(), Index::DEFAULT_BUDGET_BYTES, move |playback| {
-        let report = playback.take_report();
-        let tick = playback.tick();
-        let world = playback.world();
-        for event in report.events.iter().filter(|event| scan.is_news(event, &world)) {
-            Finding::Highlight(report::highlight(event, &world)).tell(&tell);
-        }
-        for shot in report.events.iter().filter(|event| event.slot.is_some() && event.is_aimed_volley(world.rules())) {
-            Finding::Shot(shot.clone()).tell(&tell);
-        }
-        scan.log(report::lines(&report, &world), tick, &tell);
-        drop(world);
-        cache.lock().add_events(tick, report.events);
-        Finding::tell_warnings(playback, &tell);
-    })
-}
-
+/// Counts the scripts' lines, and the world's.
 #[derive(Default)]
+struct LogRoom([usize; 2]);
+
+impl LogRoom {
+    /// Drops those that are past [`LOG_LINES`], and gives the tick of the first.
+    fn fit(&mut self, lines: &mut Vec<Line>) -> Option<Tick> {
+        let mut dropped = None;
+        lines.retain(|line| {
+            let count = &mut self.0[usize::from(line.source == "world")];
+            *count += 1;
+            let fits = *count <= LOG_LINES || line.kind == "error";
+            if !fits {
+                dropped.get_or_insert(line.tick);
+            }
+            fits
+        });
+        dropped
+    }
+}
+
+/// Starts the index, and looks over its shoulder, so that the record is played through only once. Each of its tasks
+/// has a receiver, which is to be read to its end before the next is.
+pub(super) fn spawn(record: &Arc<Record>, cache: &Cache) -> (Index, VecDeque<Receiver<Finding>>) {
+    let mut receivers = VecDeque::new();
+    let index = Index::spawn(record.clone(), Index::DEFAULT_BUDGET_BYTES, |from| {
+        let (tell, findings) = mpsc::channel();
+        receivers.push_back(findings);
+        let mut notes = report::notes(record);
+        notes.retain(|note| from == record.start() || note.tick > from);
+        let mut scan = Scan { notes, room: LogRoom::default(), is_log_full: false, cache: cache.clone(), tell };
+        move |playback: &mut Playback| scan.see(playback)
+    });
+    (index, receivers)
+}
+
 struct Scan {
     /// Marks and chat still to come.
     notes: VecDeque<Line>,
-    weapons: Vec<(Option<Slot>, DeviceTypeId)>,
-    last_fires: HashMap<Option<Slot>, Tick>,
-    /// Of the scripts' lines, and of the world's.
-    line_counts: [usize; 2],
+    /// It bounds what waits to be read.
+    room: LogRoom,
     is_log_full: bool,
+    cache: Cache,
+    tell: Sender<Finding>,
 }
 
 impl Scan {
-    fn is_news(&mut self, event: &Event, world: &World) -> bool {
-        match (event.kind, event.what) {
-            (EventKind::Built, Some(What::Device(kind))) => {
-                let is_first = world.rules()[kind].weapon.is_some() && !self.weapons.contains(&(event.slot, kind));
-                self.weapons.extend(is_first.then_some((event.slot, kind)));
-                is_first
+    fn see(&mut self, playback: &mut Playback) {
+        let report = playback.take_report();
+        let tick = playback.tick();
+        let world = playback.world();
+        for event in &report.events {
+            if let Some(novelty) = novelty(event, &world) {
+                Finding::Perhaps(novelty, report::highlight(event, &world)).tell(&self.tell);
             }
-            (EventKind::Ignited, _) => {
-                self.last_fires.insert(event.slot, event.tick).is_none_or(|last| event.tick > last + FIRE_PAUSE_TICKS)
+            if event.slot.is_some() && event.is_aimed_volley(world.rules()) {
+                Finding::Shot(event.clone()).tell(&self.tell);
             }
-            _ => false,
         }
+        self.log(report::lines(&report, &world), tick);
+        drop(world);
+        self.cache.lock().add_events(tick, report.events);
+        Finding::tell_warnings(playback, &self.tell);
     }
 
-    fn log(&mut self, mut lines: Vec<Line>, tick: Tick, tell: &Sender<Finding>) {
+    fn log(&mut self, mut lines: Vec<Line>, tick: Tick) {
         lines.extend(std::iter::from_fn(|| self.notes.pop_front_if(|note| note.tick <= tick)));
         lines.sort_by_key(|line| line.tick);
-        let count = lines.len();
-        lines.retain(|line| {
-            let count = &mut self.line_counts[usize::from(line.source == "world")];
-            *count += 1;
-            *count <= LOG_LINES || line.kind == "error"
-        });
-        if lines.len() < count && !std::mem::replace(&mut self.is_log_full, true) {
-            Finding::LogFull(tick).tell(tell);
+        if let Some(dropped) = self.room.fit(&mut lines)
+            && !std::mem::replace(&mut self.is_log_full, true)
+        {
+            Finding::LogFull(dropped).tell(&self.tell);
         }
         if !lines.is_empty() {
-            Finding::Lines(lines).tell(tell);
+            Finding::Lines(lines).tell(&self.tell);
         }
+    }
+}
+
+fn novelty(event: &Event, world: &World) -> Option<Novelty> {
+    match (event.kind, event.what) {
+        (EventKind::Built, Some(What::Device(kind))) if world.rules()[kind].weapon.is_some() => {
+            Some(Novelty::Weapon(kind))
+        }
+        (EventKind::Ignited, _) => Some(Novelty::Fire),
+        _ => None,
     }
 }

@@ -106,6 +106,22 @@ fn the_scan_gives_the_log_and_the_inspector_what_changed() {
 }
 
 #[test]
+fn the_two_halves_of_a_scan_give_one_log_and_each_first_weapon_once() {
+    let record = open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("replays/v2-architects.replay"));
+    let findings = scanned(&record).findings;
+    let log = crate::record::Log::new(record.clone(), 0, record.end(), &[]).unwrap().map(Result::unwrap);
+    let said = |line: &crate::battle::Line| (line.tick, line.text.clone());
+    assert!(findings.lines.iter().map(said).eq(log.map(|line| said(&line))));
+
+    let built = |text: &str| text.split_once(" built at").map(|(what, _)| what.to_owned());
+    let firsts: Vec<String> = findings.highlights.iter().filter_map(|highlight| built(&highlight.text)).collect();
+    let times_built =
+        |what: &String| findings.lines.iter().filter(|line| built(&line.text).as_ref() == Some(what)).count();
+    assert!(firsts.iter().any(|what| times_built(what) > 1), "{firsts:?}");
+    assert_eq!(firsts.len(), firsts.iter().collect::<std::collections::BTreeSet<_>>().len(), "{firsts:?}");
+}
+
+#[test]
 fn lost_seconds_are_told_of_and_crossed_both_ways() {
     let (mut live, mut ahead) = (start(), start());
     play(&mut live, 50);

@@ -127,14 +127,14 @@ fn a_seek_to_a_tick_whose_orders_were_given_goes_back_to_before_them() {
 #[test]
 fn an_index_shortens_seeks_within_its_budget_and_changes_nothing() {
     let fill = |budget_bytes| {
-        let index = Index::spawn(PLAYED.record.clone(), budget_bytes, |_| ());
-        while !index.is_done() {
+        let index = Index::spawn(PLAYED.record.clone(), budget_bytes, |_| |_: &mut Playback| ());
+        while index.reached().is_some() {
             std::thread::sleep(std::time::Duration::from_millis(10));
         }
         index
     };
     let full = fill(usize::MAX);
-    assert_eq!((full.reached(), full.before(550).unwrap().tick), (1270, 540));
+    assert_eq!([550, 1270].map(|tick| full.before(tick).unwrap().tick), [540, 1260]);
     let thin = fill(full.bytes() / 6);
     assert!(thin.bytes() <= full.bytes() / 6);
     assert_eq!(thin.before(550).unwrap().tick, 360);

@@ -13,7 +13,6 @@
 
 #define HOOK_INSTRUCTIONS 1000
 #define REVIEW_STEPS (HOOK_INSTRUCTIONS * RD_STEPS_PER_INSTRUCTION)
-#define REVIEW_TOIL (1 << 20)
 /* Reading the processor clock is a system call, so it is read only after this much wall time. */
 #define CPU_READING_SECONDS 0.005
 
@@ -57,7 +56,7 @@ static double cpu_seconds(void) { return seconds_on(CLOCK_THREAD_CPUTIME_ID); }
 #endif
 
 /* Only this thread's processor time counts, so a loaded or suspended machine stops nobody. */
-static void look_at_clock(rd_Sandbox *sandbox) {
+void rd_look_at_clock(rd_Sandbox *sandbox) {
   double wall = wall_seconds();
   sandbox->toil = 0;
   if (sandbox->wall_mark < 0) sandbox->wall_mark = wall;
@@ -96,7 +95,7 @@ static void hook(lua_State *L, lua_Debug *frame) {
 
 /* For a script that passed the memory limit in callbacks too short to meet a hook: waits for a line to blame. */
 static void stop_in_script(lua_State *L, lua_Debug *frame) {
-  rd_toil_or_stop(REVIEW_TOIL / HOOK_INSTRUCTIONS);
+  rd_toil_or_stop(RD_REVIEW_TOIL / HOOK_INSTRUCTIONS);
   if (rd_is_blameless(frame->i_ci)) return;
   rd_halt(rd_sandbox(L), RD_MEMORY);
   rd_unwind(L);
@@ -138,7 +137,7 @@ void rd_review(rd_Sandbox *sandbox) {
   if (fuel < 0) rd_halt(sandbox, RD_INSTRUCTIONS);
   if (sandbox->meter.stop) return;
   sandbox->next_review = sandbox->sampled_fuel > REVIEW_STEPS ? sandbox->sampled_fuel - REVIEW_STEPS : 0;
-  look_at_clock(sandbox);
+  rd_look_at_clock(sandbox);
 }
 
 /* Pays without raising an error, and says whether the script may go on. */
@@ -148,11 +147,6 @@ int rd_spend(int64_t steps) {
   if (sandbox->meter.stop) return 0;
   if (!sandbox->inspecting && (sandbox->meter.fuel -= steps) < sandbox->next_review) rd_review(sandbox);
   return !sandbox->meter.stop;
-}
-
-void rd_toil(size_t amount) {
-  rd_Sandbox *sandbox = rd_running;
-  if (sandbox && (sandbox->toil += amount) >= REVIEW_TOIL) look_at_clock(sandbox);
 }
 
 void rd_toil_or_stop(size_t amount) {
@@ -186,7 +180,7 @@ void *rd_allocate(void *owner, void *block, size_t old_size, size_t size) {
   size_t others = sandbox->used - old_size;
   int too_much = size > old_size && !sandbox->inspecting && (others > sandbox->ceiling || size > sandbox->ceiling - others);
   tag = too_much ? NULL : resize_block(&sandbox->spares, tag, old_size, size);
-  rd_toil(tag ? size : REVIEW_TOIL);
+  rd_toil(tag ? size : RD_REVIEW_TOIL);
   if (!tag) {
     sandbox->refused = size;
     return NULL;

@@ -15,6 +15,7 @@
  * happens to be laid out, roughly in bytes touched: it is not paid for, and only prompts a look at the clock. */
 #define RD_STEPS_PER_INSTRUCTION 16
 #define RD_BYTES_PER_STEP 8
+#define RD_REVIEW_TOIL (1 << 20)
 
 /* Why a script was stopped. The order is that of `Stop` in ffi.rs. */
 enum { RD_RUNNING, RD_INSTRUCTIONS, RD_MEMORY, RD_CLOCK, RD_PANIC };
@@ -123,7 +124,7 @@ void rd_halt(rd_Sandbox *sandbox, int reason);
 void rd_review(rd_Sandbox *sandbox);
 void rd_sample(rd_Tally *tally, const lua_State *L, uint64_t amount);
 int rd_spend(int64_t steps);
-void rd_toil(size_t amount);
+void rd_look_at_clock(rd_Sandbox *sandbox);
 void rd_toil_or_stop(size_t amount);
 void rd_before_throw(lua_State *L, int status);
 const rd_Meter *rd_begin(rd_Sandbox *sandbox, int64_t fuel, double seconds, size_t memory);
@@ -162,6 +163,11 @@ lua_KFunction rd_continuation(lua_State *L);
 void rd_watch_throw(rd_Sandbox *sandbox, lua_State *L, int status);
 void rd_forget_thread(rd_Sandbox *sandbox, const lua_State *thread);
 void rd_spare_coroutine(rd_Sandbox *sandbox, lua_State *thread);
+
+static inline void rd_toil(size_t amount) {
+  rd_Sandbox *sandbox = rd_running;
+  if (sandbox && (sandbox->toil += amount) >= RD_REVIEW_TOIL) rd_look_at_clock(sandbox);
+}
 
 /* Work in another state, which a function in Rust has called into, runs on: a jump from there would cross Rust's frames. */
 static inline void rd_unwind_if_stopped(rd_Sandbox *sandbox) {

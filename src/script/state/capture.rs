@@ -159,6 +159,7 @@ impl<'h> Writer<'_, 'h> {
         Saved::Made(index)
     }
 
+    #[inline]
     fn value(&mut self, value: Value<'h>) -> Saved {
         match value {
             Value::Nil => Saved::Nil,
