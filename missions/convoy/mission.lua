@@ -83,9 +83,10 @@ local function replace_wrecks()
     show_spares()
     story.say("brannoch", "That was good work, that was. Stand clear. I've parts for another.")
     task.wait(3)
-    enemy.scrap(PLAYER)
-    task.wait(1)
-    mule.build(checkpoint)
+    repeat
+      enemy.scrap(PLAYER)
+      task.wait(1)
+    until mule.build(checkpoint)
     log("spare mule")
   end
 end
@@ -153,5 +154,5 @@ function on_start()
   checkpoint = legs.road[1].start
   legs.lay_out()
   barge.launch(checkpoint)
-  mule.build(checkpoint)
+  assert(mule.build(checkpoint))
 end

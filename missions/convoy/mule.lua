@@ -17,9 +17,11 @@ function mule.x()
 end
 
 ---@param x number
+---@return boolean is_built not if the player has put something in the way
 function mule.build(x)
-  assert(mission.prebuild(PLAYER, "mule", { x = x, y = 0 }))
+  if not mission.prebuild(PLAYER, "mule", { x = x, y = 0 }) then return false end
   mission.uproot("boiler")
+  return true
 end
 
 ---@return boolean

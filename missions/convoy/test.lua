@@ -119,3 +119,12 @@ test("a Mule that is driven into the washout is replaced, until the spares run o
   player:sell("gun")
   t.equal(battle:finish("5:00").reason, "The last Mule is wrecked")
 end)
+
+test("a spare Mule is landed though the player builds where it will stand", function(t)
+  local battle, player = start(t, "easy")
+  player:sell("gun")
+  battle:wait(function() return world.count { slot = 1, kind = "strut" } == 0 end, 10)
+  player:build("timber", t.at(-202.3, 0), t.at(-200.7, 0))
+  battle:wait("spare mule", 5)
+  t.equal(world.device("gun").kind, "tank_gun")
+end)

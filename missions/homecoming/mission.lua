@@ -143,7 +143,6 @@ end
 task.spawn(function()
   raise_home()
   opening()
-  mission.objective("lantern", "Keep the lantern alight")
   mission.objective("families", "Lose no hearth", { optional = true })
   mission.objective("swift", ("Win within %d minutes"):format(SWIFT_MINUTES), { optional = true })
   timer.every(5, works.supply)
@@ -164,6 +163,7 @@ events.on("device_destroyed", { what = "hearth" }, function() story.fail_if_open
 
 function on_start()
   data.wrecks = 0
+  mission.objective("lantern", "Keep the lantern alight")
   mission.allow_only(1, TOOLS)
   mission.modify("shutters", nil, { ["devices.foundry.takes.bullet"] = 0 })
 end

@@ -54,8 +54,6 @@ local function teach_flak()
 end
 
 local function begin()
-  mission.objective("hold", "Keep the reactor standing")
-  mission.objective("guard", ("Shoot down %d shells"):format(SHELLS_FOR_BONUS), { optional = true })
   mission.countdown(3 * third, "Relief arrives")
   task.spawn(teach_flak)
 end
@@ -115,6 +113,8 @@ trigger("cracked", story.line("brannoch", "That one reached the lantern. Close t
 
 function on_start()
   data.salvos = 0
+  mission.objective("hold", "Keep the reactor standing")
+  mission.objective("guard", ("Shoot down %d shells"):format(SHELLS_FOR_BONUS), { optional = true })
   for _, device in ipairs(world.rules().devices) do
     if LOCKED[device] then mission.lock(1, device) end
   end

@@ -1,6 +1,7 @@
 //! Seeded battles over every map, mission, mod, commander and AI, each seeked and continued at random ticks.
 
 use std::collections::BTreeSet;
+use std::panic::catch_unwind;
 use std::sync::{Arc, LazyLock};
 
 use rayon::prelude::*;
@@ -9,7 +10,7 @@ use crate::battle;
 use crate::content::{Edition, LEVELS, Mission, Request, STYLES, Who, shipped};
 use crate::record::{Live, Playback, Record};
 use crate::sim::tests::fuzz::random_order;
-use crate::sim::{Random, Slot, TICKS_PER_SECOND, Tick};
+use crate::sim::{Order, Random, Slot, TICKS_PER_SECOND, Tick};
 
 /// One that is played to its end is given up on here.
 const LONGEST: Tick = 30 * 60 * TICKS_PER_SECOND;
@@ -125,13 +126,28 @@ fn a_short_battle_on_each_map_and_mission_seeks_and_continues() {
 }
 
 #[test]
+fn each_mission_can_be_given_up_before_it_has_begun() {
+    for mission in SHIPPED.iter().filter(|mission| mission.has_script && !mission.commander) {
+        let mut live = Live::start(Arc::new(battle::prepare(&Request::new(mission.address(), 1)).unwrap())).unwrap();
+        for slot in live.setup().humans().collect::<Vec<_>>() {
+            _ = live.order(slot, &Order::Surrender);
+        }
+        (0..TICKS_PER_SECOND).for_each(|_| live.step());
+        assert_eq!(live.battle().errors().next(), None, "{}", mission.name);
+    }
+}
+
+#[test]
 #[ignore = "takes a quarter of an hour"]
 fn a_thousand_battles_seek_and_continue() {
-    let is_decided = |seed: u32| {
-        let seed = u64::from(seed);
-        if seed % 8 == 1 { soak(seed, |_| LONGEST) } else { soak(seed, up_to(240.0)) }
+    let is_decided = |seed: u64| {
+        let play = || if seed % 8 == 1 { soak(seed, |_| LONGEST) } else { soak(seed, up_to(240.0)) };
+        catch_unwind(play).map_err(|_| seed)
     };
-    let decided = (0..1_000).into_par_iter().with_max_len(1).filter(|&seed| is_decided(seed)).count();
+    let ends: Vec<_> = (0..1_000u32).into_par_iter().with_max_len(1).map(|seed| is_decided(seed.into())).collect();
+    let failed: Vec<u64> = ends.iter().filter_map(|end| end.err()).collect();
+    let decided = ends.iter().filter(|&&end| end == Ok(true)).count();
     println!("{decided} were decided");
+    assert!(failed.is_empty(), "these seeds failed: {failed:?}");
     assert!(decided >= 100);
 }
