@@ -1,6 +1,10 @@
 /* Makes the API's tables of named fields. All with the same fields have the same layout, so the first is kept as a
  * template in the registry, and the rest are copied from it without hashing a name. Uses Lua's private headers. */
 
+void(lua_pushinteger)(lua_State *L, lua_Integer n);
+void(lua_setfield)(lua_State *L, int table, const char *name);
+void(lua_rawseti)(lua_State *L, int table, lua_Integer i);
+
 /* `Plain` in fields.rs has the same layout. */
 typedef struct rd_Field {
   enum { RD_ABSENT, RD_FLAG, RD_WHOLE, RD_REAL, RD_TEXT, RD_STACKED } kind;
