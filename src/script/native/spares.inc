@@ -8,7 +8,7 @@
 #endif
 
 /* A block of a grade has 16 bytes for each, and 8 more: the sizes that malloc gives without waste. */
-static inline size_t grade_of(size_t size) { return MOST_SPARE_BYTES ? (sizeof(rd_Tag) + size + 7) / 16 : RD_GRADES; }
+static inline size_t grade_of(size_t size) { return MOST_SPARE_BYTES > 0 ? (sizeof(rd_Tag) + size + 7) / 16 : RD_GRADES; }
 
 static inline rd_Tag *take_block(rd_Spares *spares, size_t size) {
   size_t grade = grade_of(size);
