@@ -5,12 +5,26 @@ use super::{Fort, Joint, Strut};
 
 /// Struts made one after another lie close together, so each run of this many has one box.
 pub(super) const RUN: usize = 16;
+/// Each group of this many runs has one too.
+const GROUP: usize = 8;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Boxes {
+    runs: Vec<Run>,
+    groups: Vec<Run>,
+}
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Run {
+struct Run {
     all: Rect,
     /// Leaves out debris, or each joint of a falling fort would be tried against most of the others' struts.
     standing: Rect,
+}
+
+impl Run {
+    fn join(self, other: Self) -> Self {
+        Self { all: self.all.join(other.all), standing: self.standing.join(other.standing) }
+    }
 }
 
 impl Fort {
@@ -31,16 +45,27 @@ impl Fort {
     }
 
     fn runs_near(&self, area: Rect, bounds: impl Fn(&Run) -> Rect) -> impl Iterator<Item = &Strut> {
-        let runs = if self.bounds.touches(area) { &self.runs[..] } else { &[] };
-        runs.iter()
-            .zip(self.struts.chunks(RUN))
-            .filter(move |(run, _)| bounds(run).touches(area))
-            .flat_map(|(_, struts)| struts)
+        let runs = if self.bounds.touches(area) { &self.boxes.runs[..] } else { &[] };
+        let mut place = 0;
+        let next_near = move || {
+            while let Some(run) = runs.get(place) {
+                if place % GROUP == 0 && !bounds(&self.boxes.groups[place / GROUP]).touches(area) {
+                    place += GROUP;
+                    continue;
+                }
+                place += 1;
+                if bounds(run).touches(area) {
+                    return self.struts.chunks(RUN).nth(place - 1);
+                }
+            }
+            None
+        };
+        std::iter::from_fn(next_near).flatten()
     }
 
     /// Works out the boxes again, after something has moved.
     pub(super) fn measure(&mut self) {
-        let mut runs = std::mem::take(&mut self.runs);
+        let Boxes { mut runs, mut groups } = std::mem::take(&mut self.boxes);
         runs.clear();
         for (index, struts) in self.struts.chunks(RUN).enumerate() {
             let (all, has_debris) = match &self.truss {
@@ -50,12 +75,19 @@ impl Fort {
             let standing = struts.iter().filter(|strut| !self.is_loose(strut)).flat_map(|strut| strut.ends);
             runs.push(Run { all, standing: if has_debris { self.box_round(standing).0 } else { all } });
         }
+        groups.clear();
+        groups.extend(runs.chunks(GROUP).filter_map(|runs| runs.iter().copied().reduce(Run::join)));
+        self.boxes = Boxes { runs, groups };
+        self.measure_devices();
+    }
+
+    /// The same, when only devices have.
+    pub(super) fn measure_devices(&mut self) {
         let devices = self.devices.iter().map(|device| {
             let kind = &self.rules[device.kind];
             Rect::around(device.centre(kind), kind.radius)
         });
-        self.bounds = runs.iter().map(|run| run.all).chain(devices).fold(Rect::EMPTY, Rect::join);
-        self.runs = runs;
+        self.bounds = self.boxes.groups.iter().map(|group| group.all).chain(devices).fold(Rect::EMPTY, Rect::join);
     }
 
     /// Also says whether any of these joints is loose. In line, its sums would be kept in memory.

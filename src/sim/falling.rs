@@ -55,7 +55,7 @@ impl World {
                     let joint = &mut self.forts[fort].joints[index as usize];
                     joint.loose_ticks = joint.loose_ticks.saturating_add(1);
                     gone |= joint.loose_ticks > debris_ticks || self.map.is_lost(joint.at);
-                    falling.push((joint.id, truss.masses[index as usize]));
+                    falling.push((index as usize, joint.id, truss.masses[index as usize]));
                 }
                 if gone {
                     cleared.extend(struts);
@@ -63,8 +63,11 @@ impl World {
             }
             cleared.sort_unstable();
             self.destroy_struts(fort, &cleared, self.forts[fort].aftermath(Cause::Fall));
-            for (joint, mass) in falling {
-                self.strike_with_joint(fort, joint, mass);
+            for (place, id, mass) in falling {
+                let is_in_place = self.forts[fort].joints.get(place).is_some_and(|joint| joint.id == id);
+                if let Some(index) = if is_in_place { Some(place) } else { self.forts[fort].joint_index(id) } {
+                    self.strike_with_joint(fort, index, mass);
+                }
             }
         }
     }
@@ -104,8 +107,7 @@ impl World {
     }
 
     /// A falling joint damages what it meets, and rebounds a little.
-    fn strike_with_joint(&mut self, fort: usize, id: Id, mass: f32) {
-        let Some(index) = self.forts[fort].joint_index(id) else { return };
+    fn strike_with_joint(&mut self, fort: usize, index: usize, mass: f32) {
         let joint = &self.forts[fort].joints[index];
         let (at, velocity) = (joint.at, joint.velocity);
         let physics = &self.forts[fort].rules.physics;

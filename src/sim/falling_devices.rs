@@ -104,7 +104,7 @@ impl World {
         if landing.is_some() {
             owner.changed()
         } else {
-            owner.measure()
+            owner.measure_devices()
         }
 
         let excess = velocity.length() - rules.physics.safe_speed;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::boxes::Run;
+use super::boxes::Boxes;
 use super::geometry::{Rect, Segment, Vec2, least};
 use super::truss::Truss;
 use super::{
@@ -53,7 +53,7 @@ pub struct Fort {
     #[serde(skip)]
     pub(super) truss: Option<Arc<Truss>>,
     #[serde(skip)]
-    pub(super) runs: Vec<Run>,
+    pub(super) boxes: Boxes,
     #[serde(skip)]
     pub(super) bounds: Rect,
     /// By device, the place where its strut was last found, which is tried before a search.
@@ -102,7 +102,7 @@ impl Fort {
             simulation,
             rules,
             truss: None,
-            runs: Vec::new(),
+            boxes: Boxes::default(),
             bounds: Rect::EMPTY,
             last_floors: Vec::new(),
         }

@@ -15,6 +15,9 @@ const ENTRIES: [usize; LANES] = [0, 1, 4, 5, 2, 3, 6, 7];
 /// For the same reason, which pair of lanes each of four joints has.
 pub(super) const BODIES: [usize; 4] = [0, 2, 1, 3];
 
+/// The places of a strut's joints.
+type Ends = [u32; 2];
+
 #[derive(Debug)]
 pub struct Truss {
     pub structures: Vec<Structure>,
@@ -81,20 +84,31 @@ pub(super) struct Bodies {
 impl Truss {
     pub fn new(fort: &Fort) -> Self {
         let rules = fort.rules();
-        let (masses, mut structures) = (masses(fort, rules), connect(fort));
-        let mut degrees = vec![0; fort.joints.len()];
-        fort.struts.iter().flat_map(|strut| strut.ends).for_each(|end| degrees[end as usize] += 1);
-        let mut places = vec![0; fort.joints.len()];
+        let (mut masses, mut degrees) = (vec![0.0; fort.joints.len()], vec![0; fort.joints.len()]);
+        // The passes below read these in place of the struts, which are far larger.
+        let mut ends = Vec::with_capacity(fort.struts.len());
+        for strut in &fort.struts {
+            let mass = fort.serving(strut).mass;
+            for end in strut.ends {
+                masses[end as usize] += mass;
+                degrees[end as usize] += 1;
+            }
+            ends.push(strut.ends);
+        }
+        add_devices(fort, &mut masses);
+
+        let mut structures = connect(fort, &ends);
+        let (mut places, mut cells) = (vec![0; fort.joints.len()], vec![None; fort.joints.len()]);
         for structure in &mut structures {
             structure.joints.sort_by_key(|&joint| (fort.joints[joint as usize].footing, degrees[joint as usize]));
             structure.joints.iter().zip(0..).for_each(|(&joint, place)| places[joint as usize] = place);
             structure.lay_springs(fort, &places);
-            structure.lay_bodies(fort, rules, &masses, &degrees);
-            structure.lay_rows(fort, &places);
+            structure.lay_bodies(fort, rules, &masses, &degrees, &mut cells);
+            structure.lay_rows(&ends, &mut cells);
         }
         let has_props = fort.joints.iter().any(|joint| joint.prop_ticks > 0);
-        let (run_joints, run_starts) = joints_of_runs(fort);
-        Self { structures, masses, branches: branches(fort, degrees), has_props, run_joints, run_starts }
+        let (run_joints, run_starts) = joints_of_runs(&ends, fort.joints.len());
+        Self { structures, masses, branches: branches(fort, &ends, degrees), has_props, run_joints, run_starts }
     }
 
     #[inline]
@@ -121,24 +135,35 @@ impl Structure {
 
     fn lay_springs(&mut self, fort: &Fort, places: &[u16]) {
         let springs = self.struts.chunks(LANES).map(|group| {
-            let struts: [_; LANES] =
-                std::array::from_fn(|lane| group.get(lane).map(|&index| &fort.struts[index as usize]));
-            let ends = |end: usize| struts.map(|strut| strut.map_or(0, |strut| 2 * places[strut.ends[end] as usize]));
-            let materials = struts.map(|strut| strut.map(|strut| fort.serving(strut)));
-            Springs {
-                from: ends(0),
-                to: ends(1),
-                rest: struts.map(|strut| strut.map_or(0.0, |strut| strut.rest)).into(),
-                stiffness: materials.map(|material| material.map_or(0.0, |material| material.stiffness)).into(),
-                damping: materials.map(|material| material.map_or(0.0, |material| material.damping)).into(),
-                floor: materials.map(|material| if material.is_some_and(|m| m.slack) { 0.0 } else { f32::MIN }).into(),
-                strength: struts.map(|strut| strut.map_or(1.0, |strut| fort.strength(strut))).into(),
+            let (mut from, mut to) = ([0; LANES], [0; LANES]);
+            let [mut rest, mut stiffness, mut damping] = [[0.0; LANES]; 3];
+            let (mut floor, mut strength) = ([f32::MIN; LANES], [1.0; LANES]);
+            for (lane, &index) in (0..LANES).zip(group) {
+                let strut = &fort.struts[index as usize];
+                let material = fort.serving(strut);
+                from[lane] = 2 * places[strut.ends[0] as usize];
+                to[lane] = 2 * places[strut.ends[1] as usize];
+                rest[lane] = strut.rest;
+                stiffness[lane] = material.stiffness;
+                damping[lane] = material.damping;
+                floor[lane] = if material.slack { 0.0 } else { f32::MIN };
+                strength[lane] = fort.strength(strut);
             }
+            let [rest, stiffness, damping, floor, strength] = cast([rest, stiffness, damping, floor, strength]);
+            Springs { from, to, rest, stiffness, damping, floor, strength }
         });
         self.springs = springs.collect();
     }
 
-    fn lay_bodies(&mut self, fort: &Fort, rules: &Rules, masses: &[f32], degrees: &[usize]) {
+    /// Gives each free joint the first of its `cells` in the rows, counted along them.
+    fn lay_bodies(
+        &mut self,
+        fort: &Fort,
+        rules: &Rules,
+        masses: &[f32],
+        degrees: &[usize],
+        cells: &mut [Option<usize>],
+    ) {
         let (physics, seconds) = (&rules.physics, TICK_SECONDS / rules.physics.substeps as f32);
         let forces_on = |joint: &Joint| match (self.stands, joint.prop_ticks) {
             (false, _) => (physics.gravity, physics.loose_drag),
@@ -154,6 +179,7 @@ impl Structure {
                 gain[lane] = [seconds / masses[index as usize]; 2];
                 fall[lane] = [0.0, -gravity * seconds];
                 keep[lane] = [1.0 - drag * seconds; 2];
+                cells[index as usize] = Some(4 * rows + lane);
             }
             let first = rows;
             rows += degrees[four[four.len() - 1] as usize];
@@ -163,45 +189,37 @@ impl Structure {
         self.rows = vec![[self.force_entries() as u16 - 1; 4]; rows];
     }
 
-    fn lay_rows(&mut self, fort: &Fort, places: &[u16]) {
-        let mut filled = vec![0; self.joints.len()];
+    fn lay_rows(&mut self, ends: &[Ends], cells: &mut [Option<usize>]) {
+        let rows = self.rows.as_flattened_mut();
         for (order, &strut) in self.struts.iter().enumerate() {
-            for (side, end) in fort.struts[strut as usize].ends.into_iter().enumerate() {
-                if !fort.joints[end as usize].footing {
-                    let place = usize::from(places[end as usize]);
-                    let row = self.bodies[place / 4].rows.start + filled[place];
-                    let entry = (order / LANES * 2 + side) * LANES + ENTRIES[order % LANES];
-                    self.rows[row][BODIES[place % 4]] = entry as u16;
-                    filled[place] += 1;
+            for side in 0..2 {
+                if let Some(cell) = &mut cells[ends[strut as usize][side] as usize] {
+                    rows[*cell] = ((order / LANES * 2 + side) * LANES + ENTRIES[order % LANES]) as u16;
+                    *cell += 4;
                 }
             }
         }
     }
 }
 
-fn masses(fort: &Fort, rules: &Rules) -> Vec<f32> {
-    let mut masses = vec![0.0; fort.joints.len()];
-    for strut in &fort.struts {
-        strut.ends.iter().for_each(|&end| masses[end as usize] += fort.serving(strut).mass);
-    }
+fn add_devices(fort: &Fort, masses: &mut [f32]) {
     for device in &fort.devices {
         if let Mount::Strut { strut, along } = device.mount
             && let Some(strut) = fort.strut(strut)
         {
-            masses[strut.ends[0] as usize] += rules[device.kind].mass * (1.0 - along);
-            masses[strut.ends[1] as usize] += rules[device.kind].mass * along;
+            masses[strut.ends[0] as usize] += fort.rules[device.kind].mass * (1.0 - along);
+            masses[strut.ends[1] as usize] += fort.rules[device.kind].mass * along;
         }
     }
-    masses
 }
 
 /// A joint stands where it last comes in its run, since that decides whether a box ends at 0 or at -0.
-fn joints_of_runs(fort: &Fort) -> (Vec<u32>, Vec<usize>) {
-    let mut joints = Vec::with_capacity(2 * fort.struts.len());
+fn joints_of_runs(ends: &[Ends], count: usize) -> (Vec<u32>, Vec<usize>) {
+    let mut joints = Vec::with_capacity(2 * ends.len());
     let mut starts = vec![0];
-    let mut last_run = vec![usize::MAX; fort.joints.len()];
-    for (run, struts) in fort.struts.chunks(RUN).enumerate() {
-        for end in struts.iter().flat_map(|strut| strut.ends).rev() {
+    let mut last_run = vec![usize::MAX; count];
+    for (run, struts) in ends.chunks(RUN).enumerate() {
+        for &end in struts.as_flattened().iter().rev() {
             if std::mem::replace(&mut last_run[end as usize], run) != run {
                 joints.push(end);
             }
@@ -213,11 +231,11 @@ fn joints_of_runs(fort: &Fort) -> (Vec<u32>, Vec<usize>) {
 }
 
 /// Takes away each strut with a free end, until none has one. `degrees` is the number of struts at each joint.
-fn branches(fort: &Fort, mut degrees: Vec<usize>) -> Vec<Branch> {
+fn branches(fort: &Fort, ends: &[Ends], mut degrees: Vec<usize>) -> Vec<Branch> {
     // The exclusive or of the places of a joint's struts is the place of the last one left.
     let mut remaining = vec![0; fort.joints.len()];
-    for (place, strut) in fort.struts.iter().enumerate() {
-        for end in strut.ends {
+    for (place, pair) in ends.iter().enumerate() {
+        for &end in pair {
             remaining[end as usize] ^= place;
         }
     }
@@ -225,7 +243,7 @@ fn branches(fort: &Fort, mut degrees: Vec<usize>) -> Vec<Branch> {
     for mut free in 0..fort.joints.len() {
         while degrees[free] == 1 && !fort.joints[free].footing {
             let strut = remaining[free];
-            let [a, b] = fort.struts[strut].ends.map(|end| end as usize);
+            let [a, b] = ends[strut].map(|end| end as usize);
             let held = if a == free { b } else { a };
             degrees[free] = 0;
             degrees[held] -= 1;
@@ -238,7 +256,7 @@ fn branches(fort: &Fort, mut degrees: Vec<usize>) -> Vec<Branch> {
 }
 
 /// Sorts joints and struts into structures, by union and find.
-fn connect(fort: &Fort) -> Vec<Structure> {
+fn connect(fort: &Fort, ends: &[Ends]) -> Vec<Structure> {
     fn root(parents: &mut [u32], mut joint: u32) -> usize {
         while parents[joint as usize] != joint {
             parents[joint as usize] = parents[parents[joint as usize] as usize];
@@ -247,8 +265,8 @@ fn connect(fort: &Fort) -> Vec<Structure> {
         joint as usize
     }
     let mut parents: Vec<u32> = (0..fort.joints.len() as u32).collect();
-    for strut in &fort.struts {
-        let [a, b] = strut.ends.map(|end| root(&mut parents, end));
+    for &[from, to] in ends {
+        let (a, b) = (root(&mut parents, from), root(&mut parents, to));
         parents[a.max(b)] = a.min(b) as u32;
     }
     let (mut structures, mut home) = (Vec::<Structure>::new(), vec![0; fort.joints.len()]);
@@ -262,8 +280,8 @@ fn connect(fort: &Fort) -> Vec<Structure> {
         structures[home[index]].has_footing |= joint.footing;
         structures[home[index]].stands |= joint.footing;
     }
-    for (strut, index) in fort.struts.iter().zip(0..) {
-        structures[home[strut.ends[0] as usize]].struts.push(index);
+    for (&[from, _], index) in ends.iter().zip(0..) {
+        structures[home[from as usize]].struts.push(index);
     }
     for device in fort.devices.iter().filter(|device| fort.rules[device.kind].mobile) {
         if let Some(floor) = device.strut().and_then(|id| fort.strut(id)) {
