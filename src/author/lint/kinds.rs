@@ -27,7 +27,7 @@ fn opening(before: &[Token]) -> Option<usize> {
         depth += i32::from(matches!(token, Sign('}' | ')'))) - i32::from(matches!(token, Sign('{' | '(')));
         depth < 0
     };
-    Some(before.len() - 1 - before.iter().rev().take(REACH_TOKENS).position(is_opening)?)
+    before.iter().rev().take(REACH_TOKENS).position(is_opening).map(|back| before.len() - 1 - back)
 }
 
 /// A key of a table that is written in a call of `mission.button` or `mission.show`, with the tokens of its value.

@@ -65,6 +65,11 @@ fn a_file_gets_at_most_fifty_warnings_and_its_lines_may_end_in_cr() {
 }
 
 #[test]
+fn a_files_first_statement_may_look_like_a_field_of_a_table() {
+    assert_eq!(warnings("weapon = 'sword';"), [""; 0]);
+}
+
+#[test]
 fn a_scripts_own_names_are_left_alone() {
     let source = "local sequence = require 'sequence'
         function on_hit() end

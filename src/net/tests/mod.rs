@@ -55,7 +55,8 @@ fn hello(name: &str) -> Hello {
     Hello {
         release,
         secret,
-        ticket: 1 << 70,
+        // No fuzzer can turn it into the small number that another guest has here.
+        ticket: u128::MAX / 3,
         name,
         seat_request: SeatRequest::Watch,
         is_always_ready: true,
