@@ -45,7 +45,9 @@ fn play_out(setup: &Setup, spectators: usize, seconds: u32) -> Network {
 
 fn mixed(seconds: u32) {
     let mut request = request("siege", "human normal human idle easy human hard human");
-    (request.scripts, request.options) = (vec!["countdown".into()], vec![("seconds".into(), seconds.to_string())]);
+    request.scripts = vec!["countdown".into()];
+    // Only the team with `hard` on it lasts ten minutes.
+    request.options = vec![("seconds".into(), seconds.to_string()), ("defenders".into(), "2".into())];
     let mut network = play_out(&endless(&request), 4, seconds);
     assert!(live(network.guest(0)).record().outcome().is_some());
     assert_eq!(live(network.guest(0)).battle().errors().count(), 0);
